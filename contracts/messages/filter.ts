@@ -1,0 +1,70 @@
+// Once a second, one VM of each Envoy posts a report to the admitter and gets its share back.
+// The call carries the control key as a bearer token.
+import { z } from "zod";
+import { mode } from "../config/values.ts";
+
+export const REPORT_PATH = "/v1/reports";
+
+/** Load is counted in units: a checkout is this many, any other request is one. */
+export const CHECKOUT_UNITS = 5;
+
+/** Bucket 0 holds up to 1 ms, each next one is 9% wider, and the last holds all that is slower. */
+export const LATENCY_BUCKETS = 128;
+
+export function latencyBucketTopMs(bucket: number): number {
+  return 2 ** (bucket / 8);
+}
+
+/** Where each bin of pass age starts, in seconds. The last bin has no end. */
+export const PASS_AGE_BINS = [0, 2, 5, 10, 20, 30, 45, 60, 80, 100, 120, 180, 300, 900] as const;
+
+const count = z.int().nonnegative();
+
+/** Counts since the Envoy started, so a report may be lost or repeated. */
+const totalsSchema = z.object({
+  /** Sent to the backend. `core` is all that needs no pass: core routes and unmatched paths. */
+  forwarded: z.object({ core: count, checkout: count, browse: count }),
+  /** Refused by the shared bucket or the brake. In shadow mode: would have been. */
+  shed: z.object({ checkout: count, browse: count }),
+  /** Refused by their own pass's bucket. */
+  overPassLimit: count,
+  /** Refused for want of a valid pass. */
+  withoutPass: count,
+  /** Forwarded, then timed out, reset, or answered with 503 or 504. */
+  overloadErrors: count,
+  /** One sample for each forwarded request that has ended. Our own refusals are none. */
+  latency: z.array(count).length(LATENCY_BUCKETS),
+  /** Units asked for (forwarded or shed) by the age of the pass. */
+  unitsByPassAge: z.array(count).length(PASS_AGE_BINS.length),
+});
+
+export const filterReportSchema = z.object({
+  /** Random, and new whenever the totals start again from zero. */
+  instance: z.string().min(1).max(64),
+  /** Monotonic time since the totals began. It orders reports and gives the span between two. */
+  uptimeMs: count,
+  /** The Envoy's wall clock, to show skew. */
+  nowMs: count,
+  /** The version of the config that the filter's settings were rendered from. */
+  configVersion: z.string().max(64),
+  /** `keyFingerprint` of each pass key, to show keys that differ between tiers. */
+  keyFingerprints: z.array(z.string().max(64)).max(8),
+  totals: totalsSchema,
+});
+
+export const shareSchema = z.object({
+  /** This Envoy's part of `limits.requestsPerSecond`. It may be fractional. */
+  requestsPerSecond: z.number().nonnegative(),
+  /** This Envoy's part of the emergency brake on gated load. Null while the brake is open. */
+  unitsPerSecond: z.number().nonnegative().nullable(),
+  validForMs: count,
+  /** Once the share has expired: this rate, with the brake open. */
+  fallbackRequestsPerSecond: z.number().nonnegative(),
+  /** These follow the config file live, and outlast the share. */
+  perPass: z.object({ perSecond: z.number().positive(), burst: z.number().positive() }),
+  mode,
+});
+
+export type FilterTotals = z.output<typeof totalsSchema>;
+export type FilterReport = z.output<typeof filterReportSchema>;
+export type Share = z.output<typeof shareSchema>;

@@ -1,0 +1,55 @@
+// The admitter calls rooms through the Worker, with the control key as a bearer token.
+// Both calls are POSTs, and both are answered with the room's report.
+import { z } from "zod";
+import { mode } from "../config/values.ts";
+
+export function roomControlPath(room: string, call: "rate" | "commands"): string {
+  return `/.surgegate/control/rooms/${room}/${call}`;
+}
+
+const count = z.int().nonnegative();
+
+/** Sent to `rate` once a second. */
+export const roomRateSchema = z.object({
+  admitPerSecond: z.number().nonnegative(),
+  /** After this long the room uses the fallback. */
+  validForMs: count,
+  /** These follow the config file live, and outlast the rate. */
+  fallbackPerSecond: z.number().nonnegative(),
+  mode,
+  /** Absent while the admitter does not know: the room keeps what it was last told. */
+  campaignClosed: z.boolean().optional(),
+});
+
+export const MAX_NOTICE_LENGTH = 500;
+
+/** Sent to `commands`. The room stores the effect, so it outlives the admitter. */
+export const roomCommandSchema = z.discriminatedUnion("action", [
+  z.object({ action: z.enum(["pause", "resume", "reset"]) }),
+  z.object({ action: z.literal("notice"), text: z.string().max(MAX_NOTICE_LENGTH).nullable() }),
+]);
+
+export const roomReportSchema = z.object({
+  /** `queueing` includes the countdown before a scheduled opening. */
+  state: z.enum(["open", "queueing", "paused", "ended"]),
+  /** Tickets that are neither admitted nor lapsed: joined = admitted + lapsed + waiting. */
+  waiting: count,
+  /** Since the room was created. They never fall: a reset counts those waiting as lapsed. */
+  totals: z.object({ joined: count, admitted: count, lapsed: count, walkedIn: count }),
+  /** Visitors who hold a live pass. Null unless the room caps them. */
+  active: count.nullable(),
+  /** From joining to admission, over recent admissions. Null before the first. */
+  waitSeconds: z.object({ p50: z.number(), p90: z.number(), p99: z.number() }).nullable(),
+  admitPerSecond: z.number(),
+  notice: z.string().nullable(),
+  campaignClosed: z.boolean(),
+  /** The room's clock, to show skew. */
+  nowMs: count,
+  /** The version of the config that the Worker was rendered from. */
+  configVersion: z.string(),
+  keyFingerprints: z.array(z.string()),
+});
+
+export type RoomRate = z.output<typeof roomRateSchema>;
+export type RoomCommand = z.output<typeof roomCommandSchema>;
+export type RoomReport = z.output<typeof roomReportSchema>;

@@ -1,0 +1,23 @@
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { pathVectors, vectorRoutes } from "../vectors/paths.ts";
+import { createClassifier } from "./classify.ts";
+
+const classify = createClassifier(vectorRoutes);
+
+describe("classifying a request", () => {
+  it.each(pathVectors)("reads $host $target", ({ host, target, expected }) => {
+    expect(classify(host, target)).toEqual(expected);
+  });
+
+  it("gates whatever a URL parser takes for a gated path", async () => {
+    const pieces = ["/", "/", "\\", "..", ".", "%2e", "sale", "pay", "x", ";a", "#", "%2f"];
+    const targets = fc.array(fc.constantFrom(...pieces)).map((parts) => `/${parts.join("")}`);
+    const parsedPath = (target) => URL.parse(target, "http://shop.example")?.pathname ?? "";
+    const gatedOnceParsed = targets.filter((target) => /^\/sale(\/|$)/.test(parsedPath(target)));
+    const property = fc.property(gatedOnceParsed, (target) => {
+      expect(["browse", "ambiguous"]).toContain(classify("shop.example", target).class);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});

@@ -1,0 +1,25 @@
+// A pass is a compact HS256 JWT whose header names its key: {"alg":"HS256","kid":"..."}.
+
+export const PASS_HEADER = "Surgegate-Pass";
+export const TICKET_HEADER = "Surgegate-Ticket";
+
+/** Anything longer is no token, and is not parsed. */
+export const MAX_TOKEN_LENGTH = 1024;
+
+/** How many cookies of the pass's name are tried, after the header. The first valid one counts. */
+export const MAX_PASS_COOKIES = 3;
+
+export interface PassClaims {
+  /** `passAudience(room)`. It keeps a ticket, or another room's pass, from being taken for it. */
+  aud: string;
+  /** Names the admission, and its bucket in the filter. A renewal keeps it. */
+  jti: string;
+  /** When the visitor was admitted, in whole seconds since 1970. A renewal keeps it. */
+  iat: number;
+  /** The first second in which the pass is no longer valid. */
+  exp: number;
+}
+
+export function passAudience(room: string): string {
+  return `pass:${room}`;
+}

@@ -1,0 +1,98 @@
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { bind } from "../../service/http/listen.ts";
+
+export interface Program {
+  file: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface ChildOptions extends Program {
+  /** For messages. */
+  name: string;
+  args: string[];
+  /** Asked until it says yes. A rejection counts as no. */
+  isReady: () => Promise<boolean>;
+  /** Receives each line of stdout and stderr. */
+  onLine?: (line: string) => void;
+  /** Gives up on the start. */
+  signal?: AbortSignal;
+}
+
+export interface Child {
+  pid: number;
+  /** Resolves when the process has ended, with a message that holds its last lines. */
+  ended: Promise<string>;
+  /** Sends the signal, then SIGKILL if that is ignored, and waits for the end. */
+  stop(signal?: NodeJS.Signals): Promise<void>;
+}
+
+const START_LIMIT_MS = 120_000;
+const STOP_LIMIT_MS = 15_000;
+const LINES_KEPT = 15;
+
+/** Starts a program and waits until it is ready. A failed start leaves no process behind. */
+export async function startChild(options: ChildOptions): Promise<Child> {
+  const subprocess = execa(options.file, options.args, {
+    env: options.env,
+    stdin: "ignore",
+    all: true,
+    buffer: false,
+    reject: false,
+    // In a group of its own, Ctrl-C does not reach it, so its parent can stop things in order.
+    detached: true,
+  });
+  const killOnExit = (): void => void subprocess.kill("SIGKILL");
+  process.setMaxListeners(0).on("exit", killOnExit);
+
+  let running = true;
+  const ended = (async () => {
+    const lastLines: string[] = [];
+    for await (const line of subprocess.iterable({ from: "all" })) {
+      options.onLine?.(line);
+      if (lastLines.push(line) > LINES_KEPT) lastLines.shift();
+    }
+    const { exitCode, signal, originalMessage } = await subprocess;
+    running = false;
+    process.off("exit", killOnExit);
+    const how = originalMessage || signal || `exit code ${exitCode}`;
+    return [`${options.name} ended (${how})`, ...lastLines].join("\n  ");
+  })();
+
+  async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    subprocess.kill(signal);
+    const force = setTimeout(killOnExit, STOP_LIMIT_MS);
+    await ended;
+    clearTimeout(force);
+  }
+
+  const giveUpMs = performance.now() + START_LIMIT_MS;
+  while (!(await options.isReady().catch(() => false))) {
+    if (!running || options.signal?.aborted || performance.now() > giveUpMs) {
+      await stop("SIGKILL");
+      options.signal?.throwIfAborted();
+      throw new SurgegateError("start_failed", `before it was ready, ${await ended}`);
+    }
+    await sleep(50);
+  }
+  return { pid: subprocess.pid ?? 0, ended, stop };
+}
+
+/** Checks that a loopback port is free, or finds one that is. */
+export async function freePort(port = 0): Promise<number> {
+  const server = createServer();
+  const bound = await bind(server, { host: "127.0.0.1", port });
+  await server[Symbol.asyncDispose]();
+  return bound;
+}
+
+/** An `isReady` for a program that serves HTTP. */
+export function answersOk(url: string): () => Promise<boolean> {
+  return async () => {
+    const response = await fetch(url, { signal: AbortSignal.timeout(2000) });
+    await response.body?.cancel();
+    return response.ok;
+  };
+}

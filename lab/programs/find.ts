@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { SurgegateError } from "../../contracts/errors.ts";
+
+export function onPath(command: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.map((folder) => join(folder, command)).find((file) => existsSync(file));
+}
+
+/** The program that an environment variable names, else the first of `commands` on PATH. */
+export function installedProgram(variable: string, commands: string[]): string | undefined {
+  const named = process.env[variable];
+  if (!named) return commands.map(onPath).find((file) => file !== undefined);
+  const file = existsSync(named) ? named : onPath(named);
+  if (file !== undefined) return file;
+  throw new SurgegateError(
+    "program_missing",
+    `${variable} names ${named}, which does not exist. Correct it, or unset it to have ` +
+      `${commands[0]} found on PATH or installed for you.`,
+  );
+}
+
+/**
+ * A folder in the user's cache, filled by `fetch` the first time. It appears whole or not at all,
+ * so two processes may race for it.
+ */
+export async function cachedFolder(
+  name: string,
+  fetch: (folder: string) => Promise<void>,
+): Promise<string> {
+  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "surgegate");
+  const folder = join(cache, name);
+  if (existsSync(folder)) return folder;
+
+  await mkdir(cache, { recursive: true });
+  const draft = await mkdtemp(`${folder}.fetching-`);
+  try {
+    await fetch(draft);
+    await rename(draft, folder);
+  } catch (error) {
+    if (!existsSync(folder)) throw error;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+  return folder;
+}

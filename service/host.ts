@@ -1,0 +1,95 @@
+import { mkdir } from "node:fs/promises";
+import { Registry } from "@prometheus-io/client";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import { type Api, createApi } from "./http/api.ts";
+import { Auth } from "./http/auth.ts";
+import { type Address, listen } from "./http/listen.ts";
+import { problem, Refusal } from "./http/problem.ts";
+import { createLogger, type Logger } from "./log.ts";
+import { Secrets } from "./secrets.ts";
+import type { LoadedConfig, Service, ServiceContext, StartService } from "./service.ts";
+
+const MAX_BODY_BYTES = 64 * 1024;
+
+export interface HostOptions {
+  name: string;
+  loaded: () => LoadedConfig;
+  dataDir: string;
+  /** Where secrets are read from. */
+  environment: NodeJS.ProcessEnv;
+  address?: Address;
+  log?: Logger;
+  metrics?: Registry;
+}
+
+export interface RunningService {
+  url: string;
+  stop(): Promise<void>;
+}
+
+function answerError(error: Error, log: Logger): Response {
+  if (error instanceof Refusal) return error.response;
+  if (error instanceof HTTPException) return problem(error.status, "invalid_input", error.message);
+  log.error({ err: error }, "a request failed");
+  return problem(500, "internal_error", "the request failed; the service's log has the cause");
+}
+
+function buildApp(name: string, service: Service, context: ServiceContext): Api {
+  const app = createApi();
+  const tooLarge = `a body may have up to ${MAX_BODY_BYTES} bytes`;
+  app.use(
+    bodyLimit({ maxSize: MAX_BODY_BYTES, onError: () => problem(413, "too_large", tooLarge) }),
+  );
+  app.route("/", service.api);
+  app.get("/healthz", (c) => c.json({ ok: true }));
+  app.get("/readyz", (c) =>
+    c.json({ ready: true, configVersion: context.loaded().version, checks: service.checks() }),
+  );
+  app.get("/metrics", async (c) =>
+    c.text(await context.metrics.metrics(), 200, { "content-type": context.metrics.contentType }),
+  );
+  app.openAPIRegistry.registerComponent("securitySchemes", "bearer", {
+    type: "http",
+    scheme: "bearer",
+  });
+  app.doc31("/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: `Surgegate ${name}`, version: "1" },
+    security: [{ bearer: [] }],
+  });
+  app.notFound((c) => problem(404, "not_found", `there is no ${c.req.method} at this path`));
+  app.onError((error) => answerError(error, context.log));
+  return app;
+}
+
+/**
+ * Starts a service behind the probes, metrics and error handling that all of them share.
+ *
+ * @example await hostService(startAdmitter, { name: "admitter", loaded, dataDir, environment })
+ */
+export async function hostService(
+  start: StartService,
+  options: HostOptions,
+): Promise<RunningService> {
+  const { name, loaded, dataDir, address = { host: "127.0.0.1", port: 0 } } = options;
+  const { log = createLogger(name), metrics = new Registry() } = options;
+  const secrets = new Secrets(options.environment);
+  const context = { loaded, dataDir, secrets, auth: new Auth(secrets), log, metrics };
+
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  const service = await start(context);
+  try {
+    const listener = await listen(buildApp(name, service, context).fetch, address);
+    return {
+      url: listener.url,
+      stop: async () => {
+        await listener.close();
+        await service.stop();
+      },
+    };
+  } catch (error) {
+    await service.stop();
+    throw error;
+  }
+}

@@ -1,0 +1,82 @@
+import { hash } from "node:crypto";
+import type { MiddlewareHandler } from "hono";
+import { z } from "zod";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { MIN_SECRET_LENGTH } from "../../contracts/tokens/keys.ts";
+import type { Secrets } from "../secrets.ts";
+import { problem } from "./problem.ts";
+
+export const TOKEN_ROLES = ["checkout", "viewer", "operator", "finance"] as const;
+
+/** `control` is the role of our own parts, which hold the control key. */
+export type Role = (typeof TOKEN_ROLES)[number] | "control";
+
+export interface Caller {
+  name: string;
+  roles: readonly Role[];
+}
+
+export interface ServiceEnv {
+  Variables: { caller: Caller };
+}
+
+const entrySchema = z.tuple([
+  z.string().regex(/^[\w.@-]{1,64}$/),
+  z
+    .string()
+    .transform((roles) => roles.split("+"))
+    .pipe(z.array(z.enum(TOKEN_ROLES))),
+  z.string().min(MIN_SECRET_LENGTH),
+]);
+
+/** Reads `SURGEGATE_TOKENS`: `name:role+role:token`, joined by commas or on lines of their own. */
+export function parseTokens(text: string): (Caller & { token: string })[] {
+  const entries = text.split(/[\s,]+/).filter((entry) => entry !== "");
+  return entries.map((entry, index) => {
+    const parsed = entrySchema.safeParse(entry.split(":"));
+    if (!parsed.success) {
+      throw new SurgegateError(
+        "bad_secret",
+        `entry ${index + 1} of SURGEGATE_TOKENS must be "name:role+role:token", with roles from ` +
+          `${TOKEN_ROLES.join(", ")} and a token of at least ${MIN_SECRET_LENGTH} characters`,
+      );
+    }
+    const [name, roles, token] = parsed.data;
+    return { name, roles, token };
+  });
+}
+
+// Callers are looked up by digest, so the time that a look-up takes says nothing about a token.
+const digest = (token: string): string => hash("sha256", token);
+
+export class Auth {
+  readonly #callers = new Map<string, Caller>();
+
+  constructor(secrets: Secrets) {
+    for (const { token, ...caller } of parseTokens(secrets.optional("SURGEGATE_TOKENS") ?? "")) {
+      this.#callers.set(digest(token), caller);
+    }
+    if (secrets.optional("SURGEGATE_CONTROL_KEY") !== undefined) {
+      const controlKey = secrets.key("SURGEGATE_CONTROL_KEY");
+      this.#callers.set(digest(controlKey), { name: "surgegate", roles: ["control"] });
+    }
+  }
+
+  /** Lets in a bearer token with any of these roles, and sets `caller`. */
+  allow(...roles: Role[]): MiddlewareHandler<ServiceEnv> {
+    return async (context, next) => {
+      const [, token] = /^Bearer +(\S+)$/i.exec(context.req.header("authorization") ?? "") ?? [];
+      const caller = token === undefined ? undefined : this.#callers.get(digest(token));
+      if (caller === undefined) {
+        const refusal = problem(401, "unauthorized", "send a known token as Authorization: Bearer");
+        refusal.headers.set("www-authenticate", "Bearer");
+        return refusal;
+      }
+      if (!roles.some((role) => caller.roles.includes(role))) {
+        return problem(403, "forbidden", `this needs a token with the role ${roles.join(" or ")}`);
+      }
+      context.set("caller", caller);
+      return next();
+    };
+  }
+}

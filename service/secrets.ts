@@ -1,0 +1,35 @@
+import { readFileSync } from "node:fs";
+import { messageOf, SurgegateError } from "../contracts/errors.ts";
+import { MIN_SECRET_LENGTH } from "../contracts/tokens/keys.ts";
+
+export type SecretName = `SURGEGATE_${string}`;
+
+/** Secrets by name. Each comes from the variable NAME, or from the file that NAME_FILE names. */
+export class Secrets {
+  readonly #environment: NodeJS.ProcessEnv;
+
+  constructor(environment: NodeJS.ProcessEnv) {
+    this.#environment = environment;
+  }
+
+  optional(name: SecretName): string | undefined {
+    const file = this.#environment[`${name}_FILE`];
+    if (!file) return this.#environment[name]?.trim() || undefined;
+    try {
+      return readFileSync(file, "utf8").trim() || undefined;
+    } catch (cause) {
+      throw new SurgegateError("bad_secret", `${name}_FILE: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  /** A key of our own making, which must be there and too long to guess. */
+  key(name: SecretName): string {
+    const secret = this.optional(name);
+    if (secret !== undefined && secret.length >= MIN_SECRET_LENGTH) return secret;
+    throw new SurgegateError(
+      "bad_secret",
+      `set ${name} (or ${name}_FILE) to at least ${MIN_SECRET_LENGTH} random characters, ` +
+        'for example from "openssl rand -hex 32"',
+    );
+  }
+}

@@ -1,0 +1,37 @@
+// What a Node service is given, and what it gives back. `host.ts` does the rest.
+import type { Registry } from "@prometheus-io/client";
+import type { Config } from "../contracts/config/config.ts";
+import type { Api } from "./http/api.ts";
+import type { Auth } from "./http/auth.ts";
+import type { Logger } from "./log.ts";
+import type { Secrets } from "./secrets.ts";
+
+export interface LoadedConfig {
+  config: Config;
+  /** Files that the config names are relative to this folder. */
+  directory: string;
+  /** A short digest of the settings. */
+  version: string;
+}
+
+export interface ServiceContext {
+  /** The config in force. It changes, whole, when the file does: call this at each use. */
+  loaded: () => LoadedConfig;
+  /** Exists. Other services may share it. */
+  dataDir: string;
+  secrets: Secrets;
+  auth: Auth;
+  log: Logger;
+  /** Names start with `surgegate_`. */
+  metrics: Registry;
+}
+
+export interface Service {
+  api: Api;
+  /** Shown by `/readyz`. A failed check marks a dependency as down, and the service stays ready. */
+  checks(): Record<string, boolean>;
+  /** Called once the last request has been answered. */
+  stop(): Promise<void>;
+}
+
+export type StartService = (context: ServiceContext) => Promise<Service>;

@@ -1,0 +1,37 @@
+import { defineConfig } from "vitest/config";
+
+const integration = "**/*.integration.test.ts";
+const drills = "**/*.drill.test.ts";
+const notOurs = ["**/node_modules/**", "dist/**"];
+
+// The timeouts only end a hung test. They are long so that a busy machine fails none.
+const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
+const poll = { timeout: 60_000, interval: 100 };
+const shared = { ...patience, expect: { poll } };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    env: { WRANGLER_SEND_METRICS: "false", AWS_EC2_METADATA_DISABLED: "true" },
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "unit",
+          include: ["**/*.test.ts"],
+          exclude: [...notOurs, "test/**", integration, drills],
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "system",
+          include: ["test/**/*.test.ts"],
+          exclude: [integration, drills],
+        },
+      },
+      { test: { ...shared, name: "integration", include: [integration], exclude: notOurs } },
+      { test: { ...shared, name: "drills", include: [drills], exclude: notOurs } },
+    ],
+  },
+});
