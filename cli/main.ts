@@ -1,0 +1,29 @@
+import { Command, CommanderError } from "commander";
+import { SurgegateError } from "../contracts/errors.ts";
+import { validateCommand } from "./commands/validate.ts";
+
+const EXIT_FAILED = 1;
+const EXIT_MISUSE = 2;
+
+const commands: Command[] = [validateCommand()];
+
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+}
+
+const program = new Command("surgegate").description(
+  "Keeps a payment platform alive through a viral promotion, and the promotion inside its budget.",
+);
+for (const command of commands) program.addCommand(command);
+throwInsteadOfExiting(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_MISUSE;
+  } else {
+    console.error(error instanceof SurgegateError ? error.message : error);
+    process.exitCode = EXIT_FAILED;
+  }
+}

@@ -1,0 +1,78 @@
+// Rules that span sections. They read the file as written, so that they are reported in the same
+// run as the schema's own problems.
+import { z } from "zod";
+import { routeSchema } from "./routes.ts";
+
+export interface Contradiction {
+  path: PropertyKey[];
+  message: string;
+  /** A name that was not found, and the names that exist. */
+  unknown?: { name: string; among: string[] };
+}
+
+const text = z.string().optional().catch(undefined);
+const room = z.object({ campaign: text, cookie: text }).catch({});
+
+/** What the rules need. A part that is malformed reads as absent, and the schema reports it. */
+const outline = z.object({
+  routes: z.array(routeSchema.strip().optional().catch(undefined)).catch([]),
+  rooms: z.record(z.string(), room).catch({}),
+  campaigns: z.record(z.string(), z.unknown()).catch({}),
+  filter: z.object({ requirePass: z.boolean() }).catch({ requirePass: true }),
+});
+
+type Outline = z.output<typeof outline>;
+type Route = z.output<typeof routeSchema>;
+
+function covers(earlier: Route, later: Route): boolean {
+  if (earlier.host !== undefined && earlier.host !== later.host) return false;
+  if (!earlier.path.endsWith("/*")) return earlier.path === later.path;
+  return `${later.path}/`.startsWith(earlier.path.slice(0, -1));
+}
+
+function* checkRoutes({ routes, rooms, filter }: Outline): Generator<Contradiction> {
+  for (const [index, route] of routes.entries()) {
+    if (route === undefined) continue;
+    const path = ["routes", index];
+    const needsRoom = route.class !== "core" && filter.requirePass;
+    if (route.room === undefined) {
+      const message = `a ${route.class} route needs a room; add "room: NAME"`;
+      if (needsRoom) yield { path, message };
+    } else if (!needsRoom) {
+      const why = route.class === "core" ? "core routes never wait" : "requirePass is false";
+      yield { path: [...path, "room"], message: `${why}; remove "room"` };
+    } else if (!Object.hasOwn(rooms, route.room)) {
+      const unknown = { name: route.room, among: Object.keys(rooms) };
+      yield { path: [...path, "room"], message: `no room "${route.room}" under rooms`, unknown };
+    }
+    const shadow = routes.slice(0, index).find((earlier) => earlier && covers(earlier, route));
+    if (shadow !== undefined) {
+      const message = `never matches, because ${shadow.path} comes first; move it above that route`;
+      yield { path: [...path, "path"], message };
+    }
+  }
+}
+
+function* checkRooms({ rooms, campaigns }: Outline): Generator<Contradiction> {
+  const cookies = new Set<string>();
+  for (const [name, { campaign, cookie }] of Object.entries(rooms)) {
+    if (campaign !== undefined && !Object.hasOwn(campaigns, campaign)) {
+      yield {
+        path: ["rooms", name, "campaign"],
+        message: `no campaign "${campaign}" under campaigns`,
+        unknown: { name: campaign, among: Object.keys(campaigns) },
+      };
+    }
+    if (cookie === undefined) continue;
+    if (cookies.has(cookie)) {
+      const message = "another room uses this cookie; give each room its own";
+      yield { path: ["rooms", name, "cookie"], message };
+    }
+    cookies.add(cookie);
+  }
+}
+
+export function findContradictions(written: unknown): Contradiction[] {
+  const config = outline.safeParse(written).data;
+  return config === undefined ? [] : [...checkRoutes(config), ...checkRooms(config)];
+}
