@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
@@ -33,6 +34,25 @@ const START_LIMIT_MS = 120_000;
 const STOP_LIMIT_MS = 15_000;
 const LINES_KEPT = 15;
 
+/** Signals a child and whatever it has started. */
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  try {
+    if (pid > 0) process.kill(-pid, signal);
+  } catch {
+    // It has just ended.
+  }
+}
+
+/** Ends the child when this process ends, even by SIGKILL: a shell waits for our pipe to close. */
+function stopWhenOrphaned(pid: number): () => Promise<unknown> {
+  const script = `read line || { kill -TERM -${pid}; kill -CONT -${pid}; }`;
+  const watcher = execa("sh", ["-c", script], { detached: true, reject: false });
+  return () => {
+    watcher.stdin.end("released\n");
+    return watcher;
+  };
+}
+
 /** Starts a program and waits until it is ready. A failed start leaves no process behind. */
 export async function startChild(options: ChildOptions): Promise<Child> {
   const subprocess = execa(options.file, options.args, {
@@ -44,8 +64,8 @@ export async function startChild(options: ChildOptions): Promise<Child> {
     // In a group of its own, Ctrl-C does not reach it, so its parent can stop things in order.
     detached: true,
   });
-  const killOnExit = (): void => void subprocess.kill("SIGKILL");
-  process.setMaxListeners(0).on("exit", killOnExit);
+  const pid = subprocess.pid ?? 0;
+  const release = pid === 0 ? undefined : stopWhenOrphaned(pid);
 
   let running = true;
   const ended = (async () => {
@@ -56,14 +76,16 @@ export async function startChild(options: ChildOptions): Promise<Child> {
     }
     const { exitCode, signal, originalMessage } = await subprocess;
     running = false;
-    process.off("exit", killOnExit);
+    await release?.();
     const how = originalMessage || signal || `exit code ${exitCode}`;
     return [`${options.name} ended (${how})`, ...lastLines].join("\n  ");
   })();
 
   async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
-    subprocess.kill(signal);
-    const force = setTimeout(killOnExit, STOP_LIMIT_MS);
+    // A program that is asked to stop sees to its own children.
+    if (running && signal === "SIGKILL") signalGroup(pid, signal);
+    else subprocess.kill(signal);
+    const force = setTimeout(() => signalGroup(pid, "SIGKILL"), STOP_LIMIT_MS);
     await ended;
     clearTimeout(force);
   }
@@ -77,15 +99,28 @@ export async function startChild(options: ChildOptions): Promise<Child> {
     }
     await sleep(50);
   }
-  return { pid: subprocess.pid ?? 0, ended, stop };
+  return { pid, ended, stop };
 }
 
+const handedOut = new Set<number>();
+
 /** Checks that a loopback port is free, or finds one that is. */
-export async function freePort(port = 0): Promise<number> {
+export async function freePort(wanted?: number): Promise<number> {
+  // Below the ports that systems give to outgoing connections, so that none of those takes it
+  // before its program starts, or while it restarts.
+  const port = wanted || randomInt(15_000, 32_000);
+  if (!wanted && handedOut.has(port)) return freePort();
+  handedOut.add(port);
+
   const server = createServer();
-  const bound = await bind(server, { host: "127.0.0.1", port });
+  try {
+    await bind(server, { host: "127.0.0.1", port });
+  } catch (error) {
+    if (wanted) throw error;
+    return freePort();
+  }
   await server[Symbol.asyncDispose]();
-  return bound;
+  return port;
 }
 
 /** An `isReady` for a program that serves HTTP. */

@@ -1,0 +1,111 @@
+// Plays a crowd by arrival rate: people keep coming, however slow the site's answers are.
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { seededRandom } from "../random.ts";
+import { arrivalTimesMs, type CrowdShape, planVisits, purchaseAmount } from "./plan.ts";
+import { type Paths, Site, succeeded } from "./site.ts";
+import { type Counts, type Summary, Tally } from "./tally.ts";
+import { type Surroundings, Visitor } from "./visitor.ts";
+
+const MAX_ACTIVE_VISITORS = 50_000;
+
+export const SHOP_PATHS: Paths = {
+  page: "/sale/",
+  checkout: "/sale/checkout",
+  core: "/pay/charge",
+};
+
+export interface Progress extends Counts {
+  second: number;
+  /** Of this second's answers. */
+  latencyP99Ms: number;
+}
+
+export interface CrowdOptions extends CrowdShape {
+  url: string;
+  paths?: Paths;
+  /** How long after the last arrival those still there may take to finish. */
+  drainSeconds: number;
+  onSecond?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+/** Work that is started and not waited for, until the end. */
+class Tasks {
+  readonly #running = new Set<Promise<void>>();
+
+  get size(): number {
+    return this.#running.size;
+  }
+
+  start(task: Promise<void>): void {
+    const tracked = task.finally(() => this.#running.delete(tracked));
+    this.#running.add(tracked);
+  }
+
+  async finished(): Promise<void> {
+    await Promise.all(this.#running);
+  }
+}
+
+async function playVisitors(shape: CrowdShape, around: Surroundings): Promise<void> {
+  const { tally, pause } = around;
+  const visitors = new Tasks();
+  for (const visit of planVisits(shape)) {
+    if (!(await pause(visit.atMs - tally.nowMs()))) break;
+    tally.counts.arrived += 1;
+    if (visitors.size >= MAX_ACTIVE_VISITORS) tally.counts.dropped += 1;
+    else visitors.start(new Visitor(visit, around).play());
+  }
+  await visitors.finished();
+}
+
+/** Each payment is tried once, and timed from when it was due. */
+async function playCorePayments(shape: CrowdShape, around: Surroundings): Promise<void> {
+  const { site, paths, tally, pause } = around;
+  const random = seededRandom(~shape.seed);
+  const payments = new Tasks();
+
+  async function pay(dueMs: number): Promise<void> {
+    const payment = { userId: `customer-${Math.round(dueMs)}`, amount: purchaseAmount(random) };
+    const answer = await site.ask(paths.core, {}, payment);
+    tally.counts.corePayments += 1;
+    if (!succeeded(answer)) tally.counts.coreFailed += 1;
+    tally.recordLatency("core", dueMs);
+  }
+
+  const throughout = { seconds: Infinity, visitorsPerSecond: shape.corePerSecond };
+  for (const dueMs of arrivalTimesMs([throughout], random)) {
+    if (!(await pause(dueMs - tally.nowMs()))) break;
+    payments.start(pay(dueMs));
+  }
+  await payments.finished();
+}
+
+/** Resolves when everyone has left, or the drain time is over. */
+export async function playCrowd(options: CrowdOptions): Promise<Summary> {
+  const { url, paths = SHOP_PATHS, phases, drainSeconds, onSecond } = options;
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  const pause = async (ms: number): Promise<boolean> =>
+    ms > 0 ? sleep(ms, true, { signal }).catch(() => false) : !signal.aborted;
+  const tally = new Tally();
+  const around = { site: new Site(url), paths, tally, pause };
+
+  const seconds = phases.reduce((sum, phase) => sum + phase.seconds, drainSeconds);
+  const limit = setTimeout(() => over.abort(), seconds * 1000);
+  const ticker = setInterval(() => {
+    const second = Math.round(tally.nowMs() / 1000);
+    onSecond?.({ ...tally.counts, second, latencyP99Ms: tally.takeRecentP99Ms() });
+  }, 1000);
+
+  const core = playCorePayments(options, around);
+  await playVisitors(options, around);
+  over.abort();
+  await core;
+  clearTimeout(limit);
+  clearInterval(ticker);
+  await around.site.close();
+  return tally.summary();
+}

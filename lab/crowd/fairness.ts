@@ -1,0 +1,39 @@
+/** What one visitor saw of the line, on the crowd's one clock. */
+export interface LineRecord {
+  /** When the request that got them a ticket, or let them walk in, was sent. */
+  askedMs: number;
+  /** When the ticket arrived. */
+  ticketedMs?: number;
+  /** When the last request that was answered "waiting" was sent. */
+  stillWaitingMs?: number;
+  /** When they first learned that they were called, or let in. */
+  calledMs?: number;
+}
+
+/** The edge answers from a snapshot of the room, so "waiting" may be this much out of date. */
+const STALE_MS = 2000;
+
+/**
+ * Counts the visitors who got ahead of somebody. B got ahead of A when A held a ticket before B
+ * asked for anything, and A was still told to wait after B had been called.
+ */
+export function countOutOfOrder(records: readonly LineRecord[]): number {
+  const holders = records
+    .map(({ ticketedMs = Infinity, stillWaitingMs = -Infinity }) => ({
+      ticketedMs,
+      stillWaitingMs,
+    }))
+    .filter(({ ticketedMs }) => ticketedMs < Infinity)
+    .toSorted((a, b) => b.ticketedMs - a.ticketedMs);
+
+  let earlierWaitedUntilMs = -Infinity;
+  let count = 0;
+  for (const { askedMs, calledMs } of records.toSorted((a, b) => a.askedMs - b.askedMs)) {
+    for (let next = holders.at(-1); next && next.ticketedMs < askedMs; next = holders.at(-1)) {
+      earlierWaitedUntilMs = Math.max(earlierWaitedUntilMs, next.stillWaitingMs);
+      holders.pop();
+    }
+    if (calledMs !== undefined && calledMs + STALE_MS < earlierWaitedUntilMs) count += 1;
+  }
+  return count;
+}

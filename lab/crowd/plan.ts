@@ -1,0 +1,63 @@
+// Who comes when, and what they do. A plan depends on its seed alone, so two runs meet one crowd.
+import { type Random, seededRandom } from "../random.ts";
+
+export interface Phase {
+  seconds: number;
+  visitorsPerSecond: number;
+}
+
+export interface CrowdShape {
+  seed: number;
+  phases: Phase[];
+  /** Ordinary payments, which go on throughout. */
+  corePerSecond: number;
+  /** Pages seen before the checkout. */
+  pages: number;
+  /** The mean time from the first page to the checkout. */
+  visitMs: number;
+  /** The share of those who take a ticket and never come back. */
+  noShowShare?: number;
+}
+
+export interface Purchase {
+  userId: string;
+  amount: number;
+}
+
+export interface Visit extends Purchase {
+  atMs: number;
+  /** The pause after each page. */
+  pausesMs: number[];
+  isNoShow: boolean;
+}
+
+/** Times of arrivals that are independent of each other, at each phase's rate. */
+export function* arrivalTimesMs(phases: readonly Phase[], random: Random): Generator<number> {
+  let startMs = 0;
+  for (const { seconds, visitorsPerSecond } of phases) {
+    const endMs = startMs + seconds * 1000;
+    const gapMs = (): number => (-Math.log(1 - random()) * 1000) / visitorsPerSecond;
+    for (let atMs = startMs + gapMs(); atMs < endMs; atMs += gapMs()) yield atMs;
+    startMs = endMs;
+  }
+}
+
+/** From ¥500 to ¥20,000, most of them small. */
+export function purchaseAmount(random: Random): number {
+  return Math.round(50 * 40 ** random()) * 10;
+}
+
+export function* planVisits(shape: CrowdShape): Generator<Visit> {
+  const { seed, pages, visitMs, noShowShare = 0 } = shape;
+  const random = seededRandom(seed);
+  let number = 0;
+  for (const atMs of arrivalTimesMs(shape.phases, random)) {
+    yield {
+      atMs,
+      userId: `visitor-${seed}-${++number}`,
+      amount: purchaseAmount(random),
+      pausesMs: Array.from({ length: pages }, () => (visitMs / pages) * (0.5 + random())),
+      isNoShow: random() < noShowShare,
+    };
+  }
+}

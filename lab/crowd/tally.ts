@@ -1,0 +1,83 @@
+import { createHistogram, type RecordableHistogram } from "node:perf_hooks";
+import { countOutOfOrder, type LineRecord } from "./fairness.ts";
+
+export interface Counts {
+  arrived: number;
+  /** Arrivals that were not played, because too many visitors were already active. */
+  dropped: number;
+  /** In the line now. */
+  waiting: number;
+  admitted: number;
+  purchases: number;
+  /** Left after a page or the checkout kept failing, or because the line had ended. */
+  gaveUp: number;
+  /** Requests to the shop by visitors who had been let in, and how many of them failed. */
+  requests: number;
+  requestsFailed: number;
+  corePayments: number;
+  coreFailed: number;
+  /** The sum of the rewards that checkouts were told of. */
+  rewardsSeen: number;
+}
+
+export interface Summary extends Counts {
+  seconds: number;
+  /** Of shop pages, checkouts and core payments, failures included. */
+  latencyP99Ms: number;
+  coreLatencyP99Ms: number;
+  calledOutOfOrder: number;
+}
+
+/** What the crowd has seen so far. */
+export class Tally {
+  readonly counts: Counts = {
+    arrived: 0,
+    dropped: 0,
+    waiting: 0,
+    admitted: 0,
+    purchases: 0,
+    gaveUp: 0,
+    requests: 0,
+    requestsFailed: 0,
+    corePayments: 0,
+    coreFailed: 0,
+    rewardsSeen: 0,
+  };
+  readonly line: LineRecord[] = [];
+  readonly #startMs = performance.now();
+  readonly #all = createHistogram();
+  readonly #core = createHistogram();
+  readonly #recent = createHistogram();
+
+  nowMs(): number {
+    return performance.now() - this.#startMs;
+  }
+
+  recordLatency(kind: "core" | "shop", sinceMs: number): void {
+    const microseconds = Math.max(1, Math.round((this.nowMs() - sinceMs) * 1000));
+    this.#all.record(microseconds);
+    this.#recent.record(microseconds);
+    if (kind === "core") this.#core.record(microseconds);
+  }
+
+  /** The P99 since this was last called. */
+  takeRecentP99Ms(): number {
+    const p99 = p99Ms(this.#recent);
+    this.#recent.reset();
+    return p99;
+  }
+
+  summary(): Summary {
+    return {
+      ...this.counts,
+      seconds: Math.round(this.nowMs() / 1000),
+      latencyP99Ms: p99Ms(this.#all),
+      coreLatencyP99Ms: p99Ms(this.#core),
+      calledOutOfOrder: countOutOfOrder(this.line),
+    };
+  }
+}
+
+function p99Ms(histogram: RecordableHistogram): number {
+  return Math.round(histogram.percentile(99) / 100) / 10;
+}
