@@ -1,3 +1,138 @@
 import { z } from "zod";
+import { currencyCode, encoding, sourceSchema, zoneName } from "./reconcile-sources.ts";
+import { duration, durationBetween, httpUrl, name, percent, quantity } from "./values.ts";
 
-export const reconcileSchema = z.strictObject({});
+const DAY_MS = 86_400_000;
+
+const count = quantity.pipe(z.int().nonnegative());
+
+const days = duration
+  .refine((ms) => ms % DAY_MS === 0, { error: "expected whole days, such as 3d" })
+  .transform((ms) => ms / DAY_MS);
+
+const partsPerMillion = percent
+  .refine((rate) => rate <= 100 && Number(rate.toFixed(4)) === rate, {
+    error: "expected up to 100%, with at most four decimals",
+  })
+  .transform((rate) => Math.round(rate * 10_000));
+
+function digits(length: number): z.ZodType<string, string> {
+  const error = `expected ${length} digits in quotes, such as "${"1".padStart(length, "0")}"`;
+  return z.string({ error }).regex(new RegExp(`^\\d{${length}}$`), { error });
+}
+
+const methodSchema = z
+  .strictObject({
+    bank: z
+      .union([z.boolean(), name])
+      .default(true)
+      .describe("false: it moves no bank money. A name: the source that shows its money."),
+    settlesWithin: days.prefault("5d").describe("How long its money may take to reach the bank."),
+    fee: partsPerMillion.prefault("0%").describe("What the acquirer keeps of each payment."),
+    feeRounding: z.enum(["down", "nearest", "up"]).default("down").describe("For each payment."),
+    feeOnRefund: z.enum(["kept", "returned"]).default("kept").describe("By the acquirer."),
+    depositFee: count.default(0).describe("Taken from each deposit, in minor units."),
+  })
+  .transform(({ settlesWithin, fee, ...rest }) => ({
+    ...rest,
+    settlesWithinDays: settlesWithin,
+    feePpm: fee,
+  }));
+
+const lakeSchema = z
+  .strictObject({
+    folder: z.string().optional().describe("Encrypted with SURGEGATE_LAKE_KEY."),
+    s3: z
+      .strictObject({
+        bucket: z.string().min(1).describe("An existing bucket."),
+        prefix: z.string().default("surgegate").describe("The folder in it."),
+        region: z.string().default("ap-northeast-1").describe("The bucket's region."),
+        endpoint: httpUrl.optional().describe("For a server other than AWS."),
+        kmsKeyId: z.string().optional().describe("Encrypts with this KMS key, not with S3's own."),
+      })
+      .optional()
+      .describe("Encrypted by the server."),
+  })
+  .refine((lake) => lake.folder === undefined || lake.s3 === undefined, {
+    error: "give either folder or s3",
+  });
+
+const payoutsSchema = z
+  .strictObject({
+    folder: z.string().optional().describe("Where they appear. Default: in the data folder."),
+    fee: partsPerMillion.prefault("0%").describe("What the platform keeps of a payout."),
+    zengin: z
+      .strictObject({
+        accounts: z.string().describe("A CSV file of the merchants' bank accounts."),
+        encoding: encoding.describe("The encoding of that file."),
+        clientCode: digits(10).describe("Given by the bank."),
+        clientName: z.string().min(1).describe("In kana or capitals."),
+        bank: digits(4).describe("The paying account's bank code."),
+        branch: digits(3).describe("Its branch code."),
+        accountType: z.enum(["ordinary", "current"]).default("ordinary").describe("Its type."),
+        account: digits(7).describe("Its number."),
+      })
+      .optional()
+      .describe("Also writes yen payouts as a Zengin type 21 file."),
+  })
+  .transform(({ fee, ...rest }) => ({ ...rest, feePpm: fee }));
+
+export const reconcileSchema = z
+  .strictObject({
+    url: httpUrl.optional().describe("Where the other parts reach the audit desk."),
+    currency: currencyCode.default("JPY").describe("Of the books, and of the cap on reversals."),
+    timeZone: zoneName.default("Asia/Tokyo").describe("Where business days begin and end."),
+    at: z
+      .string()
+      .regex(/^(([01]?\d|2[0-3]):[0-5]\d|never)$/, { error: 'expected "02:00" or never' })
+      .default("02:00")
+      .describe("When the service judges the day before. never: leave it to cron."),
+    sources: z.record(name, sourceSchema).default({}).describe("What is read, by name."),
+    methods: z
+      .record(z.string(), methodSchema)
+      .default({})
+      .describe("How each payment method settles. wallet moves no bank money; any other does."),
+    journalWithin: days.prefault("2d").describe("How long a journal or export may take to come."),
+    clockSkew: durationBetween("0s", "1d")
+      .prefault("15m")
+      .describe("How far a till's time for a sale may be from the platform's."),
+    lookBack: days.prefault("35d").describe("How far apart the records of one payment may be."),
+    reversals: z
+      .strictObject({
+        maxCount: count.default(100).describe("Automatic reversals a night."),
+        maxSum: count.default(1_000_000).describe("Their sum, in minor units."),
+      })
+      .prefault({})
+      .describe("Past either cap, all of the night's reversals go to a person."),
+    payouts: payoutsSchema.prefault({}).describe("The files that pay merchants."),
+    lake: lakeSchema.prefault({}).describe("Where Parquet is kept. Default: the data folder."),
+    engine: z.enum(["duckdb", "spark"]).default("duckdb").describe("What runs the matching."),
+    memoryMb: quantity
+      .pipe(z.int().min(256))
+      .default(1200)
+      .describe("What DuckDB may hold before it spills to disk."),
+    spark: z
+      .strictObject({
+        python: z.string().default("python3").describe("A Python that has pyspark."),
+        master: z.string().default("local[*]").describe("A cluster must share the data folder."),
+        settings: z.record(z.string(), z.string()).default({}).describe("Spark's own settings."),
+      })
+      .prefault({})
+      .describe("For engine: spark."),
+  })
+  .superRefine(({ methods, sources }, context) => {
+    for (const [method, { bank }] of Object.entries(methods)) {
+      if (typeof bank !== "string" || sources[bank]?.side === "bank") continue;
+      const message = `there is no bank source named "${bank}"`;
+      context.addIssue({ code: "custom", path: ["methods", method, "bank"], message });
+    }
+  })
+  .transform(({ journalWithin, clockSkew, lookBack, ...rest }) => ({
+    ...rest,
+    journalWithinDays: journalWithin,
+    clockSkewMs: clockSkew,
+    lookBackDays: lookBack,
+  }));
+
+export type ReconcileConfig = z.output<typeof reconcileSchema>;
+export type ReconcileInput = z.input<typeof reconcileSchema>;

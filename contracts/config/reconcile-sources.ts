@@ -1,0 +1,187 @@
+// The files and queries that reconciliation reads.
+import { z } from "zod";
+
+/** What a column of a mapped file or a query can mean. */
+export const FIELDS = [
+  "transactionSn",
+  "serial",
+  "bankReference",
+  "batch",
+  "entryId",
+  "merchantId",
+  "userId",
+  "amount",
+  "credit",
+  "debit",
+  "fee",
+  "currency",
+  "paidAt",
+  "time",
+  "timeZone",
+  "status",
+  "kind",
+  "method",
+  "campaign",
+  "rewardOutcome",
+  "rewardAmount",
+  "note",
+] as const;
+export type Field = (typeof FIELDS)[number];
+
+function accepts(make: (text: string) => unknown): (text: string) => boolean {
+  return (text) => {
+    try {
+      make(text);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+}
+
+export const zoneName = z.string().refine(
+  accepts((timeZone) => new Intl.DateTimeFormat("en", { timeZone })),
+  { error: "expected a time zone, such as Asia/Tokyo or UTC" },
+);
+
+export const currencyCode = z
+  .string()
+  .regex(/^[A-Z]{3}$/, { error: "expected a currency code, such as JPY" });
+
+export const encoding = z
+  .string()
+  .transform((label) => (/^cp932$/i.test(label) ? "shift_jis" : label))
+  .refine(
+    accepts((label) => new TextDecoder(label)),
+    { error: "expected an encoding, such as utf-8, shift_jis or utf-16le" },
+  )
+  .prefault("utf-8");
+
+const pattern = z.string().refine(
+  accepts((source) => new RegExp(source, "u")),
+  { error: "expected a regular expression" },
+);
+
+const word = z.union([z.string(), z.int().transform(String)]);
+const words = z.union([z.array(word), word.transform((one) => [one])]);
+
+const span = z
+  .string()
+  .regex(/^\d+\+[1-9]\d*$/, { error: "expected offset+width in bytes from 0, such as 19+10" })
+  .transform((text) => {
+    const [offset = 0, width = 0] = text.split("+").map(Number);
+    return { offset, width };
+  });
+
+const side = z.enum(["platform", "bank", "merchant"]).describe("Whose records these are.");
+
+const files = z
+  .string()
+  .min(1)
+  .describe("A glob, relative to this file. {day} and {merchant} stand for parts of the path.");
+
+const mapping = {
+  side,
+  timeZone: zoneName.optional().describe("Of times without an offset. Default: reconcile's."),
+  currency: currencyCode.optional().describe("Of rows that name none. Default: reconcile's."),
+  amountsIn: z.enum(["major", "minor"]).default("major").describe("minor: 1250 means 12.50."),
+  decimalMark: z.enum([".", ","]).optional().describe("Settles what 1.200 means."),
+  dateOrder: z.enum(["ymd", "dmy", "mdy"]).optional().describe("Settles what 05/03/2026 means."),
+  defaults: z
+    .partialRecord(z.enum(FIELDS), word)
+    .default({})
+    .describe("The value of a field whose column is absent or empty."),
+  statuses: z
+    .partialRecord(z.enum(["completed", "pending", "failed"]), words)
+    .default({})
+    .describe("More words for each status."),
+  kinds: z
+    .partialRecord(z.enum(["sale", "refund"]), words)
+    .default({})
+    .describe("More words for each kind."),
+  only: z
+    .record(z.string(), words)
+    .default({})
+    .describe("Keeps the rows that have one of these values under each header."),
+};
+
+const columns = z
+  .partialRecord(z.enum(FIELDS), words)
+  .default({})
+  .describe("The header of each field, or a list of them. Default: the field's own name.");
+
+const mappedFile = {
+  ...mapping,
+  files,
+  encoding: encoding.describe("The encoding of the files."),
+  complete: z
+    .enum(["byControls", "onArrival"])
+    .default("byControls")
+    .describe("What shows that a journal is whole: its control totals, or its arrival alone."),
+};
+
+const bankFile = {
+  side: z.literal("bank").default("bank").describe("Always bank."),
+  files,
+  reference: pattern
+    .optional()
+    .describe("Finds the payment's or batch's id in a line's texts: the first group, or all."),
+  ignore: pattern.optional().describe("Lines whose text matches are not reconciled."),
+};
+
+export const sourceSchema = z.discriminatedUnion(
+  "format",
+  [
+    z.strictObject({
+      format: z.enum(["csv", "paypay"]).describe("A CSV file, or PayPay's merchant export."),
+      ...mappedFile,
+      columns,
+      totalsRow: z
+        .string()
+        .optional()
+        .describe("The first cell of a last row, required, that sums the amounts."),
+    }),
+    z.strictObject({
+      format: z.literal("fixed").describe("Fixed-width records."),
+      ...mappedFile,
+      columns: z.partialRecord(z.enum(FIELDS), span).describe("Each field's offset+width."),
+      recordLength: z.int().min(1).max(65_536).describe("In bytes, without the line end."),
+      dataPrefix: word.default("").describe("What a data record starts with."),
+      skipPrefixes: words.default([]).describe("What headers and end records start with."),
+      trailer: z
+        .strictObject({
+          prefix: word.describe("What it starts with."),
+          count: span.optional().describe("Where it counts the data records."),
+          total: span.optional().describe("Where it sums their amounts, in minor units."),
+        })
+        .optional()
+        .describe("The record with the control totals. A file without it is cut off."),
+    }),
+    z.strictObject({
+      format: z.literal("sql").describe("A query on the database at SURGEGATE_PAYMENTS_URL."),
+      ...mapping,
+      side: z.literal("platform").default("platform").describe("Always platform."),
+      columns,
+      query: z
+        .string()
+        .refine((text) => text.includes(":from") && text.includes(":to"), {
+          error: "the query must select by time: WHERE paid_at >= :from AND paid_at < :to",
+        })
+        .describe("A SELECT of the payments from :from up to :to."),
+    }),
+    z.strictObject({
+      format: z.literal("zengin").describe("Zengin types 01, 03, 21 and 91."),
+      ...bankFile,
+      layout: z.enum(["A", "B"]).optional().describe("Of type 01. Default: by each record."),
+    }),
+    z.strictObject({
+      format: z.literal("camt").describe("ISO 20022 camt.052, 053 and 054."),
+      ...bankFile,
+    }),
+  ],
+  { error: "format must be csv, paypay, fixed, sql, zengin or camt" },
+);
+
+export type Source = z.output<typeof sourceSchema>;
+export type SourceOf<Format extends Source["format"]> = Source & { format: Format };
+export type Side = Source["side"];

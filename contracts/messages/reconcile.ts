@@ -1,0 +1,169 @@
+// The audit desk's API. Money is an integer of the currency's minor unit; days are `YYYY-MM-DD`.
+import { z } from "zod";
+
+export const CASE_CLASSES = [
+  "amount_mismatch",
+  "merchant_mismatch",
+  "status_mismatch",
+  "fee_mismatch",
+  "duplicate",
+  "excess_refund",
+  "unacknowledged",
+  "reversal_held",
+  "late_acknowledgement",
+  "unknown_sale",
+  "unknown_bank_line",
+  "missing_settlement",
+  "deposit_mismatch",
+  "missing_deposit",
+  "cashback_mismatch",
+  "reward_not_returned",
+  "reward_without_payment",
+  "lost_grant",
+  "refused_file",
+  "missing_file",
+  "balance_gap",
+  "no_payout_account",
+] as const;
+export const caseClassSchema = z.enum(CASE_CLASSES);
+export type CaseClass = z.output<typeof caseClassSchema>;
+
+export const decisionSchema = z
+  .enum(["pay", "reverse", "dismiss"])
+  .describe("pay: the merchant. reverse: credit the customer. dismiss: move no money.");
+export type Decision = z.output<typeof decisionSchema>;
+
+export const caseStatusSchema = z
+  .enum(["open", "resolved", "cleared"])
+  .describe("resolved: by a person. cleared: by a later run.");
+
+export const caseSchema = z.object({
+  id: z.int(),
+  class: caseClassSchema,
+  status: caseStatusSchema,
+  subject: z.string().describe("The transaction, batch, file or account that the case is about."),
+  summary: z.string(),
+  day: z.string(),
+  merchantId: z.string().nullable(),
+  amount: z.int().nullable(),
+  currency: z.string(),
+  openedAt: z.string(),
+  decisions: z.array(decisionSchema).describe("What it may be resolved with."),
+});
+export type Case = z.output<typeof caseSchema>;
+
+export const evidenceSchema = z.object({
+  side: z.enum(["platform", "bank", "merchant"]),
+  file: z.string(),
+  line: z.int(),
+  reference: z.string(),
+  at: z.string().describe("The day, with the time if the file gives one, in reconcile.timeZone."),
+  amount: z.int(),
+  fee: z.int().nullable(),
+  currency: z.string(),
+  status: z.string(),
+  merchantId: z.string().nullable(),
+  note: z.string().nullable(),
+});
+export type Evidence = z.output<typeof evidenceSchema>;
+
+export const trailEntrySchema = z.object({
+  at: z.string(),
+  actor: z.string(),
+  action: z.enum(["opened", "resolved", "cleared", "carried_out", "lapsed"]),
+  decision: decisionSchema.nullable(),
+  amount: z.int().nullable(),
+  reason: z.string(),
+});
+export type TrailEntry = z.output<typeof trailEntrySchema>;
+
+/** `GET /v1/cases/{id}`, and the answer to `POST /v1/cases/{id}/resolution`. */
+export const caseDetailSchema = caseSchema.extend({
+  advice: z.string(),
+  evidence: z.array(evidenceSchema),
+  trail: z.array(trailEntrySchema),
+});
+export type CaseDetail = z.output<typeof caseDetailSchema>;
+
+/** The query of `GET /v1/cases`. */
+export const caseQuerySchema = z.object({
+  status: z.enum([...caseStatusSchema.options, "all"]).default("open"),
+  class: caseClassSchema.optional(),
+  subject: z.string().optional(),
+  after: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+});
+export type CaseQuery = z.output<typeof caseQuerySchema>;
+
+export const casePageSchema = z.object({
+  cases: z.array(caseSchema),
+  total: z.int(),
+  next: z.int().nullable().describe("Pass as ?after= for the next page."),
+});
+export type CasePage = z.output<typeof casePageSchema>;
+
+export const resolutionSchema = z.strictObject({
+  decision: decisionSchema,
+  reason: z.string().trim().min(1, "give a reason").max(2000),
+  amount: z
+    .int()
+    .optional()
+    .describe("With pay: all that the merchant is due for it, if not the platform's amount."),
+});
+export type Resolution = z.output<typeof resolutionSchema>;
+
+const sums = z.record(z.string(), z.int()).describe("By currency.");
+const tally = z.object({ count: z.int(), sums });
+
+export const fileOutcomeSchema = z.object({
+  source: z.string(),
+  file: z.string(),
+  outcome: z.enum(["read", "resent", "refused"]),
+  records: z.int(),
+  cause: z.string().optional(),
+});
+export type FileOutcome = z.output<typeof fileOutcomeSchema>;
+
+export const campaignCostSchema = z.object({
+  campaign: z.string(),
+  currency: z.string(),
+  rewardsChecked: z.int().describe("Rewards on payments of this day."),
+  costOfDay: z.int().describe("Those rewards, less what was taken back."),
+  budget: z.int(),
+  granted: z.int(),
+  stranded: z.int(),
+  remaining: z.int(),
+});
+export type CampaignCost = z.output<typeof campaignCostSchema>;
+
+/** `GET /v1/runs/{id}`, and what `surgegate reconcile --json` prints for each night. */
+export const runSchema = z.object({
+  id: z.int(),
+  day: z.string(),
+  dryRun: z.boolean(),
+  engine: z.enum(["duckdb", "spark"]),
+  startedAt: z.string(),
+  seconds: z.object({ reading: z.number(), matching: z.number(), total: z.number() }),
+  files: z.array(fileOutcomeSchema),
+  classes: z.record(z.string(), tally).describe("What was judged, by class."),
+  payout: tally.extend({ payments: z.int(), files: z.array(z.string()) }),
+  reversals: tally,
+  lostGrants: tally.describe("Found. One that could not be paid stays open as a case."),
+  cases: z.object({ opened: z.int(), cleared: z.int(), open: z.int() }),
+  findings: z
+    .array(z.object({ class: z.string(), subject: z.string(), summary: z.string() }))
+    .describe("The first 1,000 reversals and new cases. The CSV reports hold all."),
+  campaigns: z.array(campaignCostSchema),
+  reports: z.array(z.string()).describe("Names for GET /v1/runs/{id}/reports/{name}."),
+});
+export type Run = z.output<typeof runSchema>;
+
+/** `GET /v1/runs`: the newest first, each without its `files` and `findings`. */
+export const runPageSchema = z.object({
+  runs: z.array(runSchema.omit({ files: true, findings: true })),
+  next: z.int().nullable().describe("Pass as ?before= for the next page."),
+  running: z.string().nullable().describe("What the scheduler's run is doing, if there is one."),
+  lastError: z.string().nullable().describe("Why the scheduler's last attempt failed."),
+  nextRunAt: z.string().nullable(),
+});
+export type RunPage = z.output<typeof runPageSchema>;
