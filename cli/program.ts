@@ -1,15 +1,36 @@
-// What every command shares.
-import { Command } from "commander";
+// What commands share.
+import { Command, InvalidArgumentError, Option } from "commander";
+import { z } from "zod";
 
 export interface ConfigOptions {
   config: string;
   overlay?: string;
 }
 
+export function configOption(): Option {
+  return new Option("-c, --config <file>", "the config file").default("surgegate.yaml");
+}
+
+export function dataOption(): Option {
+  return new Option("--data <folder>", "where state is kept").default(".surgegate");
+}
+
 /** A command that takes `--config`. Load it with `loadConfig(options)`. */
 export function configCommand(name: string, description: string): Command {
   return new Command(name)
     .description(description)
-    .option("-c, --config <file>", "the config file", "surgegate.yaml")
+    .addOption(configOption())
     .option("--overlay <file>", "a second config file, whose keys replace the first's");
 }
+
+/** Reads an option's value as the config file would. A bad one is misuse. */
+export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Value {
+  return (text) => {
+    const { data, error } = schema.safeParse(text);
+    if (error !== undefined) throw new InvalidArgumentError(error.issues[0]?.message ?? "");
+    return data;
+  };
+}
+
+export const port = z.coerce.number().int().min(0).max(65_535);
+export const positive = z.coerce.number().positive();

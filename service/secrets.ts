@@ -22,6 +22,12 @@ export class Secrets {
     }
   }
 
+  /** Those of these that are set, by name. */
+  present(names: readonly SecretName[]): Record<string, string> {
+    const entries = names.map((name) => [name, this.optional(name)]);
+    return Object.fromEntries(entries.filter(([, secret]) => secret !== undefined));
+  }
+
   /** A key of our own making, which must be there and too long to guess. */
   key(name: SecretName): string {
     const secret = this.optional(name);

@@ -1,0 +1,85 @@
+import { describe, expect, it } from "vitest";
+import { parseConfig } from "./load.ts";
+
+const parse = (text, overlay?) =>
+  parseConfig([{ file: "a.yaml", text }, ...(overlay ? [{ file: "b.yaml", text: overlay }] : [])]);
+
+function problemsOf(text, overlay?) {
+  try {
+    parse(text, overlay);
+  } catch (error) {
+    return error.message.split("\n");
+  }
+  return [];
+}
+
+const campaign = (line) => `campaigns:\n  c:\n    currency: JPY\n    cashback: 20%\n    ${line}\n`;
+
+describe("reading a config", () => {
+  it("fills in defaults", () => {
+    const { config } = parse("rooms: { sale: {} }");
+    expect(config.rooms.sale).toMatchObject({ passTtlMs: 900_000, claimWindowMs: 300_000 });
+    expect(config.targets.latencyP99Ms).toBe(40);
+    expect(config.mode).toBe("enforce");
+  });
+
+  it.each(["10000000000", "10_000_000_000", "10,000,000,000", "1e10"])("reads %s", (written) => {
+    const { config } = parse(campaign(`budget: ${written}`));
+    expect(config.campaigns.c.budget).toBe(10_000_000_000);
+  });
+
+  it.each(["-1", "1.5", "10,00", "9007199254740993", "lots", ".inf"])("refuses %s", (written) => {
+    expect(problemsOf(campaign(`budget: ${written}`))[0]).toMatch(
+      /^a.yaml:5:13 campaigns.c.budget/,
+    );
+  });
+
+  it("gives one version to every layout of the same settings", () => {
+    const saved = "# Sale\r\nrooms:\r\n  sale:\r\n    passTtl: 900s\r\n";
+    expect(parse(saved).version).toBe(parse("rooms: { sale: {} }").version);
+    expect(parse("rooms: { sale: { passTtl: 1m } }").version).not.toBe(parse(saved).version);
+  });
+
+  it("reports every problem in one run, each with its place and its fix", () => {
+    const text = [
+      "mode: shadwo",
+      "routes:",
+      "  - { path: /sale/*, class: browse, room: sail }",
+      "  - { path: /sale/checkout, class: checkout }",
+      "  - { path: /pay/* }",
+      "rooms:",
+      "  sale:",
+      "    pasTtl: 15m",
+      "    claimWindow: 300",
+    ].join("\n");
+    expect(problemsOf(text)).toEqual([
+      'a.yaml:1:7 mode: unknown value "shadwo"; did you mean "shadow"?',
+      'a.yaml:3:43 routes[0].room: no room "sail" under rooms; did you mean "sale"?',
+      'a.yaml:4:5 routes[1]: a checkout route needs a room; add "room: NAME"',
+      "a.yaml:4:13 routes[1].path: never matches, because /sale/* comes first; move it above that route",
+      "a.yaml:5:5 routes[2].class: expected one of core, checkout, browse",
+      'a.yaml:8:5 unknown key "pasTtl"; did you mean "passTtl"?',
+      "a.yaml:9:18 rooms.sale.claimWindow: expected a duration with its unit, such as 40ms, 30s, 15m, 2h or 7d",
+    ]);
+  });
+
+  it.each([
+    ["", /^a.yaml:1:1 expected keys/],
+    ["mode: off\nmode: off", /^a.yaml:2:1 this key is given twice/],
+    ["rooms:\n\tsale: {}", /^a.yaml:2:1 .*tabs/],
+    ["limits: { requestsPerSecond: 5,000 }", /^a.yaml:1:32 .*a comma ends the value/],
+    ["rooms: { a: { admitPerSecond: { min: 9, max: 2 } } }", /^a.yaml:1:38 .*lower it to max/],
+    ["rooms: { a: { cookie: x }, b: { cookie: x } }", /^a.yaml:1:41 .*another room/],
+    ["rooms: { a b: {} }", /^a.yaml:1:10 .*a name has/],
+  ])("explains %j", (text, expected) => {
+    expect(problemsOf(text)[0]).toMatch(expected);
+  });
+
+  it("merges an overlay, and blames the file that is at fault", () => {
+    const base = "limits: { requestsPerSecond: 7 }";
+    const { limits } = parse(base, "limits: { perPass: { burst: 3 } }").config;
+    expect(limits).toMatchObject({ requestsPerSecond: 7, perPass: { burst: 3 } });
+    expect(problemsOf(base, "limits: { requestsPerSecond: 0 }")[0]).toMatch(/^b.yaml:1:30/);
+    expect(problemsOf("limits: { x: 1 }", "limits: {}")[0]).toMatch(/^a.yaml:1:11/);
+  });
+});
