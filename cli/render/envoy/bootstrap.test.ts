@@ -1,0 +1,63 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, it } from "vitest";
+import { findEnvoy } from "../../../lab/programs/envoy.ts";
+import { loadConfig } from "../../../service/config/load.ts";
+import { packageFile } from "../../../service/package-file.ts";
+import { loadedConfig, scratchFolder } from "../../../test/support/fixtures.ts";
+import { renderEnvoy } from "./bootstrap.ts";
+
+async function validate(file) {
+  const options = { cwd: packageFile("."), extendEnv: false, reject: false, all: true };
+  const args = ["--mode", "validate", "--log-level", "error", "-c", file];
+  return (await execa(await findEnvoy(), args, options)).all;
+}
+
+describe("the root envoy.yaml", () => {
+  it("is what surgegate.yaml renders to (vitest --update writes it again)", async () => {
+    const loaded = await loadConfig({ config: packageFile("surgegate.yaml") });
+    await expect(renderEnvoy(loaded)).toMatchFileSnapshot(packageFile("envoy.yaml"));
+  });
+
+  it("is valid to Envoy with no secret set, and listens on loopback", async () => {
+    expect(await validate("envoy.yaml")).toContain("configuration 'envoy.yaml' OK");
+    expect(await readFile(packageFile("envoy.yaml"), "utf8")).not.toContain("0.0.0.0");
+  });
+});
+
+describe("a rendered envoy.yaml", () => {
+  const origin = "https://envoy.ingress.a-rather-long-name-for-a-payment-platform.example";
+  const routes = [
+    {
+      host: "*.drops.a-rather-long-name-for-a-payment-platform.example",
+      path: "/*",
+      class: "browse",
+    },
+    { host: "*.shop.example", path: "/支払/*", class: "core" },
+    { path: "/", class: "core" },
+    { path: "/a/", class: "checkout" },
+  ];
+
+  it.each([
+    ["no routes", {}],
+    ["names", { backend: "http://localhost", admitter: { url: "http://localhost:81/gate/" } }],
+    ["IPv6", { backend: "http://[::1]:9000", edge: { origin: "http://[::1]:1" }, routes }],
+    ["hosts", { edge: { origin }, routes, filter: { requirePass: false } }],
+  ])("is valid to Envoy with %s", async (_name, input) => {
+    using folder = scratchFolder();
+    const file = join(folder.path, "envoy.yaml");
+    await writeFile(file, renderEnvoy(loadedConfig(input)));
+    expect(await validate(file)).toContain("' OK");
+  });
+
+  it("leaves out a password that a URL holds", () => {
+    const url = "http://user:hunter2@localhost";
+    expect(renderEnvoy(loadedConfig({ backend: url, admitter: { url } }))).not.toContain("hunter2");
+  });
+
+  it("refuses a backend with a path, which Envoy would ignore", () => {
+    const loaded = loadedConfig({ backend: "http://localhost/shop" });
+    expect(() => renderEnvoy(loaded)).toThrow('write "backend: http://localhost"');
+  });
+});

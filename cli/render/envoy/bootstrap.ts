@@ -1,0 +1,76 @@
+import { SurgegateError } from "../../../contracts/errors.ts";
+import type { LoadedConfig } from "../../../service/service.ts";
+import { admitterClusters, backendClusters, socketAddress } from "./clusters.ts";
+import { catchAllRoute, envoyRoutes, type Pools } from "./routes.ts";
+import { accessLoggers, httpFilter, localFile, SECRET_NAMES, typed } from "./wasm.ts";
+import { yamlFile } from "./yaml.ts";
+
+export interface EnvoyOptions {
+  /** Where Envoy takes traffic. Its admin interface is always on loopback. */
+  host?: string;
+  port?: number;
+  adminPort?: number;
+  /** As Envoy will find it: absolute, or from its working folder. */
+  wasmPath?: string;
+}
+
+const DEFAULT_BACKEND = "http://127.0.0.1:9000";
+const POOLS: Pools = { core: "backend", gated: "backend_gated" };
+
+function backendUrl({ config }: LoadedConfig): string {
+  const { origin, pathname } = new URL(config.backend ?? DEFAULT_BACKEND);
+  if (pathname === "/") return origin;
+  const fix = `Envoy forwards each path as it was sent, so write "backend: ${origin}"`;
+  throw new SurgegateError("bad_config", `the backend's URL has a path. ${fix}`);
+}
+
+function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
+  const routes = [...envoyRoutes(loaded.config, POOLS), catchAllRoute(POOLS)];
+  const router = typed("envoy.extensions.filters.http.router.v3.Router");
+  return typed(
+    "envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager",
+    {
+      stat_prefix: "ingress",
+      // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys. One hop is the edge.
+      use_remote_address: true,
+      xff_num_trusted_hops: 1,
+      request_headers_timeout: "30s",
+      upgrade_configs: [{ upgrade_type: "websocket" }],
+      http_filters: [
+        httpFilter(loaded, localFile(wasmPath)),
+        { name: "envoy.filters.http.router", typed_config: router },
+      ],
+      access_log: accessLoggers(loaded, localFile(wasmPath)),
+      route_config: { name: "site", virtual_hosts: [{ name: "site", domains: ["*"], routes }] },
+    },
+  );
+}
+
+/**
+ * A whole Envoy config: one listener in front of `config.backend`.
+ *
+ * @example renderEnvoy(loaded, { host: "0.0.0.0", wasmPath: "/etc/envoy/filter.wasm" })
+ */
+export function renderEnvoy(loaded: LoadedConfig, options: EnvoyOptions = {}): string {
+  const { config } = loaded;
+  const { host = "127.0.0.1", port = 10000, adminPort = 9901 } = options;
+  const manager = {
+    name: "envoy.filters.network.http_connection_manager",
+    typed_config: connectionManager(loaded, options.wasmPath ?? "dist/filter.wasm"),
+  };
+  const listener = {
+    name: "ingress",
+    address: socketAddress(host, port),
+    filter_chains: [{ filters: [manager] }],
+  };
+  const backends = backendClusters(backendUrl(loaded), POOLS, config.filter.caFile);
+  return yamlFile([`Envoy needs ${SECRET_NAMES.join(" and ")} in its environment.`], {
+    admin: { address: socketAddress("127.0.0.1", adminPort) },
+    // The off switch is set through this layer.
+    layered_runtime: { layers: [{ name: "admin", admin_layer: {} }] },
+    static_resources: {
+      listeners: [listener],
+      clusters: [...backends, ...admitterClusters(config)],
+    },
+  });
+}

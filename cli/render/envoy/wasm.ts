@@ -1,0 +1,62 @@
+// The module's two places in Envoy: an HTTP filter, and an access logger that times core.
+import { toAscii } from "../../../contracts/paths/readings.ts";
+import type { LoadedConfig } from "../../../service/service.ts";
+import { filterSettings, loggerSettings } from "./settings.ts";
+
+export const FILTER_NAME = "surgegate";
+
+/** VMs with one id share their data. */
+const VM_ID = "surgegate";
+
+export const SECRET_NAMES = ["SURGEGATE_PASS_KEYS", "SURGEGATE_CONTROL_KEY"];
+
+export function typed(type: string, fields: object = {}): object {
+  return { "@type": `type.googleapis.com/${type}`, ...fields };
+}
+
+function text(value: string): object {
+  return typed("google.protobuf.StringValue", { value });
+}
+
+function vm(code: object): object {
+  return { vm_id: VM_ID, runtime: "envoy.wasm.runtime.v8", code };
+}
+
+export function localFile(filename: string): object {
+  return { local: { filename } };
+}
+
+export function httpFilter(loaded: LoadedConfig, code: object): object {
+  const config = {
+    name: "surgegate",
+    // After a trap, the next request gets a new VM.
+    failure_policy: "FAIL_RELOAD",
+    vm_config: { ...vm(code), environment_variables: { host_env_keys: SECRET_NAMES } },
+    configuration: text(JSON.stringify(filterSettings(loaded))),
+  };
+  const type = "envoy.extensions.filters.http.wasm.v3.Wasm";
+  return { name: FILTER_NAME, typed_config: typed(type, { config }) };
+}
+
+function pathStartsWith(pattern: string): object {
+  const prefix = toAscii(pattern).replace(/(?<=.)\/\*$|\*$/, "");
+  const header = { name: ":path", string_match: { prefix, ignore_case: true } };
+  return { header_filter: { header } };
+}
+
+/** None when there is no core route to time. */
+export function accessLoggers(loaded: LoadedConfig, code: object): object[] {
+  const coreRoutes = loaded.config.routes.filter((route) => route.class === "core");
+  const filters = coreRoutes.map((route) => pathStartsWith(route.path));
+  if (filters.length === 0) return [];
+
+  const config = {
+    name: "surgegate_logger",
+    // A VM configuration of its own gives it a VM of its own, which outlives a trap in the filter.
+    vm_config: { ...vm(code), configuration: text("logger") },
+    configuration: text(JSON.stringify(loggerSettings(loaded))),
+  };
+  const type = "envoy.extensions.access_loggers.wasm.v3.WasmAccessLog";
+  const filter = filters.length === 1 ? filters[0] : { or_filter: { filters } };
+  return [{ name: "surgegate_logger", filter, typed_config: typed(type, { config }) }];
+}

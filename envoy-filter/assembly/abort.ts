@@ -1,0 +1,13 @@
+import { log, LogLevel } from "./host/host";
+
+/** Stands in for the compiler's `abort`, which Envoy does not provide. Only a bug of ours gets here. */
+export function onAbort(
+  message: string | null,
+  file: string | null,
+  line: u32,
+  _column: u32,
+): void {
+  const what = message === null ? "a failed check" : message;
+  log(LogLevel.Error, `${what} at ${file === null ? "?" : file}:${line}`);
+  unreachable();
+}

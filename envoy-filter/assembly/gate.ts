@@ -1,0 +1,70 @@
+import { Request } from "./host/headers";
+import { Allowance } from "./limits/allowance";
+import { PassBuckets } from "./limits/pass-buckets";
+import { CHECKOUT_UNITS, SharedBuckets } from "./limits/shared-buckets";
+import { findPass } from "./pass/find-pass";
+import { Pass, Verifier } from "./pass/verifier";
+import { Classification } from "./paths/classify";
+import { RouteClass } from "./paths/route";
+import { Total, Totals } from "./reporting/totals";
+import { Settings } from "./settings/settings";
+import { ALLOWED, Decision, Verdict } from "./verdict";
+
+/** Decides on a gated request: its pass, then the pass's bucket, then the shared buckets. */
+export class Gate {
+  private readonly sharedBuckets: SharedBuckets;
+  private readonly passBuckets: PassBuckets;
+
+  constructor(
+    settings: Settings,
+    allowance: Allowance,
+    private readonly verifier: Verifier,
+    private readonly totals: Totals,
+  ) {
+    this.sharedBuckets = new SharedBuckets(settings.scope, allowance, settings.hasCheckout());
+    this.passBuckets = new PassBuckets(settings.scope, allowance);
+  }
+
+  decide(request: Request, route: Classification, nowMs: f64, wallClockMs: f64): Decision {
+    if (route.routeClass === RouteClass.Ambiguous) return this.withoutPass(Verdict.AmbiguousPath);
+    const isCheckout = route.routeClass === RouteClass.Checkout;
+    const room = route.room;
+    if (room === null) return this.takeShared(isCheckout, nowMs);
+
+    const graceMs = isCheckout ? room.checkoutGraceMs : 0;
+    const pass = findPass(request, room, this.verifier, wallClockMs - graceMs);
+    if (pass === null) return this.withoutPass(Verdict.WithoutPass);
+
+    const decision = this.takeBoth(pass, isCheckout, nowMs);
+    if (decision.verdict === Verdict.OverPassLimit) {
+      this.totals.add(Total.OverPassLimit);
+    } else {
+      const passAgeSeconds = wallClockMs / 1000 - pass.issuedAtSeconds;
+      this.totals.addDemand(isCheckout ? CHECKOUT_UNITS : 1, passAgeSeconds);
+    }
+    return decision;
+  }
+
+  /** A greedy pass takes nothing from the others, and a request that is shed costs its pass nothing. */
+  private takeBoth(pass: Pass, isCheckout: bool, nowMs: f64): Decision {
+    let waitMs = this.passBuckets.look(pass.id, nowMs);
+    if (waitMs > 0) return new Decision(Verdict.OverPassLimit, waitMs);
+    const shared = this.takeShared(isCheckout, nowMs);
+    if (shared.verdict !== Verdict.Allowed) return shared;
+    waitMs = this.passBuckets.take(nowMs);
+    return waitMs > 0 ? new Decision(Verdict.OverPassLimit, waitMs) : ALLOWED;
+  }
+
+  private takeShared(isCheckout: bool, nowMs: f64): Decision {
+    const decision = this.sharedBuckets.take(isCheckout, nowMs);
+    if (decision.verdict !== Verdict.Allowed) {
+      this.totals.add(isCheckout ? Total.ShedCheckout : Total.ShedBrowse);
+    }
+    return decision;
+  }
+
+  private withoutPass(verdict: Verdict): Decision {
+    this.totals.add(Total.WithoutPass);
+    return new Decision(verdict);
+  }
+}

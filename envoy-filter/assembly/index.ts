@@ -1,0 +1,85 @@
+// What Envoy calls: the exports of the proxy-wasm ABI 0.2.1. A context is a plugin or a request.
+import "./abort";
+import * as host from "./host/host";
+import { Plugin } from "./plugin";
+import { Settings } from "./settings/settings";
+import { Stream } from "./stream";
+
+const TICK_MS = 100;
+const CONTINUE: u32 = 0;
+const STOP: u32 = 1;
+
+const plugins = new Map<u32, Plugin>();
+const streams = new Map<u32, Stream>();
+
+function isNewestOfItsScope(plugin: Plugin): bool {
+  const oldestFirst = plugins.values();
+  for (let i = oldestFirst.indexOf(plugin) + 1; i < oldestFirst.length; i++) {
+    if (oldestFirst[i].settings.scope === plugin.settings.scope) return false;
+  }
+  return true;
+}
+
+export function proxy_abi_version_0_2_1(): void {}
+
+export function proxy_on_memory_allocate(size: usize): usize {
+  return host.lendInbox(size);
+}
+
+export function proxy_on_context_create(id: u32, pluginId: u32): void {
+  if (plugins.has(pluginId)) streams.set(id, new Stream(plugins.get(pluginId)));
+}
+
+/** It also runs in a VM that is thrown away, so it writes nothing that is shared. */
+export function proxy_on_configure(id: u32, size: u32): bool {
+  const settings = new Settings(host.readBuffer(host.HostBuffer.PluginConfiguration, size));
+  if (settings.problem !== "") {
+    host.log(host.LogLevel.Error, `the settings are rejected: ${settings.problem}`);
+    return false;
+  }
+  plugins.set(id, new Plugin(settings, host.monotonicMs()));
+  host.tickEvery(TICK_MS);
+  return true;
+}
+
+export function proxy_on_tick(id: u32): void {
+  if (!plugins.has(id)) return;
+  const plugin = plugins.get(id);
+  plugin.onTick(host.monotonicMs(), isNewestOfItsScope(plugin));
+}
+
+export function proxy_on_http_call_response(
+  id: u32,
+  _call: u32,
+  _headers: u32,
+  bodySize: u32,
+  _trailers: u32,
+): void {
+  if (plugins.has(id)) plugins.get(id).onReportAnswered(bodySize, host.monotonicMs());
+}
+
+export function proxy_on_request_headers(id: u32, _headers: u32, isLast: bool): u32 {
+  return !streams.has(id) || streams.get(id).onHeaders(!isLast) ? CONTINUE : STOP;
+}
+
+export function proxy_on_request_body(id: u32, _size: u32, isLast: bool): u32 {
+  if (streams.has(id)) streams.get(id).onBody(isLast);
+  return CONTINUE;
+}
+
+export function proxy_on_response_headers(id: u32, _headers: u32, _isLast: bool): u32 {
+  if (streams.has(id)) streams.get(id).onResponse(host.statusOf(host.HeaderMap.Response));
+  return CONTINUE;
+}
+
+/** As an access logger, the module is called with the plugin's own id. */
+export function proxy_on_log(id: u32): void {
+  if (plugins.has(id)) plugins.get(id).onAccessLog();
+}
+
+export function proxy_on_delete(id: u32): void {
+  if (streams.has(id)) streams.get(id).onEnd();
+  if (plugins.has(id)) plugins.get(id).flush();
+  streams.delete(id);
+  plugins.delete(id);
+}

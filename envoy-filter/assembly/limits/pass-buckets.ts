@@ -1,0 +1,66 @@
+// Shared data can never be deleted, so passes share a fixed table of buckets. A slot has one owner,
+// replaced only when its bucket is full. Any other pass that lands there meets no limit of its own,
+// so a collision never refuses an honest visitor.
+import { MAX_ATTEMPTS, SharedRecord } from "../host/shared-record";
+import { Allowance } from "./allowance";
+import { Bucket } from "./bucket";
+
+const SLOTS: u64 = 16384;
+
+enum Field {
+  Owner,
+  RefilledAtMs,
+  Tokens,
+  Count,
+}
+
+/** FNV-1a, cut to the 53 bits that a shared field holds. */
+function hashOf(passId: string): u64 {
+  let hash: u64 = 0xcbf29ce4 * (u64(1) << 32) + 0x84222325;
+  for (let i = 0; i < passId.length; i++) hash = (hash ^ u64(passId.charCodeAt(i))) * 0x100000001b3;
+  return (hash ^ (hash >> 32)) & ((u64(1) << 53) - 1);
+}
+
+export class PassBuckets {
+  private readonly slot: SharedRecord;
+  private readonly bucket: Bucket = new Bucket();
+  private hash: u64 = 0;
+  private isOwner: bool = false;
+
+  constructor(
+    scope: string,
+    private readonly allowance: Allowance,
+  ) {
+    this.slot = new SharedRecord(scope, "passes", Field.Count);
+  }
+
+  /** How long until the pass may make a request: 0 for now. It takes nothing. */
+  look(passId: string, nowMs: f64): f64 {
+    this.hash = hashOf(passId);
+    return this.refill(nowMs);
+  }
+
+  /** Takes the token that `look` found. Returns a wait if another worker has had it meanwhile. */
+  take(nowMs: f64): f64 {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      if (!this.isOwner) return 0;
+      this.slot.set(Field.Owner, f64(this.hash));
+      this.slot.set(Field.Tokens, this.bucket.tokens - 1);
+      if (this.slot.write()) return 0;
+      const waitMs = this.refill(nowMs);
+      if (waitMs > 0) return waitMs;
+    }
+    return 1;
+  }
+
+  private refill(nowMs: f64): f64 {
+    const slot = this.slot;
+    const tokens = slot.read(u16(this.hash % SLOTS)) ? slot.get(Field.Tokens) : Infinity;
+    const elapsedMs = max(0, nowMs - slot.get(Field.RefilledAtMs));
+    slot.set(Field.RefilledAtMs, slot.get(Field.RefilledAtMs) + elapsedMs);
+    const burst = max(1, this.allowance.passBurst);
+    this.bucket.refill(tokens, elapsedMs, this.allowance.passPerSecond, burst);
+    this.isOwner = slot.get(Field.Owner) === f64(this.hash) || this.bucket.tokens >= burst;
+    return this.isOwner ? this.bucket.waitMsFor(1) : 0;
+  }
+}

@@ -1,0 +1,62 @@
+// Mirrors contracts/tokens/pass.ts.
+import { find } from "../text/ascii";
+import { decodeBase64Url } from "../text/base64url";
+import { code } from "../text/bytes";
+import { Kind } from "../text/json";
+import { parseJson } from "../text/parse-json";
+import { findKey, PassKey } from "./keys";
+
+const MAX_TOKEN_LENGTH = 1024;
+
+/** The claims of a token that one of our keys has signed. */
+export class Pass {
+  constructor(
+    readonly audience: string,
+    readonly id: string,
+    readonly issuedAtSeconds: f64,
+    readonly expiresAtSeconds: f64,
+  ) {}
+}
+
+function readClaims(text: string): Pass | null {
+  const claims = parseJson(text);
+  const id = claims.get("jti");
+  const issuedAt = claims.get("iat");
+  const expiresAt = claims.get("exp");
+  if (id.kind !== Kind.Text || issuedAt.kind !== Kind.Number || expiresAt.kind !== Kind.Number) {
+    return null;
+  }
+  return new Pass(claims.get("aud").text, id.text, issuedAt.number, expiresAt.number);
+}
+
+export class Verifier {
+  // Nearly all passes have the same header, so the last good one is not parsed again.
+  private knownHeader: string = "";
+  private knownKey: PassKey | null = null;
+
+  constructor(readonly keys: PassKey[]) {}
+
+  /** Null for anything but a well-formed, signed pass. Its room and expiry are not checked. */
+  verify(token: string): Pass | null {
+    if (token.length > MAX_TOKEN_LENGTH) return null;
+    const headerEnd = find(token, code("."));
+    const claimsEnd = find(token, code("."), headerEnd + 1);
+    if (claimsEnd === token.length) return null;
+
+    const key = this.keyNamedBy(token.substring(0, headerEnd));
+    if (key === null) return null;
+    const signature = decodeBase64Url(token, claimsEnd + 1, token.length);
+    if (!key.hmac.verifies(token.substring(0, claimsEnd), signature)) return null;
+    return readClaims(decodeBase64Url(token, headerEnd + 1, claimsEnd));
+  }
+
+  private keyNamedBy(encodedHeader: string): PassKey | null {
+    if (encodedHeader === this.knownHeader) return this.knownKey;
+    const header = parseJson(decodeBase64Url(encodedHeader, 0, encodedHeader.length));
+    // "crit" names extensions that a reader must understand, and we know none.
+    if (header.get("alg").text !== "HS256" || header.has("crit")) return null;
+    this.knownHeader = encodedHeader;
+    this.knownKey = findKey(this.keys, header.get("kid").text);
+    return this.knownKey;
+  }
+}

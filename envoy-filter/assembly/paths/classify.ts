@@ -1,0 +1,72 @@
+// Mirrors contracts/paths/classify.ts: if any reading of a request is gated, it is gated.
+import { Request } from "../host/headers";
+import { Room } from "../settings/room";
+import { HostReader } from "./hosts";
+import { readingsOf } from "./readings";
+import { fold, FOLDS, Route, RouteClass } from "./route";
+
+export class Classification {
+  routeClass: RouteClass = RouteClass.Core;
+  room: Room | null = null;
+
+  /** Takes in the route that one more reading leads to. */
+  add(route: Route | null): void {
+    const isGated = this.routeClass !== RouteClass.Core && this.routeClass !== RouteClass.Open;
+    if (route === null) {
+      if (!isGated) this.routeClass = RouteClass.Open;
+    } else if (route.routeClass === RouteClass.Core) {
+      return;
+    } else if (!isGated) {
+      this.routeClass = route.routeClass;
+      this.room = route.room;
+    } else if (route.room !== this.room) {
+      this.routeClass = RouteClass.Ambiguous;
+    } else if (this.routeClass === RouteClass.Checkout) {
+      this.routeClass = route.routeClass;
+    }
+  }
+}
+
+export class Classifier {
+  private readonly hostReader: HostReader;
+
+  constructor(
+    private readonly routes: Route[],
+    originHost: string,
+  ) {
+    this.hostReader = new HostReader(routes, originHost);
+  }
+
+  classify(request: Request): Classification {
+    const result = new Classification();
+    const hosts = this.hostReader.readingsOf(request);
+    const paths = readingsOf(request.target);
+    if (paths.length === 0) {
+      result.routeClass = this.gatesAny(hosts) ? RouteClass.Ambiguous : RouteClass.Open;
+    }
+    for (let i = 0; i < paths.length; i++) {
+      for (let which = 0; which < FOLDS; which++) {
+        const path = fold(paths[i], which);
+        for (let h = 0; h < hosts.length; h++) result.add(this.firstMatch(hosts[h], path, which));
+      }
+    }
+    return result;
+  }
+
+  private firstMatch(host: string, foldedPath: string, which: i32): Route | null {
+    for (let i = 0; i < this.routes.length; i++) {
+      const route = this.routes[i];
+      if (route.matchesPath(foldedPath, which) && route.matchesHost(host)) return route;
+    }
+    return null;
+  }
+
+  private gatesAny(hosts: string[]): bool {
+    for (let i = 0; i < this.routes.length; i++) {
+      const route = this.routes[i];
+      if (route.routeClass === RouteClass.Core) continue;
+      for (let h = 0; h < hosts.length; h++) if (route.matchesHost(hosts[h])) return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,47 @@
+import { Request } from "../host/headers";
+import { isDigit, toLowerCase, trimmed } from "../text/ascii";
+import { code } from "../text/bytes";
+import { Route } from "./route";
+
+/** A longer X-Forwarded-Host is read as any host, which bounds the work. */
+const MAX_FORWARDED_HOSTS = 8;
+
+/** In lower case, without the port or a final dot. */
+function hostOf(authority: string): string {
+  let end = authority.length;
+  while (isDigit(authority.charCodeAt(end - 1))) end--;
+  end = authority.charCodeAt(end - 1) === code(":") ? end - 1 : authority.length;
+  if (authority.charCodeAt(end - 1) === code(".")) end--;
+  return toLowerCase(authority.substring(0, end));
+}
+
+/** Works out which hosts a request may be meant for. */
+export class HostReader {
+  /** One host for each that the routes name, and one that they do not. */
+  private readonly anyHost: string[] = [""];
+
+  /** `originHost` is the name by which the Worker reaches this Envoy, or empty. */
+  constructor(
+    routes: Route[],
+    private readonly originHost: string,
+  ) {
+    for (let i = 0; i < routes.length; i++) {
+      if (!this.anyHost.includes(routes[i].host)) this.anyHost.push(routes[i].host);
+    }
+  }
+
+  readingsOf(request: Request): string[] {
+    const hostsMatter = this.anyHost.length > 1;
+    if (!hostsMatter) return this.anyHost;
+
+    const hosts =
+      request.forwardedHosts === "" ? new Array<string>() : request.forwardedHosts.split(",");
+    if (hosts.length > MAX_FORWARDED_HOSTS) return this.anyHost;
+    for (let i = 0; i < hosts.length; i++) hosts[i] = hostOf(trimmed(hosts[i]));
+
+    // The Worker sends every request to the origin's name, with the visitor's host in the header.
+    const authority = hostOf(request.authority);
+    if (this.originHost === "" || authority !== this.originHost) hosts.push(authority);
+    return hosts.length === 0 ? this.anyHost : hosts;
+  }
+}

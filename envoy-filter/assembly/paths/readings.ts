@@ -1,0 +1,63 @@
+// Mirrors contracts/paths/readings.ts.
+import { find } from "../text/ascii";
+import { code, TextBuilder } from "../text/bytes";
+import { dotsIn, escapeAt, STEPS } from "./steps";
+
+const MAX_READINGS = 128;
+const MAX_UNPLAIN_PATH_LENGTH = 8192;
+const HEX_DIGITS = "0123456789ABCDEF";
+
+function isPlainCharacter(byte: i32): bool {
+  if (byte <= code(" ") || byte >= 0x7f) return false;
+  return byte !== code("%") && byte !== code("\\") && byte !== code(";") && byte !== code("#");
+}
+
+/** Whether no step can change the path. */
+function isPlain(path: string): bool {
+  for (let i = 0; i < path.length; i++) if (!isPlainCharacter(path.charCodeAt(i))) return false;
+  let start = 1;
+  while (start < path.length) {
+    const end = find(path, code("/"), start);
+    if (end === start || dotsIn(path, start, end) > 0) return false;
+    start = end + 1;
+  }
+  return true;
+}
+
+/** Writes all that is not ASCII as upper-case escapes. */
+export function toAscii(path: string): string {
+  const ascii = new TextBuilder(3 * path.length);
+  for (let i = 0; i < path.length; i++) {
+    let byte = path.charCodeAt(i);
+    if (escapeAt(path, i) >= 0x80) {
+      byte = escapeAt(path, i);
+      i += 2;
+    }
+    if (byte < 0x80) {
+      ascii.add(byte);
+    } else {
+      ascii.add(code("%"));
+      ascii.add(HEX_DIGITS.charCodeAt(byte >> 4));
+      ascii.add(HEX_DIGITS.charCodeAt(byte & 15));
+    }
+  }
+  return ascii.finish();
+}
+
+/** Every path that a request target may be taken for, or none when there are too many. */
+export function readingsOf(target: string): string[] {
+  const sent = target.substring(0, find(target, code("?")));
+  const path = sent.charCodeAt(0) === code("/") ? sent : `/${sent}`;
+  if (isPlain(path)) return [path];
+
+  const readings = [toAscii(path)];
+  if (readings[0].length > MAX_UNPLAIN_PATH_LENGTH) return [];
+  for (let i = 0; i < readings.length; i++) {
+    for (let step = 0; step < STEPS.length; step++) {
+      const reading = STEPS[step](readings[i]);
+      if (!readings.includes(reading)) readings.push(reading);
+    }
+    if (readings.length > MAX_READINGS) return [];
+  }
+  return readings;
+}

@@ -1,0 +1,118 @@
+import { Gate } from "./gate";
+import { unpackRequest } from "./host/headers";
+import * as host from "./host/host";
+import { Allowance } from "./limits/allowance";
+import { Verifier } from "./pass/verifier";
+import { Classifier } from "./paths/classify";
+import { RouteClass } from "./paths/route";
+import { refuse } from "./refuse";
+import { countCoreRequest } from "./reporting/core-timing";
+import { Reporter } from "./reporting/reporter";
+import { Stats } from "./reporting/stats";
+import { Total, Totals } from "./reporting/totals";
+import { readControlKey, readPassKeys } from "./secrets";
+import { Mode } from "./settings/mode";
+import { Settings } from "./settings/settings";
+import { parseJson } from "./text/parse-json";
+import { Verdict } from "./verdict";
+
+const MAX_SHARE_BYTES: u32 = 4096;
+
+export enum Outcome {
+  Refused,
+  Timed,
+  /** A core request, which the access logger times. */
+  Untimed,
+}
+
+function forwardedTotal(routeClass: RouteClass): Total {
+  if (routeClass === RouteClass.Open) return Total.ForwardedCore;
+  return routeClass === RouteClass.Checkout ? Total.ForwardedCheckout : Total.ForwardedBrowse;
+}
+
+/** One configuration in one VM. A VM holds several while a pushed one replaces another. */
+export class Plugin {
+  readonly totals: Totals;
+  private readonly stats: Stats = new Stats();
+  private readonly classifier: Classifier;
+  private readonly allowance: Allowance;
+  private readonly verifier: Verifier;
+  private readonly gate: Gate;
+  private reporter: Reporter | null = null;
+  /** Read on each tick, which spares requests a second clock. */
+  private wallClockAheadMs: f64 = 0;
+
+  constructor(
+    readonly settings: Settings,
+    nowMs: f64,
+  ) {
+    const needsKeys = !settings.isLogger && settings.rooms.size > 0;
+    const verifier = new Verifier(needsKeys ? readPassKeys() : []);
+    const totals = new Totals(settings.scope);
+    const allowance = new Allowance(settings, nowMs);
+    this.verifier = verifier;
+    this.totals = totals;
+    this.allowance = allowance;
+    this.classifier = new Classifier(settings.routes, settings.originHost);
+    this.gate = new Gate(settings, allowance, verifier, totals);
+
+    const admitter = settings.admitter;
+    if (admitter !== null) {
+      const controlKey = readControlKey();
+      if (controlKey !== "")
+        this.reporter = new Reporter(settings, admitter, controlKey, verifier.keys);
+    }
+    this.refresh(nowMs);
+  }
+
+  onRequest(nowMs: f64): Outcome {
+    const request = unpackRequest(host.packedRequestHeaders());
+    const route = this.classifier.classify(request);
+    if (route.routeClass === RouteClass.Core) return Outcome.Untimed;
+
+    const mode = this.allowance.mode;
+    if (route.routeClass !== RouteClass.Open && mode !== Mode.Off) {
+      const decision = this.gate.decide(request, route, nowMs, nowMs + this.wallClockAheadMs);
+      this.stats.count(decision.verdict, mode === Mode.Shadow);
+      if (decision.verdict !== Verdict.Allowed && mode === Mode.Enforce) {
+        refuse(decision);
+        return Outcome.Refused;
+      }
+    }
+    this.totals.add(forwardedTotal(route.routeClass));
+    return Outcome.Timed;
+  }
+
+  onAccessLog(): void {
+    const route = this.classifier.classify(unpackRequest(host.packedRequestHeaders()));
+    if (route.routeClass === RouteClass.Core) countCoreRequest(this.totals);
+  }
+
+  /** Of several plugins with one scope, only the newest speaks for the Envoy. */
+  onTick(nowMs: f64, isNewest: bool): void {
+    this.flush();
+    this.refresh(nowMs);
+    if (!isNewest || this.settings.isLogger) return;
+    this.stats.show(this.allowance, this.verifier.keys.length);
+    const reporter = this.reporter;
+    if (reporter === null || !reporter.claimTurn(nowMs)) return;
+    if (!reporter.send(this.totals, nowMs)) this.stats.reportsFailed.pending++;
+  }
+
+  onReportAnswered(bodySize: u32, nowMs: f64): void {
+    const isOk = host.statusOf(host.HeaderMap.CallResponse) === 200 && bodySize <= MAX_SHARE_BYTES;
+    const body = isOk ? host.readBuffer(host.HostBuffer.CallResponseBody, bodySize) : "";
+    if (this.allowance.accept(parseJson(body), nowMs)) this.stats.reportsAnswered.pending++;
+    else this.stats.reportsFailed.pending++;
+  }
+
+  flush(): void {
+    this.totals.flush();
+    this.stats.flush();
+  }
+
+  private refresh(nowMs: f64): void {
+    this.allowance.refresh(nowMs);
+    this.wallClockAheadMs = host.wallClockMs() - nowMs;
+  }
+}

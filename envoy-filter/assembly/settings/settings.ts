@@ -1,0 +1,106 @@
+// The plugin's configuration, which cli/render/envoy/settings.ts writes.
+import { Route, RouteClass } from "../paths/route";
+import { isName, toLowerCase } from "../text/ascii";
+import { Json, Kind } from "../text/json";
+import { parseJson } from "../text/parse-json";
+import { Mode, parseMode } from "./mode";
+import { Room } from "./room";
+
+const FORMAT = 1;
+
+export class Admitter {
+  constructor(
+    readonly cluster: string,
+    readonly authority: string,
+    readonly path: string,
+  ) {}
+}
+
+export class Settings {
+  /** Empty when the settings are good. Otherwise no other field may be used. */
+  problem: string = "";
+  /** Filters with one scope in one Envoy share their buckets and totals. */
+  scope: string = "";
+  /** The access logger only times core requests. */
+  isLogger: bool = false;
+  configVersion: string = "";
+  mode: Mode = Mode.Enforce;
+  originHost: string = "";
+  routes: Route[] = [];
+  rooms: Map<string, Room> = new Map();
+  requestsPerSecond: f64 = 0;
+  passPerSecond: f64 = 0;
+  passBurst: f64 = 0;
+  admitter: Admitter | null = null;
+
+  constructor(text: string) {
+    const json = parseJson(text);
+    this.check(json.kind === Kind.Object, "they must be a JSON object");
+    this.check(json.get("format").number === FORMAT, `"format" must be ${FORMAT}`);
+    this.scope = this.text(json, "scope");
+    this.isLogger = json.get("role").text === "logger";
+    this.configVersion = this.text(json, "configVersion");
+    this.check(isName(this.configVersion, 64), '"configVersion" must be letters and digits');
+    this.mode = parseMode(json.get("mode").text);
+    this.check(this.mode !== Mode.Unknown, '"mode" must be enforce, shadow or off');
+    this.originHost = json.get("originHost").text;
+    this.requestsPerSecond = this.positive(json, "requestsPerSecond");
+    this.passPerSecond = this.positive(json.get("perPass"), "perSecond");
+    this.passBurst = this.positive(json.get("perPass"), "burst");
+
+    const rooms = json.get("rooms").members();
+    for (let i = 0; i < rooms.length; i++) this.addRoom(rooms[i]);
+    this.check(json.get("routes").kind === Kind.List, '"routes" must be a list');
+    const routes = json.get("routes").members();
+    for (let i = 0; i < routes.length; i++) this.addRoute(routes[i]);
+    if (json.has("admitter")) this.setAdmitter(json.get("admitter"));
+  }
+
+  hasCheckout(): bool {
+    return this.routes.some((route: Route): bool => route.routeClass === RouteClass.Checkout);
+  }
+
+  private addRoom(json: Json): void {
+    const grace = json.get("checkoutGraceMs");
+    this.check(grace.isAtLeast(0), '"checkoutGraceMs" must be 0 or more');
+    this.rooms.set(json.name, new Room(json.name, this.text(json, "cookie"), grace.number));
+  }
+
+  private addRoute(json: Json): void {
+    const path = json.get("path").text;
+    this.check(path.startsWith("/"), 'a route\'s "path" must start with /');
+    const roomName = json.get("room").text;
+    const room = this.rooms.has(roomName) ? this.rooms.get(roomName) : null;
+    this.check(room !== null || !json.has("room"), `the room of ${path} is not under "rooms"`);
+    const host = json.has("host") ? toLowerCase(this.text(json, "host")) : "";
+    this.routes.push(new Route(path, host, this.routeClass(json.get("class").text), room));
+  }
+
+  private routeClass(name: string): RouteClass {
+    if (name === "checkout") return RouteClass.Checkout;
+    if (name === "browse") return RouteClass.Browse;
+    this.check(name === "core", 'a route\'s "class" must be core, checkout or browse');
+    return RouteClass.Core;
+  }
+
+  private setAdmitter(json: Json): void {
+    const cluster = this.text(json, "cluster");
+    this.admitter = new Admitter(cluster, this.text(json, "authority"), this.text(json, "path"));
+  }
+
+  private text(parent: Json, name: string): string {
+    const text = parent.get(name).text;
+    this.check(text !== "", `"${name}" must be text`);
+    return text;
+  }
+
+  private positive(parent: Json, name: string): f64 {
+    const value = parent.get(name);
+    this.check(value.isAtLeast(f64.MIN_VALUE), `"${name}" must be a number above 0`);
+    return value.number;
+  }
+
+  private check(holds: bool, problem: string): void {
+    if (!holds && this.problem === "") this.problem = problem;
+  }
+}

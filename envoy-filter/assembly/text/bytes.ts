@@ -1,0 +1,60 @@
+// All text in the filter holds one byte in each character. Nothing is decoded as UTF-8, so no input
+// is malformed, and what is hashed or compared is exactly what was sent.
+
+/** The code of a one-character literal. The compiler works it out. */
+export function code(character: string): i32 {
+  return i32(load<u16>(changetype<usize>(character)));
+}
+
+function blankText(length: i32): string {
+  return changetype<string>(__new(usize(length) << 1, idof<string>()));
+}
+
+export function textAt(address: usize, size: i32): string {
+  if (size === 0) return "";
+  const text = blankText(size);
+  const characters = changetype<usize>(text);
+  for (let i = 0; i < size; i++) store<u16>(characters + 2 * i, load<u8>(address + i));
+  return text;
+}
+
+export function isTextAt(address: usize, size: i32, text: string): bool {
+  if (size !== text.length) return false;
+  for (let i = 0; i < size; i++) {
+    if (i32(load<u8>(address + i)) !== text.charCodeAt(i)) return false;
+  }
+  return true;
+}
+
+export function copyBytes(text: string, address: usize): void {
+  for (let i = 0; i < text.length; i++) store<u8>(address + i, text.charCodeAt(i));
+}
+
+export function bytesOf(text: string): ArrayBuffer {
+  const bytes = new ArrayBuffer(text.length);
+  copyBytes(text, changetype<usize>(bytes));
+  return bytes;
+}
+
+/** Builds text of a known greatest length. */
+export class TextBuilder {
+  length: i32 = 0;
+  private readonly characters: string;
+
+  constructor(capacity: i32) {
+    this.characters = blankText(capacity);
+  }
+
+  add(byte: i32): void {
+    if (this.length === this.characters.length) return;
+    store<u16>(changetype<usize>(this.characters) + 2 * this.length++, byte);
+  }
+
+  addSlice(text: string, start: i32, end: i32): void {
+    for (let i = start; i < end; i++) this.add(text.charCodeAt(i));
+  }
+
+  finish(): string {
+    return this.characters.substring(0, this.length);
+  }
+}

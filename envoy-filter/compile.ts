@@ -1,0 +1,24 @@
+import asc from "assemblyscript/asc";
+import { packageFile } from "../service/package-file.ts";
+
+const FLAGS = [
+  ["--optimizeLevel", "3", "--shrinkLevel", "0"],
+  ["--runtime", "incremental"],
+  // Envoy calls this export first, as it does for any WASI module.
+  ["--exportStart", "_initialize"],
+  ["--use", "abort=envoy-filter/assembly/abort/onAbort"],
+].flat();
+
+/** Compiles an entry file, given from the root of the checkout, to a module that Envoy can load. */
+export async function compileFilter(entry: string, moreFlags: string[] = []): Promise<Uint8Array> {
+  let wasm: Uint8Array | undefined;
+  const files = [entry, "--baseDir", packageFile("."), "--outFile", "module.wasm"];
+  const { error } = await asc.main([...files, ...FLAGS, ...moreFlags], {
+    stderr: process.stderr,
+    writeFile: (_name, contents) => {
+      if (contents instanceof Uint8Array) wasm = contents;
+    },
+  });
+  if (wasm === undefined) throw new Error(`${entry} does not compile`, { cause: error });
+  return wasm;
+}
