@@ -1,0 +1,112 @@
+// Holds the parts together, and runs the law on what they have heard.
+import type { FilterReport, Share } from "../contracts/messages/filter.ts";
+import type { ServiceContext } from "../service/service.ts";
+import { Campaigns } from "./campaigns.ts";
+import { Fleet, LEASE_MS } from "./fleet/fleet.ts";
+import { grantShare } from "./fleet/shares.ts";
+import { recordIssued } from "./law/forecast.ts";
+import { policyFrom } from "./law/inputs.ts";
+import { decide, type Decision } from "./law/law.ts";
+import { coldState, type LawState } from "./law/state.ts";
+import { rounded } from "./numbers.ts";
+import { Rooms } from "./rooms/rooms.ts";
+import { Signals } from "./signals/signals.ts";
+import { RecentLatency } from "./status/recent-latency.ts";
+import type { Saved, StateFile } from "./store/state-file.ts";
+
+/** A smaller change of the rate, for the same cause, is not logged. */
+const LOGGED_CHANGE = 0.2;
+const LONGEST_GAP_SECONDS = 900;
+
+/** Passes went on ageing while the admitter was down, and rooms admitted at their fallback. */
+function resume({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
+  const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, LONGEST_GAP_SECONDS);
+  const issued = Math.min(law.forecast.issued[0] ?? 0, fallbackPerSecond);
+  for (let second = 1; second < gapSeconds; second++) recordIssued(law.forecast, issued);
+  law.silentSeconds = 0;
+  return law;
+}
+
+export class Admitter {
+  readonly context: ServiceContext;
+  readonly startedAt = new Date();
+  readonly fleet = new Fleet();
+  readonly recentLatency = new RecentLatency();
+  readonly signals: Signals;
+  readonly campaigns: Campaigns;
+  readonly rooms: Rooms;
+  readonly law: LawState;
+  decision: Decision;
+  decidedAt = new Date();
+  readonly #file: StateFile;
+  readonly #expected: { envoys: number; untilMs: number };
+  #logged: Decision | null = null;
+
+  constructor(
+    context: ServiceContext,
+    file: StateFile,
+    saved: Saved | null,
+    stopping: AbortSignal,
+  ) {
+    const controlKey = context.secrets.key("SURGEGATE_CONTROL_KEY");
+    const { fallback } = policyFrom(context.loaded().config).rate;
+    this.context = context;
+    this.#file = file;
+    this.#expected = { envoys: saved?.envoys ?? 0, untilMs: performance.now() + LEASE_MS };
+    this.signals = new Signals(context);
+    this.campaigns = new Campaigns(context, controlKey);
+    const wiring = { context, controlKey, stopping };
+    this.rooms = new Rooms(wiring, this.campaigns, saved?.overrides ?? {});
+    this.law = saved === null ? coldState() : resume(saved, fallback);
+    this.decision = this.#decide(null);
+  }
+
+  /** Null when the fleet is full. */
+  answerReport(report: FilterReport): Share | null {
+    const nowMs = performance.now();
+    const envoy = this.fleet.record(report, nowMs);
+    if (envoy === null) return null;
+    const reporting = this.fleet.reporting(nowMs);
+    const expected = nowMs < this.#expected.untilMs ? this.#expected.envoys : 0;
+    return grantShare(envoy, reporting, {
+      config: this.context.loaded().config,
+      brakeUnits: this.decision.brakeUnits,
+      unheard: Math.max(0, expected - reporting.length),
+    });
+  }
+
+  /** One second of the law. It waits for no room, so a slow one delays nothing else. */
+  turn(): void {
+    this.decision = this.#decide(this.decision);
+    this.decidedAt = new Date();
+    this.#log(this.decision);
+    for (const room of this.rooms.all()) void this.rooms.exchange(room);
+  }
+
+  #decide(previous: Decision | null): Decision {
+    const traffic = this.fleet.takeTraffic(performance.now());
+    this.recentLatency.add(traffic?.latency);
+    const seen = { traffic, signals: this.signals.readings(), ...this.rooms.observe() };
+    const decision = decide(this.law, seen, policyFrom(this.context.loaded().config), previous);
+    this.rooms.totalPerSecond = decision.admitPerSecond;
+    return decision;
+  }
+
+  #log(decision: Decision): void {
+    const { admitPerSecond, cause, signal, reason, brakeUnits } = decision;
+    const last = this.#logged;
+    const change = last === null ? 1 : Math.abs(admitPerSecond / last.admitPerSecond - 1);
+    const isNews = change > LOGGED_CHANGE || cause !== last?.cause || signal !== last.signal;
+    if (isNews) this.#logged = decision;
+    const fields = { admitPerSecond: rounded(admitPerSecond), cause, signal, reason, brakeUnits };
+    this.context.log[isNews ? "info" : "debug"](fields, "decided the rate");
+  }
+
+  save(): Promise<void> {
+    return this.#file.write({
+      law: this.law,
+      overrides: Object.fromEntries(this.rooms.overrides),
+      envoys: this.fleet.reporting(performance.now()).length,
+    });
+  }
+}

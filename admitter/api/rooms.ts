@@ -1,0 +1,92 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import {
+  noticeRequestSchema,
+  overrideRequestSchema,
+  roomStatusSchema,
+} from "../../contracts/messages/admitter.ts";
+import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
+import type { Auth } from "../../service/http/auth.ts";
+import type { RoomControls } from "../rooms/controls.ts";
+import { READERS } from "./roles.ts";
+
+const params = z.object({ room: z.string() });
+const responses = answers("The room as it is now.", roomStatusSchema);
+
+const COMMANDS = [
+  { action: "pause", summary: "Stop admitting. People keep their places, and may still join" },
+  { action: "resume", summary: "Admit again after a pause" },
+  { action: "reset", summary: "Void every ticket. Passes stay valid" },
+] as const;
+
+export function roomsApi(controls: RoomControls, auth: Auth): Api {
+  const api = createApi();
+  const acting = { middleware: auth.allow("operator"), request: { params }, responses };
+
+  api.openapi(
+    createRoute({
+      method: "get",
+      path: "/v1/rooms/{room}",
+      summary: "A room's state, its rate and the reason for it",
+      middleware: auth.allow(...READERS),
+      request: { params },
+      responses,
+    }),
+    async (c) => c.json(await controls.read(c.req.valid("param").room), 200),
+  );
+
+  for (const { action, summary } of COMMANDS) {
+    const path = `/v1/rooms/{room}/${action}` as const;
+    api.openapi(createRoute({ ...acting, method: "post", path, summary }), async (c) => {
+      const { room } = c.req.valid("param");
+      return c.json(await controls.command(room, c.var.caller.name, { action }), 200);
+    });
+  }
+
+  const override = { ...acting, path: "/v1/rooms/{room}/override" } as const;
+  api.openapi(
+    createRoute({
+      ...override,
+      method: "put",
+      summary: "Set the rate by hand for a while. The brake still works",
+      request: { params, body: jsonBody(overrideRequestSchema) },
+    }),
+    async (c) => {
+      const { room } = c.req.valid("param");
+      const { admitPerSecond, forSeconds } = c.req.valid("json");
+      const by = c.var.caller.name;
+      return c.json(await controls.override(room, by, admitPerSecond, forSeconds), 200);
+    },
+  );
+  api.openapi(
+    createRoute({ ...override, method: "delete", summary: "Give the rate back to the law" }),
+    async (c) => {
+      const { room } = c.req.valid("param");
+      return c.json(await controls.endOverride(room, c.var.caller.name), 200);
+    },
+  );
+
+  const notice = { ...acting, path: "/v1/rooms/{room}/notice" } as const;
+  api.openapi(
+    createRoute({
+      ...notice,
+      method: "put",
+      summary: "Show a notice to everyone who waits",
+      request: { params, body: jsonBody(noticeRequestSchema) },
+    }),
+    async (c) => {
+      const { room } = c.req.valid("param");
+      const command = { action: "notice", text: c.req.valid("json").text } as const;
+      return c.json(await controls.command(room, c.var.caller.name, command), 200);
+    },
+  );
+  api.openapi(
+    createRoute({ ...notice, method: "delete", summary: "Take the notice down" }),
+    async (c) => {
+      const { room } = c.req.valid("param");
+      const command = { action: "notice", text: null } as const;
+      return c.json(await controls.command(room, c.var.caller.name, command), 200);
+    },
+  );
+  return api;
+}

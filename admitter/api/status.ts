@@ -1,0 +1,66 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import {
+  actionsSchema,
+  historySchema,
+  statusSchema,
+  whoamiSchema,
+} from "../../contracts/messages/admitter.ts";
+import { answers, type Api, createApi } from "../../service/http/api.ts";
+import { TOKEN_ROLES } from "../../service/http/auth.ts";
+import type { Admitter } from "../admitter.ts";
+import type { History } from "../status/history.ts";
+import { statusOf } from "../status/status.ts";
+import { type ActionLog, ACTIONS_SERVED } from "../store/action-log.ts";
+import { READERS } from "./roles.ts";
+
+export function statusApi(admitter: Admitter, history: History, actions: ActionLog): Api {
+  const { auth } = admitter.context;
+  const api = createApi();
+  const reading = { method: "get", middleware: auth.allow(...READERS) } as const;
+
+  api.openapi(
+    createRoute({
+      ...reading,
+      path: "/v1/status",
+      summary: "The decision, the targets, and every room, Envoy and campaign",
+      responses: answers("The present state.", statusSchema),
+    }),
+    (c) => c.json(statusOf(admitter), 200),
+  );
+
+  api.openapi(
+    createRoute({
+      ...reading,
+      path: "/v1/history",
+      summary: "One point a second for the last 30 minutes, oldest first",
+      request: { query: z.object({ afterMs: z.coerce.number().nonnegative().default(0) }) },
+      responses: answers("The points later than afterMs.", historySchema),
+    }),
+    (c) => c.json({ points: history.after(c.req.valid("query").afterMs) }, 200),
+  );
+
+  const limit = z.coerce.number().int().min(1).max(ACTIONS_SERVED).default(100);
+  api.openapi(
+    createRoute({
+      ...reading,
+      path: "/v1/actions",
+      summary: "Who did what, newest first",
+      request: { query: z.object({ limit }) },
+      responses: answers("The latest actions.", actionsSchema),
+    }),
+    (c) => c.json({ actions: actions.newest(c.req.valid("query").limit) }, 200),
+  );
+
+  api.openapi(
+    createRoute({
+      method: "get",
+      path: "/v1/whoami",
+      summary: "The name and roles of the caller's token",
+      middleware: auth.allow(...TOKEN_ROLES),
+      responses: answers("The caller.", whoamiSchema),
+    }),
+    (c) => c.json({ name: c.var.caller.name, roles: [...c.var.caller.roles] }, 200),
+  );
+  return api;
+}

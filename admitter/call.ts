@@ -1,0 +1,46 @@
+// The admitter's calls to rooms, the sidecar and Prometheus.
+import type { z } from "zod";
+import { messageOf } from "../contracts/errors.ts";
+
+const TIMEOUT_MS = 3000;
+
+export interface Call {
+  url: string;
+  token: string | undefined;
+  /** Makes it a POST. */
+  body?: object;
+  signal: AbortSignal;
+}
+
+/** Keeps any path that `base` has. */
+export function under(base: string, path: string): string {
+  return base.replace(/\/+$/, "") + path;
+}
+
+/** What our own services and Prometheus say in a refusal. */
+function detailOf(body: unknown): string {
+  const { detail, error } = Object(body) as { detail?: unknown; error?: unknown };
+  const text = detail ?? error;
+  return typeof text === "string" ? `: ${text.slice(0, 300)}` : "";
+}
+
+/** The parsed answer. Anything else is thrown, with a message fit for the status page. */
+export async function call<Answer>(schema: z.ZodType<Answer>, request: Call): Promise<Answer> {
+  const { url, token, body, signal } = request;
+  const { origin } = new URL(url);
+  const headers = new Headers(body && { "content-type": "application/json" });
+  if (token !== undefined) headers.set("authorization", `Bearer ${token}`);
+
+  const response = await fetch(url, {
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
+    headers,
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+  }).catch((cause: Error) => {
+    throw new Error(`cannot reach ${origin}: ${messageOf(cause.cause ?? cause)}`, { cause });
+  });
+  const answer: unknown = await response.json().catch(() => undefined);
+  if (!response.ok) throw new Error(`${origin} answered ${response.status}${detailOf(answer)}`);
+  const parsed = schema.safeParse(answer);
+  if (!parsed.success) throw new Error(`${origin} gave an answer of an unexpected shape`);
+  return parsed.data;
+}

@@ -1,0 +1,61 @@
+import { messageOf } from "../contracts/errors.ts";
+import type { CampaignWatch } from "../contracts/messages/admitter.ts";
+import { type CampaignStatus, campaignStatusSchema } from "../contracts/messages/campaign.ts";
+import type { ServiceContext } from "../service/service.ts";
+import { call, under } from "./call.ts";
+
+/** What the sidecar last said about each campaign. */
+export class Campaigns {
+  readonly #context: ServiceContext;
+  readonly #controlKey: string;
+  readonly #watches = new Map<string, CampaignWatch>();
+
+  constructor(context: ServiceContext, controlKey: string) {
+    this.#context = context;
+    this.#controlKey = controlKey;
+  }
+
+  #watchOf(name: string): CampaignWatch {
+    const problem = "the sidecar has not answered yet";
+    return this.#watches.get(name) ?? { name, latest: null, lastSeenAt: null, problem };
+  }
+
+  async #ask(name: string, signal: AbortSignal): Promise<CampaignStatus> {
+    const { sidecar } = this.#context.loaded().config;
+    if (sidecar === undefined) throw new Error("sidecar.url is not set");
+    const url = under(sidecar.url, `/v1/campaigns/${name}`);
+    return call(campaignStatusSchema, { url, token: this.#controlKey, signal });
+  }
+
+  async poll(stopping: AbortSignal): Promise<void> {
+    const { log } = this.#context;
+    const asks = this.statuses().map(async (before) => {
+      const { name } = before;
+      try {
+        const latest = await this.#ask(name, stopping);
+        const lastSeenAt = new Date().toISOString();
+        this.#watches.set(name, { name, latest, lastSeenAt, problem: null });
+        if (latest.status !== before.latest?.status) {
+          log.info({ campaign: name, status: latest.status }, "a campaign's status changed");
+        }
+      } catch (error) {
+        const problem = messageOf(error);
+        this.#watches.set(name, { ...before, problem });
+        if (problem !== before.problem && !stopping.aborted) {
+          log.warn({ campaign: name, problem }, "a campaign's status is unknown");
+        }
+      }
+    });
+    await Promise.all(asks);
+  }
+
+  /** Undefined while it is not known. */
+  isClosed(name: string): boolean | undefined {
+    const { latest, problem } = this.#watchOf(name);
+    return latest === null || problem !== null ? undefined : latest.status === "closed";
+  }
+
+  statuses(): CampaignWatch[] {
+    return Object.keys(this.#context.loaded().config.campaigns).map((name) => this.#watchOf(name));
+  }
+}

@@ -1,0 +1,106 @@
+// The Envoys, as their reports show them. Time is passed in, and is monotonic.
+import type { FilterReport, FilterTotals } from "../../contracts/messages/filter.ts";
+import type { Traffic } from "../law/inputs.ts";
+import { units } from "../law/load.ts";
+import { addTotals, NO_TOTALS, perSecond, totalsSince } from "./totals.ts";
+
+/** How long a share is valid. An Envoy that is silent for longer has left the fleet. */
+export const LEASE_MS = 5000;
+const LISTED_MS = 5 * 60_000;
+export const MAX_ENVOYS = 2000;
+/** A shorter span gives wild rates, so it is joined to the next. */
+const LEAST_SPAN_MS = 500;
+
+export interface Envoy {
+  report: FilterReport;
+  seenAtMs: number;
+  /** The totals that have been counted, and the uptime that they were taken at. */
+  counted: Pick<FilterReport, "totals" | "uptimeMs">;
+  /** A second, between its last two reports. */
+  rates: FilterTotals;
+  /** Gated requests and units a second asked of it, smoothed. */
+  demand: { requests: number; units: number };
+  sharePerSecond: number;
+}
+
+function smoothed(before: number, now: number): number {
+  return now > before ? now : (before + now) / 2;
+}
+
+export class Fleet {
+  readonly #envoys = new Map<string, Envoy>();
+  /** What has been reported since the law last looked. */
+  #fresh: FilterTotals | null = null;
+  /** Since the admitter started. */
+  totals = NO_TOTALS;
+
+  /** Takes a report, which may be late or repeated. Null when the fleet is full. */
+  record(report: FilterReport, nowMs: number): Envoy | null {
+    const envoy = this.#envoys.get(report.instance) ?? this.#enrol(report, nowMs);
+    if (envoy === null) return null;
+    envoy.seenAtMs = nowMs;
+    const spanMs = report.uptimeMs - envoy.counted.uptimeMs;
+    if (spanMs < LEAST_SPAN_MS) return envoy;
+
+    const added = totalsSince(report.totals, envoy.counted.totals);
+    const { forwarded, shed } = (envoy.rates = perSecond(added, spanMs));
+    const requests = forwarded.checkout + forwarded.browse + shed.checkout + shed.browse;
+    envoy.demand = {
+      requests: smoothed(envoy.demand.requests, requests),
+      units: smoothed(envoy.demand.units, units(forwarded) + units(shed)),
+    };
+    envoy.report = envoy.counted = report;
+    this.totals = addTotals(this.totals, added);
+    // After a long gap the samples describe the past, and must not be taken for this second's.
+    if (spanMs <= LEASE_MS) this.#fresh = addTotals(this.#fresh ?? NO_TOTALS, added);
+    return envoy;
+  }
+
+  #enrol(report: FilterReport, nowMs: number): Envoy | null {
+    if (this.#envoys.size >= MAX_ENVOYS) this.#forgetSilentFor(LEASE_MS, nowMs);
+    if (this.#envoys.size >= MAX_ENVOYS) return null;
+    const justStarted = report.uptimeMs <= LEASE_MS;
+    const envoy = {
+      report,
+      seenAtMs: nowMs,
+      counted: justStarted ? { totals: NO_TOTALS, uptimeMs: 0 } : report,
+      rates: NO_TOTALS,
+      demand: { requests: 0, units: 0 },
+      sharePerSecond: 0,
+    };
+    this.#envoys.set(report.instance, envoy);
+    return envoy;
+  }
+
+  #forgetSilentFor(silentMs: number, nowMs: number): void {
+    for (const [instance, envoy] of this.#envoys) {
+      if (nowMs - envoy.seenAtMs > silentMs) this.#envoys.delete(instance);
+    }
+  }
+
+  /** Those that have lately gone silent too. */
+  all(): Envoy[] {
+    return [...this.#envoys.values()];
+  }
+
+  reporting(nowMs: number): Envoy[] {
+    return this.all().filter((envoy) => nowMs - envoy.seenAtMs <= LEASE_MS);
+  }
+
+  /** An Envoy whose report was lost is taken to go on as before. */
+  rates(nowMs: number): FilterTotals {
+    return this.reporting(nowMs).reduce((all, envoy) => addTotals(all, envoy.rates), NO_TOTALS);
+  }
+
+  /** The traffic since the last call, or null if nothing has been reported. */
+  takeTraffic(nowMs: number): Traffic | null {
+    this.#forgetSilentFor(LISTED_MS, nowMs);
+    const fresh = this.#fresh;
+    this.#fresh = null;
+    if (fresh === null) return null;
+    const { forwarded, shed, unitsByPassAge } = this.rates(nowMs);
+    const { latency, overloadErrors } = fresh;
+    const started = fresh.forwarded.core + fresh.forwarded.checkout + fresh.forwarded.browse;
+    return { forwarded, shed, unitsByPassAge, started, latency, overloadErrors };
+  }
+}

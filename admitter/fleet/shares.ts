@@ -1,0 +1,45 @@
+// Divides the fleet's allowance among the Envoys, by demand.
+import type { Config } from "../../contracts/config/config.ts";
+import type { Share } from "../../contracts/messages/filter.ts";
+import { apportion } from "../apportion.ts";
+import { clamp, sumOf } from "../numbers.ts";
+import { type Envoy, LEASE_MS } from "./fleet.ts";
+
+export interface Allowance {
+  config: Config;
+  brakeUnits: number | null;
+  /** Envoys that are known to exist but have not reported since the admitter started. */
+  unheard: number;
+}
+
+/** Works out the share of `envoy`, which is one of `fleet`, and notes it there. */
+export function grantShare(envoy: Envoy, fleet: readonly Envoy[], allowance: Allowance): Share {
+  const { config, brakeUnits, unheard } = allowance;
+  const heardPart = fleet.length / (fleet.length + unheard);
+  const limit = config.limits.requestsPerSecond * heardPart;
+  const place = fleet.indexOf(envoy);
+  const fair = apportion(
+    limit,
+    fleet.map(({ demand }) => demand.requests),
+  );
+
+  // Others give up their part only at their next report. Until then, what they use is not free.
+  const inUse = sumOf([...fleet.entries()], ([index, other]) => {
+    const wanted = Math.max(fair[index] ?? 0, other.demand.requests);
+    return other === envoy ? 0 : Math.min(other.sharePerSecond, wanted);
+  });
+  envoy.sharePerSecond = clamp(limit - inUse, 0, fair[place] ?? 0);
+
+  const brakeParts = apportion(
+    (brakeUnits ?? 0) * heardPart,
+    fleet.map(({ demand }) => demand.units),
+  );
+  return {
+    requestsPerSecond: envoy.sharePerSecond,
+    unitsPerSecond: brakeUnits === null ? null : (brakeParts[place] ?? 0),
+    validForMs: LEASE_MS,
+    fallbackRequestsPerSecond: limit / fleet.length,
+    perPass: config.limits.perPass,
+    mode: config.mode,
+  };
+}

@@ -1,0 +1,1 @@
+export { startAdmitter } from "./start.ts";

@@ -1,0 +1,96 @@
+// What the law is given each second.
+import type { Config } from "../../contracts/config/config.ts";
+import { sumOf } from "../numbers.ts";
+
+/** The last second, summed over all Envoys. Load is in units: see CHECKOUT_UNITS. */
+export interface Traffic {
+  /** Requests a second that were sent to the backend. */
+  forwarded: { core: number; checkout: number; browse: number };
+  /** Requests a second that were refused. */
+  shed: { checkout: number; browse: number };
+  /** Units a second asked for, by the age of the pass. */
+  unitsByPassAge: number[];
+  /** These three are counts, not rates: each request is in exactly one second's counts. */
+  started: number;
+  overloadErrors: number;
+  latency: number[];
+}
+
+export interface SignalReading {
+  name: string;
+  limit: number;
+  unit: "ratio" | "number";
+  /** How far back its query looks, or null for a value of the moment. */
+  windowSeconds: number | null;
+  /** Null when there is no usable answer. */
+  value: number | null;
+}
+
+export interface Observation {
+  /** Null when no Envoy has reported since the last second. */
+  traffic: Traffic | null;
+  signals: SignalReading[];
+  /** Over all rooms. */
+  issuedPerSecond: number;
+  arrivalsPerSecond: number;
+  waiting: number;
+}
+
+/** The law's time constants, in seconds. */
+export interface Timing {
+  visit: number;
+  /** How far ahead load is forecast. */
+  horizons: number[];
+  /** How long latency samples and the load per pass are remembered. */
+  memory: number;
+  /** A load or a latency counts as sustained after this long. */
+  settle: number;
+  /** How late a signal is, and how far back it looks if its query does not say. */
+  signalLag: number;
+  signalWindow: number;
+}
+
+export interface Policy {
+  targetMs: number;
+  mayRelax: boolean;
+  engage: "forecast" | "threshold";
+  /** The rooms' rates, summed. */
+  rate: { min: number; start: number; max: number; fallback: number };
+  requestsPerSecond: number;
+  /** No room holds anyone back, so the brake has to keep load under the ceiling. */
+  shedsAlone: boolean;
+  timing: Timing;
+}
+
+/** The floors are there because reports come once a second, however short a visit is. */
+function timingFor(visit: number): Timing {
+  const part = (fraction: number, floor: number): number =>
+    Math.max(floor, Math.round(visit * fraction));
+  return {
+    visit,
+    horizons: [part(1 / 12, 3), part(1 / 4, 4), part(1 / 2, 6)],
+    memory: part(1 / 4, 6),
+    settle: part(1 / 12, 3),
+    // Prometheus is no slower for long visits.
+    signalLag: Math.min(5, part(1 / 24, 0)),
+    signalWindow: Math.min(15, part(1 / 8, 3)),
+  };
+}
+
+export function policyFrom({ targets, rooms, limits, filter }: Config): Policy {
+  const rates = Object.values(rooms).map((room) => room.admitPerSecond);
+  return {
+    targetMs: targets.latencyP99Ms,
+    mayRelax: targets.relaxLatency,
+    engage: targets.engage,
+    rate: {
+      min: sumOf(rates, (rate) => rate.min),
+      start: sumOf(rates, (rate) => rate.start),
+      max: sumOf(rates, (rate) => rate.max),
+      fallback: sumOf(rates, (rate) => rate.fallback),
+    },
+    requestsPerSecond: limits.requestsPerSecond,
+    shedsAlone: !filter.requirePass || rates.length === 0,
+    timing: timingFor(targets.visitLengthMs / 1000),
+  };
+}

@@ -1,0 +1,104 @@
+// Step 1: is the backend overloaded, and how close to it is it otherwise?
+import { z } from "zod";
+import { clamp, remember, sum } from "../numbers.ts";
+import { countSlowerThan, newestSamples, p99Ms } from "./histogram.ts";
+import type { Policy, Traffic } from "./inputs.ts";
+import { units } from "./load.ts";
+
+/** The law aims at this part of the target, so that noise stays under the target itself. */
+const AIM = 0.8;
+/** An idle P99 over this part of the target leaves no room to steer in. */
+const IDLE_LIMIT = 0.7;
+/** Under this much gated load, what the backend shows is taken as its idle latency. */
+const LIGHT_LOAD = 50;
+const SAMPLES_FOR_P99 = 2000;
+/** So that a quiet site's P99 is not simply its slowest request. */
+const OUTLIERS = 2;
+const SECONDS_TO_LEARN_IDLE = 10;
+
+export const latencyStateSchema = z.object({
+  /** How many seconds in a row have been hot. */
+  hotSeconds: z.number().default(0),
+  /** Histograms of the seconds that were not hot, newest first. */
+  calm: z.array(z.array(z.number())).default(() => []),
+  secondsSeen: z.number().default(0),
+  smoothP99Ms: z.number().default(0),
+  idleP99Ms: z.number().nullable().default(null),
+  /** Counts up while the P99 is over the aim without being hot, and down otherwise. */
+  stuckSeconds: z.number().default(0),
+});
+
+export type LatencyState = z.output<typeof latencyStateSchema>;
+
+export interface Latency {
+  hotSeconds: number;
+  /** Of this second alone. */
+  p99NowMs: number | null;
+  /** The part of this second's requests that failed or hang. */
+  failing: number;
+  /** Of the recent seconds that were not hot. */
+  calmP99Ms: number | null;
+  targetMs: number;
+  aimMs: number;
+  /** 1 at idle latency, falling to 0 at the aim. */
+  headroom: number;
+}
+
+export function targetInForceMs({ idleP99Ms }: LatencyState, policy: Policy): number {
+  const tooSlow = idleP99Ms !== null && idleP99Ms > IDLE_LIMIT * policy.targetMs;
+  return tooSlow && policy.mayRelax ? 2 * idleP99Ms : policy.targetMs;
+}
+
+/** Accepts that the backend is this slow even when it is not busy. */
+export function rebase(state: LatencyState, idleP99Ms: number): void {
+  const learned = { idleP99Ms, smoothP99Ms: idleP99Ms, secondsSeen: SECONDS_TO_LEARN_IDLE };
+  Object.assign(state, latencyStateSchema.parse(learned));
+}
+
+/** A backend on target has 1% of bad answers. Hot is three standard deviations more. */
+function isHot(bad: number, answers: number): boolean {
+  const expected = answers / 100;
+  return bad > expected + 3 * Math.sqrt(expected) + 1;
+}
+
+/** Idle latency is the lowest that the smoothed P99 has been. */
+function learnIdle(state: LatencyState, calmP99Ms: number): void {
+  state.secondsSeen += 1;
+  // Short memories at first, so that a backend's warm-up is soon forgotten.
+  const memory = clamp(state.secondsSeen / 3, 1, 10);
+  state.smoothP99Ms += (calmP99Ms - state.smoothP99Ms) / memory;
+  const lowest = state.secondsSeen > SECONDS_TO_LEARN_IDLE ? state.idleP99Ms : null;
+  state.idleP99Ms = Math.min(lowest ?? Infinity, state.smoothP99Ms);
+}
+
+export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Policy): Latency {
+  const answers = sum(traffic.latency);
+  // A backend that hangs gives no samples until its requests time out.
+  const hanging = Math.max(0, traffic.started / 2 - answers);
+  const failed = traffic.overloadErrors + hanging;
+  const isFirstLook =
+    policy.mayRelax && state.idleP99Ms === null && units(traffic.forwarded) <= LIGHT_LOAD;
+  const slow = isFirstLook ? 0 : countSlowerThan(traffic.latency, targetInForceMs(state, policy));
+  const hot = isHot(slow + failed, answers);
+  state.hotSeconds = hot ? state.hotSeconds + 1 : 0;
+
+  const kept = clamp(Math.ceil(state.secondsSeen / 2), 2, policy.timing.memory);
+  if (!hot) remember(state.calm, traffic.latency, state.secondsSeen > 0 ? kept : 30);
+  const calmP99Ms = p99Ms(newestSamples(state.calm, SAMPLES_FOR_P99), OUTLIERS);
+  if (!hot && answers > 0 && calmP99Ms !== null) learnIdle(state, calmP99Ms);
+
+  const targetMs = targetInForceMs(state, policy);
+  const aimMs = AIM * targetMs;
+  const overAim = calmP99Ms !== null && calmP99Ms > aimMs;
+  state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim && !hot ? 1 : -1));
+  const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
+  return {
+    hotSeconds: state.hotSeconds,
+    p99NowMs: p99Ms(traffic.latency),
+    failing: Math.min(1, failed / Math.max(1, answers + hanging)),
+    calmP99Ms,
+    targetMs,
+    aimMs,
+    headroom: calmP99Ms === null ? 1 : clamp((aimMs - calmP99Ms) / range, 0, 1),
+  };
+}

@@ -1,0 +1,76 @@
+// Step 5: each ceiling on load becomes a limit on the rate.
+import type { Cause } from "../../contracts/messages/admitter.ts";
+import type { RateUnder } from "./forecast.ts";
+import type { Policy, SignalReading, Traffic } from "./inputs.ts";
+import type { Latency } from "./latency.ts";
+import { type Load, units } from "./load.ts";
+import * as reasons from "./reasons.ts";
+import type { LawState } from "./state.ts";
+
+export interface Limit {
+  rate: number;
+  cause: Cause;
+  reason: string;
+  signal?: string;
+  ceilingUnits?: number;
+}
+
+/** What the earlier steps made of this second. */
+export interface Findings {
+  traffic: Traffic;
+  signals: SignalReading[];
+  load: Load;
+  latency: Latency;
+  rateUnder: RateUnder;
+}
+
+/** Lets an idle site get going. */
+const SLOW_START_UNITS = 100;
+/** Leaves room for bursts under `limits.requestsPerSecond`. */
+const REQUEST_LIMIT_USE = 0.95;
+
+function kneeLimit({ knee }: LawState, { latency, rateUnder }: Findings): Limit[] {
+  if (knee.units === null) return [];
+  const reason = reasons.kneeReason(latency, knee.hitUnits);
+  return [{ rate: rateUnder(knee.units), cause: "latency", reason, ceilingUnits: knee.units }];
+}
+
+/** A lost signal is never taken as idle: its last ceiling stays, or else the rate does. */
+function signalLimits(state: LawState, { signals, rateUnder }: Findings, policy: Policy): Limit[] {
+  return signals.flatMap((signal): Limit[] => {
+    const isLost = signal.value === null;
+    const cause = isLost ? "signalLost" : "signal";
+    const named = { cause, reason: reasons.signalReason(signal), signal: signal.name } as const;
+    const ceilingUnits = state.signals.find(({ name }) => name === signal.name)?.ceilingUnits;
+    if (typeof ceilingUnits === "number") {
+      return [{ ...named, rate: rateUnder(ceilingUnits), ceilingUnits }];
+    }
+    const held = Math.max(state.rate ?? policy.rate.start, policy.rate.fallback);
+    return isLost ? [{ ...named, rate: held }] : [];
+  });
+}
+
+/** Admitting people whom the filter would then shed helps nobody. */
+function requestLimit({ traffic, load, rateUnder }: Findings, policy: Policy): Limit {
+  const requests = traffic.forwarded.checkout + traffic.forwarded.browse;
+  const unitsPerRequest = requests > 0 ? units(traffic.forwarded) / requests : 1;
+  const ceilingUnits = load.core + REQUEST_LIMIT_USE * policy.requestsPerSecond * unitsPerRequest;
+  const reason = reasons.requestLimitReason(policy.requestsPerSecond);
+  return { rate: rateUnder(ceilingUnits - load.shed), cause: "requestLimit", reason, ceilingUnits };
+}
+
+/** Load may triple at idle latency, and may not grow at all at the aim. */
+function slowStart({ load, latency, rateUnder }: Findings, policy: Policy): Limit {
+  const ceilingUnits = SLOW_START_UNITS + load.recent * (1 + 2 * latency.headroom);
+  const rate = Math.max(policy.rate.start, rateUnder(ceilingUnits));
+  return { rate, cause: "slowStart", reason: reasons.slowStartReason(latency), ceilingUnits };
+}
+
+export function limitsOnRate(state: LawState, findings: Findings, policy: Policy): Limit[] {
+  return [
+    ...signalLimits(state, findings, policy),
+    ...kneeLimit(state, findings),
+    requestLimit(findings, policy),
+    slowStart(findings, policy),
+  ];
+}

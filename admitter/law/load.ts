@@ -1,0 +1,32 @@
+// Load, in units a second.
+import { CHECKOUT_UNITS } from "../../contracts/messages/filter.ts";
+import { mean } from "../numbers.ts";
+import type { Timing, Traffic } from "./inputs.ts";
+
+export const LOADS_KEPT = 330;
+/** One second's load is too noisy to steer by. */
+export const RECENT_SECONDS = 3;
+
+export interface Load {
+  core: number;
+  gated: number;
+  shed: number;
+  /** All that was forwarded, as a mean over the last seconds. */
+  recent: number;
+  sustained: number;
+}
+
+export function units(requests: { checkout: number; browse: number }): number {
+  return requests.checkout * CHECKOUT_UNITS + requests.browse;
+}
+
+/** `loads` is newest first, and includes this second. */
+export function loadOf(traffic: Traffic, loads: readonly number[], timing: Timing): Load {
+  return {
+    core: traffic.forwarded.core,
+    gated: units(traffic.forwarded),
+    shed: units(traffic.shed),
+    recent: mean(loads.slice(0, RECENT_SECONDS)),
+    sustained: mean(loads.slice(0, timing.settle)),
+  };
+}

@@ -1,0 +1,50 @@
+// Step 3b: the load at which a signal, such as database CPU, would reach its limit.
+import { z } from "zod";
+import { clamp, mean } from "../numbers.ts";
+import type { SignalReading, Timing } from "./inputs.ts";
+
+export const signalStateSchema = z.object({
+  name: z.string(),
+  smooth: z.number(),
+  /** The lowest value seen, and the load that went with it: what other jobs use. */
+  quiet: z.object({ value: z.number(), units: z.number() }),
+  /** Null while the signal has not moved with load. Kept as it is while the signal is lost. */
+  ceilingUnits: z.number().nullable(),
+});
+
+export type SignalState = z.output<typeof signalStateSchema>;
+
+/** A signal describes the past, so it is compared with the load of that time. */
+function loadBehind(signal: SignalReading, loads: readonly number[], timing: Timing): number {
+  const lag = Math.min(timing.signalLag, Math.floor(loads.length / 2));
+  return mean(loads.slice(lag, lag + (signal.windowSeconds ?? timing.signalWindow)));
+}
+
+/** Follows the line from the quiet point through the present one, up to the limit. */
+function extrapolate(
+  { smooth, quiet }: Pick<SignalState, "smooth" | "quiet">,
+  units: number,
+  limit: number,
+): number | null {
+  if (smooth >= limit) return (units * limit) / smooth;
+  const rise = smooth - quiet.value;
+  if (rise <= (limit - quiet.value) / 10) return null;
+  const proportional = units / smooth;
+  const unitsPerRise = clamp((units - quiet.units) / rise, proportional, 3 * proportional);
+  return units + (limit - smooth) * unitsPerRise;
+}
+
+export function learnSignal(
+  known: SignalState | undefined,
+  signal: SignalReading,
+  loads: readonly number[],
+  timing: Timing,
+): SignalState | undefined {
+  const { name, value, limit } = signal;
+  if (value === null) return known;
+  const units = loadBehind(signal, loads, timing);
+  const before = known?.smooth ?? value;
+  const smooth = before + (value - before) / Math.max(1, timing.signalWindow / 4);
+  const quiet = known && known.quiet.value < smooth ? known.quiet : { value: smooth, units };
+  return { name, smooth, quiet, ceilingUnits: extrapolate({ smooth, quiet }, units, limit) };
+}

@@ -1,0 +1,38 @@
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
+/** 0 for no values. */
+export function mean(values: readonly number[]): number {
+  return values.length === 0 ? 0 : sum(values) / values.length;
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
+}
+
+/** Adds lists of one length, place by place. */
+export function addLists(lists: readonly (readonly number[])[], length: number): number[] {
+  const totals = Array.from({ length }, () => 0);
+  for (const list of lists) {
+    for (let place = 0; place < length; place++) {
+      totals[place] = (totals[place] ?? 0) + (list[place] ?? 0);
+    }
+  }
+  return totals;
+}
+
+/** Puts a value at the front of a list that is kept newest first. */
+export function remember<Item>(newestFirst: Item[], item: Item, kept: number): void {
+  newestFirst.unshift(item);
+  newestFirst.splice(kept);
+}
+
+/** For people: three significant digits, but never less than whole numbers. */
+export function rounded(value: number): number {
+  return Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
+}

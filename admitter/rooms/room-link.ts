@@ -1,0 +1,94 @@
+import { messageOf } from "../../contracts/errors.ts";
+import {
+  type RoomCommand,
+  roomControlPath,
+  type RoomRate,
+  type RoomReport,
+  roomReportSchema,
+} from "../../contracts/messages/room.ts";
+import type { ServiceContext } from "../../service/service.ts";
+import { call, under } from "../call.ts";
+
+export interface Wiring {
+  context: ServiceContext;
+  controlKey: string;
+  stopping: AbortSignal;
+}
+
+interface Heard {
+  report: RoomReport;
+  /** By our wall clock, and by our monotonic one. */
+  atMs: number;
+  elapsedMs: number;
+}
+
+/** A shorter span gives wild rates, so it is joined to the next. */
+const LEAST_SPAN_MS = 500;
+
+/** The calls to one room, and what it last answered. */
+export class RoomLink {
+  readonly #name: string;
+  readonly #wiring: Wiring;
+  #calls = 0;
+  #newestCall = 0;
+  #measured: Heard | null = null;
+  heard: Heard | null = null;
+  problem: string | null = "it has not answered yet";
+  /** While the room is silent these stay as they were: it goes on admitting. */
+  flow = { arrivalsPerSecond: 0, admittedPerSecond: 0 };
+
+  constructor(name: string, wiring: Wiring) {
+    this.#name = name;
+    this.#wiring = wiring;
+  }
+
+  async #call(path: "rate" | "commands", body: RoomRate | RoomCommand): Promise<RoomReport> {
+    const { context, controlKey, stopping } = this.#wiring;
+    const edgeUrl = context.loaded().config.edge.url;
+    if (edgeUrl === undefined) throw new Error("edge.url is not set");
+    const url = under(edgeUrl, roomControlPath(this.#name, path));
+    return call(roomReportSchema, { url, token: controlKey, body, signal: stopping });
+  }
+
+  /** Answers may cross, and an older one must not undo what a command has shown. */
+  #note(callNumber: number, outcome: RoomReport | string): void {
+    if (callNumber < this.#newestCall || this.#wiring.stopping.aborted) return;
+    this.#newestCall = callNumber;
+    const problem = typeof outcome === "string" ? outcome : null;
+    if (problem !== this.problem) {
+      const { log } = this.#wiring.context;
+      if (problem === null) log.info({ room: this.#name }, "a room is answering");
+      else log.warn({ room: this.#name, problem }, "a room is not answering");
+    }
+    this.problem = problem;
+    if (typeof outcome === "string") return;
+    this.heard = { report: outcome, atMs: Date.now(), elapsedMs: performance.now() };
+  }
+
+  /** Never rejects: a failure shows in `problem`. */
+  async sendRate(rate: RoomRate): Promise<void> {
+    const callNumber = ++this.#calls;
+    this.#note(callNumber, await this.#call("rate", rate).catch(messageOf));
+  }
+
+  async command(command: RoomCommand): Promise<void> {
+    const report = await this.#call("commands", command);
+    this.#note(++this.#calls, report);
+  }
+
+  /** Brings `flow` up to date. Called once a second. */
+  measure(): void {
+    const [before, now] = [this.#measured, this.heard];
+    if (before !== null && now !== null) {
+      const spanMs = now.elapsedMs - before.elapsedMs;
+      if (spanMs < LEAST_SPAN_MS) return;
+      const rateOf = (total: keyof RoomReport["totals"]): number =>
+        (Math.max(0, now.report.totals[total] - before.report.totals[total]) * 1000) / spanMs;
+      this.flow = {
+        arrivalsPerSecond: rateOf("joined") + rateOf("walkedIn"),
+        admittedPerSecond: rateOf("admitted") + rateOf("walkedIn"),
+      };
+    }
+    this.#measured = now;
+  }
+}

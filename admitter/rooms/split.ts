@@ -1,0 +1,42 @@
+// Divides the backend's one rate among the rooms.
+import { apportion } from "../apportion.ts";
+import { clamp, sumOf } from "../numbers.ts";
+
+export interface RoomClaim {
+  /** Equal for a fixed or overridden rate. */
+  min: number;
+  max: number;
+  /** Visitors a second that it could admit. */
+  demand: number;
+}
+
+/** A line counts as the rate that would clear it in this time. */
+const SECONDS_TO_CLEAR = 10;
+
+export function roomDemand(arrivalsPerSecond: number, waiting: number): number {
+  return arrivalsPerSecond + waiting / SECONDS_TO_CLEAR;
+}
+
+/** A rate for each claim, within its bounds. What one room cannot use goes to the others. */
+export function splitRate(total: number, claims: readonly RoomClaim[]): number[] {
+  const rooms = claims.map((claim) => ({ ...claim, rate: claim.min, free: claim.min < claim.max }));
+  for (;;) {
+    const bound = rooms.filter((room) => !room.free);
+    const free = rooms.filter((room) => room.free);
+    const left = total - sumOf(bound, (room) => Math.min(room.rate, room.demand));
+    const parts = apportion(
+      left,
+      free.map((room) => room.demand),
+    );
+    for (const [index, room] of free.entries()) room.rate = parts[index] ?? 0;
+
+    // Rooms over their most go first: what they give back may lift another over its least.
+    const over = free.filter((room) => room.rate > room.max);
+    const outside = over.length > 0 ? over : free.filter((room) => room.rate < room.min);
+    if (outside.length === 0) return rooms.map((room) => room.rate);
+    for (const room of outside) {
+      room.rate = clamp(room.rate, room.min, room.max);
+      room.free = false;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// Reads one signal from Prometheus's query API. Only one fresh, finite sample is a value.
+import { z } from "zod";
+import { duration } from "../../contracts/config/values.ts";
+import type { SignalConfig } from "../../contracts/config/targets.ts";
+import { messageOf } from "../../contracts/errors.ts";
+import type { SignalStatus } from "../../contracts/messages/admitter.ts";
+import { call, type Call, under } from "../call.ts";
+
+export type Answer = Pick<SignalStatus, "health" | "value" | "problem">;
+type Access = Pick<Call, "token" | "signal">;
+
+const sample = z.tuple([z.number(), z.string()]);
+const answerSchema = z.object({
+  data: z.discriminatedUnion("resultType", [
+    z.object({ resultType: z.literal("vector"), result: z.array(z.object({ value: sample })) }),
+    z.object({ resultType: z.literal("scalar"), result: sample }),
+    z.object({ resultType: z.enum(["matrix", "string"]) }),
+  ]),
+});
+
+const PLAIN_SELECTOR = /^[A-Za-z_:][\w:]*(?:\{[^{}]*\})?$/;
+/** Any Unix time of this century is larger. */
+const EARLIEST_TIME = 1e9;
+
+/** How far back a query looks, from its longest range such as `[1m]`. */
+export function windowSeconds(query: string): number | null {
+  const ranges = [...query.matchAll(/\[(\w+)[\]:]/g)].flatMap(
+    ([, range]) => duration.safeParse(range).data ?? [],
+  );
+  return ranges.length === 0 ? null : Math.ceil(Math.max(...ranges) / 1000);
+}
+
+async function samplesOf(
+  query: string,
+  signal: SignalConfig,
+  access: Access,
+): Promise<z.output<typeof sample>[]> {
+  // From version 2.43, Prometheus itself leaves out samples older than the look-back.
+  const search = new URLSearchParams({ query, lookback_delta: `${signal.maxAgeMs}ms` });
+  const url = under(signal.prometheus, `/api/v1/query?${search.toString()}`);
+  const { data } = await call(answerSchema, { url, ...access });
+  if (data.resultType === "scalar") return [data.result];
+  if (data.resultType === "vector") return data.result.map(({ value }) => value);
+  throw new Error(`the query gives a ${data.resultType}, not one number`);
+}
+
+/** An answer bears the time of the query. Only a plain selector can tell when it was scraped. */
+async function scrapedAtSeconds(signal: SignalConfig, access: Access): Promise<number> {
+  if (!PLAIN_SELECTOR.test(signal.query)) return Infinity;
+  const [scraped] = await samplesOf(`timestamp(${signal.query})`, signal, access).catch(() => []);
+  const seconds = Number(scraped?.[1]);
+  return seconds > EARLIEST_TIME ? seconds : Infinity;
+}
+
+const unusable = (health: Answer["health"], problem: string): Answer => ({
+  health,
+  value: null,
+  problem,
+});
+
+export async function readSignal(signal: SignalConfig, access: Access): Promise<Answer> {
+  try {
+    const [first, ...others] = await samplesOf(signal.query, signal, access);
+    if (first === undefined) return unusable("empty", "the query matches no recent series");
+    if (others.length > 0) {
+      const problem = `the query gives ${others.length + 1} series; wrap it in max() or avg()`;
+      return unusable("manySeries", problem);
+    }
+    const [answeredAtSeconds, text] = first;
+    const value = Number.parseFloat(text);
+    if (!Number.isFinite(value) || value < 0) {
+      return unusable("notANumber", `the query gives ${text.slice(0, 20)}, not a number from 0 up`);
+    }
+    const takenAtSeconds = Math.min(answeredAtSeconds, await scrapedAtSeconds(signal, access));
+    const ageMs = Date.now() - takenAtSeconds * 1000;
+    if (ageMs > signal.maxAgeMs) {
+      return unusable("stale", `its newest sample is ${Math.round(ageMs / 1000)} s old`);
+    }
+    return { health: "ok", value, problem: null };
+  } catch (error) {
+    return unusable("failed", messageOf(error));
+  }
+}

@@ -1,0 +1,172 @@
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { historySchema, statusSchema } from "../contracts/messages/admitter.ts";
+import { shareSchema } from "../contracts/messages/filter.ts";
+import { scratchFolder, tokens } from "../test/support/fixtures.ts";
+import { hostAdmitter, startNeighbours } from "./testing/neighbours.ts";
+import { reportingEnvoy } from "./testing/reports.ts";
+
+let folder, world, config;
+
+beforeEach(async () => {
+  folder = scratchFolder();
+  world = await startNeighbours();
+  config = {
+    edge: { url: world.url },
+    sidecar: { url: world.url },
+    rooms: { sale: { campaign: "giveaway", admitPerSecond: { start: 50, fallback: 20 } } },
+    campaigns: { giveaway: { currency: "JPY", budget: 1000, cashback: "20%" } },
+    targets: { signals: [{ name: "db-cpu", prometheus: world.url, query: "cpu", limit: "65%" }] },
+  };
+});
+
+afterEach(async () => {
+  await world[Symbol.asyncDispose]();
+  folder.remove();
+});
+
+describe("the room API", () => {
+  it("shows the effect of a command at once, and logs who gave it", async () => {
+    await using admitter = await hostAdmitter(config, folder.path);
+    const room = () => admitter.get("/v1/rooms/sale");
+    expect(await room()).toMatchObject({ state: "queueing", waiting: 7, admitPerSecond: 50 });
+
+    await admitter.send("POST", "/v1/rooms/sale/pause");
+    expect(await room()).toMatchObject({ state: "paused", reason: "paused by an operator" });
+    await admitter.send("POST", "/v1/rooms/sale/resume");
+    await admitter.send("POST", "/v1/rooms/sale/reset");
+    await admitter.send("PUT", "/v1/rooms/sale/notice", { body: { text: "Sold out soon" } });
+    expect(await room()).toMatchObject({ state: "queueing", waiting: 0, notice: "Sold out soon" });
+    await admitter.send("DELETE", "/v1/rooms/sale/notice");
+    expect((await room()).notice).toBeNull();
+
+    const { actions } = await admitter.get("/v1/actions");
+    expect(actions.map(({ by, action }) => `${by} ${action}`)).toEqual(
+      ["endNotice", "notice", "reset", "resume", "pause"].map((action) => `on-call ${action}`),
+    );
+  });
+
+  it.each([
+    ["GET", "/v1/rooms/other", {}, 404],
+    ["POST", "/v1/rooms/constructor/pause", {}, 404],
+    ["POST", "/v1/rooms/sale/pause", { token: tokens.viewer }, 403],
+    ["GET", "/v1/status", { token: tokens.checkout }, 403],
+    ["GET", "/v1/status", { token: "unknown" }, 401],
+    ["POST", "/v1/reports", { token: tokens.all, body: reportingEnvoy("a").second() }, 403],
+    ["PUT", "/v1/rooms/sale/override", { body: { admitPerSecond: -1, forSeconds: 5 } }, 400],
+    ["PUT", "/v1/rooms/sale/override", { body: { admitPerSecond: 5 } }, 400],
+    ["PUT", "/v1/rooms/sale/notice", { body: { text: " " } }, 400],
+    ["GET", "/v1/history?afterMs=soon", {}, 400],
+  ])("refuses %s %s (case %#)", async (method, path, options, status) => {
+    await using admitter = await hostAdmitter(config, folder.path);
+    expect((await admitter.send(method, path, options)).status).toBe(status);
+    expect((await admitter.get("/v1/actions")).actions).toEqual([]);
+  });
+
+  it("gives the rate back to the law when an override runs out", async () => {
+    await using admitter = await hostAdmitter(config, folder.path);
+    const body = { admitPerSecond: 3, forSeconds: 1 };
+    await admitter.send("PUT", "/v1/rooms/sale/override", { body });
+    await expect.poll(() => world.rate.admitPerSecond).toBe(50);
+    expect((await admitter.get("/v1/rooms/sale")).override).toBeNull();
+  });
+});
+
+describe("with its neighbours", () => {
+  it("tells a room when its campaign closes", async () => {
+    await using admitter = await hostAdmitter(config, folder.path);
+    await expect.poll(() => world.rate?.campaignClosed).toBe(false);
+    world.campaignStatus = "closed";
+    await expect.poll(() => world.rate.campaignClosed).toBe(true);
+    expect(world.rate.fallbackPerSecond).toBe(20);
+    expect((await admitter.get("/v1/status")).campaigns[0].latest.remaining).toBe(600);
+  });
+
+  it("lowers the rate for a signal over its limit, and says so everywhere", async () => {
+    world.cpu = "0.71";
+    await using admitter = await hostAdmitter(config, folder.path);
+    await expect.poll(() => world.rate?.admitPerSecond).toBeLessThan(50);
+    expect((await admitter.get("/v1/rooms/sale")).reason).toBe("db-cpu is 71%, over 65%");
+    const metrics = await (await fetch(`${admitter.url}/metrics`)).text();
+    expect(metrics).toContain('surgegate_admission_cause{cause="signal",signal="db-cpu"} 1');
+    expect(metrics).toContain('surgegate_admission_reason_info{reason="db-cpu is N%, over N%"} 1');
+    expect(metrics).toContain('surgegate_signal_value{signal="db-cpu"} 0.71');
+    expect(metrics).toContain('surgegate_room_joined_total{room="sale"} 7');
+  });
+
+  it("answers a report with a share that follows the config, and lists the Envoy", async () => {
+    await using admitter = await hostAdmitter(config, folder.path);
+    const envoy = reportingEnvoy("envoy-a");
+    const share = async () =>
+      shareSchema.parse(await (await admitter.report(envoy.second({ browse: 100 }))).json());
+    expect(await share()).toMatchObject({ requestsPerSecond: 5000, unitsPerSecond: null });
+    admitter.reconfigure({ ...config, mode: "shadow", limits: { requestsPerSecond: 0.5 } });
+    expect(await share()).toMatchObject({ requestsPerSecond: 0.5, mode: "shadow" });
+
+    const status = async () => statusSchema.parse(await admitter.get("/v1/status"));
+    await expect.poll(async () => (await status()).latency.p99Ms).toBeCloseTo(10, -0.5);
+    const { fleet, rooms } = await status();
+    expect(fleet).toMatchObject([{ instance: "envoy-a", configVersion: "v1" }]);
+    expect(rooms[0].worker.clockSkewMs).toBeGreaterThan(50_000);
+
+    const { points } = historySchema.parse(await admitter.get("/v1/history"));
+    const later = await admitter.get(`/v1/history?afterMs=${points[0].atMs}`);
+    expect(later.points[0]).toEqual(points[1]);
+  });
+
+  it("keeps answering while they are down, says so, and recovers", async () => {
+    world.down = true;
+    await using admitter = await hostAdmitter(config, folder.path);
+    expect((await admitter.get("/v1/rooms/sale")).reason).toContain("answered 503");
+    expect((await admitter.send("POST", "/v1/rooms/sale/pause")).status).toBe(502);
+    expect((await admitter.get("/v1/actions")).actions[0].problem).toContain("503");
+    const checks = async () => (await admitter.get("/readyz")).checks;
+    expect(await checks()).toEqual({ envoy: false, rooms: false, signals: false, sidecar: false });
+    world.down = false;
+    await expect.poll(checks).toEqual({ envoy: false, rooms: true, signals: true, sidecar: true });
+  });
+
+  it("works with none configured", async () => {
+    await using admitter = await hostAdmitter({}, folder.path);
+    expect((await admitter.report(reportingEnvoy("a").second({ browse: 9 }))).status).toBe(200);
+    await expect.poll(async () => (await admitter.get("/v1/status")).latency.health).toBe("ok");
+    expect(statusSchema.parse(await admitter.get("/v1/status")).rooms).toEqual([]);
+    expect(await admitter.get("/v1/whoami")).toEqual({ name: "on-call", roles: ["operator"] });
+    expect((await admitter.get("/openapi.json")).paths).toHaveProperty(["/v1/rooms/{room}/reset"]);
+  });
+});
+
+describe("across a restart", () => {
+  it("keeps what the law learned, overrides and the action log", async () => {
+    const idle = async (admitter) => (await admitter.get("/v1/status")).latency.idleP99Ms;
+    {
+      await using admitter = await hostAdmitter(config, folder.path);
+      await admitter.report(reportingEnvoy("a").second({ browse: 40 }));
+      await expect.poll(() => idle(admitter)).toBeGreaterThan(9);
+      const body = { admitPerSecond: 3, forSeconds: 3600 };
+      await admitter.send("PUT", "/v1/rooms/sale/override", { body });
+      expect(world.rate.admitPerSecond).toBe(3);
+    }
+    appendFileSync(join(folder.path, "admitter-actions.jsonl"), '{"format":1,"at":"20');
+    {
+      await using admitter = await hostAdmitter(config, folder.path);
+      expect(await idle(admitter)).toBeGreaterThan(9);
+      expect((await admitter.get("/v1/rooms/sale")).reason).toMatch(/^set by on-call until/);
+      await admitter.send("DELETE", "/v1/rooms/sale/override");
+    }
+    await using admitter = await hostAdmitter(config, folder.path);
+    const { actions } = await admitter.get("/v1/actions");
+    expect(actions.map(({ action }) => action)).toEqual(["endOverride", "override"]);
+  });
+
+  it("sets a damaged state file aside, and refuses one from a newer release", async () => {
+    const file = join(folder.path, "admitter-state.json");
+    writeFileSync(file, '{"format":2}');
+    await expect(hostAdmitter(config, folder.path)).rejects.toThrow("has format 2");
+    writeFileSync(file, '{"format":1,"law');
+    await using admitter = await hostAdmitter(config, folder.path);
+    expect((await admitter.get("/v1/rooms/sale")).admitPerSecond).toBe(50);
+    expect(existsSync(`${file}.damaged`)).toBe(true);
+  });
+});

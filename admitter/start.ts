@@ -1,0 +1,65 @@
+import type { AdmitterStatus } from "../contracts/messages/admitter.ts";
+import { every, type Loop } from "../service/every.ts";
+import { createApi } from "../service/http/api.ts";
+import type { StartService } from "../service/service.ts";
+import { Admitter } from "./admitter.ts";
+import { reportsApi } from "./api/reports.ts";
+import { roomsApi } from "./api/rooms.ts";
+import { statusApi } from "./api/status.ts";
+import { RoomControls } from "./rooms/controls.ts";
+import { History } from "./status/history.ts";
+import { registerMetrics } from "./status/metrics.ts";
+import { statusOf } from "./status/status.ts";
+import { ActionLog } from "./store/action-log.ts";
+import { StateFile } from "./store/state-file.ts";
+
+const SECOND_MS = 1000;
+const SAVE_EVERY_MS = 5000;
+
+function checksOf({ latency, rooms, signals, campaigns }: AdmitterStatus): Record<string, boolean> {
+  const healthy = (parts: { problem: string | null }[]): boolean =>
+    parts.every(({ problem }) => problem === null);
+  return {
+    envoy: latency.health !== "noReports",
+    rooms: healthy(rooms),
+    signals: healthy(signals),
+    sidecar: healthy(campaigns),
+  };
+}
+
+export const startAdmitter: StartService = async (context) => {
+  const { dataDir, log, auth } = context;
+  const stopping = new AbortController();
+  const file = new StateFile(dataDir);
+  const admitter = new Admitter(context, file, await file.read(log), stopping.signal);
+  const history = new History();
+  const actions = new ActionLog(dataDir, log);
+  await actions.open();
+  registerMetrics(admitter);
+
+  const repeat = (job: string, periodMs: number, turn: Parameters<typeof every>[1]): Loop =>
+    every(periodMs, turn, (err) => log.error({ err }, `could not ${job}`));
+  const loops = [
+    repeat("read the signals", SECOND_MS, (signal) => admitter.signals.poll(signal)),
+    repeat("read the campaigns", SECOND_MS, (signal) => admitter.campaigns.poll(signal)),
+    repeat("save the state", SAVE_EVERY_MS, () => admitter.save()),
+    repeat("decide the rate", SECOND_MS, async () => {
+      admitter.turn();
+      history.add(statusOf(admitter));
+    }),
+  ];
+
+  const api = createApi();
+  api.route("/", reportsApi(admitter));
+  api.route("/", roomsApi(new RoomControls(admitter, actions), auth));
+  api.route("/", statusApi(admitter, history, actions));
+  return {
+    api,
+    checks: () => checksOf(statusOf(admitter)),
+    stop: async () => {
+      stopping.abort();
+      await Promise.all(loops.map((loop) => loop.stop()));
+      await admitter.save();
+    },
+  };
+};

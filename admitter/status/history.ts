@@ -1,0 +1,43 @@
+import {
+  type AdmitterStatus,
+  HISTORY_SECONDS,
+  type HistoryPoint,
+} from "../../contracts/messages/admitter.ts";
+import { rounded } from "../numbers.ts";
+
+function pointOf(status: AdmitterStatus): HistoryPoint {
+  const { core, checkout, browse, shed } = status.traffic;
+  const point: HistoryPoint = {
+    atMs: Date.parse(status.now),
+    cause: status.decision.cause,
+    latencyP99Ms: status.latency.p99Ms,
+    latencyTargetMs: status.latency.targetMs,
+    requestsPerSecond: rounded(core + checkout + browse),
+    shedPerSecond: shed,
+    signals: Object.fromEntries(status.signals.map(({ name, value }) => [name, value])),
+    rooms: {},
+    campaigns: {},
+  };
+  for (const room of status.rooms.filter(({ problem }) => problem === null)) {
+    const { waiting, admitPerSecond, arrivalsPerSecond, admittedPerSecond } = room;
+    point.rooms[room.name] = { waiting, admitPerSecond, arrivalsPerSecond, admittedPerSecond };
+  }
+  for (const { name, latest, problem } of status.campaigns) {
+    if (latest !== null && problem === null)
+      point.campaigns[name] = { remaining: latest.remaining };
+  }
+  return point;
+}
+
+/** The last half hour, for charts. It is held in memory: Prometheus keeps the long view. */
+export class History {
+  readonly #points: HistoryPoint[] = [];
+
+  add(status: AdmitterStatus): void {
+    if (this.#points.push(pointOf(status)) > HISTORY_SECONDS) this.#points.shift();
+  }
+
+  after(afterMs: number): HistoryPoint[] {
+    return this.#points.filter((point) => point.atMs > afterMs);
+  }
+}

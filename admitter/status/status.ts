@@ -1,0 +1,80 @@
+// Everything that one screen needs. History and metrics are both drawn from it.
+import type { AdmitterStatus, EnvoyStatus } from "../../contracts/messages/admitter.ts";
+import type { Admitter } from "../admitter.ts";
+import { type Envoy, LEASE_MS } from "../fleet/fleet.ts";
+import { policyFrom } from "../law/inputs.ts";
+import { targetInForceMs } from "../law/latency.ts";
+import { units } from "../law/load.ts";
+import { rounded } from "../numbers.ts";
+import { roomStatus } from "./room-status.ts";
+
+const roundedOrNull = (value: number | null): number | null => value && rounded(value);
+
+function envoyStatus(envoy: Envoy): EnvoyStatus {
+  const { report, rates } = envoy;
+  const silentMs = performance.now() - envoy.seenAtMs;
+  const seenAtMs = Math.round(Date.now() - silentMs);
+  return {
+    instance: report.instance,
+    reporting: silentMs <= LEASE_MS,
+    uptimeMs: report.uptimeMs,
+    demandPerSecond: rounded(envoy.demand.requests),
+    shedPerSecond: rounded(rates.shed.checkout + rates.shed.browse),
+    sharePerSecond: rounded(envoy.sharePerSecond),
+    lastSeenAt: new Date(seenAtMs).toISOString(),
+    clockSkewMs: report.nowMs - seenAtMs,
+    configVersion: report.configVersion,
+    keyFingerprints: report.keyFingerprints,
+  };
+}
+
+function latencyStatus(admitter: Admitter, isReported: boolean): AdmitterStatus["latency"] {
+  const policy = policyFrom(admitter.context.loaded().config);
+  const p99Ms = roundedOrNull(admitter.recentLatency.p99Ms());
+  const healthIfReported = p99Ms === null ? "noTraffic" : "ok";
+  return {
+    p99Ms,
+    targetMs: rounded(targetInForceMs(admitter.law.latency, policy)),
+    configuredTargetMs: policy.targetMs,
+    idleP99Ms: roundedOrNull(admitter.law.latency.idleP99Ms),
+    health: isReported ? healthIfReported : "noReports",
+  };
+}
+
+export function statusOf(admitter: Admitter): AdmitterStatus {
+  const { config, version } = admitter.context.loaded();
+  const { decision } = admitter;
+  const { forwarded, shed } = admitter.fleet.rates(performance.now());
+  const fleet = admitter.fleet.all().map(envoyStatus);
+  const latency = latencyStatus(
+    admitter,
+    fleet.some((envoy) => envoy.reporting),
+  );
+  return {
+    now: new Date().toISOString(),
+    startedAt: admitter.startedAt.toISOString(),
+    configVersion: version,
+    mode: config.mode,
+    decision: {
+      at: admitter.decidedAt.toISOString(),
+      admitPerSecond: rounded(decision.admitPerSecond),
+      cause: decision.cause,
+      signal: decision.signal,
+      reason: decision.reason,
+      loadUnitsPerSecond: rounded(forwarded.core + units(forwarded)),
+      ceilingUnitsPerSecond: roundedOrNull(decision.ceilingUnits),
+      brakeUnitsPerSecond: roundedOrNull(decision.brakeUnits),
+    },
+    latency,
+    traffic: {
+      core: rounded(forwarded.core),
+      checkout: rounded(forwarded.checkout),
+      browse: rounded(forwarded.browse),
+      shed: rounded(shed.checkout + shed.browse),
+    },
+    signals: admitter.signals.statuses(),
+    rooms: admitter.rooms.all().map((room) => roomStatus(room, decision.reason, latency.p99Ms)),
+    fleet,
+    campaigns: admitter.campaigns.statuses(),
+  };
+}

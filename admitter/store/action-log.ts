@@ -1,0 +1,54 @@
+// Who did what: one JSON object a line, only ever appended to.
+import { appendFile, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Action, actionSchema } from "../../contracts/messages/admitter.ts";
+import type { Logger } from "../../service/log.ts";
+import { remember } from "../numbers.ts";
+
+const FORMAT = 1;
+/** The API serves this many. The file keeps all. */
+export const ACTIONS_SERVED = 1000;
+
+function parseLine(line: string, log: Logger): Action[] {
+  try {
+    return [actionSchema.parse(JSON.parse(line))];
+  } catch {
+    log.warn("skipped a damaged line of the action log");
+    return [];
+  }
+}
+
+export class ActionLog {
+  readonly #path: string;
+  readonly #log: Logger;
+  #newestFirst: Action[] = [];
+
+  constructor(dataDir: string, log: Logger) {
+    this.#path = join(dataDir, "admitter-actions.jsonl");
+    this.#log = log;
+  }
+
+  async open(): Promise<void> {
+    const text = await readFile(this.#path, { encoding: "utf8", flag: "a+" });
+    // A line that a crash cut short must not swallow the next one.
+    if (text !== "" && !text.endsWith("\n")) await appendFile(this.#path, "\n");
+    const lines = text.split("\n").filter((line) => line !== "");
+    const recent = lines.slice(-ACTIONS_SERVED).reverse();
+    this.#newestFirst = recent.flatMap((line) => parseLine(line, this.#log));
+  }
+
+  /** The action has already happened, so a full disk is logged and does not fail it. */
+  async record(done: Omit<Action, "at">): Promise<void> {
+    const action = { at: new Date().toISOString(), ...done };
+    this.#log.info(done, "an operator acted");
+    remember(this.#newestFirst, action, ACTIONS_SERVED);
+    const line = `${JSON.stringify({ format: FORMAT, ...action })}\n`;
+    await appendFile(this.#path, line).catch((err: unknown) =>
+      this.#log.error({ err }, "cannot write the action log"),
+    );
+  }
+
+  newest(limit: number): Action[] {
+    return this.#newestFirst.slice(0, limit);
+  }
+}

@@ -1,0 +1,63 @@
+// What the admitter has learned, and the overrides in force, as one JSON file.
+import { readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { overrideSchema } from "../../contracts/messages/admitter.ts";
+import type { Logger } from "../../service/log.ts";
+import { lawStateSchema } from "../law/state.ts";
+
+const FORMAT = 1;
+
+const savedSchema = z.object({
+  format: z.literal(FORMAT),
+  savedAtMs: z.number(),
+  law: lawStateSchema,
+  overrides: z.record(z.string(), overrideSchema),
+  /** How many Envoys were reporting. */
+  envoys: z.int().nonnegative(),
+});
+
+export type Saved = z.output<typeof savedSchema>;
+
+export class StateFile {
+  readonly #path: string;
+  #writing: Promise<unknown> = Promise.resolve();
+
+  constructor(dataDir: string) {
+    this.#path = join(dataDir, "admitter-state.json");
+  }
+
+  /** Null for a cold start. A damaged file is set aside, since the law can learn again. */
+  async read(log: Logger): Promise<Saved | null> {
+    try {
+      const content: unknown = JSON.parse(await readFile(this.#path, "utf8"));
+      const { format } = z.object({ format: z.int() }).parse(content);
+      if (format <= FORMAT) return savedSchema.parse(content);
+      throw new SurgegateError(
+        "newer_format",
+        `${this.#path} has format ${format}, and this release reads up to ${FORMAT}; ` +
+          "run the newer release, or move the file away to start cold",
+      );
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
+      if (!(error instanceof SyntaxError || error instanceof z.ZodError)) throw error;
+      const keptAs = `${this.#path}.damaged`;
+      await rename(this.#path, keptAs);
+      log.error({ keptAs, problem: messageOf(error) }, "the state file is damaged; starting cold");
+      return null;
+    }
+  }
+
+  /** Replaces the file whole, after any write in progress. */
+  write(state: Omit<Saved, "format" | "savedAtMs">): Promise<void> {
+    const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state });
+    const written = this.#writing.then(async () => {
+      await writeFile(`${this.#path}.new`, text);
+      await rename(`${this.#path}.new`, this.#path);
+    });
+    // The caller hears of a failure. The next write only has to wait for it.
+    this.#writing = written.catch(() => {});
+    return written;
+  }
+}

@@ -1,0 +1,175 @@
+// The admitter's operator API. Times are ISO 8601 unless their name ends in Ms.
+// Reading needs the role viewer, operator or finance; acting needs operator.
+import { z } from "zod";
+import { mode } from "../config/values.ts";
+import { campaignStatusSchema } from "./campaign.ts";
+import { MAX_NOTICE_LENGTH, roomReportSchema } from "./room.ts";
+
+/** What holds the rate where it is. docs/tuning.md explains each. */
+export const CAUSES = [
+  "overload",
+  "brake",
+  "latency",
+  "signal",
+  "signalLost",
+  "requestLimit",
+  "slowStart",
+  "notEngaged",
+  "noReports",
+  "roomMax",
+] as const;
+
+const time = z.iso.datetime();
+const problem = z.string().nullable().describe("Why it is not healthy, or null.");
+
+/** What Envoy and the Worker say about themselves. */
+const peer = {
+  lastSeenAt: time,
+  clockSkewMs: z.number().describe("Its clock minus the admitter's."),
+  configVersion: z.string(),
+  keyFingerprints: z.array(z.string()),
+};
+
+export const overrideSchema = z.object({ admitPerSecond: z.number(), until: time, by: z.string() });
+
+/** `GET /v1/rooms/{room}`, and the answer to every action on a room. */
+export const roomStatusSchema = z.object({
+  name: z.string(),
+  state: roomReportSchema.shape.state,
+  waiting: z.int(),
+  admitPerSecond: z.number().describe("The rate allowed. 0 while paused."),
+  reason: z.string(),
+  latencyP99Ms: z.number().nullable().describe("Null when no request has ended for 30 s."),
+  arrivalsPerSecond: z.number(),
+  admittedPerSecond: z.number().describe("Passes really issued, walk-ins included."),
+  totals: roomReportSchema.shape.totals.nullable(),
+  active: roomReportSchema.shape.active,
+  waitSeconds: roomReportSchema.shape.waitSeconds,
+  notice: z.string().nullable(),
+  override: overrideSchema.nullable(),
+  campaign: z.string().nullable(),
+  campaignClosed: z.boolean(),
+  problem: problem.describe("Set while the room does not answer: its figures are the last known."),
+  worker: z.object(peer).nullable().describe("Null until the room has answered."),
+});
+
+export const signalStatusSchema = z.object({
+  name: z.string(),
+  value: z.number().nullable().describe("Null unless health is ok."),
+  limit: z.number(),
+  unit: z.enum(["ratio", "number"]).describe("Show a ratio as a percentage."),
+  health: z.enum(["ok", "pending", "empty", "notANumber", "stale", "manySeries", "failed"]),
+  problem,
+  lastGoodAt: time.nullable(),
+});
+
+export const envoyStatusSchema = z.object({
+  instance: z.string(),
+  reporting: z.boolean().describe("False once its share has expired. Listed for 5 more minutes."),
+  uptimeMs: z.number(),
+  demandPerSecond: z.number().describe("Gated requests asked of it."),
+  shedPerSecond: z.number(),
+  sharePerSecond: z.number(),
+  ...peer,
+});
+
+export const campaignWatchSchema = z.object({
+  name: z.string(),
+  latest: campaignStatusSchema.nullable().describe("The sidecar's last answer."),
+  lastSeenAt: time.nullable(),
+  problem,
+});
+
+/** `GET /v1/status` */
+export const statusSchema = z.object({
+  now: time,
+  startedAt: time,
+  configVersion: z.string(),
+  mode,
+  decision: z.object({
+    at: time,
+    admitPerSecond: z.number().describe("For all rooms together."),
+    cause: z.enum(CAUSES),
+    signal: z.string().nullable().describe("The signal that binds, if one does."),
+    reason: z.string(),
+    loadUnitsPerSecond: z.number(),
+    ceilingUnitsPerSecond: z.number().nullable(),
+    brakeUnitsPerSecond: z.number().nullable().describe("Null while the brake is open."),
+  }),
+  latency: z.object({
+    p99Ms: z.number().nullable(),
+    targetMs: z.number().describe("In force. Above the configured one while it is relaxed."),
+    configuredTargetMs: z.number(),
+    idleP99Ms: z.number().nullable(),
+    health: z.enum(["ok", "noTraffic", "noReports"]),
+  }),
+  traffic: z
+    .object({ core: z.number(), checkout: z.number(), browse: z.number(), shed: z.number() })
+    .describe("Requests a second, over all Envoys."),
+  signals: z.array(signalStatusSchema),
+  rooms: z.array(roomStatusSchema),
+  fleet: z.array(envoyStatusSchema),
+  campaigns: z.array(campaignWatchSchema),
+});
+
+export const HISTORY_SECONDS = 1800;
+
+const historyPointSchema = z.object({
+  atMs: z.int().describe("Unix time."),
+  cause: z.enum(CAUSES),
+  latencyP99Ms: z.number().nullable(),
+  latencyTargetMs: z.number(),
+  requestsPerSecond: z.number(),
+  shedPerSecond: z.number(),
+  signals: z.record(z.string(), z.number().nullable()),
+  /** A room or campaign that did not answer is left out. */
+  rooms: z.record(
+    z.string(),
+    roomStatusSchema.pick({
+      waiting: true,
+      admitPerSecond: true,
+      arrivalsPerSecond: true,
+      admittedPerSecond: true,
+    }),
+  ),
+  campaigns: z.record(z.string(), z.object({ remaining: z.int() })),
+});
+
+/** `GET /v1/history?afterMs=`: one point a second, oldest first. */
+export const historySchema = z.object({ points: z.array(historyPointSchema) });
+
+/** `GET /v1/whoami`, for any known token. */
+export const whoamiSchema = z.object({ name: z.string(), roles: z.array(z.string()) });
+
+/** `PUT /v1/rooms/{room}/override`. DELETE ends it early. */
+export const overrideRequestSchema = z.strictObject({
+  admitPerSecond: z.number().nonnegative().max(100_000),
+  forSeconds: z.int().min(1).max(86_400),
+});
+
+/** `PUT /v1/rooms/{room}/notice`. DELETE takes it down. */
+export const noticeRequestSchema = z.strictObject({
+  text: z.string().trim().min(1).max(MAX_NOTICE_LENGTH),
+});
+
+export const actionSchema = z.object({
+  at: time,
+  by: z.string().describe("The name of the token."),
+  action: z.enum(["pause", "resume", "reset", "override", "endOverride", "notice", "endNotice"]),
+  room: z.string(),
+  detail: z.string().nullable(),
+  problem: problem.describe("Why the room did not confirm it, or null."),
+});
+
+/** `GET /v1/actions?limit=`: newest first. */
+export const actionsSchema = z.object({ actions: z.array(actionSchema) });
+
+export type Cause = (typeof CAUSES)[number];
+export type Override = z.output<typeof overrideSchema>;
+export type RoomStatus = z.output<typeof roomStatusSchema>;
+export type SignalStatus = z.output<typeof signalStatusSchema>;
+export type EnvoyStatus = z.output<typeof envoyStatusSchema>;
+export type CampaignWatch = z.output<typeof campaignWatchSchema>;
+export type AdmitterStatus = z.output<typeof statusSchema>;
+export type HistoryPoint = z.output<typeof historyPointSchema>;
+export type Action = z.output<typeof actionSchema>;
