@@ -1,7 +1,33 @@
 import { z } from "zod";
 import { httpUrl } from "./values.ts";
 
+const origin = httpUrl.refine((text) => /^https?:\/\/[^/?#@]+\/?$/i.test(text), {
+  error: "expected a scheme and host, such as https://shop.example, with no path or password",
+});
+
+const REGIONS = ["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se"] as const;
+
 export const edgeSchema = z.strictObject({
   url: httpUrl.optional().describe("Where visitors and the admitter reach the Worker."),
-  origin: httpUrl.optional().describe("What the Worker forwards to. Default: the zone's origin."),
+  origin: origin.optional().describe("What the Worker forwards to. Default: the zone's origin."),
+  name: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9-]{0,62}$/, { error: "expected lower-case letters, digits and -" })
+    .default("surgegate")
+    .describe("The Worker's name at Cloudflare. Another name starts with empty rooms."),
+  corsOrigins: z
+    .array(origin)
+    .max(100)
+    .default([])
+    .describe("Web apps on other origins that may wait in line, such as https://app.example."),
+  region: z
+    .enum([...REGIONS, "oc", "afr", "me"])
+    .optional()
+    .describe("Where Cloudflare should create the rooms. Default: near their first caller."),
+  shards: z
+    .int()
+    .min(1)
+    .max(256)
+    .default(32)
+    .describe("Objects that gather each room's calls. 32 suit up to a few thousand isolates."),
 });

@@ -1,6 +1,38 @@
 import { z } from "zod";
 import { admitRateSchema } from "./admit-rate.ts";
-import { durationBetween, name } from "./values.ts";
+import { roomPageSchema } from "./room-page.ts";
+import { durationBetween, name, quantity } from "./values.ts";
+
+const moment = z.iso
+  .datetime({
+    offset: true,
+    error: "expected a time with its zone, such as 2027-03-01T10:00:00+09:00",
+  })
+  .transform((text) => Date.parse(text))
+  .optional();
+
+const scheduleSchema = z
+  .strictObject({
+    opensAt: moment.describe("Until then a countdown runs. All who came early are shuffled once."),
+    endsAt: moment.describe("From then on nobody joins or is admitted."),
+  })
+  .refine(({ opensAt = -Infinity, endsAt = Infinity }) => opensAt < endsAt, {
+    error: "expected a time after opensAt",
+    path: ["endsAt"],
+  })
+  .transform(({ opensAt, endsAt }) => ({ opensAtMs: opensAt, endsAtMs: endsAt }));
+
+const brakeSchema = z.strictObject({
+  perSecond: quantity.pipe(z.number().positive()).default(10).describe("Joins a second."),
+  burst: quantity.pipe(z.int().positive()).default(1000).describe("Joins at once."),
+});
+
+const turnstileSchema = z.strictObject({
+  siteKey: z
+    .string()
+    .regex(/^[\w-]{1,64}$/, { error: "expected the widget's site key, in quotes" })
+    .describe("The widget's public key. Its secret is SURGEGATE_TURNSTILE_SECRET."),
+});
 
 export const roomSchema = z
   .strictObject({
@@ -22,10 +54,29 @@ export const roomSchema = z
       .prefault("5m")
       .describe("How long a called visitor has to come in."),
     admitPerSecond: admitRateSchema.prefault({}).describe("Visitors admitted a second."),
+    maxActive: quantity
+      .pipe(z.int().positive())
+      .optional()
+      .describe("The most visitors who may hold a live pass at once."),
+    renewUpTo: durationBetween("1s", "1d")
+      .optional()
+      .describe("Renew a pass while it is used, until this long after admission."),
+    schedule: scheduleSchema.prefault({}).describe("When the room opens and ends."),
+    joinsPerAddress: brakeSchema
+      .prefault({})
+      .describe("The brake on one IPv4 address or IPv6 /64. Carriers put thousands behind one."),
+    turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
+    page: roomPageSchema.prefault({}).describe("The waiting page."),
   })
-  .transform(({ passTtl, checkoutGrace, claimWindow, ...room }) => ({
+  .refine(({ renewUpTo = Infinity, passTtl }) => renewUpTo > passTtl, {
+    error: "expected a duration longer than passTtl",
+    path: ["renewUpTo"],
+    when: ({ issues }) => issues.length === 0,
+  })
+  .transform(({ passTtl, renewUpTo, checkoutGrace, claimWindow, ...room }) => ({
     ...room,
     passTtlMs: passTtl,
+    renewUpToMs: renewUpTo,
     checkoutGraceMs: checkoutGrace,
     claimWindowMs: claimWindow,
   }));

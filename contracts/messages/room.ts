@@ -43,6 +43,12 @@ export const roomReportSchema = z.object({
   admitPerSecond: z.number(),
   notice: z.string().nullable(),
   campaignClosed: z.boolean(),
+  /** Walk-ins that shadow mode let in and `enforce` would have sent to the line. Never falls. */
+  shadowQueued: count.optional(),
+  /** Calls from shards since the room's object last started. */
+  calls: count.optional(),
+  /** The mode in force at the edge, which `SURGEGATE_MODE` may override. */
+  mode: mode.optional(),
   /** The room's clock, to show skew. */
   nowMs: count,
   /** The version of the config that the Worker was rendered from. */

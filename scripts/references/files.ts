@@ -1,10 +1,15 @@
+import { renderRootWranglerToml } from "../../cli/render/worker.ts";
 import { configJsonSchema } from "../../contracts/config/json-schema.ts";
+import { loadConfig } from "../../service/config/load.ts";
+import { packageFile } from "../../service/package-file.ts";
 import { configPage } from "./config-page.ts";
 
 /** Each file's contents, by its path from the root. */
-export function generatedFiles(): Promise<Record<string, string>> {
-  return Promise.resolve({
+export async function generatedFiles(): Promise<Record<string, string>> {
+  const rootConfig = await loadConfig({ config: packageFile("surgegate.yaml") });
+  return {
+    "wrangler.toml": await renderRootWranglerToml(rootConfig),
     "surgegate.schema.json": `${JSON.stringify(configJsonSchema(), null, 2)}\n`,
     "docs/config.md": configPage(),
-  });
+  };
 }

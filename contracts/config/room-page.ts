@@ -1,0 +1,77 @@
+import { z } from "zod";
+
+const text = (meaning: string): z.ZodOptional<z.ZodString> =>
+  z.string().min(1).max(500).optional().describe(meaning);
+
+const textsSchema = z.strictObject({
+  title: text("The name at the top of the page."),
+  joiningHeading: text("The heading before the visitor has a place."),
+  joiningMessage: text("The sentence under it."),
+  earlyHeading: text("The heading before a scheduled opening."),
+  earlyMessage: text("The sentence under it."),
+  waitingHeading: text("The heading while the visitor waits."),
+  waitingMessage: text("The sentence under it."),
+  calledHeading: text("The heading when the visitor is called."),
+  calledMessage: text("The sentence under it."),
+  pausedHeading: text("The heading while the room is paused."),
+  pausedMessage: text("The sentence under it."),
+  lapsedHeading: text("The heading after a missed turn."),
+  lapsedMessage: text("The sentence under it."),
+  endedHeading: text("The heading after the room has ended."),
+  endedMessage: text("The sentence under it."),
+  cookiesHeading: text("The heading when cookies are blocked."),
+  cookiesMessage: text("The sentence under it."),
+  position: text("The label of the visitor's position."),
+  countdown: text("The label of the countdown."),
+  progress: text("The label of the progress bar, for screen readers."),
+  eta: text("The label of the estimated wait."),
+  etaSoon: text("A wait of under a minute."),
+  etaRange: text("A longer wait, with {from} and {to}."),
+  closingTab: text("What happens if the tab is closed, with {claimWindow}."),
+  campaignClosed: text("Shown once the room's campaign has closed."),
+  reconnecting: text("Shown while the page cannot reach the room."),
+  needsScript: text("Shown without JavaScript when Turnstile is on."),
+  join: text("The button that joins without JavaScript."),
+  rejoin: text("The button that joins again."),
+});
+
+export type PageTexts = Required<z.output<typeof textsSchema>>;
+
+const color = z
+  .string()
+  .regex(/^#(?:[0-9a-fA-F]{3}){1,2}$/, { error: 'expected a quoted colour, such as "#2f5bea"' })
+  .optional();
+
+const language = z
+  .string()
+  .regex(/^[a-z]{2,3}(?:-[A-Za-z]{2,4})?$/, { error: "expected a language, such as ja or zh-TW" });
+
+export const roomPageSchema = z.strictObject({
+  title: text("The name at the top of the page, in every language."),
+  logo: z
+    .string()
+    .regex(/^(?!https?:).+\.(?:svg|png|webp|jpe?g)$/i, {
+      error: "expected an SVG, PNG, WebP or JPEG file beside the config; the Worker serves it",
+    })
+    .optional()
+    .describe("An image file of up to 256 KB, relative to the config file."),
+  colors: z
+    .strictObject({
+      accent: color.describe("The progress bar and buttons."),
+      background: color.describe("Behind the card."),
+      darkAccent: color.describe("The accent in dark mode. Default: accent."),
+      darkBackground: color.describe("Behind the card in dark mode."),
+    })
+    .prefault({})
+    .describe("The page's colours."),
+  language: language.default("en").describe("For visitors who accept none of the languages."),
+  texts: z
+    .record(language, textsSchema)
+    .default({})
+    .describe("Texts by language. English and Japanese are built in; gaps are filled in English."),
+  template: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("An HTML file of your own that holds {{line}}, relative to the config file."),
+});

@@ -1,0 +1,26 @@
+// What the Worker tells a visitor, the same by polling, SSE and WebSocket.
+
+export type VisitorCall = "tickets" | "status" | "pass" | "events" | "socket" | "logo";
+
+export function visitorPath(room: string, call: VisitorCall): string {
+  return `/.surgegate/rooms/${room}/${call}`;
+}
+
+export interface VisitorStatus {
+  state: "waiting" | "called" | "lapsed" | "paused" | "ended";
+  /** Null without a place in the line. It may change, so keep the newest. */
+  ticket: string | null;
+  /** 1 is next and 0 is called. Null without a place, and before a scheduled opening. */
+  position: number | null;
+  /** Null while the line stands still. */
+  etaSeconds: number | null;
+  etaRangeSeconds: [number, number] | null;
+  /** How much of the line is behind the visitor, from 0 to 1. */
+  progress: number | null;
+  /** When to ask again. */
+  retryAfterSeconds: number;
+  /** Null unless a scheduled opening is still to come. */
+  opensInSeconds: number | null;
+  notice: string | null;
+  campaignClosed: boolean;
+}

@@ -1,0 +1,31 @@
+import { MIN_SECRET_LENGTH } from "../../contracts/tokens/keys.ts";
+import type { Env } from "../env.ts";
+
+const encoder = new TextEncoder();
+
+function isSame(given: string, secret: string): boolean {
+  const [a, b] = [encoder.encode(given), encoder.encode(secret)];
+  if (secret.length < MIN_SECRET_LENGTH || a.length !== b.length) return false;
+  return crypto.subtle.timingSafeEqual(a, b);
+}
+
+export interface Caller {
+  name: string;
+  isAdmitter: boolean;
+  mayControl: boolean;
+}
+
+/** The admitter holds the control key. Operators are those of `SURGEGATE_TOKENS` with that role. */
+export function callerOf(request: Request, env: Env): Caller | undefined {
+  const [, given] = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "") ?? [];
+  if (given === undefined) return undefined;
+  if (isSame(given, env.SURGEGATE_CONTROL_KEY?.trim() ?? "")) {
+    return { name: "surgegate", isAdmitter: true, mayControl: true };
+  }
+  for (const entry of (env.SURGEGATE_TOKENS ?? "").split(/[\s,]+/)) {
+    const [name = "", roles = "", token = ""] = entry.split(":");
+    if (isSame(given, token))
+      return { name, isAdmitter: false, mayControl: roles.split("+").includes("operator") };
+  }
+  return undefined;
+}

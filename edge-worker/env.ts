@@ -1,0 +1,26 @@
+import type { Ask, Reply } from "./room/messages.ts";
+import type { Account, Order } from "./room/room.ts";
+
+interface ShardCalls extends Rpc.DurableObjectBranded {
+  exchange(caller: string, asks: Ask[]): Reply;
+}
+
+interface RoomCalls extends ShardCalls {
+  obey(order: Order): Account;
+}
+
+export interface Env {
+  ROOMS: DurableObjectNamespace<RoomCalls>;
+  SHARDS: DurableObjectNamespace<ShardCalls>;
+  HUBS: DurableObjectNamespace;
+  SURGEGATE_PASS_KEYS?: string;
+  SURGEGATE_CONTROL_KEY?: string;
+  SURGEGATE_TOKENS?: string;
+  SURGEGATE_TURNSTILE_SECRET?: string;
+  /** Replaces Cloudflare's siteverify address. */
+  SURGEGATE_TURNSTILE_URL?: string;
+  /** Overrides the config and the admitter. */
+  SURGEGATE_MODE?: string;
+  /** The streams and sockets that one self-hosted workerd may hold. */
+  SURGEGATE_MAX_CONNECTIONS?: string;
+}

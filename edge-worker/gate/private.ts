@@ -1,0 +1,19 @@
+/** Shared caches obey these in place of `Cache-Control`. */
+const SHARED_CACHE_HEADERS = [
+  "cdn-cache-control",
+  "cloudflare-cdn-cache-control",
+  "surrogate-control",
+];
+
+const DIRECTIVE = /(?:[^,"]|"[^"]*")+/g;
+/** `private="field"` lets a shared cache keep all but that field, so it goes too. */
+const SPEAKS_OF_SHARING = /^(?:public|private|s-maxage)\b/i;
+
+/** Keeps a gated answer out of shared caches, which would serve it to people with no pass. */
+export function makePrivate(headers: Headers): void {
+  for (const name of SHARED_CACHE_HEADERS) headers.delete(name);
+  const directives = (headers.get("cache-control")?.match(DIRECTIVE) ?? [])
+    .map((directive) => directive.trim())
+    .filter((directive) => directive !== "" && !SPEAKS_OF_SHARING.test(directive));
+  headers.set("cache-control", ["private", ...directives].join(", "));
+}

@@ -1,0 +1,49 @@
+const TITLES = {
+  400: "Bad Request",
+  401: "Unauthorized",
+  403: "Forbidden",
+  404: "Not Found",
+  405: "Method Not Allowed",
+  413: "Payload Too Large",
+  426: "Upgrade Required",
+  429: "Too Many Requests",
+  500: "Internal Server Error",
+  502: "Bad Gateway",
+  503: "Service Unavailable",
+};
+
+export function json(body: unknown): Response {
+  return new Response(JSON.stringify(body), {
+    headers: { "content-type": "application/json", "cache-control": "no-store" },
+  });
+}
+
+/** An RFC 9457 answer. `retryAfterSeconds` in `more` also becomes the `Retry-After` header. */
+export function problem(
+  status: keyof typeof TITLES,
+  code: string,
+  detail: string,
+  more: { retryAfterSeconds?: number; [field: string]: unknown } = {},
+): Response {
+  const headers: Record<string, string> = {
+    "content-type": "application/problem+json",
+    "cache-control": "no-store",
+  };
+  if (more.retryAfterSeconds !== undefined) headers["retry-after"] = String(more.retryAfterSeconds);
+  const body = { title: TITLES[status], status, code, detail, ...more };
+  return new Response(JSON.stringify(body), { status, headers });
+}
+
+export function roomUnreachable(): Response {
+  const detail = "the room did not answer; your place is kept, so try again";
+  return problem(503, "room_unreachable", detail, { retryAfterSeconds: 2 });
+}
+
+export function unknownRoom(): Response {
+  return problem(404, "unknown_room", "no such room; after adding one, deploy the Worker again");
+}
+
+export function notConfigured(secret: string): Response {
+  const detail = `the Worker has no valid ${secret}; set it with "wrangler secret put ${secret}"`;
+  return problem(503, "not_configured", detail);
+}

@@ -1,0 +1,67 @@
+// The waiting page's script: join, follow the line, then reload the URL with a pass.
+import type { VisitorStatus } from "../../../contracts/messages/visitor.ts";
+import { PROBE_COOKIE } from "../names.ts";
+import { ask, join } from "./calls.ts";
+import { listen, TRANSPORTS } from "./live.ts";
+import { rest } from "./rest.ts";
+import { data, rejoinClicked, show } from "./screen.ts";
+
+/** A wait this short is not worth a connection. */
+const SHORT_WAIT_SECONDS = 3;
+const RECONNECT_SPREAD_SECONDS = 4;
+/** Transports that failed are tried again after this many polls: the cause may have been a deploy. */
+const POLLS_BEFORE_RETRY = 30;
+
+let attempts = 0;
+
+const needsUs = ({ state }: VisitorStatus): boolean => state === "called" || state === "lapsed";
+
+async function nextInLine(status: VisitorStatus): Promise<VisitorStatus | undefined> {
+  const transport = TRANSPORTS[attempts % (TRANSPORTS.length + POLLS_BEFORE_RETRY)];
+  if (transport === undefined || (status.etaSeconds ?? Infinity) <= SHORT_WAIT_SECONDS) {
+    if (transport === undefined) attempts += 1;
+    await rest(status.retryAfterSeconds);
+    return (await ask("status")).status;
+  }
+  const last = await listen(transport, (heard) => {
+    show(heard);
+    return needsUs(heard) ? "stop" : "go on";
+  });
+  if (last === undefined) attempts += 1;
+  else if (needsUs(last)) return last;
+  await rest(0, last === undefined ? 1 : RECONNECT_SPREAD_SECONDS);
+  return (await ask("status")).status;
+}
+
+/** Resolves to the next status to act on, or to `undefined` when the page should load again. */
+async function act(status: VisitorStatus): Promise<VisitorStatus | undefined> {
+  if (status.state === "called") {
+    const reply = await ask("pass");
+    if (reply.ok || reply.status === undefined) return undefined;
+    await rest(1);
+    return reply.status;
+  }
+  if (status.state === "lapsed") {
+    await rejoinClicked();
+    return (await join()).status;
+  }
+  if (status.ticket !== null) return nextInLine(status);
+  if (status.state !== "ended") return (await join()).status;
+  // Nobody can join an ended room, but a raised budget may open it again.
+  await rest(2 * status.retryAfterSeconds);
+  return undefined;
+}
+
+async function wait(): Promise<void> {
+  let status: VisitorStatus | undefined = data.status;
+  if (!document.cookie.includes(`${PROBE_COOKIE}=`)) return show(status, "cookies");
+  // The door was full a moment ago, when this page was served.
+  if (status.state === "called") await rest(1);
+  while (status !== undefined) {
+    show(status);
+    status = await act(status);
+  }
+  location.reload();
+}
+
+void wait();

@@ -1,0 +1,30 @@
+import { TURNSTILE_ACTION, TURNSTILE_ORIGIN } from "../names.ts";
+import { data, find } from "./screen.ts";
+
+declare global {
+  var turnstile:
+    | { render(parent: HTMLElement, options: object): string; remove(widget: string): void }
+    | undefined;
+}
+
+function loadTurnstile(): Promise<unknown> {
+  const script = document.createElement("script");
+  script.src = `${TURNSTILE_ORIGIN}/turnstile/v0/api.js?render=explicit`;
+  return new Promise((resolve, reject) => {
+    script.onload = resolve;
+    script.onerror = reject;
+    document.head.append(script);
+  });
+}
+
+/** Shows the widget until it gives a token, which is good for one join. */
+export async function turnstileToken(sitekey: string): Promise<string> {
+  if (globalThis.turnstile === undefined) await loadTurnstile();
+  let widget = "";
+  const token = await new Promise<string>((callback) => {
+    const options = { sitekey, action: TURNSTILE_ACTION, language: data.language, callback };
+    widget = turnstile?.render(find(".sg-challenge"), options) ?? "";
+  });
+  turnstile?.remove(widget);
+  return token;
+}

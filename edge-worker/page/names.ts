@@ -1,0 +1,8 @@
+// Names that the Worker and the page's script must agree on.
+
+/** Set by the page and readable by its script. If it is not kept, no ticket would be. */
+export const PROBE_COOKIE = "surgegate_cookies";
+
+export const TURNSTILE_ORIGIN = "https://challenges.cloudflare.com";
+export const TURNSTILE_HEADER = "Surgegate-Turnstile";
+export const TURNSTILE_ACTION = "surgegate-join";

@@ -1,0 +1,45 @@
+import { DurableObject } from "cloudflare:workers";
+import { roomOfObject } from "../built-in.ts";
+import type { Ask, Reply } from "./messages.ts";
+import { type Account, type Order, Room } from "./room.ts";
+import type { Sql } from "./storage.ts";
+
+const randomUint32 = (): number => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
+
+/** Runs a `Room` on a Durable Object's storage and alarm. */
+export class RoomObject extends DurableObject<unknown> {
+  #room: Room | undefined;
+  #alarmAtMs = Infinity;
+
+  exchange(caller: string, asks: Ask[]): Reply {
+    return this.#transact((room, nowMs) => room.exchange(caller, asks, nowMs));
+  }
+
+  obey(order: Order): Account {
+    return this.#transact((room, nowMs) => room.obey(order, nowMs));
+  }
+
+  override alarm(): void {
+    this.#alarmAtMs = Infinity;
+    this.#transact((room, nowMs) => room.tick(nowMs));
+  }
+
+  #transact<Result>(act: (room: Room, nowMs: number) => Result): Result {
+    const { storage, id } = this.ctx;
+    const nowMs = Date.now();
+    const sql: Sql = <Row>(statement: string, ...parameters: unknown[]) =>
+      storage.sql.exec(statement, ...parameters).toArray() as Row[];
+    const room = this.#room ?? new Room(sql, roomOfObject(id), randomUint32);
+    // If the transaction is rolled back, the counters in memory must go with it.
+    this.#room = undefined;
+    const result = storage.transactionSync(() => act(room, nowMs));
+    this.#room = room;
+
+    const tickAtMs = room.nextTickMs(nowMs) ?? Infinity;
+    if (tickAtMs < this.#alarmAtMs) {
+      this.#alarmAtMs = tickAtMs;
+      void storage.setAlarm(tickAtMs);
+    }
+    return result;
+  }
+}

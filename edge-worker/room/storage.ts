@@ -1,0 +1,53 @@
+import type { RoomState } from "./state.ts";
+
+type SqlValue = number | string | null;
+
+/** Runs one SQLite statement and returns its rows. */
+export type Sql = <Row>(statement: string, ...parameters: SqlValue[]) => Row[];
+
+const FORMAT_VERSION = 1;
+
+const TABLES = [
+  "room (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, state TEXT NOT NULL)",
+  "tranches (clockMs INTEGER PRIMARY KEY, through INTEGER NOT NULL)",
+  "redeemed (place INTEGER PRIMARY KEY)",
+  "held (place INTEGER PRIMARY KEY, clockMs INTEGER NOT NULL)",
+  "passes (id INTEGER PRIMARY KEY, iat INTEGER NOT NULL, exp INTEGER NOT NULL)",
+  "endedPasses (id INTEGER PRIMARY KEY, exp INTEGER NOT NULL)",
+];
+
+/** The room's tables, and its one row of counters. */
+export class Storage {
+  readonly #sql: Sql;
+  #saved = "";
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+    for (const table of TABLES) sql(`CREATE TABLE IF NOT EXISTS ${table}`);
+    sql("CREATE INDEX IF NOT EXISTS passesByExp ON passes (exp)");
+    sql("CREATE INDEX IF NOT EXISTS endedPassesByExp ON endedPasses (exp)");
+  }
+
+  load(): RoomState | undefined {
+    const [row] = this.#sql<{ format: number; state: string }>("SELECT format, state FROM room");
+    if (row === undefined) return undefined;
+    if (row.format !== FORMAT_VERSION) {
+      throw new Error(`this room is stored in format ${row.format}; deploy a newer Surgegate`);
+    }
+    this.#saved = row.state;
+    return JSON.parse(row.state) as RoomState;
+  }
+
+  /** Replies wait for writes, and writes are billed, so an unchanged state is not written. */
+  save(state: RoomState): void {
+    const text = JSON.stringify(state);
+    if (text === this.#saved) return;
+    this.#sql("INSERT OR REPLACE INTO room VALUES (1, ?, ?)", FORMAT_VERSION, text);
+    this.#saved = text;
+  }
+}
+
+/** The result of a `SELECT count(*) AS n`. */
+export function countOf(rows: { n: number }[]): number {
+  return rows[0]?.n ?? 0;
+}

@@ -1,0 +1,68 @@
+import { jwtVerify, type JWTPayload, SignJWT } from "jose";
+import { keyFingerprint, parsePassKeys, type PassKey } from "../../contracts/tokens/keys.ts";
+import { MAX_TOKEN_LENGTH } from "../../contracts/tokens/pass.ts";
+import { RecentMap } from "../recent-map.ts";
+
+const TOKENS_KEPT = 10_000;
+/** Expiry is the caller's to judge: it depends on the route, and on when the token comes again. */
+const VERIFY_OPTIONS = { algorithms: ["HS256"], clockTolerance: Number.MAX_SAFE_INTEGER };
+
+export interface Verified {
+  claims: JWTPayload;
+  /** Signed by a key that only verifies now. */
+  isOutdated: boolean;
+}
+
+/** Signs with the first of `SURGEGATE_PASS_KEYS`, and verifies with all of them. */
+export class Keyring {
+  readonly #passKeys: [PassKey, ...PassKey[]];
+  // Keys, not promises of keys: a promise dies with the request that made it.
+  readonly #imported = new Map<string, CryptoKey>();
+  readonly #verified = new RecentMap<string, Verified>(TOKENS_KEPT);
+
+  constructor(passKeys: string) {
+    this.#passKeys = parsePassKeys(passKeys);
+  }
+
+  async sign(claims: JWTPayload): Promise<string> {
+    const kid = this.#passKeys[0].id;
+    const key = this.#imported.get(kid) ?? (await this.#import(kid));
+    return new SignJWT(claims).setProtectedHeader({ alg: "HS256", kid }).sign(key);
+  }
+
+  /** `undefined` for anything that we did not sign. */
+  async verify(token: string): Promise<Verified | undefined> {
+    if (token.length > MAX_TOKEN_LENGTH) return undefined;
+    const known = this.#verified.get(token);
+    if (known !== undefined) return known;
+    try {
+      const { payload, protectedHeader } = await jwtVerify(
+        token,
+        ({ kid = "" }) => this.#imported.get(kid) ?? this.#import(kid),
+        VERIFY_OPTIONS,
+      );
+      const verified = {
+        claims: payload,
+        isOutdated: protectedHeader.kid !== this.#passKeys[0].id,
+      };
+      this.#verified.set(token, verified);
+      return verified;
+    } catch {
+      return undefined;
+    }
+  }
+
+  fingerprints(): Promise<string[]> {
+    return Promise.all(this.#passKeys.map(keyFingerprint));
+  }
+
+  async #import(kid: string): Promise<CryptoKey> {
+    const passKey = this.#passKeys.find(({ id }) => id === kid);
+    if (passKey === undefined) throw new Error("unknown key id");
+    const bytes = new TextEncoder().encode(passKey.secret);
+    const hmac = { name: "HMAC", hash: "SHA-256" };
+    const key = await crypto.subtle.importKey("raw", bytes, hmac, false, ["sign", "verify"]);
+    this.#imported.set(kid, key);
+    return key;
+  }
+}

@@ -1,0 +1,42 @@
+import { problem, roomUnreachable } from "../http/answers.ts";
+import { placeOf } from "../room/shuffle.ts";
+import type { Visit } from "../site.ts";
+import { type SignedTicket, signTicket, ticketOf } from "../tokens/tickets.ts";
+import { networkOf } from "./address.ts";
+import { hasLapsed } from "./standing.ts";
+import { isVoid } from "./status.ts";
+import { checkTurnstile } from "./turnstile.ts";
+
+function braked(): Response {
+  const detail = "too many joins from this address; try again shortly";
+  return problem(429, "too_many_joins", detail, { retryAfterSeconds: 5 });
+}
+
+async function isLive(visit: Visit, ticket: SignedTicket): Promise<boolean> {
+  const snapshot = await visit.link.snapshot(visit.lifetime);
+  if (snapshot === undefined) return true;
+  if (isVoid(ticket, snapshot)) return false;
+  const isCalled = placeOf(ticket.number, snapshot.shuffles) <= snapshot.called;
+  return !isCalled || !(await hasLapsed(visit, ticket));
+}
+
+/** The visitor's live ticket, a new one, or a refusal. An ended room gives `undefined`. */
+export async function join(visit: Visit): Promise<SignedTicket | Response | undefined> {
+  const { request, room, link, brake } = visit;
+  const held = await ticketOf(visit);
+  if (held !== undefined && (await isLive(visit, held))) return held;
+
+  const address = networkOf(request.headers.get("cf-connecting-ip"));
+  if (address !== undefined && !brake.allows(address, Date.now())) return braked();
+  const refusal = room.turnstile && (await checkTurnstile(visit));
+  if (refusal !== undefined) return refusal;
+
+  const number = await link.ask({ kind: "join", address }, visit.lifetime);
+  const snapshot = link.latest;
+  if (number === undefined || snapshot === undefined) return roomUnreachable();
+  if (number === "braked") return braked();
+  if (typeof number !== "number") return undefined;
+  const joinedAtPosition = Math.max(1, number - snapshot.called);
+  const { line, atMs: joinedAtMs } = snapshot;
+  return signTicket(visit, { line, number, joinedAtMs, joinedAtPosition });
+}

@@ -1,0 +1,79 @@
+// Where a visitor stands is worked out from their ticket and a snapshot, with no call to the room.
+import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
+import type { Snapshot, Ticket } from "../room/messages.ts";
+import { placeOf, shuffleOf } from "../room/shuffle.ts";
+
+const MAX_RETRY_SECONDS = 30;
+/** A visitor asks about this many more times before their turn, so a faster rate finds them. */
+const ASKS_BEFORE_TURN = 10;
+/** The range reaches from the estimate divided by this to the estimate multiplied by it. */
+const ETA_SPREAD = 1.4;
+
+function retryAfter(waitSeconds: number): number {
+  return Math.min(MAX_RETRY_SECONDS, Math.max(1, Math.floor(waitSeconds / ASKS_BEFORE_TURN)));
+}
+
+/** The status of someone with no place in the line. There is no snapshot of an unreachable room. */
+export function statusOfRoom(snapshot: Snapshot | undefined, nowMs: number): VisitorStatus {
+  const { phase, opensAtMs = null, notice = null, campaignClosed = false } = snapshot ?? {};
+  const opensInSeconds =
+    opensAtMs === null ? null : Math.max(0, Math.ceil((opensAtMs - nowMs) / 1000));
+  return {
+    state: phase === "paused" || phase === "ended" ? phase : "waiting",
+    ticket: null,
+    position: null,
+    etaSeconds: null,
+    etaRangeSeconds: null,
+    progress: null,
+    retryAfterSeconds: phase === "ended" ? MAX_RETRY_SECONDS : retryAfter(opensInSeconds ?? 0),
+    opensInSeconds,
+    notice,
+    campaignClosed,
+  };
+}
+
+export function isVoid(ticket: Ticket, snapshot: Snapshot): boolean {
+  return ticket.line !== snapshot.line || ticket.number <= snapshot.voidThrough;
+}
+
+export function statusOfTicket(
+  ticket: Ticket & { token: string },
+  snapshot: Snapshot,
+  nowMs: number,
+  hasLapsed: boolean,
+): VisitorStatus {
+  const status = statusOfRoom(snapshot, nowMs);
+  status.ticket = ticket.token;
+  if (status.state === "ended") return status;
+  if (hasLapsed) return { ...status, state: "lapsed", retryAfterSeconds: 1 };
+  if (status.opensInSeconds !== null) return status;
+
+  const place = placeOf(ticket.number, snapshot.shuffles);
+  const position = Math.max(0, place - snapshot.called);
+  const shuffle = shuffleOf(ticket.number, snapshot.shuffles);
+  const firstPosition = shuffle === undefined ? ticket.joinedAtPosition : place - shuffle.after;
+  status.position = position;
+  status.progress = Math.max(0, Math.floor(1000 * (1 - position / firstPosition)) / 1000);
+  status.retryAfterSeconds = retryAfter(position / Math.max(1, snapshot.admitPerSecond));
+  if (status.state === "paused") return status;
+  if (position === 0) return asCalled(status);
+  if (snapshot.placesPerSecond > 0) {
+    const eta = position / snapshot.placesPerSecond;
+    status.etaSeconds = Math.ceil(eta);
+    status.etaRangeSeconds = [Math.floor(eta / ETA_SPREAD), Math.ceil(eta * ETA_SPREAD)];
+  }
+  return status;
+}
+
+export function asCalled(status: VisitorStatus): VisitorStatus {
+  return {
+    ...status,
+    state: "called",
+    position: 0,
+    etaSeconds: 0,
+    etaRangeSeconds: [0, 0],
+    progress: 1,
+    retryAfterSeconds: 1,
+    opensInSeconds: null,
+  };
+}

@@ -1,0 +1,28 @@
+import { Hono } from "hono";
+import { messageOf } from "../contracts/errors.ts";
+import { controlRoutes } from "./control/routes.ts";
+import type { Env } from "./env.ts";
+import { gate } from "./gate/gate.ts";
+import { problem } from "./http/answers.ts";
+import { targetOf } from "./http/target.ts";
+import { visitorRoutes } from "./visitor/routes.ts";
+
+export { HubObject } from "./live/hub-object.ts";
+export { ShardObject } from "./relay/shard-object.ts";
+export { RoomObject } from "./room/room-object.ts";
+
+const ownRoutes = new Hono<{ Bindings: Env }>()
+  .route("/.surgegate/rooms", visitorRoutes)
+  .route("/.surgegate/control", controlRoutes)
+  .notFound(() => problem(404, "not_found", "Surgegate has no such endpoint"))
+  .onError((error) => {
+    console.error(JSON.stringify({ event: "request_failed", error: messageOf(error) }));
+    return problem(500, "internal", "Surgegate failed; the Worker's log has the cause");
+  });
+
+export default {
+  fetch(request, env, context) {
+    const isOurs = targetOf(request).path.startsWith("/.surgegate/");
+    return isOurs ? ownRoutes.fetch(request, env, context) : gate(request, env, context);
+  },
+} satisfies ExportedHandler<Env>;
