@@ -1,11 +1,21 @@
 import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
+import { initCommand } from "./commands/init.ts";
+import { rehearseCommand } from "./commands/rehearse.ts";
+import { serveCommand } from "./commands/serve.ts";
+import { upCommand } from "./commands/up.ts";
 import { validateCommand } from "./commands/validate.ts";
 
 const EXIT_FAILED = 1;
 const EXIT_MISUSE = 2;
 
-const commands: Command[] = [validateCommand()];
+const commands: Command[] = [
+  initCommand(),
+  validateCommand(),
+  upCommand(),
+  serveCommand(),
+  rehearseCommand(),
+];
 
 function throwInsteadOfExiting(command: Command): void {
   command.exitOverride().commands.forEach(throwInsteadOfExiting);

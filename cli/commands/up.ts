@@ -1,0 +1,68 @@
+import { once } from "node:events";
+import { Command } from "commander";
+import type { Stack } from "../../lab/stack/stack.ts";
+import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
+import { stopSignal } from "../signals.ts";
+
+interface UpOptions {
+  config: string;
+  data: string;
+  json?: boolean;
+  freePorts?: boolean;
+  port?: number;
+  shopCapacity?: number;
+}
+
+function describe({ urls, secrets }: Stack, data: string): string {
+  const rows = Object.entries(urls).filter(([, url]) => url !== undefined);
+  return [
+    "Surgegate is up.",
+    "",
+    ...rows.map(([name, url]) => `  ${name.padEnd(10)} ${url}`),
+    "",
+    `Visit     ${urls.edge}/sale/`,
+    `Queue     npx surgegate rehearse --url ${urls.edge}   (then visit in a private window)`,
+    `Console   ${urls.admitter}/   (sign in with the token in ${secrets.tokenFile})`,
+    `Logs      ${data}/logs/`,
+    "",
+    "Ctrl-C stops everything.",
+  ].join("\n");
+}
+
+async function up(options: UpOptions): Promise<void> {
+  const signal = stopSignal();
+  const { startStack } = await import("../../lab/stack/stack.ts");
+  const { USUAL_PORTS } = await import("../../lab/stack/addresses.ts");
+  const { renderLocalEnvoy } = await import("../render/local-envoy.ts");
+  const ports = options.json || options.freePorts ? {} : USUAL_PORTS;
+
+  const stack = await startStack({
+    config: options.config,
+    dataDir: options.data,
+    ports: options.port === undefined ? ports : { ...ports, edge: options.port },
+    shopCapacity: options.shopCapacity,
+    renderEnvoy: renderLocalEnvoy,
+    onCrash: (message) => console.error(message),
+    signal,
+  }).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+  });
+  if (stack === undefined) return;
+
+  const line = JSON.stringify({ ...stack.urls, token: stack.secrets.token });
+  console.log(options.json ? line : describe(stack, options.data));
+  if (!signal.aborted) await once(signal, "abort");
+  await stack.stop();
+}
+
+export function upCommand(): Command {
+  return new Command("up")
+    .description("run the whole stack on loopback")
+    .addOption(configOption())
+    .addOption(dataOption())
+    .option("--json", "take free ports, and print one line with the URLs and a token")
+    .option("--free-ports", "take any free ports in place of the usual ones")
+    .option("--port <port>", "the edge's port", parsedBy(port))
+    .option("--shop-capacity <units>", "the demo shop's requests a second", parsedBy(positive))
+    .action(up);
+}

@@ -1,0 +1,121 @@
+// The whole system on loopback, each part in a process of its own.
+import { writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { stringify } from "yaml";
+import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
+import type { LoadedConfig } from "../../service/service.ts";
+import { findEnvoy } from "../programs/envoy.ts";
+import { findRedis } from "../programs/redis.ts";
+import { choosePorts, overlayFor, type PartName, type Ports, urlOf } from "./addresses.ts";
+import { lockDataFolder, stackSecrets, type StackSecrets } from "./data-folder.ts";
+import { startEnvoy } from "./envoy.ts";
+import { type Launch, Part } from "./part.ts";
+import { waitUntilWired } from "./readiness.ts";
+import { startRedis } from "./redis.ts";
+import { startServe } from "./serve.ts";
+
+export interface StackOptions {
+  config: string;
+  dataDir: string;
+  /** Parts that are not named take any free port. */
+  ports?: Ports;
+  /** The demo shop's, in units a second. */
+  shopCapacity?: number;
+  renderEnvoy: (loaded: LoadedConfig, ports: { port: number; adminPort: number }) => string;
+  /** Hears of a part that has ended by itself. The others go on, as they would in production. */
+  onCrash?: (message: string) => void;
+  /** Gives up on the start. */
+  signal?: AbortSignal;
+}
+
+export interface StackUrls {
+  edge: string;
+  envoy: string;
+  admitter: string;
+  sidecar: string;
+  ledger: string;
+  backend: string;
+  reconcile?: string;
+}
+
+export interface Stack {
+  urls: StackUrls;
+  secrets: StackSecrets;
+  /** With these, any command sees the stack's addresses. */
+  files: Required<ConfigFiles>;
+  parts: Partial<Record<PartName, Part>>;
+  stop(): Promise<void>;
+}
+
+/** Parts stop in the reverse order, so the ledger books the last grant and nothing is stranded. */
+const START_ORDER: PartName[][] = [
+  ["redis"],
+  ["ledger"],
+  ["sidecar", "reconcile"],
+  ["shop", "envoy", "edge", "admitter"],
+];
+
+interface Plan {
+  options: StackOptions;
+  files: Required<ConfigFiles>;
+  loaded: LoadedConfig;
+  secrets: StackSecrets["values"];
+}
+
+function launcher(name: PartName, port: number, { options, files, loaded, secrets }: Plan): Launch {
+  const { dataDir, signal, shopCapacity } = options;
+  const own = { port, signal, dataDir: resolve(dataDir, name) };
+  if (name === "redis") return (onLine) => startRedis({ ...own, onLine });
+  if (name === "envoy") {
+    return (onLine) =>
+      startEnvoy({ ...own, secrets, onLine, render: (at) => options.renderEnvoy(loaded, at) });
+  }
+  const args = ["--config", files.config, "--overlay", files.overlay, "--data", resolve(dataDir)];
+  if (name === "shop" && shopCapacity) args.push("--capacity", String(shopCapacity));
+  return (onLine) => startServe({ name, port, args, secrets, signal, onLine });
+}
+
+async function startAll(parts: Stack["parts"]): Promise<void> {
+  for (const group of START_ORDER) {
+    const starts = group.map(async (name) => parts[name]?.start());
+    // One failure must not leave the others half started.
+    await Promise.allSettled(starts);
+    await Promise.all(starts);
+  }
+}
+
+/** A failed start leaves nothing running. */
+export async function startStack(options: StackOptions): Promise<Stack> {
+  const { dataDir, onCrash = () => {} } = options;
+  const { config } = await loadConfig({ config: options.config });
+  await using started = new AsyncDisposableStack();
+  started.use(lockDataFolder(dataDir));
+  const secrets = stackSecrets(dataDir, process.env);
+  const ports = await choosePorts(config, options.ports ?? {});
+  await Promise.all([findEnvoy(), ports.redis === undefined ? undefined : findRedis()]);
+
+  const files = { config: resolve(options.config), overlay: resolve(dataDir, "addresses.yaml") };
+  await writeFile(files.overlay, stringify(overlayFor(config, ports)));
+  const plan = { options, files, loaded: await loadConfig(files), secrets: secrets.values };
+  const parts: Stack["parts"] = {};
+  for (const [name, port] of Object.entries(ports) as [PartName, number][]) {
+    parts[name] = new Part(launcher(name, port, plan), join(dataDir, `logs/${name}.log`), onCrash);
+  }
+  for (const group of START_ORDER) {
+    started.defer(async () => void (await Promise.all(group.map(async (it) => parts[it]?.stop()))));
+  }
+
+  const urls = {
+    edge: urlOf(ports.edge),
+    envoy: urlOf(ports.envoy),
+    admitter: urlOf(ports.admitter),
+    sidecar: urlOf(ports.sidecar),
+    ledger: urlOf(ports.ledger),
+    backend: config.backend ?? urlOf(ports.shop),
+    reconcile: ports.reconcile === undefined ? undefined : urlOf(ports.reconcile),
+  };
+  await startAll(parts);
+  await waitUntilWired(config, urls, secrets.token, options.signal);
+  const running = started.move();
+  return { urls, secrets, files, parts, stop: () => running.disposeAsync() };
+}
