@@ -1,14 +1,168 @@
 import { z } from "zod";
-import { duration, percent, quantity } from "./values.ts";
+import { duration, durationBetween, percent, quantity } from "./values.ts";
+import { instantsOf, isTimeZone } from "./wall-clock.ts";
 
-const money = quantity.pipe(z.int().nonnegative());
+const WHOLE = "expected a whole number of the currency's minor unit, such as yen or cents";
+const money = quantity.pipe(
+  z.int({ error: WHOLE }).min(0, { error: WHOLE }).max(1e15, { error: "the most is 10^15" }),
+);
+const positiveMoney = money.refine((value) => value > 0, { error: "expected more than 0" });
+const count = quantity.pipe(z.int().min(1).max(1e9));
 
-export const campaignSchema = z.strictObject({
-  currency: z.string().regex(/^[A-Z]{3}$/),
-  budget: money,
-  cashback: percent.optional(),
-  lottery: z.strictObject({ oneIn: z.int().positive(), max: money }).optional(),
-  maxPerPayment: money.optional(),
-  maxPerUser: money.optional(),
-  creditAfter: duration.prefault("0s"),
+/** The name of something that a checkout passes in `identifiers`. */
+export const identifierName = z.string().regex(/^[A-Za-z][A-Za-z0-9_]{0,31}$/, {
+  error: "a name has 1 to 32 letters, digits and _, and starts with a letter",
 });
+
+const merchantIds = z
+  .array(z.string({ error: 'put a merchant id in quotes, such as "00123"' }).min(1))
+  .transform((ids): Record<string, boolean> => Object.fromEntries(ids.map((id) => [id, true])));
+
+const TIME = /^(\d{4})[-/](\d\d?)[-/](\d\d?)[T ](\d\d?):(\d\d)(?::(\d\d))? ?(Z|[+-]\d\d:\d\d)?$/;
+const NEEDS_TIME = "expected a date and a time, such as 2026-12-04 09:00";
+const time = z.string({ error: NEEDS_TIME }).regex(TIME, { error: NEEDS_TIME });
+
+/** The instant, or why there is none. */
+function instantOf(text: string, timeZone: string | undefined): number | string {
+  const [, year, ...rest] = TIME.exec(text) ?? [];
+  const [month, day, hour, minute, second] = rest.map((part?: string) => part?.padStart(2, "0"));
+  const shown = `${year}-${month}-${day}T${hour}:${minute}:${second ?? "00"}`;
+  const offset = rest[5];
+  if (new Date(`${shown}Z`).toJSON()?.startsWith(shown) !== true) return "there is no such time";
+  if (offset !== undefined) return Date.parse(shown + offset) || "there is no such offset";
+  if (timeZone === undefined)
+    return "give the campaign a timeZone, or add an offset such as +09:00";
+  const [atMs, again] = instantsOf(shown, timeZone);
+  if (atMs === undefined) return `the clocks of ${timeZone} skip this time`;
+  return again === undefined ? atMs : `this time comes twice in ${timeZone}: add its offset`;
+}
+
+const capSchema = z.strictObject({
+  per: identifierName.describe("userId, merchantId, or a key of the request's identifiers."),
+  max: money.describe("The most that each one may be granted."),
+  every: z.enum(["day", "month"]).optional().describe("Absent: over the whole campaign."),
+});
+
+const lotterySchema = z.strictObject({
+  oneIn: count.describe("The odds of a win."),
+  max: positiveMoney.describe("A win refunds the purchase up to this, in place of the cashback."),
+  tiers: z.record(z.string(), count).default({}).describe("Other odds, by the request's tier."),
+  drawsPerUser: count.optional().describe("Draws that one user gets. A refund gives none back."),
+});
+
+const writtenSchema = z.strictObject({
+  currency: z
+    .string()
+    .regex(/^[A-Z]{3}$/, { error: "expected a currency code in capitals, such as JPY" })
+    .describe("An ISO 4217 code. Every amount is in its minor unit."),
+  budget: money.describe("The most that is ever granted, net of refunds."),
+  mode: z
+    .enum(["enforce", "shadow"])
+    .optional()
+    .describe("shadow: decide and count, but grant nothing. Absent: shadow if the file's mode is."),
+  cashback: percent
+    .refine((value) => value <= 100, { error: "the most is 100%" })
+    .refine((value) => Number(value.toFixed(4)) === value, { error: "at most 4 decimal places" })
+    .optional()
+    .describe("The share of a purchase that is granted, rounded down."),
+  lottery: lotterySchema.optional().describe("A chance of a full refund."),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, { error: "expected a time zone, such as Asia/Tokyo or UTC" })
+    .optional()
+    .describe("Where days and months begin, and the zone of startsAt and endsAt."),
+  startsAt: time.optional().describe("Purchases before this earn nothing."),
+  endsAt: time.optional().describe("Purchases at or after this earn nothing."),
+  minPurchase: money.default(0).describe("Smaller purchases earn nothing."),
+  merchants: z
+    .strictObject({
+      include: merchantIds.optional().describe("Only purchases at these earn a reward."),
+      exclude: merchantIds.optional().describe("Purchases at these earn nothing."),
+    })
+    .optional()
+    .describe("Judged by the request's merchantId."),
+  maxPerPayment: positiveMoney.optional().describe("Trims each reward."),
+  maxPerUser: money.optional().describe("The most for one user over the campaign."),
+  maxPerUserPerDay: money.optional().describe("The most for one user's purchases of a day."),
+  maxPerUserPerMonth: money.optional().describe("The most for one user's purchases of a month."),
+  caps: z.array(capSchema).max(8).default([]).describe("Caps on other identifiers."),
+  dailyBudget: money.optional().describe("The most for everybody's purchases of a day."),
+  creditAfter: duration.prefault("0s").describe("The hold between accrual and credit."),
+  maxUnbooked: positiveMoney
+    .optional()
+    .describe(
+      "How far Redis may run ahead of the ledger, which is what a fault can strand. " +
+        "Absent: 1% of the budget, and at least two of the largest reward.",
+    ),
+  retryWindow: durationBetween("1s", "24h")
+    .prefault("15m")
+    .describe("How long Redis remembers an answer, at least. The ledger answers for older ones."),
+});
+
+type Written = z.output<typeof writtenSchema>;
+
+/** A running total with a limit. `per` is "" for the whole campaign. */
+export type Cap = z.output<typeof capSchema>;
+
+/** Every cap in one form. Of two on the same total, the lower holds. */
+function capsOf(written: Written): Cap[] {
+  const all: (Omit<Cap, "max"> & { max: number | undefined })[] = [
+    { per: "userId", max: written.maxPerUser },
+    { per: "userId", every: "day", max: written.maxPerUserPerDay },
+    { per: "userId", every: "month", max: written.maxPerUserPerMonth },
+    { per: "", every: "day", max: written.dailyBudget },
+    ...written.caps,
+  ];
+  const lowest = new Map<string, Cap>();
+  for (const { max, ...total } of all) {
+    const key = `${total.per} ${total.every}`;
+    if (max !== undefined && max < (lowest.get(key)?.max ?? Infinity)) {
+      lowest.set(key, { ...total, max });
+    }
+  }
+  return [...lowest.values()];
+}
+
+function maxUnbookedOf({ maxUnbooked, budget, maxPerPayment, lottery }: Written): number {
+  const largestReward = maxPerPayment ?? lottery?.max ?? 0;
+  return maxUnbooked ?? Math.max(Math.ceil(budget / 100), 2 * largestReward);
+}
+
+export const campaignSchema = writtenSchema.transform((written, context) => {
+  const complain = (key: string, message: string): undefined => {
+    context.issues.push({ code: "custom", path: [key], message, input: written });
+    return undefined;
+  };
+  const instant = (key: "startsAt" | "endsAt"): number | undefined => {
+    const found = written[key] && instantOf(written[key], written.timeZone);
+    return typeof found === "string" ? complain(key, found) : found;
+  };
+
+  const [startsAtMs, endsAtMs] = [instant("startsAt"), instant("endsAt")];
+  if ((endsAtMs ?? Infinity) <= (startsAtMs ?? 0)) complain("endsAt", "it must be after startsAt");
+  const caps = capsOf(written);
+  if (written.timeZone === undefined && caps.some((cap) => cap.every !== undefined)) {
+    complain("timeZone", "a daily or monthly limit needs a timeZone, such as Asia/Tokyo");
+  }
+
+  const { currency, budget, mode, lottery, minPurchase, merchants, maxPerPayment } = written;
+  return {
+    currency,
+    budget,
+    mode,
+    cashbackPerMillion: Math.round((written.cashback ?? 0) * 10_000),
+    lottery,
+    timeZone: written.timeZone ?? "UTC",
+    startsAtMs,
+    endsAtMs,
+    minPurchase,
+    merchants,
+    maxPerPayment,
+    caps,
+    creditAfterMs: written.creditAfter,
+    maxUnbooked: maxUnbookedOf(written),
+    retryWindowMs: written.retryWindow,
+  };
+});
+
+export type Campaign = z.output<typeof campaignSchema>;

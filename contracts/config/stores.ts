@@ -1,5 +1,66 @@
 import { z } from "zod";
 
-export const redisSchema = z.strictObject({ url: z.url() });
-export const databaseSchema = z.strictObject({ url: z.url() });
-export const kafkaSchema = z.strictObject({ brokers: z.array(z.string()).min(1) });
+const address = z.string().regex(/^(?:[\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}$/, {
+  error: "expected host:port, such as 10.0.0.5:26379",
+});
+
+export const redisSchema = z
+  .strictObject({
+    url: z
+      .url({
+        protocol: /^rediss?$/,
+        error: "expected a URL that starts with redis:// or rediss://",
+      })
+      .optional()
+      .describe("One server. Its password goes in SURGEGATE_REDIS_PASSWORD."),
+    sentinels: z
+      .array(address)
+      .min(1)
+      .optional()
+      .describe("Sentinels as host:port. Their password goes in SURGEGATE_SENTINEL_PASSWORD."),
+    name: z.string().min(1).optional().describe("The master's name, as the Sentinels know it."),
+    tls: z.boolean().optional().describe("Use TLS to the Sentinels and the servers they name."),
+    minReplicas: z
+      .int()
+      .min(0)
+      .max(8)
+      .optional()
+      .describe(
+        "Replicas that must have an answer before it is given. Absent: one, if any is online.",
+      ),
+  })
+  .refine(({ url, sentinels }) => (url === undefined) !== (sentinels === undefined), {
+    error: "give either url, or sentinels and name",
+  })
+  .refine(({ sentinels, name }) => (sentinels === undefined) === (name === undefined), {
+    error: "sentinels and name go together: name is the master's, such as mymaster",
+  });
+
+export const databaseSchema = z.strictObject({
+  url: z
+    .url({ protocol: /^mysql$/, error: "expected mysql://user@host:3306/database" })
+    .regex(/^mysql:\/\/[^/]+\/[^/?]+/, { error: "the URL must end in the database's name" })
+    .describe("MySQL or TiDB. Its password goes in SURGEGATE_DATABASE_PASSWORD."),
+  tls: z.boolean().optional().describe("Use TLS, and check the server's certificate."),
+});
+
+export const kafkaSchema = z.strictObject({
+  brokers: z.array(address).min(1).describe("Brokers as host:port."),
+  topic: z
+    .string()
+    .regex(/^[\w.-]{1,249}$/, { error: "a topic has letters, digits, dots, - and _" })
+    .default("surgegate.events")
+    .describe("Where every event goes."),
+  tls: z.boolean().optional().describe("Use TLS, and check the brokers' certificates."),
+  sasl: z
+    .strictObject({
+      mechanism: z.enum(["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]).describe("How to sign in."),
+      username: z.string().min(1).describe("Its password goes in SURGEGATE_KAFKA_PASSWORD."),
+    })
+    .optional()
+    .describe("Sign-in to the brokers."),
+});
+
+export type RedisConfig = z.output<typeof redisSchema>;
+export type DatabaseConfig = z.output<typeof databaseSchema>;
+export type KafkaConfig = z.output<typeof kafkaSchema>;

@@ -1,0 +1,52 @@
+// From a request to what a desk takes, or to a refusal.
+import type { z } from "zod";
+import { Refusal } from "../../service/http/problem.ts";
+import type { Campaigns, OpenCampaign } from "../campaigns.ts";
+import type { Purchase } from "../rules/record.ts";
+import type { quoteRequest } from "./schemas.ts";
+
+const MAX_CLOCK_SKEW_MS = 5 * 60_000;
+
+function invalid(field: string, why: string): Refusal {
+  return new Refusal(400, "invalid_input", `${field}: ${why}`, field);
+}
+
+export function campaignNamed(campaigns: Campaigns, name: string): OpenCampaign {
+  const campaign = campaigns.find(name);
+  if (campaign !== undefined) return campaign;
+  throw new Refusal(404, "unknown_campaign", "the config has no campaign of this name", "id");
+}
+
+export function purchaseOf(body: z.output<typeof quoteRequest>, nowMs: number): Purchase {
+  const { transactionSn = "", userId, amount, rewardAmount, merchantId, tier, identifiers } = body;
+  if ((amount === undefined) === (rewardAmount === undefined)) {
+    throw invalid("amount", "give either amount or rewardAmount");
+  }
+  const purchasedAtMs = body.purchasedAt === undefined ? undefined : Date.parse(body.purchasedAt);
+  if (purchasedAtMs !== undefined) {
+    if (purchasedAtMs > nowMs + MAX_CLOCK_SKEW_MS)
+      throw invalid("purchasedAt", "it is in the future");
+    if (purchasedAtMs <= 0) throw invalid("purchasedAt", "expected a time after the start of 1970");
+  }
+  return {
+    transactionSn,
+    userId,
+    amount,
+    rewardAmount,
+    purchasedAtMs,
+    merchantId,
+    tier,
+    identifiers,
+  };
+}
+
+export function conflict(what: string, field: string): Refusal {
+  return new Refusal(409, "id_reused", `this ${what} was first sent with another ${field}`, field);
+}
+
+export function unavailable(): Refusal {
+  const detail = "Redis is out of reach, or the ledger has yet to load it. Ask again.";
+  const refusal = new Refusal(503, "unavailable", detail);
+  refusal.response.headers.set("retry-after", "1");
+  return refusal;
+}

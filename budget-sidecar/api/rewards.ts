@@ -1,0 +1,91 @@
+// The routes that a checkout calls.
+import { createRoute } from "@hono/zod-openapi";
+import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
+import type { Auth } from "../../service/http/auth.ts";
+import { Refusal } from "../../service/http/problem.ts";
+import type { Campaigns } from "../campaigns.ts";
+import { answerOf, PENDING } from "../desk/answers.ts";
+import { MAX_PARTIAL_REFUNDS } from "../desk/desk.ts";
+import type { SidecarMetrics } from "../metrics.ts";
+import { campaignNamed, conflict, purchaseOf, unavailable } from "./requests.ts";
+import * as schemas from "./schemas.ts";
+
+export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMetrics): Api {
+  const api = createApi();
+
+  const reward = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/rewards",
+    summary: "Ask for a purchase's reward. Asking again gives the same final answer.",
+    middleware: auth.allow("checkout"),
+    request: { params: schemas.campaignParams, body: jsonBody(schemas.rewardRequest) },
+    responses: answers("The answer. Ask again while it is pending.", schemas.rewardAnswer),
+  });
+  api.openapi(reward, async (c) => {
+    const startMs = performance.now();
+    const { name, rules, desk } = campaignNamed(campaigns, c.req.valid("param").id);
+    const answer = await desk.reward(rules, purchaseOf(c.req.valid("json"), Date.now()));
+    if (answer.outcome === "conflict") throw conflict("transactionSn", answer.field);
+    metrics.answered(name, answer, performance.now() - startMs);
+    return c.json(answer, 200);
+  });
+
+  const recorded = createRoute({
+    method: "get",
+    path: "/v1/campaigns/{id}/rewards/{transactionSn}",
+    summary: "Read the answer that a transaction got.",
+    middleware: auth.allow("checkout", "operator", "finance"),
+    request: { params: schemas.rewardParams },
+    responses: answers(
+      "The recorded answer, or pending if it cannot be read.",
+      schemas.rewardAnswer,
+    ),
+  });
+  api.openapi(recorded, async (c) => {
+    const { id, transactionSn } = c.req.valid("param");
+    const record = await campaignNamed(campaigns, id).desk.recorded(transactionSn);
+    if (record === "unknown") {
+      throw new Refusal(404, "unknown_transaction", "no answer is recorded", "transactionSn");
+    }
+    return c.json(record === "pending" ? PENDING : answerOf(record), 200);
+  });
+
+  const refund = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/rewards/{transactionSn}/refunds",
+    summary: "Take back a reward in proportion to a refund. An unknown transaction is voided.",
+    middleware: auth.allow("checkout"),
+    request: { params: schemas.rewardParams, body: jsonBody(schemas.refundRequest) },
+    responses: answers("The reward taken back. Ask again after a 503.", schemas.refundAnswer),
+  });
+  api.openapi(refund, async (c) => {
+    const { id, transactionSn } = c.req.valid("param");
+    const answer = await campaignNamed(campaigns, id).desk.refund(
+      transactionSn,
+      c.req.valid("json"),
+    );
+    metrics.refunded(id, answer.outcome);
+    if (answer.outcome === "conflict") throw conflict("refundId", answer.field);
+    if (answer.outcome === "too_many_refunds") {
+      const detail = `a purchase may have ${MAX_PARTIAL_REFUNDS} partial refunds, then one of the rest`;
+      throw new Refusal(409, "too_many_refunds", detail, "amount");
+    }
+    if (answer.outcome === "pending") throw unavailable();
+    return c.json({ outcome: answer.outcome, rewardAmount: answer.rewardAmount }, 200);
+  });
+
+  const quote = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/quotes",
+    summary: "See what a purchase would get now. It moves no money and makes no draw.",
+    middleware: auth.allow("checkout"),
+    request: { params: schemas.campaignParams, body: jsonBody(schemas.quoteRequest) },
+    responses: answers("The answer without a lottery win.", schemas.quoteAnswer),
+  });
+  api.openapi(quote, async (c) => {
+    const { rules, desk } = campaignNamed(campaigns, c.req.valid("param").id);
+    return c.json(await desk.quote(rules, purchaseOf(c.req.valid("json"), Date.now())), 200);
+  });
+
+  return api;
+}

@@ -1,0 +1,35 @@
+import { DEADLINE_MS } from "./answers.ts";
+import type { Ports } from "./ports.ts";
+
+const RETRY_MS = 20;
+
+/** What an attempt returns to be run again at once. */
+export const AGAIN = Symbol("again");
+
+/** Repeats an attempt until it gives a result. At the deadline there is none, whatever is in flight. */
+export function beforeDeadline<Result>(
+  { clock, onFault }: Ports,
+  attempt: () => Promise<Result | typeof AGAIN>,
+): Promise<Result | undefined> {
+  const { promise, resolve } = Promise.withResolvers<Result | undefined>();
+  let isOver = false;
+  const cancel = clock.after(DEADLINE_MS, () => {
+    isOver = true;
+    resolve(undefined);
+  });
+
+  async function run(): Promise<void> {
+    if (isOver) return;
+    try {
+      const result = await attempt();
+      if (result === AGAIN) return await run();
+      cancel();
+      resolve(result);
+    } catch (error) {
+      onFault(error);
+      clock.after(RETRY_MS, () => void run());
+    }
+  }
+  void run();
+  return promise;
+}

@@ -1,0 +1,149 @@
+import type { Campaign } from "../../contracts/config/campaigns.ts";
+import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
+import { type Reading, SidecarScripts } from "../redis/sidecar-scripts.ts";
+import { claimFor } from "../rules/claim.ts";
+import { counterChanges } from "../rules/counters.ts";
+import { offerFor } from "../rules/offer.ts";
+import {
+  decodeRecord,
+  encodeRecord,
+  knownAtMs,
+  type Purchase,
+  type RewardRecord,
+} from "../rules/record.ts";
+import { type RefundRequest, withRefund } from "../rules/refund.ts";
+import { type Answer, type Conflict, PENDING } from "./answers.ts";
+import { Burn, exhaustsAt } from "./burn.ts";
+import { AGAIN, beforeDeadline } from "./deadline.ts";
+import { GrantQueue } from "./grant-queue.ts";
+import type { Ports } from "./ports.ts";
+import { countersToQuote, type Quote, quoteFor } from "./quote.ts";
+
+export const MAX_PARTIAL_REFUNDS = 100;
+
+export type RefundAnswer =
+  /** `rewardAmount` is what this refund took back. */
+  | { outcome: "refunded" | "voided" | "pending"; rewardAmount: number }
+  | { outcome: "too_many_refunds" }
+  | Conflict;
+
+export interface DeskOptions {
+  campaign: string;
+  shadow?: boolean;
+  minReplicas?: number | undefined;
+}
+
+/** Everything that a sidecar does for one campaign. No call outlasts the deadline. */
+export class Desk {
+  readonly #campaign: string;
+  readonly #ports: Ports;
+  readonly #isShadow: boolean;
+  readonly #scripts: SidecarScripts;
+  readonly #queue: GrantQueue;
+  readonly #burn = new Burn();
+
+  constructor({ campaign, shadow = false, minReplicas }: DeskOptions, ports: Ports) {
+    const { redis, newMark } = ports;
+    this.#campaign = campaign;
+    this.#ports = ports;
+    this.#isShadow = shadow;
+    this.#scripts = new SidecarScripts({ redis, newMark, campaign, shadow, minReplicas });
+    this.#queue = new GrantQueue(campaign, this.#scripts, ports);
+  }
+
+  reward(rules: Campaign, purchase: Purchase): Promise<Answer | Conflict> {
+    const { clock, drawKey } = this.#ports;
+    const nowMs = clock.nowMs();
+    const claim = claimFor(purchase, { campaign: this.#campaign, rules, drawKey, nowMs });
+    return this.#queue.decide(purchase, claim, nowMs);
+  }
+
+  async recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {
+    const attempt = async (): Promise<RewardRecord | "unknown"> =>
+      (await this.#find(transactionSn)).record ?? "unknown";
+    return (await beforeDeadline(this.#ports, attempt)) ?? "pending";
+  }
+
+  async refund(transactionSn: string, request: RefundRequest): Promise<RefundAnswer> {
+    const attempt = (): Promise<RefundAnswer | typeof AGAIN> =>
+      this.#tryRefund(transactionSn, request);
+    return (await beforeDeadline(this.#ports, attempt)) ?? PENDING;
+  }
+
+  async quote(rules: Campaign, purchase: Purchase): Promise<Quote> {
+    const offer = offerFor(rules, purchase, this.#ports.clock.nowMs());
+    const counters = countersToQuote(purchase, offer);
+    const now = await beforeDeadline(this.#ports, () => this.#scripts.read(undefined, counters));
+    return now === undefined ? PENDING : quoteFor(rules, purchase, offer, now);
+  }
+
+  /** Undefined when Redis cannot say. */
+  status(): Promise<CampaignStatus | undefined> {
+    return beforeDeadline(this.#ports, async () => this.#statusOf(await this.#scripts.read()));
+  }
+
+  pause(paused: boolean): Promise<CampaignStatus | undefined> {
+    return beforeDeadline(this.#ports, async () => {
+      await this.#scripts.pause(paused);
+      return this.#statusOf(await this.#scripts.read());
+    });
+  }
+
+  /** To be called a few times a second: it measures the burn rate, and notes how far Redis has come. */
+  async watch(rules: Campaign): Promise<CampaignStatus> {
+    const { clock } = this.#ports;
+    if (this.#isShadow) await this.#scripts.openShadow(rules, clock.nowMs());
+    const reading = await this.#scripts.read();
+    this.#burn.observe({ atMs: clock.nowMs(), granted: reading.granted });
+    return this.#statusOf(reading);
+  }
+
+  #statusOf({ status, currency, budget, granted, stranded }: Reading): CampaignStatus {
+    const atMs = this.#ports.clock.nowMs();
+    const remaining = budget - granted - stranded;
+    const burnPerSecond = status === "open" ? this.#burn.perSecond({ atMs, granted }) : 0;
+    const forecast = { burnPerSecond, exhaustsAt: exhaustsAt(remaining, burnPerSecond, atMs) };
+    return { status, currency, budget, granted, stranded, remaining, ...forecast };
+  }
+
+  async #find(
+    transactionSn: string,
+  ): Promise<{ reading: Reading; record: RewardRecord | undefined }> {
+    const reading = await this.#scripts.read(transactionSn);
+    const isOnlyInSql = reading.record === undefined && reading.hasForgotten;
+    const [text] = isOnlyInSql
+      ? await this.#ports.askLedger(this.#campaign, [transactionSn])
+      : [reading.record];
+    return { reading, record: text ? decodeRecord(transactionSn, text) : undefined };
+  }
+
+  async #tryRefund(
+    transactionSn: string,
+    request: RefundRequest,
+  ): Promise<RefundAnswer | typeof AGAIN> {
+    const { reading, record: before } = await this.#find(transactionSn);
+    const after = withRefund(before, request, this.#ports.clock.nowMs());
+    const refund = after.refunds.find(({ refundId }) => refundId === request.refundId);
+    if (refund !== undefined && refund.amount !== request.amount) {
+      return { outcome: "conflict", field: "amount" };
+    }
+    const takenBack = refund?.takenBack ?? 0;
+
+    if (after !== before) {
+      if (request.amount !== undefined && after.refunds.length > MAX_PARTIAL_REFUNDS) {
+        return { outcome: "too_many_refunds" };
+      }
+      const isReplaced = await this.#scripts.refund({
+        transactionSn,
+        expected: reading.record ?? "",
+        memory: reading.memory,
+        record: encodeRecord(after),
+        knownAtMs: knownAtMs(after),
+        takenBack,
+        counters: counterChanges([before], [after]),
+      });
+      if (!isReplaced) return AGAIN;
+    }
+    return { outcome: after.verdict === "voided" ? "voided" : "refunded", rewardAmount: takenBack };
+  }
+}

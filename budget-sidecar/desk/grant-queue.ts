@@ -1,0 +1,158 @@
+// Gathers purchases into batches, and tries each again until it has an answer or its deadline passes.
+import type { GrantResult, SidecarScripts } from "../redis/sidecar-scripts.ts";
+import type { Claim } from "../rules/claim.ts";
+import { decodeRecord, type Purchase } from "../rules/record.ts";
+import { type Answer, answerTo, type Conflict, DEADLINE_MS, PENDING } from "./answers.ts";
+import type { Ports } from "./ports.ts";
+
+const BATCH_SIZE = 128;
+const BATCHES_IN_FLIGHT = 2;
+const RETRY_MS = 4;
+/** Past this many, a purchase would not be decided in time, and is `pending` at once. */
+const CAPACITY = 20_000;
+
+interface Waiter {
+  purchase: Purchase;
+  claim: Claim;
+  dueMs: number;
+  /** Absent once it has been called. */
+  resolve: ((answer: Answer | Conflict) => void) | undefined;
+}
+
+const isWaiting = (waiter: Waiter): boolean => waiter.resolve !== undefined;
+
+function settle(waiter: Waiter, answer: Answer | Conflict): void {
+  waiter.resolve?.(answer);
+  waiter.resolve = undefined;
+}
+
+function settleFrom(waiter: Waiter, record: string): void {
+  const { purchase } = waiter;
+  settle(waiter, answerTo(purchase, decodeRecord(purchase.transactionSn, record)));
+}
+
+export class GrantQueue {
+  readonly #campaign: string;
+  readonly #scripts: SidecarScripts;
+  readonly #ports: Ports;
+  /** Everyone since the oldest who still waits, in order of deadline. */
+  #all: Waiter[] = [];
+  #ready: Waiter[] = [];
+  /** Tried, and to be tried again. */
+  #parked: Waiter[] = [];
+  #inFlight = 0;
+  #isSendDue = false;
+  #isRetryDue = false;
+  #isExpiryDue = false;
+
+  constructor(campaign: string, scripts: SidecarScripts, ports: Ports) {
+    this.#campaign = campaign;
+    this.#scripts = scripts;
+    this.#ports = ports;
+  }
+
+  decide(purchase: Purchase, claim: Claim, sinceMs: number): Promise<Answer | Conflict> {
+    if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
+    return new Promise((resolve) => {
+      const waiter = { purchase, claim, dueMs: sinceMs + DEADLINE_MS, resolve };
+      this.#all.push(waiter);
+      this.#ready.push(waiter);
+      if (!this.#isExpiryDue) this.#expireAt(waiter.dueMs);
+      this.#sendSoon();
+    });
+  }
+
+  // One timer serves every deadline. It trusts itself over the clock, which can be set back.
+  #expireAt(dueMs: number): void {
+    this.#isExpiryDue = true;
+    const { clock } = this.#ports;
+    const delayMs = Math.min(DEADLINE_MS, Math.max(1, dueMs - clock.nowMs()));
+    clock.after(delayMs, () => {
+      const passedMs = Math.max(dueMs, clock.nowMs());
+      for (const waiter of this.#all) if (waiter.dueMs <= passedMs) settle(waiter, PENDING);
+      this.#all = this.#all.filter(isWaiting);
+      this.#ready = this.#ready.filter(isWaiting);
+      this.#isExpiryDue = false;
+      if (this.#all[0]) this.#expireAt(this.#all[0].dueMs);
+    });
+  }
+
+  #sendSoon(): void {
+    if (this.#isSendDue) return;
+    this.#isSendDue = true;
+    this.#ports.clock.after(0, () => {
+      this.#isSendDue = false;
+      this.#send();
+    });
+  }
+
+  #send(): void {
+    // While some are parked, newcomers go with their next try, so as not to take their turn.
+    while (!this.#isRetryDue && this.#inFlight < BATCHES_IN_FLIGHT && this.#ready.length > 0) {
+      void this.#run(this.#ready.splice(0, BATCH_SIZE));
+    }
+    this.#retrySoon();
+  }
+
+  #retrySoon(): void {
+    if (this.#isRetryDue || this.#parked.length === 0) return;
+    this.#isRetryDue = true;
+    this.#ports.clock.after(RETRY_MS, () => {
+      this.#isRetryDue = false;
+      this.#parked = this.#parked.filter(isWaiting).sort((a, b) => a.dueMs - b.dueMs);
+      // Only the oldest go, so a long wait does not flood Redis or shut out those who need no money.
+      if (this.#inFlight < BATCHES_IN_FLIGHT) {
+        this.#ready.unshift(...this.#parked.splice(0, BATCH_SIZE));
+      }
+      this.#send();
+    });
+  }
+
+  async #run(batch: Waiter[]): Promise<void> {
+    this.#inFlight++;
+    try {
+      const claims = batch.map((waiter) => waiter.claim);
+      let newestMs = this.#ports.clock.nowMs();
+      for (const claim of claims) newestMs = Math.max(newestMs, claim[3]);
+      const { memory, result } = await this.#scripts.grant(claims, newestMs);
+      this.#distribute(batch, result, memory);
+    } catch (error) {
+      this.#ports.onFault(error);
+      this.#parked.push(...batch);
+    }
+    this.#inFlight--;
+    const firstWaiting = this.#all.findIndex(isWaiting);
+    this.#all.splice(0, firstWaiting === -1 ? Infinity : firstWaiting);
+    this.#retrySoon();
+    this.#send();
+  }
+
+  #distribute(batch: Waiter[], results: GrantResult[], memory: string): void {
+    const unsure: Waiter[] = [];
+    for (const [index, waiter] of batch.entries()) {
+      const result = results[index] ?? "wait";
+      if (typeof result === "number") settle(waiter, { outcome: "granted", rewardAmount: result });
+      else if (result === "wait") this.#parked.push(waiter);
+      else if (result === "ask") unsure.push(waiter);
+      else settleFrom(waiter, result);
+    }
+    if (unsure.length > 0) void this.#askLedger(unsure, memory);
+  }
+
+  async #askLedger(unsure: Waiter[], memory: string): Promise<void> {
+    try {
+      const ids = unsure.map((waiter) => waiter.purchase.transactionSn);
+      const records = await this.#ports.askLedger(this.#campaign, ids);
+      for (const [index, waiter] of unsure.entries()) {
+        const record = records[index];
+        if (record === null) waiter.claim[5] = { ...waiter.claim[5], checked: memory };
+        else if (record !== undefined) settleFrom(waiter, record);
+      }
+      this.#ready.unshift(...unsure.filter(isWaiting));
+    } catch (error) {
+      this.#ports.onFault(error);
+      this.#parked.push(...unsure);
+    }
+    this.#send();
+  }
+}

@@ -1,0 +1,72 @@
+import { messageOf, SurgegateError } from "../contracts/errors.ts";
+import { every } from "../service/every.ts";
+import { createApi } from "../service/http/api.ts";
+import type { Logger } from "../service/log.ts";
+import type { StartService } from "../service/service.ts";
+import { campaignsApi } from "./api/campaigns.ts";
+import { rewardsApi } from "./api/rewards.ts";
+import { ledgerAsker } from "./ask-ledger.ts";
+import { Campaigns } from "./campaigns.ts";
+import { type Ports, systemClock } from "./desk/ports.ts";
+import { SidecarMetrics } from "./metrics.ts";
+import { RedisConnection } from "./redis/connection.ts";
+import { createMarks } from "./redis/marks.ts";
+
+const WATCH_MS = 250;
+const LOG_EVERY_MS = 5000;
+
+/** Counts every fault, and logs each kind now and then. */
+function faultReporter(log: Logger, metrics: SidecarMetrics): (error: unknown) => void {
+  const loggedAtMs = new Map<string, number>();
+  return (error) => {
+    const code = error instanceof SurgegateError ? error.code : "unreachable";
+    metrics.failed(code);
+    if (performance.now() - (loggedAtMs.get(code) ?? -Infinity) < LOG_EVERY_MS) return;
+    loggedAtMs.set(code, performance.now());
+    log.warn({ code, cause: messageOf(error) }, "rewards are pending until this passes");
+  };
+}
+
+export const startSidecar: StartService = async (context) => {
+  const { loaded, secrets, log } = context;
+  const metrics = new SidecarMetrics(context.metrics);
+  let key: string | undefined;
+  const drawKey = (): string => (key ??= secrets.key("SURGEGATE_DRAW_KEY"));
+  if (Object.values(loaded().config.campaigns).some(({ lottery }) => lottery)) drawKey();
+  const askLedger = ledgerAsker(context);
+
+  const redis = new RedisConnection({ config: loaded().config.redis, secrets, log });
+  const onFault = faultReporter(log, metrics);
+  const newMark = createMarks();
+  const ports: Ports = { redis, askLedger, drawKey, onFault, newMark, clock: systemClock };
+  const campaigns = new Campaigns(() => loaded().config, ports);
+
+  let inRedis = new Set<string>();
+  async function watch(): Promise<void> {
+    const seen: Parameters<SidecarMetrics["show"]>[0] = [];
+    const looks = campaigns.all().map(async ({ name, rules, real, shadow }) => {
+      if (shadow)
+        seen.push({ campaign: name, isEnforced: false, figures: await shadow.watch(rules) });
+      seen.push({ campaign: name, isEnforced: true, figures: await real.watch(rules) });
+    });
+    await Promise.all(looks.map((look) => look.catch(onFault)));
+    metrics.show(seen);
+    inRedis = new Set(seen.filter((one) => one.isEnforced).map((one) => one.campaign));
+  }
+  await redis.firstAttempt();
+  const watching = every(WATCH_MS, watch, onFault);
+
+  return {
+    api: createApi()
+      .route("/", rewardsApi(campaigns, context.auth, metrics))
+      .route("/", campaignsApi(campaigns, context)),
+    checks: () => ({
+      redis: redis.isReady,
+      campaigns: Object.keys(loaded().config.campaigns).every((name) => inRedis.has(name)),
+    }),
+    stop: async () => {
+      await watching.stop();
+      redis.close();
+    },
+  };
+};

@@ -1,0 +1,141 @@
+import { once } from "node:events";
+import { Redis, type RedisOptions } from "ioredis";
+import type { RedisConfig } from "../../contracts/config/stores.ts";
+import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import type { Logger } from "../../service/log.ts";
+import type { Secrets } from "../../service/secrets.ts";
+import type { RedisLink, ScriptCall, ScriptResult } from "./scripts.ts";
+
+const WAIT_MS = 100;
+const RETRY_MS = 100;
+
+// A command is sent once, now, or fails. One that was queued or resent would run after its caller
+// had given up, and a resent WAIT would vouch for nothing.
+const SEND_ONCE = {
+  enableOfflineQueue: false,
+  autoResendUnfulfilledCommands: false,
+  maxRetriesPerRequest: 0,
+  connectTimeout: 1000,
+  socketTimeout: 2000,
+  disconnectTimeout: 100,
+  retryStrategy: () => RETRY_MS,
+  maintNotifications: "disabled",
+} satisfies RedisOptions;
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+function addressOf(text: string): Address {
+  const colon = text.lastIndexOf(":");
+  return { host: text.slice(0, colon).replace(/[[\]]/g, ""), port: Number(text.slice(colon + 1)) };
+}
+
+function open(config: RedisConfig, secrets: Secrets, server: Address | undefined): Redis {
+  const password = secrets.optional("SURGEGATE_REDIS_PASSWORD");
+  const tls = config.tls ? {} : undefined;
+  const options = { ...SEND_ONCE, password, tls };
+  if (server !== undefined) return new Redis({ ...options, ...server });
+  if (config.url !== undefined) return new Redis(config.url, options);
+  return new Redis({
+    ...options,
+    name: config.name,
+    sentinels: config.sentinels?.map(addressOf),
+    sentinelPassword: secrets.optional("SURGEGATE_SENTINEL_PASSWORD"),
+    sentinelTLS: tls,
+    enableTLSForSentinelMode: config.tls,
+    sentinelCommandTimeout: 500,
+    sentinelRetryStrategy: () => RETRY_MS,
+    sentinelReconnectStrategy: () => 1000,
+    failoverDetector: true,
+  });
+}
+
+export interface ConnectionOptions {
+  config: RedisConfig | undefined;
+  secrets: Secrets;
+  log: Logger;
+  /** This server, whatever the Sentinels say. */
+  server?: Address;
+}
+
+/** A connection to the master that comes back by itself. */
+export class RedisConnection implements RedisLink {
+  readonly #redis: Redis;
+
+  constructor({ config, secrets, log, server }: ConnectionOptions) {
+    if (config === undefined) {
+      throw new SurgegateError(
+        "redis_missing",
+        'campaigns need a Redis: add redis: { url: "redis://host:6379" } to the config',
+      );
+    }
+    this.#redis = open(config, secrets, server);
+    let isDown = false;
+    this.#redis.on("ready", () => {
+      if (isDown) log.info("Redis is back");
+      isDown = false;
+    });
+    this.#redis.on("error", (error: unknown) => {
+      if (!isDown) log.warn({ cause: messageOf(error) }, "Redis is out of reach");
+      isDown = true;
+    });
+  }
+
+  get isReady(): boolean {
+    return this.#redis.status === "ready";
+  }
+
+  /** Where the socket leads, while there is one. */
+  get server(): Address | undefined {
+    if (!this.isReady) return undefined;
+    const { remoteAddress: host, remotePort: port } = this.#redis.stream;
+    return host === undefined || port === undefined ? undefined : { host, port };
+  }
+
+  /** Resolves when it is ready, has failed, or has taken a second. */
+  async firstAttempt(): Promise<void> {
+    if (this.isReady) return;
+    await once(this.#redis, "ready", { signal: AbortSignal.timeout(1000) }).catch(() => {});
+  }
+
+  async run(call: ScriptCall): Promise<ScriptResult> {
+    try {
+      return await this.#send("evalsha", call.script.sha, call);
+    } catch (error) {
+      const message = messageOf(error);
+      if (message.startsWith("NOSCRIPT")) return this.#send("eval", call.script.source, call);
+      if (message.includes("READONLY")) this.reconnect();
+      throw error;
+    }
+  }
+
+  async #send(
+    command: "eval" | "evalsha",
+    script: string,
+    call: ScriptCall,
+  ): Promise<ScriptResult> {
+    const { keys, args, waitFor } = call;
+    const running = this.#redis[command](script, keys.length, ...keys, args);
+    if (waitFor === 0) return { reply: await running, acknowledged: 0 };
+    // Sent in the same tick, so on the same socket.
+    const [reply, acknowledged] = await Promise.all([running, this.#redis.wait(waitFor, WAIT_MS)]);
+    return { reply, acknowledged };
+  }
+
+  /** Drops the socket, and asks the Sentinels again who the master is. */
+  reconnect(): void {
+    if (this.isReady) this.#redis.disconnect(true);
+  }
+
+  /** Gives the whole connection over to a channel. Messages sent while it is down are lost. */
+  listen(channel: string, onMessage: (message: string) => void): void {
+    this.#redis.on("message", (_channel: string, message: string) => onMessage(message));
+    this.#redis.on("ready", () => void this.#redis.subscribe(channel).catch(() => {}));
+  }
+
+  close(): void {
+    this.#redis.disconnect();
+  }
+}

@@ -1,0 +1,31 @@
+// What the ledger may use: the connection, its scripts, and the records that Redis holds.
+export { counterChanges, type CounterChanges, oldestLiveCounter } from "../rules/counters.ts";
+export { allowedRewards, offerFor } from "../rules/offer.ts";
+export {
+  decodeRecord,
+  encodeRecord,
+  knownAtMs,
+  type Outcome,
+  outcomeOf,
+  type Purchase,
+  type Refund,
+  type RewardRecord,
+} from "../rules/record.ts";
+export {
+  isWhollyRefunded,
+  netOf,
+  type RefundRequest,
+  takenBackOf,
+  withRefund,
+} from "../rules/refund.ts";
+export { type Address, RedisConnection } from "./connection.ts";
+export {
+  type Committed,
+  LedgerScripts,
+  type LoadPart,
+  type OutboxEntry,
+  PAGE_RECORDS,
+  type SyncReport,
+} from "./ledger-scripts.ts";
+export { createMarks } from "./marks.ts";
+export { type RedisLink, WAKE_CHANNEL } from "./scripts.ts";

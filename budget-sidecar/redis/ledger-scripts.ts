@@ -1,0 +1,178 @@
+// Typed wrappers of the scripts that the ledger runs.
+import type { CounterChanges } from "../rules/counters.ts";
+import { keysOf, type RedisLink, type ScriptName, scriptNamed } from "./scripts.ts";
+
+export type SyncVerdict =
+  /** Redis is trusted, and its outbox goes on from the ledger's position. */
+  | "current"
+  /** Its outbox goes on from there, but it may have lost later writes. */
+  | "fenced"
+  /** It holds the ledger's epoch, but not the history that was booked. */
+  | "diverged"
+  /** It holds an earlier epoch. */
+  | "outdated"
+  | "missing"
+  | "loading"
+  /** It has heard of bookings that the caller has not: another ledger's, or ones that SQL lost. */
+  | "ahead"
+  /** Another database loaded it. */
+  | "foreign";
+
+export interface OutboxEntry {
+  seq: number;
+  mark: string;
+  /** The mark of the entry before. */
+  previous: string;
+  kind: "loaded" | "grants" | "refund" | "correction" | "seal" | "status";
+  /** These five are the state after the entry. */
+  spent: number;
+  net: number;
+  corrected: number;
+  paused: number;
+  closedAt: number;
+  records: [transactionSn: string, record: string][];
+  counters: [name: string, value: string][];
+}
+
+export interface SyncReport {
+  verdict: SyncVerdict;
+  /** The server's replication id, and the one under which its keys were loaded. */
+  replid: string;
+  loadedReplid: string;
+  /** The largest reward that waits at the ceiling. */
+  wanted: number;
+  entries: OutboxEntry[];
+}
+
+export interface Epoch {
+  books: string;
+  epoch: number;
+}
+
+/** What SQL has committed. It must all come from one read of one row. */
+export interface Committed extends Epoch {
+  seq: number;
+  bookedMark: string;
+  revision: number;
+  budget: number;
+  stranded: number;
+  /** Granted outside this epoch's outbox. */
+  base: number;
+  ceiling: number;
+}
+
+interface Opening extends Epoch {
+  currency: string;
+  budget: number;
+  paused: number;
+  closedAt: number;
+  nowMs: number;
+}
+
+export interface LoadPart {
+  counters: string[];
+  records: string[];
+  last?: { newestMs: number; horizonMs: number };
+}
+
+interface Correction extends Epoch {
+  number: number;
+  transactionSn: string;
+  record: string;
+  knownAtMs: number;
+  counters: CounterChanges;
+}
+
+export interface Inspection {
+  /** The fields of `lua/shared/state.lua`. Empty when the campaign is not in Redis. */
+  state: Record<string, string>;
+  isIntact: boolean;
+  shownBudget: string | null;
+  records: (string | null)[];
+  counters: (string | null)[];
+}
+
+type RawEntry = [id: string, fields: string[]];
+
+/** Records booked in one SQL transaction. It is more than any one entry holds. */
+export const PAGE_RECORDS = 2000;
+
+function pairs(flat: string[]): [string, string][] {
+  const length = Math.floor(flat.length / 2);
+  return Array.from({ length }, (_, index) => [flat[2 * index] ?? "", flat[2 * index + 1] ?? ""]);
+}
+
+function parseEntry([id, flat]: RawEntry): OutboxEntry {
+  const fields = Object.fromEntries(pairs(flat));
+  return {
+    seq: Number.parseInt(id),
+    mark: fields.mark ?? "",
+    previous: fields.previous ?? "",
+    kind: fields.kind as OutboxEntry["kind"],
+    spent: Number(fields.spent),
+    net: Number(fields.net),
+    corrected: Number(fields.corrected),
+    paused: Number(fields.paused),
+    closedAt: Number(fields.closedAt),
+    records: pairs(fields.records?.split("\n") ?? []),
+    counters: pairs(fields.counters?.split("\n") ?? []),
+  };
+}
+
+export class LedgerScripts {
+  readonly #redis: RedisLink;
+  readonly #campaign: string;
+  readonly #newMark: () => string;
+
+  constructor(redis: RedisLink, campaign: string, newMark: () => string) {
+    this.#redis = redis;
+    this.#campaign = campaign;
+    this.#newMark = newMark;
+  }
+
+  async sync(committed: Committed, nowMs: number, retryWindowMs: number): Promise<SyncReport> {
+    type Reply = [SyncVerdict, string, string, number, RawEntry[]];
+    const args = { ...committed, nowMs, retryWindowMs, limit: PAGE_RECORDS };
+    const [verdict, replid, loadedReplid, wanted, entries] = await this.#run<Reply>("sync", args);
+    return { verdict, replid, loadedReplid, wanted, entries: entries.map(parseEntry) };
+  }
+
+  async seal({ books, epoch, seq }: Committed): Promise<boolean> {
+    return (await this.#run("seal", { books, epoch, seq })) === 1;
+  }
+
+  /** The name of the load, or null if Redis has moved on. */
+  beginLoad(opening: Opening): Promise<string | null> {
+    return this.#run("load-begin", opening);
+  }
+
+  async load(load: string, part: LoadPart): Promise<boolean> {
+    return (await this.#run("load", { load, ...part })) === 1;
+  }
+
+  async correct(correction: Correction): Promise<boolean> {
+    return (await this.#run("correct", correction)) === 1;
+  }
+
+  async forget(counters: string[]): Promise<void> {
+    await this.#run("forget", { counters });
+  }
+
+  async strays(after: number): Promise<OutboxEntry[]> {
+    return (await this.#run<RawEntry[]>("strays", { after })).map(parseEntry);
+  }
+
+  async inspect(transactionSns: string[] = [], names: string[] = []): Promise<Inspection> {
+    type Reply = [string[], number, string | null, (string | null)[], (string | null)[]];
+    const args = { transactionSns, counters: names };
+    const [flat, intact, shownBudget, records, counters] = await this.#run<Reply>("inspect", args);
+    const state = Object.fromEntries(pairs(flat));
+    return { state, isIntact: intact === 1, shownBudget, records, counters };
+  }
+
+  async #run<Reply>(name: ScriptName, own: object): Promise<Reply> {
+    const args = JSON.stringify({ campaign: this.#campaign, mark: this.#newMark(), ...own });
+    const call = { script: scriptNamed(name), keys: keysOf(this.#campaign), args, waitFor: 0 };
+    return (await this.#redis.run(call)).reply as Reply;
+  }
+}

@@ -1,0 +1,64 @@
+// What a campaign's rules say of a purchase, before any running total is known.
+import type { Campaign } from "../../contracts/config/campaigns.ts";
+import { counterOf, MAX_LATE_MS, userTotal } from "./counters.ts";
+import { shareOf } from "./money.ts";
+import type { InactiveReason, Purchase } from "./record.ts";
+
+export const NO_LIMIT = -1;
+
+export interface Offer {
+  refusal: InactiveReason | undefined;
+  /** Without a win, and before caps other than `maxPerPayment`. */
+  cashback: number;
+  /** With a win. 0 when there is no draw. */
+  stake: number;
+  /** The user's total comes first. */
+  limits: [counter: string, limit: number][];
+}
+
+function refusalOf(rules: Campaign, purchase: Purchase, atMs: number): InactiveReason | undefined {
+  if (atMs < (rules.startsAtMs ?? 0)) return "not_started";
+  if (atMs >= (rules.endsAtMs ?? Infinity)) return "ended";
+  if ((purchase.amount ?? Infinity) < rules.minPurchase) return "below_minimum";
+  if (rules.merchants === undefined) return undefined;
+  const { include, exclude = {} } = rules.merchants;
+  const { merchantId = "" } = purchase;
+  const isIncluded = include === undefined || Object.hasOwn(include, merchantId);
+  return isIncluded && !Object.hasOwn(exclude, merchantId) ? undefined : "merchant";
+}
+
+export function offerFor(rules: Campaign, purchase: Purchase, nowMs: number): Offer {
+  const { amount = 0, purchasedAtMs: atMs = nowMs } = purchase;
+  let refusal = refusalOf(rules, purchase, atMs);
+  const total: [string, number] = [userTotal(purchase.userId), NO_LIMIT];
+  const limits = [total];
+  for (const cap of rules.caps) {
+    if (cap.per === "userId" && cap.every === undefined) {
+      total[1] = cap.max;
+      continue;
+    }
+    const counter = counterOf(cap, purchase, atMs, rules.timeZone);
+    if (counter !== undefined) limits.push([counter, cap.max]);
+    if (cap.every !== undefined && nowMs - atMs > MAX_LATE_MS) refusal ??= "too_late";
+  }
+  if (refusal !== undefined) return { refusal, cashback: 0, stake: 0, limits: [total] };
+
+  const most = rules.maxPerPayment ?? Infinity;
+  const asked = purchase.rewardAmount ?? shareOf(amount, rules.cashbackPerMillion, 1_000_000);
+  const stake = Math.min(amount, rules.lottery?.max ?? 0, most);
+  return { refusal, cashback: Math.min(asked, most), stake, limits };
+}
+
+export interface AllowedRewards {
+  cashback: number;
+  /** With a lottery win. 0 when there is no draw. */
+  prize: number;
+  /** Whether earlier purchases can make less than these right. More is never right. */
+  mayBeTrimmed: boolean;
+}
+
+/** What the rules allow for a purchase, made at `atMs` unless it says when. */
+export function allowedRewards(rules: Campaign, purchase: Purchase, atMs: number): AllowedRewards {
+  const { cashback, stake } = offerFor(rules, purchase, purchase.purchasedAtMs ?? atMs);
+  return { cashback, prize: stake, mayBeTrimmed: rules.caps.length > 0 || stake > 0 };
+}

@@ -1,0 +1,153 @@
+// What is kept of one transaction, in Redis and in SQL alike.
+
+export interface Purchase {
+  transactionSn: string;
+  userId: string;
+  amount?: number | undefined;
+  /** Asked for in place of `amount`. */
+  rewardAmount?: number | undefined;
+  purchasedAtMs?: number | undefined;
+  merchantId?: string | undefined;
+  tier?: string | undefined;
+  identifiers?: Record<string, string> | undefined;
+}
+
+export const INACTIVE_REASONS = [
+  "paused",
+  "not_started",
+  "ended",
+  "too_late",
+  "below_minimum",
+  "merchant",
+] as const;
+
+export type InactiveReason = (typeof INACTIVE_REASONS)[number];
+export type Outcome = "granted" | "exhausted" | "capped" | "voided" | "inactive";
+/** An outcome, with its reason in place of `inactive`. */
+export type Verdict = Exclude<Outcome, "inactive"> | InactiveReason;
+
+export interface Refund {
+  refundId: string;
+  /** Absent: the whole purchase. */
+  amount?: number | undefined;
+  takenBack: number;
+  atMs: number;
+}
+
+/** The part of a record that is known before Redis decides. */
+export interface Facts {
+  decidedAtMs: number;
+  /** Absent from a tombstone. */
+  purchase?: Purchase | undefined;
+  /** What a lottery win would have been. */
+  stake: number;
+  /** The counters that it is charged to, besides its user's total. */
+  counters: string[];
+  refunds: Refund[];
+}
+
+export interface RewardRecord extends Facts {
+  verdict: Verdict;
+  /** As granted, before refunds. */
+  rewardAmount: number;
+  draw: (typeof DRAWS)[number];
+  /** The part of the stake that made up for cancelled losses. */
+  repaid: number;
+}
+
+const DRAWS = ["none", "lost", "won"] as const;
+
+interface Rest extends Pick<Purchase, "rewardAmount" | "merchantId" | "tier" | "identifiers"> {
+  stake?: number | undefined;
+  counters?: string[] | undefined;
+  refunds?: Refund[] | undefined;
+}
+
+type Encoded = [
+  verdict: Verdict,
+  rewardAmount: number,
+  draw: 0 | 1 | 2,
+  repaid: number,
+  decidedAtMs: number,
+  userId: string,
+  amount: number,
+  purchasedAtMs: number,
+  rest: Rest,
+];
+
+/** The end of a record's text. `lua/grant.lua` puts its decision in front. */
+export function encodeFacts({ decidedAtMs, purchase, stake, counters, refunds }: Facts): string {
+  const rest: Rest = {
+    rewardAmount: purchase?.rewardAmount,
+    merchantId: purchase?.merchantId,
+    tier: purchase?.tier,
+    identifiers: purchase?.identifiers,
+    stake: stake > 0 ? stake : undefined,
+    counters: counters.length > 0 ? counters : undefined,
+    refunds: refunds.length > 0 ? refunds : undefined,
+  };
+  const { userId = "", amount = 0, purchasedAtMs = 0 } = purchase ?? {};
+  return JSON.stringify([decidedAtMs, userId, amount, purchasedAtMs, rest]).slice(1);
+}
+
+export function encodeRecord(record: RewardRecord): string {
+  const { verdict, rewardAmount, draw, repaid } = record;
+  return `["${verdict}",${rewardAmount},${DRAWS.indexOf(draw)},${repaid},${encodeFacts(record)}`;
+}
+
+export function decodeRecord(transactionSn: string, text: string): RewardRecord {
+  const [verdict, rewardAmount, draw, repaid, decidedAtMs, userId, amount, purchasedAtMs, rest] =
+    JSON.parse(text) as Encoded;
+  const purchase: Purchase = {
+    transactionSn,
+    userId,
+    amount: amount || undefined,
+    rewardAmount: rest.rewardAmount,
+    purchasedAtMs: purchasedAtMs || undefined,
+    merchantId: rest.merchantId,
+    tier: rest.tier,
+    identifiers: rest.identifiers,
+  };
+  return {
+    verdict,
+    rewardAmount,
+    draw: DRAWS[draw],
+    repaid,
+    decidedAtMs,
+    purchase: userId === "" ? undefined : purchase,
+    stake: rest.stake ?? 0,
+    counters: rest.counters ?? [],
+    refunds: rest.refunds ?? [],
+  };
+}
+
+export function isInactive(verdict: Verdict): verdict is InactiveReason {
+  return (INACTIVE_REASONS as readonly string[]).includes(verdict);
+}
+
+export function outcomeOf({ verdict }: RewardRecord): Outcome {
+  return isInactive(verdict) ? "inactive" : verdict;
+}
+
+/** No purchase dated after this can be the one in the record. */
+export function knownAtMs({ decidedAtMs, purchase }: Facts): number {
+  return Math.max(decidedAtMs, purchase?.purchasedAtMs ?? 0);
+}
+
+const COMPARED = [
+  "userId",
+  "amount",
+  "rewardAmount",
+  "purchasedAtMs",
+  "merchantId",
+  "tier",
+] as const;
+
+/** The first field of a request in which a retry differs from what was decided. */
+export function differingField(first: Purchase, again: Purchase): string | undefined {
+  const field = COMPARED.find((name) => first[name] !== again[name]);
+  if (field !== undefined) return field === "purchasedAtMs" ? "purchasedAt" : field;
+  const names = Object.keys({ ...first.identifiers, ...again.identifiers });
+  const name = names.find((key) => first.identifiers?.[key] !== again.identifiers?.[key]);
+  return name && `identifiers.${name}`;
+}

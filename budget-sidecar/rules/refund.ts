@@ -1,0 +1,48 @@
+// A refund takes back the reward in proportion. The total depends only on the sum refunded, so the
+// order of refunds does not matter.
+import { shareOf } from "./money.ts";
+import type { Refund, RewardRecord } from "./record.ts";
+
+export type RefundRequest = Pick<Refund, "refundId" | "amount">;
+
+/** How much of `value` belongs to the part of the purchase that is not refunded. */
+export function keptShare(value: number, record: RewardRecord): number {
+  const whole = record.purchase?.amount ?? record.purchase?.rewardAmount ?? Number.MAX_SAFE_INTEGER;
+  let kept = whole;
+  for (const refund of record.refunds) kept = Math.max(0, kept - (refund.amount ?? whole));
+  return kept === whole ? value : shareOf(value, kept, whole);
+}
+
+export function takenBackOf(record: RewardRecord): number {
+  return record.refunds.reduce((sum, refund) => sum + refund.takenBack, 0);
+}
+
+/** The reward, net of refunds. */
+export function netOf(record: RewardRecord): number {
+  return record.rewardAmount - takenBackOf(record);
+}
+
+export function isWhollyRefunded(record: RewardRecord): boolean {
+  return keptShare(Number.MAX_SAFE_INTEGER, record) === 0;
+}
+
+function tombstone(decidedAtMs: number): RewardRecord {
+  const nothing = { rewardAmount: 0, repaid: 0, stake: 0, counters: [], refunds: [] };
+  return { ...nothing, verdict: "voided", draw: "none", decidedAtMs };
+}
+
+/** The record after a refund. An unknown transaction gets a tombstone, and a repeat changes nothing. */
+export function withRefund(
+  known: RewardRecord | undefined,
+  { refundId, amount }: RefundRequest,
+  atMs: number,
+): RewardRecord {
+  const record = known ?? tombstone(atMs);
+  if (record.refunds.some((refund) => refund.refundId === refundId)) return record;
+  if (isWhollyRefunded(record)) return record;
+
+  const refund = { refundId, amount, takenBack: 0, atMs };
+  const refunded = { ...record, refunds: [...record.refunds, refund] };
+  refund.takenBack = netOf(record) - keptShare(record.rewardAmount, refunded);
+  return refunded;
+}

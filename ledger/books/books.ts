@@ -1,0 +1,76 @@
+import { mkdir } from "node:fs/promises";
+import type { RawBuilder } from "kysely";
+import type { Campaign } from "../../contracts/config/campaigns.ts";
+import type { Config } from "../../contracts/config/config.ts";
+import type { Secrets } from "../../service/secrets.ts";
+import { migrate, textType } from "../database/migrations.ts";
+import { openDatabase } from "../database/open.ts";
+import type { Database, Dialect } from "../database/tables.ts";
+import { type EventPage, eventsAfter } from "../events/feed.ts";
+import { bookRewards, type BulkReward, strand } from "./bulk.ts";
+import * as queries from "./queries.ts";
+import { type PaymentReversal, type ReversalResult, reversePayment } from "./reversals.ts";
+import * as stranded from "./stranded.ts";
+
+export interface BooksOptions {
+  config: Pick<Config, "database" | "campaigns">;
+  /** Holds the SQLite file, when the config names no database. */
+  dataDir: string;
+  secrets?: Secrets;
+  nowMs?: () => number;
+}
+
+/** The ledger's database, for other parts. Nothing here needs Redis: a running ledger tells it. */
+export interface Books {
+  /** The ledger's tables start with `ledger_`. Do not call the methods below inside a transaction on it. */
+  db: Database;
+  dialect: Dialect;
+  nowMs: () => number;
+  /** A column type for text that is compared byte for byte. */
+  textType(length: number): RawBuilder<unknown>;
+  campaigns(): Promise<string[]>;
+  totals(campaign: string): Promise<queries.Totals | undefined>;
+  wallet(userId: string): Promise<queries.Wallet>;
+  /** Pages of every answer, refusals and tombstones too. */
+  rewards(filter?: queries.RewardFilter): AsyncGenerator<queries.BookedReward[]>;
+  rewardsFor(transactionSns: string[]): Promise<queries.BookedReward[]>;
+  events(page?: { after?: number; limit?: number }): Promise<EventPage>;
+  payLostGrant(lost: stranded.LostGrant): Promise<stranded.LostGrantResult>;
+  reversePayment(reversal: PaymentReversal): Promise<ReversalResult>;
+  release(release: stranded.Release): Promise<stranded.ReleaseResult>;
+  bookRewards(campaign: string, rules: Campaign, rewards: BulkReward[]): Promise<void>;
+  strand(campaign: string, amount: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Opens the books, and brings them to this release's format. */
+export async function openBooks(options: BooksOptions): Promise<Books> {
+  const { config, dataDir, secrets, nowMs = Date.now } = options;
+  if (config.database === undefined) await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  const { db, dialect } = openDatabase(config.database, dataDir, secrets);
+  try {
+    await migrate(db, dialect);
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+
+  const store = { db, nowMs };
+  return {
+    ...store,
+    dialect,
+    textType: (length) => textType(dialect, length),
+    campaigns: () => queries.campaignNames(db),
+    totals: (campaign) => queries.totalsOf(db, campaign),
+    wallet: (userId) => queries.walletOf(db, userId),
+    rewards: (filter = {}) => queries.rewardPages(db, filter),
+    rewardsFor: (transactionSns) => queries.rewardsFor(db, transactionSns),
+    events: ({ after = 0, limit = 1000 } = {}) => eventsAfter(db, after, limit),
+    payLostGrant: (lost) => stranded.payLostGrant(store, lost, config.campaigns[lost.campaign]),
+    reversePayment: (reversal) => reversePayment(store, reversal),
+    release: (release) => stranded.releaseStranded(store, release),
+    bookRewards: (campaign, rules, rewards) => bookRewards(store, campaign, rules, rewards),
+    strand: (campaign, amount) => strand(store, campaign, amount),
+    close: () => db.destroy(),
+  };
+}

@@ -1,0 +1,13 @@
+import type { Database, JournalRow } from "../database/tables.ts";
+
+export type Entry = Pick<JournalRow, "kind" | "campaign" | "currency" | "amount"> &
+  Partial<Pick<JournalRow, "debit" | "credit" | "user_id" | "transaction_sn">> & {
+    detail?: object | undefined;
+  };
+
+/** An open transaction, and its way into the journal. */
+export interface Posting {
+  trx: Database;
+  nowMs: number;
+  post: (entry: Entry) => void;
+}

@@ -1,0 +1,71 @@
+// Compensating reversals: the customer was debited, and the merchant never heard of it.
+import { chunksOf } from "../database/chunks.ts";
+import type { Database } from "../database/tables.ts";
+import { campaignNames } from "./queries.ts";
+import { RewardSheet } from "./reward-sheet.ts";
+import { type Store, write } from "./writing.ts";
+
+/** The refund that takes a reversed payment's reward back. */
+export const REVERSAL = { refundId: "surgegate:reversal" };
+
+export interface PaymentReversal {
+  transactionSn: string;
+  userId: string;
+  merchantId?: string | undefined;
+  amount: number;
+  currency: string;
+  reason: string;
+  /** Who or what decided, for the journal. */
+  by: string;
+}
+
+export interface ReversalResult {
+  /** False if it was done before. */
+  posted: boolean;
+  takenBack: number;
+}
+
+export async function reversedAmong(db: Database, ids: string[]): Promise<Set<string>> {
+  const reversed = new Set<string>();
+  for (const chunk of chunksOf(ids)) {
+    const query = db
+      .selectFrom("ledger_reversals")
+      .selectAll()
+      .where("transaction_sn", "in", chunk);
+    for (const row of await query.execute()) reversed.add(row.transaction_sn);
+  }
+  return reversed;
+}
+
+/** Posts a transaction's reversal once, and takes back its rewards, also one that is booked later. */
+export function reversePayment(store: Store, reversal: PaymentReversal): Promise<ReversalResult> {
+  const { transactionSn: id, userId, merchantId, amount, currency, reason, by } = reversal;
+  return write(store, async (writing) => {
+    const { trx, nowMs } = writing;
+    if ((await reversedAmong(trx, [id])).size > 0) return { posted: false, takenBack: 0 };
+    await trx.insertInto("ledger_reversals").values({ transaction_sn: id }).execute();
+    writing.post({
+      kind: "payment_reversed",
+      campaign: "",
+      currency,
+      debit: "clearing",
+      credit: "customer",
+      amount,
+      user_id: userId,
+      transaction_sn: id,
+      detail: { merchant_id: merchantId, reason, by },
+    });
+
+    let takenBack = 0;
+    for (const name of await campaignNames(trx)) {
+      const book = await writing.campaign(name);
+      const sheet = book && (await RewardSheet.read(book, [id]));
+      const before = sheet?.get(id);
+      if (sheet === undefined || before === undefined) continue;
+      takenBack += sheet.refund(id, REVERSAL, nowMs);
+      sheet.correct(id, before);
+      await sheet.save();
+    }
+    return { posted: true, takenBack };
+  });
+}

@@ -1,0 +1,165 @@
+import {
+  type CounterChanges,
+  counterChanges,
+  decodeRecord,
+  encodeRecord,
+  knownAtMs,
+  netOf,
+  outcomeOf,
+  type RefundRequest,
+  type RewardRecord,
+  withRefund,
+} from "../../budget-sidecar/redis/index.ts";
+import { chunksOf } from "../database/chunks.ts";
+import type { Account, Database, RewardRow, Tables } from "../database/tables.ts";
+import type { CampaignBook } from "./campaign-book.ts";
+
+interface Line {
+  record: RewardRecord;
+  /** The record as text, when that is at hand. */
+  text: string | undefined;
+  creditDueMs: number | null;
+  isStored: boolean;
+}
+
+export async function readRewards(
+  db: Database,
+  campaign: string,
+  ids: string[],
+): Promise<RewardRow[]> {
+  const rows: RewardRow[] = [];
+  for (const chunk of chunksOf(ids)) {
+    const query = db.selectFrom("ledger_rewards").selectAll().where("campaign", "=", campaign);
+    rows.push(...(await query.where("transaction_sn", "in", chunk).execute()));
+  }
+  return rows;
+}
+
+interface Grant {
+  from: Account;
+  creditAfterMs: number;
+  text?: string;
+  detail?: object;
+}
+
+/** Some of a campaign's rewards within a transaction. Each change posts its own journal entries. */
+export class RewardSheet {
+  readonly #book: CampaignBook;
+  readonly #lines = new Map<string, Line>();
+  readonly #changed = new Map<string, Line>();
+  readonly #corrections: Tables["ledger_corrections"][] = [];
+
+  private constructor(book: CampaignBook) {
+    this.#book = book;
+  }
+
+  /** Only these ids may then be used. */
+  static async read(book: CampaignBook, ids: string[]): Promise<RewardSheet> {
+    const sheet = new RewardSheet(book);
+    for (const row of await readRewards(book.posting.trx, book.row.name, ids)) {
+      const record = decodeRecord(row.transaction_sn, row.record);
+      const line = { record, text: row.record, creditDueMs: row.credit_due_ms, isStored: true };
+      sheet.#lines.set(row.transaction_sn, line);
+    }
+    return sheet;
+  }
+
+  get(id: string): RewardRecord | undefined {
+    return this.#lines.get(id)?.record;
+  }
+
+  /** Books an answer that has no refunds yet, in place of none or of a refusal. */
+  add(id: string, record: RewardRecord, { from, creditAfterMs, text, detail }: Grant): void {
+    const { rewardAmount, purchase, decidedAtMs, draw } = record;
+    const isStored = this.#lines.get(id)?.isStored ?? false;
+    const creditDueMs = rewardAmount > 0 ? decidedAtMs + creditAfterMs : null;
+    this.#put(id, { record, text, creditDueMs, isStored });
+    this.#book.move("granted", from, "accrued", rewardAmount, {
+      user_id: purchase?.userId,
+      transaction_sn: id,
+      detail: draw === "won" ? { ...detail, lottery_win: true } : detail,
+    });
+    if (creditAfterMs === 0) this.credit(id);
+  }
+
+  /** Ends a reward's hold, if it has not ended. */
+  credit(id: string): void {
+    const line = this.#lines.get(id);
+    if (line === undefined || line.creditDueMs === null) return;
+    line.creditDueMs = null;
+    this.#put(id, line);
+    const whose = { user_id: line.record.purchase?.userId, transaction_sn: id };
+    this.#book.move("credited", "accrued", "wallet", netOf(line.record), whose);
+  }
+
+  /** Gives the reward taken back, which is 0 for a repeat. */
+  refund(id: string, request: RefundRequest, atMs: number): number {
+    const { record: before, creditDueMs = null, isStored = false } = this.#lines.get(id) ?? {};
+    const record = withRefund(before, request, atMs);
+    if (record === before) return 0;
+    this.#put(id, { record, text: undefined, creditDueMs, isStored });
+    const takenBack = record.refunds.at(-1)?.takenBack ?? 0;
+    this.#book.move(
+      "reversed",
+      creditDueMs === null ? "wallet" : "accrued",
+      "remaining",
+      takenBack,
+      {
+        user_id: record.purchase?.userId,
+        transaction_sn: id,
+        detail: { refund_id: request.refundId },
+      },
+    );
+    return takenBack;
+  }
+
+  /**
+   * Queues a correction for Redis: SQL's record went from `before` to what it is now, while Redis's
+   * went from the first of `inRedis` to the second.
+   */
+  correct(
+    id: string,
+    before: RewardRecord | undefined,
+    inRedis: (RewardRecord | undefined)[] = [],
+  ): void {
+    const [redisBefore, redisAfter] = inRedis;
+    const changes: CounterChanges = counterChanges(
+      [before, redisAfter],
+      [this.get(id), redisBefore],
+    );
+    const { row } = this.#book;
+    const number = ++row.last_correction;
+    const counters = JSON.stringify(changes);
+    this.#corrections.push({ campaign: row.name, number, transaction_sn: id, counters });
+  }
+
+  #put(id: string, line: Line): void {
+    this.#lines.set(id, line);
+    this.#changed.set(id, line);
+  }
+
+  async save(): Promise<void> {
+    const { trx } = this.#book.posting;
+    const added: RewardRow[] = [];
+    const replaced: RewardRow[] = [];
+    for (const [id, { record, text, creditDueMs, isStored }] of this.#changed) {
+      (isStored ? replaced : added).push({
+        campaign: this.#book.row.name,
+        transaction_sn: id,
+        user_id: record.purchase?.userId ?? "",
+        outcome: outcomeOf(record),
+        net: netOf(record),
+        known_at_ms: knownAtMs(record),
+        credit_due_ms: creditDueMs,
+        record: text ?? encodeRecord(record),
+      });
+    }
+    for (const rows of chunksOf(added))
+      await trx.insertInto("ledger_rewards").values(rows).execute();
+    for (const rows of chunksOf(replaced))
+      await trx.replaceInto("ledger_rewards").values(rows).execute();
+    for (const rows of chunksOf(this.#corrections)) {
+      await trx.insertInto("ledger_corrections").values(rows).execute();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import type { Kysely } from "kysely";
+
+/** One row. Every writer locks it first, so journal entries are numbered in the order they commit. */
+export interface HeadRow {
+  /** Random, so that a Redis can tell one database from another. */
+  id: string;
+  revision: number;
+  last_entry: number;
+}
+
+export interface CampaignRow {
+  name: string;
+  currency: string;
+  revision: number;
+  budget: number;
+  /** Net of refunds. */
+  granted: number;
+  stranded: number;
+  paused: number;
+  /** The budget under which it is closed, or -1. */
+  closed_at: number;
+  /** The rest describe the current epoch, and mean what they do in `lua/shared/state.lua`. */
+  epoch: number;
+  replid: string;
+  /** The last outbox entry that is booked. 0 until a load of Redis is. */
+  seq: number;
+  mark: string;
+  spent: number;
+  net: number;
+  ceiling: number;
+  /** The number of the last correction that was queued. */
+  last_correction: number;
+}
+
+export interface RewardRow {
+  campaign: string;
+  transaction_sn: string;
+  user_id: string;
+  outcome: string;
+  /** The reward, net of refunds. */
+  net: number;
+  known_at_ms: number;
+  /** Set while the reward is accrued. */
+  credit_due_ms: number | null;
+  /** All of it, as Redis holds it. */
+  record: string;
+}
+
+export type Account =
+  "funding" | "remaining" | "stranded" | "accrued" | "wallet" | "clearing" | "customer";
+
+export type EntryKind =
+  | "budget_set"
+  | "granted"
+  | "credited"
+  | "reversed"
+  | "stranded"
+  | "released"
+  | "closed"
+  | "reopened"
+  | "payment_reversed";
+
+/** Append-only. An entry debits one account and credits another by the same amount, and is an event. */
+export interface JournalRow {
+  entry: number;
+  kind: EntryKind;
+  at_ms: number;
+  campaign: string;
+  currency: string;
+  /** Money leaves `debit` for `credit`. Both are null in an entry that moves none. */
+  debit: Account | null;
+  credit: Account | null;
+  amount: number;
+  user_id: string | null;
+  transaction_sn: string | null;
+  /** More fields of its event, as JSON. */
+  detail: string | null;
+}
+
+export interface Tables {
+  ledger_head: HeadRow;
+  ledger_campaigns: CampaignRow;
+  ledger_rewards: RewardRow;
+  ledger_journal: JournalRow;
+  /** A copy of Redis's counters, as of the last booked entry. */
+  ledger_counters: { campaign: string; name: string; value: number };
+  /** Changes made in SQL that Redis has yet to take in. */
+  ledger_corrections: {
+    campaign: string;
+    number: number;
+    transaction_sn: string;
+    counters: string;
+  };
+  ledger_reversals: { transaction_sn: string };
+  ledger_releases: { campaign: string; id: string; amount: number };
+  /** How far the journal has been published, and which ledger is at it. */
+  ledger_relay: { name: string; published: number; holder: string; held_until_ms: number };
+}
+
+export type Database = Kysely<Tables>;
+export type Dialect = "sqlite" | "mysql";

@@ -1,0 +1,65 @@
+import { createMarks } from "../../budget-sidecar/redis/index.ts";
+import { messageOf } from "../../contracts/errors.ts";
+import type { ServiceContext } from "../../service/service.ts";
+import { allCampaigns } from "../books/queries.ts";
+import type { Store } from "../books/writing.ts";
+import { Worker } from "../worker.ts";
+import { Keeper, type KeeperPorts, type Pace } from "./keeper.ts";
+import { connectRedis, type RedisLinks } from "./redis-links.ts";
+
+const REST_MS: Record<Pace, number> = { urgent: 0, busy: 40, idle: 100 };
+const REMOVED_REST_MS = 1000;
+
+/** A running keeper for each campaign. */
+export class Keepers {
+  readonly links: RedisLinks;
+  readonly #context: ServiceContext;
+  readonly #ports: KeeperPorts;
+  readonly #running = new Map<string, { keeper: Keeper; worker: Worker }>();
+
+  constructor(context: ServiceContext, store: Store) {
+    this.#context = context;
+    this.links = connectRedis(context, (name) => this.#running.get(name)?.worker.wake());
+    this.#ports = { ...store, ...this.links, newMark: createMarks(), log: context.log };
+  }
+
+  get areLoaded(): boolean {
+    const names = Object.keys(this.#context.loaded().config.campaigns);
+    return names.every((name) => this.#running.get(name)?.keeper.isLoaded);
+  }
+
+  /** Starts keepers for the config's campaigns, and for any that left it while Redis could spend. */
+  async startNew(): Promise<void> {
+    const unsealed = (await allCampaigns(this.#ports.db)).filter((row) => row.ceiling > row.spent);
+    const configured = Object.keys(this.#context.loaded().config.campaigns);
+    for (const name of [...configured, ...unsealed.map((row) => row.name)]) {
+      if (!this.#running.has(name)) this.#start(name);
+    }
+  }
+
+  #start(name: string): void {
+    const { loaded, log } = this.#context;
+    const keeper = new Keeper(name, this.#ports);
+    let isRetired = false;
+    const worker = new Worker(log.child({ campaign: name }), "booking", async () => {
+      const { campaigns } = loaded().config;
+      const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
+      if (rules === undefined && !isRetired) await keeper.retire();
+      isRetired = rules === undefined;
+      return rules === undefined ? REMOVED_REST_MS : REST_MS[await keeper.turn(rules)];
+    });
+    this.#running.set(name, { keeper, worker });
+  }
+
+  async stop(): Promise<void> {
+    const stops = [...this.#running].map(async ([campaign, { keeper, worker }]) => {
+      await worker.stop();
+      await keeper.retire().catch((error: unknown) => {
+        const facts = { campaign, cause: messageOf(error) };
+        this.#context.log.warn(facts, "the ceiling stays out, and is stranded if Redis restarts");
+      });
+    });
+    await Promise.all(stops);
+    this.links.close();
+  }
+}

@@ -1,0 +1,68 @@
+// Small changes that go from SQL to a trusted Redis.
+import {
+  type CounterChanges,
+  type LedgerScripts,
+  oldestLiveCounter,
+} from "../../budget-sidecar/redis/index.ts";
+import type { Store } from "../books/writing.ts";
+import type { CampaignRow } from "../database/tables.ts";
+
+const AT_ONCE = 256;
+
+/** Sends queued corrections, in order. Each leaves the queue when its outbox entry is booked. */
+export async function sendCorrections(
+  { db }: Store,
+  scripts: LedgerScripts,
+  books: string,
+  row: CampaignRow,
+): Promise<boolean> {
+  if (row.last_correction === 0) return false;
+  const queued = await db
+    .selectFrom("ledger_corrections as c")
+    .innerJoin("ledger_rewards as r", (join) =>
+      join
+        .onRef("r.campaign", "=", "c.campaign")
+        .onRef("r.transaction_sn", "=", "c.transaction_sn"),
+    )
+    .select(["c.number", "c.transaction_sn", "c.counters", "r.record", "r.known_at_ms"])
+    .where("c.campaign", "=", row.name)
+    .orderBy("c.number")
+    .limit(AT_ONCE)
+    .execute();
+
+  for (const { number, transaction_sn, counters, record, known_at_ms } of queued) {
+    const isApplied = await scripts.correct({
+      books,
+      epoch: row.epoch,
+      number,
+      transactionSn: transaction_sn,
+      record,
+      knownAtMs: known_at_ms,
+      counters: JSON.parse(counters) as CounterChanges,
+    });
+    if (!isApplied) break;
+  }
+  return queued.length > 0;
+}
+
+/** Drops some counters of past days and months. Says whether there may be more. */
+export async function forgetOldCounters(
+  { db, nowMs }: Store,
+  scripts: LedgerScripts,
+  campaign: string,
+): Promise<boolean> {
+  const old = await db
+    .selectFrom("ledger_counters")
+    .select("name")
+    .where("campaign", "=", campaign)
+    .where("name", "<", oldestLiveCounter(nowMs()))
+    .limit(AT_ONCE)
+    .execute();
+  if (old.length === 0) return false;
+
+  const names = old.map(({ name }) => name);
+  await scripts.forget(names);
+  const rows = db.deleteFrom("ledger_counters").where("campaign", "=", campaign);
+  await rows.where("name", "in", names).execute();
+  return true;
+}

@@ -1,0 +1,127 @@
+import { expect, it } from "vitest";
+import { call, campaignAt, startBudget } from "../test/support/budget.ts";
+
+const buy = (transactionSn, amount, userId = "u") => ({ transactionSn, userId, amount });
+const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
+const PENDING = { outcome: "pending", rewardAmount: 0 };
+const checks = async ({ url }) => (await call(`${url}/readyz`)).body.checks;
+
+it("strands nothing and keeps everything over a clean stop and start, in any order of starting", async () => {
+  await using budget = await startBudget();
+  const { name, reward } = await budget.campaign({ maxPerUser: 300 });
+  await reward(buy("a", 1000));
+  await budget.sidecar.stop();
+  await budget.ledger.stop();
+  await budget.stopRedis();
+
+  const sidecar = await budget.addSidecar();
+  const campaign = campaignAt(sidecar.url, name);
+  expect((await call(`${campaign.url}/rewards`, buy("b", 1000))).body).toEqual(PENDING);
+  expect(await checks(sidecar)).toEqual({ redis: false, campaigns: false });
+  await budget.startLedger();
+  await budget.startRedis();
+  await expect.poll(() => checks(sidecar)).toEqual({ redis: true, campaigns: true });
+
+  expect(await campaign.status()).toMatchObject({ granted: 200, stranded: 0, remaining: 999_800 });
+  expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
+  expect(await campaign.reward(buy("b", 1000))).toEqual(granted(100));
+});
+
+async function dump(redis) {
+  const keys = await redis.keys("campaign:*");
+  return Promise.all(keys.map(async (key) => [key, await redis.dumpBuffer(key)]));
+}
+
+function restore(redis, dumped) {
+  const all = redis.multi();
+  for (const [key, value] of dumped) all.restore(key, 0, value, "REPLACE");
+  return all.exec();
+}
+
+const evict =
+  (kind) =>
+  ({ redis }, name) =>
+    redis.del(`campaign:${kind}:{${name}}`);
+
+it.each([
+  ["a wipe", ({ redis }) => redis.flushall()],
+  ["old keys restored in place", ({ redis }, _, old) => restore(redis, old)],
+  ["a restart", (budget) => budget.stopRedis("SIGKILL").then(budget.startRedis)],
+  ...["state", "outbox", "answers", "older-answers", "counters"].map((kind) => [
+    `losing its ${kind}`,
+    evict(kind),
+  ]),
+])("strands one ceiling, and keeps caps and ids, after %s", async (_, fault) => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign({ maxPerUser: 300 });
+  await budget.booked(campaign.name);
+  const old = await dump(budget.redis);
+  await campaign.reward(buy("a", 1000));
+  await budget.booked(campaign.name);
+  await fault(budget, campaign.name, old);
+
+  expect(await campaign.reward(buy("b", 1000))).toEqual(granted(100));
+  expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
+  expect(await campaign.status()).toMatchObject({
+    granted: 300,
+    stranded: 10_000,
+    remaining: 989_700,
+  });
+});
+
+it("loses nothing to a script flush, or to a changed budget key", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign({ budget: 300 });
+  await campaign.reward(buy("a", 1000));
+  await budget.redis.script("FLUSH");
+  await budget.redis.set(`campaign:budget:{${campaign.name}}`, 5000);
+  await expect.poll(() => budget.redis.get(`campaign:budget:{${campaign.name}}`)).toBe("100");
+  expect(await campaign.reward(buy("b", 500))).toEqual(granted(100));
+  expect(await campaign.status()).toMatchObject({ granted: 300, stranded: 0, remaining: 0 });
+});
+
+it("strands no more when an idle Redis fails again", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign();
+  for (let wipes = 0; wipes < 3; wipes++) {
+    await budget.booked(campaign.name);
+    await budget.redis.flushall();
+    expect(await campaign.status()).toMatchObject({ stranded: 10_000 });
+  }
+});
+
+it("keeps a pause and a closure over a reload", async () => {
+  await using budget = await startBudget();
+  const [paused, closed] = [await budget.campaign(), await budget.campaign({ budget: 100 })];
+  await paused.pause();
+  await closed.reward(buy("a", 1000));
+  await Promise.all([budget.booked(paused.name), budget.booked(closed.name)]);
+  await budget.redis.flushall();
+  expect(await paused.status()).toMatchObject({ status: "paused", stranded: 0 });
+  expect(await closed.status()).toMatchObject({ status: "closed", stranded: 0 });
+});
+
+it("refuses to take over a Redis that another database loaded", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign();
+  await campaign.reward(buy("a", 1000));
+  await budget.ledger.stop();
+  await budget.books.db.updateTable("ledger_head").set({ id: "another" }).execute();
+  await budget.startLedger();
+  await expect
+    .poll(() => checks(budget.ledger))
+    .toMatchObject({ database: true, campaigns: false });
+  expect((await call(`${campaign.url}/rewards`, buy("b", 1000))).body).toEqual(PENDING);
+
+  await budget.redis.del(`campaign:state:{${campaign.name}}`);
+  expect(await campaign.reward(buy("b", 1000))).toEqual(granted(200));
+});
+
+it("takes back the ceiling of a campaign that leaves the config", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign();
+  await campaign.reward(buy("a", 1000));
+  budget.reconfigure({ campaigns: {} });
+  const row = () => budget.books.db.selectFrom("ledger_campaigns").selectAll().executeTakeFirst();
+  await expect.poll(row).toMatchObject({ granted: 200, spent: 200, ceiling: 200 });
+});

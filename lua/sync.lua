@@ -1,0 +1,59 @@
+-- The ledger's exchange with Redis: says what it has committed, and takes the next entries.
+-- args: books, epoch, seq, bookedMark, revision, budget, stranded, base, ceiling (all from one SQL
+--   row), nowMs, retryWindowMs, limit
+-- Returns {verdict, replid, state's replid, wanted, entries}. The verdicts are in `ledger-scripts.ts`.
+local replid, info = masterInfo()
+local state = readState()
+if not state then return { "missing", replid, "", 0, NONE } end
+
+local function report(verdict, entries)
+  saveState(state)
+  return { verdict, replid, state.replid, state.wanted, entries or NONE }
+end
+
+if state.books ~= args.books then return report("foreign") end
+if state.epoch > args.epoch or (state.epoch == args.epoch and state.booked > args.seq) then
+  return report("ahead")
+end
+if state.epoch < args.epoch then
+  state.fenced = 1
+  return report("outdated")
+end
+
+local from, to = "(" .. digits(args.seq) .. "-0", digits(args.seq + args.limit)
+local entries = redis.call("XRANGE", outboxKey, from, to)
+local link = entries[1] and entries[1][2][2] or (state.seq == args.seq and state.mark)
+local lastSeq = entries[1] and tonumber(string.match(entries[#entries][1], "%d+")) or 0
+if args.seq > 0 and (link ~= args.bookedMark or lastSeq > state.seq) then
+  state.fenced = 1
+  return report("diverged")
+end
+if not isIntact(state, replid) then return report("fenced", entries) end
+if args.seq == 0 then return report(state.seq == 0 and "loading" or "current", entries) end
+
+if args.seq > state.booked then
+  redis.call("XTRIM", outboxKey, "MINID", digits(args.seq + 1))
+  state.booked = args.seq
+end
+if args.revision > state.revision then
+  local isLowered = args.budget < state.budget
+  state.revision, state.budget = args.revision, args.budget
+  state.stranded, state.base = args.stranded, args.base
+  -- A ceiling from before the last seal is void.
+  if args.seq >= state.sealed then state.ceiling = math.max(state.ceiling, args.ceiling) end
+  if isLowered then seal(state) end
+end
+followBudget(state)
+
+local fits = state.spent + state.wanted <= state.ceiling
+if fits or state.wanted > remainingOf(state) then state.wanted = 0 end
+local _, replicas = string.gsub(info, "state=online", "")
+state.replicas = replicas
+
+-- An answer is dropped only once SQL has it.
+local isDue = args.nowMs - state.rotatedAtMs >= args.retryWindowMs
+if isDue and state.booked >= state.rotatedSeq then rotate(state) end
+
+local shown = redis.call("MGET", budgetKey, statusKey)
+if shown[1] ~= digits(remainingOf(state)) or shown[2] ~= statusOf(state) then showState(state) end
+return report("current", entries)
