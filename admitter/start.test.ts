@@ -118,13 +118,16 @@ describe("with its neighbours", () => {
   it("keeps answering while they are down, says so, and recovers", async () => {
     world.down = true;
     await using admitter = await hostAdmitter(config, folder.path);
-    expect((await admitter.get("/v1/rooms/sale")).reason).toContain("answered 503");
+    expect((await admitter.send("GET", "/v1/rooms/sale")).status).toBe(503);
     expect((await admitter.send("POST", "/v1/rooms/sale/pause")).status).toBe(502);
     expect((await admitter.get("/v1/actions")).actions[0].problem).toContain("503");
     const checks = async () => (await admitter.get("/readyz")).checks;
     expect(await checks()).toEqual({ envoy: false, rooms: false, signals: false, sidecar: false });
     world.down = false;
     await expect.poll(checks).toEqual({ envoy: false, rooms: true, signals: true, sidecar: true });
+    world.down = true;
+    const lastSeen = { waiting: 7, reason: expect.stringContaining("answered 503") };
+    expect(await admitter.get("/v1/rooms/sale")).toMatchObject(lastSeen);
   });
 
   it("works with none configured", async () => {

@@ -36,9 +36,17 @@ export class RoomControls {
   }
 
   /** Asks the room itself, so the answer is never a second old. */
-  async read(name: string): Promise<RoomStatus> {
+  async #refreshed(name: string): Promise<RoomStatus> {
     await this.#admitter.rooms.exchange(this.#room(name));
     return this.#status(name);
+  }
+
+  /** A silent room is shown as last seen. Of one that has never answered, nothing can be said. */
+  async read(name: string): Promise<RoomStatus> {
+    const status = await this.#refreshed(name);
+    const hasEdge = this.#admitter.context.loaded().config.edge.url !== undefined;
+    if (status.worker !== null || !hasEdge) return status;
+    throw new Refusal(503, "room_unreachable", `the room has not answered: ${status.problem}`);
   }
 
   async command(name: string, by: string, command: RoomCommand): Promise<RoomStatus> {
@@ -63,7 +71,7 @@ export class RoomControls {
 
   /** An override lives here, so it stands even if the room hears of it only later. */
   async #applyOverride(action: Omit<Action, "at" | "problem">): Promise<RoomStatus> {
-    const status = await this.read(action.room);
+    const status = await this.#refreshed(action.room);
     await this.#actions.record({ ...action, problem: status.problem });
     await this.#admitter.save();
     return status;
