@@ -1,7 +1,10 @@
 import { mkdir } from "node:fs/promises";
+import { isDeepStrictEqual } from "node:util";
 import { Registry } from "@prometheus-io/client";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
+import type { Config } from "../contracts/config/config.ts";
+import type { Readiness } from "../contracts/messages/readiness.ts";
 import { type Api, createApi } from "./http/api.ts";
 import { Auth } from "./http/auth.ts";
 import { type Address, listen } from "./http/listen.ts";
@@ -15,6 +18,8 @@ const MAX_BODY_BYTES = 64 * 1024;
 export interface HostOptions {
   name: string;
   loaded: () => LoadedConfig;
+  /** Whether a change to the config file is being rejected. */
+  isConfigRejected?: () => boolean;
   dataDir: string;
   /** Where secrets are read from. */
   environment: NodeJS.ProcessEnv;
@@ -35,7 +40,25 @@ function answerError(error: Error, log: Logger): Response {
   return problem(500, "internal_error", "the request failed; the service's log has the cause");
 }
 
-function buildApp(name: string, service: Service, context: ServiceContext): Api {
+function readinessOf(service: Service, options: HostOptions): () => Readiness {
+  const { config: atStart } = options.loaded();
+  return () => {
+    const { config, version } = options.loaded();
+    const hasChanged = (key: keyof Config): boolean =>
+      !isDeepStrictEqual(config[key], atStart[key]);
+    return {
+      ready: true,
+      checks: service.checks(),
+      configVersion: version,
+      configRejected: options.isConfigRejected?.() ?? false,
+      needsRestart: service.readAtStart?.filter(hasChanged) ?? [],
+      nowMs: Date.now(),
+    };
+  };
+}
+
+function buildApp(service: Service, context: ServiceContext, options: HostOptions): Api {
+  const readiness = readinessOf(service, options);
   const app = createApi();
   const tooLarge = `a body may have up to ${MAX_BODY_BYTES} bytes`;
   app.use(
@@ -43,9 +66,7 @@ function buildApp(name: string, service: Service, context: ServiceContext): Api 
   );
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
-  app.get("/readyz", (c) =>
-    c.json({ ready: true, configVersion: context.loaded().version, checks: service.checks() }),
-  );
+  app.get("/readyz", (c) => c.json(readiness()));
   app.get("/metrics", async (c) =>
     c.text(await context.metrics.metrics(), 200, { "content-type": context.metrics.contentType }),
   );
@@ -55,7 +76,7 @@ function buildApp(name: string, service: Service, context: ServiceContext): Api 
   });
   app.doc31("/openapi.json", {
     openapi: "3.1.0",
-    info: { title: `Surgegate ${name}`, version: "1" },
+    info: { title: `Surgegate ${options.name}`, version: "1" },
     security: [{ bearer: [] }],
   });
   app.notFound((c) => problem(404, "not_found", `there is no ${c.req.method} at this path`));
@@ -80,7 +101,7 @@ export async function hostService(
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const service = await start(context);
   try {
-    const listener = await listen(buildApp(name, service, context).fetch, address);
+    const listener = await listen(buildApp(service, context, options).fetch, address);
     return {
       url: listener.url,
       stop: async () => {

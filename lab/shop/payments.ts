@@ -43,7 +43,9 @@ export class Payments {
     const values = Object.keys(paymentSchema.shape).map((column) => `:${column}`);
     this.#insert = this.#database.prepare(`INSERT INTO payments VALUES (${values.join(", ")})`);
     this.#update = this.#database.prepare(
-      "UPDATE payments SET rewardOutcome = ?, rewardAmount = ? WHERE transactionSn = ?",
+      // A slow "pending" must not replace the final answer that a replay has stored since.
+      `UPDATE payments SET rewardOutcome = ?, rewardAmount = ?
+       WHERE transactionSn = ? AND rewardOutcome = 'pending'`,
     );
   }
 

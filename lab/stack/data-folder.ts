@@ -1,7 +1,7 @@
 // The local stack's folder: one stack at a time, and secrets that outlive a restart.
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { parsePassKeys } from "../../contracts/tokens/keys.ts";
@@ -35,9 +35,32 @@ export function lockDataFolder(dataDir: string): Disposable {
   }
 }
 
+/** The overlay that holds the stack's addresses. It exists while the stack is up. */
+export function addressesFile(dataDir: string): string {
+  return resolve(dataDir, "addresses.yaml");
+}
+
+const SECRET_FILES = {
+  SURGEGATE_PASS_KEYS: "pass-keys",
+  SURGEGATE_CONTROL_KEY: "control-key",
+  SURGEGATE_DRAW_KEY: "draw-key",
+  SURGEGATE_LAKE_KEY: "lake-key",
+  SURGEGATE_TOKEN: "token",
+  SURGEGATE_SHOP_TOKEN: "shop-token",
+};
+
+/** The environment, and for each secret that it lacks, the one that `up` made here, if any. */
+export function withKeptSecrets(dataDir: string, environment: NodeJS.ProcessEnv): Secrets {
+  const kept = Object.entries(SECRET_FILES)
+    .map(([name, file]) => [name, join(dataDir, "secrets", file)] as const)
+    .filter(([name, file]) => !environment[name] && existsSync(file))
+    .map(([name, file]) => [`${name}_FILE`, environment[`${name}_FILE`] || file]);
+  return new Secrets({ ...environment, ...Object.fromEntries(kept) });
+}
+
 export interface StackSecrets {
   /** For the environment of every part. */
-  values: Record<SecretName, string>;
+  values: Record<string, string>;
   /** Has every role. */
   token: string;
   tokenFile: string;
@@ -47,35 +70,26 @@ export interface StackSecrets {
 export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): StackSecrets {
   const folder = join(dataDir, "secrets");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  function kept(name: string, prefix = ""): string {
-    const file = join(folder, name);
-    const fresh = `${prefix}${randomBytes(32).toString("hex")}\n`;
-    if (!existsSync(file)) writeFileSync(file, fresh, { mode: 0o600 });
-    return readFileSync(file, "utf8").trim();
+  for (const [name, file] of Object.entries(SECRET_FILES)) {
+    const keyId = name === "SURGEGATE_PASS_KEYS" ? "local:" : "";
+    const fresh = `${keyId}${randomBytes(32).toString("hex")}\n`;
+    if (!existsSync(join(folder, file))) writeFileSync(join(folder, file), fresh, { mode: 0o600 });
   }
 
-  const given = new Secrets(environment);
-  const key = (name: SecretName, file: string): string =>
-    given.optional(name) === undefined ? kept(file) : given.key(name);
-  const token = kept("token");
-  const shopToken = kept("shop-token");
+  const secrets = withKeptSecrets(dataDir, environment);
+  const token = withKeptSecrets(dataDir, {}).key("SURGEGATE_TOKEN");
   const tokens = [
-    given.optional("SURGEGATE_TOKENS") ?? "",
+    secrets.optional("SURGEGATE_TOKENS"),
     `local:${TOKEN_ROLES.join("+")}:${token}`,
-    `demo-shop:checkout:${shopToken}`,
-  ].join(",");
-  const passKeys = given.optional("SURGEGATE_PASS_KEYS") ?? kept("pass-keys", "local:");
+    `demo-shop:checkout:${secrets.key("SURGEGATE_SHOP_TOKEN")}`,
+  ]
+    .filter(Boolean)
+    .join(",");
   // Both throw if malformed, which is better now than from a part that has half started.
   parseTokens(tokens);
-  parsePassKeys(passKeys);
+  parsePassKeys(secrets.key("SURGEGATE_PASS_KEYS"));
 
-  const values = {
-    SURGEGATE_PASS_KEYS: passKeys,
-    SURGEGATE_CONTROL_KEY: key("SURGEGATE_CONTROL_KEY", "control-key"),
-    SURGEGATE_DRAW_KEY: key("SURGEGATE_DRAW_KEY", "draw-key"),
-    SURGEGATE_LAKE_KEY: key("SURGEGATE_LAKE_KEY", "lake-key"),
-    SURGEGATE_TOKENS: tokens,
-    SURGEGATE_SHOP_TOKEN: shopToken,
-  };
-  return { values, token, tokenFile: join(folder, "token") };
+  const values = secrets.present(Object.keys(SECRET_FILES) as SecretName[]);
+  const tokenFile = join(folder, SECRET_FILES.SURGEGATE_TOKEN);
+  return { values: { ...values, SURGEGATE_TOKENS: tokens }, token, tokenFile };
 }

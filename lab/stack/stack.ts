@@ -1,5 +1,5 @@
 // The whole system on loopback, each part in a process of its own.
-import { writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
@@ -7,7 +7,7 @@ import type { LoadedConfig } from "../../service/service.ts";
 import { findEnvoy } from "../programs/envoy.ts";
 import { findRedis } from "../programs/redis.ts";
 import { choosePorts, overlayFor, type PartName, type Ports, urlOf } from "./addresses.ts";
-import { lockDataFolder, stackSecrets, type StackSecrets } from "./data-folder.ts";
+import { addressesFile, lockDataFolder, stackSecrets, type StackSecrets } from "./data-folder.ts";
 import { startEnvoy } from "./envoy.ts";
 import { type Launch, Part } from "./part.ts";
 import { waitUntilWired } from "./readiness.ts";
@@ -94,8 +94,9 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   const ports = await choosePorts(config, options.ports ?? {});
   await Promise.all([findEnvoy(), ports.redis === undefined ? undefined : findRedis()]);
 
-  const files = { config: resolve(options.config), overlay: resolve(dataDir, "addresses.yaml") };
+  const files = { config: resolve(options.config), overlay: addressesFile(dataDir) };
   await writeFile(files.overlay, stringify(overlayFor(config, ports)));
+  started.defer(() => rm(files.overlay, { force: true }));
   const plan = { options, files, loaded: await loadConfig(files), secrets: secrets.values };
   const parts: Stack["parts"] = {};
   for (const [name, port] of Object.entries(ports) as [PartName, number][]) {

@@ -1,0 +1,75 @@
+// How a command reaches a live installation: a deployed one, or the one that `up` is running.
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import type { z } from "zod";
+import { messageOf, SurgegateError } from "../contracts/errors.ts";
+import { addressesFile, withKeptSecrets } from "../lab/stack/data-folder.ts";
+import { loadConfig } from "../service/config/load.ts";
+import { problemSchema } from "../service/http/problem.ts";
+import type { Secrets } from "../service/secrets.ts";
+import type { LoadedConfig } from "../service/service.ts";
+import { configCommand, type ConfigOptions, dataOption } from "./program.ts";
+
+const TIMEOUT_MS = 10_000;
+
+export type ServiceName = "admitter" | "sidecar" | "ledger" | "reconcile";
+
+export interface InstallationOptions extends ConfigOptions {
+  data: string;
+  json?: boolean;
+}
+
+export interface Installation {
+  loaded: LoadedConfig;
+  secrets: Secrets;
+  dataDir: string;
+  /** A GET, or a POST of `body`, with the token in SURGEGATE_TOKEN. */
+  call: <Answer>(
+    service: ServiceName,
+    path: string,
+    schema: z.ZodType<Answer>,
+    body?: object,
+  ) => Promise<Answer>;
+}
+
+export function installationCommand(name: string, description: string): Command {
+  return configCommand(name, description)
+    .addOption(dataOption())
+    .option("--json", "print the result as JSON");
+}
+
+export async function openInstallation(options: InstallationOptions): Promise<Installation> {
+  const local = addressesFile(options.data);
+  const overlay = options.overlay ?? (existsSync(local) ? local : undefined);
+  const loaded = await loadConfig({ config: options.config, overlay });
+  const secrets = withKeptSecrets(options.data, process.env);
+
+  const call: Installation["call"] = async (service, path, schema, body) => {
+    const url = loaded.config[service]?.url;
+    if (url === undefined) {
+      const fix = `set ${service}.url, or give --data the folder of a running "surgegate up"`;
+      throw new SurgegateError("no_address", `the ${service} has no address: ${fix}`);
+    }
+    const response = await fetch(url.replace(/\/$/, "") + path, {
+      method: body === undefined ? "GET" : "POST",
+      headers: {
+        authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}`,
+        "content-type": "application/json",
+      },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).catch((error: Error) => {
+      const why = messageOf(error.cause ?? error);
+      throw new SurgegateError("unreachable", `the ${service} does not answer: ${why}`);
+    });
+
+    const json: unknown = await response.json().catch(() => undefined);
+    const answer = schema.safeParse(json);
+    if (response.ok && answer.success) return answer.data;
+    const { code = "unexpected_answer", detail = `HTTP ${response.status}, not our API's answer` } =
+      problemSchema.safeParse(json).data ?? {};
+    const why = code === "unauthorized" ? "set SURGEGATE_TOKEN to one of its tokens" : detail;
+    throw new SurgegateError(code, `the ${service} refused: ${why}`);
+  };
+  return { loaded, secrets, dataDir: options.data, call };
+}
