@@ -6,6 +6,7 @@ import { Admitter } from "./admitter.ts";
 import { reportsApi } from "./api/reports.ts";
 import { roomsApi } from "./api/rooms.ts";
 import { statusApi } from "./api/status.ts";
+import { consoleApi } from "./console/console.ts";
 import { RoomControls } from "./rooms/controls.ts";
 import { History } from "./status/history.ts";
 import { registerMetrics } from "./status/metrics.ts";
@@ -53,6 +54,7 @@ export const startAdmitter: StartService = async (context) => {
   api.route("/", reportsApi(admitter));
   api.route("/", roomsApi(new RoomControls(admitter, actions), auth));
   api.route("/", statusApi(admitter, history, actions));
+  api.route("/", consoleApi(context));
   return {
     api,
     checks: () => checksOf(statusOf(admitter)),

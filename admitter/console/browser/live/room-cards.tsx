@@ -1,0 +1,61 @@
+import type { VNode } from "preact";
+import type { HistoryPoint, RoomStatus } from "../../../../contracts/messages/admitter.ts";
+import { figure, perSecond, span, UNKNOWN } from "../text/format.ts";
+import { Card, Headline } from "../ui/card.tsx";
+import { Chart } from "./chart.tsx";
+import type { Timeline } from "./timeline.ts";
+
+interface RoomCardProps {
+  room: RoomStatus;
+  timeline: Timeline;
+}
+
+function aboutTheLine({ problem, worker, waiting, waitSeconds }: RoomStatus): string {
+  if (worker === null) return "the room has not answered";
+  if (problem !== null) return `${figure(waiting)} when the room last answered`;
+  if (waiting === 0) return "nobody is waiting";
+  if (waitSeconds === null) return "nobody has come through it yet";
+  return `median wait ${span(waitSeconds.p50)}, P90 ${span(waitSeconds.p90)}`;
+}
+
+export function LineCard({ room, timeline }: RoomCardProps): VNode {
+  const read = (point: HistoryPoint): number | undefined => point.rooms[room.name]?.waiting;
+  const inside = room.active !== null && <span class="soft">{figure(room.active)} inside</span>;
+  return (
+    <Card title="In line" aside={inside}>
+      <Headline value={room.problem === null ? figure(room.waiting) : UNKNOWN}>
+        {aboutTheLine(room)}
+      </Headline>
+      <Chart
+        timeline={timeline}
+        format={figure}
+        series={[{ label: "Waiting", color: "blue", look: "area", read }]}
+      />
+    </Card>
+  );
+}
+
+export function FlowCard({ room, timeline }: RoomCardProps): VNode {
+  const reader =
+    (key: keyof HistoryPoint["rooms"][string]) =>
+    (point: HistoryPoint): number | undefined =>
+      point.rooms[room.name]?.[key];
+  const isKnown = room.problem === null;
+  const total = room.totals && figure(room.totals.admitted + room.totals.walkedIn);
+  return (
+    <Card title="Arrivals and admissions" aside={total && <span class="soft">{total} let in</span>}>
+      <Headline value={isKnown ? perSecond(room.admittedPerSecond) : UNKNOWN}>
+        {isKnown ? `admitted, ${perSecond(room.arrivalsPerSecond)} arriving` : "not known"}
+      </Headline>
+      <Chart
+        timeline={timeline}
+        format={perSecond}
+        series={[
+          { label: "Arrivals", color: "amber", read: reader("arrivalsPerSecond") },
+          { label: "Admitted", color: "green", look: "area", read: reader("admittedPerSecond") },
+          { label: "Rate", color: "grey", look: "dashed", read: reader("admitPerSecond") },
+        ]}
+      />
+    </Card>
+  );
+}

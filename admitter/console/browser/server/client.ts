@@ -1,0 +1,57 @@
+// Every call to the admitter. Paths are relative, so the console also works under a path prefix.
+const TIMEOUT_MS = 20_000;
+
+/** A call that failed. `code` is the server's, or `no_answer`. */
+export class Problem extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+async function problemOf(response: Response): Promise<Problem> {
+  const body: unknown = await response.json().catch(() => null);
+  const { code, detail } = Object(body) as { code?: string; detail?: string };
+  return new Problem(code ?? "bad_answer", detail ?? `the server answered ${response.status}`);
+}
+
+export class Client {
+  readonly #token: string;
+  readonly #onUnknownToken: () => void;
+
+  constructor(token: string, onUnknownToken: () => void) {
+    this.#token = token;
+    this.#onUnknownToken = onUnknownToken;
+  }
+
+  async #send(path: string, request: RequestInit): Promise<Response> {
+    const headers = { authorization: `Bearer ${this.#token}`, "content-type": "application/json" };
+    const response = await fetch(path, { ...request, headers, cache: "no-store" }).catch(() => {
+      const doubt = request.method === undefined ? "" : ", so this may or may not have been done";
+      throw new Problem("no_answer", `the admitter does not answer${doubt}`);
+    });
+    if (response.status === 401) this.#onUnknownToken();
+    if (!response.ok) throw await problemOf(response);
+    return response;
+  }
+
+  async get<Answer>(path: string, timeoutMs = TIMEOUT_MS): Promise<Answer> {
+    const response = await this.#send(path, { signal: AbortSignal.timeout(timeoutMs) });
+    return (await response.json()) as Answer;
+  }
+
+  async act(method: "POST" | "PUT" | "DELETE", path: string, body?: object): Promise<void> {
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    await this.#send(path, { method, body: JSON.stringify(body), signal });
+  }
+
+  /** A link cannot carry the token, so the file is fetched and then handed to the browser. */
+  async download(path: string, name: string): Promise<void> {
+    const bytes = await (await this.#send(path, {})).blob();
+    const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}

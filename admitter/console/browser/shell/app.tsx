@@ -1,0 +1,54 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Client } from "../server/client.ts";
+import { type Caller, type Session, SessionContext } from "../server/session.ts";
+import { Shell } from "./shell.tsx";
+import { SignIn } from "./sign-in.tsx";
+
+/** In sessionStorage, the token outlives a reload and is gone with the tab. */
+const TOKEN_KEY = "surgegate-token";
+const READERS = ["viewer", "operator", "finance"];
+const UNKNOWN_TOKEN = "the admitter does not know this token";
+
+export function App(): VNode | null {
+  const [session, setSession] = useState<Session | null>(null);
+  const [saved, setSaved] = useState(() => sessionStorage.getItem(TOKEN_KEY));
+  const [whySignedOut, setWhySignedOut] = useState<string | null>(null);
+
+  const signOut = (why: string | null): void => {
+    sessionStorage.removeItem(TOKEN_KEY);
+    setWhySignedOut(why);
+    setSession(null);
+  };
+
+  const signIn = async (token: string): Promise<void> => {
+    setWhySignedOut(null);
+    // A header cannot carry other characters.
+    if (!/^[!-~]+$/.test(token)) throw new Error(UNKNOWN_TOKEN);
+    const stranger = new Client(token, () => {
+      throw new Error(UNKNOWN_TOKEN);
+    });
+    const caller = await stranger.get<Caller>("v1/whoami");
+    if (!caller.roles.some((role) => READERS.includes(role))) {
+      throw new Error("the console needs a token with the role viewer, operator or finance");
+    }
+    sessionStorage.setItem(TOKEN_KEY, token);
+    const client = new Client(token, () => signOut("the admitter no longer knows your token"));
+    setSession({ ...caller, client });
+  };
+
+  useEffect(() => {
+    if (saved === null) return;
+    void signIn(saved)
+      .catch((error: Error) => signOut(error.message))
+      .finally(() => setSaved(null));
+  }, [saved]);
+
+  if (session === null)
+    return saved === null ? <SignIn why={whySignedOut} signIn={signIn} /> : null;
+  return (
+    <SessionContext.Provider value={session}>
+      <Shell onSignOut={() => signOut(null)} />
+    </SessionContext.Provider>
+  );
+}

@@ -1,0 +1,61 @@
+// Calls the audit desk with the caller's own token, so the desk checks the role and knows the name.
+import type { Context } from "hono";
+import { messageOf } from "../../contracts/errors.ts";
+import { Refusal } from "../../service/http/problem.ts";
+import { under } from "../call.ts";
+
+const TIMEOUT_MS = 15_000;
+
+export const AUDIT_PREFIX = "/v1/audit";
+
+/** A report holds text from outside files: a browser must save it, never show it as our page. */
+const HEADERS = {
+  "content-security-policy": "sandbox; default-src 'none'",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+};
+
+/** The timeout ends with the headers, since a large report may take minutes to download. */
+async function send(url: string, request: RequestInit): Promise<Response> {
+  const patience = new AbortController();
+  const late = new Error(`no answer in ${TIMEOUT_MS / 1000} s`);
+  const timer = setTimeout(() => patience.abort(late), TIMEOUT_MS);
+  try {
+    return await fetch(url, { ...request, redirect: "error", signal: patience.signal });
+  } catch (error) {
+    const cause = messageOf((error as Error).cause ?? error);
+    const detail = `cannot reach the audit desk at ${new URL(url).origin}: ${cause}`;
+    throw new Refusal(502, "desk_unreachable", detail);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Sends a request under `/v1/audit` to the same path under the desk's `/v1`. */
+export async function relay(
+  deskUrl: string | undefined,
+  { req }: Context,
+  body?: object,
+): Promise<Response> {
+  if (deskUrl === undefined) {
+    throw new Refusal(404, "no_reconciliation", "the config does not set reconcile.url");
+  }
+  const { pathname, search } = new URL(req.url);
+  const answer = await send(under(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search), {
+    headers: {
+      authorization: req.header("authorization") ?? "",
+      ...(body && { "content-type": "application/json" }),
+    },
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
+  });
+
+  // Passed on as it is, this would sign the caller out of a console that knows their token.
+  if (answer.status === 401) {
+    await answer.body?.cancel();
+    const detail = "the audit desk does not know this token: give it the same SURGEGATE_TOKENS";
+    throw new Refusal(502, "desk_refused_token", detail);
+  }
+  const type = answer.headers.get("content-type") ?? "application/octet-stream";
+  const headers = { ...HEADERS, "content-type": type };
+  return new Response(answer.body, { status: answer.status, headers });
+}
