@@ -1,8 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
+import { demoCommand } from "./commands/demo.ts";
 import { initCommand } from "./commands/init.ts";
+import { ledgerCommand } from "./commands/ledger.ts";
 import { rehearseCommand } from "./commands/rehearse.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { simulateCommand } from "./commands/simulate.ts";
 import { upCommand } from "./commands/up.ts";
 import { validateCommand } from "./commands/validate.ts";
 
@@ -14,7 +17,10 @@ const commands: Command[] = [
   validateCommand(),
   upCommand(),
   serveCommand(),
+  demoCommand(),
   rehearseCommand(),
+  simulateCommand(),
+  ledgerCommand(),
 ];
 
 function throwInsteadOfExiting(command: Command): void {

@@ -34,3 +34,4 @@ export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Val
 
 export const port = z.coerce.number().int().min(0).max(65_535);
 export const positive = z.coerce.number().positive();
+export const whole = z.coerce.number().int().nonnegative();

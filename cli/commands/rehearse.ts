@@ -4,7 +4,7 @@ import type { Config } from "../../contracts/config/config.ts";
 import { duration, httpUrl } from "../../contracts/config/values.ts";
 import type { Paths } from "../../lab/crowd/site.ts";
 import { loadConfig } from "../../service/config/load.ts";
-import { configCommand, type ConfigOptions, parsedBy, positive } from "../program.ts";
+import { configCommand, type ConfigOptions, parsedBy, positive, whole } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 
 interface RehearseOptions extends ConfigOptions {
@@ -62,7 +62,6 @@ async function rehearse(options: RehearseOptions): Promise<void> {
 
 export function rehearseCommand(): Command {
   const time = parsedBy(duration);
-  const whole = parsedBy(z.coerce.number().int().nonnegative());
   const rate = parsedBy(z.coerce.number().nonnegative());
   return configCommand("rehearse", "play a crowd against a site of yours")
     .requiredOption("--url <url>", "the edge to send the crowd to", parsedBy(httpUrl))
@@ -70,9 +69,9 @@ export function rehearseCommand(): Command {
     .option("--duration <time>", "how long they keep arriving", time, 30_000)
     .option("--core-rate <payments>", "ordinary payments a second, throughout", rate, 5)
     .option("--visit <time>", "from a visitor's first page to their checkout", time, 20_000)
-    .option("--pages <count>", "pages seen before the checkout", whole, 4)
+    .option("--pages <count>", "pages seen before the checkout", parsedBy(whole), 4)
     .option("--drain <time>", "how long the last visitors get to finish", time, 180_000)
-    .option("--seed <number>", "the same seed plays the same crowd", whole, 1)
+    .option("--seed <number>", "the same seed plays the same crowd", parsedBy(whole), 1)
     .option("--page <path>", "what visitors GET (default: the first browse route)")
     .option("--checkout <path>", "where they POST a purchase (default: the first checkout route)")
     .option("--core <path>", "where ordinary payments are POSTed (default: the first core route)")

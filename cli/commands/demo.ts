@@ -1,0 +1,26 @@
+import { Command } from "commander";
+import { parsedBy, whole } from "../program.ts";
+import { stopSignal } from "../signals.ts";
+
+async function demo({ seed }: { seed: number }): Promise<void> {
+  const signal = stopSignal();
+  const { runDemo } = await import("../../lab/demo/demo.ts");
+  const { renderLocalEnvoy } = await import("../render/local-envoy.ts");
+  const wereKept = await runDemo({
+    seed,
+    signal,
+    renderEnvoy: renderLocalEnvoy,
+    say: console.log,
+  }).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+    console.error("Stopped before the end.");
+  });
+  if (!wereKept) process.exitCode = 1;
+}
+
+export function demoCommand(): Command {
+  return new Command("demo")
+    .description("play a viral giveaway, unprotected and then protected, in about two minutes")
+    .option("--seed <number>", "the same seed plays the same crowd", parsedBy(whole), 1)
+    .action(demo);
+}

@@ -1,0 +1,109 @@
+// The same crowd, played twice.
+import { join } from "node:path";
+import { readEvents, readPayments } from "../api.ts";
+import { playCrowd } from "../crowd/crowd.ts";
+import { describeProgress } from "../crowd/report.ts";
+import type { Summary } from "../crowd/tally.ts";
+import { freePort } from "../programs/child.ts";
+import type { Payment } from "../shop/payments.ts";
+import { urlOf } from "../stack/addresses.ts";
+import { stackSecrets } from "../stack/data-folder.ts";
+import { startServe } from "../stack/serve.ts";
+import { type StackOptions, startStack } from "../stack/stack.ts";
+import { readUntil } from "../wait.ts";
+import type { Giveaway } from "./giveaway.ts";
+
+const DRAIN_SECONDS = 90;
+const PROGRESS_EVERY_SECONDS = 3;
+
+export interface Stage extends Pick<StackOptions, "config" | "renderEnvoy"> {
+  giveaway: Giveaway;
+  folder: string;
+  say: (line: string) => void;
+  signal: AbortSignal;
+}
+
+export interface Run {
+  crowd: Summary;
+  payments: Payment[];
+  /** The sum of the rewards that checkouts were told of. */
+  granted: number;
+  /** The sum of the rewards in the ledger's events. Absent without a ledger. */
+  booked?: number;
+}
+
+function play(url: string, { giveaway, say, signal }: Stage): Promise<Summary> {
+  return playCrowd({
+    ...giveaway.crowd,
+    url,
+    drainSeconds: DRAIN_SECONDS,
+    signal,
+    onSecond: (progress) => {
+      if (progress.second % PROGRESS_EVERY_SECONDS === 0) say(describeProgress(progress));
+    },
+  }).finally(() => signal.throwIfAborted());
+}
+
+function sumOf(amounts: (number | undefined)[]): number {
+  return amounts.reduce((sum: number, amount = 0) => sum + amount, 0);
+}
+
+export async function runUnprotected(stage: Stage): Promise<Run> {
+  const { config, giveaway, signal } = stage;
+  const dataDir = join(stage.folder, "unprotected");
+  const { values: secrets, token } = stackSecrets(dataDir, {});
+  const port = await freePort();
+  const args = ["--config", config, "--data", dataDir, "--capacity", String(giveaway.capacity)];
+  const shop = await startServe({
+    name: "shop",
+    port,
+    args: [...args, "--unprotected"],
+    secrets,
+    signal,
+  });
+  try {
+    const crowd = await play(urlOf(port), stage);
+    const payments = await readPayments({ url: urlOf(port), token });
+    return { crowd, payments, granted: sumOf(payments.map((it) => it.rewardAmount)) };
+  } finally {
+    await shop.stop();
+  }
+}
+
+export async function runProtected(stage: Stage): Promise<Run> {
+  const { config, giveaway, renderEnvoy, signal } = stage;
+  const dataDir = join(stage.folder, "protected");
+  const shopCapacity = giveaway.capacity;
+  const stack = await startStack({
+    config,
+    dataDir,
+    shopCapacity,
+    renderEnvoy,
+    signal,
+    onCrash: stage.say,
+  });
+  try {
+    const {
+      urls,
+      secrets: { token },
+    } = stack;
+    const crowd = await play(urls.edge, stage);
+
+    // The shop replays what is pending, and the ledger books a moment behind Redis.
+    const payments = await readUntil(
+      () => readPayments({ url: urls.backend, token }),
+      (all) => all.every((payment) => payment.rewardOutcome !== "pending"),
+      { signal },
+    );
+    const granted = sumOf(payments.map((it) => it.rewardAmount));
+    async function readBooked(): Promise<number> {
+      const events = await readEvents({ url: urls.ledger, token });
+      const grants = events.filter((event) => event.type === "RewardGrantedEvent");
+      return sumOf(grants.map((event) => event.reward_amount));
+    }
+    const booked = await readUntil(readBooked, (sum) => sum >= granted, { signal });
+    return { crowd, payments, granted, booked };
+  } finally {
+    await stack.stop();
+  }
+}
