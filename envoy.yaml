@@ -46,7 +46,7 @@ static_resources:
                               - SURGEGATE_CONTROL_KEY
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"format":1,"scope":"surgegate","configVersion":"89a47986cd09","mode":"enforce","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"29f9c2b22101","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                   - name: envoy.filters.http.router
                     typed_config:
                       "@type": type.googleapis.com/envoy.extensions.filters.http.router.v3.Router
@@ -74,7 +74,7 @@ static_resources:
                             value: logger
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"role":"logger","format":1,"scope":"surgegate","configVersion":"89a47986cd09","mode":"enforce","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"29f9c2b22101","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                 route_config:
                   name: site
                   virtual_hosts:
@@ -82,24 +82,7 @@ static_resources:
                       domains:
                         - "*"
                       routes:
-                        - name: surgegate_off
-                          match:
-                            prefix: /
-                            runtime_fraction:
-                              runtime_key: surgegate.off
-                              default_value:
-                                numerator: 0
-                          route:
-                            cluster: backend
-                            timeout: 0s
-                            retry_policy:
-                              retry_on: connect-failure,reset-before-request
-                              num_retries: 2
-                          typed_per_filter_config:
-                            surgegate:
-                              "@type": type.googleapis.com/envoy.config.route.v3.FilterConfig
-                              disabled: true
-                        - name: surgegate_core
+                        - name: core
                           match:
                             path_separated_prefix: /pay
                             headers:
@@ -117,40 +100,69 @@ static_resources:
                             surgegate:
                               "@type": type.googleapis.com/envoy.config.route.v3.FilterConfig
                               disabled: true
-                        - name: surgegate_unplain
+                        - name: core_unplain
                           match:
                             path_separated_prefix: /pay
+                            runtime_fraction:
+                              runtime_key: surgegate.enabled
+                              default_value:
+                                numerator: 100
                           route:
                             cluster: backend
                             timeout: 0s
                             retry_policy:
                               retry_on: connect-failure,reset-before-request
                               num_retries: 2
-                        - name: surgegate_gated
+                        - name: gated
                           match:
                             path: /sale/checkout
                             case_sensitive: false
+                            runtime_fraction:
+                              runtime_key: surgegate.enabled
+                              default_value:
+                                numerator: 100
                           route:
                             cluster: backend_gated
                             timeout: 0s
                             idle_timeout: 60s
-                        - name: surgegate_gated
+                        - name: gated
                           match:
                             path: /sale/checkout/
                             case_sensitive: false
+                            runtime_fraction:
+                              runtime_key: surgegate.enabled
+                              default_value:
+                                numerator: 100
                           route:
                             cluster: backend_gated
                             timeout: 0s
                             idle_timeout: 60s
-                        - name: surgegate_gated
+                        - name: gated
                           match:
                             path_separated_prefix: /sale
                             case_sensitive: false
+                            runtime_fraction:
+                              runtime_key: surgegate.enabled
+                              default_value:
+                                numerator: 100
                           route:
                             cluster: backend_gated
                             timeout: 0s
                             idle_timeout: 60s
-                        - name: surgegate_open
+                        - name: other
+                          match:
+                            prefix: /
+                            runtime_fraction:
+                              runtime_key: surgegate.enabled
+                              default_value:
+                                numerator: 100
+                          route:
+                            cluster: backend
+                            timeout: 0s
+                            retry_policy:
+                              retry_on: connect-failure,reset-before-request
+                              num_retries: 2
+                        - name: switched_off
                           match:
                             prefix: /
                           route:
@@ -159,6 +171,10 @@ static_resources:
                             retry_policy:
                               retry_on: connect-failure,reset-before-request
                               num_retries: 2
+                          typed_per_filter_config:
+                            surgegate:
+                              "@type": type.googleapis.com/envoy.config.route.v3.FilterConfig
+                              disabled: true
   clusters:
     - name: backend
       type: STATIC

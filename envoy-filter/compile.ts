@@ -3,7 +3,9 @@ import { packageFile } from "../service/package-file.ts";
 
 const FLAGS = [
   ["--optimizeLevel", "3", "--shrinkLevel", "0"],
-  ["--runtime", "incremental"],
+  ["--enable", "simd"],
+  // This runtime collects garbage only when told to: see assembly/host/garbage.ts.
+  ["--runtime", "minimal"],
   // Envoy calls this export first, as it does for any WASI module.
   ["--exportStart", "_initialize"],
   ["--use", "abort=envoy-filter/assembly/abort/onAbort"],

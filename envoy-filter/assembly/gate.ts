@@ -1,9 +1,10 @@
-import { Request } from "./host/headers";
+import { Request } from "./host/messages";
 import { Allowance } from "./limits/allowance";
 import { PassBuckets } from "./limits/pass-buckets";
 import { CHECKOUT_UNITS, SharedBuckets } from "./limits/shared-buckets";
 import { findPass } from "./pass/find-pass";
-import { Pass, Verifier } from "./pass/verifier";
+import { Pass } from "./pass/pass";
+import { Verifier } from "./pass/verifier";
 import { Classification } from "./paths/classify";
 import { RouteClass } from "./paths/route";
 import { Total, Totals } from "./reporting/totals";

@@ -1,24 +1,15 @@
 // What Envoy calls: the exports of the proxy-wasm ABI 0.2.1. A context is a plugin or a request.
 import "./abort";
+import { isNewestOfItsScope, openStream, plugins, retireOthers, streams } from "./contexts";
+import { collectGarbageIfDue } from "./host/garbage";
 import * as host from "./host/host";
-import { Plugin } from "./plugin";
+import { Outcome, Plugin } from "./plugin";
+import { sampleEndedRequest } from "./reporting/timing";
 import { Settings } from "./settings/settings";
-import { Stream } from "./stream";
 
 const TICK_MS = 100;
 const CONTINUE: u32 = 0;
 const STOP: u32 = 1;
-
-const plugins = new Map<u32, Plugin>();
-const streams = new Map<u32, Stream>();
-
-function isNewestOfItsScope(plugin: Plugin): bool {
-  const oldestFirst = plugins.values();
-  for (let i = oldestFirst.indexOf(plugin) + 1; i < oldestFirst.length; i++) {
-    if (oldestFirst[i].settings.scope === plugin.settings.scope) return false;
-  }
-  return true;
-}
 
 export function proxy_abi_version_0_2_1(): void {}
 
@@ -27,7 +18,7 @@ export function proxy_on_memory_allocate(size: usize): usize {
 }
 
 export function proxy_on_context_create(id: u32, pluginId: u32): void {
-  if (plugins.has(pluginId)) streams.set(id, new Stream(plugins.get(pluginId)));
+  if (plugins.has(pluginId)) openStream(id, plugins.get(pluginId));
 }
 
 /** It also runs in a VM that is thrown away, so it writes nothing that is shared. */
@@ -45,7 +36,9 @@ export function proxy_on_configure(id: u32, size: u32): bool {
 export function proxy_on_tick(id: u32): void {
   if (!plugins.has(id)) return;
   const plugin = plugins.get(id);
+  retireOthers(plugin);
   plugin.onTick(host.monotonicMs(), isNewestOfItsScope(plugin));
+  collectGarbageIfDue(streams.size);
 }
 
 export function proxy_on_http_call_response(
@@ -59,27 +52,28 @@ export function proxy_on_http_call_response(
 }
 
 export function proxy_on_request_headers(id: u32, _headers: u32, isLast: bool): u32 {
-  return !streams.has(id) || streams.get(id).onHeaders(!isLast) ? CONTINUE : STOP;
+  if (!streams.has(id)) return CONTINUE;
+  const stream = streams.get(id);
+  const outcome = stream.plugin.onRequest(host.monotonicMs());
+  stream.isTimed = outcome === Outcome.Timed;
+  stream.isUploading = !isLast;
+  collectGarbageIfDue(streams.size);
+  return outcome === Outcome.Refused ? STOP : CONTINUE;
 }
 
 export function proxy_on_request_body(id: u32, _size: u32, isLast: bool): u32 {
-  if (streams.has(id)) streams.get(id).onBody(isLast);
+  if (isLast && streams.has(id)) streams.get(id).isUploading = false;
   return CONTINUE;
 }
 
-export function proxy_on_response_headers(id: u32, _headers: u32, _isLast: bool): u32 {
-  if (streams.has(id)) streams.get(id).onResponse(host.statusOf(host.HeaderMap.Response));
-  return CONTINUE;
-}
-
-/** As an access logger, the module is called with the plugin's own id. */
+/** A request has ended. As an access logger, the module is called with the plugin's own id. */
 export function proxy_on_log(id: u32): void {
-  if (plugins.has(id)) plugins.get(id).onAccessLog();
-}
-
-export function proxy_on_delete(id: u32): void {
-  if (streams.has(id)) streams.get(id).onEnd();
-  if (plugins.has(id)) plugins.get(id).flush();
-  streams.delete(id);
-  plugins.delete(id);
+  if (streams.has(id)) {
+    const stream = streams.get(id);
+    streams.delete(id);
+    if (stream.isTimed) sampleEndedRequest(stream.plugin.totals, stream.isUploading);
+  } else if (plugins.has(id)) {
+    plugins.get(id).onAccessLog();
+    collectGarbageIfDue(streams.size);
+  }
 }

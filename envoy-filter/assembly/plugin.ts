@@ -1,14 +1,14 @@
 import { Gate } from "./gate";
-import { unpackRequest } from "./host/headers";
 import * as host from "./host/host";
+import { readRequest, readResponse } from "./host/messages";
 import { Allowance } from "./limits/allowance";
 import { Verifier } from "./pass/verifier";
 import { Classifier } from "./paths/classify";
 import { RouteClass } from "./paths/route";
 import { refuse } from "./refuse";
-import { countCoreRequest } from "./reporting/core-timing";
 import { Reporter } from "./reporting/reporter";
 import { Stats } from "./reporting/stats";
+import { sampleEndedRequest } from "./reporting/timing";
 import { Total, Totals } from "./reporting/totals";
 import { readControlKey, readPassKeys } from "./secrets";
 import { Mode } from "./settings/mode";
@@ -32,6 +32,7 @@ function forwardedTotal(routeClass: RouteClass): Total {
 
 /** One configuration in one VM. A VM holds several while a pushed one replaces another. */
 export class Plugin {
+  missedTicks: i32 = 0;
   readonly totals: Totals;
   private readonly stats: Stats = new Stats();
   private readonly classifier: Classifier;
@@ -66,7 +67,7 @@ export class Plugin {
   }
 
   onRequest(nowMs: f64): Outcome {
-    const request = unpackRequest(host.packedRequestHeaders());
+    const request = readRequest();
     const route = this.classifier.classify(request);
     if (route.routeClass === RouteClass.Core) return Outcome.Untimed;
 
@@ -83,9 +84,15 @@ export class Plugin {
     return Outcome.Timed;
   }
 
+  /**
+   * Core routes have the filter switched off. The same module, loaded as an access logger in a VM
+   * of its own, times them after they have ended, where nothing that it does can fail them.
+   */
   onAccessLog(): void {
-    const route = this.classifier.classify(unpackRequest(host.packedRequestHeaders()));
-    if (route.routeClass === RouteClass.Core) countCoreRequest(this.totals);
+    const request = readRequest();
+    if (this.classifier.classify(request).routeClass !== RouteClass.Core) return;
+    this.totals.add(Total.ForwardedCore);
+    sampleEndedRequest(this.totals, !request.isGet);
   }
 
   /** Of several plugins with one scope, only the newest speaks for the Envoy. */
@@ -100,7 +107,8 @@ export class Plugin {
   }
 
   onReportAnswered(bodySize: u32, nowMs: f64): void {
-    const isOk = host.statusOf(host.HeaderMap.CallResponse) === 200 && bodySize <= MAX_SHARE_BYTES;
+    const isOk =
+      readResponse(host.HeaderMap.CallResponse).status === 200 && bodySize <= MAX_SHARE_BYTES;
     const body = isOk ? host.readBuffer(host.HostBuffer.CallResponseBody, bodySize) : "";
     if (this.allowance.accept(parseJson(body), nowMs)) this.stats.reportsAnswered.pending++;
     else this.stats.reportsFailed.pending++;

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { filterVersion } from "../../cli/render/envoy/settings.ts";
 import { keyFingerprint, parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { passVectors, vectorKeys } from "../../contracts/vectors/passes.ts";
 import { pathVectors, vectorRoutes } from "../../contracts/vectors/paths.ts";
@@ -63,8 +64,9 @@ describe("the exchange with the admitter", () => {
     await expect.poll(site.totals).toMatchObject({ forwarded, withoutPass: 1 });
     await expect.poll(() => sum(site.totals().latency)).toBe(6);
     expect(sum(site.totals().unitsByPassAge)).toBe(7);
+    const configVersion = filterVersion(site.loaded);
     const keyFingerprints = await Promise.all(parsePassKeys(vectorKeys).map(keyFingerprint));
-    expect(site.admitter.reports.at(-1)).toMatchObject({ configVersion: "test", keyFingerprints });
+    expect(site.admitter.reports.at(-1)).toMatchObject({ configVersion, keyFingerprints });
     expect(await site.stat("surgegate_filter_allowed_total")).toBe(3);
     expect(await site.stat("surgegate_filter_pass_required_total")).toBe(1);
 

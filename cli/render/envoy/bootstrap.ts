@@ -1,12 +1,12 @@
 import { SurgegateError } from "../../../contracts/errors.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters, backendClusters, socketAddress } from "./clusters.ts";
-import { catchAllRoute, envoyRoutes, type Pools } from "./routes.ts";
-import { accessLoggers, httpFilter, localFile, SECRET_NAMES, typed } from "./wasm.ts";
+import { envoyRoutes } from "./routes.ts";
+import { accessLoggers, connectionManagerWith, SECRET_NAMES, typed, wasmFilter } from "./wasm.ts";
 import { yamlFile } from "./yaml.ts";
 
 export interface EnvoyOptions {
-  /** Where Envoy takes traffic. Its admin interface is always on loopback. */
+  /** These three default to `filter.listen`. The admin interface is always on loopback. */
   host?: string;
   port?: number;
   adminPort?: number;
@@ -15,7 +15,6 @@ export interface EnvoyOptions {
 }
 
 const DEFAULT_BACKEND = "http://127.0.0.1:9000";
-const POOLS: Pools = { core: "backend", gated: "backend_gated" };
 
 function backendUrl({ config }: LoadedConfig): string {
   const { origin, pathname } = new URL(config.backend ?? DEFAULT_BACKEND);
@@ -25,25 +24,22 @@ function backendUrl({ config }: LoadedConfig): string {
 }
 
 function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
-  const routes = [...envoyRoutes(loaded.config, POOLS), catchAllRoute(POOLS)];
+  const routes = envoyRoutes(loaded.config);
   const router = typed("envoy.extensions.filters.http.router.v3.Router");
-  return typed(
-    "envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager",
-    {
-      stat_prefix: "ingress",
-      // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys. One hop is the edge.
-      use_remote_address: true,
-      xff_num_trusted_hops: 1,
-      request_headers_timeout: "30s",
-      upgrade_configs: [{ upgrade_type: "websocket" }],
-      http_filters: [
-        httpFilter(loaded, localFile(wasmPath)),
-        { name: "envoy.filters.http.router", typed_config: router },
-      ],
-      access_log: accessLoggers(loaded, localFile(wasmPath)),
-      route_config: { name: "site", virtual_hosts: [{ name: "site", domains: ["*"], routes }] },
-    },
-  );
+  return connectionManagerWith({
+    stat_prefix: "ingress",
+    // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys. One hop is the edge.
+    use_remote_address: true,
+    xff_num_trusted_hops: 1,
+    request_headers_timeout: "30s",
+    upgrade_configs: [{ upgrade_type: "websocket" }],
+    http_filters: [
+      wasmFilter(loaded, wasmPath),
+      { name: "envoy.filters.http.router", typed_config: router },
+    ],
+    access_log: accessLoggers(loaded, wasmPath),
+    route_config: { name: "site", virtual_hosts: [{ name: "site", domains: ["*"], routes }] },
+  });
 }
 
 /**
@@ -53,18 +49,16 @@ function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
  */
 export function renderEnvoy(loaded: LoadedConfig, options: EnvoyOptions = {}): string {
   const { config } = loaded;
-  const { host = "127.0.0.1", port = 10000, adminPort = 9901 } = options;
-  const manager = {
-    name: "envoy.filters.network.http_connection_manager",
-    typed_config: connectionManager(loaded, options.wasmPath ?? "dist/filter.wasm"),
-  };
+  const { listen } = config.filter;
+  const { host = listen.host, port = listen.port, adminPort = listen.adminPort } = options;
+  const manager = connectionManager(loaded, options.wasmPath ?? "dist/filter.wasm");
   const listener = {
     name: "ingress",
     address: socketAddress(host, port),
     filter_chains: [{ filters: [manager] }],
   };
-  const backends = backendClusters(backendUrl(loaded), POOLS, config.filter.caFile);
-  return yamlFile([`Envoy needs ${SECRET_NAMES.join(" and ")} in its environment.`], {
+  const backends = backendClusters(backendUrl(loaded), config.filter.caFile);
+  return yamlFile(`Envoy needs ${SECRET_NAMES.join(" and ")} in its environment.`, {
     admin: { address: socketAddress("127.0.0.1", adminPort) },
     // The off switch is set through this layer.
     layered_runtime: { layers: [{ name: "admin", admin_layer: {} }] },

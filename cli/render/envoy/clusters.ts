@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import type { Config } from "../../../contracts/config/config.ts";
-import type { Pools } from "./routes.ts";
+import { CORE_CLUSTER, GATED_CLUSTER } from "./routes.ts";
 import { ADMITTER_CLUSTER } from "./settings.ts";
 import { typed } from "./wasm.ts";
 
@@ -66,10 +66,10 @@ function cluster(name: string, url: string, caFile: string): object {
   };
 }
 
-export function backendClusters(url: string, pools: Pools, caFile: string): object[] {
+export function backendClusters(url: string, caFile: string): object[] {
   return [
-    { ...cluster(pools.core, url, caFile), circuit_breakers: { thresholds: [CORE_LIMITS] } },
-    { ...cluster(pools.gated, url, caFile), circuit_breakers: { thresholds: [GATED_LIMITS] } },
+    { ...cluster(CORE_CLUSTER, url, caFile), circuit_breakers: { thresholds: [CORE_LIMITS] } },
+    { ...cluster(GATED_CLUSTER, url, caFile), circuit_breakers: { thresholds: [GATED_LIMITS] } },
   ];
 }
 

@@ -1,15 +1,22 @@
-// Envoy route matches for our routes. A core match may miss a request, which then meets the filter.
-// A gated match may catch too much. Neither may err the other way, or the filter can be bypassed.
+// Which requests Envoy takes for each of our routes. A core match may miss a request, which then
+// meets the filter. A gated match may catch too much. An error the other way would be a bypass.
 // Each regular expression stays under Envoy's default program size of 100.
 import type { Route } from "../../../contracts/config/routes.ts";
 import { toAscii } from "../../../contracts/paths/readings.ts";
 
-export interface RouteMatch {
-  prefix?: string;
-  path?: string;
-  path_separated_prefix?: string;
-  case_sensitive?: boolean;
-  headers?: object[];
+/** A missing header does not match the expression. */
+export interface HeaderTest {
+  name: string;
+  regex: string;
+  isNegated?: boolean;
+}
+
+export interface Match {
+  /** A prefix has no trailing slash, and covers itself and all below it. */
+  path: string;
+  isPrefix: boolean;
+  ignoresCase: boolean;
+  headers: HeaderTest[];
 }
 
 const FORWARDED_HOST = "x-forwarded-host";
@@ -18,78 +25,64 @@ const FORWARDED_HOST = "x-forwarded-host";
 const INERT = String.raw`(?:[!"$&-\-0-:<->@-\[\]-~]|%[89A-Fa-f][0-9A-Fa-f])`;
 
 /** A target with one reading: each segment has an inert byte, and nothing else but dots. */
-const PLAIN_TARGET = String.raw`(?:/\.*${INERT}(?:\.|${INERT})*)*/?(?:\?\C*)?`;
+export const isPlain: HeaderTest = {
+  name: ":path",
+  regex: String.raw`(?:/\.*${INERT}(?:\.|${INERT})*)*/?(?:\?\C*)?`,
+};
 
-function headerIs(name: string, regex: string): object {
-  return { name, string_match: { safe_regex: { regex } } };
-}
+const noForwardedHost = { name: FORWARDED_HOST, regex: String.raw`\C+`, isNegated: true };
 
-function hostPattern(host: string): string {
-  const name = host.replace(/[.[\]]/g, String.raw`\$&`).replace("*", String.raw`\C*`);
+function hostPattern(host: string, wildcard = String.raw`\C*`): string {
+  const name = host.replace(/[.[\]]/g, String.raw`\$&`).replace("*", wildcard);
   return String.raw`(?i:${name})\.?(?::\d*)?`;
 }
 
-const noForwardedHost = {
-  name: FORWARDED_HOST,
-  string_match: { exact: "" },
-  treat_missing_header_as_empty: true,
-};
-
-function authorityIsOrigin(origin: string): object {
-  return headerIs(":authority", hostPattern(origin));
+function authorityIs(host: string): HeaderTest {
+  return { name: ":authority", regex: hostPattern(host) };
 }
 
-function visitorAuthorityIs(host: string, origin: string | undefined): object[] {
-  const named = headerIs(":authority", hostPattern(host));
-  return origin ? [named, { ...authorityIsOrigin(origin), invert_match: true }] : [named];
+function visitorAuthorityIs(host: string, origin: string | undefined): HeaderTest[] {
+  return origin
+    ? [authorityIs(host), { ...authorityIs(origin), isNegated: true }]
+    : [authorityIs(host)];
 }
 
 /** The sets of headers under which some reading of the host is `host`. */
-function anyReadingIs(host: string, origin: string | undefined): object[][] {
+function anyReadingIs(host: string, origin: string | undefined): HeaderTest[][] {
   const inList = String.raw`(?:\C*,)?\s*${hostPattern(host)}\s*(?:,\C*)?`;
-  const named = [visitorAuthorityIs(host, origin), [headerIs(FORWARDED_HOST, inList)]];
-  return origin ? [...named, [authorityIsOrigin(origin), noForwardedHost]] : named;
+  const named = [visitorAuthorityIs(host, origin), [{ name: FORWARDED_HOST, regex: inList }]];
+  return origin ? [...named, [authorityIs(origin), noForwardedHost]] : named;
 }
 
 /** The sets of headers under which every reading of the host is `host`. */
-function everyReadingIs(host: string, origin: string | undefined): object[][] {
-  const forwarded = headerIs(FORWARDED_HOST, hostPattern(host).replace(String.raw`\C`, "[\\w.-]"));
+function everyReadingIs(host: string, origin: string | undefined): HeaderTest[][] {
+  const forwarded = { name: FORWARDED_HOST, regex: hostPattern(host, String.raw`[\w.-]*`) };
   const authority = visitorAuthorityIs(host, origin);
   const direct = [
     [...authority, noForwardedHost],
     [...authority, forwarded],
   ];
-  return origin ? [...direct, [authorityIsOrigin(origin), forwarded]] : direct;
+  return origin ? [...direct, [authorityIs(origin), forwarded]] : direct;
 }
 
-function pathMatch(pattern: string): RouteMatch {
-  if (pattern === "/*") return { prefix: "/" };
-  const path = toAscii(pattern);
-  return path.endsWith("/*") ? { path_separated_prefix: path.slice(0, -2) } : { path };
-}
-
-/** An exact path with and without its trailing slash. */
-function slashVariants(pattern: string): string[] {
-  if (pattern === "/" || pattern.endsWith("/*")) return [pattern];
-  const bare = pattern.replace(/\/$/, "");
-  return [bare, `${bare}/`];
+function pathOf(route: Route): { path: string; isPrefix: boolean } {
+  const isPrefix = route.path.endsWith("/*");
+  return { path: toAscii(isPrefix ? route.path.slice(0, -2) : route.path), isPrefix };
 }
 
 /** Catches every plain target that some router may take for this route. */
-export function gatedMatches({ path, host }: Route, origin: string | undefined): RouteMatch[] {
-  const headerSets = host === undefined ? [undefined] : anyReadingIs(host, origin);
-  return slashVariants(path).flatMap((variant) =>
-    headerSets.map((headers) => ({ ...pathMatch(variant), case_sensitive: false, headers })),
+export function gatedMatches(route: Route, origin: string | undefined): Match[] {
+  const { path, isPrefix } = pathOf(route);
+  const bare = path.replace(/\/$/, "");
+  const spellings = isPrefix || path === "/" ? [path] : [bare, `${bare}/`];
+  const headerSets = route.host === undefined ? [[]] : anyReadingIs(route.host, origin);
+  return spellings.flatMap((spelling) =>
+    headerSets.map((headers) => ({ path: spelling, isPrefix, ignoresCase: true, headers })),
   );
 }
 
 /** Catches requests that are sent as this route, whatever else they may be read as. */
-export function coreMatches({ path, host }: Route, origin: string | undefined): RouteMatch[] {
-  const headerSets = host === undefined ? [undefined] : everyReadingIs(host, origin);
-  return headerSets.map((headers) => ({ ...pathMatch(path), headers }));
-}
-
-/** Narrows a match to targets with one reading. */
-export function whenPlain(match: RouteMatch): RouteMatch {
-  return { ...match, headers: [...(match.headers ?? []), headerIs(":path", PLAIN_TARGET)] };
+export function coreMatches(route: Route, origin: string | undefined): Match[] {
+  const headerSets = route.host === undefined ? [[]] : everyReadingIs(route.host, origin);
+  return headerSets.map((headers) => ({ ...pathOf(route), ignoresCase: false, headers }));
 }

@@ -1,56 +1,65 @@
+// The routes of a whole envoy.yaml.
 import type { Config } from "../../../contracts/config/config.ts";
-import { coreMatches, gatedMatches, type RouteMatch, whenPlain } from "./matches.ts";
+import { coreMatches, gatedMatches, type HeaderTest, isPlain, type Match } from "./matches.ts";
 import { originHost } from "./settings.ts";
-import { FILTER_NAME, typed } from "./wasm.ts";
+import { FILTER_NAME, typed, WHILE_ENABLED } from "./wasm.ts";
 
-/** Set this key of Envoy's runtime to 100, and no request meets the filter. */
-const OFF_SWITCH = "surgegate.off";
+/** With a connection pool of their own, gated requests cannot use up core's. */
+export const CORE_CLUSTER = "backend";
+export const GATED_CLUSTER = "backend_gated";
 
-/** Where requests go. With a pool of their own, gated requests cannot use up core's. */
-export interface Pools {
-  core: string;
-  gated: string;
-}
-
-const WITHOUT_FILTER = {
-  typed_per_filter_config: {
-    [FILTER_NAME]: typed("envoy.config.route.v3.FilterConfig", { disabled: true }),
-  },
-};
-
-// A timeout of 0 is none: how long an answer may take is the backend's to say. These two failures
-// come before the backend has seen the request, so a retry cannot charge twice.
-const FORWARDING = {
+const TO_CORE = {
+  cluster: CORE_CLUSTER,
+  // None: how long an answer may take is the backend's to say.
   timeout: "0s",
+  // These two failures come before the backend has seen the request, so no retry charges twice.
   retry_policy: { retry_on: "connect-failure,reset-before-request", num_retries: 2 },
 };
+const TO_GATED = { cluster: GATED_CLUSTER, timeout: "0s", idle_timeout: "60s" };
 
-/** The off switch, then the config's routes in their order. Other paths match none of them. */
-export function envoyRoutes(config: Config, pools: Pools): object[] {
-  const origin = originHost(config);
-  const toCore = { cluster: pools.core, ...FORWARDING };
-  const toGated = { cluster: pools.gated, timeout: "0s", idle_timeout: "60s" };
+const EVERYTHING: Match = { path: "", isPrefix: true, ignoresCase: false, headers: [] };
 
-  const core = (match: RouteMatch): object[] => [
-    { name: "surgegate_core", match: whenPlain(match), route: toCore, ...WITHOUT_FILTER },
-    // Such as /pay/../sale. The filter passes it unless a reading is gated.
-    { name: "surgegate_unplain", match, route: toCore },
-  ];
-  const gated = (match: RouteMatch): object => ({ name: "surgegate_gated", match, route: toGated });
-  const routes = config.routes.flatMap((route) =>
-    route.class === "core"
-      ? coreMatches(route, origin).flatMap(core)
-      : gatedMatches(route, origin).map(gated),
-  );
-  const whenOff = { runtime_key: OFF_SWITCH, default_value: { numerator: 0 } };
-  const offMatch = { prefix: "/", runtime_fraction: whenOff };
-  return [{ name: "surgegate_off", match: offMatch, route: toCore, ...WITHOUT_FILTER }, ...routes];
+function headerMatcher({ name, regex, isNegated }: HeaderTest): object {
+  const negation = isNegated ? { invert_match: true, treat_missing_header_as_empty: true } : {};
+  return { name, string_match: { safe_regex: { regex } }, ...negation };
 }
 
-export function catchAllRoute(pools: Pools): object {
+function routeMatch({ path, isPrefix, ignoresCase, headers }: Match): object {
+  const prefix = path === "" ? { prefix: "/" } : { path_separated_prefix: path };
   return {
-    name: "surgegate_open",
-    match: { prefix: "/" },
-    route: { cluster: pools.core, ...FORWARDING },
+    ...(isPrefix ? prefix : { path }),
+    case_sensitive: ignoresCase ? false : undefined,
+    headers: headers.length > 0 ? headers.map(headerMatcher) : undefined,
   };
+}
+
+function withFilter(name: string, match: Match, route: object): object {
+  return { name, match: { ...routeMatch(match), runtime_fraction: WHILE_ENABLED }, route };
+}
+
+function withoutFilter(name: string, match: Match): object {
+  const off = { [FILTER_NAME]: typed("envoy.config.route.v3.FilterConfig", { disabled: true }) };
+  return { name, match: routeMatch(match), route: TO_CORE, typed_per_filter_config: off };
+}
+
+function coreRoutes(match: Match): object[] {
+  return [
+    withoutFilter("core", { ...match, headers: [...match.headers, isPlain] }),
+    // Such as /pay/../sale. The filter passes it unless a reading is gated.
+    withFilter("core_unplain", match, TO_CORE),
+  ];
+}
+
+export function envoyRoutes(config: Config): object[] {
+  const origin = originHost(config);
+  const configured = config.routes.flatMap((route) =>
+    route.class === "core"
+      ? coreMatches(route, origin).flatMap(coreRoutes)
+      : gatedMatches(route, origin).map((match) => withFilter("gated", match, TO_GATED)),
+  );
+  return [
+    ...configured,
+    withFilter("other", EVERYTHING, TO_CORE),
+    withoutFilter("switched_off", EVERYTHING),
+  ];
 }

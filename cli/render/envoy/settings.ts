@@ -2,14 +2,16 @@
 import type { Config } from "../../../contracts/config/config.ts";
 import { passCookieName } from "../../../contracts/config/rooms.ts";
 import { REPORT_PATH } from "../../../contracts/messages/filter.ts";
+import { versionOf } from "../../../service/config/load.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 
 const FORMAT = 1;
 
 export const ADMITTER_CLUSTER = "surgegate_admitter";
 
-/** The name by which the Worker reaches Envoy, unless visitors use that name too. */
+/** The name by which the Worker reaches Envoy, where hosts matter and visitors use other names. */
 export function originHost({ edge, routes }: Config): string | undefined {
+  if (routes.every((route) => route.host === undefined)) return undefined;
   const host = edge.origin && new URL(edge.origin).hostname.replace(/\.$/, "");
   return routes.some((route) => route.host === host) ? undefined : host;
 }
@@ -25,32 +27,40 @@ function roomsInUse({ filter, routes, rooms }: Config): object {
   return Object.fromEntries(settings);
 }
 
-function reportTarget(admitterUrl: string, cluster: string): object {
+function reportTarget(admitterUrl: string): object {
   const { host, pathname } = new URL(admitterUrl);
-  return { cluster, authority: host, path: pathname.replace(/\/$/, "") + REPORT_PATH };
+  return {
+    cluster: ADMITTER_CLUSTER,
+    authority: host,
+    path: pathname.replace(/\/$/, "") + REPORT_PATH,
+  };
 }
 
-function commonSettings({ config, version }: LoadedConfig): object {
+/** What only a new Envoy config can change. */
+function fixedSettings(config: Config): object {
   const { requirePass } = config.filter;
   return {
     format: FORMAT,
     scope: "surgegate",
-    configVersion: version,
-    mode: config.mode,
     originHost: originHost(config),
     routes: config.routes.map((route) => (requirePass ? route : { ...route, room: undefined })),
     rooms: roomsInUse(config),
-    requestsPerSecond: config.limits.requestsPerSecond,
-    perPass: config.limits.perPass,
   };
 }
 
-export function filterSettings(loaded: LoadedConfig, admitterCluster = ADMITTER_CLUSTER): object {
+/** The `configVersion` that a filter reports. Limits and mode come live, so they are no part of it. */
+export function filterVersion({ config }: LoadedConfig): string {
+  return versionOf(fixedSettings(config));
+}
+
+function commonSettings(loaded: LoadedConfig): object {
+  const { mode, limits } = loaded.config;
+  return { ...fixedSettings(loaded.config), configVersion: filterVersion(loaded), mode, ...limits };
+}
+
+export function filterSettings(loaded: LoadedConfig): object {
   const { admitter } = loaded.config;
-  return {
-    ...commonSettings(loaded),
-    admitter: admitter && reportTarget(admitter.url, admitterCluster),
-  };
+  return { ...commonSettings(loaded), admitter: admitter && reportTarget(admitter.url) };
 }
 
 export function loggerSettings(loaded: LoadedConfig): object {

@@ -10,6 +10,14 @@ const VM_ID = "surgegate";
 
 export const SECRET_NAMES = ["SURGEGATE_PASS_KEYS", "SURGEGATE_CONTROL_KEY"];
 
+export const CONNECTION_MANAGER = "envoy.filters.network.http_connection_manager";
+
+/** The off switch: with this key of Envoy's runtime at 0, no request meets the filter. */
+export const WHILE_ENABLED = {
+  runtime_key: "surgegate.enabled",
+  default_value: { numerator: 100 },
+};
+
 export function typed(type: string, fields: object = {}): object {
   return { "@type": `type.googleapis.com/${type}`, ...fields };
 }
@@ -18,20 +26,21 @@ function text(value: string): object {
   return typed("google.protobuf.StringValue", { value });
 }
 
-function vm(code: object): object {
-  return { vm_id: VM_ID, runtime: "envoy.wasm.runtime.v8", code };
+function vm(filename: string): object {
+  return { vm_id: VM_ID, runtime: "envoy.wasm.runtime.v8", code: { local: { filename } } };
 }
 
-export function localFile(filename: string): object {
-  return { local: { filename } };
+export function connectionManagerWith(fields: object): object {
+  const type = "envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager";
+  return { name: CONNECTION_MANAGER, typed_config: typed(type, fields) };
 }
 
-export function httpFilter(loaded: LoadedConfig, code: object): object {
+export function wasmFilter(loaded: LoadedConfig, wasmPath: string): object {
   const config = {
     name: "surgegate",
     // After a trap, the next request gets a new VM.
     failure_policy: "FAIL_RELOAD",
-    vm_config: { ...vm(code), environment_variables: { host_env_keys: SECRET_NAMES } },
+    vm_config: { ...vm(wasmPath), environment_variables: { host_env_keys: SECRET_NAMES } },
     configuration: text(JSON.stringify(filterSettings(loaded))),
   };
   const type = "envoy.extensions.filters.http.wasm.v3.Wasm";
@@ -45,7 +54,7 @@ function pathStartsWith(pattern: string): object {
 }
 
 /** None when there is no core route to time. */
-export function accessLoggers(loaded: LoadedConfig, code: object): object[] {
+export function accessLoggers(loaded: LoadedConfig, wasmPath: string): object[] {
   const coreRoutes = loaded.config.routes.filter((route) => route.class === "core");
   const filters = coreRoutes.map((route) => pathStartsWith(route.path));
   if (filters.length === 0) return [];
@@ -53,7 +62,7 @@ export function accessLoggers(loaded: LoadedConfig, code: object): object[] {
   const config = {
     name: "surgegate_logger",
     // A VM configuration of its own gives it a VM of its own, which outlives a trap in the filter.
-    vm_config: { ...vm(code), configuration: text("logger") },
+    vm_config: { ...vm(wasmPath), configuration: text("logger") },
     configuration: text(JSON.stringify(loggerSettings(loaded))),
   };
   const type = "envoy.extensions.access_loggers.wasm.v3.WasmAccessLog";

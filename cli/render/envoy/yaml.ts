@@ -2,10 +2,12 @@ import { stringify } from "yaml";
 
 const NOTICE = 'Written by "surgegate render". Edit surgegate.yaml and render again.';
 
-/** A YAML file of one or more documents, under a comment. */
-export function yamlFile(comment: string[], ...documents: unknown[]): string {
-  const header = [NOTICE, ...comment].map((line) => `# ${line}\n`).join("");
+export function yamlFile(comment: string, content: object): string {
+  const header = `# ${NOTICE}\n# ${comment}\n`;
+  // An empty list has no items to paste, and "[]" would break the list that it is pasted into.
+  if (Array.isArray(content) && content.length === 0) return `${header}# This config needs none.\n`;
   // Kubernetes reads YAML 1.1, where a bare "off" is false.
-  const options = { aliasDuplicateObjects: false, lineWidth: 0, version: "1.1" } as const;
-  return header + documents.map((document) => stringify(document, options)).join("---\n");
+  return (
+    header + stringify(content, { aliasDuplicateObjects: false, lineWidth: 0, version: "1.1" })
+  );
 }

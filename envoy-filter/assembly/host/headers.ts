@@ -18,40 +18,50 @@ export function packHeaders(fields: string[]): ArrayBuffer {
   return packed;
 }
 
-/** What the filter needs of a request. A header that is missing is empty. */
-export class Request {
-  target: string = "";
-  authority: string = "";
-  forwardedHosts: string = "";
-  passHeader: string = "";
-  cookies: string = "";
-}
+/** Walks packed headers where they lie, so only the values that are wanted are copied. */
+export class HeaderCursor {
+  private left: i32;
+  private sizes: usize;
+  private name: usize = 0;
+  private nameSize: i32 = 0;
+  private value: usize;
+  private valueSize: i32 = -1;
 
-function joined(earlier: string, separator: string, value: string): string {
-  return earlier.length === 0 ? value : earlier + separator + value;
-}
-
-/** One pass over all headers costs less than a look-up of each, and sees repeated ones. */
-export function unpackRequest(packed: usize): Request {
-  const request = new Request();
-  const count = packed === 0 ? 0 : load<i32>(packed);
-  let name = packed + 4 + 8 * count;
-  for (let i = 0; i < count; i++) {
-    const nameSize = load<i32>(packed + 4 + 8 * i);
-    const size = load<i32>(packed + 8 + 8 * i);
-    const value = name + nameSize + 1;
-    if (isTextAt(name, nameSize, ":path")) {
-      request.target = textAt(value, size);
-    } else if (isTextAt(name, nameSize, ":authority")) {
-      request.authority = textAt(value, size);
-    } else if (isTextAt(name, nameSize, "cookie")) {
-      request.cookies = joined(request.cookies, ";", textAt(value, size));
-    } else if (isTextAt(name, nameSize, "surgegate-pass")) {
-      request.passHeader = joined(request.passHeader, ",", textAt(value, size));
-    } else if (isTextAt(name, nameSize, "x-forwarded-host")) {
-      request.forwardedHosts = joined(request.forwardedHosts, ",", textAt(value, size));
-    }
-    name = value + size + 1;
+  /** The address 0 stands for no headers. */
+  constructor(packed: usize) {
+    const count = packed === 0 ? 0 : load<i32>(packed);
+    this.left = count;
+    this.sizes = packed + 4;
+    this.value = packed + 4 + 8 * count;
   }
-  return request;
+
+  /** Moves to the next header, or at first to the first. False when there is none. */
+  next(): bool {
+    if (this.left-- <= 0) return false;
+    this.name = this.value + this.valueSize + 1;
+    this.nameSize = load<i32>(this.sizes);
+    this.value = this.name + this.nameSize + 1;
+    this.valueSize = load<i32>(this.sizes + 4);
+    this.sizes += 8;
+    return true;
+  }
+
+  isNamed(name: string): bool {
+    return this.nameSize === name.length && isTextAt(this.name, name);
+  }
+
+  holds(value: string): bool {
+    return this.valueSize === value.length && isTextAt(this.value, value);
+  }
+
+  text(): string {
+    return textAt(this.value, this.valueSize);
+  }
+
+  /** For a header that Envoy writes, and that holds only digits. */
+  number(): i32 {
+    let number = 0;
+    for (let i = 0; i < this.valueSize; i++) number = 10 * number + (load<u8>(this.value + i) & 15);
+    return number;
+  }
 }

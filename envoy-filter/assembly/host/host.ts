@@ -1,7 +1,7 @@
 // The binding to Envoy: every host call is made here. No status that the host returns is a trap.
 import { bytesOf, textAt } from "../text/bytes";
 import * as abi from "./env";
-import { packHeaders } from "./headers";
+import { HeaderCursor, packHeaders } from "./headers";
 import * as wasi from "./wasi_snapshot_preview1";
 
 export enum LogLevel {
@@ -26,7 +26,6 @@ export enum MetricKind {
 const OK: u32 = 0;
 const MONOTONIC_CLOCK: u32 = 1;
 const NOT_GRPC = -1;
-const STATUS = bytesOf(":status");
 
 /** The host ignores the version of a key that is missing, so this one creates and never replaces. */
 export const VERSION_OF_NOTHING: u32 = 0xffffffff;
@@ -101,22 +100,10 @@ export function readBuffer(buffer: HostBuffer, size: u32): string {
   return returnedText(abi.proxy_get_buffer_bytes(buffer, 0, size, dataOut, sizeOut));
 }
 
-/** The address of the request's packed headers, valid until the next host call, or 0. */
-export function packedRequestHeaders(): usize {
-  const status = abi.proxy_get_header_map_pairs(HeaderMap.Request, dataOut, sizeOut);
-  return status === OK && load<u32>(sizeOut) > 0 ? load<usize>(dataOut) : 0;
-}
-
-/** The first header of that name. Empty when there is none. */
-export function header(map: HeaderMap, name: ArrayBuffer): string {
-  return returnedText(
-    abi.proxy_get_header_map_value(map, addressOf(name), name.byteLength, dataOut, sizeOut),
-  );
-}
-
-/** 0 when there was no response. */
-export function statusOf(map: HeaderMap): i32 {
-  return I32.parseInt(header(map, STATUS), 10);
+/** Valid until the next host call. */
+export function readHeaders(map: HeaderMap): HeaderCursor {
+  const status = abi.proxy_get_header_map_pairs(map, dataOut, sizeOut);
+  return new HeaderCursor(status === OK && load<u32>(sizeOut) > 0 ? load<usize>(dataOut) : 0);
 }
 
 /** One of Envoy's durations, such as `request\0duration`. Negative when it is missing. */

@@ -14,17 +14,10 @@ enum Field {
   Count,
 }
 
-/** FNV-1a, cut to the 53 bits that a shared field holds. */
-function hashOf(passId: string): u64 {
-  let hash: u64 = 0xcbf29ce4 * (u64(1) << 32) + 0x84222325;
-  for (let i = 0; i < passId.length; i++) hash = (hash ^ u64(passId.charCodeAt(i))) * 0x100000001b3;
-  return (hash ^ (hash >> 32)) & ((u64(1) << 53) - 1);
-}
-
 export class PassBuckets {
   private readonly slot: SharedRecord;
   private readonly bucket: Bucket = new Bucket();
-  private hash: u64 = 0;
+  private passId: u64 = 0;
   private isOwner: bool = false;
 
   constructor(
@@ -35,8 +28,9 @@ export class PassBuckets {
   }
 
   /** How long until the pass may make a request: 0 for now. It takes nothing. */
-  look(passId: string, nowMs: f64): f64 {
-    this.hash = hashOf(passId);
+  look(passId: u64, nowMs: f64): f64 {
+    // A shared field holds 53 bits.
+    this.passId = passId >> 11;
     return this.refill(nowMs);
   }
 
@@ -44,7 +38,7 @@ export class PassBuckets {
   take(nowMs: f64): f64 {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       if (!this.isOwner) return 0;
-      this.slot.set(Field.Owner, f64(this.hash));
+      this.slot.set(Field.Owner, f64(this.passId));
       this.slot.set(Field.Tokens, this.bucket.tokens - 1);
       if (this.slot.write()) return 0;
       const waitMs = this.refill(nowMs);
@@ -55,12 +49,12 @@ export class PassBuckets {
 
   private refill(nowMs: f64): f64 {
     const slot = this.slot;
-    const tokens = slot.read(u16(this.hash % SLOTS)) ? slot.get(Field.Tokens) : Infinity;
+    const tokens = slot.read(u16(this.passId % SLOTS)) ? slot.get(Field.Tokens) : Infinity;
     const elapsedMs = max(0, nowMs - slot.get(Field.RefilledAtMs));
     slot.set(Field.RefilledAtMs, slot.get(Field.RefilledAtMs) + elapsedMs);
     const burst = max(1, this.allowance.passBurst);
     this.bucket.refill(tokens, elapsedMs, this.allowance.passPerSecond, burst);
-    this.isOwner = slot.get(Field.Owner) === f64(this.hash) || this.bucket.tokens >= burst;
+    this.isOwner = slot.get(Field.Owner) === f64(this.passId) || this.bucket.tokens >= burst;
     return this.isOwner ? this.bucket.waitMsFor(1) : 0;
   }
 }

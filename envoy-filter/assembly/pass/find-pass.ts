@@ -1,15 +1,11 @@
-import { Request } from "../host/headers";
+import { Request } from "../host/messages";
 import { Room } from "../settings/room";
-import { find, trimmed } from "../text/ascii";
+import { find, skipSpace, trimmedEnd } from "../text/ascii";
 import { code } from "../text/bytes";
-import { Pass, Verifier } from "./verifier";
+import { Pass } from "./pass";
+import { Verifier } from "./verifier";
 
 const MAX_PASS_COOKIES = 3;
-
-function unquoted(value: string): string {
-  const quoted = value.length > 1 && value.startsWith('"') && value.endsWith('"');
-  return quoted ? value.slice(1, -1) : value;
-}
 
 function passFor(room: Room, token: string, verifier: Verifier, expiredByMs: f64): Pass | null {
   const pass = verifier.verify(token);
@@ -26,14 +22,19 @@ export function findPass(
 ): Pass | null {
   let pass = passFor(room, request.passHeader, verifier, expiredByMs);
   const cookies = request.cookies;
+  const prefix = room.cookiePrefix;
+  let semicolon = -1;
+  let comma = -1;
   let start = 0;
   let tried = 0;
   while (pass === null && start < cookies.length && tried < MAX_PASS_COOKIES) {
-    const end = find(cookies, code(";"), start);
-    let equals = start;
-    while (equals < end && cookies.charCodeAt(equals) !== code("=")) equals++;
-    if (equals < end && trimmed(cookies, start, equals) === room.cookie) {
-      pass = passFor(room, unquoted(trimmed(cookies, equals + 1, end)), verifier, expiredByMs);
+    // Some proxies join Cookie lines with a comma.
+    if (semicolon < start) semicolon = find(cookies, code(";"), start);
+    if (comma < start) comma = find(cookies, code(","), start);
+    const end = min(semicolon, comma);
+    start = skipSpace(cookies, start);
+    if (cookies.startsWith(prefix, start)) {
+      pass = passFor(room, trimmedEnd(cookies, start + prefix.length, end), verifier, expiredByMs);
       tried++;
     }
     start = end + 1;

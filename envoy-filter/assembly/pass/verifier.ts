@@ -2,20 +2,17 @@
 import { find } from "../text/ascii";
 import { decodeBase64Url } from "../text/base64url";
 import { code } from "../text/bytes";
-import { Kind } from "../text/json";
+import { hashOf } from "../text/hash";
+import { Json, Kind } from "../text/json";
 import { parseJson } from "../text/parse-json";
 import { findKey, PassKey } from "./keys";
+import { Pass } from "./pass";
+import { recall, remember } from "./recent-passes";
 
 const MAX_TOKEN_LENGTH = 1024;
 
-/** The claims of a token that one of our keys has signed. */
-export class Pass {
-  constructor(
-    readonly audience: string,
-    readonly id: string,
-    readonly issuedAtSeconds: f64,
-    readonly expiresAtSeconds: f64,
-  ) {}
+function isTimeOrMissing(claim: Json): bool {
+  return claim.kind === Kind.Number || claim.kind === Kind.Missing;
 }
 
 function readClaims(text: string): Pass | null {
@@ -23,10 +20,14 @@ function readClaims(text: string): Pass | null {
   const id = claims.get("jti");
   const issuedAt = claims.get("iat");
   const expiresAt = claims.get("exp");
-  if (id.kind !== Kind.Text || issuedAt.kind !== Kind.Number || expiresAt.kind !== Kind.Number) {
-    return null;
-  }
-  return new Pass(claims.get("aud").text, id.text, issuedAt.number, expiresAt.number);
+  if (id.kind !== Kind.Text || expiresAt.kind !== Kind.Number) return null;
+  if (!isTimeOrMissing(issuedAt) || !isTimeOrMissing(claims.get("nbf"))) return null;
+  return {
+    audience: hashOf(claims.get("aud").text),
+    id: hashOf(id.text),
+    issuedAtSeconds: issuedAt.kind === Kind.Number ? issuedAt.number : 0,
+    expiresAtSeconds: expiresAt.number,
+  };
 }
 
 export class Verifier {
@@ -38,7 +39,15 @@ export class Verifier {
 
   /** Null for anything but a well-formed, signed pass. Its room and expiry are not checked. */
   verify(token: string): Pass | null {
-    if (token.length > MAX_TOKEN_LENGTH) return null;
+    if (token.length === 0 || token.length > MAX_TOKEN_LENGTH) return null;
+    const recalled = recall(token);
+    if (recalled !== null) return recalled;
+    const pass = this.verifyAnew(token);
+    if (pass !== null) remember(token, pass);
+    return pass;
+  }
+
+  private verifyAnew(token: string): Pass | null {
     const headerEnd = find(token, code("."));
     const claimsEnd = find(token, code("."), headerEnd + 1);
     if (claimsEnd === token.length) return null;

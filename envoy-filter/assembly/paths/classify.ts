@@ -1,9 +1,9 @@
 // Mirrors contracts/paths/classify.ts: if any reading of a request is gated, it is gated.
-import { Request } from "../host/headers";
+import { Request } from "../host/messages";
 import { Room } from "../settings/room";
 import { HostReader } from "./hosts";
 import { readingsOf } from "./readings";
-import { fold, FOLDS, Route, RouteClass } from "./route";
+import { fold, FOLDS, isFoldable, Route, RouteClass } from "./route";
 
 export class Classification {
   routeClass: RouteClass = RouteClass.Core;
@@ -29,12 +29,14 @@ export class Classification {
 
 export class Classifier {
   private readonly hostReader: HostReader;
+  private readonly hasFoldableRoute: bool;
 
   constructor(
     private readonly routes: Route[],
     originHost: string,
   ) {
     this.hostReader = new HostReader(routes, originHost);
+    this.hasFoldableRoute = routes.some((route: Route): bool => route.isFoldable);
   }
 
   classify(request: Request): Classification {
@@ -45,7 +47,8 @@ export class Classifier {
       result.routeClass = this.gatesAny(hosts) ? RouteClass.Ambiguous : RouteClass.Open;
     }
     for (let i = 0; i < paths.length; i++) {
-      for (let which = 0; which < FOLDS; which++) {
+      const folds = this.hasFoldableRoute || isFoldable(paths[i]) ? FOLDS : 1;
+      for (let which = 0; which < folds; which++) {
         const path = fold(paths[i], which);
         for (let h = 0; h < hosts.length; h++) result.add(this.firstMatch(hosts[h], path, which));
       }

@@ -1,4 +1,4 @@
-import { Request } from "../host/headers";
+import { Request } from "../host/messages";
 import { isDigit, toLowerCase, trimmed } from "../text/ascii";
 import { code } from "../text/bytes";
 import { Route } from "./route";

@@ -23,7 +23,13 @@ export function fold(path: string, which: i32): string {
   return dropsSlash ? cased.slice(0, -1) : cased;
 }
 
+export function isFoldable(path: string): bool {
+  return fold(path, FOLDS - 1) !== path;
+}
+
 export class Route {
+  /** Whether some fold changes its path. */
+  readonly isFoldable: bool;
   private readonly isPrefix: bool;
   private readonly foldedPaths: string[] = [];
 
@@ -36,6 +42,7 @@ export class Route {
   ) {
     this.isPrefix = pattern.endsWith("/*");
     const path = toAscii(this.isPrefix ? pattern.slice(0, -2) : pattern);
+    this.isFoldable = isFoldable(path);
     for (let which = 0; which < FOLDS; which++) this.foldedPaths.push(fold(path, which));
   }
 

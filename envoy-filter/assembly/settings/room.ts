@@ -1,12 +1,16 @@
+import { hashOf } from "../text/hash";
+
 export class Room {
-  /** The `aud` of its passes. */
-  readonly audience: string;
+  /** The hash of its passes' `aud`. */
+  readonly audience: u64;
+  readonly cookiePrefix: string;
 
   constructor(
     name: string,
-    readonly cookie: string,
+    cookie: string,
     readonly checkoutGraceMs: f64,
   ) {
-    this.audience = `pass:${name}`;
+    this.audience = hashOf(`pass:${name}`);
+    this.cookiePrefix = `${cookie}=`;
   }
 }

@@ -30,6 +30,11 @@ export function hexValue(byte: i32): i32 {
 export function find(text: string, byte: i32, start: i32 = 0): i32 {
   const length = text.length;
   let at = start;
+  // Eight characters at a time, up to the group that holds it.
+  for (; at + 8 <= length; at += 8) {
+    const group = v128.load(changetype<usize>(text) + 2 * at);
+    if (v128.any_true(i16x8.eq(group, i16x8.splat(i16(byte))))) break;
+  }
   while (at < length && text.charCodeAt(at) !== byte) at++;
   return min(at, length);
 }
@@ -51,9 +56,18 @@ export function toLowerCase(text: string): string {
   return lower.finish();
 }
 
-/** A slice without the spaces, tabs and line ends around it. */
-export function trimmed(text: string, start: i32 = 0, end: i32 = text.length): string {
-  while (start < end && text.charCodeAt(start) <= code(" ")) start++;
+/** The first place from `start` on that holds no space, tab or line end. */
+export function skipSpace(text: string, start: i32): i32 {
+  while (start < text.length && text.charCodeAt(start) <= code(" ")) start++;
+  return start;
+}
+
+/** A slice without the spaces, tabs and line ends at its end. */
+export function trimmedEnd(text: string, start: i32, end: i32): string {
   while (start < end && text.charCodeAt(end - 1) <= code(" ")) end--;
   return text.substring(start, end);
+}
+
+export function trimmed(text: string): string {
+  return trimmedEnd(text, skipSpace(text, 0), text.length);
 }

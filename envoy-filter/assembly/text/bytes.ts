@@ -14,13 +14,14 @@ export function textAt(address: usize, size: i32): string {
   if (size === 0) return "";
   const text = blankText(size);
   const characters = changetype<usize>(text);
-  for (let i = 0; i < size; i++) store<u16>(characters + 2 * i, load<u8>(address + i));
+  let i = 0;
+  for (; i + 8 <= size; i += 8) v128.store(characters + 2 * i, v128.load_ext<u8>(address + i));
+  for (; i < size; i++) store<u16>(characters + 2 * i, load<u8>(address + i));
   return text;
 }
 
-export function isTextAt(address: usize, size: i32, text: string): bool {
-  if (size !== text.length) return false;
-  for (let i = 0; i < size; i++) {
+export function isTextAt(address: usize, text: string): bool {
+  for (let i = 0; i < text.length; i++) {
     if (i32(load<u8>(address + i)) !== text.charCodeAt(i)) return false;
   }
   return true;

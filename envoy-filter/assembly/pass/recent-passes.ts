@@ -1,0 +1,56 @@
+// A visitor sends one pass many times, so each VM remembers the claims of those it has verified.
+// Keys never change in a VM, and room and expiry are checked on every request, so nothing goes stale.
+// An entry is found by a hash of the whole token, but only its signature makes it count.
+import { hashOf } from "../text/hash";
+import { Pass } from "./pass";
+
+/** Each holds two entries, the newer one first. The table takes 2.9 MB, whatever the traffic. */
+const SETS: u64 = 16384;
+
+// An entry: the token's hash, the last 24 characters (142 bits) of its signature, and its claims.
+const SIGNATURE_AT: usize = 8;
+const SIGNATURE_BYTES: usize = 48;
+const CLAIMS_AT = SIGNATURE_AT + SIGNATURE_BYTES;
+const CLAIMS_BYTES = offsetof<Pass>();
+const ENTRY_BYTES = CLAIMS_AT + CLAIMS_BYTES;
+
+let table = new ArrayBuffer(0);
+
+function setOf(hash: u64): usize {
+  if (table.byteLength === 0) table = new ArrayBuffer(i32(SETS) * 2 * i32(ENTRY_BYTES));
+  return changetype<usize>(table) + usize(hash % SETS) * 2 * ENTRY_BYTES;
+}
+
+function signatureOf(token: string): usize {
+  return changetype<usize>(token) + 2 * token.length - SIGNATURE_BYTES;
+}
+
+/** Takes the same time wherever the signature differs. */
+function holds(entry: usize, hash: u64, token: string): bool {
+  let difference = load<u64>(entry) ^ hash;
+  for (let at: usize = 0; at < SIGNATURE_BYTES; at += 8) {
+    difference |= load<u64>(entry + SIGNATURE_AT + at) ^ load<u64>(signatureOf(token) + at);
+  }
+  return difference === 0;
+}
+
+export function recall(token: string): Pass | null {
+  if (usize(2 * token.length) < SIGNATURE_BYTES) return null;
+  const hash = hashOf(token);
+  let entry = setOf(hash);
+  if (!holds(entry, hash, token)) entry += ENTRY_BYTES;
+  if (!holds(entry, hash, token)) return null;
+  const pass = new Pass();
+  memory.copy(changetype<usize>(pass), entry + CLAIMS_AT, CLAIMS_BYTES);
+  return pass;
+}
+
+/** Only for a token whose signature has been verified. */
+export function remember(token: string, pass: Pass): void {
+  const hash = hashOf(token);
+  const entry = setOf(hash);
+  memory.copy(entry + ENTRY_BYTES, entry, ENTRY_BYTES);
+  store<u64>(entry, hash);
+  memory.copy(entry + SIGNATURE_AT, signatureOf(token), SIGNATURE_BYTES);
+  memory.copy(entry + CLAIMS_AT, changetype<usize>(pass), CLAIMS_BYTES);
+}

@@ -1,0 +1,75 @@
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { createClassifier } from "../../contracts/paths/classify.ts";
+import {
+  bytes,
+  classifyOverHosts,
+  hostHeaders,
+  ORIGIN,
+  routeTables,
+  targets,
+} from "../testing/inputs.ts";
+import { MockEnvoy } from "../testing/mock-envoy.ts";
+import { mintPass, withPass } from "../testing/passes.ts";
+
+const edge = { origin: `https://${ORIGIN}` };
+
+/** Only a checkout route takes a pass that has just expired, which tells the two classes apart. */
+function observe(envoy, target, headers) {
+  const { code } = envoy.send(target, headers);
+  if (code !== "pass_required") return { class: code === undefined ? "ungated" : "ambiguous" };
+  const opens = (claims) =>
+    envoy.send(target, { ...headers, ...withPass(mintPass(claims)) }).status === 200;
+  const room = ["sale", "vip"].find((room) => opens({ room }));
+  return {
+    class: opens({ room, exp: envoy.wallClockMs / 1000 - 1 }) ? "checkout" : "browse",
+    room,
+  };
+}
+
+describe("classifying a request", () => {
+  it("agrees with the edge on any routes, hosts and targets", async () => {
+    const requests = fc.array(fc.tuple(targets, hostHeaders), { minLength: 40, maxLength: 40 });
+    const property = fc.property(routeTables, requests, (routes, requests) => {
+      const envoy = new MockEnvoy({ routes, edge });
+      const classify = createClassifier(routes);
+      for (const [target, headers] of requests) {
+        const expected = classifyOverHosts(classify, target, headers);
+        const isGated = expected.class !== "core" && expected.class !== "open";
+        expect(observe(envoy, target, headers), target).toEqual(
+          isGated ? expected : { class: "ungated" },
+        );
+      }
+    });
+    await fc.assert(property, { seed: 2, numRuns: 100 });
+  });
+
+  it("does not let a header hide a host that is also the origin", () => {
+    const routes = [{ host: ORIGIN, path: "/*", class: "browse", room: "sale" }];
+    const headers = { host: ORIGIN, "x-forwarded-host": "other.example" };
+    expect(new MockEnvoy({ routes, edge }).send("/", headers).status).toBe(403);
+  });
+
+  it("answers whatever bytes the headers hold", async () => {
+    const routes = [{ host: "*.shop.example", path: "/*", class: "browse", room: "sale" }];
+    const envoy = new MockEnvoy({ routes, edge });
+    const host = fc.oneof(bytes(20), fc.constant("a.shop.example"));
+    const headers = fc.record({
+      host,
+      cookie: bytes(),
+      "surgegate-pass": bytes(),
+      "x-forwarded-host": bytes(30),
+    });
+    const property = fc.property(bytes(40), headers, (target, headers) => {
+      expect([200, 403]).toContain(envoy.send(target, headers).status);
+    });
+    await fc.assert(property, { seed: 3, numRuns: 3000 });
+  });
+
+  it("holds its memory level on the costliest paths", () => {
+    const envoy = new MockEnvoy();
+    const target = `//a/%2e%2e/%252e%252e/;a\\..\\%20%2520//%2f%3b%00${"/a".repeat(4000)}`;
+    for (let i = 0; i < 40; i++) expect(envoy.send(target).code).toBe("ambiguous_path");
+    expect(envoy.vms[0].memory.length).toBeLessThan(100e6);
+  });
+});
