@@ -3,6 +3,7 @@ import { SurgegateError } from "../contracts/errors.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { initCommand } from "./commands/init.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
+import { reconcileCommand } from "./commands/reconcile.ts";
 import { rehearseCommand } from "./commands/rehearse.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { simulateCommand } from "./commands/simulate.ts";
@@ -21,6 +22,7 @@ const commands: Command[] = [
   rehearseCommand(),
   simulateCommand(),
   ledgerCommand(),
+  reconcileCommand(),
 ];
 
 function throwInsteadOfExiting(command: Command): void {

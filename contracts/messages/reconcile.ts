@@ -11,6 +11,7 @@ export const CASE_CLASSES = [
   "unacknowledged",
   "reversal_held",
   "late_acknowledgement",
+  "late_match",
   "unknown_sale",
   "unknown_bank_line",
   "missing_settlement",
@@ -163,7 +164,7 @@ export const runPageSchema = z.object({
   runs: z.array(runSchema.omit({ files: true, findings: true })),
   next: z.int().nullable().describe("Pass as ?before= for the next page."),
   running: z.string().nullable().describe("What the scheduler's run is doing, if there is one."),
-  lastError: z.string().nullable().describe("Why the scheduler's last attempt failed."),
+  lastError: z.string().nullable().describe("Why the last attempt failed."),
   nextRunAt: z.string().nullable(),
 });
 export type RunPage = z.output<typeof runPageSchema>;

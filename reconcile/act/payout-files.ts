@@ -1,0 +1,126 @@
+// Payout files are written out of sight before a run commits, and renamed into view after it. So a
+// file appears only for a committed run, and only once, even if it was collected before a crash.
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { Finding } from "../desk/casework.ts";
+import { dayAt, latest } from "../days.ts";
+import { flushToDisk } from "../durable.ts";
+import { showMoney } from "../money.ts";
+import { asUnreadable } from "../read/read-file.ts";
+import { located, Unreadable } from "../read/refusal.ts";
+import { writeCsv, writeRowsCsv } from "../report/csv.ts";
+import type { Night, Workplace } from "../run/workplace.ts";
+import { type Account, readAccounts } from "./accounts.ts";
+import { dueToMerchants, type Payout, payoutOf } from "./payouts.ts";
+import { nextBankDay, transferFile } from "./transfer-file.ts";
+
+export interface StagedPayouts {
+  payouts: Payout[];
+  files: string[];
+  findings: Finding[];
+}
+
+const stagingIn = (place: Workplace): string => join(place.payoutFolder, ".staged");
+const staged = (place: Workplace, name: string): string => join(stagingIn(place), `${name}.tmp`);
+
+/** Gives a merchant's account, or the reason why there is none. */
+async function accountFinder(night: Night): Promise<(merchant: string) => Account | string> {
+  const { accounts: name = "", encoding = "utf-8" } = night.config.payouts.zengin ?? {};
+  const path = resolve(night.loaded.directory, name);
+  try {
+    const accounts = await readAccounts(night.duck, path, encoding);
+    return (merchant) => {
+      const account = accounts.get(merchant) ?? new Unreadable("the merchant is not listed");
+      return account instanceof Unreadable ? located(name, account) : account;
+    };
+  } catch (error) {
+    const cause = located(name, asUnreadable(error, path));
+    return () => cause;
+  }
+}
+
+function noAccount(
+  { day }: Night,
+  { merchant, currency, carried }: Payout,
+  cause: string,
+): Finding {
+  const summary = `${showMoney(carried, currency)} cannot be paid out: ${cause}`;
+  const key = { kind: "other", subject: merchant, part: "", class: "no_payout_account" } as const;
+  return {
+    ...key,
+    mark: String(carried),
+    summary,
+    day,
+    merchant,
+    amount: carried,
+    currency,
+    decisions: ["dismiss"],
+  };
+}
+
+export async function stagePayouts(night: Night): Promise<StagedPayouts> {
+  const { duck, config, day } = night;
+  const { zengin, feePpm } = config.payouts;
+  const due = await dueToMerchants(duck, night.db);
+  const accountOf = zengin && due.length > 0 ? await accountFinder(night) : undefined;
+  const planned = due.map((each) => {
+    const account = each.currency === "JPY" ? accountOf?.(each.merchant) : undefined;
+    return { account, payout: payoutOf(each, feePpm, typeof account !== "string") };
+  });
+  const payouts = planned.map(({ payout }) => payout);
+  const findings = planned.flatMap(({ account, payout }) =>
+    typeof account === "string" && payout.carried > 0 ? [noAccount(night, payout, account)] : [],
+  );
+  const transfers = planned.flatMap(({ account, payout: { amount } }) =>
+    typeof account === "object" && amount > 0 ? [{ account, amount }] : [],
+  );
+
+  await rm(stagingIn(night), { recursive: true, force: true });
+  await mkdir(stagingIn(night), { recursive: true, mode: 0o700 });
+  const reference = `SG${String(night.id).padStart(6, "0")}`;
+  const files: string[] = [];
+  const stage = (ending: string): string => {
+    files.push(`payout-${day}-${reference}${ending}`);
+    return staged(night, files.at(-1) ?? "");
+  };
+
+  if (payouts.some((payout) => payout.payments > 0)) {
+    const query = `SELECT id AS transactionSn, merchant AS merchantId, day, currency, payable AS amount
+      FROM results WHERE payable <> 0`;
+    const columns = {
+      transactionSn: "text",
+      merchantId: "text",
+      day: "count",
+      currency: "count",
+      amount: "money",
+    } as const;
+    await writeCsv(duck, stage(".sales.csv"), query, columns, "program");
+  }
+  const paid = payouts.filter((payout) => payout.amount > 0);
+  if (paid.length > 0) {
+    const rows = paid.map((payout) => ({ ...payout, reference, merchantId: payout.merchant }));
+    const columns = {
+      reference: "text",
+      merchantId: "text",
+      currency: "text",
+      amount: "money",
+    } as const;
+    await writeRowsCsv(duck, stage(".csv"), [rows], columns, "program");
+  }
+  if (zengin !== undefined && transfers.length > 0) {
+    const transferDay = nextBankDay(latest([day, dayAt(night.nowMs(), "Asia/Tokyo")]) ?? day);
+    await writeFile(stage(".zengin.txt"), transferFile(zengin, transferDay, reference, transfers));
+  }
+
+  for (const name of files) await flushToDisk(staged(night, name));
+  await flushToDisk(stagingIn(night));
+  return { payouts, files, findings };
+}
+
+export async function publishPayouts(place: Workplace, files: readonly string[]): Promise<void> {
+  const waiting = files.filter((name) => existsSync(staged(place, name)));
+  for (const name of waiting) await rename(staged(place, name), join(place.payoutFolder, name));
+  if (waiting.length > 0) await flushToDisk(place.payoutFolder);
+  await rm(stagingIn(place), { recursive: true, force: true });
+}

@@ -1,0 +1,155 @@
+// The one place that talks to DuckDB.
+import { join } from "node:path";
+import {
+  type DuckDBConnection,
+  DuckDBDateValue,
+  DuckDBInstance,
+  DuckDBScalarFunction,
+  type DuckDBValue,
+  VARCHAR,
+} from "@duckdb/node-api";
+import { invariant } from "../contracts/errors.ts";
+
+export type Cell = string | number | boolean | null | undefined;
+
+/** Column names with their SQL types. */
+export type Columns = Readonly<Record<string, string>>;
+
+/** A value as SQL. Text stays text, whatever it holds. */
+export function literal(value: Cell): string {
+  if (value === null || value === undefined) return "NULL";
+  if (typeof value !== "string") return String(value);
+  return `'${value.replaceAll("'", "''").replaceAll("\0", "")}'`;
+}
+
+export function literals(values: readonly Cell[]): string {
+  return values.map(literal).join(", ");
+}
+
+function toCell(value: DuckDBValue | undefined): unknown {
+  if (value instanceof DuckDBDateValue) return value.toString();
+  if (typeof value !== "bigint") return value;
+  invariant(Number.isSafeInteger(Number(value)), `${value} is too large to be exact`);
+  return Number(value);
+}
+
+/** An in-memory database that spills into a scratch folder, and never reaches for the network. */
+export class Duck {
+  readonly #instance: DuckDBInstance;
+  readonly #connection: DuckDBConnection;
+  readonly #scratch: string;
+  #filesNamed = 0;
+
+  private constructor(instance: DuckDBInstance, connection: DuckDBConnection, scratch: string) {
+    this.#instance = instance;
+    this.#connection = connection;
+    this.#scratch = scratch;
+  }
+
+  static async open(scratch: string, memoryMb = 1200): Promise<Duck> {
+    const instance = await DuckDBInstance.create(":memory:", {
+      autoinstall_known_extensions: "false",
+      autoload_known_extensions: "false",
+      memory_limit: `${memoryMb}MB`,
+      temp_directory: join(scratch, "spill"),
+    });
+    const duck = new Duck(instance, await instance.connect(), scratch);
+    await duck.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    return duck;
+  }
+
+  /** A path in the scratch folder that nothing else has. */
+  scratchFile(name: string): string {
+    return join(this.#scratch, `${++this.#filesNamed}-${name}`);
+  }
+
+  async run(sql: string): Promise<void> {
+    await this.#connection.run(sql);
+  }
+
+  /** Integers come as numbers, and dates as days. */
+  async *stream<Row>(sql: string): AsyncGenerator<Row[]> {
+    const result = await this.#connection.stream(sql);
+    const names = result.columnNames();
+    for await (const rows of result.yieldRows()) {
+      const named = rows.map((row) => names.map((name, index) => [name, toCell(row[index])]));
+      yield named.map((entries) => Object.fromEntries(entries) as Row);
+    }
+  }
+
+  async all<Row>(sql: string): Promise<Row[]> {
+    return (await Array.fromAsync(this.stream<Row>(sql))).flat();
+  }
+
+  /** For a query that always has one row. */
+  async one<Row>(sql: string): Promise<Row> {
+    const [row] = await this.all<Row>(sql);
+    invariant(row !== undefined, "a query returned no row");
+    return row;
+  }
+
+  /** Makes a table of these rows, in place of any with that name. */
+  async load(table: string, columns: Columns, rows: readonly object[]): Promise<void> {
+    const typed = Object.entries(columns).map(([name, type]) => `"${name}" ${type}`);
+    await this.run(`CREATE OR REPLACE TABLE ${table} (${typed.join(", ")})`);
+    await this.append(table, columns, rows);
+  }
+
+  async append(table: string, columns: Columns, rows: readonly object[]): Promise<void> {
+    const appender = await this.#connection.createAppender(table);
+    const names = Object.keys(columns);
+    for (const row of rows as Record<string, Cell>[]) {
+      for (const name of names) {
+        const value = row[name];
+        if (value === null || value === undefined) appender.appendNull();
+        else appender.appendVarchar(String(value));
+      }
+      appender.endRow();
+    }
+    appender.closeSync();
+  }
+
+  /** Writes what a query gives to a new Parquet file in the scratch folder. */
+  async save(name: string, query: string): Promise<string> {
+    const file = this.scratchFile(`${name}.parquet`);
+    await this.run(`COPY (${query}) TO ${literal(file)} (FORMAT parquet)`);
+    return file;
+  }
+
+  /** Lets queries read Parquet files by a name. */
+  async view(name: string, files: readonly string[]): Promise<void> {
+    await this.run(`CREATE OR REPLACE VIEW ${name} AS FROM ${parquet(files)}`);
+  }
+
+  /** Lets queries call a function of texts. NULL comes to it as empty text. */
+  define(name: string, arity: number, compute: (...texts: string[]) => string): void {
+    const scalar = DuckDBScalarFunction.create({
+      name,
+      parameterTypes: Array.from({ length: arity }, () => VARCHAR),
+      returnType: VARCHAR,
+      specialHandling: true,
+      mainFunction: (_, input, output) => {
+        for (const [index, row] of input.getRows().entries()) {
+          output.setItem(index, compute(...row.map((cell) => String(cell ?? ""))));
+        }
+        output.flush();
+      },
+    });
+    this.#connection.registerScalarFunction(scalar);
+  }
+
+  /** Makes the query in progress throw. */
+  interrupt(): void {
+    this.#connection.interrupt();
+  }
+
+  [Symbol.dispose](): void {
+    this.#connection.closeSync();
+    this.#instance.closeSync();
+  }
+}
+
+/** Parquet files, for a FROM clause. */
+export function parquet(files: readonly string[]): string {
+  return `read_parquet([${literals(files)}], hive_partitioning = false)`;
+}

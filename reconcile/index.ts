@@ -1,0 +1,6 @@
+export { addDays, clockAt, type Day, dayAt, daysFrom, isDay, startOf } from "./days.ts";
+export { type Desk, openDesk } from "./desk/desk.ts";
+export { inspectFile } from "./read/inspect.ts";
+export { caseText, casesText, inspectionText, runsText, runText } from "./report/text.ts";
+export { reconcile } from "./run/reconcile.ts";
+export { startReconcile } from "./service.ts";

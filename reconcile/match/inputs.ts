@@ -1,0 +1,201 @@
+// The small tables that the SQL reads beside `records` (read/rows.ts), `earlier` (recall.ts) and
+// `rewards` (rewards.ts).
+import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
+import type { Decision } from "../../contracts/messages/reconcile.ts";
+import { type Day, earliest, latest } from "../days.ts";
+import type { Columns, Duck } from "../duck.ts";
+import type { Coverage } from "../read/coverage.ts";
+import type { Tables } from "./engine.ts";
+
+/** The last word of a person on a payment, deposit or reward. */
+export interface Ruling {
+  subject: string;
+  id: string;
+  refund: number;
+  campaign: string;
+  class: string;
+  mark: number;
+  decision: Decision;
+  amount: number | null;
+}
+
+/** A file that could not be read, and what it may have held. */
+export interface Doubt {
+  source: string;
+  merchant?: string;
+  day?: Day;
+}
+
+export interface Circumstances {
+  config: ReconcileConfig;
+  day: Day;
+  campaigns: string[];
+  coverage: (Coverage & { source: string })[];
+  doubts: Doubt[];
+  rulings: Ruling[];
+  /** Journals that a person chose not to wait for. */
+  waivers: { merchant: string; day: Day }[];
+  /** Automatic reversals that earlier runs of this night have made. */
+  reversed: { count: number; sum: number };
+}
+
+const FEE_BIAS = { down: 0, nearest: 500_000, up: 999_999 };
+const DEFAULT_SETTLE_DAYS = 5;
+
+async function saved(duck: Duck, columns: Columns, rows: object[]): Promise<string[]> {
+  await duck.load("small", columns, rows);
+  return [await duck.save("input", "FROM small")];
+}
+
+function settings(
+  duck: Duck,
+  { config, day, campaigns, reversed }: Circumstances,
+): Promise<string[]> {
+  const columns = {
+    run_day: "DATE",
+    currency: "VARCHAR",
+    journal_days: "INTEGER",
+    skew_seconds: "INTEGER",
+    reversals_left: "BIGINT",
+    reversal_sum_left: "BIGINT",
+    has_campaigns: "BOOLEAN",
+    only_campaign: "VARCHAR",
+  };
+  const row = {
+    run_day: day,
+    currency: config.currency,
+    journal_days: config.journalWithinDays,
+    skew_seconds: Math.ceil(config.clockSkewMs / 1000),
+    reversals_left: config.reversals.maxCount - reversed.count,
+    reversal_sum_left: config.reversals.maxSum - reversed.sum,
+    has_campaigns: campaigns.length > 0,
+    only_campaign: campaigns.length === 1 ? campaigns[0] : null,
+  };
+  return saved(duck, columns, [row]);
+}
+
+/** The last day on which all of these bank sources have reported. Silence says nothing. */
+function heardThrough(sources: string[], { coverage, doubts }: Circumstances): Day | undefined {
+  if (doubts.some((doubt) => sources.includes(doubt.source))) return undefined;
+  const lastDays = sources.map((source) =>
+    latest(coverage.filter((it) => it.source === source).flatMap((it) => it.days)),
+  );
+  return lastDays.every((day) => day !== undefined) ? earliest(lastDays) : undefined;
+}
+
+/** One row for each method in use, whether the config names it or not. */
+async function methods(duck: Duck, circumstances: Circumstances): Promise<string[]> {
+  const { config } = circumstances;
+  const banks = Object.keys(config.sources).filter((name) => config.sources[name]?.side === "bank");
+  const configured = new Map(
+    Object.entries(config.methods).map(([name, it]) => [name.toLowerCase(), it]),
+  );
+  const used = await duck.all<{ method: string }>(`
+    SELECT DISTINCT method FROM records WHERE method IS NOT NULL
+    UNION SELECT method FROM earlier UNION SELECT ''`);
+  const rows = used.map(({ method }) => {
+    const terms = configured.get(method);
+    const bank = terms?.bank ?? method !== "wallet";
+    return {
+      method,
+      needs_bank: bank !== false,
+      settle_days: terms?.settlesWithinDays ?? DEFAULT_SETTLE_DAYS,
+      fee_ppm: terms?.feePpm ?? 0,
+      fee_bias: FEE_BIAS[terms?.feeRounding ?? "down"],
+      returns_fee: terms?.feeOnRefund === "returned",
+      deposit_fee: terms?.depositFee ?? 0,
+      heard_through: heardThrough(typeof bank === "string" ? [bank] : banks, circumstances),
+    };
+  });
+  const columns = {
+    method: "VARCHAR",
+    needs_bank: "BOOLEAN",
+    settle_days: "INTEGER",
+    fee_ppm: "BIGINT",
+    fee_bias: "BIGINT",
+    returns_fee: "BOOLEAN",
+    deposit_fee: "BIGINT",
+    heard_through: "DATE",
+  };
+  return saved(duck, columns, rows);
+}
+
+/** The days for which the platform's payments have come. */
+function exports(duck: Duck, { config, coverage, doubts }: Circumstances): Promise<string[]> {
+  const sources = Object.keys(config.sources).filter(
+    (it) => config.sources[it]?.side === "platform",
+  );
+  const daysOf = sources.map((source) => {
+    const days = coverage.filter((it) => it.source === source).flatMap((it) => it.days);
+    const isDoubted = (day: Day): boolean =>
+      doubts.some((doubt) => doubt.source === source && (doubt.day ?? day) === day);
+    return new Set(days.filter((day) => !isDoubted(day)));
+  });
+  const [first = new Set<Day>(), ...others] = daysOf;
+  const days = others.reduce((shared, more) => shared.intersection(more), first);
+  return saved(
+    duck,
+    { day: "DATE" },
+    Array.from(days, (day) => ({ day })),
+  );
+}
+
+/**
+ * Each merchant's days. One is complete when every source that knows the merchant vouches for it,
+ * and no refused file may hold more of its sales, or the platform's refunds of them.
+ */
+async function journals(duck: Duck, circumstances: Circumstances): Promise<string[]> {
+  const { config, coverage, doubts, waivers } = circumstances;
+  const key = { merchant: "VARCHAR", day: "DATE" };
+  const claims = coverage.flatMap(({ source, merchants, days, isComplete }) =>
+    merchants.flatMap((merchant) => days.map((day) => ({ source, merchant, day, isComplete }))),
+  );
+  const sideOf = (doubt: Doubt): string | undefined => config.sources[doubt.source]?.side;
+  const blocking = [
+    ...doubts.filter((doubt) => sideOf(doubt) === "merchant"),
+    ...doubts.filter((doubt) => sideOf(doubt) === "platform").map(() => ({})),
+  ];
+  await duck.load("claims", { ...key, source: "VARCHAR", isComplete: "BOOLEAN" }, claims);
+  await duck.load("doubts", key, blocking);
+  await duck.load("waivers", key, waivers);
+  const query = `
+    WITH known AS (
+      SELECT merchant, count(DISTINCT source) AS sources FROM claims GROUP BY merchant
+    ), days AS (
+      SELECT merchant, day, count(DISTINCT source) FILTER (isComplete) = min(sources) AND NOT EXISTS (
+        FROM doubts d
+        WHERE coalesce(d.merchant, c.merchant) = c.merchant AND coalesce(d.day, c.day) = c.day
+      ) AS complete
+      FROM claims c JOIN known USING (merchant) GROUP BY merchant, day
+    )
+    SELECT coalesce(j.merchant, w.merchant) AS merchant, coalesce(j.day, w.day) AS day,
+      j.day IS NOT NULL AS arrived, w.day IS NOT NULL AS waived,
+      j.complete, b.complete AS complete_before, a.complete AS complete_after
+    FROM days j
+    LEFT JOIN days b ON b.merchant = j.merchant AND b.day = j.day - 1
+    LEFT JOIN days a ON a.merchant = j.merchant AND a.day = j.day + 1
+    FULL JOIN (SELECT DISTINCT * FROM waivers) w ON w.merchant = j.merchant AND w.day = j.day`;
+  return [await duck.save("journals", query)];
+}
+
+const RULING_COLUMNS = {
+  subject: "VARCHAR",
+  id: "VARCHAR",
+  refund: "BIGINT",
+  campaign: "VARCHAR",
+  class: "VARCHAR",
+  mark: "BIGINT",
+  decision: "VARCHAR",
+  amount: "BIGINT",
+};
+
+/** Needs the views `records` and `earlier`. */
+export async function smallInputs(duck: Duck, circumstances: Circumstances): Promise<Tables> {
+  return {
+    settings: await settings(duck, circumstances),
+    methods: await methods(duck, circumstances),
+    exports: await exports(duck, circumstances),
+    journals: await journals(duck, circumstances),
+    decisions: await saved(duck, RULING_COLUMNS, circumstances.rulings),
+  };
+}

@@ -1,0 +1,105 @@
+// The ledger's rewards, each with what its campaign's rules allow.
+import type { Config } from "../../contracts/config/config.ts";
+import { allowedRewards, type BookedReward, type Books } from "../../ledger/index.ts";
+import { addDays, type Day, dayAt, startOf } from "../days.ts";
+import type { Duck } from "../duck.ts";
+import { sumOf } from "../money.ts";
+
+const REWARD_COLUMNS = {
+  id: "VARCHAR",
+  campaign: "VARCHAR",
+  user_id: "VARCHAR",
+  currency: "VARCHAR",
+  day: "DATE",
+  purchase_amount: "BIGINT",
+  granted: "BIGINT",
+  taken_back: "BIGINT",
+  /** How much of the purchase the ledger knows to be refunded. */
+  refunded: "BIGINT",
+  allowed: "BIGINT",
+  may_be_trimmed: "BOOLEAN",
+};
+
+// No zone's day starts at a finer step than this.
+const QUARTER_HOUR_MS = 900_000;
+
+/** Fills the table `booked`. With no books, it stays empty. */
+export class RewardLoader {
+  readonly #duck: Duck;
+  readonly #books: Books | undefined;
+  readonly #campaigns: Config["campaigns"];
+  readonly #timeZone: string;
+  readonly #days = new Map<number, Day>();
+
+  constructor(
+    duck: Duck,
+    books: Books | undefined,
+    campaigns: Config["campaigns"],
+    timeZone: string,
+  ) {
+    this.#duck = duck;
+    this.#books = books;
+    this.#campaigns = campaigns;
+    this.#timeZone = timeZone;
+  }
+
+  /** Every reward of this day, so that one with no payment is seen. */
+  async loadDay(day: Day): Promise<void> {
+    await this.#duck.load("booked", REWARD_COLUMNS, []);
+    const [fromMs, toMs] = [day, addDays(day, 1)].map((it) => startOf(it, this.#timeZone));
+    for await (const page of this.#books?.rewards({ fromMs, toMs }) ?? []) await this.#add(page);
+  }
+
+  /** The rewards of the ids that a query gives, whenever they were booked. */
+  async loadIds(query: string): Promise<void> {
+    if (this.#books === undefined) return;
+    const duck = this.#duck;
+    await duck.run(`CREATE OR REPLACE TABLE unbooked AS (${query}) EXCEPT SELECT id FROM booked`);
+    const { count } = await duck.one<{ count: number }>("SELECT count(*) AS count FROM unbooked");
+    for (let start = 0; start < count; start += 50_000) {
+      const page = await duck.all<{ id: string }>(
+        `FROM unbooked WHERE rowid >= ${start} AND rowid < ${start + 50_000}`,
+      );
+      await this.#add(await this.#books.rewardsFor(page.map((row) => row.id)));
+    }
+    await duck.run("DROP TABLE unbooked");
+  }
+
+  async save(): Promise<string> {
+    const file = await this.#duck.save("rewards", "FROM booked");
+    await this.#duck.run("DROP TABLE booked");
+    return file;
+  }
+
+  #dayOf(instantMs: number): Day {
+    const quarter = Math.floor(instantMs / QUARTER_HOUR_MS);
+    const day = this.#days.get(quarter) ?? dayAt(instantMs, this.#timeZone);
+    this.#days.set(quarter, day);
+    return day;
+  }
+
+  #add(rewards: BookedReward[]): Promise<void> {
+    const rows = rewards.flatMap((reward) => {
+      const { purchase, decidedAtMs, refunds } = reward;
+      if (reward.outcome !== "granted" || purchase === undefined) return [];
+      // A campaign that has left the config has no rules to check against.
+      const campaign = this.#campaigns[reward.campaign];
+      const rules = campaign && allowedRewards(campaign, purchase, decidedAtMs);
+      const isWhollyRefunded = refunds.some((refund) => refund.amount === undefined);
+      return {
+        id: reward.transactionSn,
+        campaign: reward.campaign,
+        user_id: purchase.userId,
+        currency: reward.currency,
+        day: this.#dayOf(purchase.purchasedAtMs ?? decidedAtMs),
+        purchase_amount: purchase.amount,
+        granted: reward.rewardAmount,
+        taken_back: reward.takenBack,
+        refunded: isWhollyRefunded ? null : sumOf(refunds.map((refund) => refund.amount ?? 0)),
+        allowed: reward.lotteryWin ? rules?.prize : rules?.cashback,
+        may_be_trimmed: rules?.mayBeTrimmed,
+      };
+    });
+    return this.#duck.append("booked", REWARD_COLUMNS, rows);
+  }
+}

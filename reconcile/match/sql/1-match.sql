@@ -1,0 +1,132 @@
+-- Stage 1: puts the three sides' records of each sale or refund on one row.
+--
+-- These three files run unchanged on DuckDB and on Spark. So: plain lower-case names, no division,
+-- every sum cast, STRING for text, no arrays and no backslashes. A TABLE is written out once, and a
+-- VIEW is part of each query that reads it. The inputs are described in ../inputs.ts.
+
+-- The other names by which a journal or a bank knows a payment. One that fits two is no name.
+CREATE TABLE aliases AS
+SELECT side, alias, min(id) AS id
+FROM (
+  SELECT 'merchant' AS side, serial AS alias, id FROM records
+  WHERE side = 'platform' AND serial IN (SELECT id FROM records WHERE side = 'merchant' AND id = serial)
+  UNION ALL
+  SELECT 'bank', bank_reference, id FROM records
+  WHERE side = 'platform' AND bank_reference <> id
+) names
+GROUP BY side, alias
+HAVING min(id) = max(id);
+
+-- Refunds often repeat their sale's id, so a refund is known by its id and its size.
+CREATE VIEW keyed AS
+SELECT r.*, coalesce(a.id, r.id) AS item, greatest(-r.amount, 0) AS refund
+FROM records r
+LEFT JOIN aliases a ON a.side = r.side AND a.alias = r.id
+WHERE r.status <> 'ignored';
+
+CREATE TABLE repeats AS
+SELECT k.*
+FROM keyed k
+JOIN (
+  SELECT side, item, refund FROM keyed GROUP BY side, item, refund HAVING count(*) > 1
+) r ON r.side = k.side AND r.item = k.item AND r.refund = k.refund;
+
+-- How often a repeated record really happened. Twice in one file is twice. The same again in
+-- another file (resent, or overlapping) or another feed (a notice, then the statement) is once.
+CREATE VIEW happenings AS
+WITH in_each_file AS (
+  SELECT side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry,
+    max(fee) AS fee, count(*) AS copies
+  FROM repeats
+  WHERE status = 'completed'
+  GROUP BY side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry,
+    file_no
+), across_files AS (
+  SELECT side, item, refund, amount, currency, merchant, account, feed,
+    CASE WHEN side = 'bank' THEN day END AS booked_on, max(fee) AS fee, max(copies) AS copies
+  FROM in_each_file
+  GROUP BY side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry
+), in_each_feed AS (
+  SELECT side, item, refund, amount, currency, merchant, account, booked_on,
+    max(fee) AS fee, sum(copies) AS copies
+  FROM across_files
+  GROUP BY side, item, refund, amount, currency, merchant, account, booked_on, feed
+), across_feeds AS (
+  SELECT side, item, refund, amount - coalesce(max(fee), 0) AS moved, max(copies) AS copies
+  FROM in_each_feed
+  GROUP BY side, item, refund, amount, currency, merchant, account, booked_on
+)
+SELECT side, item, refund, CAST(sum(copies) AS BIGINT) AS copies,
+  CAST(sum(copies * moved) AS BIGINT) AS moved
+FROM across_feeds
+GROUP BY side, item, refund;
+
+-- The latest completed record speaks for its repeats, unless a later file says that it failed.
+CREATE TABLE folded AS
+SELECT s.side, s.item, s.refund, coalesce(h.copies, 1) AS copies, h.moved,
+  CASE WHEN s.failed_in > s.completed_in THEN s.last_failed
+    ELSE coalesce(s.last_completed, s.last_failed, s.last_of_all) END AS place
+FROM (
+  SELECT side, item, refund, max(place) AS last_of_all,
+    max(place) FILTER (WHERE status = 'completed') AS last_completed,
+    max(place) FILTER (WHERE status = 'failed') AS last_failed,
+    max(file_no) FILTER (WHERE status = 'completed') AS completed_in,
+    max(file_no) FILTER (WHERE status = 'failed') AS failed_in
+  FROM repeats
+  GROUP BY side, item, refund
+) s
+LEFT JOIN happenings h ON h.side = s.side AND h.item = s.item AND h.refund = s.refund;
+
+CREATE VIEW single AS
+SELECT k.*, coalesce(f.copies, 1) AS copies,
+  coalesce(f.moved, k.amount - coalesce(k.fee, 0)) AS moved
+FROM keyed k
+LEFT JOIN folded f ON f.side = k.side AND f.item = k.item AND f.refund = k.refund
+WHERE f.place IS NULL OR f.place = k.place;
+
+CREATE TABLE batches AS
+SELECT batch FROM records WHERE batch IS NOT NULL
+UNION
+SELECT id FROM earlier WHERE subject = 'deposit';
+
+-- A bank line that names a batch is its deposit. Any other is about one payment.
+CREATE TABLE deposited AS
+SELECT item AS batch, CAST(sum(moved) AS BIGINT) AS amount, max(day) AS day,
+  min(currency) AS currency
+FROM single
+WHERE side = 'bank' AND status = 'completed' AND item IN (SELECT batch FROM batches)
+GROUP BY item;
+
+CREATE VIEW bank_lines AS
+SELECT s.*
+FROM single s
+LEFT JOIN batches b ON b.batch = s.item
+WHERE s.side = 'bank' AND b.batch IS NULL;
+
+CREATE VIEW joined AS
+SELECT
+  coalesce(p.item, m.item, b.item) AS id,
+  coalesce(p.refund, m.refund, b.refund) AS refund,
+  coalesce(p.day, m.day, b.day) AS day,
+  coalesce(p.merchant, m.merchant) AS merchant,
+  coalesce(p.currency, m.currency, b.currency) AS currency,
+  coalesce(p.method, '') AS method,
+  p.second_of_day, p.user_id, p.campaign, p.promised,
+  p.status AS platform_status, m.status AS merchant_status, b.status AS bank_status,
+  p.amount, m.amount AS merchant_amount, b.amount AS bank_amount,
+  p.fee AS platform_fee, b.fee AS bank_fee,
+  coalesce(p.copies, 0) AS platform_copies,
+  coalesce(m.copies, 0) AS merchant_copies,
+  coalesce(b.copies, 0) AS bank_copies,
+  p.merchant <> m.merchant AS merchants_differ,
+  p.currency <> m.currency OR p.currency <> b.currency AS currencies_differ,
+  -- A line on an account is the money itself. A line of an acquirer's list awaits its deposit.
+  CASE WHEN b.account IS NULL THEN coalesce(b.batch, p.batch) END AS batch
+FROM (SELECT * FROM single WHERE side = 'platform') p
+FULL JOIN (SELECT * FROM single WHERE side = 'merchant') m
+  ON m.item = p.item AND m.refund = p.refund
+FULL JOIN bank_lines b
+  ON b.item = coalesce(p.item, m.item) AND b.refund = coalesce(p.refund, m.refund);
+
+CREATE TABLE items AS
+SELECT * FROM joined;

@@ -1,0 +1,120 @@
+-- Stage 2: compares amounts, fees, deposits and rewards.
+
+CREATE VIEW priced AS
+SELECT i.*, t.needs_bank, t.deposit_fee, t.heard_through, i.day + t.settle_days AS settles_by,
+  coalesce(i.platform_status = 'completed', false) AS on_platform,
+  coalesce(i.merchant_status = 'completed', false) AS in_journal,
+  coalesce(i.bank_status = 'completed', false) AS at_bank,
+  coalesce(i.platform_fee, CASE
+    WHEN t.fee_ppm = 0 OR (i.refund > 0 AND NOT t.returns_fee) THEN 0
+    ELSE CAST(floor((abs(coalesce(i.amount, i.bank_amount)) * t.fee_ppm + t.fee_bias) * 0.000001) AS BIGINT)
+      * CASE WHEN i.refund > 0 THEN -1 ELSE 1 END
+  END) AS fee,
+  e.class AS earlier_class, e.batch AS earlier_batch, e.net AS earlier_net,
+  e.merchant_amount AS earlier_merchant_amount,
+  coalesce(e.paid, 0) AS paid_before, coalesce(e.reversed, false) AS was_reversed
+FROM items i
+JOIN methods t ON t.method = i.method
+LEFT JOIN earlier e ON e.subject = 'payment' AND e.id = i.id AND e.refund = i.refund;
+
+CREATE VIEW compared AS
+SELECT *,
+  CASE WHEN needs_bank THEN batch END AS deposit,
+  -- What it should add to its batch's deposit.
+  CASE WHEN at_bank THEN bank_amount - coalesce(bank_fee, fee)
+    WHEN on_platform AND bank_status IS NULL THEN amount - fee
+    ELSE 0 END AS net,
+  -- A line that states no fee and has no deposit to follow has had its fee taken already.
+  bank_amount <> CASE WHEN bank_fee IS NULL AND batch IS NULL THEN amount - fee ELSE amount END
+    AS bank_differs
+FROM priced;
+
+-- What was judged under a name of its own, and has since turned out to be another payment's or a
+-- batch's. Whatever was paid or expected under the old name is taken back.
+CREATE TABLE absorbed AS
+SELECT e.*
+FROM earlier e
+LEFT JOIN items i ON i.id = e.id AND i.refund = e.refund
+WHERE e.subject = 'payment' AND i.id IS NULL
+  AND e.id IN (SELECT alias FROM aliases UNION ALL SELECT batch FROM batches);
+
+-- A batch's total is carried from night to night, so its settled payments are not read again.
+CREATE VIEW batch_totals AS
+SELECT batch, CAST(sum(net) AS BIGINT) AS net, max(day) AS day, max(method) AS method,
+  min(currency) AS currency, min(currency) <> max(currency) AS currencies_differ,
+  max(seen) AS seen
+FROM (
+  SELECT deposit AS batch, net, day, method, currency, CAST(NULL AS BIGINT) AS seen
+  FROM compared WHERE deposit IS NOT NULL
+  UNION ALL
+  SELECT e.batch, -e.net, e.day, e.method, e.currency, NULL
+  FROM earlier e JOIN items i ON i.id = e.id AND i.refund = e.refund
+  WHERE e.subject = 'payment' AND e.batch IS NOT NULL
+  UNION ALL
+  SELECT batch, -net, day, method, currency, NULL FROM absorbed WHERE batch IS NOT NULL
+  UNION ALL
+  SELECT id, net, day, method, currency, bank_amount FROM earlier WHERE subject = 'deposit'
+) parts
+GROUP BY batch;
+
+CREATE TABLE deposit_sums AS
+SELECT coalesce(b.batch, d.batch) AS id, coalesce(b.day, d.day) AS day, t.method,
+  coalesce(b.currency, d.currency) AS currency,
+  coalesce(b.currencies_differ OR b.currency <> d.currency, false) AS currencies_differ,
+  coalesce(b.net, 0) AS net,
+  CASE WHEN coalesce(b.net, 0) = 0 THEN 0 ELSE b.net - t.deposit_fee END AS amount,
+  coalesce(d.amount, b.seen) AS bank_amount,
+  b.day + t.settle_days AS settles_by, t.heard_through
+FROM batch_totals b
+FULL JOIN deposited d ON d.batch = b.batch
+JOIN methods t ON t.method = coalesce(b.method, '');
+
+CREATE TABLE refunds AS
+SELECT id, max(day) AS last_day,
+  CAST(sum(CASE WHEN platform_status = 'completed' THEN refund * platform_copies ELSE 0 END) AS BIGINT)
+    AS refunded,
+  count(*) FILTER (WHERE bank_status = 'completed' AND platform_status IS NULL) > 0 AS bank_took_back
+FROM items
+WHERE refund > 0
+GROUP BY id;
+
+-- Journal lines that match no payment. One may be a sale whose id was mangled on the way.
+CREATE TABLE strays AS
+SELECT merchant, merchant_amount AS amount, min(day) - 1 AS first_day, max(day) + 1 AS last_day
+FROM items
+WHERE platform_status IS NULL AND merchant_status IS NOT NULL
+GROUP BY merchant, merchant_amount;
+
+CREATE VIEW sales AS
+SELECT i.id, i.day, i.second_of_day, i.merchant, i.user_id, i.currency, i.amount, i.campaign, i.promised,
+  i.platform_copies, coalesce(f.refunded, 0) AS refunded, f.last_day AS refunded_on
+FROM items i
+LEFT JOIN refunds f ON f.id = i.id
+WHERE i.refund = 0 AND i.platform_status = 'completed';
+
+-- `allowed` is what the campaign's rules give for the purchase as the ledger was told it.
+CREATE TABLE reward_differences AS
+SELECT * FROM (
+  SELECT w.id, w.campaign, coalesce(s.day, w.day) AS day, s.second_of_day, s.merchant, w.currency,
+    coalesce(s.user_id, w.user_id) AS user_id, s.amount, w.purchase_amount, w.granted, w.allowed,
+    s.promised, coalesce(s.refunded, 0) AS refunded, coalesce(s.refunded_on, w.day) AS since,
+    CASE
+      WHEN s.id IS NULL THEN CASE WHEN w.granted > w.taken_back THEN 'reward_without_payment' END
+      WHEN w.granted > w.allowed OR (w.granted < w.allowed AND NOT w.may_be_trimmed)
+        OR (w.purchase_amount <> s.amount AND s.platform_copies = 1)
+        OR w.user_id <> s.user_id OR w.currency <> s.currency
+        OR (w.granted <> s.promised AND w.campaign = coalesce(s.campaign, w.campaign))
+        THEN 'cashback_mismatch'
+      WHEN s.refunded > w.refunded AND w.granted > w.taken_back THEN 'reward_not_returned'
+    END AS class
+  FROM rewards w
+  LEFT JOIN sales s ON s.id = w.id
+) checked
+WHERE class IS NOT NULL
+UNION ALL
+SELECT s.id, coalesce(s.campaign, c.only_campaign, ''), s.day, s.second_of_day, s.merchant,
+  s.currency, s.user_id, s.amount, NULL, NULL, NULL, s.promised, s.refunded, s.day, 'lost_grant'
+FROM sales s
+CROSS JOIN settings c
+LEFT JOIN rewards w ON w.id = s.id AND w.campaign = coalesce(s.campaign, w.campaign)
+WHERE c.has_campaigns AND s.promised IS NOT NULL AND w.id IS NULL AND s.refunded < s.amount;

@@ -1,0 +1,186 @@
+-- Stage 3: gives each deposit, payment and reward its class, and says what is to be done.
+--
+-- A person's decision holds while the class and the `mark` are what that person saw.
+
+CREATE TABLE deposits AS
+SELECT d.*, n.decision, d.class = 'matched' OR n.decision IS NOT NULL AS is_settled
+FROM (
+  SELECT s.*, coalesce(s.bank_amount, 0) - s.amount AS mark, c.run_day >= s.settles_by AS overdue,
+    CASE
+      WHEN coalesce(s.bank_amount, 0) = s.amount AND NOT s.currencies_differ THEN 'matched'
+      WHEN s.day > c.run_day THEN 'not_due'
+      WHEN s.bank_amount IS NOT NULL THEN 'deposit_mismatch'
+      WHEN c.run_day >= s.settles_by AND s.heard_through >= s.settles_by THEN 'missing_deposit'
+      ELSE 'awaiting_bank'
+    END AS class
+  FROM deposit_sums s
+  CROSS JOIN settings c
+) d
+LEFT JOIN decisions n ON n.subject = 'deposit' AND n.id = d.id AND n.class = d.class
+  AND n.mark = d.mark;
+
+CREATE VIEW situations AS
+SELECT i.*, c.run_day,
+  i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS mark,
+  c.run_day >= i.day + c.journal_days AS files_overdue,
+  x.day IS NOT NULL AS has_export,
+  coalesce(j.arrived, false) AS has_journal,
+  coalesce(j.waived, false) AS journal_waived,
+  -- Near midnight a till may have put the sale on the day before or after.
+  coalesce(j.complete
+    AND (j.complete_before OR i.second_of_day >= c.skew_seconds)
+    AND (j.complete_after OR i.second_of_day < 86400 - c.skew_seconds), false) AS journal_is_complete,
+  coalesce(i.day BETWEEN s.first_day AND s.last_day, false) AS has_look_alike,
+  f.id IS NOT NULL AS has_refunds,
+  i.refund = 0 AND coalesce(f.refunded > i.amount, false) AS is_over_refunded,
+  i.refund = 0 AND coalesce(f.bank_took_back, false) AS bank_took_back,
+  v.amount AS reversed_amount,
+  coalesce(d.is_settled, false) AS deposit_is_settled,
+  n.decision, n.class AS decided_class, n.mark AS decided_mark, n.amount AS decided_amount
+FROM compared i
+CROSS JOIN settings c
+LEFT JOIN exports x ON x.day = i.day
+LEFT JOIN journals j ON j.merchant = i.merchant AND j.day = i.day
+LEFT JOIN strays s ON s.merchant = i.merchant AND s.amount = i.amount
+LEFT JOIN refunds f ON f.id = i.id
+LEFT JOIN (SELECT id, amount FROM earlier WHERE reversed) v ON v.id = i.id
+LEFT JOIN deposits d ON d.id = i.deposit
+LEFT JOIN decisions n ON n.subject = 'payment' AND n.id = i.id AND n.refund = i.refund;
+
+-- The first line that fits gives the class.
+CREATE VIEW classified AS
+SELECT *, CASE
+  WHEN was_reversed AND in_journal
+    AND (earlier_merchant_amount IS NULL OR earlier_class = 'late_acknowledgement')
+    THEN 'late_acknowledgement'
+  WHEN was_reversed THEN 'reversed'
+  WHEN reversed_amount IS NOT NULL AND in_journal THEN 'late_acknowledgement'
+  -- The platform's own record of crediting the customer for our reversal.
+  WHEN refund = reversed_amount AND platform_copies <= 1 THEN 'reversed'
+
+  WHEN NOT (on_platform OR in_journal OR at_bank)
+    THEN CASE WHEN paid_before = 0 THEN 'void' ELSE 'status_mismatch' END
+  WHEN day > run_day THEN 'not_due'
+  WHEN greatest(platform_copies, merchant_copies, bank_copies) > 1 THEN 'duplicate'
+
+  WHEN platform_status = 'failed' OR (platform_status = 'pending' AND files_overdue)
+    THEN 'status_mismatch'
+  WHEN NOT on_platform AND NOT (has_export AND files_overdue) THEN 'awaiting_platform'
+  WHEN NOT on_platform AND in_journal THEN 'unknown_sale'
+  WHEN NOT on_platform OR (at_bank AND NOT needs_bank) THEN 'unknown_bank_line'
+
+  WHEN currencies_differ OR (in_journal AND merchant_amount <> amount) OR (at_bank AND bank_differs)
+    THEN 'amount_mismatch'
+  WHEN merchants_differ THEN 'merchant_mismatch'
+  WHEN at_bank AND bank_fee <> fee THEN 'fee_mismatch'
+  WHEN is_over_refunded THEN 'excess_refund'
+  WHEN bank_status = 'failed' OR bank_took_back OR merchant_status = 'failed'
+    OR (merchant_status = 'pending' AND files_overdue)
+    THEN 'status_mismatch'
+
+  WHEN deposit IS NOT NULL AND NOT deposit_is_settled THEN 'awaiting_deposit'
+  WHEN deposit IS NULL AND needs_bank AND NOT at_bank
+    THEN CASE WHEN run_day >= settles_by AND heard_through >= settles_by
+      THEN 'missing_settlement' ELSE 'awaiting_bank' END
+
+  WHEN merchant_status = 'pending' THEN 'awaiting_journal'
+  WHEN in_journal OR (journal_waived AND NOT has_journal)
+    THEN CASE WHEN decision IN ('reverse', 'dismiss') AND paid_before <> amount
+      OR decided_class = 'late_match' THEN 'late_match' ELSE 'matched' END
+
+  WHEN earlier_class = 'reversal_held' AND NOT has_refunds THEN 'reversal_held'
+  WHEN journal_is_complete AND amount > 0 AND user_id IS NOT NULL AND paid_before = 0
+    AND NOT has_refunds AND NOT has_look_alike AND decision IS NULL
+    THEN 'dropped_acknowledgement'
+  WHEN journal_is_complete OR (has_journal AND files_overdue) THEN 'unacknowledged'
+  ELSE 'awaiting_journal'
+END AS found
+FROM situations;
+
+-- So many reversals are more likely a wrong journal than an outage.
+CREATE TABLE cap AS
+SELECT coalesce(max(k.reversals > c.reversals_left OR k.total > c.reversal_sum_left), false) AS is_passed
+FROM (
+  SELECT currency, count(*) AS reversals, CAST(sum(amount) AS BIGINT) AS total
+  FROM classified
+  WHERE merchant_status IS NULL AND found = 'dropped_acknowledgement'
+  GROUP BY currency
+) k
+JOIN settings c ON c.currency = k.currency;
+
+CREATE VIEW decided AS
+SELECT *,
+  CASE WHEN class = decided_class AND mark = decided_mark
+    AND NOT (decision = 'reverse' AND has_refunds) THEN decision END AS in_force
+FROM (
+  SELECT i.*,
+    CASE WHEN found = 'dropped_acknowledgement' AND (k.is_passed OR i.currency <> c.currency)
+      THEN 'reversal_held' ELSE found END AS class
+  FROM classified i
+  CROSS JOIN cap k
+  CROSS JOIN settings c
+) capped;
+
+CREATE VIEW settled AS
+SELECT *,
+  class = 'dropped_acknowledgement' OR coalesce(in_force = 'reverse', false) AS reverse_now,
+  -- All that the merchant is due for it. Only the change is paid, so nothing is paid twice.
+  CASE
+    WHEN in_force = 'pay' THEN coalesce(
+      decided_amount,
+      CASE WHEN refund > 0 THEN amount * platform_copies ELSE amount END,
+      merchant_amount)
+    WHEN in_force = 'reverse' THEN 0
+    WHEN class = 'matched' THEN amount
+    ELSE paid_before
+  END AS paid
+FROM decided;
+
+CREATE TABLE results AS
+SELECT 'payment' AS subject, id, refund, day, merchant, user_id, currency, method, deposit AS batch,
+  amount, CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
+  bank_fee, net, class, mark, in_force AS decision,
+  in_force IS NULL AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement') AS is_open,
+  CASE WHEN class = 'awaiting_bank' THEN run_day >= settles_by ELSE files_overdue END AS overdue,
+  refund = 0 AND on_platform AND user_id IS NOT NULL AND NOT has_refunds AND NOT was_reversed
+    AS can_reverse,
+  was_reversed OR reverse_now AS reversed, reverse_now, paid, paid - paid_before AS payable
+FROM settled
+UNION ALL
+SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
+  NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid
+FROM absorbed
+UNION ALL
+SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
+  amount, NULL, bank_amount, NULL, NULL, net, class, mark, decision, NOT is_settled,
+  coalesce(overdue, false), false, false, false, 0, 0
+FROM deposits;
+
+-- A reward's fault is between the platform and its customer, so it holds up no payout.
+CREATE TABLE reward_results AS
+SELECT w.*,
+  w.day <= c.run_day AND CASE w.class
+    WHEN 'reward_without_payment' THEN x.day IS NOT NULL AND c.run_day >= w.since + c.journal_days
+    WHEN 'reward_not_returned' THEN c.run_day >= w.since + c.journal_days
+    ELSE true END AS is_due
+FROM reward_differences w
+CROSS JOIN settings c
+LEFT JOIN exports x ON x.day = w.day
+LEFT JOIN (SELECT id FROM results WHERE reversed) v ON v.id = w.id
+LEFT JOIN decisions n ON n.subject = 'reward' AND n.id = w.id AND n.campaign = w.campaign
+  AND n.class = w.class
+WHERE v.id IS NULL AND n.id IS NULL;
+
+-- What the next run must see again, however old: each open item, its refunds and their deposits.
+CREATE TABLE open_ids AS
+WITH own AS (
+  SELECT id FROM results WHERE is_open
+  UNION
+  SELECT id FROM reward_results
+)
+SELECT id FROM own
+UNION
+SELECT batch FROM results WHERE batch IS NOT NULL AND id IN (SELECT id FROM own);
+
+CREATE TABLE open_records AS
+SELECT * FROM keyed WHERE item IN (SELECT id FROM open_ids);

@@ -1,0 +1,61 @@
+// `FILE.control`, in which a sender vouches that FILE holds everything for some days.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { parse } from "yaml";
+import { z } from "zod";
+import { messageOf } from "../../contracts/errors.ts";
+import { type Day, daysFrom } from "../days.ts";
+import { Unreadable } from "./refusal.ts";
+import type { ReadFile } from "./rows.ts";
+
+export const CONTROL_SUFFIX = ".control";
+
+const integer = z
+  .string()
+  .regex(/^-?\d{1,15}$/, "expected a whole number")
+  .transform(Number);
+
+const controlSchema = z
+  .strictObject({
+    day: z.iso.date(),
+    through: z.iso.date().optional(),
+    records: integer,
+    total: integer.optional(),
+    merchants: z.array(z.string()).optional(),
+  })
+  .transform(({ day, through = day, ...rest }) => ({ ...rest, days: daysFrom(day, through) }))
+  .refine(({ days }) => days.length >= 1 && days.length <= 366, "expected 1 to 366 days");
+
+export interface Control {
+  days: Day[];
+  records: number;
+  /** In minor units, refunds being negative. */
+  total?: number;
+  merchants?: string[];
+}
+
+export async function readControl(path: string): Promise<Control | undefined> {
+  const file = path + CONTROL_SUFFIX;
+  if (!existsSync(file)) return undefined;
+  const text = await readFile(file, "utf8");
+  try {
+    // Every value is read as text, so that a merchant's id keeps its leading zeros.
+    return controlSchema.parse(parse(text, { schema: "failsafe" }));
+  } catch (error) {
+    const [issue] = error instanceof z.ZodError ? error.issues : [];
+    const cause = issue
+      ? [...issue.path, issue.message].join(": ")
+      : messageOf(error).split("\n")[0];
+    throw new Unreadable(`${basename(file)} cannot be read: ${cause}`);
+  }
+}
+
+export function checkControl(read: ReadFile, control: Control | undefined): Unreadable[] {
+  return (["records", "total"] as const).flatMap((figure) => {
+    const stated = control?.[figure];
+    if (stated === undefined || stated === read[figure]) return [];
+    const cause = `the control file has ${figure}: ${stated}, but the file gives ${read[figure]}`;
+    return [new Unreadable(`${cause}; it may be cut off`)];
+  });
+}

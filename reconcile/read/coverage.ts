@@ -1,0 +1,68 @@
+// Which days and merchants a file speaks for, and whether a sale that it lacks really never happened.
+import type { Source } from "../../contracts/config/reconcile-sources.ts";
+import { type Day, earliest, latest } from "../days.ts";
+import { type Duck, parquet } from "../duck.ts";
+import type { Control } from "./control-file.ts";
+import type { FoundFile } from "./find-files.ts";
+import { Unreadable } from "./refusal.ts";
+import type { ReadFile } from "./rows.ts";
+
+export interface Coverage {
+  days: Day[];
+  /** Empty unless it is a journal. */
+  merchants: string[];
+  isComplete: boolean;
+}
+
+export interface Extent extends Coverage {
+  /** Of its rows and the days that it speaks for. Undefined when it has neither. */
+  firstDay?: Day;
+  lastDay?: Day;
+}
+
+export interface Claims {
+  found: Pick<FoundFile, "day" | "merchant" | "isOnlyOne">;
+  control?: Control;
+  /** The days that a query covered whole. */
+  queriedDays?: Day[];
+}
+
+async function distinct(duck: Duck, rows: string, column: string): Promise<string[]> {
+  const query = `SELECT DISTINCT ${column} AS value FROM ${parquet([rows])} WHERE value IS NOT NULL`;
+  return (await duck.all<{ value: string }>(query)).map((row) => row.value).sort();
+}
+
+/** Guards against last night's file, or another shop's, sent under this one's name. */
+function checkClaim(what: string, claimed: string[] | undefined, present: string[]): void {
+  if (claimed === undefined || present.length === 0) return;
+  if (present.some((value) => claimed.includes(value))) return;
+  throw new Unreadable(`it is sent for ${what} ${claimed[0]}, but its rows are of ${present[0]}`);
+}
+
+export async function extentOf(
+  duck: Duck,
+  read: ReadFile,
+  source: Source,
+  { found, control, queriedDays }: Claims,
+): Promise<Extent> {
+  const rowDays = await distinct(duck, read.rows, "day");
+  const claimedDays =
+    queriedDays ?? control?.days ?? (found.day === undefined ? undefined : [found.day]);
+  const allDays = [...new Set([...rowDays, ...read.days, ...(claimedDays ?? [])])];
+  const span = { firstDay: earliest(allDays), lastDay: latest(allDays) };
+  if (source.side === "bank") return { ...span, days: allDays, merchants: [], isComplete: false };
+
+  if (queriedDays === undefined) checkClaim("the day", claimedDays, rowDays);
+  const days = claimedDays ?? rowDays;
+  if (source.side === "platform") return { ...span, days, merchants: [], isComplete: false };
+
+  const named = source.defaults.merchantId ?? found.merchant;
+  const claimedMerchants = control?.merchants ?? (named === undefined ? undefined : [named]);
+  const rowMerchants = await distinct(duck, read.rows, "merchant");
+  checkClaim("the merchant", claimedMerchants, rowMerchants);
+
+  const isWhole = read.hasTrailer || source.complete === "onArrival";
+  const isComplete =
+    control !== undefined || (isWhole && found.isOnlyOne && found.day !== undefined);
+  return { ...span, days, merchants: claimedMerchants ?? rowMerchants, isComplete };
+}

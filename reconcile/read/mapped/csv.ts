@@ -1,0 +1,118 @@
+// Reads a CSV file by a source's mapping. Fixed-width files and query results come this way too.
+import { rm } from "node:fs/promises";
+import { type Duck, parquet } from "../../duck.ts";
+import { showMoney, sumOf, type Sums } from "../../money.ts";
+import { parseAmount } from "../amounts.ts";
+import { onLine, Unreadable } from "../refusal.ts";
+import type { Origin, ReadFile } from "../rows.ts";
+import {
+  fieldColumns,
+  type Headers,
+  type Mapping,
+  requiredHeaders,
+  TOTALS_LABELS,
+} from "./mapping.ts";
+import { cellRefusal, defineSpellings } from "./spelling.ts";
+import { csvRefusal, openTable } from "./table.ts";
+import { type MappedTable, rowsSql } from "./to-rows.ts";
+
+export interface CsvOptions {
+  format: string;
+  encoding: string;
+  totalsRow?: string;
+  /** Read where the file has them, beside the fields' own names. */
+  optionalHeaders?: Headers;
+  lineShift?: number;
+}
+
+export interface ReadTable extends ReadFile {
+  /** The sum of every amount, whatever its sign. */
+  volume: number;
+}
+
+interface CurrencyFigures {
+  currency: string;
+  records: number;
+  credits: number;
+  debits: number;
+  fees: number;
+  total: number;
+  volume: number;
+}
+
+function figuresOf(duck: Duck, rows: string): Promise<CurrencyFigures[]> {
+  const sum = (of: string, where = "true"): string => `coalesce(sum(${of}) FILTER (${where}), 0)`;
+  return duck.all<CurrencyFigures>(`
+    SELECT currency, count(*) AS records,
+      ${sum("amount", "status = 'completed' AND amount > 0")} AS credits,
+      ${sum("-amount", "status = 'completed' AND amount < 0")} AS debits,
+      ${sum("fee", "status = 'completed'")} AS fees,
+      ${sum("amount")} AS total, ${sum("abs(amount)")} AS volume
+    FROM ${parquet([rows])} GROUP BY currency ORDER BY currency`);
+}
+
+function checkTotalsRow(mapped: MappedTable, figures: CurrencyFigures[]): Unreadable[] {
+  const { table, columns, mapping, origin } = mapped;
+  if (table.totals === undefined) return [];
+  const { line, cells } = table.totals;
+  const currency = figures[0]?.currency ?? mapping.currency ?? origin.currency;
+  const decimals = mapping.amountsIn === "minor" ? 0 : undefined;
+  const style = { currency, decimals, decimalMark: mapping.decimalMark };
+  const read = (index: number | undefined): number =>
+    index === undefined ? 0 : onLine(line, () => parseAmount(cells[index] || "0", style));
+
+  const stated = read(columns.amount) + read(columns.credit) - Math.abs(read(columns.debit));
+  const total = sumOf(figures.map((it) => it.total));
+  if (stated === total || stated === sumOf(figures.map((it) => it.volume))) return [];
+  const [said, found] = [stated, total].map((amount) => showMoney(amount, currency));
+  return [new Unreadable(`the totals row says ${said}, but the rows add up to ${found}`, line)];
+}
+
+export async function readCsv(
+  duck: Duck,
+  path: string,
+  mapping: Mapping,
+  origin: Origin,
+  options: CsvOptions,
+): Promise<ReadTable> {
+  const { format, encoding, totalsRow, lineShift } = options;
+  const totalsLabels = totalsRow === undefined ? TOTALS_LABELS : [totalsRow];
+  const required = requiredHeaders(mapping);
+  const table = await openTable(duck, path, { encoding, required, totalsLabels, lineShift });
+  if (totalsRow !== undefined && table.totals === undefined) {
+    throw new Unreadable(`the file is cut off: its last row is not "${totalsRow}"`, table.lastLine);
+  }
+
+  const columns = fieldColumns(table, mapping, options.optionalHeaders ?? {});
+  const mapped = { table, mapping, columns, origin };
+  await defineSpellings(duck);
+  const rows = await duck.save("rows", rowsSql(mapped, format)).catch((error: unknown) => {
+    throw cellRefusal(error) ?? csvRefusal(error, table) ?? error;
+  });
+  await rm(table.file);
+
+  const figures = await figuresOf(duck, rows);
+  const sums = (name: "credits" | "debits" | "fees"): Sums =>
+    Object.fromEntries(figures.filter((it) => it[name] !== 0).map((it) => [it.currency, it[name]]));
+  return {
+    format,
+    rows,
+    records: sumOf(figures.map((it) => it.records)),
+    credits: sums("credits"),
+    debits: sums("debits"),
+    fees: sums("fees"),
+    total: sumOf(figures.map((it) => it.total)),
+    volume: sumOf(figures.map((it) => it.volume)),
+    failures: checkTotalsRow(mapped, figures),
+    hasTrailer: table.totals !== undefined,
+    days: [],
+    statements: [],
+  };
+}
+
+/** A line of a CSV file that we write for `readCsv` itself. */
+export function csvLine(cells: readonly string[]): string {
+  const inQuotes = (cell: string): string =>
+    `"${cell.replaceAll('"', '""').replace(/[\r\n]/g, " ")}"`;
+  return `${cells.map((cell) => (/[",\r\n]/.test(cell) ? inQuotes(cell) : cell)).join(",")}\n`;
+}

@@ -1,0 +1,156 @@
+// SQL that reads one cell. DuckDB reads the plain spellings itself, and hands the rest to the same
+// parsers that the bank readers use.
+import { messageOf } from "../../../contracts/errors.ts";
+import { type Duck, literal, literals } from "../../duck.ts";
+import { THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES } from "../../money.ts";
+import { parseAmount } from "../amounts.ts";
+import { quoted, Unreadable } from "../refusal.ts";
+import { parseStamp } from "../times.ts";
+import type { Mapping } from "./mapping.ts";
+
+const REFUSED = "!";
+const MAX_TEXT_CHARS = 255;
+const REMEMBERED_ANSWERS = 100_000;
+
+export function parseId(written: string): string {
+  const id = written
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/^[\s\u200b]+|[\s\u200b]+$/g, "")
+    // The two ways in which people keep a spreadsheet from reading an id as a number.
+    .replace(/^="(.*)"$|^'(\d+)$/, "$1$2");
+  if (/^\d(?:[.,]\d+E\+?|E\+)\d+$/i.test(id)) {
+    throw new Unreadable(
+      `a spreadsheet turned the id into ${quoted(id)}, and its digits are lost; export the ` +
+        "file again, and do not save it from a spreadsheet",
+    );
+  }
+  if (id.length <= MAX_TEXT_CHARS) return id;
+  throw new Unreadable(`${quoted(id)} is longer than ${MAX_TEXT_CHARS} characters`);
+}
+
+function answering(parse: (...texts: string[]) => string): (...texts: string[]) => string {
+  const answers = new Map<string, string>();
+  const attempt = (texts: string[]): string => {
+    try {
+      return ` ${parse(...texts)}`;
+    } catch (error) {
+      return REFUSED + messageOf(error);
+    }
+  };
+  return (...texts) => {
+    const key = texts.join("\n");
+    const answer = answers.get(key) ?? attempt(texts);
+    if (answers.size >= REMEMBERED_ANSWERS) answers.clear();
+    answers.set(key, answer);
+    return answer;
+  };
+}
+
+const PARSERS: Record<string, (...texts: string[]) => string> = {
+  parse_id: (text = "") => parseId(text),
+  parse_word: (text = "") => text.normalize("NFKC").trim().toLowerCase(),
+  parse_amount: (text = "", currency = "", unit = "", mark = "") => {
+    if (text.trim() === "") return "";
+    const decimals = unit === "minor" ? 0 : undefined;
+    return String(parseAmount(text, { currency, decimals, decimalMark: mark || undefined }));
+  },
+  parse_stamp: (text = "", order = "") => {
+    if (text.trim() === "") throw new Unreadable("the row has no date");
+    const { day, time, offset = "" } = parseStamp(text, order || undefined);
+    return time === undefined ? day : `${day} ${time}${offset}`;
+  },
+};
+
+const prepared = new WeakSet<Duck>();
+
+export async function defineSpellings(duck: Duck): Promise<void> {
+  if (prepared.has(duck)) return;
+  prepared.add(duck);
+  for (const [name, parse] of Object.entries(PARSERS)) duck.define(name, 4, answering(parse));
+  await duck.run(`
+    CREATE MACRO refuse(line, cause) AS error('refused on line ' || line || ': ' || cause);
+    CREATE MACRO parsed(line, answer) AS CASE
+      WHEN starts_with(answer, '${REFUSED}') THEN refuse(line, substr(answer, 2))
+      ELSE nullif(substr(answer, 2), '') END`);
+}
+
+/** What `refuse` threw inside a query. Undefined for any other error. */
+export function cellRefusal(error: unknown): Unreadable | undefined {
+  const [, line, cause] = /refused on line (\d+): (.*)/.exec(messageOf(error)) ?? [];
+  return cause === undefined ? undefined : new Unreadable(cause, Number(line));
+}
+
+function byParser(parser: string, ...texts: string[]): string {
+  const [a, b = "''", c = "''", d = "''"] = texts;
+  return `parsed(line, ${parser}(${a}, ${b}, ${c}, ${d}))`;
+}
+
+/** NULL for an empty cell. */
+export function idSql(cell: string): string {
+  return `CASE
+    WHEN ${cell} = '' THEN NULL
+    WHEN regexp_full_match(${cell}, '[\\w-][\\w:/#@-]{0,200}') THEN ${cell}
+    ELSE ${byParser("parse_id", cell)} END`;
+}
+
+/** The meaning of a cell among the words of each meaning. */
+export function wordSql(cell: string, what: string, words: Record<string, string[]>): string {
+  const meaningOf = (text: string, otherwise: string): string => {
+    const whens = Object.entries(words).map(
+      ([meaning, list]) => `WHEN ${text} IN (${literals(list)}) THEN ${literal(meaning)}`,
+    );
+    return `CASE ${whens.join(" ")} ELSE ${otherwise} END`;
+  };
+  const unknown = `refuse(line, 'the ${what} "' || ${cell} || '" is unknown; ' ||
+    'list it in the source''s ${what === "status" ? "statuses" : "kinds"}')`;
+  return meaningOf(`lower(${cell})`, meaningOf(byParser("parse_word", cell), unknown));
+}
+
+export function decimalsSql(currency: string): string {
+  return `CASE WHEN ${currency} IN (${literals(WHOLE_CURRENCIES)}) THEN 0
+    WHEN ${currency} IN (${literals(THOUSANDTH_CURRENCIES)}) THEN 3 ELSE 2 END`;
+}
+
+/** Minor units, or NULL for an empty cell. It reads the columns `currency` and `decimals`. */
+export function amountSql(cell: string, { amountsIn, decimalMark }: Mapping): string {
+  const decimals = amountsIn === "minor" ? "0" : "decimals";
+  const other = byParser(
+    "parse_amount",
+    cell,
+    "currency",
+    literal(amountsIn),
+    literal(decimalMark),
+  );
+  const point = decimalMark ?? ".";
+  const groupedYen = `
+    WHEN currency = 'JPY' AND regexp_full_match(${cell}, '-?[¥￥]?[1-9]\\d{0,2}(,\\d{3}){0,3}円?')
+      THEN regexp_replace(${cell}, '[^-0-9]', '', 'g')`;
+  return `CAST(CASE
+    WHEN ${decimals} = 0 AND regexp_full_match(${cell}, '-?0*\\d{1,12}') THEN ${cell}
+    WHEN ${cell} = '' THEN NULL
+    WHEN ${decimals} = 2 AND regexp_full_match(${cell}, '-?\\d{1,10}[${point}]\\d\\d')
+      THEN replace(${cell}, '${point}', '')
+    ${point === "." ? groupedYen : ""}
+    ELSE ${other} END AS BIGINT)`;
+}
+
+const PLAIN_STAMP =
+  "20\\d\\d(-\\d\\d-|/\\d\\d/)\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[+-]\\d\\d:\\d\\d)?)?";
+
+/** A day, with its time and offset if it has them, as text that DuckDB casts. */
+export function stampSql(cell: string, { dateOrder }: Mapping): string {
+  return `CASE WHEN regexp_full_match(${cell}, '${PLAIN_STAMP}') THEN ${cell}
+    ELSE ${byParser("parse_stamp", cell, literal(dateOrder))} END`;
+}
+
+/** What the business's clocks showed at a stamp. A day with no time is never shifted. */
+export function localTimeSql(stamp: string, fileZone: string, businessZone: string): string {
+  const [plain, zone] = [`TRY_CAST(${stamp} AS TIMESTAMP)`, literal(businessZone)];
+  const shifted = `timezone(${zone}, timezone(${literal(fileZone)}, ${plain}))`;
+  return `coalesce(CASE
+    WHEN strlen(${stamp}) = 10 THEN ${plain}
+    WHEN strlen(${stamp}) > 19 AND regexp_matches(${stamp}, '(Z|[+-]\\d\\d:\\d\\d)$')
+      THEN timezone(${zone}, TRY_CAST(${stamp} AS TIMESTAMPTZ))
+    ELSE ${fileZone === businessZone ? plain : shifted} END,
+    refuse(line, '"' || ${stamp} || '" is not a date'))`;
+}

@@ -1,0 +1,152 @@
+// A CSV file as a table of text, found under whatever title it has.
+import { open } from "node:fs/promises";
+import { messageOf } from "../../../contracts/errors.ts";
+import { type Duck, literal } from "../../duck.ts";
+import { Unreadable } from "../refusal.ts";
+import { type Block, countLines, readBlocks, RecordJoiner, splitCells } from "./lines.ts";
+
+const DELIMITERS = [",", "\t", ";", "|"];
+const MAX_TITLE_LINES = 100;
+const MAX_COLUMNS = 1000;
+/** Room for the empty cells that spreadsheets leave at the end of a row. */
+export const SPARE_COLUMNS = 4;
+
+/** Headers are the same whatever their case, width, spaces or separators. */
+export function plainHeader(header: string): string {
+  return header
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_\-\u200b\ufeff]/g, "");
+}
+
+export interface TableOptions {
+  encoding: string;
+  /** Each entry is a column that must be there, under any one of its headers. */
+  required: readonly (readonly string[])[];
+  /** A last row that starts with one of these is not a record. */
+  totalsLabels?: readonly string[];
+  /** Added to every line number, for a file made from another. */
+  lineShift?: number;
+}
+
+export interface Table {
+  /** As `plainHeader` gives them. */
+  headers: string[];
+  headerLine: number;
+  /** A query of `line` and the cells `c0`, `c1` and so on. A cell that a row lacks is NULL. */
+  query: string;
+  /** The copy that the query reads. */
+  file: string;
+  lastLine: number;
+  totals?: { line: number; cells: string[] };
+}
+
+interface Header {
+  delimiter: string;
+  headers: string[];
+  line: number;
+}
+
+function findHeader(text: string, required: TableOptions["required"]): Header {
+  const lines = text.split("\n", MAX_TITLE_LINES);
+  let closest = { missing: required, line: 1 };
+  for (const [index, line] of lines.entries()) {
+    for (const delimiter of DELIMITERS) {
+      const headers = splitCells(line, delimiter).map(plainHeader);
+      const missing = required.filter(
+        (it) => !it.some((name) => headers.includes(plainHeader(name))),
+      );
+      if (missing.length === 0) return { delimiter, headers, line: index + 1 };
+      if (missing.length < closest.missing.length) closest = { missing, line: index + 1 };
+    }
+  }
+  const wanted = closest.missing.map((names) => names.map((name) => `"${name}"`).join(" or "));
+  const cause = `the header has no column ${wanted.join(", and no column ")}`;
+  throw new Unreadable(`${cause}; check the source's columns and encoding`, closest.line);
+}
+
+function afterLine(block: Block, line: number): Block {
+  let start = 0;
+  for (let passed = 0; passed < line; passed++) start = block.text.indexOf("\n", start) + 1;
+  return { ...block, text: block.text.slice(start), firstLine: line + 1 };
+}
+
+/** Splits text before its last line that has anything in it. */
+function splitTail(text: string): [body: string, tail: string] {
+  let end = text.length;
+  while (end > 0 && /[\s,;|"]/.test(text[end - 1] ?? "")) end--;
+  const start = end === 0 ? 0 : text.lastIndexOf("\n", end - 1) + 1;
+  return [text.slice(0, start), text.slice(start)];
+}
+
+function queryOf(file: string, { delimiter, headers }: Header, linesBefore: number): string {
+  const width = headers.length + SPARE_COLUMNS;
+  const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
+  // Types are never guessed: a guess rounds long ids and fractions without a word.
+  return `
+    SELECT row_number() OVER () + ${linesBefore} AS line, *
+    FROM read_csv(${literal(file)}, auto_detect = false, header = false, parallel = false,
+      delim = ${literal(delimiter)}, quote = '"', escape = '"', new_line = '\\n',
+      null_padding = true, nullstr = chr(1), columns = {${columns.join(", ")}})`;
+}
+
+export async function openTable(duck: Duck, path: string, options: TableOptions): Promise<Table> {
+  const { lineShift = 0, totalsLabels = [] } = options;
+  const file = duck.scratchFile("table.csv");
+  await using copy = await open(file, "wx");
+  // DuckDB skips an empty line without counting it, and keeps one that holds a space.
+  const write = (text: string): Promise<void> => {
+    const hasEmptyLine = text.startsWith("\n") || text.includes("\n\n");
+    return copy.appendFile(hasEmptyLine ? text.replace(/(?<![^\n])\n/g, " \n") : text);
+  };
+
+  let header: Header | undefined;
+  let joiner: RecordJoiner | undefined;
+  let [tail, lastLine, isUnended] = ["", 0, false];
+  for await (const whole of readBlocks(path, options.encoding)) {
+    header ??= findHeader(whole.text, options.required);
+    joiner ??= new RecordJoiner(header.delimiter);
+    const block = whole.firstLine === 1 ? afterLine(whole, header.line) : whole;
+    const [body, newTail] = splitTail(tail + joiner.join(block));
+    await write(body);
+    [tail, isUnended] = [newTail, whole.isUnended];
+    lastLine = whole.firstLine + countLines(whole.text) - 1 + lineShift;
+  }
+  joiner?.end();
+  if (header === undefined) throw new Unreadable("the file is empty: it has no header", 1);
+  if (header.headers.length > MAX_COLUMNS) {
+    throw new Unreadable(`the header has more than ${MAX_COLUMNS} columns`, header.line);
+  }
+
+  const headerLine = header.line + lineShift;
+  const table = {
+    headers: header.headers,
+    headerLine,
+    query: queryOf(file, header, headerLine),
+    file,
+  };
+  const line = lastLine - countLines(tail) + 1;
+  const cells = splitCells(tail.slice(0, tail.indexOf("\n")), header.delimiter);
+  const label = plainHeader(cells.find((cell) => cell !== "") ?? "");
+  const named = header.headers.findLastIndex((name) => name !== "") + 1;
+  if (totalsLabels.some((it) => plainHeader(it) === label)) {
+    return { ...table, lastLine: line - 1, totals: { line, cells } };
+  }
+  if (isUnended && line === lastLine && label !== "" && cells.length < named) {
+    const cause = `the file is cut off: its last row has ${cells.length} of ${named} cells`;
+    throw new Unreadable(cause, line);
+  }
+  await write(tail);
+  return { ...table, lastLine };
+}
+
+/** DuckDB's own complaint about a table's text, as a refusal. Undefined for any other error. */
+export function csvRefusal(error: unknown, table: Table): Unreadable | undefined {
+  const message = messageOf(error);
+  const [, row] = /CSV Error on Line: (\d+)/.exec(message) ?? [];
+  if (row === undefined) return undefined;
+  const cause = message.includes("Expected Number of Columns")
+    ? "the row has more cells than the header"
+    : "the row has a stray quote";
+  return new Unreadable(cause, table.headerLine + Number(row));
+}

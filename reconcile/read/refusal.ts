@@ -1,0 +1,35 @@
+import { SurgegateError } from "../../contracts/errors.ts";
+
+/** Why a file, or one value in it, cannot be read. The reader's caller adds the file's name. */
+export class Unreadable extends Error {
+  readonly line: number | undefined;
+
+  constructor(cause: string, line?: number) {
+    super(cause);
+    this.line = line;
+  }
+}
+
+/** Runs `read`, and gives a refusal from it this line. */
+export function onLine<Value>(line: number, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) throw new Unreadable(error.message, error.line ?? line);
+    throw error;
+  }
+}
+
+/** `file:line: cause` */
+export function located(file: string, { line, message }: Unreadable): string {
+  return `${file}${line === undefined ? "" : `:${line}`}: ${message}`;
+}
+
+export function refusedFile(file: string, causes: readonly Unreadable[]): SurgegateError {
+  return new SurgegateError("refused_file", causes.map((it) => located(file, it)).join("\n"));
+}
+
+/** A value from a file, short enough for a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}

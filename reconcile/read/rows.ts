@@ -1,0 +1,112 @@
+// The one shape that every side's records have in the lake.
+import type { Side } from "../../contracts/config/reconcile-sources.ts";
+import type { Day } from "../days.ts";
+import { literal } from "../duck.ts";
+import type { Sums } from "../money.ts";
+import type { Unreadable } from "./refusal.ts";
+
+export const ROW_COLUMNS = {
+  side: "VARCHAR",
+  /** The source and its format. One movement may be in two feeds, and counts once. */
+  feed: "VARCHAR",
+  file_no: "INTEGER",
+  line: "INTEGER",
+  /** Unique in the lake, and higher for a later row or file. */
+  place: "BIGINT",
+  /** A transaction's id. For the bank, its reference; for a journal with no ids, the serial. */
+  id: "VARCHAR",
+  /** `merchant#number`: the till's own number for a sale. */
+  serial: "VARCHAR",
+  bank_reference: "VARCHAR",
+  /** The deposit that will carry this payment's money. */
+  batch: "VARCHAR",
+  /** The bank's own number for a line, which tells equal movements apart. */
+  entry: "VARCHAR",
+  account: "VARCHAR",
+  merchant: "VARCHAR",
+  user_id: "VARCHAR",
+  method: "VARCHAR",
+  /** Before fees. Negative for a refund, or for money that left the account. */
+  amount: "BIGINT",
+  fee: "BIGINT",
+  currency: "VARCHAR",
+  day: "DATE",
+  second_of_day: "INTEGER",
+  /** completed, pending, failed, or ignored by the source's own filter. */
+  status: "VARCHAR",
+  campaign: "VARCHAR",
+  /** What the checkout was told that it had been granted. */
+  promised: "BIGINT",
+  note: "VARCHAR",
+} as const;
+
+export type RowColumn = keyof typeof ROW_COLUMNS;
+
+/** A select list in the lake's shape. A column with no expression is NULL. */
+export function selectRows(expressions: Partial<Record<RowColumn, string>>): string {
+  return Object.entries(ROW_COLUMNS)
+    .map(
+      ([name, type]) => `CAST(${expressions[name as RowColumn] ?? "NULL"} AS ${type}) AS ${name}`,
+    )
+    .join(", ");
+}
+
+/** What the rows of one file share. */
+export interface Origin {
+  source: string;
+  fileNo: number;
+  /** The business's, not the file's. */
+  timeZone: string;
+  currency: string;
+  /** Dates with no year or era are taken to be near this day. */
+  near: Day;
+  /** From the file's name. */
+  merchant?: string;
+}
+
+export function originColumns(
+  origin: Origin,
+  side: Side,
+  format: string,
+  rowNumber: string,
+): Partial<Record<RowColumn, string>> {
+  return {
+    side: literal(side),
+    feed: literal(`${origin.source} ${format}`),
+    file_no: literal(origin.fileNo),
+    place: `${origin.fileNo * 2 ** 32} + ${rowNumber}`,
+  };
+}
+
+/** An account's balances around some days. */
+export interface Statement {
+  account: string;
+  currency: string;
+  firstDay: Day;
+  lastDay: Day;
+  opening: number;
+  closing: number;
+}
+
+/** The figures of a file that could be read. */
+export interface Figures {
+  format: string;
+  records: number;
+  credits: Sums;
+  debits: Sums;
+  fees: Sums;
+  /** Its own controls that it fails. */
+  failures: Unreadable[];
+}
+
+export interface ReadFile extends Figures {
+  /** Its rows, as Parquet in the scratch folder. */
+  rows: string;
+  /** The sum of every amount, refunds being negative. */
+  total: number;
+  /** It ends in control totals of its own, so it is not cut off. */
+  hasTrailer: boolean;
+  /** Days that it says it reports on, with or without rows. */
+  days: Day[];
+  statements: Statement[];
+}

@@ -1,0 +1,60 @@
+// CSV files that are safe to open in a spreadsheet.
+import { type Columns, type Duck, literal } from "../duck.ts";
+import { decimalsSql } from "../read/mapped/spelling.ts";
+
+/** `money` is written in major units, by the row's `currency`. */
+export type CsvColumns = Record<string, "text" | "count" | "money">;
+
+/** A person's spreadsheet, or another program. */
+export type Reader = "spreadsheet" | "program";
+
+// An apostrophe keeps a cell text. Programs get one only before what could run as a formula;
+// spreadsheets also before digits that they would round or strip.
+const FORMULA = "^[\\s\\x{3000}]*[-=+@＝＋－＠]|^[\\t\\r\\n]";
+const GUARDED: Record<Reader, string> = {
+  program: FORMULA,
+  spreadsheet: `${FORMULA}|^0\\d+$|^\\d{12,}$|^\\d+[eE]\\d+$`,
+};
+
+function cellSql(name: string, kind: CsvColumns[string], reader: Reader): string {
+  const cell = `source."${name}"`;
+  if (kind === "count") return cell;
+  if (kind === "text") {
+    const text = `CAST(${cell} AS VARCHAR)`;
+    return `if(regexp_matches(${text}, ${literal(GUARDED[reader])}), '''' || ${text}, ${text})`;
+  }
+  return `CASE ${decimalsSql("source.currency")} WHEN 0 THEN CAST(${cell} AS VARCHAR)
+    WHEN 2 THEN CAST(${cell} * 0.01 AS VARCHAR) ELSE CAST(${cell} * 0.001 AS VARCHAR) END`;
+}
+
+export async function writeCsv(
+  duck: Duck,
+  file: string,
+  query: string,
+  columns: CsvColumns,
+  reader: Reader = "spreadsheet",
+): Promise<void> {
+  const cells = Object.entries(columns).map(([name, kind], index) => {
+    // Without a byte-order mark, Excel reads UTF-8 as the machine's own encoding.
+    const mark = index === 0 && reader === "spreadsheet" ? "\ufeff" : "";
+    return `${cellSql(name, kind, reader)} AS "${mark}${name}"`;
+  });
+  await duck.run(
+    `COPY (SELECT ${cells.join(", ")} FROM (${query}) source) TO ${literal(file)} (FORMAT csv)`,
+  );
+}
+
+export async function writeRowsCsv(
+  duck: Duck,
+  file: string,
+  pages: Iterable<readonly object[]>,
+  columns: CsvColumns,
+  reader?: Reader,
+): Promise<void> {
+  const types: Columns = Object.fromEntries(
+    Object.entries(columns).map(([name, kind]) => [name, kind === "text" ? "VARCHAR" : "BIGINT"]),
+  );
+  await duck.load("csv_rows", types, []);
+  for (const page of pages) await duck.append("csv_rows", types, page);
+  await writeCsv(duck, file, "FROM csv_rows", columns, reader);
+}

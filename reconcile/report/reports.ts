@@ -1,0 +1,123 @@
+// The files that each run leaves for finance.
+import { mkdir, mkdtempDisposable, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Case, Run } from "../../contracts/messages/reconcile.ts";
+import { actionsOf } from "../act/ledger-actions.ts";
+import { payoutsOf } from "../act/payouts.ts";
+import { listCases } from "../desk/cases.ts";
+import type { DeskDatabase } from "../desk/database.ts";
+import { listRuns } from "../desk/runs.ts";
+import { Duck } from "../duck.ts";
+import type { Night, Workplace } from "../run/workplace.ts";
+import { type CsvColumns, writeCsv, writeRowsCsv } from "./csv.ts";
+import { reportPage } from "./page.ts";
+
+const CASES_SHOWN = 100;
+
+const CASE_COLUMNS: CsvColumns = {
+  id: "count",
+  class: "text",
+  subject: "text",
+  day: "text",
+  merchantId: "text",
+  currency: "text",
+  amount: "money",
+  summary: "text",
+  openedAt: "text",
+};
+
+const PAYMENT_COLUMNS: CsvColumns = {
+  transactionSn: "text",
+  day: "text",
+  merchantId: "text",
+  userId: "text",
+  currency: "text",
+  amount: "money",
+};
+
+const PAYOUT_COLUMNS: CsvColumns = {
+  merchant: "text",
+  currency: "text",
+  payments: "count",
+  sales: "money",
+  fee: "money",
+  brought: "money",
+  amount: "money",
+  carried: "money",
+};
+
+const COST_COLUMNS: CsvColumns = {
+  campaign: "text",
+  currency: "text",
+  rewardsChecked: "count",
+  costOfDay: "money",
+  budget: "money",
+  granted: "money",
+  stranded: "money",
+  remaining: "money",
+};
+
+async function folderFor(place: Workplace, run: number): Promise<string> {
+  const folder = join(place.reportsFolder, String(run));
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** Written before the commit, while the SQL's results are at hand. */
+export async function writeWaitingReport(night: Night): Promise<void> {
+  const query = `
+    SELECT class, day, merchant AS merchantId, batch, currency, count(*) AS records,
+      sum(coalesce(amount, merchant_amount, bank_amount)) AS amount
+    FROM results WHERE subject = 'payment' AND (class LIKE 'awaiting%' OR class = 'not_due')
+    GROUP BY ALL ORDER BY ALL`;
+  const texts = {
+    class: "text",
+    day: "text",
+    merchantId: "text",
+    batch: "text",
+    currency: "text",
+  } as const;
+  const file = join(await folderFor(night, night.id), "waiting.csv");
+  await writeCsv(night.duck, file, query, { ...texts, records: "count", amount: "money" });
+}
+
+function* openCases(db: DeskDatabase): Generator<Case[]> {
+  for (let after: number | null = 0; after !== null;) {
+    const page = listCases(db, { status: "open", after, limit: 20_000 });
+    yield page.cases;
+    after = page.next;
+  }
+}
+
+/** Gives their names. */
+export async function writeReports(place: Workplace, run: Run): Promise<string[]> {
+  const { db } = place;
+  const folder = await folderFor(place, run.id);
+  const [payouts, actions] = [payoutsOf(db, run.id), actionsOf(db, run.id)];
+  const ofKind = (kind: string): object[][] => [actions.filter((action) => action.kind === kind)];
+  const tables: Record<string, [Iterable<readonly object[]>, CsvColumns]> = {
+    "cases.csv": [openCases(db), CASE_COLUMNS],
+    "payouts.csv": [[payouts], PAYOUT_COLUMNS],
+    "reversals.csv": [ofKind("reversal"), { ...PAYMENT_COLUMNS, isAutomatic: "text" }],
+    "lost-grants.csv": [
+      ofKind("lostGrant"),
+      { ...PAYMENT_COLUMNS, campaign: "text", rewardAmount: "money", outcome: "text" },
+    ],
+    "campaign-costs.csv": [[run.campaigns], COST_COLUMNS],
+  };
+
+  await using scratch = await mkdtempDisposable(join(place.scratch, "reports-"));
+  using duck = await Duck.open(scratch.path, place.config.memoryMb);
+  for (const [name, [pages, columns]] of Object.entries(tables)) {
+    await writeRowsCsv(duck, join(folder, name), pages, columns);
+  }
+
+  const { cases } = listCases(db, { status: "open", after: 0, limit: CASES_SHOWN });
+  const history = listRuns(db, run.id + 1).runs;
+  const { currency } = place.config;
+  await writeFile(
+    join(folder, "report.html"),
+    await reportPage({ run, currency, cases, payouts, actions, history }),
+  );
+  return ["report.html", ...Object.keys(tables), "waiting.csv"];
+}

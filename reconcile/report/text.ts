@@ -1,0 +1,152 @@
+// Runs, cases and files as the command prints them.
+import type {
+  CaseDetail,
+  CasePage,
+  Evidence,
+  Run,
+  RunPage,
+} from "../../contracts/messages/reconcile.ts";
+import { showMoney, showSums } from "../money.ts";
+import type { Inspection } from "../read/inspect.ts";
+
+/** Text from other people's files must not drive the terminal. */
+const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
+
+const widthOf = (text: string): number =>
+  text.length + (text.match(/[\u3000-\u9fff\uff01-\uff60]/g)?.length ?? 0);
+
+function columns(rows: string[][], indent = ""): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, widthOf(cell))));
+  const padded = (cell: string, at: number): string =>
+    printable(cell) + " ".repeat((widths[at] ?? 0) - widthOf(cell));
+  return rows.map((row) => indent + row.map(padded).join("  ").trimEnd());
+}
+
+const count = (value: number): string => value.toLocaleString("en");
+
+export function inspectionText({ format, records, credits, debits, fees }: Inspection): string {
+  const rows = [
+    ["Format", format],
+    ["Records", count(records)],
+    ["Credits", showSums(credits)],
+    ["Debits", showSums(debits)],
+  ];
+  return columns(Object.keys(fees).length > 0 ? [...rows, ["Fees", showSums(fees)]] : rows).join(
+    "\n",
+  );
+}
+
+export function runText(run: Run): string {
+  const { payout, reversals, cases } = run;
+  const files = (outcome: string): string =>
+    count(run.files.filter((it) => it.outcome === outcome).length);
+  const classes = Object.entries(run.classes).map(([name, it]) => [
+    name,
+    count(it.count),
+    showSums(it.sums),
+  ]);
+  const totals = [
+    ["Files", `${files("read")} read, ${files("resent")} resent, ${files("refused")} refused`],
+    [
+      "Payout",
+      `${showSums(payout.sums)} to ${count(payout.count)} merchants, for ${count(payout.payments)} sales and refunds`,
+    ],
+    ...payout.files.map((name) => ["", name]),
+    ["Reversals", `${count(reversals.count)}, of ${showSums(reversals.sums)}`],
+    [
+      "Cases",
+      `${count(cases.opened)} opened, ${count(cases.cleared)} cleared, ${count(cases.open)} open`,
+    ],
+  ];
+  const findings = run.findings.map((it) => [it.class, it.subject, it.summary]);
+  const title = run.dryRun
+    ? `Dry run for ${run.day}: none of this has been done`
+    : `Run ${run.id} for ${run.day}`;
+  const blocks = [
+    [title, ...columns(totals, "  ")],
+    columns(classes, "  "),
+    columns(findings, "  "),
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+export function runsText(runs: RunPage["runs"]): string {
+  const rows = runs.map((it) => [
+    String(it.id),
+    it.day,
+    showSums(it.payout.sums),
+    count(it.reversals.count),
+    count(it.cases.open),
+  ]);
+  return columns([["RUN", "DAY", "PAID OUT", "REVERSALS", "OPEN CASES"], ...rows]).join("\n");
+}
+
+export function casesText({ cases, total, next }: CasePage): string {
+  if (cases.length === 0) return "There are no such cases.";
+  const rows = cases.map((it) => [
+    String(it.id),
+    it.status,
+    it.class,
+    it.day,
+    it.subject,
+    it.summary,
+  ]);
+  const more =
+    next === null ? [] : [`${count(cases.length)} of ${count(total)}; go on with --after ${next}`];
+  return [
+    ...columns([["CASE", "STATUS", "CLASS", "DAY", "SUBJECT", "FINDING"], ...rows]),
+    ...more,
+  ].join("\n");
+}
+
+function sideBySide(evidence: Evidence[]): string[] {
+  const sides = ["platform", "bank", "merchant"].map((side) =>
+    evidence.filter((it) => it.side === side),
+  );
+  const fields: Record<string, (record: Evidence) => string> = {
+    from: (it) => `${it.file}:${it.line}`,
+    id: (it) => it.reference,
+    at: (it) => it.at,
+    amount: (it) => showMoney(it.amount, it.currency),
+    fee: (it) => (it.fee === null ? "" : showMoney(it.fee, it.currency)),
+    status: (it) => it.status,
+    merchant: (it) => it.merchantId ?? "",
+    note: (it) => it.note ?? "",
+  };
+  const depth = Math.max(...sides.map((records) => records.length));
+  const blocks = Array.from({ length: depth }, (_, at) => {
+    const rows = Object.entries(fields).map(([name, show]) => [
+      name,
+      ...sides.map((it) => (it[at] ? show(it[at]) : "")),
+    ]);
+    return [...rows.filter(([, ...cells]) => cells.some(Boolean)), []];
+  });
+  const headers = ["PLATFORM", "BANK", "MERCHANT"].map((name, at) =>
+    sides[at]?.length ? name : `${name} (none)`,
+  );
+  return depth === 0 ? [] : columns([["", ...headers], ...blocks.flat()], "  ");
+}
+
+export function caseText(found: CaseDetail): string {
+  const trail = found.trail.map((it) => [
+    it.at,
+    it.actor,
+    [it.action, it.decision, it.amount].filter((word) => word !== null).join(" "),
+    it.reason,
+  ]);
+  const advice =
+    found.status === "open" ? [`${found.advice} (${found.decisions.join(", ")})`, ""] : [];
+  return [
+    printable(`Case ${found.id}, ${found.status}: ${found.class} of ${found.subject}`),
+    printable(found.summary),
+    "",
+    ...sideBySide(found.evidence),
+    ...advice,
+    ...columns(trail, "  "),
+  ].join("\n");
+}

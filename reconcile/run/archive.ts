@@ -1,0 +1,123 @@
+// What a run keeps in the lake, and gets back from it.
+//
+//   commits/000012.json                    which desk made run 12, and in which folder
+//   runs/000012-TOKEN/source-7.parquet     the rows of file 7
+//   runs/000012-TOKEN/results.parquet      each payment's and deposit's class, and what was paid
+//   runs/000012-TOKEN/open-*.parquet       what the next run must judge again
+import { randomUUID } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { invariant, SurgegateError } from "../../contracts/errors.ts";
+import type { Day } from "../days.ts";
+import { filesSince, lastRun, type RunRow, runsFrom } from "../desk/runs.ts";
+import type { Tables } from "../match/engine.ts";
+import type { History } from "../match/recall.ts";
+import type { FreshFile } from "./ingest.ts";
+import type { Night, Workplace } from "./workplace.ts";
+
+const FORMAT = 1;
+
+const numbered = (id: number): string => String(id).padStart(6, "0");
+const commitName = (id: number): string => `commits/${numbered(id)}.json`;
+
+/** An attempt that crashes leaves its folder behind, so each attempt has its own. */
+export function newRunFolder(id: number): string {
+  return `runs/${numbered(id)}-${randomUUID().slice(0, 8)}`;
+}
+
+function commitText({ db }: Workplace, { folder }: RunRow): string {
+  return JSON.stringify({
+    format: FORMAT,
+    desk: db.get<{ id: string }>("SELECT id FROM desk")?.id,
+    folder,
+  });
+}
+
+async function readCommit({ lake, scratch }: Workplace, id: number): Promise<string | undefined> {
+  const file = join(scratch, "commit.json");
+  return (await lake.get(commitName(id), file)) ? readFile(file, "utf8") : undefined;
+}
+
+function outOfStep({ lake, dataDir }: Workplace, how: string): SurgegateError {
+  const message =
+    `the lake at ${lake.location} ${how} the desk in ${dataDir}, so a run could pay a sale twice. ` +
+    "Check --data and reconcile.lake, or restore the two from the same backup.";
+  return new SurgegateError("lake_out_of_step", message);
+}
+
+/** A lost, restored or mistaken desk or lake would not know what has been paid. */
+export async function checkInStep(place: Workplace): Promise<void> {
+  const last = lastRun(place.db);
+  if (last !== undefined && (await readCommit(place, last.id)) !== commitText(place, last)) {
+    throw outOfStep(place, `lacks run ${last.id} of`);
+  }
+  if ((await readCommit(place, (last?.id ?? 0) + 1)) !== undefined) {
+    throw outOfStep(place, "has runs unknown to");
+  }
+}
+
+/** Of two copies of a desk, only one can put this mark, and only that one goes on to pay. */
+export async function markCommitted(place: Workplace, run: RunRow): Promise<void> {
+  const file = join(place.scratch, "commit.json");
+  await writeFile(file, commitText(place, run));
+  if (await place.lake.put(commitName(run.id), file)) return;
+  if ((await readCommit(place, run.id)) !== commitText(place, run)) {
+    throw outOfStep(place, `has another run ${run.id} than`);
+  }
+}
+
+async function fetch(night: Night, folder: string, name: string): Promise<string> {
+  night.signal?.throwIfAborted();
+  const file = night.duck.scratchFile(`${name}.parquet`);
+  if (await night.lake.get(`${folder}/${name}.parquet`, file)) return file;
+  throw new SurgegateError(
+    "lake_unreadable",
+    `${night.lake.location} has lost ${folder}/${name}.parquet`,
+  );
+}
+
+/**
+ * The files that reach `since`, and the results of every run from the first that read one of them.
+ * So whenever a record comes back, so does the run that paid it.
+ */
+export async function fetchHistory(night: Night, since: Day): Promise<History> {
+  const history: History = { sources: new Map(), results: [] };
+  const last = lastRun(night.db);
+  if (last === undefined) return history;
+
+  const files = filesSince(night.db, since);
+  const runs = new Map(runsFrom(night.db, files[0]?.run ?? night.id).map((run) => [run.id, run]));
+  for (const file of files) {
+    history.sources.set(
+      file.no,
+      await fetch(night, runs.get(file.run)?.folder ?? "", `source-${file.no}`),
+    );
+  }
+  for (const run of runs.values()) history.results.push(await fetch(night, run.folder, "results"));
+  const open = {
+    ids: await fetch(night, last.folder, "open-ids"),
+    records: await fetch(night, last.folder, "open-records"),
+    results: await fetch(night, last.folder, "open-results"),
+  };
+  return { ...history, open };
+}
+
+export async function storeRun(
+  night: Night,
+  fresh: readonly FreshFile[],
+  tables: Tables,
+): Promise<void> {
+  const files = {
+    ...Object.fromEntries(fresh.map((file) => [`source-${file.no}`, file.rows])),
+    results: tables.results?.[0],
+    "open-ids": tables.open_ids?.[0],
+    "open-records": tables.open_records?.[0],
+    "open-results": await night.duck.save("open", "FROM results WHERE id IN (FROM open_ids)"),
+  };
+  for (const [name, file] of Object.entries(files)) {
+    night.signal?.throwIfAborted();
+    const isStored =
+      file !== undefined && (await night.lake.put(`${night.folder}/${name}.parquet`, file));
+    invariant(isStored, `${name} was not stored in the lake`);
+  }
+}

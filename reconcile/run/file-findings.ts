@@ -1,0 +1,104 @@
+// Cases about files: refused, overdue, or with a gap between their balances.
+import type { Day } from "../days.ts";
+import type { Finding } from "../desk/casework.ts";
+import { filesWithStatements } from "../desk/runs.ts";
+import { showMoney } from "../money.ts";
+import type { Statement } from "../read/rows.ts";
+import type { Ingested, Refused } from "./ingest.ts";
+import type { Night } from "./workplace.ts";
+
+export function refusalFinding(night: Night, { name, cause, day, merchant }: Refused): Finding {
+  const key = { kind: "other", subject: name, part: "", class: "refused_file" } as const;
+  const { currency } = night.config;
+  return {
+    ...key,
+    mark: cause,
+    summary: cause,
+    day: day ?? night.day,
+    merchant,
+    currency,
+    decisions: ["dismiss"],
+  };
+}
+
+interface Overdue {
+  class: string;
+  /** The merchant, for a journal. */
+  whose: string;
+  day: Day;
+  currency: string;
+  count: number;
+  amount: number;
+}
+
+/** However many payments wait for one file, it is one case. */
+async function missingFiles({ duck }: Night): Promise<Finding[]> {
+  const overdue = await duck.all<Overdue>(`
+    SELECT class, CASE class WHEN 'awaiting_journal' THEN merchant ELSE '' END AS whose, day, currency,
+      count(*) AS count, sum(coalesce(amount, merchant_amount, bank_amount)) AS amount
+    FROM results
+    WHERE overdue AND class IN ('awaiting_journal', 'awaiting_platform', 'awaiting_bank')
+    GROUP BY ALL ORDER BY ALL`);
+  return overdue.map(({ class: waiting, whose, day, currency, count, amount }) => {
+    const isJournal = waiting === "awaiting_journal";
+    const other = waiting === "awaiting_bank" ? "bank file" : "platform export";
+    const subject = `${isJournal ? `journal of ${whose}` : other} for ${day}`;
+    const held = `${count} ${count === 1 ? "record waits" : "records wait"} for it (${showMoney(amount, currency)})`;
+    return {
+      kind: isJournal ? "journal" : "other",
+      subject,
+      part: currency,
+      class: "missing_file",
+      mark: "",
+      summary: `the ${subject} has not come; ${held}`,
+      day,
+      merchant: whose || null,
+      amount,
+      currency,
+      decisions: isJournal ? ["pay", "dismiss"] : ["dismiss"],
+    };
+  });
+}
+
+/** A statement that starts after all earlier ones have ended must open where one of them closed. */
+function gapsIn(statements: Statement[]): Finding[] {
+  const ordered = statements.toSorted((a, b) => a.firstDay.localeCompare(b.firstDay));
+  let ending: Statement[] = [];
+  return ordered.flatMap((next) => {
+    const [last] = ending;
+    const isGap =
+      last !== undefined &&
+      next.firstDay > last.lastDay &&
+      !ending.some((it) => it.closing === next.opening);
+    if (last === undefined || next.lastDay > last.lastDay) ending = [next];
+    else if (next.lastDay === last.lastDay) ending.unshift(next);
+    if (!isGap) return [];
+
+    const { account, currency, firstDay: day, opening } = next;
+    const summary =
+      `account ${account} closed ${last.lastDay} at ${showMoney(last.closing, currency)}, and opens ` +
+      `${day} at ${showMoney(opening, currency)}: a statement is missing`;
+    const key = {
+      kind: "other",
+      subject: account,
+      part: `${day} ${currency}`,
+      class: "balance_gap",
+    } as const;
+    const amount = opening - last.closing;
+    return [
+      { ...key, mark: String(amount), summary, day, amount, currency, decisions: ["dismiss"] },
+    ];
+  });
+}
+
+export async function fileFindings(night: Night, { refused, fresh }: Ingested): Promise<Finding[]> {
+  const statements = [...filesWithStatements(night.db), ...fresh].flatMap(
+    (file) => file.statements,
+  );
+  const accounts = Map.groupBy(statements, (it) => `${it.account} ${it.currency}`);
+  return [
+    ...refused.map((file) => refusalFinding(night, file)),
+    ...(await missingFiles(night)),
+    ...[...accounts.values()].flatMap(gapsIn),
+  ];
+}

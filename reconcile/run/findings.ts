@@ -1,0 +1,137 @@
+// Turns the SQL's results into cases and ledger actions.
+import { CASE_CLASSES, type Decision } from "../../contracts/messages/reconcile.ts";
+import { allowedRewards } from "../../ledger/index.ts";
+import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
+import { startOf } from "../days.ts";
+import type { CaseKey, Finding } from "../desk/casework.ts";
+import { literals } from "../duck.ts";
+import { type Result, type RewardResult, rewardSummaryOf, summaryOf } from "./summaries.ts";
+import type { Night } from "./workplace.ts";
+
+const MAX_EVIDENCE = 100;
+
+/** Adds each side's records of the id, with their files and lines. Needs the table `file_names`. */
+function withEvidence(query: string): string {
+  const at = `concat_ws(' ', day, TIME '00:00' + to_seconds(second_of_day))`;
+  return `
+    WITH found AS (${query})
+    SELECT found.*, coalesce(evidence, '[]') AS evidence
+    FROM found LEFT JOIN (
+      SELECT item, CAST(to_json(min_by({
+        side: side, file: name, line: line, reference: id, "at": ${at}, amount: amount, fee: fee,
+        currency: currency, status: status, merchantId: merchant, note: note
+      }, place, ${MAX_EVIDENCE})) AS VARCHAR) AS evidence
+      FROM open_records JOIN file_names ON no = file_no
+      WHERE item IN (SELECT id FROM found)
+      GROUP BY item
+    ) ON item = id
+    ORDER BY class, id, amount`;
+}
+
+function decisionsFor(result: Result): Decision[] {
+  // Dismissing a deposit would leave all of its payments unpaid for good.
+  if (result.subject === "deposit") return ["pay"];
+  const canPay = result.merchant !== null && (result.amount ?? result.merchant_amount) !== null;
+  return [
+    ...(canPay ? ["pay" as const] : []),
+    ...(result.can_reverse ? ["reverse" as const] : []),
+    "dismiss",
+  ];
+}
+
+function keyOf(result: Result): CaseKey {
+  return {
+    kind: result.subject,
+    subject: result.id,
+    part: String(result.refund),
+    class: result.class,
+  };
+}
+
+export async function* paymentFindings({ duck }: Night): AsyncGenerator<Finding> {
+  const query = withEvidence(`FROM results WHERE is_open AND class IN (${literals(CASE_CLASSES)})`);
+  for await (const page of duck.stream<Result>(query)) {
+    yield* page.map((result) => {
+      const { day, merchant, currency, evidence } = result;
+      const amount =
+        result.amount ?? result.merchant_amount ?? result.bank_amount ?? 0 - result.refund;
+      const wording = { summary: summaryOf(result), decisions: decisionsFor(result) };
+      return {
+        ...keyOf(result),
+        ...wording,
+        mark: String(result.mark),
+        day,
+        merchant,
+        amount,
+        currency,
+        evidence,
+      };
+    });
+  }
+}
+
+export async function decisionsInForce({ duck }: Night): Promise<CaseKey[]> {
+  return (await duck.all<Result>("FROM results WHERE decision IS NOT NULL")).map(keyOf);
+}
+
+export function reversals({ duck }: Night): Promise<Reversal[]> {
+  return duck.all<Reversal>(`
+    SELECT 'reversal' AS kind, id AS transactionSn, user_id AS userId, merchant AS merchantId, amount,
+      currency, day, decision IS NULL AS isAutomatic
+    FROM results WHERE reverse_now ORDER BY id`);
+}
+
+/** The platform's export is the only witness, so its claim must fit the campaign's rules. */
+function lostGrantOf({ loaded, config }: Night, reward: RewardResult): LostGrant | string {
+  const { id: transactionSn, user_id: userId, campaign, currency, day, promised } = reward;
+  const rules = Object.hasOwn(loaded.config.campaigns, campaign)
+    ? loaded.config.campaigns[campaign]
+    : undefined;
+  if (rules?.currency !== currency) return `it names no campaign in ${currency}`;
+  if (userId === null) return "the payment names no user";
+  if (reward.refunded > 0) return "part of the purchase has been refunded";
+
+  const purchasedAtMs = startOf(day, config.timeZone) + (reward.second_of_day ?? 0) * 1000;
+  const purchase = {
+    transactionSn,
+    userId,
+    merchantId: reward.merchant ?? "",
+    amount: reward.amount ?? 0,
+    purchasedAtMs,
+  };
+  const { cashback, prize } = allowedRewards(rules, purchase, purchasedAtMs);
+  if (promised === null || promised > Math.max(cashback, prize))
+    return "that is more than the rules allow";
+  return { kind: "lostGrant", ...purchase, currency, day, campaign, rewardAmount: promised };
+}
+
+export async function* rewardFindings(night: Night): AsyncGenerator<[Finding, LostGrant?]> {
+  for await (const page of night.duck.stream<RewardResult>(
+    withEvidence("FROM reward_results WHERE is_due"),
+  )) {
+    for (const reward of page) {
+      const { day, merchant, currency, evidence } = reward;
+      const key = {
+        kind: "reward",
+        subject: reward.id,
+        part: reward.campaign,
+        class: reward.class,
+      } as const;
+      const grant = reward.class === "lost_grant" ? lostGrantOf(night, reward) : undefined;
+      const summary = rewardSummaryOf(reward) + (typeof grant === "string" ? `; ${grant}` : "");
+      const amount = reward.granted ?? reward.promised;
+      const finding: Finding = {
+        ...key,
+        mark: "0",
+        summary,
+        day,
+        merchant,
+        amount,
+        currency,
+        evidence,
+        decisions: ["dismiss"],
+      };
+      yield typeof grant === "object" ? [finding, grant] : [finding];
+    }
+  }
+}

@@ -1,0 +1,54 @@
+// Gathers the SQL's inputs.
+import { reversedFor } from "../act/ledger-actions.ts";
+import { addDays, type Day, earliest } from "../days.ts";
+import { isDismissed, rulings, waivers } from "../desk/casework.ts";
+import { filesSince } from "../desk/runs.ts";
+import type { Tables } from "../match/engine.ts";
+import { smallInputs } from "../match/inputs.ts";
+import { recall } from "../match/recall.ts";
+import { RewardLoader } from "../match/rewards.ts";
+import { fetchHistory } from "./archive.ts";
+import { refusalFinding } from "./file-findings.ts";
+import type { Ingested } from "./ingest.ts";
+import type { Night } from "./workplace.ts";
+
+/** Tonight's records, the earlier ones that they bear on, the ledger's rewards and the settings. */
+export async function gatherInputs(night: Night, { fresh, refused }: Ingested): Promise<Tables> {
+  const { duck, db, day, config } = night;
+  const { campaigns } = night.loaded.config;
+  const hasCampaigns = Object.keys(campaigns).length > 0;
+
+  night.onProgress("recalling earlier nights");
+  const firstDay = earliest([day, ...fresh.flatMap((file) => file.firstDay ?? [])]) ?? day;
+  const since = addDays(firstDay, -config.lookBackDays);
+  const history = await fetchHistory(night, since);
+  const rewards = new RewardLoader(
+    duck,
+    hasCampaigns ? await night.books() : undefined,
+    campaigns,
+    config.timeZone,
+  );
+  await rewards.loadDay(day);
+  const freshRows = fresh.map((file) => file.rows);
+  const { records, earlier } = await recall(duck, freshRows, history, "SELECT id FROM booked");
+  await duck.view("earlier", earlier);
+
+  const leftOpen = history.open === undefined ? "" : "UNION FROM left_open";
+  await rewards.loadIds(
+    `SELECT id FROM records WHERE side = 'platform' AND amount >= 0 ${leftOpen}`,
+  );
+
+  const oldest = await duck.one<{ day: Day | null }>("SELECT min(day) - 1 AS day FROM records");
+  const files = [...filesSince(db, earliest([since, oldest.day ?? since]) ?? since), ...fresh];
+  const small = await smallInputs(duck, {
+    config,
+    day,
+    campaigns: Object.keys(campaigns),
+    coverage: files.map((file) => ({ source: file.source, ...file.coverage })),
+    doubts: refused.filter((file) => !isDismissed(db, refusalFinding(night, file))),
+    rulings: rulings(db),
+    waivers: waivers(db),
+    reversed: reversedFor(db, day),
+  });
+  return { records, earlier, rewards: [await rewards.save()], ...small };
+}

@@ -1,0 +1,181 @@
+// Reads every source's new files. A file that is refused counts as missing, and the rest go on.
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { rm, stat } from "node:fs/promises";
+import type { Source, SourceOf } from "../../contracts/config/reconcile-sources.ts";
+import type { FileOutcome } from "../../contracts/messages/reconcile.ts";
+import { addDays, type Day, daysFrom, earliest, latest, startOf } from "../days.ts";
+import { filesOf, type StoredFile } from "../desk/runs.ts";
+import type { Doubt } from "../match/inputs.ts";
+import { checkControl, type Control, CONTROL_SUFFIX, readControl } from "../read/control-file.ts";
+import { extentOf } from "../read/coverage.ts";
+import { findFiles, type FoundFile } from "../read/find-files.ts";
+import { dumpQuery } from "../read/mapped/query.ts";
+import { asUnreadable, readSourceFile } from "../read/read-file.ts";
+import { located, Unreadable } from "../read/refusal.ts";
+import type { Night } from "./workplace.ts";
+
+/** A query also takes the night's first hours, so that a refund made just after midnight is known. */
+const QUERY_OVERLAP_MS = 3 * 3_600_000;
+
+export interface FreshFile extends StoredFile {
+  firstDay?: Day;
+  /** Its Parquet, in the scratch folder. */
+  rows: string;
+}
+
+export interface Refused extends Doubt {
+  name: string;
+  cause: string;
+}
+
+export interface Ingested {
+  outcomes: FileOutcome[];
+  fresh: FreshFile[];
+  refused: Refused[];
+  /** Files that need not be opened again while they keep these sizes and times. */
+  stamps: { source: string; name: string; stamp: string }[];
+}
+
+async function stampOf(path: string): Promise<string> {
+  const files = await Promise.all([stat(path), stat(path + CONTROL_SUFFIX).catch(() => undefined)]);
+  return files.map((file) => `${file?.size}@${file?.ctimeMs}`).join(" ");
+}
+
+/** What is claimed for a file is part of it: an empty journal says something new under each name. */
+async function digestOf({ path, day, merchant }: FoundFile, claims: unknown): Promise<string> {
+  const hash = createHash("sha256").update(JSON.stringify([day, merchant, claims]));
+  for await (const block of createReadStream(path, { highWaterMark: 1 << 20 }))
+    hash.update(block as Buffer);
+  return hash.digest("hex");
+}
+
+class Ingestion {
+  readonly result: Ingested = { outcomes: [], fresh: [], refused: [], stamps: [] };
+  readonly #night: Night;
+  readonly #digests = new Set<string>();
+  #lastFileNo: number;
+
+  constructor(night: Night) {
+    this.#night = night;
+    this.#lastFileNo =
+      night.db.get<{ no: number | null }>("SELECT max(no) AS no FROM files")?.no ?? 0;
+  }
+
+  async readFiles(source: string, settings: Exclude<Source, SourceOf<"sql">>): Promise<void> {
+    const { db, day, loaded } = this.#night;
+    for (const found of await findFiles(settings.files, loaded.directory)) {
+      // When nights are caught up, later ones keep their own files.
+      if (found.day !== undefined && found.day > addDays(day, 1)) continue;
+      await this.#attempt(source, found, async () => {
+        const [{ name, path }, stamp] = [found, await stampOf(found.path)];
+        const seen = "SELECT 1 FROM stamps WHERE source = ? AND name = ? AND stamp = ?";
+        if (db.get(seen, source, name, stamp) !== undefined) return;
+        await this.#read(source, settings, found, await readControl(path));
+        this.result.stamps.push({ source, name, stamp });
+      });
+    }
+  }
+
+  /** Asks for every day since the last that was answered whole, so a failed night is made up. */
+  async readQuery(source: string, settings: SourceOf<"sql">): Promise<void> {
+    const { db, day, duck, config, secrets, nowMs } = this.#night;
+    const answered = latest(filesOf(db, source).flatMap((file) => file.coverage.days));
+    const firstRun = db.get<{ day: Day }>("SELECT day FROM runs ORDER BY id LIMIT 1")?.day;
+    const first =
+      earliest([day, answered === undefined ? (firstRun ?? day) : addDays(answered, 1)]) ?? day;
+    const endMs = startOf(addDays(day, 1), config.timeZone);
+    const days = daysFrom(first, nowMs() >= endMs ? day : addDays(day, -1));
+    const found = {
+      path: duck.scratchFile("query.csv"),
+      name: `query ${source}`,
+      isOnlyOne: false,
+    };
+
+    await this.#attempt(source, found, async () => {
+      const url = secrets.optional("SURGEGATE_PAYMENTS_URL");
+      if (url === undefined)
+        throw new Unreadable("set SURGEGATE_PAYMENTS_URL to mysql://user:password@host/database");
+      const [fromMs, toMs] = [startOf(first, config.timeZone), endMs + QUERY_OVERLAP_MS];
+      this.#night.onProgress(`querying ${source}`);
+      await dumpQuery(
+        settings,
+        { url, fromMs, toMs, timeZone: settings.timeZone ?? config.timeZone },
+        found.path,
+      );
+      await this.#read(
+        source,
+        settings,
+        { ...found, name: `query ${source} for ${day}` },
+        undefined,
+        days,
+      );
+      await rm(found.path);
+    });
+  }
+
+  async #attempt(source: string, found: FoundFile, read: () => Promise<void>): Promise<void> {
+    this.#night.signal?.throwIfAborted();
+    try {
+      await read();
+    } catch (error) {
+      const { name, day, merchant } = found;
+      const cause = located(name, asUnreadable(error, found.path));
+      this.result.refused.push({ source, name, day, merchant, cause });
+      this.result.outcomes.push({ source, file: name, outcome: "refused", records: 0, cause });
+    }
+  }
+
+  async #read(
+    source: string,
+    settings: Source,
+    found: FoundFile,
+    control?: Control,
+    queriedDays?: Day[],
+  ): Promise<void> {
+    const { db, duck, config, day, id: run } = this.#night;
+    const { name, merchant } = found;
+    const digest = await digestOf(found, control ?? queriedDays);
+    const isKnown = db.get("SELECT 1 FROM files WHERE source = ? AND digest = ?", source, digest);
+    if (isKnown !== undefined || this.#digests.has(source + digest)) {
+      this.result.outcomes.push({ source, file: name, outcome: "resent", records: 0 });
+      return;
+    }
+
+    this.#night.onProgress(`reading ${name}`);
+    const no = this.#lastFileNo + 1;
+    const { timeZone, currency } = config;
+    const origin = { source, fileNo: no, timeZone, currency, near: found.day ?? day, merchant };
+    const read = await readSourceFile(duck, found.path, settings, origin);
+    const [failure] = [...read.failures, ...checkControl(read, control)];
+    if (failure !== undefined) throw failure;
+    const extent = await extentOf(duck, read, settings, { found, control, queriedDays });
+    const { firstDay, lastDay, ...coverage } = extent;
+
+    this.#lastFileNo = no;
+    this.#digests.add(source + digest);
+    const { rows, statements, records } = read;
+    this.result.fresh.push({
+      no,
+      run,
+      source,
+      name,
+      digest,
+      firstDay,
+      lastDay,
+      coverage,
+      statements,
+      rows,
+    });
+    this.result.outcomes.push({ source, file: name, outcome: "read", records });
+  }
+}
+
+export async function ingest(night: Night): Promise<Ingested> {
+  const ingestion = new Ingestion(night);
+  for (const [source, settings] of Object.entries(night.config.sources)) {
+    if (settings.format === "sql") await ingestion.readQuery(source, settings);
+    else await ingestion.readFiles(source, settings);
+  }
+  return ingestion.result;
+}

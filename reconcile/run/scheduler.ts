@@ -1,0 +1,91 @@
+// Starts a run when a night is due. It asks the desk, not a timer, so a missed night is caught up.
+import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
+import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import type { ServiceContext } from "../../service/service.ts";
+import { addDays, type Day, dayAt, instantOf } from "../days.ts";
+import type { Schedule } from "../desk/api.ts";
+import { DeskDatabase } from "../desk/database.ts";
+import { homeIn } from "../desk/home.ts";
+import { unfinishedRun } from "../desk/runs.ts";
+import { missedNights, reconcile } from "./reconcile.ts";
+
+const RETRY_MS = 10 * 60_000;
+
+type Timing = Pick<ReconcileConfig, "at" | "timeZone">;
+
+/** The last day whose run is due, and when the next one's will be. */
+export function dueAt(nowMs: number, { at, timeZone }: Timing): { day: Day; nextMs: number } {
+  const runOn = (day: Day): number => instantOf(day, `${at.padStart(5, "0")}:00`, timeZone);
+  const today = dayAt(nowMs, timeZone);
+  const lastRunDay = nowMs >= runOn(today) ? today : addDays(today, -1);
+  return { day: addDays(lastRunDay, -1), nextMs: runOn(addDays(lastRunDay, 1)) };
+}
+
+export class Scheduler {
+  readonly #context: Pick<ServiceContext, "loaded" | "dataDir" | "secrets" | "log">;
+  readonly #nowMs: () => number;
+  #running: string | null = null;
+  #failure: { message: string; retryMs: number } | undefined;
+
+  constructor(
+    context: Pick<ServiceContext, "loaded" | "dataDir" | "secrets" | "log">,
+    nowMs = Date.now,
+  ) {
+    this.#context = context;
+    this.#nowMs = nowMs;
+  }
+
+  #due(): { day: Day; nextMs: number } | undefined {
+    const { reconcile: config } = this.#context.loaded().config;
+    const isOn =
+      config !== undefined && config.at !== "never" && Object.keys(config.sources).length > 0;
+    return isOn ? dueAt(this.#nowMs(), config) : undefined;
+  }
+
+  status(): Schedule {
+    const nextMs = this.#failure?.retryMs ?? this.#due()?.nextMs;
+    return {
+      running: this.#running,
+      lastError: this.#failure?.message ?? null,
+      nextRunAt: nextMs === undefined ? null : new Date(nextMs).toISOString(),
+    };
+  }
+
+  #hasWork(day: Day): boolean {
+    using db = new DeskDatabase(homeIn(this.#context.dataDir).desk);
+    return unfinishedRun(db) !== undefined || missedNights(db, day).length > 0;
+  }
+
+  async tick(signal?: AbortSignal): Promise<void> {
+    const { loaded, dataDir, secrets, log } = this.#context;
+    const day = this.#due()?.day;
+    if (day === undefined || !this.#hasWork(day)) this.#failure = undefined;
+    else if (this.#nowMs() >= (this.#failure?.retryMs ?? 0)) {
+      const onProgress = (doing: string): void => {
+        this.#running = doing;
+        log.debug({ doing }, "reconciling");
+      };
+      try {
+        const runs = await reconcile({
+          loaded: loaded(),
+          dataDir,
+          secrets,
+          day,
+          nowMs: this.#nowMs,
+          signal,
+          onProgress,
+        });
+        this.#failure = undefined;
+        for (const { id, day: judged, payout, reversals, cases } of runs) {
+          log.info({ run: id, day: judged, payout, reversals, cases }, "a night was reconciled");
+        }
+      } catch (error) {
+        if (error instanceof SurgegateError && error.code === "run_in_progress") return;
+        this.#failure = { message: messageOf(error), retryMs: this.#nowMs() + RETRY_MS };
+        throw error;
+      } finally {
+        this.#running = null;
+      }
+    }
+  }
+}

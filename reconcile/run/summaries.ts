@@ -1,0 +1,91 @@
+// What the SQL found, in one sentence for a person.
+import type { CaseClass } from "../../contracts/messages/reconcile.ts";
+import type { Day } from "../days.ts";
+import { showMoney } from "../money.ts";
+
+interface Judged {
+  id: string;
+  class: CaseClass;
+  day: Day;
+  merchant: string | null;
+  currency: string;
+  amount: number | null;
+  /** `Evidence[]`, as JSON. */
+  evidence: string;
+}
+
+/** A row of the SQL's `results`. */
+export interface Result extends Judged {
+  subject: "payment" | "deposit";
+  refund: number;
+  merchant_amount: number | null;
+  bank_amount: number | null;
+  fee: number | null;
+  bank_fee: number | null;
+  mark: number;
+  can_reverse: boolean;
+}
+
+/** A row of the SQL's `reward_results`. */
+export interface RewardResult extends Judged {
+  campaign: string;
+  user_id: string | null;
+  second_of_day: number | null;
+  purchase_amount: number | null;
+  granted: number | null;
+  allowed: number | null;
+  promised: number | null;
+  refunded: number;
+}
+
+export function summaryOf(result: Result): string {
+  const money = (amount: number | null): string => showMoney(amount ?? 0, result.currency);
+  const sides = {
+    platform: result.amount,
+    merchant: result.merchant_amount,
+    bank: result.bank_amount,
+  };
+  const stated = Object.entries(sides).filter(([, amount]) => amount !== null);
+  const amounts = stated.map(([side, amount]) => `${side} ${money(amount)}`).join(", ");
+  const payment = `${result.refund > 0 ? "refund" : "sale"} of ${money(stated[0]?.[1] ?? 0)}`;
+
+  const summaries: Partial<Record<CaseClass, string>> = {
+    amount_mismatch: `the amounts or currencies differ: ${amounts}`,
+    merchant_mismatch: `a ${payment} is in another merchant's journal`,
+    status_mismatch: `the sides disagree on whether a ${payment} went through`,
+    fee_mismatch: `the acquirer took ${money(result.bank_fee)} of a ${payment}, not ${money(result.fee)}`,
+    duplicate: `one side has this ${result.refund > 0 ? "refund" : "sale"} more than once`,
+    excess_refund: `the refunds of a ${payment} add up to more than it`,
+    unacknowledged: `the journal lacks a ${payment}, but that is not certain enough to act on`,
+    reversal_held: `the journal lacks a ${payment}, and the night's reversals are over the cap`,
+    late_acknowledgement: `the merchant reports a ${payment} after the payment was reversed`,
+    late_match: `a ${payment} matches now, after a decision not to pay it`,
+    unknown_sale: `the merchant reports a ${payment} that the platform lacks`,
+    unknown_bank_line: `the bank moved ${money(result.bank_amount)} that no payment explains`,
+    missing_settlement: `the money for a ${payment} is overdue at the bank`,
+    deposit_mismatch: `the deposit is ${money(result.bank_amount)}, and its payments give ${money(result.amount)}`,
+    missing_deposit: `a deposit of ${money(result.amount)} is overdue`,
+  };
+  return summaries[result.class] ?? result.class;
+}
+
+export function rewardSummaryOf(reward: RewardResult): string {
+  const money = (amount: number | null): string => showMoney(amount ?? 0, reward.currency);
+  const granted = `${reward.campaign} granted ${money(reward.granted)}`;
+  if (reward.class === "lost_grant") {
+    return `the checkout was promised ${money(reward.promised)}, which the ledger lacks`;
+  }
+  if (reward.class === "reward_without_payment")
+    return `${granted} for a payment that the platform lacks`;
+  if (reward.class === "reward_not_returned") {
+    return `${granted}, and has not been told that ${money(reward.refunded)} was refunded`;
+  }
+  const figures = {
+    "its rules give": reward.allowed,
+    "the checkout was promised": reward.promised,
+    "it was told of a purchase of": reward.purchase_amount,
+    "the payment is": reward.amount,
+  };
+  const known = Object.entries(figures).filter(([, amount]) => amount !== null);
+  return `${granted}: ${known.map(([words, amount]) => `${words} ${money(amount)}`).join(", ")}`;
+}

@@ -1,0 +1,113 @@
+// What a run works with. A dry run gets a copy of the desk, and a lake and folders that vanish.
+import { existsSync } from "node:fs";
+import { mkdir, mkdtempDisposable, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { type Books, openBooks } from "../../ledger/index.ts";
+import type { Secrets } from "../../service/secrets.ts";
+import type { LoadedConfig } from "../../service/service.ts";
+import type { Day } from "../days.ts";
+import { DeskDatabase } from "../desk/database.ts";
+import { type Home, homeIn, makeHome, takeLock } from "../desk/home.ts";
+import type { Duck } from "../duck.ts";
+import { openLake, withoutWriting } from "../lake/lake.ts";
+import type { Lake } from "../lake/store.ts";
+
+export interface RunOptions {
+  loaded: LoadedConfig;
+  dataDir: string;
+  secrets: Secrets;
+  dryRun?: boolean;
+  /** In place of the folder in `dataDir`. Each run's reports go in a folder of their own in it. */
+  reportsFolder?: string;
+  nowMs?: () => number;
+  signal?: AbortSignal;
+  /** Told what the run is about to do. */
+  onProgress?: (doing: string) => void;
+}
+
+export interface Workplace extends RunOptions {
+  config: ReconcileConfig;
+  dryRun: boolean;
+  nowMs: () => number;
+  onProgress: (doing: string) => void;
+  db: DeskDatabase;
+  lake: Lake;
+  /** Opened at the first call. */
+  books: () => Promise<Books>;
+  scratch: string;
+  payoutFolder: string;
+  reportsFolder: string;
+}
+
+/** One run, up to its commit. */
+export interface Night extends Workplace {
+  id: number;
+  day: Day;
+  /** In the lake. */
+  folder: string;
+  duck: Duck;
+}
+
+export function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConfig {
+  const sources = Object.values(reconcile?.sources ?? {});
+  if (reconcile !== undefined && sources.some(({ side }) => side === "platform")) return reconcile;
+  const message =
+    "reconcile.sources needs a source with side: platform; see docs/reconciliation.md";
+  throw new SurgegateError("bad_config", message);
+}
+
+async function homeForDryRun(real: Home, cleanUp: AsyncDisposableStack): Promise<Home> {
+  const temporary = cleanUp.use(await mkdtempDisposable(join(tmpdir(), "surgegate-dry-run-")));
+  const home = makeHome(temporary.path);
+  if (existsSync(real.desk)) {
+    using desk = new DeskDatabase(real.desk);
+    desk.copyTo(home.desk);
+  }
+  return home;
+}
+
+/** Holds the run lock until `cleanUp` is disposed of. */
+export async function openWorkplace(
+  options: RunOptions,
+  cleanUp: AsyncDisposableStack,
+): Promise<Workplace> {
+  const {
+    loaded,
+    dataDir,
+    secrets,
+    dryRun = false,
+    nowMs = Date.now,
+    onProgress = () => {},
+  } = options;
+  const config = reconcileConfig(loaded);
+  const real = homeIn(dataDir);
+  const realLake = cleanUp.use(await openLake(config, loaded.directory, real.lake, secrets));
+  const home = dryRun ? await homeForDryRun(real, cleanUp) : makeHome(dataDir);
+  cleanUp.use(takeLock(home));
+
+  // It holds decrypted records, so it outlives no run: what a crash left goes now.
+  const removeScratch = (): Promise<void> => rm(home.scratch, { recursive: true, force: true });
+  await removeScratch();
+  await mkdir(home.scratch, { mode: 0o700 });
+  cleanUp.defer(removeScratch);
+
+  let opened: Books | undefined;
+  cleanUp.defer(() => opened?.close());
+  const { folder } = config.payouts;
+  return {
+    ...options,
+    config,
+    dryRun,
+    nowMs,
+    onProgress,
+    db: cleanUp.use(new DeskDatabase(home.desk)),
+    lake: dryRun ? withoutWriting(realLake, home.lake) : realLake,
+    books: async () => (opened ??= await openBooks({ config: loaded.config, dataDir, secrets })),
+    scratch: home.scratch,
+    payoutFolder: dryRun || folder === undefined ? home.payouts : resolve(loaded.directory, folder),
+    reportsFolder: options.reportsFolder ?? home.reports,
+  };
+}

@@ -1,0 +1,57 @@
+// `surgegate serve reconcile`: the nightly run, and the audit desk's API.
+import { Gauge, type Registry } from "@prometheus-io/client";
+import type { CaseClass } from "../contracts/messages/reconcile.ts";
+import { every } from "../service/every.ts";
+import type { StartService } from "../service/service.ts";
+import { deskApi, type Schedule } from "./desk/api.ts";
+import { Desk } from "./desk/desk.ts";
+import { makeHome } from "./desk/home.ts";
+import { Scheduler } from "./run/scheduler.ts";
+
+const TICK_MS = 15_000;
+
+function addGauge(registry: Registry, name: string, help: string, read: () => number): void {
+  const gauge: Gauge = new Gauge({
+    name: `surgegate_reconcile_${name}`,
+    help,
+    registers: [registry],
+    collect: () => gauge.set(read()),
+  });
+}
+
+export const startReconcile: StartService = (context) => {
+  const { metrics, log } = context;
+  const desk = new Desk(makeHome(context.dataDir));
+  const scheduler = new Scheduler(context);
+  const schedule = (): Schedule => {
+    const status = scheduler.status();
+    return { ...status, lastError: status.lastError ?? desk.lastError() };
+  };
+  const isHealthy = (): boolean => schedule().lastError === null;
+  const openCases = (name?: CaseClass): number =>
+    desk.cases({ status: "open", class: name, after: 0, limit: 1 }).total;
+
+  addGauge(metrics, "open_cases", "Cases that await a person.", openCases);
+  addGauge(metrics, "late_sources", "Files that are overdue or were refused.", () => {
+    return openCases("missing_file") + openCases("refused_file");
+  });
+  addGauge(metrics, "last_run_ok", "0 if the last attempt failed.", () => Number(isHealthy()));
+  addGauge(metrics, "last_success_timestamp_seconds", "When the last finished run began.", () => {
+    const last = desk.runs().runs.find((run) => run.reports.length > 0);
+    return last === undefined ? 0 : Date.parse(last.startedAt) / 1000;
+  });
+
+  const loop = every(
+    TICK_MS,
+    (signal) => scheduler.tick(signal),
+    (error) => log.error({ err: error }, "the nightly run failed, and will be tried again"),
+  );
+  return Promise.resolve({
+    api: deskApi(desk, schedule, context),
+    checks: () => ({ nightlyRun: isHealthy() }),
+    stop: async () => {
+      await loop.stop();
+      desk[Symbol.dispose]();
+    },
+  });
+};

@@ -1,0 +1,133 @@
+// A folder of source files, a data folder and a config, for tests that run whole nights.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { openBooks } from "../../ledger/index.ts";
+import { Secrets } from "../../service/secrets.ts";
+import { loadedConfig, scratchFolder } from "../../test/support/fixtures.ts";
+import { addDays, startOf } from "../days.ts";
+import { openDesk, reconcile } from "../index.ts";
+
+export const DAY = "2026-12-01";
+export const after = (days) => addDays(DAY, days);
+export const LAKE_KEY = "lake-key-for-tests-0123456789abcdef";
+
+export const SOURCES = {
+  payments: { side: "platform", format: "csv", files: "platform/*.csv" },
+  bank: { format: "zengin", files: "bank/*" },
+  acquirer: { side: "bank", format: "csv", files: "acquirer/*.csv" },
+  tills: { side: "merchant", format: "csv", files: "pos/{merchant}/*.csv" },
+};
+
+export function csv(rows, headers = [...new Set(rows.flatMap(Object.keys))]) {
+  const cell = (value = "") => (/[",\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+  return [headers, ...rows.map((row) => headers.map((name) => row[name]))]
+    .map((cells) => `${cells.map((value) => cell(value?.toString())).join(",")}\n`)
+    .join("");
+}
+
+export function sale(transactionSn, amount, more = {}) {
+  const paidAt = `${DAY} 12:00:00`;
+  return {
+    transactionSn,
+    amount,
+    paidAt,
+    merchantId: "shop",
+    userId: "ann",
+    method: "wallet",
+    ...more,
+  };
+}
+
+export function openOffice(section = {}, rest = {}) {
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  const dataDir = join(folder.path, "data");
+  const payoutFolder = join(dataDir, "reconcile/payouts");
+  let filesWritten = 0;
+
+  const office = {
+    folder: folder.path,
+    dataDir,
+    payoutFolder,
+    input: { ...rest, reconcile: { sources: SOURCES, ...section } },
+    environment: { SURGEGATE_LAKE_KEY: LAKE_KEY },
+    loaded: () => loadedConfig(office.input, folder.path),
+
+    write(name, content) {
+      mkdirSync(dirname(join(folder.path, name)), { recursive: true });
+      writeFileSync(join(folder.path, name), content);
+      return name;
+    },
+    remove: (name) => rmSync(join(folder.path, name), { recursive: true }),
+    platform: (rows) => office.write(`platform/${1000 + ++filesWritten}.csv`, csv(rows)),
+
+    /** With `completeFor`, a control file vouches for that day. */
+    journal(rows, completeFor, merchant = "shop") {
+      const headers = rows.length > 0 ? undefined : ["transactionSn", "amount", "paidAt"];
+      const name = office.write(`pos/${merchant}/${1000 + ++filesWritten}.csv`, csv(rows, headers));
+      if (completeFor)
+        office.write(`${name}.control`, `day: ${completeFor}\nrecords: ${rows.length}\n`);
+      return name;
+    },
+
+    /** As the scheduler would start it, at 02:00 on the day after. */
+    options(day = DAY) {
+      const nowMs = () => startOf(addDays(day, 1), "Asia/Tokyo") + 7_200_000;
+      return { loaded: office.loaded(), dataDir, secrets: new Secrets(office.environment), nowMs };
+    },
+    run: async (day = DAY, more = {}) =>
+      (await reconcile({ ...office.options(day), ...more })).at(-1),
+
+    cases(status = "open") {
+      using desk = openDesk(dataDir);
+      return desk.cases({ status, after: 0, limit: 1000 }).cases.map(({ id }) => desk.case(id));
+    },
+    open: () => office.cases().map((it) => `${it.class} ${it.subject}`),
+
+    async resolve(subject, decision, amount) {
+      using desk = openDesk(dataDir);
+      const ids = desk
+        .cases({ status: "open", subject, after: 0, limit: 1000 })
+        .cases.map((it) => it.id);
+      return await desk.resolve(ids, { decision, amount, reason: "checked by phone" }, "kei");
+    },
+
+    payoutFiles: (ending) =>
+      (existsSync(payoutFolder) ? readdirSync(payoutFolder) : [])
+        .filter((name) => name.endsWith(ending))
+        .sort(),
+
+    /** Every line of every payout so far, as `id amount`. */
+    paid: () =>
+      office
+        .payoutFiles(".sales.csv")
+        .flatMap((name) =>
+          readFileSync(join(payoutFolder, name), "utf8").trim().split("\n").slice(1),
+        )
+        .map((line) => `${line.split(",")[0]} ${line.split(",").at(-1)}`)
+        .sort(),
+
+    report: (run, name) =>
+      readFileSync(join(dataDir, "reconcile/reports", String(run.id), name), "utf8"),
+
+    async withBooks(use) {
+      mkdirSync(dataDir, { recursive: true });
+      const { config } = office.loaded();
+      const books = await openBooks({ config, dataDir });
+      try {
+        return await use(books, config);
+      } finally {
+        await books.close();
+      }
+    },
+    events: (type) =>
+      office.withBooks(async (books) =>
+        (await books.events({ limit: 1000 })).events.filter((it) => it.type === type),
+      ),
+  };
+  return office;
+}
+
+export const counts = (run) =>
+  Object.fromEntries(Object.entries(run.classes).map(([name, it]) => [name, it.count]));
