@@ -1,0 +1,83 @@
+// The callers. They buy, refund, ask again, and remember every final answer that they were given.
+const DEADLINE_MS = 250;
+const USERS = ["ann", "bo", "cy", "di", "ed"];
+
+/** What the payer can still claim: the best reward that they were told of, less their refunds' share. */
+export function owedFor({ purchase, answers, refunds }) {
+  const reward = Math.max(0, ...answers.map((answer) => answer.rewardAmount));
+  const refunded = refunds.reduce((sum, { request }) => sum + (request.amount ?? Infinity), 0);
+  return Math.floor((reward * Math.max(0, purchase.amount - refunded)) / purchase.amount);
+}
+
+export class Checkouts {
+  payments = [];
+  /** Calls that have no final answer yet. */
+  waiting = 0;
+  #world;
+
+  constructor(world) {
+    this.#world = world;
+  }
+
+  get owed() {
+    return this.payments.reduce((sum, payment) => sum + owedFor(payment), 0);
+  }
+
+  async buy(fields = {}) {
+    const { dice, time } = this.#world;
+    const purchase = {
+      transactionSn: `t${this.payments.length}`,
+      userId: dice.pick(USERS),
+      amount: dice.chance(0.1) ? dice.between(2000, 6000) : dice.between(100, 1000),
+      purchasedAtMs: dice.chance(0.7) ? time.nowMs() : undefined,
+      ...fields,
+    };
+    const payment = { purchase, boughtAtMs: time.elapsedMs, answers: [], refunds: [] };
+    this.payments.push(payment);
+    return this.ask(payment);
+  }
+
+  async ask(payment) {
+    const world = this.#world;
+    const answer = await this.#untilFinal((desk) => desk.reward(world.rules, payment.purchase));
+    const { transactionSn } = payment.purchase;
+    world.note(() => `${transactionSn} is told ${JSON.stringify(answer)}`);
+    if (answer.outcome === "conflict") return world.fail(`${transactionSn} conflicts with itself`);
+    payment.answers.push(answer);
+    world.onAnswer(payment, answer);
+    return answer;
+  }
+
+  refund(payment) {
+    const { dice } = this.#world;
+    const amount = dice.chance(0.5) ? undefined : dice.between(1, payment.purchase.amount);
+    const refund = { request: { refundId: `r${payment.refunds.length}`, amount }, answers: [] };
+    payment.refunds.push(refund);
+    return this.sendRefund(payment, refund);
+  }
+
+  async sendRefund({ purchase: { transactionSn } }, { request, answers }) {
+    const answer = await this.#untilFinal((desk) => desk.refund(transactionSn, request));
+    this.#world.note(() => `${transactionSn} ${JSON.stringify([request, answer])}`);
+    answers.push(answer);
+  }
+
+  async #untilFinal(call) {
+    const { dice, time, sidecars, fail } = this.#world;
+    this.waiting++;
+    for (;;) {
+      const { name, life, desk } = dice.pick(sidecars);
+      const { promise, resolve } = Promise.withResolvers();
+      const cancel = time.after(DEADLINE_MS, resolve);
+      if (life.isAlive) void call(desk).then(resolve);
+      const answer = await promise;
+      cancel();
+      if (answer === undefined && life.isAlive) fail(`${name} outlasted the deadline`);
+      if (answer !== undefined && answer.outcome !== "pending") {
+        this.waiting--;
+        return answer;
+      }
+      await time.sleep(dice.between(20, 400));
+    }
+  }
+}

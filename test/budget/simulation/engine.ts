@@ -1,0 +1,70 @@
+// Runs the product's Lua on a real Redis. Each simulated server is a prefix of its keys, so that
+// servers can be copied, rolled back and split. Only the answer to INFO is the simulation's own.
+import { Redis } from "ioredis";
+import { startRedis } from "../../../lab/stack/redis.ts";
+import { scratchFolder } from "../../support/fixtures.ts";
+
+/** Faults to plant, each a change to the text of the scripts as they are loaded. */
+export const PLANTS = {
+  "no-fence": ["state.replid ~= replid", "false"],
+  "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
+  "no-write-before-wait": ["state.touched + 1", "state.touched"],
+  "no-ask-for-old-ids": ['then return "ask" end', "then end"],
+};
+
+const wrapped = (source) => `
+local real, wrote = redis, 0
+local WRITES = { HSET = 1, HDEL = 1, MSET = 1, SET = 1, XADD = 1, XTRIM = 1, UNLINK = 1, RENAME = 1 }
+local redis = setmetatable({}, { __index = real })
+function redis.call(command, ...)
+  if command == "INFO" then return ARGV[#ARGV] end
+  wrote = WRITES[command] or wrote
+  return real.call(command, ...)
+end
+local reply = (function() ${source}
+end)()
+return { wrote, reply }`;
+
+const COPY = `
+for i = 1, #KEYS, 2 do
+  redis.call("DEL", KEYS[i + 1])
+  redis.call("COPY", KEYS[i], KEYS[i + 1])
+end`;
+
+export async function startEngine({ plant = undefined, program = undefined } = {}) {
+  const folder = scratchFolder();
+  const server = await startRedis({ dataDir: folder.path, program, args: ["--appendonly", "no"] });
+  const redis = new Redis(server.url, { enableAutoPipelining: true });
+  const shas = new Map();
+  let histories = 0;
+
+  function load({ name, source }) {
+    if (plant === undefined) return redis.script("LOAD", wrapped(source));
+    const [sound, faulty] = PLANTS[plant];
+    if (name === "grant" && !source.includes(sound)) {
+      throw new Error(`cannot plant ${plant}: the scripts no longer contain ${sound}`);
+    }
+    return redis.script("LOAD", wrapped(source.replaceAll(sound, faulty)));
+  }
+
+  return {
+    redis,
+    newPrefix: () => `${++histories}:`,
+    async run(prefix, { script, keys, args }, info) {
+      if (!shas.has(script.name)) shas.set(script.name, load(script));
+      const sha = await shas.get(script.name);
+      const own = keys.map((key) => prefix + key);
+      const [wrote, reply = null] = await redis.evalsha(sha, own.length, own, args, info);
+      return { wrote: wrote === 1, reply };
+    },
+    copy(keys, from, to) {
+      const pairs = keys.flatMap((key) => [from + key, to + key]);
+      return redis.eval(COPY, pairs.length, pairs);
+    },
+    async [Symbol.asyncDispose]() {
+      redis.disconnect();
+      await server.stop("SIGKILL");
+      folder.remove();
+    },
+  };
+}

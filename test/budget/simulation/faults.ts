@@ -1,0 +1,127 @@
+// What can go wrong. Each fault arranges its own end, and may return a detail for the trace.
+import { startLedger, startSidecar } from "./processes.ts";
+
+/** Every fault has ended by this long after its start. */
+export const LONGEST_MS = 700;
+
+const later = ({ time, dice }, action) => time.after(dice.between(10, LONGEST_MS), action);
+const clients = (world) => [...world.sidecars, ...world.ledgers];
+const isReplica = (server) => server.isUp && server.master !== undefined;
+
+/** What the Sentinels do with a server that they find: make it follow the elected master. */
+export function rejoin({ servers, isolated }, server) {
+  const isFree = !isolated.has(server) && !isolated.has(servers.elected);
+  if (server !== servers.elected && isFree) servers.follow(server, servers.elected);
+}
+
+/** Promotes any replica, however stale. The others, and the clients, hear of it in their own time. */
+async function failOver(world) {
+  const { servers, dice, time, isolated } = world;
+  const replica = dice.pick(servers.all.filter((one) => isReplica(one) && !isolated.has(one)));
+  if (replica === undefined) return;
+  await servers.promote(replica);
+  world.note(() => `${replica.name} is promoted`);
+  for (const server of servers.all) later(world, () => rejoin(world, server));
+  for (const { redis } of clients(world)) time.after(dice.between(0, 300), () => redis.reconnect());
+}
+
+async function killMaster(world, whileDown = async (_server) => {}) {
+  const { servers, dice, time } = world;
+  const master = servers.elected;
+  if (!master.isUp) return;
+  await servers.kill(master);
+  await whileDown(master);
+  if (dice.chance(0.6)) time.after(dice.between(10, 150), () => failOver(world));
+  later(world, () => {
+    servers.restart(master);
+    for (const server of servers.all) time.after(dice.between(5, 200), () => rejoin(world, server));
+  });
+}
+
+function replace(world, processes, start, end) {
+  const index = world.dice.between(0, processes.length - 1);
+  const old = processes[index];
+  end(old);
+  later(world, () => {
+    if (processes[index] !== old) return;
+    old.life.isAlive = false;
+    processes[index] = start(world);
+  });
+  return old.name;
+}
+
+const kill = ({ life }) => (life.isAlive = false);
+
+/** They leave Redis's data alone, so they must strand nothing. */
+export const AROUND_REDIS = {
+  "a sidecar is killed": (world) => replace(world, world.sidecars, startSidecar, kill),
+  "a ledger is killed": (world) => replace(world, world.ledgers, startLedger, kill),
+  "a ledger stops": (world) => replace(world, world.ledgers, startLedger, (one) => one.stop()),
+  "the database is down": (world) => {
+    world.weather.isDatabaseDown = true;
+    later(world, () => void (world.weather.isDatabaseDown = false));
+  },
+  "a process cannot reach Redis": (world) => {
+    const { name, redis } = world.dice.pick(clients(world));
+    redis.isCutOff = true;
+    later(world, () => void (redis.isCutOff = false));
+    return name;
+  },
+  "time leaps": ({ time, dice }) => (time.leapMs += dice.pick([1500, 31_000])),
+};
+
+/** While every replica must acknowledge, these lose no answer. */
+export const FAILOVERS = {
+  "a replica is cut off": async (world) => {
+    const replica = world.dice.pick(world.servers.all.filter(isReplica));
+    if (replica === undefined) return;
+    await world.servers.cut(replica, { isSilent: world.dice.chance(0.7) });
+    if (world.dice.chance(0.5)) later(world, () => killMaster(world));
+    later(world, () => rejoin(world, replica));
+  },
+  "the master is killed": (world) => killMaster(world),
+  "a planned failover": failOver,
+  "the master is isolated with some clients": async (world) => {
+    const { servers, dice, time, isolated } = world;
+    const master = servers.elected;
+    isolated.add(master);
+    for (const replica of servers.replicasOf(master)) {
+      await servers.cut(replica, { isSilent: dice.chance(0.7) });
+    }
+    const confined = clients(world).filter(() => dice.chance(0.5));
+    for (const { redis } of confined) redis.confinedTo = master;
+    time.after(dice.between(10, 150), () => failOver(world));
+    later(world, () => {
+      isolated.delete(master);
+      for (const { redis } of confined) redis.confinedTo = undefined;
+      for (const server of servers.all) rejoin(world, server);
+    });
+    return confined.map(({ name }) => name).join(" ");
+  },
+  "the replication id changes with no loss": ({ servers }) => servers.changeReplid(servers.elected),
+};
+
+export const LOSSES = {
+  "the master restarts empty": (world) => killMaster(world, (one) => world.servers.erase(one)),
+  "the master will restart from a snapshot": async (world) => {
+    const snapshot = await world.servers.snapshot(world.servers.elected);
+    later(world, () => killMaster(world, (one) => world.servers.restore(one, snapshot)));
+  },
+  "the master is flushed": async ({ servers }) => void (await servers.erase(servers.elected)),
+  "a key is evicted": async ({ servers, dice }) => {
+    await servers.erase(servers.elected, (keys) => [dice.pick(keys)]);
+  },
+};
+
+/** The replication id stays, so only a caller that has seen newer keys can tell. */
+export const RESTORES = {
+  "old keys will be restored into the running master": async (world) => {
+    const { servers } = world;
+    const snapshot = await servers.snapshot(servers.elected);
+    later(world, async () => {
+      world.note(() => "old keys are restored");
+      world.allowedOverrun += await servers.headroomOf(snapshot);
+      await servers.restore(servers.elected, snapshot);
+    });
+  },
+};

@@ -1,0 +1,177 @@
+// One history: a storm of purchases and faults, then calm, in which the rest of the budget is spent.
+import { Kysely } from "kysely";
+import { releaseStranded } from "../../../ledger/books/stranded.ts";
+import { migrate } from "../../../ledger/database/migrations.ts";
+import { sqliteDialect } from "../../../ledger/database/sqlite.ts";
+import { Checkouts } from "./checkouts.ts";
+import { LONGEST_MS, rejoin } from "./faults.ts";
+import { judgeAnswer, judgeBooks, judgeLosses, judgeSpending } from "./judge.ts";
+import { payIfLost } from "./operators.ts";
+import { planFor, rulesFor } from "./plan.ts";
+import { startLedger, startSidecar } from "./processes.ts";
+import { CAMPAIGN, Servers } from "./servers.ts";
+import { createDice, Time } from "./time.ts";
+
+const WARM_UP_MS = 100;
+const STORM_MS = 1200;
+/** Longer than a ledger waits on a Redis that looks deposed. */
+const RECOVERY_LIMIT_MS = 45_000;
+
+class Broken extends Error {}
+
+async function createWorld(engine, seed, onNote) {
+  const [dice, time] = [createDice(seed), new Time()];
+  const [plan, rules] = [planFor(dice), rulesFor(dice)];
+  const dialect = sqliteDialect(":memory:");
+  const driver = dialect.createDriver();
+  const db = new Kysely({ dialect: { ...dialect, createDriver: () => driver } });
+  await migrate(db, "sqlite");
+
+  const world = {
+    ...{ engine, seed, dice, time, plan, rules, dialect, driver },
+    /** The books, with no network in between. */
+    store: { db, nowMs: time.nowMs },
+    servers: new Servers(engine, 1 + plan.replicas),
+    isolated: new Set(),
+    weather: { ...plan.weather },
+    budgets: [rules.budget],
+    /** Above 0 only after old keys were restored into a running server. */
+    allowedOverrun: 0,
+    started: 0,
+    failure: undefined,
+    fail: (why) => void (world.failure ??= why),
+    note: (describe) => onNote?.(`${String(time.elapsedMs).padStart(6)} ${describe()}`),
+    onAnswer: (payment, answer) => judgeAnswer(world, payment, answer),
+  };
+  world.checkouts = new Checkouts(world);
+  world.ledgers = Array.from({ length: plan.ledgers }, () => startLedger(world));
+  world.sidecars = Array.from({ length: plan.sidecars }, () => startSidecar(world));
+  world.note(() => JSON.stringify({ ...plan, faults: undefined, rules }));
+  return world;
+}
+
+/** Lets time run until `work` is done. */
+async function finish(world, what, work) {
+  let outcome;
+  void work.then((result) => (outcome = { result }));
+  const isOver = await world.time.runUntil(() => outcome ?? world.failure, RECOVERY_LIMIT_MS);
+  if (!isOver) world.fail(`stuck: ${what}`);
+  if (world.failure !== undefined) throw new Broken();
+  return outcome.result;
+}
+
+async function until({ time }, isDone) {
+  while (!(await isDone())) await time.sleep(50);
+}
+
+function storm(world) {
+  const { dice, time, plan, checkouts } = world;
+  const sometime = (action) => time.after(WARM_UP_MS + dice.between(0, STORM_MS), action);
+  const toSomePayment = (action) => () => {
+    const payment = dice.pick(checkouts.payments);
+    if (payment !== undefined) void action(payment);
+  };
+  for (let count = 0; count < plan.purchases; count++) {
+    sometime(() => void checkouts.buy());
+    if (dice.chance(0.4)) sometime(toSomePayment((payment) => checkouts.ask(payment)));
+    if (dice.chance(0.25)) sometime(toSomePayment((payment) => checkouts.refund(payment)));
+  }
+  for (const [name, strike] of plan.faults) {
+    sometime(async () => {
+      const detail = await strike(world);
+      world.note(() => `FAULT ${name} ${detail ?? ""}`);
+    });
+  }
+  // A fault can set off a second.
+  return time.sleep(WARM_UP_MS + STORM_MS + 2 * LONGEST_MS);
+}
+
+async function calm(world) {
+  const { servers, sidecars, ledgers, checkouts, time } = world;
+  world.note(() => "CALM");
+  world.weather.loss = world.weather.slow = world.weather.staleSentinel = 0;
+  await time.sleep(LONGEST_MS / 2);
+  for (const server of servers.all) rejoin(world, server);
+  for (const { redis } of [...sidecars, ...ledgers]) redis.reconnect();
+  await until(world, () => sidecars[0].desk.pause(false));
+  await until(world, () => checkouts.waiting === 0);
+}
+
+/** Waits until every hold has ended, and Redis and SQL have heard all from each other. */
+async function settle(world) {
+  const { engine, servers, store, time } = world;
+  time.leapMs += 1200;
+  let isSettled = false;
+  async function look() {
+    const state = await engine.redis.hgetall(`${servers.elected.prefix}campaign:state:{sale}`);
+    const row = await store.db.selectFrom("ledger_campaigns").selectAll().executeTakeFirst();
+    const queued = await store.db.selectFrom("ledger_corrections").selectAll().execute();
+    const rewards = store.db.selectFrom("ledger_rewards").select("net");
+    const held = await rewards.where("credit_due_ms", "is not", null).execute();
+    const isHeard = state.seq === state.booked && Number(state.revision) === row.revision;
+    const isInForce = row.budget === world.rules.budget && state.replid === servers.elected.replid;
+    isSettled = isHeard && isInForce && queued.length + held.length === 0;
+    if (!isSettled) time.after(100, look);
+  }
+  time.after(0, look);
+  const settling = until(world, () => isSettled);
+  await finish(world, "settling", settling);
+}
+
+/** A refund that Redis lost is sent again, as the payment side's records would prompt. */
+function askEverythingAgain({ checkouts }) {
+  const calls = checkouts.payments.flatMap((payment) => {
+    const refunds = payment.refunds.filter((refund) => !refund.isReversal);
+    return [checkouts.ask(payment), ...refunds.map((one) => checkouts.sendRefund(payment, one))];
+  });
+  return Promise.all(calls);
+}
+
+async function spendTheRest(world) {
+  const { checkouts } = world;
+  for (let count = 0; ; count++) {
+    const answer = await checkouts.buy({ userId: `late${count}`, amount: 4000 });
+    if (answer?.outcome !== "granted") return;
+    judgeSpending(world, world.rules.budget);
+  }
+}
+
+async function live(world) {
+  const { dice, store, checkouts } = world;
+  await finish(world, "the storm", storm(world));
+  await finish(world, "answers after the storm", calm(world));
+  await settle(world);
+  const found = await judgeLosses(world);
+
+  if (found.lost > 0 && dice.chance(0.7)) {
+    for (const payment of checkouts.payments) await payIfLost(world, payment);
+    await settle(world);
+  }
+  await finish(world, "asking again", askEverythingAgain(world));
+  await settle(world);
+  const { lost, stranded } = await judgeLosses(world);
+  if (stranded > lost && dice.chance(0.5)) {
+    const why = { releaseId: "rest", reason: "nobody was promised it", by: "operator" };
+    await releaseStranded(store, { campaign: CAMPAIGN, amount: stranded - lost, ...why });
+    await settle(world);
+  }
+
+  await finish(world, "spending the rest", spendTheRest(world));
+  await settle(world);
+  await judgeBooks(world, await finish(world, "the status", world.sidecars[0].desk.status()));
+  return found;
+}
+
+/** `failure` says which promise was broken, if any. */
+export async function runHistory(engine, seed: number, onNote = undefined) {
+  const world = await createWorld(engine, seed, onNote);
+  const found = await live(world).catch((error) => {
+    if (!(error instanceof Broken)) world.fail(error.stack);
+  });
+  await world.servers.discard();
+  await world.store.db.destroy();
+  const { plan, failure, checkouts, budgets } = world;
+  const overrun = Math.max(0, checkouts.owed - Math.max(...budgets));
+  const counts = { faults: plan.faults.length, payments: checkouts.payments.length };
+  return { seed, kind: plan.kind, failure, overrun, ...counts, ...found };
+}

@@ -1,0 +1,117 @@
+// The promises, checked against what callers were told. Each failure is reported through `fail`.
+import { isDeepStrictEqual } from "node:util";
+import { keysOf } from "../../../budget-sidecar/redis/scripts.ts";
+import { rewardsFor, totalsOf, walletOf } from "../../../ledger/books/queries.ts";
+import { eventsAfter } from "../../../ledger/events/feed.ts";
+import { owedFor } from "./checkouts.ts";
+import { CAMPAIGN } from "./servers.ts";
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const netOf = (reward) => (reward ? reward.rewardAmount - reward.takenBack : 0);
+
+function demandEqual({ fail }, what, actual, expected) {
+  if (isDeepStrictEqual(actual, expected)) return;
+  fail(`${what}: ${JSON.stringify(actual)} should be ${JSON.stringify(expected)}`);
+}
+
+export function judgeSpending(world, budget = Math.max(...world.budgets)) {
+  const { owed } = world.checkouts;
+  if (owed > budget + world.allowedOverrun) world.fail(`overspent: ${owed} promised of ${budget}`);
+}
+
+/** Runs at every final answer. */
+export function judgeAnswer(world, { purchase, answers, boughtAtMs }, answer) {
+  judgeSpending(world);
+  if (!world.plan.losesNothing) return;
+  demandEqual(world, `an answer changed: ${purchase.transactionSn}`, answer, answers[0]);
+  if (answer.outcome === "exhausted") world.closedAtMs ??= world.time.elapsedMs;
+  const isAfterClosing = boughtAtMs > world.closedAtMs && world.budgets.length === 1;
+  if (isAfterClosing && answer.outcome === "granted") {
+    world.fail(`granted after closing: ${purchase.transactionSn}`);
+  }
+}
+
+async function bookedRewards({ store, checkouts }) {
+  const ids = checkouts.payments.map(({ purchase }) => purchase.transactionSn);
+  const rewards = await rewardsFor(store.db, ids);
+  return new Map(rewards.map((reward) => [reward.transactionSn, reward]));
+}
+
+/** What callers were promised and the books lack. Stranded money must cover it. */
+export async function judgeLosses(world) {
+  const booked = await bookedRewards(world);
+  const lacks = world.checkouts.payments.map((payment) =>
+    Math.max(0, owedFor(payment) - netOf(booked.get(payment.purchase.transactionSn))),
+  );
+  const lost = sum(lacks);
+  const { stranded } = await totalsOf(world.store.db, CAMPAIGN);
+  if (world.plan.losesNothing && lost > 0) world.fail(`a grant was lost: ${lost} is not booked`);
+  if (world.plan.strandsNothing && stranded > 0) world.fail(`${stranded} stranded for no reason`);
+  if (lost > stranded + world.allowedOverrun) {
+    world.fail(`uncovered: ${lost} is lost, and only ${stranded} is stranded`);
+  }
+  return { lost, stranded };
+}
+
+function judgePayment(world, payment, booked, events) {
+  const { purchase, answers, refunds } = payment;
+  const id = purchase.transactionSn;
+  const { outcome, rewardAmount } = answers.at(-1);
+  const inBooks = [booked?.outcome, booked?.rewardAmount];
+  demandEqual(world, `last answer against books: ${id}`, [outcome, rewardAmount], inBooks);
+  const kept = owedFor({ ...payment, answers: [{ rewardAmount }] });
+  demandEqual(world, `net of refunds: ${id}`, netOf(booked), kept);
+
+  const count = (type) => events.filter((event) => event.type === type).length;
+  demandEqual(world, `grant events: ${id}`, count("RewardGrantedEvent"), Math.sign(rewardAmount));
+  if (count("RewardCreditedEvent") > 1) world.fail(`credited twice: ${id}`);
+  if (!world.plan.losesNothing) return;
+  const takenBack = sum(refunds.map((refund) => refund.answers[0].rewardAmount));
+  demandEqual(world, `refunds as told: ${id}`, takenBack, booked?.takenBack);
+}
+
+async function judgeUser(world, userId, rewards, events) {
+  const net = sum(rewards.map(netOf));
+  const { JPY } = await walletOf(world.store.db, userId);
+  demandEqual(world, `wallet: ${userId}`, JPY, { accrued: 0, credited: net });
+  const moved = events.map(({ type, reward_amount: amount, was_credited }) => {
+    if (type === "RewardCreditedEvent") return amount;
+    return was_credited ? -amount : 0;
+  });
+  demandEqual(world, `wallet by events: ${userId}`, sum(moved), net);
+
+  const countersKey = keysOf(CAMPAIGN, world.servers.elected.prefix).at(-1);
+  const counted = await world.engine.redis.hget(countersKey, `|userId|${userId}`);
+  demandEqual(world, `cap counter: ${userId}`, Number(counted), net);
+
+  // A lost grant is paid as it was promised, even if its user has since reached the cap.
+  const recovered = events.filter((event) => event.recovered_by).map((one) => one.transaction_sn);
+  const decided = rewards.filter((reward) => !recovered.includes(reward.transactionSn));
+  const cap = world.rules.caps[0]?.max ?? Infinity;
+  if (sum(decided.map(netOf)) > cap + world.allowedOverrun) world.fail(`over the cap: ${userId}`);
+}
+
+/** Runs once everything has settled. `shown` is the campaign as a sidecar shows it. */
+export async function judgeBooks(world, shown) {
+  const booked = await bookedRewards(world);
+  const { events } = await eventsAfter(world.store.db, 0, 10_000);
+  const ids = new Set(events.map((event) => event.event_id));
+  demandEqual(world, "distinct event ids", ids.size, events.length);
+
+  const eventsOf = (field, value) => events.filter((event) => event[field] === value);
+  for (const payment of world.checkouts.payments) {
+    const id = payment.purchase.transactionSn;
+    judgePayment(world, payment, booked.get(id), eventsOf("transaction_sn", id));
+  }
+  const rewards = [...booked.values()].filter((reward) => reward.purchase !== undefined);
+  for (const [userId, own] of Map.groupBy(rewards, (reward) => reward.purchase.userId)) {
+    await judgeUser(world, userId, own, eventsOf("user_id", userId));
+  }
+
+  const totals = await totalsOf(world.store.db, CAMPAIGN);
+  demandEqual(world, "granted against rewards", totals.granted, sum(rewards.map(netOf)));
+  demandEqual(world, "granted against the journal", totals.granted, totals.credited);
+  for (const field of ["status", "budget", "granted", "stranded", "remaining"]) {
+    demandEqual(world, `Redis against SQL: ${field}`, shown[field], totals[field]);
+  }
+}

@@ -1,0 +1,40 @@
+// What operators and reconciliation do to a running campaign.
+import { reversePayment } from "../../../ledger/books/reversals.ts";
+import { payLostGrant } from "../../../ledger/books/stranded.ts";
+import { CAMPAIGN } from "./servers.ts";
+
+export function payIfLost(world, { purchase, answers }) {
+  const rewardAmount = Math.max(0, ...answers.map((answer) => answer.rewardAmount));
+  if (rewardAmount === 0) return Promise.resolve("nothing_owed");
+  const lost = { campaign: CAMPAIGN, purchase, rewardAmount, by: "reconciliation" };
+  return payLostGrant(world.store, lost, world.rules);
+}
+
+export function setBudget(world, budget) {
+  world.rules = { ...world.rules, budget };
+  world.budgets.push(budget);
+  return budget;
+}
+
+export const OPERATIONS = {
+  "the budget changes": (world) =>
+    setBudget(world, Math.round((world.rules.budget * world.dice.between(40, 150)) / 100)),
+  "a pause": ({ dice, time, sidecars }) => {
+    void dice.pick(sidecars).desk.pause(true);
+    time.after(dice.between(10, 200), () => void dice.pick(sidecars).desk.pause(false));
+  },
+};
+
+export const RECONCILIATION = {
+  "reconciliation pays what looks lost": async (world) => {
+    for (const payment of world.checkouts.payments) await payIfLost(world, payment);
+  },
+  "reconciliation reverses a payment": async ({ store, dice, checkouts }) => {
+    const payment = dice.pick(checkouts.payments);
+    if (payment === undefined) return undefined;
+    payment.refunds.push({ request: { refundId: "reversal" }, answers: [], isReversal: true });
+    const why = { currency: "JPY", reason: "the merchant never saw it", by: "reconciliation" };
+    await reversePayment(store, { ...payment.purchase, ...why });
+    return payment.purchase.transactionSn;
+  },
+};

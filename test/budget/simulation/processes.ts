@@ -1,0 +1,73 @@
+// The product's sidecar and ledger logic, on the simulation's clock and network.
+import { Desk } from "../../../budget-sidecar/desk/desk.ts";
+import { creditDue } from "../../../ledger/books/credits.ts";
+import { lookUp } from "../../../ledger/books/queries.ts";
+import { Keeper } from "../../../ledger/keeper/keeper.ts";
+import { databaseLink, RedisLink } from "./network.ts";
+import { CAMPAIGN } from "./servers.ts";
+import { Life, Outage } from "./time.ts";
+
+const REST_MS = { urgent: 1, busy: 40, idle: 100 };
+const ROUND_MS = 250;
+const EXPECTED_CODES = ["not_loaded", "not_replicated"];
+
+function newProcess(world, kind) {
+  const name = `${kind}${++world.started}`;
+  const life = new Life(world.time, world.dice.between(-300, 300));
+  let marks = 0;
+  return {
+    name,
+    life,
+    redis: new RedisLink(world, life, name),
+    newMark: () => `${name}.${marks++}`,
+    onFault: (error) => {
+      const isExpected = error instanceof Outage || EXPECTED_CODES.includes(error.code);
+      if (!isExpected) world.fail(`${name} threw ${error.stack}`);
+    },
+  };
+}
+
+/** `turn` may say how long to rest. */
+async function repeat({ life, onFault }, turn) {
+  for (;;) await life.sleep((await turn().catch(onFault)) ?? ROUND_MS);
+}
+
+export function startSidecar(world) {
+  const sidecar = newProcess(world, "sidecar");
+  const { life } = sidecar;
+  const db = databaseLink(world, life);
+  async function askLedger(campaign, ids) {
+    if (!world.ledgers.some((ledger) => ledger.life.isAlive)) throw new Outage("no ledger");
+    const records = await lookUp(db, campaign, ids);
+    await life.sleep(world.dice.between(1, 20));
+    return records;
+  }
+  const ports = { ...sidecar, askLedger, clock: life, drawKey: () => `key ${world.seed}` };
+  const desk = new Desk({ campaign: CAMPAIGN, minReplicas: world.plan.minReplicas }, ports);
+  void repeat(sidecar, async () => void (await desk.watch(world.rules)));
+  return { ...sidecar, desk };
+}
+
+export function startLedger(world) {
+  const ledger = newProcess(world, "ledger");
+  const { name, life, redis } = ledger;
+  const store = { db: databaseLink(world, life), nowMs: life.nowMs };
+  async function withFormerMaster(work) {
+    if (redis.former === undefined) return;
+    const link = new RedisLink(world, life, name);
+    link.confinedTo = redis.former;
+    link.isCutOff = redis.confinedTo !== undefined || world.isolated.has(redis.former);
+    await work(link);
+  }
+  const write = (facts, message) => world.note(() => `${name} ${message} ${JSON.stringify(facts)}`);
+  const log = { info: write, warn: write };
+  const keeper = new Keeper(CAMPAIGN, { ...store, ...ledger, withFormerMaster, log });
+
+  let isStopping = false;
+  void repeat(ledger, async () => {
+    if (!isStopping) return REST_MS[await keeper.turn(world.rules)];
+    await keeper.retire().finally(() => (life.isAlive = false));
+  });
+  void repeat(ledger, async () => void (await creditDue(store)));
+  return { ...ledger, stop: () => (isStopping = true) };
+}
