@@ -109,7 +109,11 @@ describe("a budget", () => {
   });
 
   it("is never passed by racing, repeated requests over two sidecars", async () => {
-    const campaign = await budget.campaign({ budget: 100_000, maxPerUser: 3000 });
+    const campaign = await budget.campaign({
+      budget: 100_000,
+      maxPerUser: 3000,
+      maxUnbooked: 8000,
+    });
     const second = await budget.addSidecar();
     const sidecars = [campaign, campaignAt(second.url, campaign.name)];
     const answers = new Map();

@@ -3,3 +3,5 @@ export { type Books, openBooks } from "./books/books.ts";
 export type { BulkReward } from "./books/bulk.ts";
 export type { BookedReward } from "./books/queries.ts";
 export { startLedger } from "./service.ts";
+export { sqliteFile } from "./database/open.ts";
+export { type Verification, verify } from "./verify/verify.ts";

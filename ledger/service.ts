@@ -1,30 +1,51 @@
-import type { StartService } from "../service/service.ts";
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../contracts/errors.ts";
+import type { ServiceContext, StartService } from "../service/service.ts";
 import { ledgerApi } from "./api.ts";
 import { creditDue } from "./books/credits.ts";
+import type { Store } from "./books/writing.ts";
 import { migrate } from "./database/migrations.ts";
 import { openDatabase } from "./database/open.ts";
+import { Relay, unpublishedCount } from "./events/relay.ts";
 import { Keepers } from "./keeper/keepers.ts";
+import { LedgerMetrics } from "./metrics.ts";
 import { Worker } from "./worker.ts";
 
 const ROUND_MS = 200;
+
+async function createRelay(
+  { loaded, secrets }: ServiceContext,
+  store: Store,
+): Promise<Relay | undefined> {
+  const { kafka } = loaded().config;
+  if (kafka === undefined) return undefined;
+  const { kafkaPublisher } = await import("./events/kafka.ts");
+  return new Relay(store, kafkaPublisher(kafka, secrets), randomUUID());
+}
 
 export const startLedger: StartService = async (context) => {
   const { loaded, dataDir, secrets, log } = context;
   const { db, dialect } = openDatabase(loaded().config.database, dataDir, secrets);
   const store = { db, nowMs: Date.now };
+  const metrics = new LedgerMetrics(context.metrics);
 
   // A server that is down may come up, so the rounds keep trying. A bad file will not mend itself.
   let isMigrated = dialect === "sqlite";
   if (isMigrated) await migrate(db, dialect);
-  const keepers = new Keepers(context, store);
+  const relay = await createRelay(context, store);
+  const keepers = new Keepers(context, store, metrics);
   await keepers.links.firstAttempt();
 
   const rounds = new Worker(log, "the database", async () => {
     if (!isMigrated) await migrate(db, dialect);
     isMigrated = true;
     await keepers.startNew();
+    if (relay) metrics.unpublished.set(await unpublishedCount(store));
     return (await creditDue(store)) ? 0 : ROUND_MS;
   });
+  const publishing =
+    relay &&
+    new Worker(log, "publishing", async () => (isMigrated && (await relay.turn()) ? 0 : ROUND_MS));
 
   return {
     api: ledgerApi(context, store),
@@ -32,10 +53,15 @@ export const startLedger: StartService = async (context) => {
       database: rounds.isWell,
       redis: keepers.links.isReady(),
       campaigns: keepers.areLoaded,
+      ...(publishing && { kafka: publishing.isWell }),
     }),
+    // Events that are not yet out wait in the journal for the next start.
     stop: async () => {
       await rounds.stop();
-      await keepers.stop();
+      await Promise.all([keepers.stop(), publishing?.stop()]);
+      await relay?.stop().catch((error: unknown) => {
+        log.warn({ cause: messageOf(error) }, "the relay's lease is left to lapse");
+      });
       await db.destroy();
     },
   };

@@ -59,7 +59,7 @@ end
 -- A stake that was lost and then refunded is owed, and a draw covers only what is staked above it.
 local function drawFor(lottery, cashback)
   if not lottery or counters[lottery.draws] >= lottery.maxDraws then return cashback, NO_DRAW, 0 end
-  local repaid = math.min(counters[lottery.owed], lottery.stake)
+  local repaid = math.min(math.max(0, counters[lottery.owed]), lottery.stake)
   local prize = lottery.stake - repaid
   if lottery.wins and (repaid == 0 or prize > cashback) then return prize, WON, repaid end
   return cashback, LOST, repaid
@@ -78,7 +78,7 @@ local function decide(claim)
   local reward, draw, repaid = drawFor(lottery, claim[3])
   for c = 1, #caps, 2 do
     if caps[c + 1] >= 0 then
-      local left = caps[c + 1] - counters[caps[c]]
+      local left = caps[c + 1] - math.max(0, counters[caps[c]])
       if left <= 0 then return refuse(claim, "capped") end
       if left < reward then reward = left end
     end

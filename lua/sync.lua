@@ -1,14 +1,15 @@
 -- The ledger's exchange with Redis: says what it has committed, and takes the next entries.
 -- args: books, epoch, seq, bookedMark, revision, budget, stranded, base, ceiling (all from one SQL
 --   row), nowMs, retryWindowMs, limit
--- Returns {verdict, replid, state's replid, wanted, entries}. The verdicts are in `ledger-scripts.ts`.
+-- Returns {verdict, replid, state's replid, wanted, unbooked, entries}, as `ledger-scripts.ts` explains.
 local replid, info = masterInfo()
 local state = readState()
-if not state then return { "missing", replid, "", 0, NONE } end
+if not state then return { "missing", replid, "", 0, 0, NONE } end
 
 local function report(verdict, entries)
   saveState(state)
-  return { verdict, replid, state.replid, state.wanted, entries or NONE }
+  local unbooked = entries and state.seq - args.seq or 0
+  return { verdict, replid, state.replid, state.wanted, unbooked, entries or NONE }
 end
 
 if state.books ~= args.books then return report("foreign") end

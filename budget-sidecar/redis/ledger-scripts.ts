@@ -41,6 +41,8 @@ export interface SyncReport {
   loadedReplid: string;
   /** The largest reward that waits at the ceiling. */
   wanted: number;
+  /** Records in the outbox, of which `entries` is the first page. */
+  unbooked: number;
   entries: OutboxEntry[];
 }
 
@@ -131,10 +133,11 @@ export class LedgerScripts {
   }
 
   async sync(committed: Committed, nowMs: number, retryWindowMs: number): Promise<SyncReport> {
-    type Reply = [SyncVerdict, string, string, number, RawEntry[]];
+    type Reply = [SyncVerdict, string, string, number, number, RawEntry[]];
     const args = { ...committed, nowMs, retryWindowMs, limit: PAGE_RECORDS };
-    const [verdict, replid, loadedReplid, wanted, entries] = await this.#run<Reply>("sync", args);
-    return { verdict, replid, loadedReplid, wanted, entries: entries.map(parseEntry) };
+    const reply = await this.#run<Reply>("sync", args);
+    const [verdict, replid, loadedReplid, wanted, unbooked, entries] = reply;
+    return { verdict, replid, loadedReplid, wanted, unbooked, entries: entries.map(parseEntry) };
   }
 
   async seal({ books, epoch, seq }: Committed): Promise<boolean> {

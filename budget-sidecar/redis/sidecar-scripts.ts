@@ -89,7 +89,7 @@ export class SidecarScripts {
     const { memory, result } = await this.#run<ReadResult>("read", args, mustLast);
     const [status, currency, budget, granted, stranded, spent, horizonMs, record, values] = result;
     const figures = { status, currency, budget, granted, stranded, spent };
-    const counters = values.map(Number);
+    const counters = values.map((value) => Math.max(0, Number(value)));
     return {
       ...figures,
       hasForgotten: horizonMs > 0,

@@ -35,9 +35,17 @@ export interface KeeperPorts extends Store {
 /** `urgent`: call again at once. `busy`: soon, when a batch has gathered. */
 export type Pace = "urgent" | "busy" | "idle";
 
+export interface KeeperState {
+  /** Whether Redis could grant at the last turn, and how many records it was ahead. */
+  isLoaded: boolean;
+  unbooked: number;
+  /** Running totals of this keeper's own work. */
+  booked: number;
+  reloads: number;
+}
+
 export class Keeper {
-  /** Whether Redis could grant at the last turn. */
-  isLoaded = false;
+  readonly state: KeeperState = { isLoaded: false, unbooked: 0, booked: 0, reloads: 0 };
   readonly #name: string;
   readonly #ports: KeeperPorts;
   readonly #scripts: LedgerScripts;
@@ -58,12 +66,13 @@ export class Keeper {
       await this.#adopt(rules);
       const row = await this.#read();
       const report = await this.#sync(this.#scripts, row);
-      this.isLoaded = report.verdict === "current" && row.seq > 0;
+      this.state.isLoaded = report.verdict === "current" && row.seq > 0;
+      this.state.unbooked = report.unbooked;
       if (report.verdict !== "outdated") this.#deposedSinceMs = undefined;
       if (report.verdict === "current") return await this.#keepUp(row, report, rules);
       return await this.#recover(row, report);
     } catch (error) {
-      this.isLoaded = false;
+      this.state.isLoaded = false;
       throw error;
     }
   }
@@ -128,12 +137,15 @@ export class Keeper {
   }
 
   async #book(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
-    await this.#change(row, async (book) => {
+    const isBooked = await this.#change(row, async (book) => {
       book.row.replid = report.loadedReplid;
       await bookEntries(book, report.entries, this.#rules?.creditAfterMs ?? 0);
-      if (maxUnbooked !== undefined)
+      if (maxUnbooked !== undefined) {
         book.row.ceiling = nextCeiling(book.row, maxUnbooked, report.wanted);
+      }
+      return true;
     });
+    if (isBooked) for (const { records } of report.entries) this.state.booked += records.length;
   }
 
   async #keepUp(row: CampaignRow, report: SyncReport, { maxUnbooked }: Campaign): Promise<Pace> {
@@ -207,6 +219,7 @@ export class Keeper {
       return isSame ? book.abandonEpoch(verdict) : undefined;
     });
     if (stranded === undefined) return;
+    this.state.reloads++;
     const facts = { campaign: this.#name, cause: verdict, stranded, epoch: seen.epoch + 1 };
     if (stranded === 0) log.info(facts, "reloading Redis");
     else

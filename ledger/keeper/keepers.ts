@@ -3,6 +3,7 @@ import { messageOf } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { allCampaigns } from "../books/queries.ts";
 import type { Store } from "../books/writing.ts";
+import type { LedgerMetrics } from "../metrics.ts";
 import { Worker } from "../worker.ts";
 import { Keeper, type KeeperPorts, type Pace } from "./keeper.ts";
 import { connectRedis, type RedisLinks } from "./redis-links.ts";
@@ -15,9 +16,11 @@ export class Keepers {
   readonly links: RedisLinks;
   readonly #context: ServiceContext;
   readonly #ports: KeeperPorts;
+  readonly #metrics: LedgerMetrics;
   readonly #running = new Map<string, { keeper: Keeper; worker: Worker }>();
 
-  constructor(context: ServiceContext, store: Store) {
+  constructor(context: ServiceContext, store: Store, metrics: LedgerMetrics) {
+    this.#metrics = metrics;
     this.#context = context;
     this.links = connectRedis(context, (name) => this.#running.get(name)?.worker.wake());
     this.#ports = { ...store, ...this.links, newMark: createMarks(), log: context.log };
@@ -25,7 +28,7 @@ export class Keepers {
 
   get areLoaded(): boolean {
     const names = Object.keys(this.#context.loaded().config.campaigns);
-    return names.every((name) => this.#running.get(name)?.keeper.isLoaded);
+    return names.every((name) => this.#running.get(name)?.keeper.state.isLoaded);
   }
 
   /** Starts keepers for the config's campaigns, and for any that left it while Redis could spend. */
@@ -44,9 +47,18 @@ export class Keepers {
     const worker = new Worker(log.child({ campaign: name }), "booking", async () => {
       const { campaigns } = loaded().config;
       const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
-      if (rules === undefined && !isRetired) await keeper.retire();
-      isRetired = rules === undefined;
-      return rules === undefined ? REMOVED_REST_MS : REST_MS[await keeper.turn(rules)];
+      if (rules === undefined) {
+        this.#metrics.retired(name);
+        if (!isRetired) await keeper.retire();
+        isRetired = true;
+        return REMOVED_REST_MS;
+      }
+      isRetired = false;
+      const before = { ...keeper.state };
+      const pace = await keeper
+        .turn(rules)
+        .finally(() => this.#metrics.turned(name, before, keeper.state));
+      return REST_MS[pace];
     });
     this.#running.set(name, { keeper, worker });
   }

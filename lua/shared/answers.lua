@@ -15,13 +15,14 @@ local function rotate(state)
   state.olderNewestMs, state.newestMs = state.newestMs, 0
 end
 
--- Adds each {name, change} to its counter, and gives the new values for `append`.
+-- Adds each {name, change} to its counter, and gives the new values for `append`. Changes may
+-- come in any order, so a counter can be below 0 for a moment.
 local function changedCounters(changes)
   local counters = {}
   for _, change in ipairs(changes) do
     local value = (tonumber(redis.call("HGET", countersKey, change[1])) or 0) + change[2]
     counters[#counters + 1] = change[1]
-    counters[#counters + 1] = digits(math.max(0, value))
+    counters[#counters + 1] = digits(value)
   end
   return counters
 end

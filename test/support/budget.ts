@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { startSidecar } from "../../budget-sidecar/index.ts";
 import { freePort } from "../../lab/programs/child.ts";
 import { startRedis } from "../../lab/stack/redis.ts";
-import { openBooks, startLedger } from "../../ledger/index.ts";
+import { openBooks, startLedger, verify } from "../../ledger/index.ts";
 import { hostService } from "../../service/host.ts";
 import { createLogger } from "../../service/log.ts";
 import { Secrets } from "../../service/secrets.ts";
@@ -142,6 +142,7 @@ export async function startBudget(campaigns = {}, settings = {}) {
       };
       await expect.poll(isBooked, QUICKLY).toBe(true);
     },
+    verify: () => verify(books.db, { config: loaded.config, secrets: access.secrets }),
     async wallet(userId) {
       return (await call(`${ledgerUrl}/v1/wallets/${encodeURIComponent(userId)}`)).body;
     },

@@ -1,0 +1,116 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { userInfo } from "node:os";
+import { join } from "node:path";
+import { Command } from "commander";
+import { z } from "zod";
+import type { Config } from "../../contracts/config/config.ts";
+import { quantity } from "../../contracts/config/values.ts";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { id } from "../../contracts/messages/id.ts";
+import type { Books, Verification } from "../../ledger/index.ts";
+import { loadConfig } from "../../service/config/load.ts";
+import { Secrets } from "../../service/secrets.ts";
+import { configCommand, type ConfigOptions, dataOption, parsedBy } from "../program.ts";
+
+interface LedgerOptions extends ConfigOptions {
+  data: string;
+  json?: boolean;
+}
+
+interface ReleaseOptions extends LedgerOptions {
+  amount?: number;
+  reason: string;
+  id?: string;
+}
+
+const secrets = new Secrets(process.env);
+const grouped = (amount: number): string => amount.toLocaleString("en");
+const amount = z.preprocess(
+  (text: string) => (/^\d+$/.test(text) ? Number(text) : text),
+  quantity.pipe(z.int().positive()),
+);
+
+async function withBooks<Result>(
+  config: Config,
+  dataDir: string,
+  work: (books: Books) => Promise<Result>,
+): Promise<Result> {
+  const { openBooks, sqliteFile } = await import("../../ledger/index.ts");
+  if (config.database === undefined && !existsSync(sqliteFile(dataDir))) {
+    throw new SurgegateError(
+      "no_books",
+      `${dataDir} holds no books: give --data the ledger's data folder`,
+    );
+  }
+  const books = await openBooks({ config, dataDir, secrets });
+  return work(books).finally(() => books.close());
+}
+
+function describe({ ok, campaigns, ...whole }: Verification): string[] {
+  const findings = ({
+    problems,
+    notes,
+  }: typeof whole | Verification["campaigns"][string]): string[] => [
+    ...problems.map((problem) => `  PROBLEM: ${problem}`),
+    ...notes.map((note) => `  note: ${note}`),
+  ];
+  const lines = Object.entries(campaigns).flatMap(([name, campaign]) => {
+    const { status, currency, budget, granted, stranded, remaining } = campaign;
+    const parts = Object.entries({ granted, stranded, remaining });
+    const sum = parts.map(([part, value]) => `${grouped(value)} ${part}`).join(" + ");
+    return [`${name} (${status}): ${grouped(budget)} ${currency} = ${sum}`, ...findings(campaign)];
+  });
+  return [...lines, ok ? "The books balance." : "Verification failed.", ...findings(whole)];
+}
+
+async function verifyBooks(options: LedgerOptions): Promise<void> {
+  const { verify } = await import("../../ledger/index.ts");
+  let { config } = await loadConfig(options);
+  // `up` notes in its data folder where it started Redis.
+  const overlay = join(options.data, "addresses.yaml");
+  const isLocal = config.redis === undefined && existsSync(overlay);
+  if (isLocal) ({ config } = await loadConfig({ config: options.config, overlay }));
+
+  const result = await withBooks(config, options.data, ({ db }) => {
+    return verify(db, { config, secrets, redisMayBeDown: isLocal });
+  });
+  console.log(options.json ? JSON.stringify(result) : describe(result).join("\n"));
+  if (!result.ok) process.exitCode = 1;
+}
+
+async function release(campaign: string, options: ReleaseOptions): Promise<void> {
+  const { config } = await loadConfig(options);
+  const by = `command:${process.env.USER ?? userInfo().uid}`;
+  const { reason, id: releaseId = randomUUID() } = options;
+  const result = await withBooks(config, options.data, (books) => {
+    return books.release({ campaign, releaseId, amount: options.amount, reason, by });
+  });
+  const text = `Released ${grouped(result.released)}; ${grouped(result.stranded)} is still stranded.`;
+  console.log(options.json ? JSON.stringify(result) : text);
+}
+
+function subcommand(name: string, description: string): Command {
+  return configCommand(name, description)
+    .addOption(dataOption())
+    .option("--json", "print the result as JSON");
+}
+
+export function ledgerCommand(): Command {
+  const reason = z.string().trim().min(1, { error: "say why" }).max(1000);
+  return new Command("ledger")
+    .description("check the books, and release stranded money")
+    .addCommand(
+      subcommand("verify", "check that the books balance and that Redis agrees").action(
+        verifyBooks,
+      ),
+    )
+    .addCommand(
+      subcommand("release", "give stranded money back to a campaign's budget")
+        .argument("<campaign>", "the campaign's name")
+        .requiredOption("--reason <text>", "why it is safe, for the journal", parsedBy(reason))
+        .option("--amount <minor units>", "how much (default: all of it)", parsedBy(amount))
+        .option("--id <id>", "running again with the same id releases nothing more", parsedBy(id))
+        .action(release),
+    );
+}

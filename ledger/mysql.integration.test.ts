@@ -1,0 +1,41 @@
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { startMysql } from "../lab/stack/mysql.ts";
+import { call, startBudget } from "../test/support/budget.ts";
+import { scratchFolder } from "../test/support/fixtures.ts";
+import { openBooks } from "./index.ts";
+import { ledgerContract } from "./testing/contract.ts";
+
+const folder = scratchFolder();
+let mysql;
+beforeAll(async () => {
+  mysql = await startMysql({ dataDir: folder.path });
+});
+afterAll(async () => {
+  await mysql?.stop("SIGKILL");
+  folder.remove();
+});
+
+describe("the ledger on MySQL", () => {
+  ledgerContract(async () => ({ database: { url: mysql.url } }));
+});
+
+it("migrates once when two ledgers start together", async () => {
+  const config = { database: { url: await mysql.database("together") }, campaigns: {} };
+  const both = await Promise.all([1, 2].map(() => openBooks({ config, dataDir: folder.path })));
+  expect(await both[0].db.selectFrom("ledger_head").selectAll().execute()).toHaveLength(1);
+  await Promise.all(both.map((books) => books.close()));
+});
+
+it("starts while MySQL is down, and goes on when it is back", async () => {
+  await using budget = await startBudget({}, { database: { url: await mysql.database("outage") } });
+  const campaign = await budget.campaign();
+  await budget.ledger.stop();
+  await mysql.stop("SIGKILL");
+  await budget.startLedger();
+  expect((await call(`${budget.ledgerUrl}/readyz`)).body.checks.database).toBe(false);
+  expect((await call(`${budget.ledgerUrl}/v1/wallets/u`)).status).toBe(503);
+
+  mysql = await startMysql({ dataDir: folder.path, port: mysql.port });
+  await campaign.reward({ transactionSn: "t", userId: "u", amount: 1000 });
+  await expect.poll(() => budget.wallet("u")).toEqual({ JPY: { accrued: 0, credited: 200 } });
+});
