@@ -2,6 +2,8 @@
 
 export const PASS_HEADER = "Surgegate-Pass";
 export const TICKET_HEADER = "Surgegate-Ticket";
+/** The backend answers with this header, of any value, when the visit is over. */
+export const END_PASS_HEADER = "Surgegate-End-Pass";
 
 /** Anything longer is no token, and is not parsed. */
 export const MAX_TOKEN_LENGTH = 1024;

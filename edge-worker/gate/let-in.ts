@@ -1,3 +1,4 @@
+import { END_PASS_HEADER } from "../../contracts/tokens/pass.ts";
 import { corsOrigin, exposeOurHeaders } from "../http/cors.ts";
 import { within } from "../relay/clock.ts";
 import type { Visit } from "../site.ts";
@@ -5,8 +6,6 @@ import { givePass, type Pass, signPass, takePassBack } from "../tokens/passes.ts
 import { forward } from "./forward.ts";
 import { makePrivate } from "./private.ts";
 
-/** The backend answers with this header, of any value, when the visit is over. */
-const END_PASS_HEADER = "Surgegate-End-Pass";
 const RENEWAL_LIMIT_MS = 500;
 
 function isDueForRenewal({ room }: Visit, { iat, exp }: Pass): boolean {

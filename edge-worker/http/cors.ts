@@ -1,4 +1,4 @@
-import { PASS_HEADER, TICKET_HEADER } from "../../contracts/tokens/pass.ts";
+import { END_PASS_HEADER, PASS_HEADER, TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 import { settings } from "../built-in.ts";
 import { targetOf } from "./target.ts";
 
@@ -30,7 +30,10 @@ export function withCors(request: Request, response: Response): Response {
 }
 
 export function exposeOurHeaders(headers: Headers): void {
-  headers.append("access-control-expose-headers", `${PASS_HEADER}, ${TICKET_HEADER}, Retry-After`);
+  headers.append(
+    "access-control-expose-headers",
+    `${PASS_HEADER}, ${TICKET_HEADER}, ${END_PASS_HEADER}, Retry-After`,
+  );
 }
 
 /** A preflight carries no pass, so the backend could never be asked. */

@@ -1,0 +1,81 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { startSite } from "../../edge-worker/testing/site.ts";
+import { createWaitingFetch } from "./fetch.ts";
+
+let site;
+beforeAll(async () => {
+  const rooms = Object.fromEntries(["calm", "busy", "resumed", "reset"].map((name) => [name, {}]));
+  const over = { schedule: { endsAt: "2020-01-01T00:00:00Z" } };
+  const shed = (_, response) =>
+    response.writeHead(429, { "content-type": "application/problem+json" }).end("{}");
+  site = await startSite(
+    { rooms: { ...rooms, over, checked: { turnstile: { siteKey: "key" } } } },
+    { handlers: { shed } },
+  );
+});
+afterAll(() => site.stop());
+
+async function heldRoom(name) {
+  const room = site.room(name);
+  await room.setRate(0);
+  return room;
+}
+
+it("keeps a walk-in's pass, sends it to no other origin, and drops it when it is ended", async () => {
+  const shopFetch = createWaitingFetch();
+  await shopFetch(`${site.url}/calm/a`);
+  expect((await shopFetch(`${site.url}/calm/shed`)).status).toBe(429);
+  await shopFetch(`${site.origin.url}/direct`);
+  expect(site.origin.seen.at(-1).headers["surgegate-pass"]).toBeUndefined();
+  expect((await site.room("calm").report()).totals.walkedIn).toBe(1);
+
+  await shopFetch(`${site.url}/calm/done`);
+  await shopFetch(`${site.url}/about`);
+  expect(site.origin.seen.at(-1).headers["surgegate-pass"]).toBeUndefined();
+});
+
+it("waits once for several requests, through a redeploy, and sends their bodies once", async () => {
+  const room = await heldRoom("busy");
+  await room.joinMany(2);
+  const progress = [];
+  const shopFetch = createWaitingFetch({ onProgress: (status) => progress.push(status) });
+  const posts = ["a", "b"].map((body) =>
+    shopFetch(`${site.url}/busy/order`, { method: "POST", body }),
+  );
+  await expect.poll(() => progress[1]).toMatchObject({ state: "waiting", position: 3 });
+  await site.redeploy();
+  await room.setRate(50);
+
+  const texts = await Promise.all(posts.map(async (post) => (await post).text()));
+  expect(texts).toEqual(["<h1>The shop</h1>a", "<h1>The shop</h1>b"]);
+  expect(progress.at(-1).state).toBe("called");
+  expect(site.origin.seen.filter(({ target }) => target === "/busy/order")).toHaveLength(2);
+  expect((await room.report()).totals).toMatchObject({ joined: 3, admitted: 1 });
+});
+
+it("stops when aborted, and a later run of the app has the same place", async () => {
+  const room = await heldRoom("resumed");
+  const items = new Map();
+  const storage = {
+    getItem: (key) => items.get(key) ?? null,
+    setItem: (key, value) => items.set(key, value),
+  };
+  for (let run = 0; run < 2; run++) {
+    const leaving = new AbortController();
+    const shopFetch = createWaitingFetch({ storage, onProgress: () => leaving.abort() });
+    await expect(shopFetch(`${site.url}/resumed/x`, leaving)).rejects.toMatchObject({
+      name: "AbortError",
+    });
+  }
+  expect((await room.report()).totals.joined).toBe(1);
+});
+
+it("rejects when waiting cannot help", async () => {
+  const [reset] = [await heldRoom("reset"), await heldRoom("checked")];
+  const shopFetch = createWaitingFetch({ onProgress: () => void reset.command("reset") });
+  await expect(shopFetch(`${site.url}/reset/x`)).rejects.toMatchObject({ code: "lapsed" });
+  await expect(createWaitingFetch()(`${site.url}/over/x`)).rejects.toMatchObject({ code: "ended" });
+  await expect(createWaitingFetch()(`${site.url}/checked/x`)).rejects.toMatchObject({
+    code: "not_configured",
+  });
+});

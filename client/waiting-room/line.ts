@@ -1,0 +1,111 @@
+import { PASS_HEADER, TICKET_HEADER, type Tokens, unlessAborted } from "./tokens.ts";
+
+const MAX_BACKOFF_SECONDS = 20;
+
+export interface LineStatus {
+  state: "waiting" | "called" | "lapsed" | "paused" | "ended";
+  /** 1 is next. Null before a scheduled opening. */
+  position: number | null;
+  /** Null while the line stands still. */
+  etaSeconds: number | null;
+  etaRangeSeconds: [number, number] | null;
+  /** From 0 to 1. */
+  progress: number | null;
+  opensInSeconds: number | null;
+  notice: string | null;
+  campaignClosed: boolean;
+}
+
+export interface TurnedAway {
+  join: string;
+  turnstileSiteKey?: string;
+}
+
+/** A status, or a problem. */
+interface Answer extends Partial<LineStatus> {
+  ticket?: string | null;
+  pass?: string;
+  retryAfterSeconds?: number;
+  code?: string;
+  detail?: string;
+}
+
+export interface LineOptions {
+  /** Called with each status while a request waits. */
+  onProgress?: (status: LineStatus) => void;
+  /** Gives a fresh Turnstile token for the action `surgegate-join`, in rooms that ask for one. */
+  turnstile?: (siteKey: string) => Promise<string>;
+  fetch: typeof fetch;
+  tokens: Tokens;
+  signal: AbortSignal;
+}
+
+/** Waiting cannot help. `code` is `lapsed`, `ended`, or that of the Worker's problem. */
+export class WaitingRoomError extends Error {
+  override readonly name = "WaitingRoomError";
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** The Worker's refusal, as against a 429 of the filter's or the backend's. */
+export async function turnedAway(response: Response): Promise<TurnedAway | undefined> {
+  const isProblem = response.headers.get("content-type") === "application/problem+json";
+  if (response.status !== 429 || !isProblem) return undefined;
+  const body = await response
+    .clone()
+    .json()
+    .catch(() => null);
+  return (body as Answer | null)?.code === "waiting_room" ? (body as TurnedAway) : undefined;
+}
+
+async function rest(seconds: number, signal: AbortSignal): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const jitteredMs = seconds * (1000 + Math.random() * 250);
+  const elapsed = new Promise((resolve) => (timer = setTimeout(resolve, jitteredMs)));
+  await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
+}
+
+/** One call, repeated through outages and the brake until it gives a status or a final problem. */
+async function ask(call: string, refusal: TurnedAway, options: LineOptions): Promise<Answer> {
+  const { fetch: send, tokens, turnstile, signal } = options;
+  for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
+    const ticket = tokens.get(TICKET_HEADER);
+    const headers = new Headers(ticket === null ? {} : { [TICKET_HEADER]: ticket });
+    if (call === "tickets" && refusal.turnstileSiteKey && turnstile) {
+      headers.set("Surgegate-Turnstile", await turnstile(refusal.turnstileSiteKey));
+    }
+    const method = call === "status" ? "GET" : "POST";
+    const answer = await send(new URL(call, refusal.join), { method, headers, signal })
+      .then((response) => response.json() as Promise<Answer>)
+      .catch((): Answer => ({}));
+    if (answer.state !== undefined || (answer.code && !answer.retryAfterSeconds)) return answer;
+    await rest(Math.max(backoff, answer.retryAfterSeconds ?? 0), signal);
+  }
+}
+
+/** Joins, or carries on with a stored ticket, and returns once the request may be sent again. */
+export async function waitForPass(refusal: TurnedAway, options: LineOptions): Promise<void> {
+  const { tokens, signal, onProgress } = options;
+  let answer = await ask("tickets", refusal, options);
+  for (;;) {
+    const { state, ticket, code = "unexpected_answer", detail = "" } = answer;
+    if (state === undefined) throw new WaitingRoomError(code, detail);
+    if (ticket) tokens.set(TICKET_HEADER, ticket);
+    onProgress?.(answer as LineStatus);
+    if (state === "ended") throw new WaitingRoomError(state, "the room has ended");
+    if (state === "lapsed") {
+      throw new WaitingRoomError(state, "the turn has passed; send the request again to rejoin");
+    }
+    if (state === "called") {
+      answer = await ask("pass", refusal, options);
+      // With the gate switched off there is neither a refusal nor a pass.
+      if (answer.code === undefined) return tokens.set(PASS_HEADER, answer.pass ?? null);
+    }
+    await rest(answer.retryAfterSeconds ?? 1, signal);
+    answer = await ask("status", refusal, options);
+  }
+}

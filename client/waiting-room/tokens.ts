@@ -1,0 +1,64 @@
+export const PASS_HEADER = "Surgegate-Pass";
+export const TICKET_HEADER = "Surgegate-Ticket";
+const END_PASS_HEADER = "Surgegate-End-Pass";
+
+type TokenName = typeof PASS_HEADER | typeof TICKET_HEADER;
+
+export interface TokenStorage {
+  getItem(key: string): string | null;
+  setItem(key: string, value: string): void;
+}
+
+function memoryStorage(): TokenStorage {
+  const items = new Map<string, string>();
+  return {
+    getItem: (key) => items.get(key) ?? null,
+    setItem: (key, value) => items.set(key, value),
+  };
+}
+
+/** Rejects as soon as the signal is aborted. */
+export function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    void promise.then(() => {
+      signal.removeEventListener("abort", abort);
+      resolve();
+    });
+  });
+}
+
+/** The ticket and the pass for one origin. No other origin is ever sent them. */
+export class Tokens {
+  readonly #origin: string;
+  readonly #storage: TokenStorage;
+  #turns: Promise<unknown> = Promise.resolve();
+
+  constructor(origin: string, storage = memoryStorage()) {
+    this.#origin = origin;
+    this.#storage = storage;
+  }
+
+  get(name: TokenName): string | null {
+    return this.#storage.getItem(`${name} ${this.#origin}`) || null;
+  }
+
+  set(name: TokenName, token: string | null): void {
+    this.#storage.setItem(`${name} ${this.#origin}`, token ?? "");
+  }
+
+  takePassFrom({ headers }: Response): void {
+    if (headers.has(END_PASS_HEADER)) this.set(PASS_HEADER, null);
+    else if (headers.has(PASS_HEADER)) this.set(PASS_HEADER, headers.get(PASS_HEADER));
+  }
+
+  /** Runs one wait at a time. If it is aborted, the next request carries on with its ticket. */
+  inTurn(signal: AbortSignal, wait: () => Promise<void>): Promise<void> {
+    const earlier = this.#turns;
+    const turn = unlessAborted(earlier, signal).then(wait);
+    this.#turns = Promise.allSettled([earlier, turn]);
+    return turn;
+  }
+}

@@ -1,0 +1,64 @@
+import { describe, expect, it } from "vitest";
+import { roomPageSchema } from "../../contracts/config/room-page.ts";
+import { statusOfRoom } from "../visitor/status.ts";
+import { chooseLanguage } from "./language.ts";
+import { textsIn } from "./texts.ts";
+import { fieldsOf } from "./view.ts";
+
+it.each([
+  ["ja-JP,ja;q=0.9,en;q=0.8", "ja"],
+  ["de, en-GB;q=0.5, JA;q=0.7", "ja"],
+  ["ja;q=0, en;q=0.1", "en"],
+  ["zh-tw", "zh-TW"],
+  ["zh-Hant-HK", "zh-TW"],
+  ["de,*;q=0.5", undefined],
+  [";;;q=,", undefined],
+  [null, undefined],
+])("chooses for Accept-Language %j the language %s", (header, language) => {
+  expect(chooseLanguage(header, ["zh-TW", "en", "ja"])).toBe(language);
+});
+
+it("lays an operator's texts over the built-in ones", () => {
+  const page = roomPageSchema.parse({
+    title: "Sale",
+    texts: { fr: { join: "Entrer" }, ja: { title: "祭" } },
+  });
+  expect(textsIn("fr", page)).toMatchObject({
+    title: "Sale",
+    join: "Entrer",
+    rejoin: "Join again",
+  });
+  expect(textsIn("ja", page)).toMatchObject({ title: "祭", join: "列に並ぶ" });
+});
+
+describe("the words for a status", () => {
+  function fields(scene, changes, language = "en", claimWindowSeconds = 300) {
+    const status = { ...statusOfRoom(undefined, 0), ticket: "held", position: 12345, ...changes };
+    const texts = textsIn(language, roomPageSchema.parse({}));
+    return fieldsOf(scene, status, { language, texts, claimWindowSeconds });
+  }
+
+  it.each([
+    [[20, 50], "en", "Under a minute"],
+    [[40, 80], "en", "1 min – 2 min"],
+    [[250, 490], "ja", "4分〜9分"],
+    [[8000, 15_700], "en", "2 hr – 4.5 hr"],
+  ])("round the range %j outwards in %s", (etaRangeSeconds, language, eta) => {
+    expect(fields("waiting", { etaRangeSeconds }, language).eta).toBe(eta);
+  });
+
+  it("give a position but no wait while paused", () => {
+    expect(fields("paused", { etaRangeSeconds: [1, 2] })).toMatchObject({
+      figure: "12,345",
+      eta: "",
+    });
+  });
+
+  it("count down to an opening", () => {
+    expect(fields("early", { opensInSeconds: 3725 }).figure).toBe("1:02:05");
+  });
+
+  it("never promise a longer claim window than there is", () => {
+    expect(fields("waiting", {}, "en", 90).closingTab).toContain("you have 1 min");
+  });
+});

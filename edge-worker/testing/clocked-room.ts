@@ -1,0 +1,94 @@
+import { seededRandom } from "../../lab/random.ts";
+import { Room } from "../room/room.ts";
+import { placeOf } from "../room/shuffle.ts";
+import { memorySql, rulesOf } from "./sqlite.ts";
+
+export const START_MS = Date.parse("2027-03-01T00:00:00Z");
+
+export const isPass = (answer) => typeof answer === "object";
+
+/** A real room on a clock that the test advances. */
+export function clockedRoom(config, seed = 1) {
+  const { sql, bytes } = memorySql();
+  const random = seededRandom(seed);
+  const start = (rules) => new Room(sql, rulesOf(rules), () => Math.floor(random() * 2 ** 32));
+  let room = start(config);
+  const exchange = (asks) => room.exchange("test", asks, it.nowMs);
+  const ask = (one) => exchange([one]).answers[0];
+  const it = {
+    nowMs: START_MS,
+    sql,
+    bytes,
+    ask,
+    snapshot: () => exchange([]).snapshot,
+    obey: (order) => room.obey(order, it.nowMs).report,
+    report: () => it.obey({ action: "notice", text: it.snapshot().notice }),
+    setRate: (admitPerSecond, more = {}) =>
+      it.obey({
+        action: "rate",
+        admitPerSecond,
+        validForMs: 1e9,
+        fallbackPerSecond: 1,
+        mode: "enforce",
+        ...more,
+      }),
+    join(count) {
+      const { answers, snapshot } = exchange(
+        Array.from({ length: count }, () => ({ kind: "join" })),
+      );
+      const { line, atMs: joinedAtMs, called } = snapshot;
+      return answers.map((number) => ({
+        line,
+        number,
+        joinedAtMs,
+        joinedAtPosition: number - called,
+      }));
+    },
+    walkIn: () => ask({ kind: "walkIn", shadow: false }),
+    redeem: (ticket) => ask({ kind: "redeem", ticket }),
+    end: (admission) => ask({ kind: "end", admission }),
+    calledOf(tickets) {
+      const { called, shuffles } = it.snapshot();
+      return tickets.filter(({ number }) => placeOf(number, shuffles) <= called);
+    },
+    /** Lets time pass, with a tick and a call of `each` every quarter of a second. */
+    pass(seconds, each = () => {}) {
+      for (let step = 0; step < seconds * 4; step++) {
+        it.nowMs += 250;
+        room.tick(it.nowMs);
+        each();
+      }
+    },
+    /** Lets time pass while these visitors redeem as soon as they can. Returns who got in, and when. */
+    attend(tickets, seconds) {
+      const outside = new Set(tickets);
+      const admissions = [];
+      it.pass(seconds, () => {
+        for (const ticket of it.calledOf([...outside])) {
+          const pass = it.redeem(ticket);
+          if (!isPass(pass)) continue;
+          outside.delete(ticket);
+          admissions.push({ number: ticket.number, pass, atMs: it.nowMs });
+        }
+      });
+      return admissions;
+    },
+    restart(downSeconds = 0, newConfig = config) {
+      it.nowMs += downSeconds * 1000;
+      room = start(newConfig);
+    },
+  };
+  return it;
+}
+
+/** How far the busiest stretch of these times exceeds `perSecond`. */
+export function burstOf(timesMs, perSecond) {
+  let level = 0;
+  let most = 0;
+  for (const [index, atMs] of timesMs.entries()) {
+    const drained = ((atMs - (timesMs[index - 1] ?? atMs)) * perSecond) / 1000;
+    level = Math.max(0, level - drained) + 1;
+    most = Math.max(most, level);
+  }
+  return Math.round(most * 1e6) / 1e6;
+}

@@ -1,0 +1,115 @@
+import { edgeSchema } from "../../contracts/config/edge.ts";
+import { seededRandom } from "../../lab/random.ts";
+import { hubName } from "../live/hub-name.ts";
+import { burstOf, START_MS } from "./clocked-room.ts";
+import { network } from "./network.ts";
+import { memorySql, rulesOf } from "./sqlite.ts";
+import { virtualClock } from "./virtual-clock.ts";
+
+const ISOLATES = 500;
+const JOINS_PER_MS = 25;
+export const RATE = 500;
+const SHOW_SHARE = 0.7;
+
+/**
+ * 25,000 visitors a second arrive at an idle room through 500 isolates. Each tries to walk in,
+ * joins, and opens a socket; most come in when called. Isolates, shards and the room keep restarting.
+ */
+export async function simulateSurge({ seed, seconds, visitSeconds }) {
+  const random = seededRandom(seed);
+  const clock = virtualClock(START_MS);
+  const { sql, bytes } = memorySql();
+  const visit = `${visitSeconds}s`;
+  const rules = rulesOf({ admitPerSecond: { fixed: RATE }, passTtl: visit, claimWindow: visit });
+  const net = network({ clock, random, sql, rules, shards: edgeSchema.parse({}).shards });
+  const isolates = Array.from({ length: ISOLATES }, net.newLink);
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  const obey = (order) => (
+    net.meter.count("room", "room"),
+    net.room.now().obey(order, clock.nowMs())
+  );
+
+  const taken = new Uint8Array(2 * JOINS_PER_MS * 1000 * seconds);
+  const hubs = new Set();
+  const wrong = { overtaken: 0, duplicates: 0, admittedUncalled: 0, walkedPast: 0 };
+  const samples = [];
+  let highestHeld = 0;
+  let summoned = 0;
+  let line;
+
+  async function runHub(name) {
+    hubs.add(name);
+    for (const link = net.newLink(); ; await clock.sleep(1000)) {
+      net.meter.count("hub", name);
+      void link.refresh();
+    }
+  }
+
+  async function arrive() {
+    const link = pick(isolates);
+    const heldBefore = highestHeld;
+    if (link.latest?.phase !== "queueing" && (await link.snapshot())?.phase === "open") {
+      const pass = await link.ask({ kind: "walkIn", shadow: false });
+      if (typeof pass === "object" && link.latest.called < heldBefore) wrong.walkedPast += 1;
+      if (typeof pass === "object") return;
+    }
+    const number = await link.ask({ kind: "join" });
+    if (number === undefined) return void clock.setTimer(2000 + random() * 1000, arrive);
+    if (number <= heldBefore) wrong.overtaken += 1;
+    if (taken[number]++ > 0) wrong.duplicates += 1;
+    highestHeld = Math.max(highestHeld, number);
+    const hub = hubName("sale", { number, joinedAtPosition: number - link.latest.called });
+    net.meter.count("hub", hub);
+    if (!hubs.has(hub)) void runHub(hub);
+  }
+
+  async function comeIn(number) {
+    const link = pick(isolates);
+    const answer = await link.ask({ kind: "redeem", ticket: { line, number, joinedAtMs: 0 } });
+    if (typeof answer === "object") wrong.admittedUncalled += Number(number > link.latest.called);
+    else if (answer !== "lapsed") clock.setTimer(1000, () => comeIn(number));
+  }
+
+  // Admissions are timed where they are decided, since replies are delayed unevenly.
+  const admittedAtMs = [];
+  const noteAdmissions = () => {
+    const { totals } = JSON.parse(sql("SELECT state FROM room")[0]?.state ?? "{}");
+    while (admittedAtMs.length < totals?.admitted + totals?.walkedIn)
+      admittedAtMs.push(clock.nowMs());
+  };
+
+  await clock.run(seconds * 1000, () => {
+    const elapsedMs = clock.nowMs() - START_MS;
+    noteAdmissions();
+    for (let join = 0; join < JOINS_PER_MS; join++) void arrive();
+    // Polls keep every isolate's snapshot fresh.
+    void isolates[elapsedMs % ISOLATES].snapshot();
+    if (elapsedMs % 200 === 0) isolates[Math.floor(random() * ISOLATES)] = net.newLink();
+    if (elapsedMs % 1700 === 0) pick(net.shards).restart();
+    if (elapsedMs % 19_000 === 4000) net.room.restart();
+    if (elapsedMs % 1000 !== 0) return;
+
+    // The alarm, and the admitter.
+    net.meter.count("room", "room");
+    const { report, snapshot } = obey({ action: "resume" });
+    samples.push({ waiting: report.waiting, bytes: bytes() });
+    line = snapshot.line;
+    while (summoned < snapshot.called) {
+      const number = ++summoned;
+      if (taken[number] && random() < SHOW_SHARE)
+        clock.setTimer(random() * 1000, () => comeIn(number));
+    }
+  });
+
+  const { report } = obey({ action: "resume" });
+  const burst = burstOf(admittedAtMs, RATE);
+  return {
+    report,
+    peaks: net.meter.peaks,
+    faults: net.faults,
+    hubs: hubs.size,
+    wrong,
+    burst,
+    samples,
+  };
+}
