@@ -1,12 +1,15 @@
 import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
 import { demoCommand } from "./commands/demo.ts";
+import { doctorCommand } from "./commands/doctor.ts";
 import { initCommand } from "./commands/init.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
 import { reconcileCommand } from "./commands/reconcile.ts";
 import { rehearseCommand } from "./commands/rehearse.ts";
+import { renderCommand } from "./commands/render.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { simulateCommand } from "./commands/simulate.ts";
+import { statusCommand } from "./commands/status.ts";
 import { upCommand } from "./commands/up.ts";
 import { validateCommand } from "./commands/validate.ts";
 
@@ -17,7 +20,10 @@ const commands: Command[] = [
   initCommand(),
   validateCommand(),
   upCommand(),
+  renderCommand(),
   serveCommand(),
+  statusCommand(),
+  doctorCommand(),
   demoCommand(),
   rehearseCommand(),
   simulateCommand(),

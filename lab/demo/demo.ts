@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { findEnvoy } from "../programs/envoy.ts";
 import { findRedis } from "../programs/redis.ts";
+import { describeComparison, reconcileDay } from "../reconcile-day.ts";
 import { planGiveaway } from "./giveaway.ts";
-import { runProtected, runUnprotected, type Stage } from "./runs.ts";
+import { PROTECTED_FOLDER, runProtected, runUnprotected, type Stage } from "./runs.ts";
 import { compareRuns, promisesBrokenIn } from "./verdict.ts";
 
 export interface DemoOptions extends Pick<Stage, "renderEnvoy" | "say" | "signal"> {
@@ -30,7 +31,14 @@ export async function runDemo({ seed, ...options }: DemoOptions): Promise<boolea
   const guarded = await runProtected(stage);
   say(`\n${compareRuns(unprotected, guarded, giveaway.budget)}\n`);
 
+  say("That night, the bank and the merchants send their files, with faults planted in them.");
+  const dataDir = join(folder.path, PROTECTED_FOLDER);
+  const { payments } = guarded;
+  const night = await reconcileDay({ config, dataDir, seed, payments, signal: options.signal });
+  say(`Reconciling ${payments.length} payments ${describeComparison(night)}.\n`);
+
   const broken = promisesBrokenIn(guarded, giveaway.budget);
+  if (!night.isExact) broken.push("Broken: reconciliation did not find exactly what was planted.");
   say(broken.length === 0 ? "Every promise was kept." : broken.join("\n"));
   return broken.length === 0;
 }

@@ -13,6 +13,7 @@ import { type StackOptions, startStack } from "../stack/stack.ts";
 import { readUntil } from "../wait.ts";
 import type { Giveaway } from "./giveaway.ts";
 
+export const PROTECTED_FOLDER = "protected";
 const DRAIN_SECONDS = 90;
 const PROGRESS_EVERY_SECONDS = 3;
 
@@ -72,7 +73,7 @@ export async function runUnprotected(stage: Stage): Promise<Run> {
 
 export async function runProtected(stage: Stage): Promise<Run> {
   const { config, giveaway, renderEnvoy, signal } = stage;
-  const dataDir = join(stage.folder, "protected");
+  const dataDir = join(stage.folder, PROTECTED_FOLDER);
   const shopCapacity = giveaway.capacity;
   const stack = await startStack({
     config,

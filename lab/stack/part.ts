@@ -1,19 +1,25 @@
 import { appendFileSync } from "node:fs";
-import type { Child } from "../programs/child.ts";
+import { type Child, signalGroup } from "../programs/child.ts";
 
 export type Launch = (onLine: (line: string) => void) => Promise<Child>;
 
-/** One program of the stack. It can be stopped, and started again on the same port. */
+export interface PartOptions {
+  logFile?: string;
+  /** Hears when the program ends without having been told to. */
+  onCrash?: (message: string) => void;
+}
+
+/** One program of a stack. It can be stopped, killed or frozen, and started again. */
 export class Part {
+  /** The last warning or error that it logged. */
+  lastComplaint: string | undefined;
   readonly #launch: Launch;
-  readonly #logFile: string;
-  readonly #onCrash: (message: string) => void;
+  readonly #options: PartOptions;
   #child: Child | undefined;
 
-  constructor(launch: Launch, logFile: string, onCrash: (message: string) => void) {
+  constructor(launch: Launch, options: PartOptions = {}) {
     this.#launch = launch;
-    this.#logFile = logFile;
-    this.#onCrash = onCrash;
+    this.#options = options;
   }
 
   /** Undefined while it is not running. */
@@ -22,16 +28,39 @@ export class Part {
   }
 
   async start(): Promise<void> {
-    const child = await this.#launch((line) => appendFileSync(this.#logFile, `${line}\n`));
+    if (this.#child !== undefined) return;
+    const { logFile, onCrash } = this.#options;
+    const child = await this.#launch((line) => {
+      if (/^\{"level":"(?:warn|error)"/.test(line)) this.lastComplaint = line;
+      if (logFile !== undefined) appendFileSync(logFile, `${line}\n`);
+    });
     this.#child = child;
     void child.ended.then((message) => {
       if (this.#child !== child) return;
       this.#child = undefined;
-      this.#onCrash(message);
+      onCrash?.(message);
     });
   }
 
-  async stop(signal?: NodeJS.Signals): Promise<void> {
+  stop(): Promise<void> {
+    this.thaw();
+    return this.#end("SIGTERM");
+  }
+
+  kill(): Promise<void> {
+    return this.#end("SIGKILL");
+  }
+
+  /** It keeps its sockets open and answers nothing, like a hung machine. */
+  freeze(): void {
+    signalGroup(this.pid ?? 0, "SIGSTOP");
+  }
+
+  thaw(): void {
+    signalGroup(this.pid ?? 0, "SIGCONT");
+  }
+
+  async #end(signal: NodeJS.Signals): Promise<void> {
     const child = this.#child;
     this.#child = undefined;
     await child?.stop(signal);

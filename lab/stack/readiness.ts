@@ -4,6 +4,13 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { read, readCampaign } from "../api.ts";
 import { readUntil } from "../wait.ts";
 
+export interface WiringOptions {
+  token: string;
+  /** What the parts have logged as wrong, which names the cause better than their answers do. */
+  lastComplaints: () => string[];
+  signal?: AbortSignal;
+}
+
 /**
  * Parts listen before they have found each other. This waits until every room and every campaign
  * can be read, so that the first request after "ready" gets a final answer.
@@ -11,8 +18,7 @@ import { readUntil } from "../wait.ts";
 export async function waitUntilWired(
   { rooms, campaigns }: Config,
   urls: { admitter: string; sidecar: string },
-  token: string,
-  signal?: AbortSignal,
+  { token, lastComplaints, signal }: WiringOptions,
 ): Promise<void> {
   const admitter = { url: urls.admitter, token };
   const sidecar = { url: urls.sidecar, token };
@@ -22,7 +28,7 @@ export async function waitUntilWired(
       ...Object.keys(campaigns).map((campaign) => readCampaign(sidecar, campaign)),
     ]);
   await readUntil(readAll, () => true, { signal }).catch((cause: unknown) => {
-    const advice = "The logs folder in the data folder has each part's own account.";
-    throw new SurgegateError("start_failed", `not ready: ${messageOf(cause)}\n${advice}`);
+    const why = [`not ready: ${messageOf(cause)}`, ...lastComplaints()].join("\n  ");
+    throw new SurgegateError("start_failed", why);
   });
 }

@@ -86,7 +86,7 @@ async function startAll(parts: Stack["parts"]): Promise<void> {
 
 /** A failed start leaves nothing running. */
 export async function startStack(options: StackOptions): Promise<Stack> {
-  const { dataDir, onCrash = () => {} } = options;
+  const { dataDir, onCrash } = options;
   const { config } = await loadConfig({ config: options.config });
   await using started = new AsyncDisposableStack();
   started.use(lockDataFolder(dataDir));
@@ -100,7 +100,10 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   const plan = { options, files, loaded: await loadConfig(files), secrets: secrets.values };
   const parts: Stack["parts"] = {};
   for (const [name, port] of Object.entries(ports) as [PartName, number][]) {
-    parts[name] = new Part(launcher(name, port, plan), join(dataDir, `logs/${name}.log`), onCrash);
+    parts[name] = new Part(launcher(name, port, plan), {
+      logFile: join(dataDir, `logs/${name}.log`),
+      onCrash,
+    });
   }
   for (const group of START_ORDER) {
     started.defer(async () => void (await Promise.all(group.map(async (it) => parts[it]?.stop()))));
@@ -116,7 +119,13 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     reconcile: ports.reconcile === undefined ? undefined : urlOf(ports.reconcile),
   };
   await startAll(parts);
-  await waitUntilWired(config, urls, secrets.token, options.signal);
+  const lastComplaints = (): string[] =>
+    Object.values(parts).flatMap((it) => it.lastComplaint ?? []);
+  await waitUntilWired(config, urls, {
+    token: secrets.token,
+    lastComplaints,
+    signal: options.signal,
+  });
   const running = started.move();
   return { urls, secrets, files, parts, stop: () => running.disposeAsync() };
 }

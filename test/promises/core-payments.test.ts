@@ -62,7 +62,7 @@ it("pays during a flood, while gated requests hang at the backend", async () => 
 
 it("pays during a flood with the admitter, the sidecar and Redis dead", async () => {
   for (const name of ["admitter", "sidecar", "redis", "ledger"]) {
-    await stack.parts[name].stop("SIGKILL");
+    await stack.parts[name].kill();
   }
   expect((await payDuringFlood()).payments).toEqual(new Set([200]));
 });

@@ -1,0 +1,51 @@
+import type { Command } from "commander";
+import * as checks from "../inspect/checks.ts";
+import {
+  type Installation,
+  installationCommand,
+  type InstallationOptions,
+  openInstallation,
+} from "../installation.ts";
+
+/** The faults that each check found. A check of a part that the config lacks is left out. */
+async function examine(installation: Installation): Promise<Record<string, checks.Fault[]>> {
+  const { attempt, survey } = await import("../inspect/survey.ts");
+  const { migrationState, redisInfo } = await import("../../ledger/index.ts");
+  const { loaded, secrets, dataDir } = installation;
+  const stores = { config: loaded.config, secrets, dataDir };
+  const found = await survey(installation);
+  const status = found.admitter?.value;
+  return {
+    services: checks.checkServices(found),
+    config: checks.checkVersions(found),
+    clocks: checks.checkClocks(found),
+    ...(status && {
+      keys: checks.checkKeys(status),
+      rooms: checks.checkRooms(status),
+      envoys: checks.checkFleet(status),
+      signals: checks.checkSignals(status),
+    }),
+    ...(loaded.config.redis && {
+      redis: checks.checkRedis(await attempt(redisInfo(stores))),
+      migrations: checks.checkMigrations(await attempt(migrationState(stores))),
+    }),
+  };
+}
+
+function describe(name: string, faults: checks.Fault[]): string[] {
+  if (faults.length === 0) return [`ok    ${name}`];
+  return faults.map(({ problem, fix }) => `FAIL  ${name}: ${problem}\n      Fix: ${fix}`);
+}
+
+async function doctor(options: InstallationOptions): Promise<void> {
+  const results = await examine(await openInstallation(options));
+  const ok = Object.values(results).every((faults) => faults.length === 0);
+  const lines = Object.entries(results).flatMap(([name, faults]) => describe(name, faults));
+  console.log(options.json ? JSON.stringify({ ok, checks: results }) : lines.join("\n"));
+  if (!ok) process.exitCode = 1;
+}
+
+export function doctorCommand(): Command {
+  const description = "check a live installation, and say how to mend each fault";
+  return installationCommand("doctor", description).action(doctor);
+}

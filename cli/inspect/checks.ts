@@ -1,0 +1,146 @@
+// What `doctor` makes of what it read. Each check is a pure function.
+import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
+import type { Reading, ServiceReading, Survey } from "./survey.ts";
+import { tierVersions } from "./versions.ts";
+
+export interface Fault {
+  problem: string;
+  fix: string;
+}
+
+/** Passes last seconds to minutes, and are judged by three clocks. */
+const MAX_SKEW_MS = 2000;
+
+export function checkServices({ services, admitter }: Survey): Fault[] {
+  const faults = services.flatMap(({ name, value, failure }: ServiceReading): Fault[] => {
+    if (value === undefined) {
+      return [
+        { problem: failure, fix: `Start "surgegate serve ${name}", or correct ${name}.url.` },
+      ];
+    }
+    const failed = Object.keys(value.checks).filter((check) => !value.checks[check]);
+    return failed.map((check) => ({
+      problem: `the ${name}'s check "${check}" fails`,
+      fix: `Bring back what it names. The ${name}'s log has the cause, and it recovers unaided.`,
+    }));
+  });
+  if (admitter?.failure === undefined || faults.some((it) => it.problem === admitter.failure)) {
+    return faults;
+  }
+  return [...faults, { problem: admitter.failure, fix: "Use a token with the viewer role." }];
+}
+
+export function checkVersions(survey: Survey): Fault[] {
+  return tierVersions(survey).flatMap(({ tier, inForce, action }) =>
+    inForce === null || action === null
+      ? []
+      : [{ problem: `${tier} does not follow this config`, fix: `${action}.` }],
+  );
+}
+
+function peersOf({
+  rooms,
+  fleet,
+}: AdmitterStatus): { tier: string; keyFingerprints: string[]; clockSkewMs: number }[] {
+  return [
+    ...rooms.flatMap(({ name, worker }) =>
+      worker ? [{ ...worker, tier: `the Worker (${name})` }] : [],
+    ),
+    ...fleet.filter((it) => it.reporting).map((it) => ({ ...it, tier: `Envoy ${it.instance}` })),
+  ];
+}
+
+export function checkKeys(status: AdmitterStatus): Fault[] {
+  const peers = peersOf(status);
+  const signing = status.rooms.flatMap(({ worker }) => worker?.keyFingerprints.slice(0, 1) ?? []);
+  const all = new Set(peers.flatMap((peer) => peer.keyFingerprints));
+  const fix = "Give the Worker and every Envoy the same SURGEGATE_PASS_KEYS (docs/secrets.md).";
+  return peers.flatMap(({ tier, keyFingerprints }) => {
+    const lacking = [...all.difference(new Set(keyFingerprints))];
+    if (lacking.length === 0) return [];
+    const refusesAll = lacking.some((key) => signing.includes(key));
+    const effect = refusesAll ? "it refuses every new pass" : "a rotation is unfinished";
+    return [{ problem: `${tier} lacks the pass key ${lacking.join(", ")}, so ${effect}`, fix }];
+  });
+}
+
+export function checkClocks({ services, admitter }: Survey): Fault[] {
+  const clocks = [
+    ...services.map(({ name, value }) => ({
+      tier: `the ${name}`,
+      clockSkewMs: value?.clockSkewMs ?? 0,
+      against: "this machine's",
+    })),
+    ...(admitter?.value ? peersOf(admitter.value) : []).map((peer) => ({
+      ...peer,
+      against: "the admitter's",
+    })),
+  ];
+  return clocks
+    .filter(({ clockSkewMs }) => Math.abs(clockSkewMs) > MAX_SKEW_MS)
+    .map(({ tier, clockSkewMs, against }) => ({
+      problem: `the clock of ${tier} is ${(clockSkewMs / 1000).toFixed(1)} s off ${against}`,
+      fix: "Run NTP on both hosts.",
+    }));
+}
+
+export function checkRooms({ rooms }: AdmitterStatus): Fault[] {
+  const fix = "Check edge.url, that the Worker is deployed, and its SURGEGATE_CONTROL_KEY.";
+  return rooms.flatMap(({ name, problem }) =>
+    problem === null ? [] : [{ problem: `room ${name}: ${problem}`, fix }],
+  );
+}
+
+export function checkSignals({ signals }: AdmitterStatus): Fault[] {
+  const fix =
+    "Run its query in Prometheus: it must give one fresh series. Until then the rate cannot rise.";
+  return signals
+    .filter(({ health }) => health !== "ok")
+    .map(({ name, problem }) => ({ problem: `signal ${name}: ${problem ?? "no data yet"}`, fix }));
+}
+
+export function checkFleet({ fleet }: AdmitterStatus): Fault[] {
+  const fix =
+    "Unless it was stopped on purpose, check that Envoy can reach admitter.url and has the " +
+    "admitter's SURGEGATE_CONTROL_KEY. Meanwhile it keeps to its fallback rate.";
+  if (fleet.length === 0) return [{ problem: "no Envoy has reported", fix }];
+  return fleet
+    .filter((envoy) => !envoy.reporting)
+    .map(({ instance, lastSeenAt }) => ({
+      problem: `Envoy ${instance} stopped reporting at ${lastSeenAt}`,
+      fix,
+    }));
+}
+
+export function checkRedis({ value: info, failure }: Reading<Record<string, string>>): Fault[] {
+  if (info === undefined)
+    return [{ problem: failure, fix: "Start Redis, or correct its address." }];
+  const faults: Fault[] = [];
+  if (info.maxmemory_policy !== "noeviction") {
+    faults.push({
+      problem: `Redis may evict budgets, caps and answers (${info.maxmemory_policy})`,
+      fix: 'Set "maxmemory-policy noeviction" on the master and every replica.',
+    });
+  }
+  if (info.aof_enabled !== "1") {
+    faults.push({
+      problem: "Redis has no append-only file, so a restart loses the grants not yet booked",
+      fix: 'Set "appendonly yes" on the master and every replica.',
+    });
+  }
+  return faults;
+}
+
+export function checkMigrations({
+  value,
+  failure,
+}: Reading<{ pending: string[]; unknown: string[] }>): Fault[] {
+  if (value === undefined) return [{ problem: failure, fix: "Correct database.url, or --data." }];
+  if (value.unknown.length > 0) {
+    const problem = `a newer Surgegate has migrated the database (${value.unknown.join(", ")})`;
+    return [{ problem, fix: "Upgrade this one." }];
+  }
+  const problem = `the database lacks the migrations ${value.pending.join(", ")}`;
+  const fix = "Start this version's ledger, which applies them.";
+  return value.pending.length > 0 ? [{ problem, fix }] : [];
+}

@@ -1,0 +1,58 @@
+import type {
+  AdmitterStatus,
+  CampaignWatch,
+  RoomStatus,
+  SignalStatus,
+} from "../../contracts/messages/admitter.ts";
+import type { TierVersion } from "./versions.ts";
+
+const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
+
+function describeRoom({
+  name,
+  state,
+  waiting,
+  admitPerSecond,
+  reason,
+  problem,
+}: RoomStatus): string {
+  const figures = `${state}, ${number(waiting)} waiting, ${number(admitPerSecond)} a second`;
+  return `Room ${name}: ${figures} (${problem ?? reason})`;
+}
+
+function describeSignal({ name, value, limit, unit, problem, health }: SignalStatus): string {
+  const show = (figure: number): string =>
+    unit === "ratio" ? `${Math.round(figure * 100)}%` : number(figure);
+  return `${name}: ${value === null ? (problem ?? health) : show(value)}, limit ${show(limit)}`;
+}
+
+function describeCampaign({ name, latest, problem }: CampaignWatch): string {
+  if (latest === null || problem !== null) return `Campaign ${name}: ${problem ?? "not read yet"}`;
+  const { status, remaining, budget, currency, stranded, exhaustsAt } = latest;
+  const parts = [
+    `${status}, ${number(remaining)} of ${number(budget)} left (${currency}, minor units)`,
+    stranded > 0 && `${number(stranded)} stranded`,
+    exhaustsAt !== null && `runs out at ${exhaustsAt}`,
+  ];
+  return `Campaign ${name}: ${parts.filter(Boolean).join(", ")}`;
+}
+
+export function describeLive({ mode, latency, rooms, signals, campaigns }: AdmitterStatus): string {
+  const p99 = latency.p99Ms === null ? "no recent requests" : `${number(latency.p99Ms)} ms`;
+  return [
+    `Mode: ${mode}`,
+    `P99: ${p99}, target ${number(latency.targetMs)} ms`,
+    ...signals.map(describeSignal),
+    ...rooms.map(describeRoom),
+    ...campaigns.map(describeCampaign),
+  ].join("\n");
+}
+
+export function describeVersions(tiers: TierVersion[]): string {
+  const width = Math.max(...tiers.map(({ tier }) => tier.length));
+  const lines = tiers.map(
+    ({ tier, inForce, action }) =>
+      `  ${tier.padEnd(width)}  ${(inForce ?? "unknown").padEnd(12)}  ${action ?? "up to date"}`,
+  );
+  return ["Config in force:", ...lines].join("\n");
+}
