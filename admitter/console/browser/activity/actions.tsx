@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { Action } from "../../../../contracts/messages/admitter.ts";
 import { type Polled, usePolled } from "../server/use-polled.ts";
-import { dateAndTime, sentence, timeOfDay, UNKNOWN } from "../text/format.ts";
+import { dateAndTime, sentence, timeOfDay } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
@@ -48,7 +48,7 @@ function Outcome({ problem }: Action): VNode {
 const COLUMNS: Column<Action>[] = [
   { title: "When", cell: ({ at }) => dateAndTime(at) },
   { title: "Who did what", kind: "prose", cell: (action) => <Deed {...action} /> },
-  { title: "Detail", kind: "prose", cell: ({ detail }) => detail ?? UNKNOWN },
+  { title: "Detail", kind: "prose", cell: ({ detail }) => detail },
   { title: "Outcome", kind: "prose", cell: (action) => <Outcome {...action} /> },
 ];
 

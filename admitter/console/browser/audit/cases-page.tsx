@@ -75,7 +75,7 @@ export function CasesPage(): VNode {
             <input
               type="search"
               aria-label="Subject"
-              placeholder="Transaction, batch or file"
+              placeholder="Exact transaction or file"
               value={filter.subject}
               onInput={(event) => setFilter({ ...filter, subject: event.currentTarget.value })}
             />

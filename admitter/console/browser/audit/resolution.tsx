@@ -69,7 +69,10 @@ export function ResolutionCard(props: { detail: CaseDetail; onResolved: () => vo
         >
           <strong>{effectOf(draft, currency)}.</strong>
           <blockquote>{draft.reason}</blockquote>
-          <p>It is recorded under the name {name}, and cannot be undone.</p>
+          <p>
+            It is recorded under the name {name}, and cannot be undone. The next run moves any
+            money.
+          </p>
         </Dialog>
       )}
     </Card>

@@ -12,7 +12,7 @@ const DIALOGS = { override: OverrideDialog, notice: NoticeDialog, reset: ResetDi
 
 export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () => void }): VNode {
   const { client, roles } = useSession();
-  const { isBusy, failure, run } = useTask();
+  const { isBusy, failure, run, forgetFailure } = useTask();
   const [asking, setAsking] = useState<keyof typeof DIALOGS | null>(null);
   const mayAct = roles.includes("operator");
   const OpenDialog = asking && DIALOGS[asking];
@@ -20,8 +20,18 @@ export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () 
   // A failed action is logged too, so the page is renewed either way.
   const act: Client["act"] = (method, path, body) =>
     client.act(method, `v1/rooms/${room.name}/${path}`, body).finally(onActed);
+  const ask = (dialog: keyof typeof DIALOGS): void => {
+    forgetFailure();
+    setAsking(dialog);
+  };
+  // The second half of a double click on Pause would land on Resume.
   const button = (label: string, onClick: () => void, look?: string): VNode => (
-    <button type="button" class={look} disabled={!mayAct} onClick={onClick}>
+    <button
+      type="button"
+      class={look}
+      disabled={!mayAct}
+      onClick={({ detail: clicks }) => clicks < 2 && onClick()}
+    >
       {label}
     </button>
   );
@@ -32,9 +42,9 @@ export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () 
         {room.state === "paused"
           ? button("Resume", () => run(() => act("POST", "resume")), "primary")
           : button("Pause", () => run(() => act("POST", "pause")), "primary")}
-        {button("Override rate", () => setAsking("override"))}
-        {button("Post notice", () => setAsking("notice"))}
-        {button("Reset line", () => setAsking("reset"), "wary")}
+        {button("Override rate", () => ask("override"))}
+        {button("Post notice", () => ask("notice"))}
+        {button("Reset line", () => ask("reset"), "wary")}
         {!mayAct && <p class="soft">Acting needs a token with the operator role.</p>}
       </div>
       {room.override && (

@@ -1,5 +1,9 @@
 import type { VNode } from "preact";
-import type { AdmitterStatus, SignalStatus } from "../../../../contracts/messages/admitter.ts";
+import type {
+  AdmitterStatus,
+  HistoryPoint,
+  SignalStatus,
+} from "../../../../contracts/messages/admitter.ts";
 import { figure, milliseconds, perSecond, signalFormat, UNKNOWN } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Headline } from "../ui/card.tsx";
@@ -13,6 +17,7 @@ interface BackendCardProps {
 
 /** The law steers a signal to its limit, so this close to it is where it should be. */
 const CLOSE = 0.05;
+const TARGETS_SHOWN = 4;
 
 function Against({ value, target }: { value: number | null; target: number }): VNode {
   if (value === null) return <Badge tone="plain">No data</Badge>;
@@ -41,6 +46,8 @@ export function LatencyCard({ status: { latency }, timeline }: BackendCardProps)
       <Chart
         timeline={timeline}
         format={milliseconds}
+        axisLabel={(ms) => (ms < 1000 ? milliseconds(ms) : `${figure(ms / 1000)} s`)}
+        mostTop={latency.targetMs * TARGETS_SHOWN}
         series={[
           { label: "P99", color: "violet", look: "area", read: (point) => point.latencyP99Ms },
           { label: "Target", color: "red", look: "dashed", read: (point) => point.latencyTargetMs },
@@ -77,6 +84,10 @@ export function TrafficCard({ status, timeline }: BackendCardProps): VNode {
   const { core, checkout, browse, shed } = status.traffic;
   const isKnown = status.latency.health !== "noReports";
   const mix = `${figure(core)} core, ${figure(checkout)} checkout, ${figure(browse)} browse`;
+  const reader =
+    (key: "requestsPerSecond" | "shedPerSecond") =>
+    (point: HistoryPoint): number | null =>
+      point.cause === "noReports" ? null : point[key];
   const shedding = shed > 0 && <Badge tone="warn">Shedding {perSecond(shed)}</Badge>;
   return (
     <Card title="Requests to the backend" aside={shedding}>
@@ -87,8 +98,8 @@ export function TrafficCard({ status, timeline }: BackendCardProps): VNode {
         timeline={timeline}
         format={perSecond}
         series={[
-          { label: "Forwarded", color: "blue", look: "area", read: (at) => at.requestsPerSecond },
-          { label: "Shed", color: "red", read: (at) => at.shedPerSecond },
+          { label: "Forwarded", color: "blue", look: "area", read: reader("requestsPerSecond") },
+          { label: "Shed", color: "red", read: reader("shedPerSecond") },
         ]}
       />
     </Card>

@@ -16,11 +16,12 @@ interface ChartProps {
   format: (value: number) => string;
   axisLabel?: (value: number) => string;
   leastTop?: number;
+  mostTop?: number;
 }
 
 /** The looks of the lines and of the axis are fixed when it first appears. */
 export function Chart(props: ChartProps): VNode {
-  const { timeline, series, format, axisLabel = compact, leastTop = 4 } = props;
+  const { timeline, series, format, axisLabel = compact, leastTop = 4, mostTop = Infinity } = props;
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<Plot>(null);
   const [pointed, setPointed] = useState<number | null>(null);
@@ -40,7 +41,7 @@ export function Chart(props: ChartProps): VNode {
   useLayoutEffect(() => {
     const { timesMs, points, fromMs, toMs } = timeline;
     const values = series.map(({ read }) => points.map((point) => (point && read(point)) ?? null));
-    plot.current?.draw(timesMs, values, fromMs, toMs);
+    plot.current?.draw(timesMs, values, { fromMs, toMs, mostTop });
   }, [timeline]);
 
   const point = pointed === null ? null : timeline.points[pointed];

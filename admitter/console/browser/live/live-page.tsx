@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AdmitterStatus, HistoryPoint } from "../../../../contracts/messages/admitter.ts";
 import { RecentActions, useActions } from "../activity/actions.tsx";
@@ -24,9 +24,11 @@ interface LivePageProps {
   /** Absent: the first room. */
   roomName: string | undefined;
   onActed: () => void;
+  /** Banners that come before the page's own. */
+  children: ComponentChildren;
 }
 
-export function LivePage({ status, history, roomName, onActed }: LivePageProps): VNode {
+export function LivePage({ status, history, roomName, onActed, children }: LivePageProps): VNode {
   const { now, rooms, signals, campaigns } = status;
   const [seconds, setSeconds] = useState(120);
   const actions = useActions(RECENT_ACTIONS);
@@ -58,13 +60,6 @@ export function LivePage({ status, history, roomName, onActed }: LivePageProps):
         )}
         <Choice label="History shown" options={WINDOWS} chosen={seconds} onChoose={setSeconds} />
       </PageHead>
-      <div class="banners" role="status">
-        {warningsOf(status).map(({ tone, title, detail }) => (
-          <Banner key={title} tone={tone} title={title}>
-            {detail}
-          </Banner>
-        ))}
-      </div>
       {room ? (
         <RoomPanel key={room.name} room={room} now={now} onActed={afterAction} />
       ) : (
@@ -72,6 +67,15 @@ export function LivePage({ status, history, roomName, onActed }: LivePageProps):
           The config has no waiting room, so there is no line and no rate to control.
         </Banner>
       )}
+      {/* Under the controls, which must not move when a warning comes or goes. */}
+      <div class="banners" role="status">
+        {children}
+        {warningsOf(status).map(({ tone, title, detail }) => (
+          <Banner key={title} tone={tone} title={title}>
+            {detail}
+          </Banner>
+        ))}
+      </div>
       <div class="charts">
         {room && <LineCard room={room} timeline={timeline} />}
         {room && <FlowCard room={room} timeline={timeline} />}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { CampaignCost, FileOutcome, Run } from "../../../../contracts/messages/reconcile.ts";
-import { capitalised, figure, inWords, UNKNOWN } from "../text/format.ts";
+import { capitalised, figure, inWords } from "../text/format.ts";
 import { money, sums } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
@@ -24,7 +24,7 @@ const FILES: Column<FileOutcome>[] = [
     cell: ({ outcome }) => <Badge tone={FILE_TONES[outcome]}>{capitalised(outcome)}</Badge>,
   },
   { title: "Records", kind: "number", cell: ({ records }) => figure(records) },
-  { title: "Cause", kind: "prose", cell: ({ cause }) => cause ?? UNKNOWN },
+  { title: "Cause", kind: "prose", cell: ({ cause }) => cause },
 ];
 
 const FINDINGS: Column<Run["findings"][number]>[] = [

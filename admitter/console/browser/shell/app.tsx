@@ -40,7 +40,8 @@ export function App(): VNode | null {
   useEffect(() => {
     if (saved === null) return;
     void signIn(saved)
-      .catch((error: Error) => signOut(error.message))
+      // The token is kept, since the admitter may only be restarting.
+      .catch((error: Error) => setWhySignedOut(error.message))
       .finally(() => setSaved(null));
   }, [saved]);
 

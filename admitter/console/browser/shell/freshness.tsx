@@ -25,11 +25,9 @@ export function Freshness({ staleMs }: { staleMs: number | null }): VNode {
 
 export function StaleBanner({ askedAtMs, error }: { askedAtMs: number; error?: Error }): VNode {
   return (
-    <div role="alert">
-      <Banner tone="bad" title={`These figures are from ${timeOfDay(askedAtMs)}.`}>
-        {sentence(error?.message ?? "the admitter is slow to answer")} If it is down, rooms and
-        Envoys carry on at their fallback rates.
-      </Banner>
-    </div>
+    <Banner tone="bad" title={`These figures are from ${timeOfDay(askedAtMs)}.`}>
+      {sentence(error?.message ?? "the admitter is slow to answer")} If it is down, rooms and Envoys
+      carry on at their fallback rates.
+    </Banner>
   );
 }

@@ -43,10 +43,9 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
     if (path === "activity") return <ActivityPage />;
     if (status.data === undefined) return <Loaded polled={status}>{() => null}</Loaded>;
     return (
-      <>
+      <LivePage status={status.data} history={history} roomName={item} onActed={status.refresh}>
         {isStale && <StaleBanner askedAtMs={status.askedAtMs ?? 0} error={status.error} />}
-        <LivePage status={status.data} history={history} roomName={item} onActed={status.refresh} />
-      </>
+      </LivePage>
     );
   };
 
@@ -64,9 +63,9 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
             </a>
           ))}
         </nav>
-        {status.data && <Freshness staleMs={staleMs} />}
+        {status.data && (tab === LIVE || isStale) && <Freshness staleMs={staleMs} />}
         <span class="who">
-          <strong>{name}</strong> <span class="soft">{roles.join(", ")}</span>
+          <strong>{name}</strong> <span class="soft">· {roles.join(", ")}</span>
         </span>
         <button type="button" onClick={onSignOut}>
           Sign out

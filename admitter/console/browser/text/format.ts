@@ -4,12 +4,16 @@ import type { SignalStatus } from "../../../../contracts/messages/admitter.ts";
 export const UNKNOWN = "–";
 
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+const precise = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 2,
+  maximumFractionDigits: 3,
+  roundingPriority: "lessPrecision",
+});
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 
-/** Whole from 10 up, and two digits below that. */
+/** Whole from 10 up, and two digits below that, down to thousandths. */
 export const figure = (value: number): string => (value >= 10 ? whole : precise).format(value);
 export const compact = (value: number): string => short.format(value);
 export const perSecond = (value: number): string => `${figure(value)}/s`;
@@ -18,7 +22,11 @@ export const percent = (ratio: number): string => `${figure(ratio * 100)}%`;
 export const timeOfDay = (at: string | number): string => clock.format(new Date(at));
 export const dateAndTime = (at: string): string => calendar.format(new Date(at));
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-export const sentence = (text: string): string => capitalised(text).replace(/(?<![.!?])$/, ".");
+
+/** A server's message as a sentence. A name that opens it, such as `edge.url`, keeps its case. */
+export function sentence(text: string): string {
+  return text.replace(/^[a-z]+ /, capitalised).replace(/(?<![.!?])$/, ".");
+}
 
 /** `amount_mismatch` is "Amount mismatch". */
 export const inWords = (name: string): string => capitalised(name.replaceAll("_", " "));

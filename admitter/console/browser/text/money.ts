@@ -22,16 +22,19 @@ export function roughMoney(amount: number, currency: string): string {
 
 export function sums(byCurrency: Record<string, number>): string {
   const shown = Object.entries(byCurrency).map(([currency, sum]) => money(sum, currency));
-  return shown.join(", ") || UNKNOWN;
+  return shown.join(", ") || "None";
 }
 
 /** Reads "1,200.50". Throws on anything that could mean two things, such as "12,50". */
 export function parseMoney(text: string, currency: string): number {
   const decimals = decimalsOf(currency);
   const typed = /^(-?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+))(?:\.(\d+))?$/;
-  const [, whole, fraction = ""] = typed.exec(text.normalize("NFKC").trim()) ?? [];
+  const plain = text.normalize("NFKC").trim();
+  const [, whole, fraction = ""] = typed.exec(plain) ?? [];
   const amount = Number(whole?.replaceAll(",", "") + fraction.padEnd(decimals, "0"));
-  if (fraction.length <= decimals && Number.isSafeInteger(amount)) return amount;
+  // With three decimals, "1,200" may be one and a fifth.
+  const isClear = decimals !== 3 || !/^-?\d+,\d{3}$/.test(plain);
+  if (isClear && fraction.length <= decimals && Number.isSafeInteger(amount)) return amount;
   const example = (1200).toFixed(decimals);
   throw new Error(`write the amount in ${currency} like ${example}`);
 }

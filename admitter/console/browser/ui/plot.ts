@@ -17,26 +17,45 @@ export interface PlotOptions {
   onPoint: (index: number | null) => void;
 }
 
+interface Frame {
+  fromMs: number;
+  toMs: number;
+  /** A higher value leaves the chart, so that one spike does not flatten the rest. */
+  mostTop: number;
+}
+
 export interface Plot {
-  draw(timesMs: number[], values: (number | null)[][], fromMs: number, toMs: number): void;
+  draw(timesMs: number[], values: (number | null)[][], frame: Frame): void;
   destroy(): void;
 }
 
 const FONT = "11px Inter, system-ui, sans-serif";
+const AXIS_WIDTH = 56;
+const HALF_A_LABEL = 25;
 const TICKS_MS = [15, 30, 60, 120, 300, 600, 900].map((seconds) => seconds * 1000);
 
 /** Read at each drawing, so that the canvas follows a change between light and dark. */
 const css = (name: string): string => getComputedStyle(document.body).getPropertyValue(name);
+
+/** A value between two gaps makes no line, so it gets a dot. */
+function lonePoints({ data }: uPlot, series: number): number[] {
+  const has = (index: number): boolean => typeof data[series]?.[index] === "number";
+  return [...data[0].keys()].filter((index) => has(index) && !has(index - 1) && !has(index + 1));
+}
 
 function seriesOf({ color, look }: Line): uPlot.Series {
   const stroke = (): string => css(`--line-${color}`);
   return {
     stroke,
     width: look === "dashed" ? 1.25 : 1.75,
-    points: { show: false },
+    points: { show: false, filter: lonePoints, size: 3, fill: stroke },
     ...(look === "dashed" && { dash: [5, 4].map((length) => length * devicePixelRatio) }),
     ...(look === "area" && { fill: () => `${stroke()}22` }),
   };
+}
+
+function isCutOff(plot: uPlot, tickMs: number): boolean {
+  return plot.valToPos(tickMs, "x") > plot.width - AXIS_WIDTH - HALF_A_LABEL;
 }
 
 function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
@@ -46,11 +65,12 @@ function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
     space: 76,
     incrs: TICKS_MS,
     grid: { show: false },
+    filter: (plot, ticks) => ticks.map((atMs) => (isCutOff(plot, atMs) ? null : atMs)),
     values: (_plot, ticks, _axis, _space, stepMs) =>
-      ticks.map((atMs) => timeOfDay(atMs).slice(0, stepMs < 60_000 ? 8 : 5)),
+      ticks.map((atMs) => atMs && timeOfDay(atMs).slice(0, stepMs < 60_000 ? 8 : 5)),
   };
   const values: uPlot.Axis = {
-    size: 48,
+    size: AXIS_WIDTH,
     space: 28,
     grid: { stroke: () => css("--rule"), width: 1 },
     values: (_plot, ticks) => ticks.map(axisLabel),
@@ -65,16 +85,17 @@ export function createPlot(box: HTMLElement, options: PlotOptions): Plot {
     width: box.clientWidth,
     height: box.clientHeight,
   });
-  let timeRange: [number, number] = [0, 1];
+  let frame: Frame = { fromMs: 0, toMs: 1, mostTop: Infinity };
+  const top = (high: number): number => Math.min(Math.max(high, leastTop) * 1.1, frame.mostTop);
   const settings: uPlot.Options = {
     ...size(),
     ms: 1,
-    padding: [8, 4, 0, 0],
+    padding: [8, 2, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false }, points: { size: 6 }, sync: { key: "time" } },
     scales: {
-      x: { range: () => timeRange },
-      y: { range: (_plot, _low, high) => [0, Math.max(high, leastTop) * 1.1] },
+      x: { range: () => [frame.fromMs, frame.toMs] },
+      y: { range: (_plot, _low, high) => [0, top(high)] },
     },
     axes: axesOf(axisLabel),
     series: [{}, ...lines.map(seriesOf)],
@@ -84,8 +105,8 @@ export function createPlot(box: HTMLElement, options: PlotOptions): Plot {
   const resizes = new ResizeObserver(() => plot.setSize(size()));
   resizes.observe(box);
   return {
-    draw(timesMs, values, fromMs, toMs) {
-      timeRange = [fromMs, toMs];
+    draw(timesMs, values, newFrame) {
+      frame = newFrame;
       plot.setData([timesMs, ...values]);
     },
     destroy() {
