@@ -44,7 +44,9 @@ const color = z
 
 const language = z
   .string()
-  .regex(/^[a-z]{2,3}(?:-[A-Za-z]{2,4})?$/, { error: "expected a language, such as ja or zh-TW" });
+  .regex(/^[a-z]{2,3}(?:-[A-Za-z]{2}|-[A-Za-z]{4})?$/, {
+    error: "expected a language, such as ja or zh-TW",
+  });
 
 export const roomPageSchema = z.strictObject({
   title: text("The name at the top of the page, in every language."),

@@ -23,7 +23,8 @@ export async function redeem(visit: Visit, ticket: Ticket): Promise<Pass | undef
 /** A pass without a ticket. While people are known to wait, the room is not even asked. */
 export async function walkIn(visit: Visit, shadow: boolean): Promise<Pass | undefined> {
   const { link, lifetime } = visit;
-  if (!shadow && (await link.snapshot(lifetime))?.phase !== "open") return undefined;
+  const wasOpen = (link.latest?.phase ?? "open") === "open";
+  if (!shadow && !wasOpen && (await link.snapshot(lifetime))?.phase !== "open") return undefined;
   const answer = await link.ask({ kind: "walkIn", shadow }, lifetime);
   return typeof answer === "object" ? signPass(visit, answer) : undefined;
 }

@@ -156,6 +156,14 @@ describe("what passes through", () => {
     expect(body.equals(await echoed.bytes())).toBe(true);
   });
 
+  it("keeps a HEAD, and the body of a GET", async () => {
+    const headers = { ...withPass(goodPass()), "content-length": "3" };
+    expect(
+      (await send(site.url, "/sale/x", { method: "HEAD", headers: withPass(goodPass()) })).status,
+    ).toBe(200);
+    expect((await send(site.url, "/sale/echo", { headers, json: [1] })).body).toBe("[1]");
+  });
+
   it("streams in both directions", async () => {
     const outgoing = request(`${site.url}/sale/echo`, {
       method: "POST",

@@ -7,8 +7,8 @@ import { targetOf } from "../http/target.ts";
 import type { Lifetime } from "../relay/batcher.ts";
 import { within } from "../relay/clock.ts";
 import { doorOf, keyringOf, modeOf, type Visit } from "../site.ts";
-import { passOf } from "../tokens/passes.ts";
-import { giveTicket, ticketOf } from "../tokens/tickets.ts";
+import { type Pass, passOf } from "../tokens/passes.ts";
+import { giveTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { standingOf } from "../visitor/standing.ts";
 import { redeem, walkIn } from "./admission.ts";
 import { forward } from "./forward.ts";
@@ -50,25 +50,26 @@ async function guard(visit: Visit, graceMs: number): Promise<Response> {
   const held = await passOf(visit, graceMs);
   if (held !== undefined) return letIn(visit, held, false);
 
-  if (modeOf(visit.env, visit) === "enforce") await visit.link.snapshot(visit.lifetime);
-  // That snapshot may have brought another mode.
-  const mode = modeOf(visit.env, visit);
-  if (mode === "enforce") return enforce(visit);
-  const pass = mode === "shadow" ? await within(SHADOW_LIMIT_MS, walkIn(visit, true)) : undefined;
-  return pass === undefined ? forward(visit.request) : letIn(visit, pass, true);
-}
-
-async function enforce(visit: Visit): Promise<Response> {
   const ticket = await ticketOf(visit);
-  const bought = ticket && (await redeem(visit, ticket));
-  if (bought !== undefined) return letIn(visit, bought, true);
+  const admitted = modeOf(visit.env, visit) === "enforce" ? await admit(visit, ticket) : undefined;
+  if (admitted !== undefined) return letIn(visit, admitted, true);
 
-  const status = await standingOf(visit, ticket);
-  const hasPlace = ticket !== undefined && status.state !== "lapsed";
-  const walkedIn = hasPlace ? undefined : await walkIn(visit, false);
-  if (walkedIn !== undefined) return letIn(visit, walkedIn, true);
-
-  const response = turnAway(visit, status);
+  // The room's answer may have brought another mode.
+  const mode = modeOf(visit.env, visit);
+  if (mode !== "enforce") {
+    const pass = mode === "shadow" ? await within(SHADOW_LIMIT_MS, walkIn(visit, true)) : undefined;
+    return pass === undefined ? forward(visit.request) : letIn(visit, pass, true);
+  }
+  const response = turnAway(visit, await standingOf(visit, ticket));
   if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
   return response;
+}
+
+/** Someone whose ticket has lapsed is a newcomer again, and may walk in like any other. */
+async function admit(visit: Visit, ticket: SignedTicket | undefined): Promise<Pass | undefined> {
+  if (ticket === undefined) return walkIn(visit, false);
+  const bought = await redeem(visit, ticket);
+  if (bought !== undefined) return bought;
+  const { state } = await standingOf(visit, ticket);
+  return state === "lapsed" ? walkIn(visit, false) : undefined;
 }

@@ -3,6 +3,8 @@ import { type Fields, fieldsOf, type PageData, type Scene } from "./view.ts";
 
 /** Without JavaScript the page reloads itself, but no faster than a person can read it. */
 const LEAST_REFRESH_SECONDS = 3;
+/** Inline, since a template may leave our styles out. */
+const ONLY_SPOKEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)";
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -43,7 +45,7 @@ export function lineMarkup(scene: Scene, data: PageData, returnTo: string): stri
     "</form>",
     `<p class="sg-note sg-offline" hidden>${escapeHtml(texts.reconnecting)}</p>`,
     field("p", "closingTab"),
-    '<p class="sg-spoken" role="status"></p>',
+    `<p class="sg-spoken" role="status" style="${ONLY_SPOKEN}"></p>`,
     "</div>",
   ].join("");
 }

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { launchChromium } from "../../test/support/chromium.ts";
+import { accessibilityFaults, launchChromium } from "../../test/support/chromium.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
 import { startOrigin, startSite } from "../testing/site.ts";
 
@@ -233,7 +232,7 @@ it("has nothing for axe to find, and fits a small phone, in light and dark", asy
     await page.locator(`[data-scene=${scene}]`).waitFor();
     for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme });
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+      expect(await accessibilityFaults(page)).toEqual([]);
     }
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
   }

@@ -35,7 +35,7 @@ export function waitingPage(visit: Visit, status: VisitorStatus, options: PageOp
     texts: textsIn(language, page),
     claimWindowSeconds: Math.floor(room.claimWindowMs / 1000),
     turnstileSiteKey: room.turnstile?.siteKey,
-    // The ticket's cookie is HttpOnly, so the page says only whether there is one.
+    // The script needs only to know that there is a ticket: its cookie goes with every call.
     status: { ...status, ticket: status.ticket && "held" },
   };
   const nonce = crypto.randomUUID();

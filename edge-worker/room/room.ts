@@ -120,7 +120,7 @@ export class Room {
         }
         return line.join(now);
       case "walkIn":
-        return line.walkIn(now, ask.shadow || now.mode === "shadow");
+        return line.walkIn(now, ask.shadow);
       case "redeem":
       case "peek":
         return line.redeem(ask.ticket, now, ask.kind === "peek");

@@ -24,8 +24,19 @@ export async function startOrigin(handlers = {}) {
   return { url, server, seen, stop };
 }
 
-/** The Worker in workerd, before an origin. Unless routes are given, each room gates /NAME/*. */
-export async function startSite(config, { handlers = {}, env = {}, directory = "." } = {}) {
+async function withProbe(rendering, probe) {
+  const files = await rendering;
+  return { ...files, "worker.js": files["worker.js"] + probe };
+}
+
+/**
+ * The Worker in workerd, before an origin. Unless routes are given, each room gates /NAME/*.
+ * A `probe` is code that is added to the bundle, to count or break what cannot be seen from outside.
+ */
+export async function startSite(
+  config,
+  { handlers = {}, env = {}, directory = ".", probe = "" } = {},
+) {
   const origin = await startOrigin(handlers);
   const folder = scratchFolder();
   const routes = Object.keys(config.rooms).map((room) => ({
@@ -36,7 +47,7 @@ export async function startSite(config, { handlers = {}, env = {}, directory = "
   const whole = { routes, ...config, edge: { origin: origin.url, ...config.edge } };
   const start = async (moreEnv, port?) =>
     startEdge({
-      files: await renderWorker(loadedConfig(whole, directory)),
+      files: await withProbe(renderWorker(loadedConfig(whole, directory)), probe),
       secrets: { ...secrets, ...env, ...moreEnv },
       dataDir: folder.path,
       port,
