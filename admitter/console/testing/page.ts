@@ -52,10 +52,6 @@ export async function expectText(place, pattern) {
 
 /** Axe finds nothing, and nothing sticks out sideways. */
 export async function expectUsable(page) {
-  if (process.env.SHOTS)
-    await page.screenshot({
-      path: `${process.env.SHOTS}/${expect.getState().currentTestName.replace(/\W+/g, "-").slice(0, 30)}-${(globalThis.n = (globalThis.n ?? 0) + 1)}.png`,
-      fullPage: true,
   expect(await accessibilityFaults(page)).toEqual([]);
   const overflow = () => document.documentElement.scrollWidth - innerWidth;
   await expect.poll(() => page.evaluate(overflow)).toBeLessThanOrEqual(0);
