@@ -64,6 +64,7 @@ export const startSidecar: StartService = async (context) => {
       redis: redis.isReady,
       campaigns: Object.keys(loaded().config.campaigns).every((name) => inRedis.has(name)),
     }),
+    readAtStart: ["redis"],
     stop: async () => {
       await watching.stop();
       redis.close();

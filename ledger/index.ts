@@ -5,3 +5,4 @@ export type { BookedReward } from "./books/queries.ts";
 export { startLedger } from "./service.ts";
 export { sqliteFile } from "./database/open.ts";
 export { type Verification, verify } from "./verify/verify.ts";
+export { migrationState, redisInfo } from "./probes.ts";

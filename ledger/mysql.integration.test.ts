@@ -1,7 +1,9 @@
+import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { startMysql } from "../lab/stack/mysql.ts";
 import { call, startBudget } from "../test/support/budget.ts";
 import { scratchFolder } from "../test/support/fixtures.ts";
+import { openDatabase } from "./database/open.ts";
 import { openBooks } from "./index.ts";
 import { ledgerContract } from "./testing/contract.ts";
 
@@ -24,6 +26,18 @@ it("migrates once when two ledgers start together", async () => {
   const both = await Promise.all([1, 2].map(() => openBooks({ config, dataDir: folder.path })));
   expect(await both[0].db.selectFrom("ledger_head").selectAll().execute()).toHaveLength(1);
   await Promise.all(both.map((books) => books.close()));
+});
+
+it("gives up on a silent server, and then connects again", async () => {
+  const { db } = openDatabase({ url: mysql.url }, folder.path, undefined, 1000);
+  const ask = () => sql`select @@wait_timeout as seconds`.execute(db).then(({ rows }) => rows);
+  await expect.poll(ask).toEqual([{ seconds: 2 }]);
+  process.kill(mysql.pid, "SIGSTOP");
+  const failure = await ask().catch((error) => error);
+  process.kill(mysql.pid, "SIGCONT");
+  expect(failure).toBeInstanceOf(Error);
+  await expect.poll(ask).toEqual([{ seconds: 2 }]);
+  await db.destroy();
 });
 
 it("starts while MySQL is down, and goes on when it is back", async () => {

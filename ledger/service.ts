@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { messageOf } from "../contracts/errors.ts";
 import type { ServiceContext, StartService } from "../service/service.ts";
 import { ledgerApi } from "./api.ts";
+import { openBooks } from "./books/books.ts";
 import { creditDue } from "./books/credits.ts";
 import type { Store } from "./books/writing.ts";
-import { migrate } from "./database/migrations.ts";
+
 import { openDatabase } from "./database/open.ts";
 import { Relay, unpublishedCount } from "./events/relay.ts";
 import { Keepers } from "./keeper/keepers.ts";
@@ -12,6 +13,7 @@ import { LedgerMetrics } from "./metrics.ts";
 import { Worker } from "./worker.ts";
 
 const ROUND_MS = 200;
+const PATIENCE_MS = 10_000;
 
 async function createRelay(
   { loaded, secrets }: ServiceContext,
@@ -25,19 +27,23 @@ async function createRelay(
 
 export const startLedger: StartService = async (context) => {
   const { loaded, dataDir, secrets, log } = context;
-  const { db, dialect } = openDatabase(loaded().config.database, dataDir, secrets);
+  const { config } = loaded();
+  const { db, dialect } = openDatabase(config.database, dataDir, secrets, PATIENCE_MS);
   const store = { db, nowMs: Date.now };
   const metrics = new LedgerMetrics(context.metrics);
 
+  // On a connection of its own, since a migration may take long.
+  const migrate = async (): Promise<void> =>
+    (await openBooks({ config, dataDir, secrets })).close();
   // A server that is down may come up, so the rounds keep trying. A bad file will not mend itself.
   let isMigrated = dialect === "sqlite";
-  if (isMigrated) await migrate(db, dialect);
+  if (isMigrated) await migrate();
   const relay = await createRelay(context, store);
   const keepers = new Keepers(context, store, metrics);
   await keepers.links.firstAttempt();
 
   const rounds = new Worker(log, "the database", async () => {
-    if (!isMigrated) await migrate(db, dialect);
+    if (!isMigrated) await migrate();
     isMigrated = true;
     await keepers.startNew();
     if (relay) metrics.unpublished.set(await unpublishedCount(store));
@@ -55,6 +61,7 @@ export const startLedger: StartService = async (context) => {
       campaigns: keepers.areLoaded,
       ...(publishing && { kafka: publishing.isWell }),
     }),
+    readAtStart: ["redis", "database", "kafka"],
     // Events that are not yet out wait in the journal for the next start.
     stop: async () => {
       await rounds.stop();

@@ -62,6 +62,8 @@ export interface ConnectionOptions {
 
 /** A connection to the master that comes back by itself. */
 export class RedisConnection implements RedisLink {
+  /** Why the last attempt to connect failed. */
+  failure = "no answer yet";
   readonly #redis: Redis;
 
   constructor({ config, secrets, log, server }: ConnectionOptions) {
@@ -78,7 +80,8 @@ export class RedisConnection implements RedisLink {
       isDown = false;
     });
     this.#redis.on("error", (error: unknown) => {
-      if (!isDown) log.warn({ cause: messageOf(error) }, "Redis is out of reach");
+      this.failure = messageOf(error);
+      if (!isDown) log.warn({ cause: this.failure }, "Redis is out of reach");
       isDown = true;
     });
   }
@@ -94,10 +97,10 @@ export class RedisConnection implements RedisLink {
     return host === undefined || port === undefined ? undefined : { host, port };
   }
 
-  /** Resolves when it is ready, has failed, or has taken a second. */
-  async firstAttempt(): Promise<void> {
+  /** Resolves when it is ready, has failed, or has taken too long. */
+  async firstAttempt(limitMs = 5000): Promise<void> {
     if (this.isReady) return;
-    await once(this.#redis, "ready", { signal: AbortSignal.timeout(1000) }).catch(() => {});
+    await once(this.#redis, "ready", { signal: AbortSignal.timeout(limitMs) }).catch(() => {});
   }
 
   async run(call: ScriptCall): Promise<ScriptResult> {
@@ -122,6 +125,10 @@ export class RedisConnection implements RedisLink {
     // Sent in the same tick, so on the same socket.
     const [reply, acknowledged] = await Promise.all([running, this.#redis.wait(waitFor, WAIT_MS)]);
     return { reply, acknowledged };
+  }
+
+  info(): Promise<string> {
+    return this.#redis.info();
   }
 
   /** Drops the socket, and asks the Sentinels again who the master is. */

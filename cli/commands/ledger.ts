@@ -1,30 +1,27 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
-import { join } from "node:path";
 import { Command } from "commander";
 import { z } from "zod";
-import type { Config } from "../../contracts/config/config.ts";
 import { quantity } from "../../contracts/config/values.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { id } from "../../contracts/messages/id.ts";
 import type { Books, Verification } from "../../ledger/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
-import { Secrets } from "../../service/secrets.ts";
-import { configCommand, type ConfigOptions, dataOption, parsedBy } from "../program.ts";
+import {
+  type Installation,
+  installationCommand,
+  type InstallationOptions,
+  openInstallation,
+} from "../installation.ts";
+import { parsedBy } from "../program.ts";
 
-interface LedgerOptions extends ConfigOptions {
-  data: string;
-  json?: boolean;
-}
-
-interface ReleaseOptions extends LedgerOptions {
+interface ReleaseOptions extends InstallationOptions {
   amount?: number;
   reason: string;
   id?: string;
 }
 
-const secrets = new Secrets(process.env);
 const grouped = (amount: number): string => amount.toLocaleString("en");
 const amount = z.preprocess(
   (text: string) => (/^\d+$/.test(text) ? Number(text) : text),
@@ -32,8 +29,7 @@ const amount = z.preprocess(
 );
 
 async function withBooks<Result>(
-  config: Config,
-  dataDir: string,
+  { loaded: { config }, dataDir, secrets }: Installation,
   work: (books: Books) => Promise<Result>,
 ): Promise<Result> {
   const { openBooks, sqliteFile } = await import("../../ledger/index.ts");
@@ -64,36 +60,27 @@ function describe({ ok, campaigns, ...whole }: Verification): string[] {
   return [...lines, ok ? "The books balance." : "Verification failed.", ...findings(whole)];
 }
 
-async function verifyBooks(options: LedgerOptions): Promise<void> {
+async function verifyBooks(options: InstallationOptions): Promise<void> {
   const { verify } = await import("../../ledger/index.ts");
-  let { config } = await loadConfig(options);
-  // `up` notes in its data folder where it started Redis.
-  const overlay = join(options.data, "addresses.yaml");
-  const isLocal = config.redis === undefined && existsSync(overlay);
-  if (isLocal) ({ config } = await loadConfig({ config: options.config, overlay }));
-
-  const result = await withBooks(config, options.data, ({ db }) => {
-    return verify(db, { config, secrets, redisMayBeDown: isLocal });
+  const installation = await openInstallation(options);
+  const { loaded, secrets } = installation;
+  // A Redis that the file does not name is the one that `up` starts and stops.
+  const redisMayBeDown = (await loadConfig(options)).config.redis === undefined;
+  const result = await withBooks(installation, ({ db }) => {
+    return verify(db, { config: loaded.config, secrets, redisMayBeDown });
   });
   console.log(options.json ? JSON.stringify(result) : describe(result).join("\n"));
   if (!result.ok) process.exitCode = 1;
 }
 
 async function release(campaign: string, options: ReleaseOptions): Promise<void> {
-  const { config } = await loadConfig(options);
   const by = `command:${process.env.USER ?? userInfo().uid}`;
   const { reason, id: releaseId = randomUUID() } = options;
-  const result = await withBooks(config, options.data, (books) => {
+  const result = await withBooks(await openInstallation(options), (books) => {
     return books.release({ campaign, releaseId, amount: options.amount, reason, by });
   });
   const text = `Released ${grouped(result.released)}; ${grouped(result.stranded)} is still stranded.`;
   console.log(options.json ? JSON.stringify(result) : text);
-}
-
-function subcommand(name: string, description: string): Command {
-  return configCommand(name, description)
-    .addOption(dataOption())
-    .option("--json", "print the result as JSON");
 }
 
 export function ledgerCommand(): Command {
@@ -101,12 +88,12 @@ export function ledgerCommand(): Command {
   return new Command("ledger")
     .description("check the books, and release stranded money")
     .addCommand(
-      subcommand("verify", "check that the books balance and that Redis agrees").action(
+      installationCommand("verify", "check that the books balance and that Redis agrees").action(
         verifyBooks,
       ),
     )
     .addCommand(
-      subcommand("release", "give stranded money back to a campaign's budget")
+      installationCommand("release", "give stranded money back to a campaign's budget")
         .argument("<campaign>", "the campaign's name")
         .requiredOption("--reason <text>", "why it is safe, for the journal", parsedBy(reason))
         .option("--amount <minor units>", "how much (default: all of it)", parsedBy(amount))

@@ -103,3 +103,12 @@ export async function migrate(db: Database, dialect: Dialect): Promise<void> {
     cause,
   });
 }
+
+export const MIGRATIONS = Object.keys(steps("sqlite"));
+
+export async function appliedMigrations(db: Database): Promise<string[]> {
+  const tables = await db.introspection.getTables();
+  if (!tables.some(({ name }) => name === "ledger_migrations")) return [];
+  const { rows } = await sql<{ name: string }>`select name from ledger_migrations`.execute(db);
+  return rows.map(({ name }) => name);
+}

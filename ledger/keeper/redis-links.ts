@@ -7,6 +7,9 @@ import {
 import type { ServiceContext } from "../../service/service.ts";
 import type { KeeperPorts } from "./keeper.ts";
 
+/** Grants wait for this after a failover, and a dead master is the usual case. */
+const FORMER_MASTER_MS = 500;
+
 export interface RedisLinks extends Pick<KeeperPorts, "redis" | "withFormerMaster"> {
   isReady(): boolean;
   firstAttempt(): Promise<void>;
@@ -41,7 +44,7 @@ export function connectRedis(
       if (former === undefined || config?.sentinels === undefined) return;
       const connection = new RedisConnection({ config, secrets, log: quiet, server: former });
       try {
-        await connection.firstAttempt();
+        await connection.firstAttempt(FORMER_MASTER_MS);
         await work(connection);
       } finally {
         connection.close();

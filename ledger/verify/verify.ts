@@ -67,7 +67,7 @@ async function addRedisFindings(
     await redis.firstAttempt();
     if (!redis.isReady) {
       report[redisMayBeDown ? "notes" : "problems"].push(
-        "Redis was not compared: it is out of reach",
+        `Redis was not compared: ${redis.failure}`,
       );
       return;
     }
