@@ -1,6 +1,6 @@
 // Compiles what an installed Surgegate runs, since Node runs no TypeScript under node_modules.
 // Only what the entry files import is compiled, which leaves tests out.
-import { copyFile, glob, readdir, rm } from "node:fs/promises";
+import { copyFile, readdir, rm } from "node:fs/promises";
 import { execa } from "execa";
 import { packageFile } from "../service/package-file.ts";
 
@@ -30,7 +30,7 @@ async function compileCommand(): Promise<void> {
 /** The client is also a package of its own, for browsers and older Nodes too. */
 async function compileClient(): Promise<void> {
   await rm(packageFile("client/dist"), { recursive: true, force: true });
-  const entries = await Array.fromAsync(glob("client/{,*/}index.ts", { cwd: root }));
+  const entries = ["client/index.ts", "client/waiting-room/fetch.ts"];
   const output = ["--rootDir", "client", "--outDir", "client/dist", "--declaration"];
   await compile(entries, ["--target", "es2022", ...output]);
   await copyFile(packageFile("LICENSE"), packageFile("client/dist/LICENSE"));

@@ -1,0 +1,92 @@
+import { globSync, readFileSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join } from "node:path";
+import { execa } from "execa";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { packageFile } from "../../service/package-file.ts";
+import { scratchFolder } from "../support/fixtures.ts";
+import {
+  emptyProject,
+  expectStackToWork,
+  INSTALL_LIMIT_MS,
+  installGlobally,
+  packTarball,
+  shellIn,
+} from "./installs.ts";
+
+const scratch = scratchFolder();
+const unpacked = join(scratch.path, "package");
+let tarball;
+
+beforeAll(async () => {
+  tarball = await packTarball(scratch.path);
+  await shellIn(scratch.path)`tar -xf ${tarball}`;
+}, INSTALL_LIMIT_MS);
+afterAll(scratch.remove);
+
+const packed = (pattern) => globSync(pattern, { cwd: unpacked });
+
+function foundInCompiledCode(pattern) {
+  const files = packed("dist/**/*.js").filter(
+    (file) => !/^dist\/(console\/|worker\.js)/.test(file),
+  );
+  const code = files.map((file) => readFileSync(join(unpacked, file), "utf8")).join("\n");
+  return [...new Set([...code.matchAll(pattern)].map(([, found]) => found))];
+}
+
+describe("the tarball", () => {
+  it("holds no test and no TypeScript source", () => {
+    const files = packed("**");
+    expect(files).toContain("dist/cli/main.js");
+    expect(files.filter((file) => /\.test\.|testing\/|(?<!\.d)\.tsx?$/.test(file))).toEqual([]);
+  });
+
+  it("holds every file that the code opens", () => {
+    const named = foundInCompiledCode(/packageFile\(["`]([^"`]+)/g);
+    const patterns = named.map((path) => path.replaceAll(/\$\{.*?\}/g, "*"));
+    expect(patterns).toEqual(expect.arrayContaining(["dist/filter.wasm", "lua/*.lua"]));
+    expect(patterns.filter((pattern) => packed(pattern).length === 0)).toEqual([]);
+  });
+
+  it("holds every file that it exports", () => {
+    const { exports } = JSON.parse(readFileSync(join(unpacked, "package.json"), "utf8"));
+    expect(Object.values(exports).filter((file) => packed(file).length === 0)).toEqual([]);
+  });
+
+  it("names as a dependency every package that the code imports", () => {
+    const { dependencies } = JSON.parse(readFileSync(join(unpacked, "package.json"), "utf8"));
+    const imports = /(?:^import .*?|^export .* from |\bimport\()"((?:@[\w.-]+\/)?\w[\w:.-]*)/gm;
+    const packages = foundInCompiledCode(imports).filter((name) => !isBuiltin(name));
+    expect(packages).toContain("commander");
+    expect(packages.filter((name) => !(name in dependencies))).toEqual([]);
+  });
+
+  it("runs the stack from a global install", { timeout: INSTALL_LIMIT_MS }, async () => {
+    await expectStackToWork(await installGlobally(scratch.path, [tarball]));
+  });
+});
+
+describe("the client", () => {
+  it("is a package of its own, with types and no dependencies", async () => {
+    const project = join(scratch.path, "checkout");
+    const shell = await emptyProject(project);
+    const { stdout: clientTarball } = await shell`npm pack ${join(unpacked, "client")}`;
+    await shell`npm install ./${clientTarball}`;
+    expect(globSync("node_modules/**/package.json", { cwd: project })).toEqual([
+      "node_modules/@surgegate/client/package.json",
+    ]);
+
+    writeFileSync(
+      join(project, "pay.ts"),
+      `import { createRewardsClient } from "@surgegate/client";
+       import { createWaitingFetch } from "@surgegate/client/waiting-room";
+       const client = createRewardsClient({ url: "not a URL", token: "none" });
+       // @ts-expect-error: a purchase needs an amount
+       const { rewardAmount } = await client.reward("giveaway", { transactionSn: "1", userId: "a" });
+       console.log(rewardAmount, typeof createWaitingFetch);`,
+    );
+    const tsc = packageFile("node_modules/.bin/tsc");
+    await execa({ cwd: project })`${tsc} --strict --module nodenext pay.ts`;
+    expect((await shell`node pay.js`).stdout).toBe("0 function");
+  });
+});
