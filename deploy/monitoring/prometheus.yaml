@@ -1,0 +1,25 @@
+# The targets are the usual ports on one machine. Change them, and keep the job names:
+# the alerts and the dashboard select by them.
+global:
+  # A surge takes half a minute.
+  scrape_interval: 5s
+  evaluation_interval: 15s
+
+rule_files: [alerts.yaml]
+
+scrape_configs:
+  # The admitter also publishes what the rooms and the Envoys report to it.
+  - job_name: surgegate-admitter
+    static_configs: [{ targets: ["127.0.0.1:8080"] }]
+  - job_name: surgegate-sidecar
+    static_configs: [{ targets: ["127.0.0.1:8081"] }]
+  - job_name: surgegate-ledger
+    static_configs: [{ targets: ["127.0.0.1:8082"] }]
+  - job_name: surgegate-reconcile
+    static_configs: [{ targets: ["127.0.0.1:8083"] }]
+
+  # Each Envoy's admin interface. Leave this out if you scrape your Envoys already.
+  - job_name: surgegate-envoy
+    metrics_path: /stats/prometheus
+    params: { filter: [surgegate] }
+    static_configs: [{ targets: ["127.0.0.1:9901"] }]
