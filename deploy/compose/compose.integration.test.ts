@@ -1,0 +1,113 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { parse } from "yaml";
+import { parsePassKeys } from "../../contracts/tokens/keys.ts";
+import { answersOk, freePort, startChild } from "../../lab/programs/child.ts";
+import { findEnvoy } from "../../lab/programs/envoy.ts";
+import { parseTokens } from "../../service/http/auth.ts";
+import { packageFile } from "../../service/package-file.ts";
+import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
+import { apiOf, send } from "../../test/support/http.ts";
+import { allSecrets, startMachine } from "../testing/containers.ts";
+import { expectRewardToReachWallet } from "../testing/purchase.ts";
+import { compose } from "../testing/tools.ts";
+
+const composeFile = packageFile("deploy/compose/compose.yaml");
+const file = ["--file", composeFile, "--env-file", "/dev/null"];
+const example = readFileSync(packageFile("deploy/compose/config/surgegate.yaml"), "utf8");
+let services;
+
+beforeAll(async () => {
+  const args = [...file, "--profile", "*", "config", "--format", "json"];
+  const { stdout, stderr } = await compose(args, { env: allSecrets });
+  if (stderr !== "") throw new Error(stderr);
+  ({ services } = JSON.parse(stdout));
+});
+
+function containerOf(name) {
+  const { command, environment, volumes, tmpfs } = services[name];
+  const mounts = [
+    ...volumes.map(({ target, type, source }) => [target, type === "bind" ? "config" : source]),
+    ...tmpfs.map((target) => [target, `${name}-tmpfs`]),
+  ];
+  return { name, args: command, env: environment, mounts: Object.fromEntries(mounts) };
+}
+
+function serve(machine, name) {
+  const [probeUrl] = /http:[^']+/.exec(services[name].healthcheck.test.at(-1));
+  const { port, pathname } = new URL(probeUrl);
+  expect(services[name].ports).toMatchObject([{ target: Number(port) }]);
+  return machine.serve(containerOf(name), { port, path: pathname });
+}
+
+async function startRenderedEnvoy(machine, adminPort) {
+  const { command, working_dir, volumes, environment } = services.envoy;
+  const folder = working_dir.replace(volumes[0].target, machine.volume(volumes[0].source));
+  const envoy = await startChild({
+    name: "Envoy",
+    file: "env",
+    args: ["-C", folder, await findEnvoy(), ...command.slice(1), "--disable-hot-restart"],
+    env: environment,
+    isReady: answersOk(`http://127.0.0.1:${adminPort}/ready`),
+  });
+  onTestFinished(() => envoy.stop());
+}
+
+describe("the compose file", () => {
+  it("names a secret that is missing", async () => {
+    const env = { ...allSecrets, SURGEGATE_DRAW_KEY: "" };
+    const { failed, stderr } = await compose([...file, "config"], { env, reject: false });
+    expect(failed).toBe(true);
+    expect(stderr).toContain("SURGEGATE_DRAW_KEY");
+  });
+
+  it("takes the secrets that the guide's commands make", async () => {
+    using scratch = scratchFolder();
+    const guide = readFileSync(packageFile("docs/deploy-services.md"), "utf8");
+    const [, commands] = /## Make the secrets.*?```sh\n(.*?)```/s.exec(guide);
+    await execa({ cwd: scratch.path })`sh -e -c ${commands}`;
+
+    const args = ["--file", composeFile, "--env-file", join(scratch.path, ".env"), "config"];
+    const { envoy, sidecar } = parse((await compose(args)).stdout).services;
+    expect(parsePassKeys(envoy.environment.SURGEGATE_PASS_KEYS)).toHaveLength(1);
+    expect(parseTokens(sidecar.environment.SURGEGATE_TOKENS)).toHaveLength(2);
+  });
+
+  it("publishes ports on loopback only, and none of Redis", () => {
+    const published = Object.values(services).flatMap(({ ports = [] }) => ports);
+    expect(new Set(published.map((port) => port.host_ip))).toEqual(new Set(["127.0.0.1"]));
+    expect(services.redis.ports).toBeUndefined();
+  });
+
+  it("builds this version's image from the Dockerfile", () => {
+    const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+    const { build, image } = services.render;
+    expect(existsSync(join(build.context, build.dockerfile))).toBe(true);
+    expect(image).toBe(`surgegate:${version}`);
+  });
+
+  it("runs, command by command, with its example config", async () => {
+    const [port, adminPort] = [await freePort(), await freePort()];
+    const machine = await startMachine(
+      example
+        .replace("host: 0.0.0.0", `port: ${port}, adminPort: ${adminPort}`)
+        .replace("# reconcile:", "reconcile:"),
+    );
+    await machine.run(containerOf("render"));
+    await startRenderedEnvoy(machine, adminPort);
+    for (const name of ["ledger", "sidecar", "admitter", "reconcile"]) await serve(machine, name);
+
+    await expectRewardToReachWallet(machine);
+    const admitter = apiOf(machine.urlOf(8080), tokens.viewer);
+    await expect.poll(async () => (await admitter.get("/v1/status")).fleet).toHaveLength(1);
+    const statusOf = async (path) => (await send(`http://127.0.0.1:${port}`, path)).status;
+    expect([await statusOf("/pay/1"), await statusOf("/sale/")]).toEqual([200, 403]);
+
+    const [, ...admin] = services["envoy-admin"].entrypoint;
+    const localAdmin = admin.map((arg) => arg.replace("9901", adminPort));
+    await execa(process.execPath, [...localAdmin, "runtime_modify?surgegate.enabled=0"]);
+    await expect.poll(() => statusOf("/sale/")).toBe(200);
+  });
+});

@@ -1,0 +1,152 @@
+# Everything but the Worker, on one machine. docs/deploy-services.md has the steps.
+name: surgegate
+
+x-surgegate: &surgegate
+  image: surgegate:0.1.0
+  pull_policy: never
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  tmpfs: [/tmp]
+  stop_grace_period: 30s
+
+# The folder, not the file: an editor replaces the file, and a mount would keep the old one.
+x-config: &config ./config:/etc/surgegate:ro
+
+x-callers: &callers
+  SURGEGATE_CONTROL_KEY: ${SURGEGATE_CONTROL_KEY:?set it in .env}
+  SURGEGATE_TOKENS: ${SURGEGATE_TOKENS:?set it in .env}
+
+x-healthcheck: &healthcheck
+  interval: 5s
+  timeout: 5s
+  start_period: 60s
+
+services:
+  # Writes Envoy's config and the filter into the volume that Envoy reads, and exits.
+  render:
+    <<: *surgegate
+    build: { context: ../.., dockerfile: deploy/Dockerfile }
+    command: [render, --out=/var/lib/surgegate]
+    restart: "no"
+    network_mode: none
+    volumes: [*config, "rendered:/var/lib/surgegate"]
+
+  envoy:
+    image: envoyproxy/envoy:v1.40.2
+    command: [envoy, --config-path, envoy.yaml]
+    working_dir: /rendered/envoy
+    user: "1000:1000"
+    restart: unless-stopped
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    environment:
+      SURGEGATE_PASS_KEYS: ${SURGEGATE_PASS_KEYS:?set it in .env}
+      SURGEGATE_CONTROL_KEY: ${SURGEGATE_CONTROL_KEY:?set it in .env}
+    ports: ["${ENVOY_ADDRESS:-127.0.0.1}:10000:10000"]
+    extra_hosts: ["host.docker.internal:host-gateway"]
+    volumes: ["rendered:/rendered:ro"]
+    # Not on the admitter: payments go through whether it is up or not.
+    depends_on:
+      render: { condition: service_completed_successfully }
+
+  # Envoy's admin interface is on its own loopback, and its image has no curl. The off switch:
+  #   docker compose run --rm --no-deps envoy-admin 'runtime_modify?surgegate.enabled=0'
+  envoy-admin:
+    <<: *surgegate
+    profiles: [tools]
+    entrypoint:
+      - node
+      - --eval
+      - |
+        const answer = await fetch("http://127.0.0.1:9901/" + process.argv[1], { method: "POST" });
+        console.log(await answer.text());
+        process.exitCode = answer.ok ? 0 : 1;
+    command: [help]
+    restart: "no"
+    network_mode: service:envoy
+
+  admitter:
+    <<: *surgegate
+    command: [serve, admitter, --host=0.0.0.0, --port=8080, --data=/var/lib/surgegate]
+    environment:
+      <<: *callers
+      SURGEGATE_PROMETHEUS_TOKEN: ${SURGEGATE_PROMETHEUS_TOKEN:-}
+    ports: ["127.0.0.1:8080:8080"]
+    extra_hosts: ["host.docker.internal:host-gateway"]
+    volumes: [*config, "admitter:/var/lib/surgegate"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, node, --eval, "fetch('http://127.0.0.1:8080/readyz')"]
+
+  sidecar:
+    <<: *surgegate
+    command: [serve, sidecar, --host=0.0.0.0, --port=8081, --data=/tmp]
+    environment:
+      <<: *callers
+      SURGEGATE_DRAW_KEY: ${SURGEGATE_DRAW_KEY:?set it in .env}
+    ports: ["127.0.0.1:8081:8081"]
+    networks: [default, stores]
+    volumes: [*config]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, node, --eval, "fetch('http://127.0.0.1:8081/readyz')"]
+    # Compose stops in the reverse order, so the ledger books the last grant and nothing is stranded.
+    depends_on:
+      ledger: { condition: service_healthy }
+
+  ledger:
+    <<: *surgegate
+    command: [serve, ledger, --host=0.0.0.0, --port=8082, --data=/var/lib/surgegate]
+    environment:
+      <<: *callers
+      SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}
+      SURGEGATE_KAFKA_PASSWORD: ${SURGEGATE_KAFKA_PASSWORD:-}
+    ports: ["127.0.0.1:8082:8082"]
+    networks: [default, stores]
+    volumes: [*config, "books:/var/lib/surgegate"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, node, --eval, "fetch('http://127.0.0.1:8082/readyz')"]
+    depends_on:
+      redis: { condition: service_healthy }
+
+  # The audit desk, and the nightly run at reconcile.at.
+  reconcile:
+    <<: *surgegate
+    profiles: [reconcile]
+    command: [serve, reconcile, --host=0.0.0.0, --port=8083, --data=/var/lib/surgegate]
+    environment:
+      <<: *callers
+      SURGEGATE_LAKE_KEY: ${SURGEGATE_LAKE_KEY:-}
+      SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}
+      SURGEGATE_PAYMENTS_URL: ${SURGEGATE_PAYMENTS_URL:-}
+    ports: ["127.0.0.1:8083:8083"]
+    volumes: [*config, "books:/var/lib/surgegate"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, node, --eval, "fetch('http://127.0.0.1:8083/readyz')"]
+    depends_on:
+      ledger: { condition: service_healthy }
+
+  redis:
+    image: valkey/valkey:9.1.0
+    command: [valkey-server, --appendonly, "yes", --maxmemory-policy, noeviction]
+    restart: unless-stopped
+    networks: [stores]
+    volumes: ["redis:/data"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, valkey-cli, -e, ping]
+
+networks:
+  # Redis has no password, so only the sidecar and the ledger can reach it.
+  stores: { internal: true }
+
+volumes:
+  admitter:
+  books:
+  redis:
+  rendered:

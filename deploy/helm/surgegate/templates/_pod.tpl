@@ -1,0 +1,136 @@
+{{/*
+A pod template. Takes root; part; service, an entry of surgegate.services; and settings, its values.
+The part "nightly" runs once, and every other serves.
+*/}}
+{{- define "surgegate.pod" -}}
+{{- $values := .root.Values -}}
+{{- $isJob := eq .part "nightly" -}}
+{{- $volume := .service.volume | default "" -}}
+metadata:
+  labels:
+    {{- include "surgegate.selector" . | nindent 4 }}
+    {{- with $volume }}
+    surgegate-volume: {{ . }}
+    {{- end }}
+  {{- with $values.podAnnotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  restartPolicy: {{ ternary "Never" "Always" $isJob }}
+  automountServiceAccountToken: false
+  enableServiceLinks: false
+  securityContext: {{- toYaml $values.podSecurityContext | nindent 4 }}
+  {{- with $values.serviceAccountName }}
+  serviceAccountName: {{ . | quote }}
+  {{- end }}
+  imagePullSecrets: {{ toJson $values.image.pullSecrets }}
+  nodeSelector: {{ toJson $values.nodeSelector }}
+  tolerations: {{ toJson $values.tolerations }}
+  {{- if eq $volume "books" }}
+  # Pods share a ReadWriteOnce volume, and SQLite its locks, only on one node.
+  affinity:
+    podAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        - topologyKey: kubernetes.io/hostname
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
+              surgegate-volume: books
+  {{- end }}
+  {{- if not $volume }}
+  topologySpreadConstraints:
+    - topologyKey: kubernetes.io/hostname
+      maxSkew: 1
+      whenUnsatisfiable: ScheduleAnyway
+      labelSelector:
+        matchLabels: {{- include "surgegate.selector" . | nindent 10 }}
+  {{- end }}
+  containers:
+    - name: {{ .part }}
+      image: "{{ $values.image.repository }}:{{ $values.image.tag | default .root.Chart.AppVersion }}"
+      imagePullPolicy: {{ $values.image.pullPolicy }}
+      args:
+        {{- if $isJob }}
+        - reconcile
+        {{- else }}
+        - serve
+        - {{ .part }}
+        - --host=0.0.0.0
+        - --port={{ .service.port }}
+        {{- end }}
+        - --config=/etc/surgegate/surgegate.yaml
+        - --data=/var/lib/surgegate
+      env: {{- include "surgegate.env" . | trim | nindent 8 }}
+      {{- if not $isJob }}
+      {{- include "surgegate.serving" . | nindent 6 }}
+      {{- end }}
+      resources: {{- toYaml .settings.resources | nindent 8 }}
+      securityContext:
+        allowPrivilegeEscalation: false
+        readOnlyRootFilesystem: true
+        capabilities: { drop: [ALL] }
+      volumeMounts:
+        # The whole folder: Kubernetes does not update a file that is mounted by subPath.
+        - { name: config, mountPath: /etc/surgegate, readOnly: true }
+        - { name: data, mountPath: /var/lib/surgegate }
+        - { name: tmp, mountPath: /tmp }
+        {{- with .settings.volumeMounts }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+  volumes:
+    - name: config
+      configMap:
+        name: {{ include "surgegate.name" (dict "root" .root "part" "config") }}
+    - name: data
+      {{- if $volume }}
+      {{- $ours := include "surgegate.name" (dict "root" .root "part" $volume) }}
+      persistentVolumeClaim:
+        claimName: {{ (get $values.volumes $volume).existingClaim | default $ours | quote }}
+      {{- else }}
+      emptyDir: {}
+      {{- end }}
+    - { name: tmp, emptyDir: {} }
+    {{- with .settings.volumes }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+{{- end }}
+
+{{- define "surgegate.env" -}}
+{{- $required := list "SURGEGATE_CONTROL_KEY" "SURGEGATE_TOKENS" -}}
+{{- range concat $required .service.optionalSecrets }}
+- name: {{ . }}
+  valueFrom:
+    secretKeyRef:
+      name: {{ $.root.Values.existingSecret | quote }}
+      key: {{ . }}
+      optional: {{ not (has . $required) }}
+{{- end }}
+{{- with .settings.env }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}
+
+{{- define "surgegate.serving" -}}
+ports:
+  - { name: http, containerPort: {{ .service.port }} }
+startupProbe:
+  httpGet: { path: /healthz, port: http }
+  periodSeconds: 2
+  failureThreshold: 150
+# Patient, because a restart in the middle of a surge is worse than a slow answer.
+livenessProbe:
+  httpGet: { path: /healthz, port: http }
+  periodSeconds: 10
+  timeoutSeconds: 5
+  failureThreshold: 6
+readinessProbe:
+  httpGet: { path: /readyz, port: http }
+  periodSeconds: 5
+  timeoutSeconds: 5
+{{- if not .service.volume }}
+# Keeps answering until every caller has heard that this pod is leaving.
+lifecycle:
+  preStop:
+    exec: { command: [sleep, "5"] }
+{{- end }}
+{{- end }}

@@ -1,0 +1,91 @@
+# The text of surgegate.yaml: --set-file config=surgegate.yaml. A change restarts nothing.
+config: ""
+
+# A Secret that you made, with keys such as SURGEGATE_CONTROL_KEY. Each service gets only its own.
+existingSecret: surgegate
+
+image:
+  # Where you pushed the image of deploy/Dockerfile.
+  repository: ""
+  # Empty: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+admitter:
+  enabled: true
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 512Mi }
+  env: []
+
+# The sidecar and the ledger together are the budget.
+sidecar:
+  enabled: true
+  replicas: 2
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+    limits: { memory: 512Mi }
+  env: []
+
+ledger:
+  enabled: true
+  # With `database` in the config, false frees the ledger from the books volume and its node.
+  sqlite: true
+  # More than one needs sqlite: false.
+  replicas: 1
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+    limits: { memory: 1Gi }
+  env: []
+
+# The audit desk and the nightly job.
+reconcile:
+  enabled: false
+  nightly:
+    # false: the desk runs the night itself, at the config's reconcile.at.
+    enabled: true
+    # In the config's reconcile.timeZone.
+    schedule: "0 2 * * *"
+  # Keep the limit well above the config's reconcile.memoryMb.
+  resources:
+    requests: { cpu: 500m, memory: 1Gi }
+    limits: { memory: 3Gi }
+  # For S3, say: AWS_ACCESS_KEY_ID with a valueFrom.
+  env: []
+  # For the files that the config's sources name.
+  volumes: []
+  volumeMounts: []
+
+# Claims that the chart makes are kept when it is uninstalled.
+volumes:
+  # Pauses, overrides and the log of who did what.
+  admitter: { size: 1Gi, storageClass: "", existingClaim: "" }
+  # The SQLite books, the lake, reports and payout files.
+  books: { size: 50Gi, storageClass: "", existingClaim: "" }
+
+disruptionBudget:
+  # A node drain takes one replica of a service at a time.
+  enabled: true
+  # For the night of a campaign: no drain may evict a service that has only one, such as the admitter.
+  holdSingletons: false
+
+# Both need the Prometheus Operator.
+monitoring:
+  serviceMonitor: false
+  # The text of the alert rules: --set-file monitoring.rules=deploy/monitoring/alerts.yaml
+  rules: ""
+  # What your Prometheus selects them by.
+  labels: {}
+
+serviceAccountName: ""
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  fsGroup: 1000
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile: { type: RuntimeDefault }
