@@ -190,4 +190,4 @@ export function createRewardsClient({
     void: (campaign, transactionSn) => refund(campaign, { transactionSn, refundId: "void" }),
   };
 }
-export * from "./waiting-room/index.ts";
+export * from "./waiting-room/fetch.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { startSite } from "../../edge-worker/testing/site.ts";
-import { createWaitingFetch } from "./index.ts";
+import { createWaitingFetch } from "./fetch.ts";
 
 let site;
 beforeAll(async () => {
