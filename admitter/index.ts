@@ -1,1 +1,13 @@
 export { startAdmitter } from "./start.ts";
+
+// The pure core, for the simulator.
+export { Fleet } from "./fleet/fleet.ts";
+export { grantShare } from "./fleet/shares.ts";
+export { addTotals, NO_TOTALS, scaleTotals } from "./fleet/totals.ts";
+export { p99Ms } from "./law/histogram.ts";
+export { policyFrom, type SignalReading } from "./law/inputs.ts";
+export { decide, type Decision } from "./law/law.ts";
+export { coldState } from "./law/state.ts";
+export { clamp, mean, remember, rounded, sum, sumOf } from "./numbers.ts";
+export { roomDemand, splitRate } from "./rooms/split.ts";
+export { windowSeconds } from "./signals/prometheus.ts";

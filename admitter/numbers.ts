@@ -1,5 +1,7 @@
 export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
 }
 
 export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
@@ -17,7 +19,7 @@ export function clamp(value: number, least: number, most: number): number {
 
 /** Adds lists of one length, place by place. */
 export function addLists(lists: readonly (readonly number[])[], length: number): number[] {
-  const totals = Array.from({ length }, () => 0);
+  const totals = Array<number>(length).fill(0);
   for (const list of lists) {
     for (let place = 0; place < length; place++) {
       totals[place] = (totals[place] ?? 0) + (list[place] ?? 0);
@@ -32,7 +34,9 @@ export function remember<Item>(newestFirst: Item[], item: Item, kept: number): v
   newestFirst.splice(kept);
 }
 
-/** For people: three significant digits, but never less than whole numbers. */
+/** For people: three significant digits, from thousandths to whole numbers. */
 export function rounded(value: number): number {
-  return Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
+  return Math.abs(value) >= 100
+    ? Math.round(value)
+    : Number(Number(value.toFixed(3)).toPrecision(3));
 }

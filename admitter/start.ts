@@ -46,7 +46,7 @@ export const startAdmitter: StartService = async (context) => {
     repeat("save the state", SAVE_EVERY_MS, () => admitter.save()),
     repeat("decide the rate", SECOND_MS, async () => {
       admitter.turn();
-      history.add(statusOf(admitter));
+      history.add(statusOf(admitter), admitter.recentLatency.lastSecondP99Ms());
     }),
   ];
 

@@ -2,7 +2,7 @@
 import type { FilterReport, FilterTotals } from "../../contracts/messages/filter.ts";
 import type { Traffic } from "../law/inputs.ts";
 import { units } from "../law/load.ts";
-import { addTotals, NO_TOTALS, perSecond, totalsSince } from "./totals.ts";
+import { addTotals, NO_TOTALS, scaleTotals, totalsSince } from "./totals.ts";
 
 /** How long a share is valid. An Envoy that is silent for longer has left the fleet. */
 export const LEASE_MS = 5000;
@@ -43,7 +43,7 @@ export class Fleet {
     if (spanMs < LEAST_SPAN_MS) return envoy;
 
     const added = totalsSince(report.totals, envoy.counted.totals);
-    const { forwarded, shed } = (envoy.rates = perSecond(added, spanMs));
+    const { forwarded, shed } = (envoy.rates = scaleTotals(added, 1000 / spanMs));
     const requests = forwarded.checkout + forwarded.browse + shed.checkout + shed.browse;
     envoy.demand = {
       requests: smoothed(envoy.demand.requests, requests),

@@ -5,13 +5,14 @@ import {
   PASS_AGE_BINS,
 } from "../../contracts/messages/filter.ts";
 
-function combine(
-  a: FilterTotals,
-  b: FilterTotals,
-  join: (a: number, b: number) => number,
-): FilterTotals {
-  const lists = (first: number[], second: number[]): number[] =>
-    first.map((count, index) => join(count, second[index] ?? 0));
+/** Each count is a + factor × b, and never below zero. */
+function combine(a: FilterTotals, b: FilterTotals, factor: number): FilterTotals {
+  const join = (first: number, second: number): number => Math.max(0, first + factor * second);
+  const lists = (first: number[], second: number[]): number[] => {
+    const joined = first.slice();
+    for (let at = 0; at < joined.length; at++) joined[at] = join(first[at] ?? 0, second[at] ?? 0);
+    return joined;
+  };
   return {
     forwarded: {
       core: join(a.forwarded.core, b.forwarded.core),
@@ -41,13 +42,13 @@ export const NO_TOTALS: FilterTotals = {
 };
 
 export function addTotals(a: FilterTotals, b: FilterTotals): FilterTotals {
-  return combine(a, b, (first, second) => first + second);
+  return combine(a, b, 1);
 }
 
 export function totalsSince(later: FilterTotals, earlier: FilterTotals): FilterTotals {
-  return combine(later, earlier, (after, before) => Math.max(0, after - before));
+  return combine(later, earlier, -1);
 }
 
-export function perSecond(totals: FilterTotals, spanMs: number): FilterTotals {
-  return combine(totals, NO_TOTALS, (count) => (count * 1000) / spanMs);
+export function scaleTotals(totals: FilterTotals, factor: number): FilterTotals {
+  return combine(NO_TOTALS, totals, factor);
 }

@@ -8,65 +8,93 @@ import type { Load } from "./load.ts";
 
 /** One hot second may be a hiccup. */
 export const HOT_SECONDS_TO_ACT = 2;
+export const LEAST_BRAKE_UNITS = 10;
+/** A backend that answers next to nothing has stalled, and shedding will not hurry it. */
+const STALL = { throughput: 0.15, patienceSeconds: 5 };
+/** At this throughput the backend's queue is emptying without help. */
+const DRAINING = 1.03;
 /** Long enough for a cut to reach Envoy, and for its effect to be reported. */
 const SECONDS_BETWEEN_CUTS = 4;
-export const LEAST_BRAKE_UNITS = 10;
 /** Beyond this multiple of the target the backend is broken, not merely slow. */
 const BROKEN = 5;
 
 export const brakeStateSchema = z.object({
   /** Gated units a second that may pass. Null while the brake is open. */
   unitsPerSecond: z.number().nullable().default(null),
-  /** The gated load when the overload began. */
+  /** The gated load that the backend got through when the overload began. */
   onsetUnits: z.number().default(0),
-  p99AtCutMs: z.number().default(0),
+  /** Overloads since the brake was last open, and the seconds since the latest. */
+  overloads: z.number().default(0),
+  calmSeconds: z.number().default(0),
+  /** The last cut of the overload in progress. */
+  lastCut: z.object({ hotSecond: z.number(), p99Ms: z.number() }).nullable().default(null),
   /** The P99 that shedding failed to lower, and for how long it has stayed. */
   futile: z.object({ p99Ms: z.number(), seconds: z.number() }).nullable().default(null),
 });
 
 export type BrakeState = z.output<typeof brakeStateSchema>;
 
+function isCutDue({ lastCut }: BrakeState, { hotSeconds, throughput }: Latency): boolean {
+  if (throughput > DRAINING) return false;
+  if (lastCut !== null) return hotSeconds >= lastCut.hotSecond + SECONDS_BETWEEN_CUTS;
+  const isStalled = throughput < STALL.throughput;
+  return hotSeconds >= (isStalled ? STALL.patienceSeconds : HOT_SECONDS_TO_ACT);
+}
+
 /** Half the load is gone and the backend is as slow as before: load is not the cause. */
 function isFutile(state: BrakeState, latency: Latency, load: Load, policy: Policy): boolean {
+  if (state.lastCut === null || !policy.mayRelax || latency.failing >= 0.01) return false;
   const p99 = latency.p99NowMs ?? Infinity;
   const halved = load.gated <= Math.max(state.onsetUnits / 2, 1.5 * LEAST_BRAKE_UNITS);
-  const unchanged = p99 > 0.8 * state.p99AtCutMs && p99 < BROKEN * policy.targetMs;
-  return policy.mayRelax && halved && unchanged && latency.failing < 0.01;
+  return halved && p99 > 0.8 * state.lastCut.p99Ms && p99 < BROKEN * policy.targetMs;
 }
 
+/** Down to a little under what the backend gets through. If that was not enough, harder. */
 function cut(state: BrakeState, latency: Latency, load: Load): void {
-  const p99 = latency.p99NowMs ?? Infinity;
-  const served = (load.core + load.gated) * (1 - latency.failing) - load.core;
-  const kept = clamp(latency.targetMs / p99, 0.5, 0.9);
+  const served = (load.core + load.gated) * clamp(latency.throughput, 0.3, 1) - load.core;
+  const isFirst = state.lastCut === null;
+  if (isFirst) {
+    state.onsetUnits = Math.max(served, load.gated / 2);
+    state.overloads += 1;
+    state.calmSeconds = 0;
+  }
+  const overshoot = (latency.p99NowMs ?? Infinity) / latency.targetMs;
+  const kept = clamp(overshoot ** (isFirst ? -0.1 : -1), 0.5, 0.95);
   const before = Math.min(state.unitsPerSecond ?? Infinity, served);
   state.unitsPerSecond = Math.max(LEAST_BRAKE_UNITS, kept * before);
-  state.p99AtCutMs = latency.p99NowMs ?? 0;
+  state.lastCut = { hotSecond: latency.hotSeconds, p99Ms: latency.p99NowMs ?? 0 };
 }
 
-/** Quickly back to most of the load that the overload began at, and slowly from there. */
-function release(state: BrakeState, load: Load): void {
+/**
+ * Quickly back to most of what the backend got through. From there 1% a second, and ever faster
+ * while latency stays near idle, but with more care after each relapse.
+ */
+function release(state: BrakeState, latency: Latency, load: Load): void {
   const allowed = state.unitsPerSecond;
-  if (allowed === null) return;
-  const binds = load.shed > 0 && allowed < 1.5 * load.gated + LEAST_BRAKE_UNITS;
-  const wider = Math.max(1.05 * allowed + 1, Math.min(1.5 * allowed, 0.8 * state.onsetUnits));
-  state.unitsPerSecond = binds ? wider : null;
+  // Far more than is used: then it is the request limit that sheds, not the brake.
+  if (allowed === null || load.shed === 0 || allowed > 2.5 * load.gated + LEAST_BRAKE_UNITS) {
+    state.unitsPerSecond = null;
+    state.overloads = 0;
+    return;
+  }
+  state.calmSeconds += 1;
+  const haste = (0.03 * state.calmSeconds * latency.headroom ** 4) / state.overloads;
+  const quick = Math.min(2 * allowed, 0.85 * state.onsetUnits);
+  state.unitsPerSecond = Math.max(quick, allowed * (1.01 + haste) + 1);
 }
 
 export function workBrake(state: BrakeState, latency: Latency, load: Load, policy: Policy): void {
-  const { hotSeconds, p99NowMs } = latency;
-  if (hotSeconds === 0) {
+  if (latency.hotSeconds === 0) {
     state.futile = null;
-    return release(state, load);
-  }
-  if (hotSeconds === 1) state.onsetUnits = load.gated;
-  if (state.futile !== null) {
-    const worse = (p99NowMs ?? Infinity) > 2 * state.futile.p99Ms;
-    state.futile = worse ? null : { ...state.futile, seconds: state.futile.seconds + 1 };
+    state.lastCut = null;
+    release(state, latency, load);
+  } else if (state.futile !== null) {
+    state.futile.seconds += 1;
+    if ((latency.p99NowMs ?? Infinity) > 2 * state.futile.p99Ms) state.futile = null;
+  } else if (!isCutDue(state, latency)) {
     return;
-  }
-  if (hotSeconds % SECONDS_BETWEEN_CUTS !== HOT_SECONDS_TO_ACT) return;
-  if (hotSeconds > HOT_SECONDS_TO_ACT && isFutile(state, latency, load, policy)) {
-    state.futile = { p99Ms: p99NowMs ?? 0, seconds: 0 };
+  } else if (isFutile(state, latency, load, policy)) {
+    state.futile = { p99Ms: latency.p99NowMs ?? 0, seconds: 0 };
     state.unitsPerSecond = null;
   } else {
     cut(state, latency, load);

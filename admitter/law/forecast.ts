@@ -31,19 +31,22 @@ export function recordIssued(state: ForecastState, passes: number): void {
   remember(state.issued, passes, OLDEST_SECONDS);
 }
 
-/** Of the passes issued so far, how many are in a bin this many seconds from now. */
-function passesIn(state: ForecastState, { from, to }: Bin, seconds: number): number {
-  let passes = 0;
-  const end = Math.min(to - seconds, state.issued.length);
-  for (let age = Math.max(0, from - seconds); age < end; age++) passes += state.issued[age] ?? 0;
-  return passes;
+/** Counts how many of the passes issued so far are in a bin, some seconds from now. */
+function passCounter({ issued }: ForecastState): (bin: Bin, seconds: number) => number {
+  const younger = new Float64Array(issued.length + 1);
+  for (let age = 0; age < issued.length; age++) {
+    younger[age + 1] = (younger[age] ?? 0) + (issued[age] ?? 0);
+  }
+  const youngerThan = (age: number): number => younger[clamp(age, 0, issued.length)] ?? 0;
+  return ({ from, to }, seconds) => youngerThan(to - seconds) - youngerThan(from - seconds);
 }
 
 export function learnLoadByAge(state: ForecastState, unitsByAge: number[], timing: Timing): void {
+  const passesIn = passCounter(state);
   const kept = 1 - 1 / timing.memory;
   state.bins = BINS.map((bin, index) => ({
     units: (state.bins[index]?.units ?? 0) * kept + (unitsByAge[index] ?? 0),
-    passes: (state.bins[index]?.passes ?? 0) * kept + passesIn(state, bin, 0),
+    passes: (state.bins[index]?.passes ?? 0) * kept + passesIn(bin, 0),
   }));
 }
 
@@ -56,7 +59,7 @@ function loadByAge(state: ForecastState, timing: Timing): (Bin & { perPass: numb
     const { units = 0, passes = 0 } = state.bins[index] ?? {};
     const guess = bin.from < timing.visit ? Math.max(younger, even) : 0;
     younger = (units + guessWeight * guess) / (passes + guessWeight);
-    return { ...bin, perPass: younger };
+    return { from: bin.from, to: bin.to, perPass: younger };
   });
 }
 
@@ -66,8 +69,9 @@ function loadByAge(state: ForecastState, timing: Timing): (Bin & { perPass: numb
  */
 export function forecast(state: ForecastState, loadNow: number, timing: Timing): RateUnder {
   const bins = loadByAge(state, timing);
+  const passesIn = passCounter(state);
   const due = (seconds: number): number =>
-    sumOf(bins, (bin) => bin.perPass * passesIn(state, bin, seconds));
+    sumOf(bins, (bin) => bin.perPass * passesIn(bin, seconds));
   const dueNow = mean(Array.from({ length: RECENT_SECONDS }, (_, ago) => due(-ago)));
   const horizons = timing.horizons.map((seconds) => ({
     promised: loadNow + due(seconds) - dueNow,

@@ -68,7 +68,7 @@ function timingFor(visit: number): Timing {
     Math.max(floor, Math.round(visit * fraction));
   return {
     visit,
-    horizons: [part(1 / 12, 3), part(1 / 4, 4), part(1 / 2, 6)],
+    horizons: [part(1 / 12, 3), part(1 / 4, 4), part(1 / 2, 6), part(1, 6)],
     memory: part(1 / 4, 6),
     settle: part(1 / 12, 3),
     // Prometheus is no slower for long visits.

@@ -1,54 +1,75 @@
 // Step 3a: the knee, which is the load at which latency leaves its target. It is found by touching
 // it, and probed again from time to time, because capacity changes.
 import { z } from "zod";
-import { HOT_SECONDS_TO_ACT } from "./brake.ts";
 import type { Timing } from "./inputs.ts";
 import type { Latency } from "./latency.ts";
 import type { Load } from "./load.ts";
+
+/** After an overload, the knee is this part of the load that met it. */
+const BACK_OFF = 0.8;
+/** Changes of the knee, as parts of it, for each `timing.settle`. */
+const SHRINK = 0.3;
+const GROWTH_AFTER_LONE_HIT = 0.12;
+const ACCELERATION = 0.002;
+/** A knee that has grown this far past its hit no longer says anything. */
+const FORGOTTEN = 4;
 
 export const kneeStateSchema = z.object({
   /** Null until latency has set a limit. */
   units: z.number().nullable().default(null),
   /** The load at which latency was last too high. */
   hitUnits: z.number().default(0),
+  /**
+   * sudden: a first overload that latency gave no warning of, so load may not have caused it.
+   * lone: any other first overload. repeated: latency has objected to this load more than once.
+   */
+  hit: z.enum(["sudden", "lone", "repeated"]).default("lone"),
   calmSeconds: z.number().default(0),
-  /** A lone hit may have been a stall, so it fades faster than one that was repeated. */
-  repeated: z.boolean().default(false),
 });
 
 export type KneeState = z.output<typeof kneeStateSchema>;
 
-export function learnKnee(
-  state: KneeState,
-  latency: Latency,
-  load: Load,
-  inTrouble: boolean,
-  timing: Timing,
-): void {
-  if (latency.hotSeconds === HOT_SECONDS_TO_ACT) {
-    state.repeated = state.units !== null && load.recent < 1.25 * state.hitUnits;
-    state.hitUnits = load.recent;
-    state.units = 0.8 * load.recent;
-  }
-  if (inTrouble) {
-    state.calmSeconds = 0;
-    return;
-  }
-  if (latency.headroom === 0) {
-    state.units = (1 - 0.05 / timing.settle) * Math.min(state.units ?? Infinity, load.sustained);
-    state.hitUnits = load.sustained;
-    state.calmSeconds = 0;
-    state.repeated = true;
-    return;
-  }
-  if (state.units === null) return;
+/** The brake has just come on. */
+export function hitKnee(state: KneeState, latency: Latency, load: Load): void {
+  if (state.units === null) state.hit = latency.headroom > 0.7 ? "sudden" : "lone";
+  else state.hit = load.recent < 1.25 * state.hitUnits ? "repeated" : "lone";
+  state.hitUnits = load.recent;
+  state.units = BACK_OFF * load.recent;
+  state.calmSeconds = 0;
+}
 
-  state.calmSeconds += 1;
-  const settles = state.calmSeconds / timing.settle;
-  const disproved =
-    settles >= 1 && load.sustained >= 0.9 * state.hitUnits && latency.headroom > 0.7;
-  const growth = (settles / 500 + (state.repeated ? 0 : 0.12)) / timing.settle;
-  const grown = Math.max(load.sustained, state.units * (1 + growth));
-  const forgotten = disproved || grown > 4 * state.hitUnits;
-  state.units = forgotten ? null : grown;
+/** Latency is over the aim, or a known knee has given a hot second that was no stall. */
+function isTouching(state: KneeState, { headroom, hotSeconds, throughput }: Latency): boolean {
+  return headroom === 0 || (state.units !== null && hotSeconds > 0 && throughput > 0.8);
+}
+
+/** The backend carries the very load that it failed at, at idle latency. */
+function isDisproved(state: KneeState, latency: Latency, load: Load, timing: Timing): boolean {
+  const noise = 2 * Math.sqrt(state.hitUnits);
+  const carried = state.calmSeconds >= timing.settle && load.sustained >= state.hitUnits - noise;
+  return state.hit === "sudden" && carried && latency.headroom > 0.85;
+}
+
+/** Units a second. The square root matters only on small sites, where a hit may be mere noise. */
+function growth(units: number, state: KneeState, latency: Latency, timing: Timing): number {
+  const fading = state.hit === "repeated" ? 0 : GROWTH_AFTER_LONE_HIT;
+  const part = fading + (ACCELERATION * state.calmSeconds) / timing.settle;
+  return ((units * part + Math.sqrt(units)) * latency.headroom ** 4) / timing.settle;
+}
+
+/** For each second without trouble. */
+export function probeKnee(state: KneeState, latency: Latency, load: Load, timing: Timing): void {
+  if (isTouching(state, latency)) {
+    const touched = Math.min(state.units ?? Infinity, load.sustained);
+    state.units = touched * (1 - SHRINK / timing.settle);
+    state.hitUnits = load.sustained;
+    state.hit = "repeated";
+    state.calmSeconds = 0;
+  } else if (state.units !== null) {
+    state.calmSeconds += 1;
+    const grown = state.units + growth(state.units, state, latency, timing);
+    const units = Math.max(grown, load.sustained);
+    const isGone = units >= FORGOTTEN * state.hitUnits || isDisproved(state, latency, load, timing);
+    state.units = isGone ? null : units;
+  }
 }

@@ -5,8 +5,8 @@ import { countSlowerThan, newestSamples, p99Ms } from "./histogram.ts";
 import type { Policy, Traffic } from "./inputs.ts";
 import { units } from "./load.ts";
 
-/** The law aims at this part of the target, so that noise stays under the target itself. */
-const AIM = 0.8;
+/** The law aims under the target, so that noise stays under it: this far from idle, within bounds. */
+const AIM = { fromIdle: 0.6, leastOfTarget: 0.72, mostOfTarget: 0.9 };
 /** An idle P99 over this part of the target leaves no room to steer in. */
 const IDLE_LIMIT = 0.7;
 /** Under this much gated load, what the backend shows is taken as its idle latency. */
@@ -36,6 +36,8 @@ export interface Latency {
   p99NowMs: number | null;
   /** The part of this second's requests that failed or hang. */
   failing: number;
+  /** Good answers for each request sent. Below 1 a queue is growing, and above 1 it is draining. */
+  throughput: number;
   /** Of the recent seconds that were not hot. */
   calmP99Ms: number | null;
   targetMs: number;
@@ -47,6 +49,11 @@ export interface Latency {
 export function targetInForceMs({ idleP99Ms }: LatencyState, policy: Policy): number {
   const tooSlow = idleP99Ms !== null && idleP99Ms > IDLE_LIMIT * policy.targetMs;
   return tooSlow && policy.mayRelax ? 2 * idleP99Ms : policy.targetMs;
+}
+
+function aimFor(targetMs: number, idleP99Ms: number): number {
+  const aimMs = idleP99Ms + AIM.fromIdle * (targetMs - idleP99Ms);
+  return clamp(aimMs, AIM.leastOfTarget * targetMs, AIM.mostOfTarget * targetMs);
 }
 
 /** Accepts that the backend is this slow even when it is not busy. */
@@ -88,7 +95,7 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   if (!hot && answers > 0 && calmP99Ms !== null) learnIdle(state, calmP99Ms);
 
   const targetMs = targetInForceMs(state, policy);
-  const aimMs = AIM * targetMs;
+  const aimMs = aimFor(targetMs, state.idleP99Ms ?? 0);
   const overAim = calmP99Ms !== null && calmP99Ms > aimMs;
   state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim && !hot ? 1 : -1));
   const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
@@ -96,6 +103,7 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
     hotSeconds: state.hotSeconds,
     p99NowMs: p99Ms(traffic.latency),
     failing: Math.min(1, failed / Math.max(1, answers + hanging)),
+    throughput: (answers - traffic.overloadErrors + 1) / (traffic.started + 1),
     calmP99Ms,
     targetMs,
     aimMs,

@@ -6,7 +6,7 @@ import { clamp, mean, remember } from "../numbers.ts";
 import { HOT_SECONDS_TO_ACT, LEAST_BRAKE_UNITS, workBrake } from "./brake.ts";
 import { forecast, learnLoadByAge, recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
-import { learnKnee } from "./knee.ts";
+import { hitKnee, probeKnee } from "./knee.ts";
 import { judgeLatency, rebase, targetInForceMs } from "./latency.ts";
 import { type Findings, type Limit, limitsOnRate } from "./limits.ts";
 import { loadOf, LOADS_KEPT, units } from "./load.ts";
@@ -61,8 +61,10 @@ function learn(
 
   relaxIfLoadIsNotTheCause(state, policy);
   const latency = judgeLatency(state.latency, traffic, policy);
+  const wasOpen = state.brake.overloads === 0;
   workBrake(state.brake, latency, load, policy);
-  learnKnee(state.knee, latency, load, inTrouble(state), timing);
+  if (wasOpen && state.brake.overloads > 0) hitKnee(state.knee, latency, load);
+  if (!inTrouble(state)) probeKnee(state.knee, latency, load, timing);
   state.signals = signals.flatMap((signal) => {
     const known = state.signals.find(({ name }) => name === signal.name);
     return learnSignal(known, signal, state.loads, timing) ?? [];

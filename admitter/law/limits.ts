@@ -59,9 +59,13 @@ function requestLimit({ traffic, load, rateUnder }: Findings, policy: Policy): L
   return { rate: rateUnder(ceilingUnits - load.shed), cause: "requestLimit", reason, ceilingUnits };
 }
 
-/** Load may triple at idle latency, and may not grow at all at the aim. */
+/**
+ * Load may nearly triple at idle latency, and may not grow at all at the aim. The allowance falls
+ * steeply at the first rise, which is all the warning that a sharp knee gives.
+ */
 function slowStart({ load, latency, rateUnder }: Findings, policy: Policy): Limit {
-  const ceilingUnits = SLOW_START_UNITS + load.recent * (1 + 2 * latency.headroom);
+  const growth = 0.3 * latency.headroom + 1.4 * latency.headroom ** 8;
+  const ceilingUnits = SLOW_START_UNITS + load.recent * (1 + growth);
   const rate = Math.max(policy.rate.start, rateUnder(ceilingUnits));
   return { rate, cause: "slowStart", reason: reasons.slowStartReason(latency), ceilingUnits };
 }

@@ -3,6 +3,9 @@ import { z } from "zod";
 import { clamp, mean } from "../numbers.ts";
 import type { SignalReading, Timing } from "./inputs.ts";
 
+/** A little under the limit, so that noise does not keep the signal over it. */
+const AIM = 0.98;
+
 export const signalStateSchema = z.object({
   name: z.string(),
   smooth: z.number(),
@@ -46,5 +49,8 @@ export function learnSignal(
   const before = known?.smooth ?? value;
   const smooth = before + (value - before) / Math.max(1, timing.signalWindow / 4);
   const quiet = known && known.quiet.value < smooth ? known.quiet : { value: smooth, units };
-  return { name, smooth, quiet, ceilingUnits: extrapolate({ smooth, quiet }, units, limit) };
+  const ceiling = extrapolate({ smooth, quiet }, units, AIM * limit);
+  // Smoothing must not let load grow while the signal is over its limit.
+  const ceilingUnits = value > limit ? Math.min(ceiling ?? Infinity, units) : ceiling;
+  return { name, smooth, quiet, ceilingUnits };
 }

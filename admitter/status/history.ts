@@ -5,15 +5,16 @@ import {
 } from "../../contracts/messages/admitter.ts";
 import { rounded } from "../numbers.ts";
 
-function pointOf(status: AdmitterStatus): HistoryPoint {
+function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
   const { core, checkout, browse, shed } = status.traffic;
+  const isReported = status.latency.health !== "noReports";
   const point: HistoryPoint = {
     atMs: Date.parse(status.now),
     cause: status.decision.cause,
-    latencyP99Ms: status.latency.p99Ms,
+    latencyP99Ms: p99Ms && rounded(p99Ms),
     latencyTargetMs: status.latency.targetMs,
-    requestsPerSecond: rounded(core + checkout + browse),
-    shedPerSecond: shed,
+    requestsPerSecond: isReported ? rounded(core + checkout + browse) : null,
+    shedPerSecond: isReported ? shed : null,
     signals: Object.fromEntries(status.signals.map(({ name, value }) => [name, value])),
     rooms: {},
     campaigns: {},
@@ -33,8 +34,8 @@ function pointOf(status: AdmitterStatus): HistoryPoint {
 export class History {
   readonly #points: HistoryPoint[] = [];
 
-  add(status: AdmitterStatus): void {
-    if (this.#points.push(pointOf(status)) > HISTORY_SECONDS) this.#points.shift();
+  add(status: AdmitterStatus, p99Ms: number | null): void {
+    if (this.#points.push(pointOf(status, p99Ms)) > HISTORY_SECONDS) this.#points.shift();
   }
 
   after(afterMs: number): HistoryPoint[] {

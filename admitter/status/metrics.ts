@@ -87,6 +87,11 @@ const ROOMS: Metric[] = [
   byRoom("room_admitted_total", "Tickets that bought a pass.", (room) => room.totals?.admitted),
   byRoom("room_lapsed_total", "Tickets that lapsed.", (room) => room.totals?.lapsed),
   byRoom("room_walked_in_total", "Passes given with no wait.", (room) => room.totals?.walkedIn),
+  byRoom(
+    "room_shadow_queued_total",
+    "Would have waited, but for shadow mode.",
+    (room) => room.shadowQueued,
+  ),
   byRoom("room_wait_p50_seconds", "The median recent wait.", (room) => room.waitSeconds?.p50),
   byRoom("room_wait_p99_seconds", "The P99 of recent waits.", (room) => room.waitSeconds?.p99),
   {

@@ -13,6 +13,12 @@ export class RecentLatency {
     remember(this.#seconds, histogram, SECONDS_KEPT);
   }
 
+  /** Of one second alone, or of the one before if no report fell in it. */
+  lastSecondP99Ms(): number | null {
+    const [last = [], before = []] = this.#seconds;
+    return p99Ms(last.length > 0 ? last : before);
+  }
+
   p99Ms(): number | null {
     const busy = this.#seconds.filter((histogram) => sum(histogram) > 0);
     return p99Ms(newestSamples(busy.slice(0, SECONDS_MERGED), ENOUGH_SAMPLES));

@@ -27,6 +27,7 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
     arrivalsPerSecond: rounded(flow.arrivalsPerSecond),
     admittedPerSecond: rounded(flow.admittedPerSecond),
     totals: report?.totals ?? null,
+    shadowQueued: report?.shadowQueued,
     active: report?.active ?? null,
     waitSeconds: report?.waitSeconds ?? null,
     notice: report?.notice ?? null,
@@ -39,6 +40,7 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
       clockSkewMs: heard.report.nowMs - heard.atMs,
       configVersion: heard.report.configVersion,
       keyFingerprints: heard.report.keyFingerprints,
+      mode: heard.report.mode,
     },
   };
 }

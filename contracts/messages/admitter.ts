@@ -43,6 +43,7 @@ export const roomStatusSchema = z.object({
   arrivalsPerSecond: z.number(),
   admittedPerSecond: z.number().describe("Passes really issued, walk-ins included."),
   totals: roomReportSchema.shape.totals.nullable(),
+  shadowQueued: roomReportSchema.shape.shadowQueued,
   active: roomReportSchema.shape.active,
   waitSeconds: roomReportSchema.shape.waitSeconds,
   notice: z.string().nullable(),
@@ -50,7 +51,10 @@ export const roomStatusSchema = z.object({
   campaign: z.string().nullable(),
   campaignClosed: z.boolean(),
   problem: problem.describe("Set while the room does not answer: its figures are the last known."),
-  worker: z.object(peer).nullable().describe("Null until the room has answered."),
+  worker: z
+    .object({ ...peer, mode: roomReportSchema.shape.mode })
+    .nullable()
+    .describe("Null until the room has answered."),
 });
 
 export const signalStatusSchema = z.object({
@@ -117,10 +121,10 @@ export const HISTORY_SECONDS = 1800;
 const historyPointSchema = z.object({
   atMs: z.int().describe("Unix time."),
   cause: z.enum(CAUSES),
-  latencyP99Ms: z.number().nullable(),
+  latencyP99Ms: z.number().nullable().describe("Of that second alone."),
   latencyTargetMs: z.number(),
-  requestsPerSecond: z.number(),
-  shedPerSecond: z.number(),
+  requestsPerSecond: z.number().nullable().describe("Null while no Envoy reports."),
+  shedPerSecond: z.number().nullable(),
   signals: z.record(z.string(), z.number().nullable()),
   /** A room or campaign that did not answer is left out. */
   rooms: z.record(

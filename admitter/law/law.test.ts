@@ -1,0 +1,198 @@
+// The law, one second at a time, on traffic that is written out here. lab/simulator/ closes the loop.
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
+import { loadedConfig } from "../../test/support/fixtures.ts";
+import { histogram } from "../testing/reports.ts";
+import { policyFrom } from "./inputs.ts";
+import { decide } from "./law.ts";
+import { coldState, lawStateSchema } from "./state.ts";
+
+/** Each call of the result plays some seconds of steady requests, under a crowd, and decides. */
+function lawWith(settings = {}, state = coldState()) {
+  const policy = policyFrom(loadedConfig({ rooms: { sale: {} }, ...settings }).config);
+  let decision = null;
+  function play(seconds, second = {}) {
+    const { asked = 100, latencyMs = 8, cpu, silent, hanging, waiting = 500 } = second;
+    for (let at = 0; at < seconds; at++) {
+      const browse = Math.round(Math.min(asked, decision?.brakeUnits ?? Infinity));
+      const traffic = {
+        forwarded: { core: 0, checkout: 0, browse },
+        shed: { checkout: 0, browse: asked - browse },
+        unitsByPassAge: PASS_AGE_BINS.map((_, bin) => (bin === 0 ? asked / 4 : 0)),
+        started: browse,
+        overloadErrors: 0,
+        latency: histogram(hanging ? 0 : browse, latencyMs),
+      };
+      const signal = { name: "tidb-cpu", limit: 0.65, unit: "ratio", windowSeconds: null };
+      const seen = {
+        traffic: silent ? null : traffic,
+        signals: cpu === undefined ? [] : [{ ...signal, value: cpu }],
+        issuedPerSecond: Math.min(asked / 4, decision?.admitPerSecond ?? 0),
+        arrivalsPerSecond: waiting / 10,
+        waiting,
+      };
+      decision = decide(state, seen, policy, decision);
+    }
+    return decision;
+  }
+  return Object.assign(play, { state });
+}
+
+describe("latency", () => {
+  it.each([4, 20, 100, 3000])(
+    "at %d requests a second, falls in 2 s and is back in 30",
+    (asked) => {
+      const play = lawWith({ limits: { requestsPerSecond: 1e6 } });
+      for (const calmSeconds of [5, 20]) {
+        expect(play(calmSeconds, { asked }).admitPerSecond).toBeGreaterThanOrEqual(10);
+        expect(play(2, { asked, latencyMs: 128 })).toMatchObject({
+          admitPerSecond: 1,
+          reason: "P99 latency is 128 ms, over 40 ms",
+        });
+        expect(play(20, { asked, latencyMs: 128 }).admitPerSecond).toBe(1);
+        const recovered = play(30, { asked });
+        expect(recovered.admitPerSecond).toBeGreaterThanOrEqual(10);
+        expect(recovered.brakeUnits).toBeNull();
+      }
+    },
+  );
+
+  it("sheds nothing for one slow second", () => {
+    const play = lawWith();
+    play(20);
+    expect(play(1, { latencyMs: 500 }).brakeUnits).toBeNull();
+    expect(play(1).admitPerSecond).toBeGreaterThanOrEqual(10);
+  });
+
+  it("sees a backend that hangs before anything has timed out", () => {
+    const play = lawWith();
+    play(20);
+    const reason = "100% of requests fail or hang at the backend";
+    expect(play(2, { hanging: true })).toMatchObject({ admitPerSecond: 1, reason });
+    expect(play(5, { hanging: true }).brakeUnits).toBeLessThan(50);
+  });
+
+  it("relaxes the target for a backend that is slow when idle, says so, and takes it back", () => {
+    const play = lawWith();
+    const relaxed = play(15, { asked: 20, latencyMs: 64 });
+    expect(relaxed.reason).toMatch(/relaxed from 40 ms to 12\d ms, because the idle backend's P99/);
+    expect(relaxed.admitPerSecond).toBeGreaterThanOrEqual(10);
+    expect(play(60, { asked: 20 }).reason).not.toContain("relaxed");
+  });
+
+  it("does not take a flood at start-up for the idle backend", () => {
+    expect(lawWith()(2, { asked: 2000, latencyMs: 128 }).brakeUnits).toBeLessThan(2000);
+  });
+
+  it("stops shedding when shedding does not help, and relaxes the target only later", () => {
+    const play = lawWith();
+    play(20);
+    expect(play(3, { latencyMs: 64 }).brakeUnits).toBeLessThan(100);
+    expect(play(20, { latencyMs: 64 })).toMatchObject({ admitPerSecond: 1, brakeUnits: null });
+    expect(play(45, { latencyMs: 64 }).reason).toContain("relaxed");
+  });
+
+  it.each([
+    ["told not to", { targets: { relaxLatency: false } }, 64],
+    ["the backend is broken", {}, 256],
+  ])("never relaxes when %s", (_, settings, latencyMs) => {
+    const play = lawWith(settings);
+    play(20);
+    expect(play(300, { latencyMs })).toMatchObject({
+      admitPerSecond: 1,
+      reason: `P99 latency is ${latencyMs} ms, over 40 ms`,
+    });
+  });
+});
+
+describe("signals", () => {
+  it("names the one that binds", () => {
+    const play = lawWith();
+    play(20, { cpu: 0.2 });
+    expect(play(10, { cpu: 0.71 })).toMatchObject({
+      cause: "signal",
+      signal: "tidb-cpu",
+      reason: "tidb-cpu is 71%, over 65%",
+    });
+  });
+
+  it("never reads a lost one as idle", () => {
+    const play = lawWith();
+    const { ceilingUnits } = play(30, { cpu: 0.9 });
+    expect(play(120, { cpu: null })).toMatchObject({ cause: "signalLost", ceilingUnits });
+    expect(play(20, { cpu: 0.2 }).admitPerSecond).toBeGreaterThanOrEqual(10);
+  });
+
+  it("holds the starting rate for one that has never answered", () => {
+    expect(lawWith()(60, { asked: 2000, cpu: null }).admitPerSecond).toBe(10);
+    expect(lawWith()(60, { asked: 2000, cpu: 0.01 }).admitPerSecond).toBeGreaterThan(20);
+  });
+
+  it("does not queue a quiet site because other jobs use its CPU", () => {
+    expect(lawWith()(60, { asked: 0, cpu: 0.5 }).admitPerSecond).toBeGreaterThanOrEqual(10);
+  });
+});
+
+describe("without reports", () => {
+  it("holds the starting rate until the first", () => {
+    expect(lawWith()(100, { silent: true })).toMatchObject({
+      admitPerSecond: 10,
+      cause: "noReports",
+    });
+  });
+
+  it("rides out a short gap, then lowers the rate, but not below the fallback", () => {
+    const play = lawWith({ rooms: { sale: { admitPerSecond: { start: 50, fallback: 5 } } } });
+    const before = play(130);
+    expect(play(2, { silent: true })).toEqual(before);
+    expect(play(1, { silent: true }).admitPerSecond).toBe(25);
+    expect(play(60, { silent: true }).admitPerSecond).toBe(12.5);
+    expect(play(1).cause).toBe("slowStart");
+  });
+});
+
+it("with engage: threshold, queues from a breach until the crowd has gone", () => {
+  const play = lawWith({ targets: { engage: "threshold" } });
+  expect(play(30, { cpu: 0.6 })).toMatchObject({ admitPerSecond: 100_000, cause: "notEngaged" });
+  expect(play(1, { cpu: 0.7 }).admitPerSecond).toBeLessThan(30);
+  expect(play(100, { cpu: 0.64 }).admitPerSecond).toBeLessThan(30);
+  expect(play(31, { cpu: 0.1, waiting: 0 }).cause).toBe("notEngaged");
+});
+
+it("with requirePass: false, sheds for a signal, and stops when it falls", () => {
+  const play = lawWith({ rooms: {}, filter: { requirePass: false } });
+  expect(play(30, { asked: 1000, cpu: 0.3 }).brakeUnits).toBeNull();
+  const shedding = play(10, { asked: 1000, cpu: 0.9 });
+  expect(shedding.brakeUnits).toBeLessThan(900);
+  expect(shedding.reason).toBe("tidb-cpu is 90%, over 65%");
+  expect(play(40, { asked: 1000, cpu: 0.3 }).brakeUnits ?? Infinity).toBeGreaterThan(1000);
+});
+
+it("admits nobody whom limits.requestsPerSecond would shed", () => {
+  const { cause, admitPerSecond } = lawWith({ limits: { requestsPerSecond: 100 } })(30);
+  expect({ cause, admitPerSecond }).toEqual({ cause: "requestLimit", admitPerSecond: 1 });
+});
+
+it("keeps the rate in bounds and its state storable, whatever it is shown", async () => {
+  const second = fc.record({
+    asked: fc.constantFrom(0, 1, 30, 1e6),
+    latencyMs: fc.constantFrom(1, 35, 90, 50_000),
+    cpu: fc.constantFrom(undefined, null, 0, 0.3, 1e9),
+    silent: fc.boolean(),
+    hanging: fc.boolean(),
+  });
+  const spells = fc.array(fc.tuple(fc.integer({ min: 1, max: 8 }), second));
+  const property = fc.property(spells, (played) => {
+    const play = lawWith({ rooms: { sale: { admitPerSecond: { min: 2, max: 500 } } } });
+    for (const [seconds, shown] of played) {
+      const { admitPerSecond, brakeUnits, reason } = play(seconds, shown);
+      expect(admitPerSecond).toBeGreaterThanOrEqual(2);
+      expect(admitPerSecond).toBeLessThanOrEqual(500);
+      expect(brakeUnits ?? 1).toBeGreaterThan(0);
+      expect(reason).not.toMatch(/NaN|Infinity/);
+    }
+    expect(lawStateSchema.parse(JSON.parse(JSON.stringify(play.state)))).toEqual(play.state);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
+});

@@ -1,0 +1,22 @@
+// What held the rate during a run, and for how long.
+import type { Second } from "../model/run.ts";
+
+export interface HeldBy {
+  cause: string;
+  seconds: number;
+  firstAtSecond: number;
+  /** The reason given at that first second. */
+  reason: string;
+}
+
+/** The longest first. */
+export function whatHeldTheRate(run: Second[]): HeldBy[] {
+  const causes = new Map<string, HeldBy>();
+  for (const { second, decision } of run) {
+    if (decision === null || second < 0) continue;
+    const { cause, reason } = decision;
+    const held = causes.get(cause) ?? { cause, seconds: 0, firstAtSecond: second, reason };
+    causes.set(cause, { ...held, seconds: held.seconds + 1 });
+  }
+  return [...causes.values()].toSorted((a, b) => b.seconds - a.seconds);
+}

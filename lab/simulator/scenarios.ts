@@ -1,0 +1,167 @@
+// Named sites, and the targets that the law must meet on them with default settings.
+import { REFERENCE_SITE, resized, type Site, type Spell, SURGE_SECONDS } from "./site.ts";
+
+/** Percentages, except the times. */
+export interface Targets {
+  leastPurchases: number;
+  mostOverTarget: number;
+  mostShed: number;
+  mostCheckoutsShed?: number;
+  fullWithinSeconds?: number;
+  recoversWithinSeconds?: number;
+}
+
+export interface Scenario {
+  about: string;
+  site: Site;
+  targets?: Targets;
+  /** For a backend that cannot meet the configured latency even when idle. */
+  judgedAtMs?: number;
+}
+
+const WITH_CPU: Targets = {
+  leastPurchases: 85,
+  mostOverTarget: 2,
+  mostShed: 0.1,
+  mostCheckoutsShed: 0,
+  fullWithinSeconds: 240,
+};
+const BY_LATENCY: Targets = {
+  ...WITH_CPU,
+  mostOverTarget: 6,
+  mostShed: 1.5,
+  mostCheckoutsShed: 0.1,
+};
+const CAPACITY_LOST: Targets = {
+  leastPurchases: 85,
+  mostOverTarget: 3,
+  mostShed: 2,
+  mostCheckoutsShed: 0.5,
+  recoversWithinSeconds: 45,
+};
+
+const site = (differences: Partial<Site>): Site => ({ ...REFERENCE_SITE, ...differences });
+const { capacity } = REFERENCE_SITE;
+const LATENCY_BOUND = { sharpness: 16, capacity: 4400, cpuAtCapacity: 0.45 };
+const COLLAPSING = { overloadSlowdown: 3, retries: 0.95 };
+
+export function repeatedStalls(first: number, every: number, seconds: number): Spell[] {
+  const count = Math.ceil((SURGE_SECONDS - first) / every);
+  return Array.from({ length: count }, (_, index) => {
+    const from = first + index * every;
+    return { from, to: from + seconds };
+  });
+}
+
+export const SCENARIOS = {
+  giveaway: {
+    about: "Visitors go from 150 to 2,500 a second in 30 s",
+    site: REFERENCE_SITE,
+    targets: WITH_CPU,
+  },
+  small: { about: "A tenth of the size", site: resized(REFERENCE_SITE, 0.1), targets: WITH_CPU },
+  large: { about: "Ten times the size", site: resized(REFERENCE_SITE, 10), targets: WITH_CPU },
+  "no-shows": {
+    about: "Half of the passes go unused, and later a tenth",
+    site: site({ noShows: 0.5, changes: [{ from: 900, to: Infinity, noShows: 0.1 }] }),
+    targets: WITH_CPU,
+  },
+  outage: {
+    about: "No Envoy reports for 30 s, twice",
+    site: site({
+      silences: [
+        { from: 60, to: 90 },
+        { from: 600, to: 630 },
+      ],
+    }),
+    targets: WITH_CPU,
+  },
+  "no-cpu": {
+    about: "There is no CPU signal",
+    site: site({ hasCpuSignal: false }),
+    targets: BY_LATENCY,
+  },
+  "latency-bound": {
+    about: "Latency rises sharply while CPU is still low",
+    site: site(LATENCY_BOUND),
+    targets: BY_LATENCY,
+  },
+  halves: {
+    about: "Capacity halves for 5 minutes",
+    site: site({ changes: [{ from: 500, to: 800, capacity: capacity / 2 }] }),
+    targets: CAPACITY_LOST,
+  },
+  "halves-lingering": {
+    about: "Capacity halves for 5 minutes, and visitors browse evenly until they check out",
+    site: site({ browsingSeconds: 1e6, changes: [{ from: 500, to: 800, capacity: capacity / 2 }] }),
+  },
+  "heavy-checkout": {
+    about: "A checkout costs 20 pages, and comes late in the visit",
+    site: site({ checkoutUnits: 20 }),
+    targets: { leastPurchases: 80, mostOverTarget: 5, mostShed: 5, recoversWithinSeconds: 90 },
+  },
+  collapse: {
+    about: "Capacity dips to 40% for 20 s, overload slows the backend, and 95% retry",
+    site: site({ ...COLLAPSING, changes: [{ from: 500, to: 520, capacity: 0.4 * capacity }] }),
+    targets: { leastPurchases: 80, mostOverTarget: 3, mostShed: 15, recoversWithinSeconds: 60 },
+  },
+  "slow-idle": {
+    about: "The idle P99 is 51 ms; judged at 120 ms",
+    site: site({ serviceMs: 18 }),
+    judgedAtMs: 120,
+  },
+  "slow-dependency": {
+    about: "A dependency takes the idle P99 to 51 ms for 5 minutes; judged at 120 ms",
+    site: site({ changes: [{ from: 500, to: 800, serviceMs: 18 }] }),
+    judgedAtMs: 120,
+  },
+  noisy: {
+    about: "A tiny site with a 1 s stall every 2 minutes",
+    site: { ...resized(REFERENCE_SITE, 0.04), stalls: repeatedStalls(45, 120, 1) },
+  },
+  "long-visits": {
+    about: "The checkout comes after 3 to 5 minutes",
+    site: site({ checkoutAt: { from: 180, to: 300 } }),
+  },
+  stalls: {
+    about: "A 3 s stall every 5 minutes",
+    site: site({ stalls: repeatedStalls(200, 300, 3) }),
+  },
+  "slow-pick-up": { about: "Visits start up to 20 s late", site: site({ pickUpSeconds: 20 }) },
+  "short-surge": { about: "The crowd stops after 2 minutes", site: site({ surgeEnds: 120 }) },
+  worst: {
+    about: "A heavy checkout, a collapsing backend, a sharp knee and no CPU signal",
+    site: site({ ...LATENCY_BOUND, ...COLLAPSING, checkoutUnits: 20, hasCpuSignal: false }),
+  },
+  "core-surge": {
+    about: "Core traffic goes from 150 to 3,000 a second for 5 minutes",
+    site: site({ changes: [{ from: 500, to: 800, corePerSecond: 3000 }] }),
+    targets: WITH_CPU,
+  },
+  autoscaling: {
+    about: "Capacity grows by half, three times, 90 s after CPU passes 55%",
+    site: site({ autoscaling: { cpu: 0.55, afterSeconds: 90, step: 1.5, steps: 3 } }),
+    targets: { ...WITH_CPU, fullWithinSeconds: undefined },
+  },
+  "several-rooms": {
+    about: "Three rooms share the backend, with 80%, 19% and 1% of the crowd",
+    site: site({ roomWeights: [0.8, 0.19, 0.01] }),
+    targets: WITH_CPU,
+  },
+  "partial-reports": {
+    about: "Of four Envoys' reports 30% are lost, and the busiest is silent for 5 minutes",
+    site: site({
+      envoyWeights: [0.4, 0.3, 0.2, 0.1],
+      reportLoss: 0.3,
+      silences: [{ from: 500, to: 800, envoy: 0 }],
+    }),
+    targets: WITH_CPU,
+  },
+  "other-jobs": {
+    about: "Other jobs use 25% of the CPU, and 45% for 5 minutes",
+    site: site({ otherJobs: 0.25, changes: [{ from: 500, to: 800, otherJobs: 0.45 }] }),
+    targets: WITH_CPU,
+  },
+} satisfies Record<string, Scenario>;
+
+export type ScenarioName = keyof typeof SCENARIOS;

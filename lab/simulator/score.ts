@@ -1,0 +1,95 @@
+// Judges a run, over the seconds of the surge.
+import { mean, sumOf } from "../../admitter/index.ts";
+import type { Second } from "./model/run.ts";
+import type { Targets } from "./scenarios.ts";
+
+export interface Limits {
+  latencyP99Ms: number;
+  /** Null when no signal watches the CPU. */
+  cpu: number | null;
+}
+
+/** Percentages, except the times. */
+export interface Score {
+  /** Completed, against the best fixed rate. */
+  purchases: number;
+  /** Of seconds. */
+  overTarget: number;
+  hotCpu: number;
+  /** Of admitted visitors' requests, retries included: shed or timed out. */
+  shed: number;
+  checkoutsShed: number;
+  longestBadSpellSeconds: number;
+  /** Until the load first holds 90% of the best fixed rate's. Null if it never does. */
+  fullAfterSeconds: number | null;
+}
+
+/** CPU is hot at 72% when its limit is 65%. */
+const HOT_CPU = 72 / 65;
+/** A bad spell has not ended until this many seconds in a row are good. */
+export const GOOD_SECONDS = 5;
+
+export const surgeOf = (run: Second[]): Second[] => run.filter(({ second }) => second >= 0);
+export const plateauOf = (run: Second[]): Second[] => run.slice(run.length / 2);
+
+const purchasesOf = (run: Second[]): number =>
+  sumOf(run, (it) => it.asked.checkout - it.lost.checkout);
+const asked = ({ asked: { checkout, browse } }: Second): number => checkout + browse;
+const lost = ({ lost: { checkout, browse } }: Second): number => checkout + browse;
+const percent = (part: number, whole: number): number => (whole > 0 ? (100 * part) / whole : 0);
+
+/** The longest stretch of these seconds, with short gaps counted in. */
+export function longestSpell(badSeconds: number[]): number {
+  let [longest, start, last] = [0, 0, -Infinity];
+  for (const second of badSeconds) {
+    if (second - last > GOOD_SECONDS) start = second;
+    last = second;
+    longest = Math.max(longest, second - start + 1);
+  }
+  return longest;
+}
+
+function fullAfter(surge: Second[], yardstick: Second[]): number | null {
+  const loadOf = (seconds: Second[]): number => mean(seconds.map(({ units }) => units));
+  const full = 0.9 * loadOf(plateauOf(yardstick));
+  return surge.find((_, at) => at >= 5 && loadOf(surge.slice(at - 5, at)) >= full)?.second ?? null;
+}
+
+export function score(run: Second[], yardstick: Second[], limits: Limits): Score {
+  const surge = surgeOf(run);
+  const isOver = (second: Second): boolean => second.p99Ms > limits.latencyP99Ms;
+  const isHot = ({ cpu }: Second): boolean => cpu > HOT_CPU * (limits.cpu ?? Infinity);
+  const bad = surge.filter((second) => isOver(second) || lost(second) > asked(second) / 100);
+  return {
+    purchases: percent(purchasesOf(surge), purchasesOf(surgeOf(yardstick))),
+    overTarget: percent(surge.filter(isOver).length, surge.length),
+    hotCpu: percent(surge.filter(isHot).length, surge.length),
+    shed: percent(sumOf(surge, lost), sumOf(surge, asked)),
+    checkoutsShed: percent(
+      sumOf(surge, (it) => it.lost.checkout),
+      sumOf(surge, (it) => it.asked.checkout),
+    ),
+    longestBadSpellSeconds: longestSpell(bad.map(({ second }) => second)),
+    fullAfterSeconds: fullAfter(surge, yardstick),
+  };
+}
+
+export function isGood({ purchases, overTarget, shed, hotCpu }: Score): boolean {
+  return purchases >= 80 && overTarget <= 5 && shed <= 1 && hotCpu <= 10;
+}
+
+/** The figures that miss their targets. */
+export function misses(scored: Score, targets: Targets): (keyof Score)[] {
+  // Sums of fractions leave dust where nothing was shed.
+  const over = (value: number | null, most?: number): boolean =>
+    most !== undefined && (value ?? Infinity) > most + 1e-9;
+  const missed: [keyof Score, boolean][] = [
+    ["purchases", scored.purchases < targets.leastPurchases],
+    ["overTarget", over(scored.overTarget, targets.mostOverTarget)],
+    ["shed", over(scored.shed, targets.mostShed)],
+    ["checkoutsShed", over(scored.checkoutsShed, targets.mostCheckoutsShed)],
+    ["fullAfterSeconds", over(scored.fullAfterSeconds, targets.fullWithinSeconds)],
+    ["longestBadSpellSeconds", over(scored.longestBadSpellSeconds, targets.recoversWithinSeconds)],
+  ];
+  return missed.filter(([, isMissed]) => isMissed).map(([figure]) => figure);
+}

@@ -1,0 +1,120 @@
+// The description of a modelled site. Times are seconds from the start of the surge.
+
+export const CALM_SECONDS = 60;
+export const SURGE_SECONDS = 1200;
+
+/** What may change while a site runs. */
+export interface Conditions {
+  /** Units a second at which the backend is saturated. A page is one unit. */
+  capacity: number;
+  corePerSecond: number;
+  /** The part of the CPU that other jobs use. */
+  otherJobs: number;
+  /** The part of the passes that are never used. */
+  noShows: number;
+  /** The median latency with no load. */
+  serviceMs: number;
+}
+
+export interface Spell {
+  from: number;
+  to: number;
+}
+
+export interface Site extends Conditions {
+  changes: (Spell & Partial<Conditions>)[];
+  /** Spells in which the backend all but stops. */
+  stalls: Spell[];
+  /** Capacity is multiplied by `step` once CPU has been over `cpu` for `afterSeconds`. */
+  autoscaling: { cpu: number; afterSeconds: number; step: number; steps: number } | null;
+  /** Latency is multiplied by 1 + utilisation ^ sharpness / (1 - utilisation). */
+  sharpness: number;
+  /** How many times slower the backend works when its queue is full. */
+  overloadSlowdown: number;
+  /** The CPU shown at saturation: below 1 when something else runs out first. */
+  cpuAtCapacity: number;
+  hasCpuSignal: boolean;
+
+  calmPerSecond: number;
+  surgePerSecond: number;
+  rampSeconds: number;
+  /** The crowd stops coming at this time. */
+  surgeEnds: number;
+  /** How the crowd divides among rooms, when the config names none. */
+  roomWeights: number[];
+
+  pages: number;
+  /** Browsing fades with this time constant, and ends at the checkout. */
+  browsingSeconds: number;
+  /** What a checkout really costs, whatever the filter counts it as. */
+  checkoutUnits: number;
+  /** When in a visit the checkout comes. */
+  checkoutAt: Spell;
+  /** A visit starts up to this long after its pass is issued. */
+  pickUpSeconds: number;
+  /** The part of failed requests that are tried again. */
+  retries: number;
+
+  /** How traffic divides among Envoys. */
+  envoyWeights: number[];
+  reportDelaySeconds: number;
+  /** The part of reports that are lost at random. */
+  reportLoss: number;
+  /** Spells in which one Envoy, or every one, serves but cannot report. */
+  silences: (Spell & { envoy?: number })[];
+}
+
+/** The reference case: visitors go from 150 to 2,500 a second, and about 550 can be served. */
+export const REFERENCE_SITE: Site = {
+  capacity: 10_500,
+  corePerSecond: 150,
+  otherJobs: 0,
+  noShows: 0,
+  serviceMs: 5,
+  changes: [],
+  stalls: [],
+  autoscaling: null,
+  sharpness: 4,
+  overloadSlowdown: 1,
+  cpuAtCapacity: 1,
+  hasCpuSignal: true,
+  calmPerSecond: 150,
+  surgePerSecond: 2500,
+  rampSeconds: 30,
+  surgeEnds: Infinity,
+  roomWeights: [1],
+  pages: 7,
+  browsingSeconds: 20,
+  checkoutUnits: 5,
+  checkoutAt: { from: 60, to: 120 },
+  pickUpSeconds: 2,
+  retries: 0.7,
+  envoyWeights: [1],
+  reportDelaySeconds: 1,
+  reportLoss: 0,
+  silences: [],
+};
+
+export const during = (second: number, { from, to }: Spell): boolean =>
+  second >= from && second < to;
+
+export function conditionsAt(site: Site, second: number): Conditions {
+  const { capacity, corePerSecond, otherJobs, noShows, serviceMs } = site;
+  const changes = site.changes.filter((change) => during(second, change));
+  return Object.assign({ capacity, corePerSecond, otherJobs, noShows, serviceMs }, ...changes);
+}
+
+/** The same site with its capacity, core traffic and crowd all multiplied. */
+export function resized(site: Site, factor: number): Site {
+  const scaled = <Sized extends Partial<Conditions>>(sized: Sized): Sized => ({
+    ...sized,
+    ...(sized.capacity && { capacity: sized.capacity * factor }),
+    ...(sized.corePerSecond && { corePerSecond: sized.corePerSecond * factor }),
+  });
+  return {
+    ...scaled(site),
+    changes: site.changes.map(scaled),
+    calmPerSecond: site.calmPerSecond * factor,
+    surgePerSecond: site.surgePerSecond * factor,
+  };
+}
