@@ -77,7 +77,7 @@ export class Checkouts {
         this.waiting--;
         return answer;
       }
-      await time.sleep(dice.between(20, 400));
+      await time.sleep(dice.between(50, 500));
     }
   }
 }

@@ -1,10 +1,15 @@
 // What can go wrong. Each fault arranges its own end, and may return a detail for the trace.
 import { startLedger, startSidecar } from "./processes.ts";
 
-/** Every fault has ended by this long after its start. */
-export const LONGEST_MS = 700;
+/** The next step of a fault. The storm lasts until none is left. */
+export function later(world, action, withinMs = 500) {
+  world.stepsToCome++;
+  world.time.after(world.dice.between(5, withinMs), async () => {
+    await action();
+    world.stepsToCome--;
+  });
+}
 
-const later = ({ time, dice }, action) => time.after(dice.between(10, LONGEST_MS), action);
 const clients = (world) => [...world.sidecars, ...world.ledgers];
 const isReplica = (server) => server.isUp && server.master !== undefined;
 
@@ -16,25 +21,25 @@ export function rejoin({ servers, isolated }, server) {
 
 /** Promotes any replica, however stale. The others, and the clients, hear of it in their own time. */
 async function failOver(world) {
-  const { servers, dice, time, isolated } = world;
+  const { servers, dice, isolated } = world;
   const replica = dice.pick(servers.all.filter((one) => isReplica(one) && !isolated.has(one)));
   if (replica === undefined) return;
   await servers.promote(replica);
   world.note(() => `${replica.name} is promoted`);
   for (const server of servers.all) later(world, () => rejoin(world, server));
-  for (const { redis } of clients(world)) time.after(dice.between(0, 300), () => redis.reconnect());
+  for (const { redis } of clients(world)) later(world, () => redis.reconnect(), 300);
 }
 
 async function killMaster(world, whileDown = async (_server) => {}) {
-  const { servers, dice, time } = world;
+  const { servers, dice } = world;
   const master = servers.elected;
   if (!master.isUp) return;
   await servers.kill(master);
   await whileDown(master);
-  if (dice.chance(0.6)) time.after(dice.between(10, 150), () => failOver(world));
+  if (dice.chance(0.6)) later(world, () => failOver(world), 150);
   later(world, () => {
     servers.restart(master);
-    for (const server of servers.all) time.after(dice.between(5, 200), () => rejoin(world, server));
+    for (const server of servers.all) later(world, () => rejoin(world, server), 200);
   });
 }
 
@@ -82,7 +87,7 @@ export const FAILOVERS = {
   "the master is killed": (world) => killMaster(world),
   "a planned failover": failOver,
   "the master is isolated with some clients": async (world) => {
-    const { servers, dice, time, isolated } = world;
+    const { servers, dice, isolated } = world;
     const master = servers.elected;
     isolated.add(master);
     for (const replica of servers.replicasOf(master)) {
@@ -90,7 +95,7 @@ export const FAILOVERS = {
     }
     const confined = clients(world).filter(() => dice.chance(0.5));
     for (const { redis } of confined) redis.confinedTo = master;
-    time.after(dice.between(10, 150), () => failOver(world));
+    later(world, () => failOver(world), 150);
     later(world, () => {
       isolated.delete(master);
       for (const { redis } of confined) redis.confinedTo = undefined;

@@ -4,7 +4,7 @@ import { releaseStranded } from "../../../ledger/books/stranded.ts";
 import { migrate } from "../../../ledger/database/migrations.ts";
 import { sqliteDialect } from "../../../ledger/database/sqlite.ts";
 import { Checkouts } from "./checkouts.ts";
-import { LONGEST_MS, rejoin } from "./faults.ts";
+import { later, rejoin } from "./faults.ts";
 import { judgeAnswer, judgeBooks, judgeLosses, judgeSpending } from "./judge.ts";
 import { payIfLost } from "./operators.ts";
 import { planFor, rulesFor } from "./plan.ts";
@@ -12,8 +12,8 @@ import { startLedger, startSidecar } from "./processes.ts";
 import { CAMPAIGN, Servers } from "./servers.ts";
 import { createDice, Time } from "./time.ts";
 
-const WARM_UP_MS = 100;
-const STORM_MS = 1200;
+const WARM_UP_MS = 150;
+const STORM_MS = 700;
 /** Longer than a ledger waits on a Redis that looks deposed. */
 const RECOVERY_LIMIT_MS = 45_000;
 
@@ -38,6 +38,7 @@ async function createWorld(engine, seed, onNote) {
     /** Above 0 only after old keys were restored into a running server. */
     allowedOverrun: 0,
     started: 0,
+    stepsToCome: 0,
     failure: undefined,
     fail: (why) => void (world.failure ??= why),
     note: (describe) => onNote?.(`${String(time.elapsedMs).padStart(6)} ${describe()}`),
@@ -61,12 +62,13 @@ async function finish(world, what, work) {
 }
 
 async function until({ time }, isDone) {
-  while (!(await isDone())) await time.sleep(50);
+  while (!(await isDone())) await time.sleep(20);
 }
 
-function storm(world) {
+async function storm(world) {
   const { dice, time, plan, checkouts } = world;
-  const sometime = (action) => time.after(WARM_UP_MS + dice.between(0, STORM_MS), action);
+  await time.sleep(WARM_UP_MS);
+  const sometime = (action) => later(world, action, STORM_MS);
   const toSomePayment = (action) => () => {
     const payment = dice.pick(checkouts.payments);
     if (payment !== undefined) void action(payment);
@@ -82,15 +84,13 @@ function storm(world) {
       world.note(() => `FAULT ${name} ${detail ?? ""}`);
     });
   }
-  // A fault can set off a second.
-  return time.sleep(WARM_UP_MS + STORM_MS + 2 * LONGEST_MS);
+  await until(world, () => world.stepsToCome === 0);
 }
 
 async function calm(world) {
-  const { servers, sidecars, ledgers, checkouts, time } = world;
+  const { servers, sidecars, ledgers, checkouts } = world;
   world.note(() => "CALM");
   world.weather.loss = world.weather.slow = world.weather.staleSentinel = 0;
-  await time.sleep(LONGEST_MS / 2);
   for (const server of servers.all) rejoin(world, server);
   for (const { redis } of [...sidecars, ...ledgers]) redis.reconnect();
   await until(world, () => sidecars[0].desk.pause(false));

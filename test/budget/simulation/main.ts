@@ -12,6 +12,9 @@ const { histories, from, seed, plant } = new Command("simulate:budget")
   .parse()
   .opts();
 
+// Thousands of outages make stack traces costly. A replay has them.
+if (seed === undefined) Error.stackTraceLimit = 0;
+
 let done = 0;
 function report(result) {
   if (result.failure) console.log(describeFailure(result, plant));

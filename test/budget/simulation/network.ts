@@ -6,7 +6,7 @@ import { Outage } from "./time.ts";
 const WAIT_MS = 100;
 
 function latencyMs({ dice, weather }) {
-  return dice.chance(weather.slow) ? dice.between(20, 300) : dice.between(1, 8);
+  return dice.chance(weather.slow) ? dice.between(20, 300) : dice.between(2, 20);
 }
 
 export class RedisLink {
@@ -84,7 +84,7 @@ export function databaseLink(world, life) {
     ...driver,
     init: () => Promise.resolve(),
     async acquireConnection() {
-      await life.sleep(Math.ceil(latencyMs(world) / 2));
+      await life.sleep(Math.ceil(latencyMs(world) / 4));
       const isBroken = weather.isDatabaseDown || dice.chance(weather.loss / 4);
       if (!isBroken) return driver.acquireConnection();
       return { executeQuery: () => Promise.reject(new Outage("no database")) };

@@ -25,7 +25,7 @@ export function planFor(dice) {
     minReplicas: kind === "full WAIT" ? replicas : dice.pick([0, 0, undefined, undefined, 1]),
     sidecars: dice.between(1, 3),
     ledgers: dice.between(1, 2),
-    purchases: dice.between(15, 35),
+    purchases: dice.between(8, 20),
     weather: {
       loss: dice.pick([0, 0.02, 0.1]),
       slow: dice.pick([0, 0.01, 0.05]),
@@ -40,9 +40,9 @@ export function planFor(dice) {
 export function rulesFor(dice) {
   return campaignSchema.parse({
     currency: "JPY",
-    budget: dice.between(1500, 6000),
+    budget: dice.between(1000, 3500),
     cashback: "20%",
-    maxUnbooked: dice.pick([200, 500, 1000, 2500]),
+    maxUnbooked: dice.pick([300, 800, 2000]),
     maxPerUser: dice.pick([undefined, 400, 1200]),
     lottery: dice.pick([undefined, { oneIn: 6, max: 800 }]),
     creditAfter: dice.pick(["0s", "500ms"]),

@@ -8,7 +8,7 @@ import { CAMPAIGN } from "./servers.ts";
 import { Life, Outage } from "./time.ts";
 
 const REST_MS = { urgent: 1, busy: 40, idle: 100 };
-const ROUND_MS = 250;
+const ROUND_MS = 400;
 const EXPECTED_CODES = ["not_loaded", "not_replicated"];
 
 function newProcess(world, kind) {

@@ -2,7 +2,7 @@ import { inParallel } from "../../support/http.ts";
 import { runHistory } from "./history.ts";
 
 /** Histories share nothing, so several can wait for Redis at once. */
-const AT_ONCE = 16;
+const AT_ONCE = 32;
 
 export function seedsFrom(first, count) {
   return Array.from({ length: count }, (_, index) => first + index);

@@ -1,0 +1,135 @@
+// kill -9 of each process in the middle of a batch, on one campaign, with MySQL and Kafka.
+import { join } from "node:path";
+import { Consumer, stringDeserializers } from "@platformatic/kafka";
+import { Redis } from "ioredis";
+import { createConnection } from "mysql2/promise";
+import { expect, it } from "vitest";
+import { freePort } from "../../lab/programs/child.ts";
+import { GroupNode } from "../../lab/stack/group-node.ts";
+import { startKafka } from "../../lab/stack/kafka.ts";
+import { startMysql } from "../../lab/stack/mysql.ts";
+import { startRedis } from "../../lab/stack/redis.ts";
+import { scratchFolder } from "../support/fixtures.ts";
+import { GRANTS, offer, until } from "./drills/load.ts";
+import { Network } from "./drills/network.ts";
+import { accountOf, eventsOf, RULES, service, verify } from "./drills/services.ts";
+import { Shoppers } from "./drills/shoppers.ts";
+
+async function startAll(cleanUp) {
+  const folder = cleanUp.use(scratchFolder()).path;
+  const network = cleanUp.adopt(new Network(), (one) => one.close());
+  async function node(name, start) {
+    const where = { name, port: await freePort(), dataDir: join(folder, name) };
+    return new GroupNode(where, () => start(where));
+  }
+  const [redis, mysql] = [await node("redis", startRedis), await node("mysql", startMysql)];
+  const kafka = await node("kafka", startKafka);
+  const config = {
+    redis: { url: `redis://127.0.0.1:${await network.inFrontOf("redis", redis.port)}` },
+    database: { url: `mysql://root@127.0.0.1:${mysql.port}/surgegate` },
+    kafka: { brokers: [`127.0.0.1:${kafka.port}`] },
+    campaigns: { sale: RULES },
+  };
+  const sidecar = await service("sidecar", "sidecar", folder, config);
+  const ledger = await service("ledger", "ledger", folder, config);
+  const all = [redis, mysql, kafka, sidecar, ledger];
+  for (const one of all) cleanUp.defer(() => one.kill());
+  for (const one of all) await one.start();
+
+  const client = cleanUp.adopt(new Redis(redis.port, "127.0.0.1"), (one) => one.disconnect());
+  const decided = async () => Number(await client.hget("campaign:state:{sale}", "seq"));
+  const shoppers = new Shoppers("sale", [sidecar.url]);
+  return { network, config, mysql, kafka, sidecar, ledger, shoppers, decided };
+}
+
+/** Redis has decided, and the sidecar has not heard. */
+async function killSidecar({ network, sidecar, shoppers, decided }) {
+  // On a busy machine a batch may miss its deadline before it is sent.
+  await until(async () => {
+    network.heal();
+    await shoppers.askUntilFinal(shoppers.newPayment());
+    const before = await decided();
+    network.hold((from, to) => from === "redis" && to === "sidecar");
+    await shoppers.sendBatch();
+    return (await decided()) > before;
+  });
+  await sidecar.kill();
+  network.heal();
+  await sidecar.start();
+}
+
+/** Stops the ledger's transaction after it has written its rewards, and before their journal entries. */
+async function killMidTransaction({ config, shoppers }, victim) {
+  const blocker = await createConnection(config.database.url);
+  blocker.on("error", () => {});
+  await blocker.query("lock tables ledger_journal read");
+  await until(async () => {
+    await shoppers.sendBatch();
+    const [threads] = await blocker.query("show processlist");
+    return threads.some(({ Info }) => Info?.startsWith("insert into `ledger_journal`"));
+  });
+  await victim.kill();
+  blocker.destroy();
+  await Promise.all([offer([shoppers], 25), victim.start()]);
+}
+
+/** Frozen first, so that it dies with a batch of events in its socket. */
+async function killKafka({ kafka, shoppers }) {
+  kafka.freeze();
+  await shoppers.spend(shoppers.granted + 100);
+  await kafka.kill();
+}
+
+async function readTopic({ brokers }, count) {
+  const patience = { retries: 100, retryDelay: 200 };
+  const consumer = new Consumer({
+    clientId: "drill",
+    groupId: "drill",
+    bootstrapBrokers: brokers,
+    deserializers: stringDeserializers,
+    ...patience,
+  });
+  const reading = { mode: "earliest", autocommit: false, maxWaitTime: 200 };
+  const events = new Map();
+  for await (const { value } of await consumer.consume({
+    topics: ["surgegate.events"],
+    ...reading,
+  })) {
+    const event = JSON.parse(value);
+    if (events.set(event.event_id, event).size === count) break;
+  }
+  await consumer.close(true);
+  return [...events.values()].toSorted((a, b) => a.sequence - b.sequence);
+}
+
+it("credits every reward once, through kill -9 of everything but Redis", async () => {
+  await using cleanUp = new AsyncDisposableStack();
+  const stack = await startAll(cleanUp);
+  const { shoppers, sidecar, ledger, mysql, kafka, config } = stack;
+  const strikes = [
+    () => killSidecar(stack),
+    () => killMidTransaction(stack, ledger),
+    () => killMidTransaction(stack, mysql),
+    () => readTopic(config.kafka, 1).then(() => killKafka(stack)),
+    // redis#6199: trimming removed entries that were still unacknowledged. The broker is down, the
+    // outbox fills up to the ceiling, and the ledger dies.
+    () => killMidTransaction(stack, ledger),
+  ];
+  for (const strike of strikes) {
+    await shoppers.spend(shoppers.granted + 25);
+    await strike();
+    await shoppers.replay();
+    expect(shoppers.granted).toBeLessThan(GRANTS);
+  }
+  await Promise.all([shoppers.spendTheRest(), kafka.start()]);
+
+  expect(shoppers.granted).toBe(GRANTS);
+  expect(await accountOf(shoppers, sidecar, ledger)).toEqual({
+    ...{ overrun: 0, lost: 0, creditedTwice: 0, stranded: 0, remaining: 0 },
+    credited: GRANTS,
+  });
+  const journal = await eventsOf(ledger);
+  expect(await readTopic(config.kafka, journal.length)).toEqual(journal);
+  const { all, exitCode } = await verify(ledger);
+  expect(exitCode, all).toBe(0);
+}, 900_000);

@@ -1,0 +1,25 @@
+// The shape of every drill's load. It is counted in purchases, so a slow machine only takes longer.
+import { setTimeout as sleep } from "node:timers/promises";
+import { vi } from "vitest";
+
+export const REWARD = 500;
+/** The budget, in grants. It is four seconds of load. */
+export const GRANTS = 1000;
+export const BATCH = 25;
+const BATCH_EVERY_MS = 100;
+
+/** Waits until `check` gives something, and does not throw. */
+export function until(check) {
+  const given = async () => (await check()) || Promise.reject(new Error(`never: ${String(check)}`));
+  return vi.waitFor(given, { timeout: 240_000, interval: 100 });
+}
+
+/** Offers each contender `count` new purchases, 250 a second, whether or not they are answered. */
+export async function offer(contenders, count) {
+  const batches = [];
+  for (let sent = 0; sent < count; sent += BATCH) {
+    batches.push(...contenders.map((contender) => contender.sendBatch()));
+    await sleep(BATCH_EVERY_MS);
+  }
+  await Promise.all(batches);
+}
