@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
 import { call, campaignAt, startBudget } from "../test/support/budget.ts";
 
+import { write } from "./books/writing.ts";
+
 const buy = (transactionSn, amount, userId = "u") => ({ transactionSn, userId, amount });
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
 const PENDING = { outcome: "pending", rewardAmount: 0 };
@@ -67,6 +69,34 @@ it.each([
     stranded: 10_000,
     remaining: 989_700,
   });
+});
+
+it("pays from stranded money what it finds unbooked in an earlier epoch's outbox", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign({ maxPerUser: 300 });
+  await budget.booked(campaign.name);
+  // Holding the books' lock keeps the grant unbooked, while another ledger gives the epoch up.
+  await write(budget.books, async (writing) => {
+    expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
+    (await writing.campaign(campaign.name)).abandonEpoch("missing");
+  });
+
+  await expect.poll(campaign.status).toMatchObject({ granted: 200, stranded: 9800 });
+  expect(await campaign.reward(buy("b", 1000))).toEqual(granted(100));
+});
+
+it("drops the counters of days that no purchase can reach", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign({ timeZone: "UTC", maxPerUserPerDay: 300 });
+  await campaign.reward(buy("a", 1000));
+  await budget.booked(campaign.name);
+  const key = `campaign:counters:{${campaign.name}}`;
+  const live = await budget.redis.hkeys(key);
+  const old = { campaign: campaign.name, name: "2018-12-04|userId|u", value: 5 };
+  await budget.books.db.insertInto("ledger_counters").values(old).execute();
+  await budget.redis.hset(key, old.name, old.value);
+  await budget.addLedger();
+  await expect.poll(() => budget.redis.hkeys(key)).toEqual(live);
 });
 
 it("loses nothing to a script flush, or to a changed budget key", async () => {

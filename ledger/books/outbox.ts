@@ -7,7 +7,7 @@ import {
   type RewardRecord,
 } from "../../budget-sidecar/redis/index.ts";
 import { chunksOf } from "../database/chunks.ts";
-import type { CampaignBook } from "./campaign-book.ts";
+import { type CampaignBook, remainingOf } from "./campaign-book.ts";
 import { REVERSAL, reversedAmong } from "./reversals.ts";
 import { RewardSheet } from "./reward-sheet.ts";
 
@@ -108,21 +108,30 @@ export async function bookEntries(
 }
 
 /**
- * Books what a Redis decided after it was rolled back under the ledger. No ceiling covered it, so it
- * is taken from what remains. Whatever SQL already has is passed over.
+ * Books entries that are off the chain: a deposed master's, or those of a Redis that was rolled back
+ * and went on. It passes over what SQL has, and leaves to reconciliation what `from` cannot pay.
  */
 export async function bookStrays(
   book: CampaignBook,
   entries: OutboxEntry[],
+  from: "stranded" | "remaining",
   creditAfterMs: number,
 ): Promise<void> {
-  const { sheet } = await prepare(book, entries, creditAfterMs);
+  const { row, posting } = book;
+  const { sheet, reversed } = await prepare(book, entries, creditAfterMs);
+  const available = (): number =>
+    from === "stranded" ? row.stranded : remainingOf(row) - (row.ceiling - row.spent);
   for (const { kind, records } of entries) {
     for (const [id, text] of records) {
       const [known, record] = [sheet.get(id), decodeRecord(id, text)];
       const refund = record.refunds.at(-1);
-      if (kind === "grants" && !known) sheet.add(id, record, { from: "remaining", creditAfterMs });
-      if (kind === "refund" && refund) sheet.refund(id, refund, refund.atMs);
+      if (kind === "grants" && !known && record.rewardAmount <= available()) {
+        sheet.add(id, record, { from, creditAfterMs });
+        if (reversed.has(id)) sheet.refund(id, REVERSAL, posting.nowMs);
+      }
+      // A tombstone now would shut out a grant that could not be paid from here.
+      const isRefundable = known !== undefined || record.verdict === "voided";
+      if (kind === "refund" && refund && isRefundable) sheet.refund(id, refund, refund.atMs);
       if (sheet.get(id) !== known) sheet.correct(id, known);
     }
   }

@@ -16,7 +16,7 @@ import { booksId } from "../books/queries.ts";
 import { type Store, write } from "../books/writing.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { reload } from "./reload.ts";
-import { forgetOldCounters, sendCorrections } from "./upkeep.ts";
+import { awaitsCorrections, forgetOldCounters, sendCorrections } from "./upkeep.ts";
 
 /** How long a Redis that looks like a deposed master is left alone. */
 const DEPOSED_GRACE_MS = 30_000;
@@ -140,7 +140,7 @@ export class Keeper {
     const isBooked = await this.#change(row, async (book) => {
       book.row.replid = report.loadedReplid;
       await bookEntries(book, report.entries, this.#rules?.creditAfterMs ?? 0);
-      if (maxUnbooked !== undefined) {
+      if (maxUnbooked !== undefined && !(await awaitsCorrections(book))) {
         book.row.ceiling = nextCeiling(book.row, maxUnbooked, report.wanted);
       }
       return true;
@@ -171,6 +171,8 @@ export class Keeper {
     if (verdict === "fenced" && report.entries.length > 0) {
       await this.#book(row, report);
     } else if (row.seq === 0 && verdict !== "fenced") {
+      // The load wipes the outbox, whose epoch's unseen grants are stranded by now.
+      if (verdict === "outdated") await this.#bookStrays("stranded");
       await reload(this.#ports, this.#scripts, this.#books, row);
     } else if (this.#looksDeposed(row, report)) {
       this.#ports.redis.reconnect();
@@ -209,7 +211,8 @@ export class Keeper {
         .withFormerMaster((redis) => this.#drain(new LedgerScripts(redis, this.#name, newMark)))
         .catch(() => log.info({ campaign: this.#name }, "the former master is out of reach"));
     } else if (verdict === "diverged" || verdict === "outdated") {
-      await this.#bookStrays();
+      // Rolled back in place. The ceiling covers the lost writes, but not those made after.
+      await this.#bookStrays("remaining");
     }
 
     // Abandoning an epoch is safe at any position, but only once.
@@ -226,12 +229,12 @@ export class Keeper {
       log.warn(facts, "Redis may have lost writes: money is stranded, and Redis is being reloaded");
   }
 
-  async #bookStrays(): Promise<void> {
+  async #bookStrays(from: "stranded" | "remaining"): Promise<void> {
     for (let entries = await this.#scripts.strays(0); entries.length > 0;) {
       const page = entries;
       await write(this.#ports, async (writing) => {
         const book = await writing.campaign(this.#name);
-        if (book !== undefined) await bookStrays(book, page, this.#rules?.creditAfterMs ?? 0);
+        if (book !== undefined) await bookStrays(book, page, from, this.#rules?.creditAfterMs ?? 0);
       });
       entries = await this.#scripts.strays(page.at(-1)?.seq ?? 0);
     }

@@ -4,6 +4,7 @@ import {
   type LedgerScripts,
   oldestLiveCounter,
 } from "../../budget-sidecar/redis/index.ts";
+import type { CampaignBook } from "../books/campaign-book.ts";
 import type { Store } from "../books/writing.ts";
 import type { CampaignRow } from "../database/tables.ts";
 
@@ -43,6 +44,13 @@ export async function sendCorrections(
     if (!isApplied) break;
   }
   return queued.length > 0;
+}
+
+/** A new epoch's caps are short of its queued corrections, so it gets no money until they are in. */
+export async function awaitsCorrections({ row, posting }: CampaignBook): Promise<boolean> {
+  if (row.ceiling > 0 || row.last_correction === 0) return false;
+  const queued = posting.trx.selectFrom("ledger_corrections").select("number");
+  return (await queued.where("campaign", "=", row.name).limit(1).execute()).length > 0;
 }
 
 /** Drops some counters of past days and months. Says whether there may be more. */
