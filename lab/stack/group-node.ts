@@ -1,46 +1,20 @@
-import { type Child, signalGroup } from "../programs/child.ts";
+import { type Launch, Part } from "./part.ts";
 
-/** One process of a group, for drills to kill, freeze and start again. */
-export class GroupNode {
+/** A part that the others know by its address. It starts again with the arguments that it first had. */
+export class GroupNode extends Part {
   readonly name: string;
   /** Where the others reach it. */
   readonly port: number;
   readonly dataDir: string;
-  readonly #launch: () => Promise<Child>;
-  #child: Child | undefined;
 
-  constructor(
-    { name, port, dataDir }: { name: string; port: number; dataDir: string },
-    launch: () => Promise<Child>,
-  ) {
-    this.name = name;
-    this.port = port;
-    this.dataDir = dataDir;
-    this.#launch = launch;
+  constructor(where: { name: string; port: number; dataDir: string }, launch: Launch) {
+    super(launch);
+    this.name = where.name;
+    this.port = where.port;
+    this.dataDir = where.dataDir;
   }
 
   get isRunning(): boolean {
-    return this.#child !== undefined;
-  }
-
-  /** With the arguments that it first had, and whatever is in its folder. */
-  async start(): Promise<void> {
-    this.#child ??= await this.#launch();
-  }
-
-  /** kill -9 */
-  async kill(): Promise<void> {
-    const child = this.#child;
-    this.#child = undefined;
-    await child?.stop("SIGKILL");
-  }
-
-  /** It keeps its sockets open and answers nothing, like a hung machine. */
-  freeze(): void {
-    signalGroup(this.#child?.pid ?? 0, "SIGSTOP");
-  }
-
-  thaw(): void {
-    signalGroup(this.#child?.pid ?? 0, "SIGCONT");
+    return this.pid !== undefined;
   }
 }
