@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
+import { gamedayCommand } from "./commands/gameday.ts";
 import { initCommand } from "./commands/init.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
 import { reconcileCommand } from "./commands/reconcile.ts";
@@ -27,6 +28,7 @@ const commands: Command[] = [
   demoCommand(),
   rehearseCommand(),
   simulateCommand(),
+  gamedayCommand(),
   ledgerCommand(),
   reconcileCommand(),
 ];

@@ -28,17 +28,17 @@ export function readCampaign(sidecar: Endpoint, campaign: string): Promise<Campa
   return read(sidecar, `/v1/campaigns/${campaign}`, campaignStatusSchema);
 }
 
-const eventSchema = z.looseObject({
+export const ledgerEventSchema = z.looseObject({
   type: z.string(),
   event_id: z.string(),
   transaction_sn: z.string().optional(),
   reward_amount: z.int().optional(),
 });
 
-export type LedgerEvent = z.output<typeof eventSchema>;
+export type LedgerEvent = z.output<typeof ledgerEventSchema>;
 
 export async function readEvents(ledger: Endpoint): Promise<LedgerEvent[]> {
-  const pageSchema = z.object({ events: z.array(eventSchema), next: z.int() });
+  const pageSchema = z.object({ events: z.array(ledgerEventSchema), next: z.int() });
   const all: LedgerEvent[] = [];
   for (let after = 0; ;) {
     const { events, next } = await read(ledger, `/v1/events?after=${after}`, pageSchema);
@@ -46,4 +46,11 @@ export async function readEvents(ledger: Endpoint): Promise<LedgerEvent[]> {
     all.push(...events);
     after = next;
   }
+}
+
+/** The value of a metric that has no labels. */
+export async function readMetric({ url }: Endpoint, name: string): Promise<number> {
+  const response = await fetch(`${url}/metrics`, { signal: AbortSignal.timeout(30_000) });
+  const line = (await response.text()).split("\n").find((it) => it.startsWith(`${name} `));
+  return Number(line?.slice(name.length));
 }

@@ -70,6 +70,19 @@ describe("a hosted service", () => {
     expect(Object.keys((await get("/openapi.json")).paths)).toEqual(["/echo"]);
   });
 
+  it("wants a token for its metrics once it is told where to listen", async () => {
+    const other = await host(secrets, { host: "127.0.0.2", port: 0 });
+    const status = async (url, headers = {}) => (await fetch(url, { headers })).status;
+    const viewer = { authorization: `Bearer ${tokens.viewer}` };
+    for (const path of ["/metrics", "/openapi.json"]) {
+      expect(await status(service.url + path)).toBe(200);
+      expect(await status(other.url + path)).toBe(401);
+      expect(await status(other.url + path, viewer)).toBe(200);
+    }
+    expect(await status(`${other.url}/readyz`)).toBe(200);
+    await other.stop();
+  });
+
   it("reads a secret from a file", async () => {
     const file = join(folder.path, "tokens");
     writeFileSync(file, `first:viewer:${tokens.viewer}\nsecond:operator:${tokens.all}\n`);

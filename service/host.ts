@@ -7,13 +7,14 @@ import type { Config } from "../contracts/config/config.ts";
 import type { Readiness } from "../contracts/messages/readiness.ts";
 import { type Api, createApi } from "./http/api.ts";
 import { Auth } from "./http/auth.ts";
-import { type Address, listen } from "./http/listen.ts";
+import { type Address, isLoopback, listen } from "./http/listen.ts";
 import { problem, Refusal } from "./http/problem.ts";
 import { createLogger, type Logger } from "./log.ts";
 import { Secrets } from "./secrets.ts";
 import type { LoadedConfig, Service, ServiceContext, StartService } from "./service.ts";
 
 const MAX_BODY_BYTES = 64 * 1024;
+const ANY_LOOPBACK_PORT = { host: "127.0.0.1", port: 0 };
 
 export interface HostOptions {
   name: string;
@@ -67,6 +68,14 @@ function buildApp(service: Service, context: ServiceContext, options: HostOption
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
   app.get("/readyz", (c) => c.json(readiness()));
+  // Metrics show what is left of each budget, so another machine needs a token to read them.
+  if (!isLoopback(options.address ?? ANY_LOOPBACK_PORT)) {
+    app.on(
+      "GET",
+      ["/metrics", "/openapi.json"],
+      context.auth.allow("viewer", "operator", "finance"),
+    );
+  }
   app.get("/metrics", async (c) =>
     c.text(await context.metrics.metrics(), 200, { "content-type": context.metrics.contentType }),
   );
@@ -93,7 +102,7 @@ export async function hostService(
   start: StartService,
   options: HostOptions,
 ): Promise<RunningService> {
-  const { name, loaded, dataDir, address = { host: "127.0.0.1", port: 0 } } = options;
+  const { name, loaded, dataDir, address = ANY_LOOPBACK_PORT } = options;
   const { log = createLogger(name), metrics = new Registry() } = options;
   const secrets = new Secrets(options.environment);
   const context = { loaded, dataDir, secrets, auth: new Auth(secrets), log, metrics };

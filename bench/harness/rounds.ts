@@ -1,11 +1,8 @@
 // Speed is reported as a ratio against a baseline from the same round, because absolute rates on a
 // shared machine move by a factor of two between runs.
+import { median } from "../../lab/statistics.ts";
 
-export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
-}
+export { median };
 
 /**
  * Measures every variant once a round, after one round of warm-up. The order turns each round.

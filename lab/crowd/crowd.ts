@@ -23,6 +23,8 @@ export interface Progress extends Counts {
 
 export interface CrowdOptions extends CrowdShape {
   url: string;
+  /** Where ordinary payments go, if not to `url`: a deployed Worker is not on their route. */
+  coreUrl?: string;
   paths?: Paths;
   /** How long after the last arrival those still there may take to finish. */
   drainSeconds: number;
@@ -100,12 +102,13 @@ export async function playCrowd(options: CrowdOptions): Promise<Summary> {
     onSecond?.({ ...tally.counts, second, latencyP99Ms: tally.takeRecentP99Ms() });
   }, 1000);
 
-  const core = playCorePayments(options, around);
+  const coreSite = new Site(options.coreUrl ?? url);
+  const core = playCorePayments(options, { ...around, site: coreSite });
   await playVisitors(options, around);
   over.abort();
   await core;
   clearTimeout(limit);
   clearInterval(ticker);
-  await around.site.close();
+  await Promise.all([around.site.close(), coreSite.close()]);
   return tally.summary();
 }

@@ -17,6 +17,8 @@ export interface CrowdShape {
   visitMs: number;
   /** The share of those who take a ticket and never come back. */
   noShowShare?: number;
+  /** Everyone after this many is a no-show, as in a line so long that joining it is hopeless. */
+  mostWhoWait?: number;
 }
 
 export interface Purchase {
@@ -48,7 +50,7 @@ export function purchaseAmount(random: Random): number {
 }
 
 export function* planVisits(shape: CrowdShape): Generator<Visit> {
-  const { seed, pages, visitMs, noShowShare = 0 } = shape;
+  const { seed, pages, visitMs, noShowShare = 0, mostWhoWait = Infinity } = shape;
   const random = seededRandom(seed);
   let number = 0;
   for (const atMs of arrivalTimesMs(shape.phases, random)) {
@@ -57,7 +59,7 @@ export function* planVisits(shape: CrowdShape): Generator<Visit> {
       userId: `visitor-${seed}-${++number}`,
       amount: purchaseAmount(random),
       pausesMs: Array.from({ length: pages }, () => (visitMs / pages) * (0.5 + random())),
-      isNoShow: random() < noShowShare,
+      isNoShow: random() < noShowShare || number > mostWhoWait,
     };
   }
 }

@@ -22,6 +22,7 @@ export function describeSummary(summary: Summary): string {
     ["Admitted", summary.admitted],
     ["Purchases completed", summary.purchases],
     ["Gave up", summary.gaveUp],
+    ["Thrown out with a pass", summary.thrownOut],
     ["Called out of order", summary.calledOutOfOrder],
     ["Shop requests failed", `${summary.requestsFailed} of ${summary.requests}`],
     ["Core payments failed", `${summary.coreFailed} of ${summary.corePayments}`],

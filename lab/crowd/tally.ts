@@ -11,6 +11,8 @@ export interface Counts {
   purchases: number;
   /** Left after a page or the checkout kept failing, or because the line had ended. */
   gaveUp: number;
+  /** Requests with a pass that were treated as having none. */
+  thrownOut: number;
   /** Requests to the shop by visitors who had been let in, and how many of them failed. */
   requests: number;
   requestsFailed: number;
@@ -37,6 +39,7 @@ export class Tally {
     admitted: 0,
     purchases: 0,
     gaveUp: 0,
+    thrownOut: 0,
     requests: 0,
     requestsFailed: 0,
     corePayments: 0,

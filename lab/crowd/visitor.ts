@@ -45,8 +45,11 @@ export class Visitor {
     for (let failures = 0; failures < TRIES;) {
       const sentMs = tally.nowMs();
       const answer = await site.ask(path, this.#tokens, send);
-      if (answer.status === 429 && answer.body.join !== undefined) {
-        if (await this.#waitInLine(answer.body.join, answer)) continue;
+      const join = answer.status === 429 ? answer.body.join : undefined;
+      if (this.#isInside && (join !== undefined || answer.status === 403))
+        tally.counts.thrownOut += 1;
+      if (join !== undefined) {
+        if (await this.#waitInLine(join, answer)) continue;
         return undefined;
       }
       // A place in the line is worth more patience than a page.

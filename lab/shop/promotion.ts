@@ -3,6 +3,7 @@ import { createRewardsClient } from "../../client/index.ts";
 import { every } from "../../service/every.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Payment, Payments } from "./payments.ts";
+import { RewardTiming } from "./reward-timing.ts";
 
 export interface Promotion {
   /** Calls `pay`, and returns the payment with its reward. */
@@ -16,12 +17,14 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
     token: context.secrets.key("SURGEGATE_SHOP_TOKEN"),
   });
 
+  const timing = new RewardTiming(context.metrics);
+
   /** The payment has committed, marked `pending`, so a crash from here on loses nothing. */
   async function ask(payment: Payment): Promise<Payment> {
     const { campaign, transactionSn, userId, merchantId, amount, paidAt } = payment;
     if (campaign === null) return payment;
     const purchase = { transactionSn, userId, merchantId, amount, purchasedAt: paidAt };
-    const reward = await rewards.reward(campaign, purchase);
+    const reward = await timing.measure(() => rewards.reward(campaign, purchase));
     payments.recordReward(transactionSn, reward);
     return { ...payment, rewardOutcome: reward.outcome, rewardAmount: reward.rewardAmount };
   }

@@ -1,0 +1,140 @@
+// One running stack, changed the way its operators would change it.
+import { writeFileSync } from "node:fs";
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { startBackend } from "../support/backend.ts";
+import { surgegate } from "../support/cli.ts";
+import { apiOf, send } from "../support/http.ts";
+import { saleRoutes, startTestStack } from "../support/stack.ts";
+
+const giveaway = { currency: "JPY", budget: 100_000, cashback: "20%" };
+const sale = { campaign: "giveaway", admitPerSecond: { fixed: 7 } };
+let backend, stack, settings;
+
+beforeAll(async () => {
+  backend = await startBackend();
+  settings = { backend: backend.url, routes: saleRoutes, rooms: { sale }, campaigns: { giveaway } };
+  stack = await startTestStack(settings);
+});
+beforeEach(() => stack.save(settings));
+afterAll(async () => {
+  await stack.stop();
+  backend.stop();
+});
+
+async function report(command) {
+  const args = ["--json", "--config", stack.files.config, "--data", stack.dataDir];
+  const { stdout, exitCode } = await surgegate([command, ...args]);
+  return { exitCode, ...JSON.parse(stdout) };
+}
+const rate = async () => (await stack.admitter.get("/v1/rooms/sale")).admitPerSecond;
+const budget = async () => (await stack.sidecar.get("/v1/campaigns/giveaway")).budget;
+const statusAt = async (tier, headers = {}) =>
+  (await send(stack.urls[tier], "/sale/x", { headers })).status;
+
+async function restart(name, secrets) {
+  await stack.parts[name].stop();
+  Object.assign(stack.secrets.values, secrets);
+  await stack.parts[name].start();
+}
+
+describe("a change to the config", () => {
+  it("starts from an installation in which doctor finds nothing", async () => {
+    await expect.poll(() => report("doctor")).toMatchObject({ ok: true, exitCode: 0 });
+  });
+
+  it("takes effect live, and status names the tiers that need a redeploy", async () => {
+    stack.save({
+      ...settings,
+      rooms: { sale: { ...sale, admitPerSecond: { fixed: 9 }, passTtl: "20m" } },
+      campaigns: { giveaway: { ...giveaway, budget: 200_000 } },
+      kafka: { brokers: ["127.0.0.1:9"] },
+    });
+    await expect.poll(rate).toBe(9);
+    await expect.poll(budget).toBe(200_000);
+
+    const { tiers } = await report("status");
+    expect(tiers.map(({ tier, action }) => [tier.split(" ")[0], action])).toEqual([
+      ["admitter", null],
+      ["sidecar", null],
+      ["ledger", "restart, for kafka"],
+      ["worker", "redeploy: run surgegate render, then wrangler deploy"],
+      ["envoy", null],
+    ]);
+  });
+
+  it("is rejected whole when any of it is bad, and every service goes on", async () => {
+    await expect.poll(rate).toBe(7);
+    const text = "rooms: { sale: { admitPerSecond: { fixed: 3 } } }\nlimits: { oops: 1 }\n";
+    writeFileSync(stack.files.config, text);
+    for (const service of [stack.admitter, stack.sidecar, stack.ledger]) {
+      await expect.poll(() => service.get("/readyz")).toMatchObject({ configRejected: true });
+    }
+    expect(await rate()).toBe(7);
+    await expect.poll(budget).toBe(100_000);
+  });
+
+  it("to shadow mode refuses nobody and grants nothing, in every tier", async () => {
+    await stack.admitter.post("/v1/rooms/sale/pause");
+    await expect.poll(() => statusAt("edge")).toBe(429);
+    stack.save({ ...settings, mode: "shadow" });
+    await expect.poll(() => statusAt("edge")).toBe(200);
+    await expect.poll(() => statusAt("envoy")).toBe(200);
+
+    const { configVersion } = await stack.admitter.get("/readyz");
+    await expect.poll(() => stack.sidecar.get("/readyz")).toMatchObject({ configVersion });
+    const purchase = { transactionSn: "shadow", userId: "u", amount: 1000 };
+    const ask = async () =>
+      (await stack.sidecar.post("/v1/campaigns/giveaway/rewards", purchase)).body;
+    await expect.poll(ask).toMatchObject({ outcome: "inactive", shadow: { rewardAmount: 200 } });
+
+    stack.save(settings);
+    await expect.poll(() => statusAt("envoy")).toBe(403);
+    await expect.poll(() => statusAt("edge")).toBe(429);
+    await expect
+      .poll(() => stack.sidecar.get("/v1/campaigns/giveaway"))
+      .toMatchObject({ granted: 0 });
+    await stack.admitter.post("/v1/rooms/sale/resume");
+  });
+});
+
+describe("rotating", () => {
+  it("the pass key throws nobody out, and doctor sees a step that was missed", async () => {
+    const oldKey = stack.secrets.values.SURGEGATE_PASS_KEYS;
+    const newKey = `next:${"n".repeat(40)}`;
+    async function admit() {
+      let pass;
+      await expect.poll(async () => (pass = await stack.visitors.enter("/sale/"))).toBeDefined();
+      return { "Surgegate-Pass": pass };
+    }
+    const opensBoth = async (pass) => [await statusAt("edge", pass), await statusAt("envoy", pass)];
+    const oldPass = await admit();
+
+    await restart("envoy", { SURGEGATE_PASS_KEYS: `${newKey},${oldKey}` });
+    expect(await opensBoth(oldPass)).toEqual([200, 200]);
+    await expect
+      .poll(async () => (await report("doctor")).checks.keys[0]?.problem)
+      .toMatch(/the Worker \(sale\) lacks the pass key next:\w+, so a rotation is unfinished/);
+
+    await restart("edge", {});
+    const newPass = await admit();
+    expect(await opensBoth(oldPass)).toEqual([200, 200]);
+    expect(await opensBoth(newPass)).toEqual([200, 200]);
+
+    await restart("envoy", { SURGEGATE_PASS_KEYS: newKey });
+    expect(await statusAt("envoy", newPass)).toBe(200);
+    expect(await statusAt("envoy", oldPass)).toBe(403);
+  });
+
+  it("a token lets both in for a while, and then only the new one", async () => {
+    const [oldToken, newToken] = ["o".repeat(40), "n".repeat(40)];
+    const { SURGEGATE_TOKENS: others } = stack.secrets.values;
+    const nameOf = async (token) =>
+      (await apiOf(stack.urls.admitter, token).get("/v1/whoami")).name;
+    const both = `${others},old:operator:${oldToken},new:operator:${newToken}`;
+
+    await restart("admitter", { SURGEGATE_TOKENS: both });
+    expect([await nameOf(oldToken), await nameOf(newToken)]).toEqual(["old", "new"]);
+    await restart("admitter", { SURGEGATE_TOKENS: `${others},new:operator:${newToken}` });
+    expect([await nameOf(oldToken), await nameOf(newToken)]).toEqual([undefined, "new"]);
+  });
+});
