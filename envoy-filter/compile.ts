@@ -12,10 +12,10 @@ const FLAGS = [
 ].flat();
 
 /** Compiles an entry file, given from the root of the checkout, to a module that Envoy can load. */
-export async function compileFilter(entry: string, moreFlags: string[] = []): Promise<Uint8Array> {
+export async function compileFilter(entry: string): Promise<Uint8Array> {
   let wasm: Uint8Array | undefined;
   const files = [entry, "--baseDir", packageFile("."), "--outFile", "module.wasm"];
-  const { error } = await asc.main([...files, ...FLAGS, ...moreFlags], {
+  const { error } = await asc.main([...files, ...FLAGS], {
     stderr: process.stderr,
     writeFile: (_name, contents) => {
       if (contents instanceof Uint8Array) wasm = contents;

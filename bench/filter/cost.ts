@@ -7,7 +7,7 @@ import { passScript } from "./support/passes.ts";
 import { requestsPerCpuSecond, startRig } from "./support/rig.ts";
 import { cachingRival, plainWasmFilter, rival } from "./support/rivals.ts";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 21);
+const ROUNDS = Number(process.env.ROUNDS ?? 15);
 
 await using rig = await startRig();
 const script = await passScript(rig.folder, 5000);

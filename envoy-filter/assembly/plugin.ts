@@ -121,6 +121,7 @@ export class Plugin {
 
   private refresh(nowMs: f64): void {
     this.allowance.refresh(nowMs);
+    this.classifier.budget.refill();
     this.wallClockAheadMs = host.wallClockMs() - nowMs;
   }
 }

@@ -41,7 +41,7 @@ describe("the shared bucket", () => {
     [1.5, 100, 100],
     [40, 10, 400],
     [5000, 2, 10_000],
-  ])("holds a rate of %s within 2%% under saturation", (rate, seconds, perSecond) => {
+  ])("under saturation passes within a fiftieth of a rate of %s", (rate, seconds, perSecond) => {
     const envoy = shedding(rate);
     drain(envoy);
     const ratio = offer(envoy, { perSecond, seconds }) / (rate * seconds);

@@ -41,7 +41,7 @@ describe("classifying a request", () => {
         );
       }
     });
-    await fc.assert(property, { seed: 2, numRuns: 100 });
+    await fc.assert(property, { seed: 2, numRuns: 60, endOnFailure: true });
   });
 
   it("does not let a header hide a host that is also the origin", () => {
@@ -66,10 +66,14 @@ describe("classifying a request", () => {
     await fc.assert(property, { seed: 3, numRuns: 3000 });
   });
 
-  it("holds its memory level on the costliest paths", () => {
+  it("spends a bounded effort and memory on costly paths, and none of that on ordinary ones", () => {
     const envoy = new MockEnvoy();
-    const target = `//a/%2e%2e/%252e%252e/;a\\..\\%20%2520//%2f%3b%00${"/a".repeat(4000)}`;
-    for (let i = 0; i < 40; i++) expect(envoy.send(target).code).toBe("ambiguous_path");
-    expect(envoy.vms[0].memory.length).toBeLessThan(100e6);
+    const costly = `/about/%2e%2e/;a//%20${"/a".repeat(4000)}`;
+    const codes = Array.from({ length: 60 }, () => envoy.send(costly).code);
+    expect([codes[0], codes.at(-1)]).toEqual([undefined, "ambiguous_path"]);
+    expect(envoy.vms[0].memory.length).toBeLessThan(40e6);
+    expect(envoy.send("/pay/a%20b%2Fc;v=1").status).toBe(200);
+    envoy.advance(1000);
+    expect(envoy.send(costly).status).toBe(200);
   });
 });

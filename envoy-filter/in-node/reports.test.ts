@@ -33,6 +33,14 @@ describe("reports", () => {
     expect(envoy.reports[0].configVersion).toBe("pushed");
   });
 
+  it("come from the config in force again when Envoy drops a newer one", () => {
+    const envoy = new MockEnvoy();
+    envoy.configure(JSON.stringify({ ...settingsFor(), configVersion: "dropped" }));
+    envoy.dropNewest();
+    envoy.advance(5000);
+    expect(envoy.reports.at(-1).configVersion).toBe(settingsFor().configVersion);
+  });
+
   it("put each latency in the contract's bucket, and count overload errors", () => {
     const envoy = new MockEnvoy();
     const times = [0, 1, 39, 40, 1023, 999_999];

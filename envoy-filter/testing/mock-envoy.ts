@@ -44,6 +44,11 @@ export class MockEnvoy {
     return isAccepted;
   }
 
+  /** Envoy lets go of the newest plugin, as when the rest of its listener is rejected. */
+  dropNewest() {
+    this.#plugins.pop();
+  }
+
   /** Starts a request. `reply` is the filter's refusal, if there is one. */
   open(path, headers = {}, { worker = this.#lastId % this.vms.length, hasBody = false } = {}) {
     const vm = this.vms[worker];

@@ -34,8 +34,15 @@ export async function startAdmitter() {
   return Object.assign(admitter, server);
 }
 
-export const managerOf = (bootstrap) =>
-  bootstrap.static_resources.listeners[0].filter_chains[0].filters[0].typed_config;
+/** Sends the target exactly as it is written. */
+export async function send(pool, path, headers) {
+  const response = await pool.request({ method: "GET", path, headers });
+  return {
+    status: response.statusCode,
+    headers: response.headers,
+    body: await response.body.text(),
+  };
+}
 
 /** `edit` changes the parsed Envoy config before the start. `options` go to `startEnvoy`. */
 export async function startSite(input = {}, { handle, edit, wasmPath, ...options } = {}) {
@@ -69,15 +76,7 @@ export async function startSite(input = {}, { handle, edit, wasmPath, ...options
   const pool = new Pool(envoy.url);
   stack.defer(() => pool.destroy());
 
-  /** Sends the target exactly as it is written. */
-  async function get(path, headers = {}, more = {}) {
-    const response = await pool.request({ method: "GET", path, headers, ...more });
-    return {
-      status: response.statusCode,
-      headers: response.headers,
-      body: await response.body.text(),
-    };
-  }
+  const get = (path, headers) => send(pool, path, headers);
   const admin = async (path, method = "GET") =>
     (await fetch(envoy.adminUrl + path, { method })).text();
   const stat = async (name) => Number(/: (\d+)/.exec(await admin(`/stats?filter=${name}$`))?.[1]);

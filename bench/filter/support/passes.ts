@@ -18,8 +18,8 @@ function newPass(): string {
 
 /** Writes a wrk script that sends `count` new passes in turn, and returns its path. */
 export async function passScript(folder: string, count: number): Promise<string> {
-  const passes = join(folder, "passes.txt");
-  const script = join(folder, "passes.lua");
+  const passes = join(folder, `passes-${count}.txt`);
+  const script = join(folder, `passes-${count}.lua`);
   await writeFile(passes, Array.from({ length: count }, newPass).join("\n"));
   await writeFile(
     script,

@@ -2,6 +2,7 @@
 import type { Config } from "../../../contracts/config/config.ts";
 import { passCookieName } from "../../../contracts/config/rooms.ts";
 import { REPORT_PATH } from "../../../contracts/messages/filter.ts";
+import { toAscii } from "../../../contracts/paths/readings.ts";
 import { versionOf } from "../../../service/config/load.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 
@@ -43,7 +44,11 @@ function fixedSettings(config: Config): object {
     format: FORMAT,
     scope: "surgegate",
     originHost: originHost(config),
-    routes: config.routes.map((route) => (requirePass ? route : { ...route, room: undefined })),
+    routes: config.routes.map((route) => ({
+      ...route,
+      path: toAscii(route.path),
+      room: requirePass ? route.room : undefined,
+    })),
     rooms: roomsInUse(config),
   };
 }

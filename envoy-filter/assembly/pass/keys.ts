@@ -1,5 +1,5 @@
 // Mirrors contracts/tokens/keys.ts.
-import { find, isName, trimmed } from "../text/ascii";
+import { find, isName, isVisibleAscii, trimmed } from "../text/ascii";
 import { code } from "../text/bytes";
 import { Hmac } from "./hmac";
 
@@ -23,10 +23,7 @@ export class PassKey {
 }
 
 export function isSecret(text: string): bool {
-  for (let i = 0; i < text.length; i++) {
-    if (text.charCodeAt(i) < code("!") || text.charCodeAt(i) > code("~")) return false;
-  }
-  return text.length >= MIN_SECRET_LENGTH;
+  return text.length >= MIN_SECRET_LENGTH && isVisibleAscii(text);
 }
 
 export function findKey(keys: PassKey[], id: string): PassKey | null {

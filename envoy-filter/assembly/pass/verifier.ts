@@ -54,7 +54,9 @@ export class Verifier {
 
     const key = this.keyNamedBy(token.substring(0, headerEnd));
     if (key === null) return null;
-    const signature = decodeBase64Url(token, claimsEnd + 1, token.length);
+    // The edge's library takes a padded signature too.
+    const end = token.endsWith("=") ? token.length - 1 : token.length;
+    const signature = decodeBase64Url(token, claimsEnd + 1, end);
     if (!key.hmac.verifies(token.substring(0, claimsEnd), signature)) return null;
     return readClaims(decodeBase64Url(token, headerEnd + 1, claimsEnd));
   }

@@ -4,6 +4,7 @@ import { Room } from "../settings/room";
 import { HostReader } from "./hosts";
 import { readingsOf } from "./readings";
 import { fold, FOLDS, isFoldable, Route, RouteClass } from "./route";
+import { WorkBudget } from "./work-budget";
 
 export class Classification {
   routeClass: RouteClass = RouteClass.Core;
@@ -28,6 +29,7 @@ export class Classification {
 }
 
 export class Classifier {
+  readonly budget: WorkBudget = new WorkBudget();
   private readonly hostReader: HostReader;
   private readonly hasFoldableRoute: bool;
 
@@ -42,7 +44,7 @@ export class Classifier {
   classify(request: Request): Classification {
     const result = new Classification();
     const hosts = this.hostReader.readingsOf(request);
-    const paths = readingsOf(request.target);
+    const paths = readingsOf(request.target, this.budget);
     if (paths.length === 0) {
       result.routeClass = this.gatesAny(hosts) ? RouteClass.Ambiguous : RouteClass.Open;
     }

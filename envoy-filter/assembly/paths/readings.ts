@@ -2,6 +2,7 @@
 import { find } from "../text/ascii";
 import { code, TextBuilder } from "../text/bytes";
 import { dotsIn, escapeAt, STEPS } from "./steps";
+import { WorkBudget } from "./work-budget";
 
 const MAX_READINGS = 128;
 const MAX_UNPLAIN_PATH_LENGTH = 8192;
@@ -45,14 +46,17 @@ export function toAscii(path: string): string {
 }
 
 /** Every path that a request target may be taken for, or none when there are too many. */
-export function readingsOf(target: string): string[] {
+export function readingsOf(target: string, budget: WorkBudget): string[] {
   const sent = target.substring(0, find(target, code("?")));
   const path = sent.charCodeAt(0) === code("/") ? sent : `/${sent}`;
   if (isPlain(path)) return [path];
 
+  if (path.length > MAX_UNPLAIN_PATH_LENGTH) return [];
   const readings = [toAscii(path)];
   if (readings[0].length > MAX_UNPLAIN_PATH_LENGTH) return [];
+  budget.startRequest();
   for (let i = 0; i < readings.length; i++) {
+    if (!budget.pay(readings[i])) return [];
     for (let step = 0; step < STEPS.length; step++) {
       const reading = STEPS[step](readings[i]);
       if (!readings.includes(reading)) readings.push(reading);

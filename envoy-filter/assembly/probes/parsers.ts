@@ -2,6 +2,7 @@
 import "../abort";
 import { Hmac } from "../pass/hmac";
 import { readingsOf } from "../paths/readings";
+import { WorkBudget } from "../paths/work-budget";
 import { decodeBase64Url } from "../text/base64url";
 import { Json, Kind } from "../text/json";
 import { parseJson } from "../text/parse-json";
@@ -15,7 +16,7 @@ export function base64Url(text: string): string {
 }
 
 export function readings(target: string): string {
-  return readingsOf(target).join("\uffff");
+  return readingsOf(target, new WorkBudget()).join("\uffff");
 }
 
 function outline(json: Json): string {

@@ -1,6 +1,6 @@
 // The plugin's configuration, which cli/render/envoy/settings.ts writes.
 import { Route, RouteClass } from "../paths/route";
-import { isName, toLowerCase } from "../text/ascii";
+import { isName, isVisibleAscii, toLowerCase } from "../text/ascii";
 import { Json, Kind } from "../text/json";
 import { parseJson } from "../text/parse-json";
 import { Mode, parseMode } from "./mode";
@@ -69,6 +69,7 @@ export class Settings {
   private addRoute(json: Json): void {
     const path = json.get("path").text;
     this.check(path.startsWith("/"), 'a route\'s "path" must start with /');
+    this.check(isVisibleAscii(path), 'a route\'s "path" must be ASCII, with escapes for the rest');
     const roomName = json.get("room").text;
     const room = this.rooms.has(roomName) ? this.rooms.get(roomName) : null;
     this.check(room !== null || !json.has("room"), `the room of ${path} is not under "rooms"`);

@@ -19,6 +19,13 @@ export function isName(text: string, maxLength: i32): bool {
   return text.length > 0 && text.length <= maxLength;
 }
 
+export function isVisibleAscii(text: string): bool {
+  for (let i = 0; i < text.length; i++) {
+    if (text.charCodeAt(i) < code("!") || text.charCodeAt(i) > code("~")) return false;
+  }
+  return true;
+}
+
 /** The value of a hexadecimal digit, or -1. */
 export function hexValue(byte: i32): i32 {
   if (isDigit(byte)) return byte - code("0");

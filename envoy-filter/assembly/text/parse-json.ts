@@ -8,6 +8,12 @@ const MAX_DEPTH = 400;
 const ESCAPES = '"\\/bfnrt';
 const ESCAPED = '"\\/\b\f\n\r\t';
 
+function timesPowerOfTen(number: f64, exponent: f64): f64 {
+  if (exponent === 0 || number === 0) return number;
+  // A positive power of ten is exact, and a negative one is not.
+  return exponent > 0 ? number * Math.pow(10, exponent) : number / Math.pow(10, -exponent);
+}
+
 class Parser {
   private at: i32 = 0;
   private failed: bool = false;
@@ -95,23 +101,30 @@ class Parser {
     return text.finish();
   }
 
+  /** The standard library's parseFloat misreads long numbers with large exponents. */
   private number(): Json {
-    const start = this.at;
-    this.take(code("-"));
-    if (!this.take(code("0"))) this.digits();
-    if (this.take(code("."))) this.digits();
+    const sign: f64 = this.take(code("-")) ? -1 : 1;
+    let digits: f64 = this.take(code("0")) ? 0 : this.digitsAfter(0);
+    let exponent: f64 = 0;
+    if (this.take(code("."))) {
+      const point = this.at;
+      digits = this.digitsAfter(digits);
+      exponent = point - this.at;
+    }
     if (this.take(code("e")) || this.take(code("E"))) {
-      if (!this.take(code("+"))) this.take(code("-"));
-      this.digits();
+      const isNegative = !this.take(code("+")) && this.take(code("-"));
+      exponent += isNegative ? -this.digitsAfter(0) : this.digitsAfter(0);
     }
     const value = new Json(Kind.Number);
-    if (!this.failed) value.number = parseFloat(this.source.substring(start, this.at));
+    value.number = sign * timesPowerOfTen(digits, exponent);
     return value;
   }
 
-  private digits(): void {
+  /** Reads one digit or more, and appends them to those of `number`. */
+  private digitsAfter(number: f64): f64 {
     if (!isDigit(this.peek())) this.failed = true;
-    while (isDigit(this.peek())) this.at++;
+    for (; isDigit(this.peek()); this.at++) number = 10 * number + (this.peek() - code("0"));
+    return number;
   }
 
   private skipSpace(): void {

@@ -1,0 +1,96 @@
+// Faults that other Wasm filters and limiters have had. The long ones are in the drill next door.
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, it } from "vitest";
+import { latencyBucketTopMs } from "../../contracts/messages/filter.ts";
+import { share, sum } from "../testing/config.ts";
+import { routesOf, managerOf } from "../testing/edits.ts";
+import { flood } from "../testing/load.ts";
+import { withPass } from "../testing/passes.ts";
+import { startSite } from "../testing/site.ts";
+
+const samplesOver = (ms, { latency }) =>
+  sum(latency.filter((_, bucket) => latencyBucketTopMs(bucket) >= ms));
+
+describe.concurrent("the filter in Envoy", () => {
+  it("outlasts an admitter that resets, stalls or talks nonsense (envoy 26485)", async ({
+    expect,
+  }) => {
+    await using site = await startSite();
+    const statusOf = async () => (await site.get("/sale/x", withPass())).status;
+    const grant = (changes) =>
+      (site.admitter.answer = (response) => response.end(JSON.stringify(share(changes))));
+    grant({ requestsPerSecond: 1000, validForMs: 1500, fallbackRequestsPerSecond: 0 });
+    await expect
+      .poll(() => site.stat("surgegate_filter_reports_answered_total"))
+      .toBeGreaterThan(0);
+
+    const faults = [
+      (response) => response.destroy(),
+      () => "no answer",
+      (response) => response.writeHead(503).end(JSON.stringify(share())),
+      (response) => response.end("<html>Sign in</html>"),
+      (response) =>
+        response
+          .writeHead(200, { "content-length": 200 })
+          .write('{"requestsPer', () => response.destroy()),
+    ];
+    const failedBefore = await site.stat("surgegate_filter_reports_failed_total");
+    let turn = 0;
+    site.admitter.answer = (response) => faults[turn++ % faults.length](response);
+    await expect.poll(() => turn).toBeGreaterThanOrEqual(faults.length);
+    await expect
+      .poll(() => site.stat("surgegate_filter_reports_failed_total"))
+      .toBeGreaterThanOrEqual(failedBefore + faults.length);
+    await expect.poll(statusOf).toBe(429);
+
+    grant({});
+    await expect.poll(statusOf).toBe(200);
+    expect(site.lines.join()).not.toMatch(/RuntimeError|unreachable/);
+  });
+
+  it("answers each refusal once, and takes none for a latency sample (envoy 28826)", async ({
+    expect,
+  }) => {
+    const handle = (_request, response) => setTimeout(() => response.end(), 200);
+    await using site = await startSite({ limits: { requestsPerSecond: 2 } }, { handle });
+    const request = () => ({ path: "/sale/x", headers: withPass() });
+    const statuses = await flood(site.envoy.url, { request, goOn: (sent) => sent < 300 });
+    expect(statuses[200] + statuses[429]).toBe(300);
+    const counted = { forwarded: { browse: statuses[200] }, shed: { browse: statuses[429] } };
+    await expect.poll(site.totals).toMatchObject(counted);
+    await expect.poll(() => samplesOver(195, site.totals())).toBe(statuses[200]);
+    expect(sum(site.totals().latency)).toBe(statuses[200]);
+  });
+
+  it("names the limit that refused, and its Retry-After is enough (agentgateway 3328)", async ({
+    expect,
+  }) => {
+    const limits = { requestsPerSecond: 1000, perPass: { perSecond: 0.5, burst: 1 } };
+    await using site = await startSite({ limits });
+    async function expectRefusalThenSuccess(headers, code) {
+      let answer;
+      do answer = await site.get("/sale/x", headers());
+      while (answer.status === 200);
+      expect(answer.headers["surgegate-refusal"]).toBe(code);
+      await sleep(answer.headers["retry-after"] * 1000);
+      expect((await site.get("/sale/x", headers())).status).toBe(200);
+    }
+    const greedy = withPass();
+    await expectRefusalThenSuccess(() => greedy, "over_pass_limit");
+
+    site.admitter.answer = (response) =>
+      response.end(JSON.stringify(share({ requestsPerSecond: 0.5, validForMs: 600_000 })));
+    await expect.poll(() => site.stat("surgegate_filter_has_share")).toBe(1);
+    await expectRefusalThenSuccess(withPass, "over_rate_limit");
+  });
+
+  it("counts a timeout as a slow sample and an overload error, on core too", async ({ expect }) => {
+    const edit = (bootstrap) =>
+      routesOf(managerOf(bootstrap)).forEach(({ route }) => (route.timeout = "0.3s"));
+    await using site = await startSite({}, { edit, handle: () => "no answer" });
+    const answers = await Promise.all([site.get("/sale/x", withPass()), site.get("/pay/a")]);
+    expect(answers.map(({ status }) => status)).toEqual([504, 504]);
+    await expect.poll(() => site.totals()?.overloadErrors).toBe(2);
+    expect(samplesOver(290, site.totals())).toBe(2);
+  });
+});
