@@ -46,11 +46,14 @@ export class Duck {
     this.#scratch = scratch;
   }
 
-  static async open(scratch: string, memoryMb = 1200): Promise<Duck> {
+  static async open(scratch: string, memoryMb = 1000): Promise<Duck> {
     const instance = await DuckDBInstance.create(":memory:", {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
       memory_limit: `${memoryMb}MB`,
+      // The planner judges many files by the first, and then holds the large side of a join in
+      // memory. Without these, it holds the right side, where our queries put the small one.
+      disabled_optimizers: "join_order,build_side_probe_side",
       temp_directory: join(scratch, "spill"),
     });
     const duck = new Duck(instance, await instance.connect(), scratch);
@@ -109,10 +112,18 @@ export class Duck {
     appender.closeSync();
   }
 
-  /** Writes what a query gives to a new Parquet file in the scratch folder. */
+  /** Writes what a query gives, in any order, to a new Parquet file in the scratch folder. */
   async save(name: string, query: string): Promise<string> {
     const file = this.scratchFile(`${name}.parquet`);
-    await this.run(`COPY (${query}) TO ${literal(file)} (FORMAT parquet)`);
+    // Keeping rows in order would hold them in memory.
+    await this.run("SET preserve_insertion_order = false");
+    try {
+      await this.run(
+        `COPY (${query}) TO ${literal(file)} (FORMAT parquet, WRITE_BLOOM_FILTER false)`,
+      );
+    } finally {
+      await this.run("RESET preserve_insertion_order");
+    }
     return file;
   }
 

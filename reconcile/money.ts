@@ -1,17 +1,8 @@
 // Money is an integer of the currency's minor unit.
+import { decimalsOf } from "../contracts/currencies.ts";
 
 /** By currency. */
 export type Sums = Record<string, number>;
-
-// ISO 4217. Intl's figures are for display, and differ for some currencies.
-export const WHOLE_CURRENCIES =
-  "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF".split(" ");
-export const THOUSANDTH_CURRENCIES = "BHD IQD JOD KWD LYD OMR TND".split(" ");
-
-export function decimalsOf(currency: string): number {
-  if (WHOLE_CURRENCIES.includes(currency)) return 0;
-  return THOUSANDTH_CURRENCIES.includes(currency) ? 3 : 2;
-}
 
 export function addTo(sums: Sums, currency: string, amount: number): void {
   sums[currency] = (sums[currency] ?? 0) + amount;

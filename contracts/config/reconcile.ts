@@ -109,7 +109,7 @@ export const reconcileSchema = z
     engine: z.enum(["duckdb", "spark"]).default("duckdb").describe("What runs the matching."),
     memoryMb: quantity
       .pipe(z.int().min(256))
-      .default(1200)
+      .default(1000)
       .describe("What DuckDB may hold before it spills to disk."),
     spark: z
       .strictObject({

@@ -57,7 +57,6 @@ export function reconcileSection(folder: string): ReconcileInput {
         totalsRow: "合計",
       },
       paypay: { side: "merchant", format: "paypay", files: at("paypay/*.csv") },
-      late: { side: "merchant", format: "paypay", files: at("late/*.csv") },
     },
   };
 }

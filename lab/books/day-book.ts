@@ -33,6 +33,8 @@ export interface Sale {
   batch: string;
   /** The customer number of a direct debit. */
   customerNumber: string;
+  /** The day of the journal that has it, if that is not the day of the sale. */
+  journalDay?: string;
   platform: Line[];
   journal: Line[];
   bank: Line[];

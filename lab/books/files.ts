@@ -18,6 +18,8 @@ function entries(book: DayBook, side: "platform" | "journal" | "bank", method?: 
 }
 
 const timeOf = ({ sale }: Entry): string => clockAt(Date.parse(sale.payment.paidAt), TIME_ZONE);
+const journalDayOf = ({ journalDay, payment }: Sale): string =>
+  journalDay ?? dayAt(Date.parse(payment.paidAt), TIME_ZONE);
 const total = (lines: { amount: number }[]): number =>
   lines.reduce((sum, it) => sum + it.amount, 0);
 const digits = (value: number, width: number): string => String(value).padStart(width, "0");
@@ -90,11 +92,11 @@ function journals(book: DayBook): Files {
     ...book.sales.map((it) => it.payment.merchantId),
     ...all.map((it) => it.merchantId),
   ]);
-  const days = new Set(book.sales.map((sale) => dayAt(Date.parse(sale.payment.paidAt), TIME_ZONE)));
+  const days = new Set(book.sales.map(journalDayOf));
   for (const merchant of merchants) {
     const isCutOff = book.merchantsWithBrokenJournal.has(merchant);
     for (const day of isCutOff ? [book.day] : days) {
-      const lines = all.filter((it) => it.merchantId === merchant && timeOf(it).startsWith(day));
+      const lines = all.filter((it) => it.merchantId === merchant && journalDayOf(it.sale) === day);
       if (merchant.startsWith("online")) {
         files[`paypay/${merchant}-${day}.csv`] = payPayExport(lines);
         files[`paypay/${merchant}-${day}.csv.control`] = JSON.stringify({
@@ -187,7 +189,7 @@ function accounts(book: DayBook): Files {
   };
 }
 
-export async function writeFiles(folder: string, files: Files): Promise<void> {
+async function writeFiles(folder: string, files: Files): Promise<void> {
   for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), content);
@@ -207,10 +209,4 @@ export async function writeBook(
   const statement = join(folder, `bank/statement-${book.day}`);
   await copyFile(`${statement}.txt`, `${statement}_resent.txt`);
   return closing;
-}
-
-/** A till's rows that come after its journal has. */
-export function writeLateJournal(folder: string, sales: Sale[]): Promise<void> {
-  const lines = sales.map((sale) => ({ ...sale.payment, id: sale.payment.transactionSn, sale }));
-  return writeFiles(folder, { "late/rows.csv": payPayExport(lines) });
 }

@@ -5,7 +5,7 @@ import { type Random, seededRandom } from "../random.ts";
 import { reconcileSection } from "./config.ts";
 import { DayBook, type ShopPayment } from "./day-book.ts";
 import { dropAcknowledgement, plantInRecords, plantInRewards, refund } from "./faults.ts";
-import { TIME_ZONE, writeBook, writeLateJournal } from "./files.ts";
+import { TIME_ZONE, writeBook } from "./files.ts";
 
 const MERCHANTS = ["books", "grocer", "online-games", "online-music", "ramen"];
 const CAMPAIGN = "giveaway";
@@ -73,7 +73,10 @@ export async function writeTwoNights(
     for (let dropped = 0; dropped < 4; dropped++) dropAcknowledgement(second, "reversal_held");
     for (const [name, [sale]] of Object.entries(late))
       second.plant(name, sale?.payment.transactionSn ?? "");
-    await writeLateJournal(folder, Object.values(late).flat());
+    for (const sale of Object.values(late).flat()) {
+      const lateRow = { platform: [], bank: [], journal: sale.platform, journalDay: second.day };
+      second.sales.push({ ...sale, ...lateRow });
+    }
     await writeBook(folder, second, closing);
     return second;
   }

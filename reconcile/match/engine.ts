@@ -44,7 +44,6 @@ async function onDuckDb(
 ): Promise<Tables> {
   const outputs: Tables = {};
   for (const [name, files] of Object.entries(inputs)) await duck.view(name, files);
-  await duck.run("SET preserve_insertion_order = false");
   for (const { name, isTable, query } of steps) {
     signal?.throwIfAborted();
     onStep?.(name);
@@ -55,7 +54,6 @@ async function onDuckDb(
       await duck.run(`CREATE OR REPLACE VIEW ${name} AS ${query}`);
     }
   }
-  await duck.run("RESET preserve_insertion_order");
   onStep?.("done");
   return outputs;
 }

@@ -84,7 +84,10 @@ export class RewardLoader {
       if (reward.outcome !== "granted" || purchase === undefined) return [];
       // A campaign that has left the config has no rules to check against.
       const campaign = this.#campaigns[reward.campaign];
-      const rules = campaign && allowedRewards(campaign, purchase, decidedAtMs);
+      // A lottery's own limits can trim only a win.
+      const inForce =
+        campaign && (reward.lotteryWin ? campaign : { ...campaign, lottery: undefined });
+      const rules = inForce && allowedRewards(inForce, purchase, decidedAtMs);
       const isWhollyRefunded = refunds.some((refund) => refund.amount === undefined);
       return {
         id: reward.transactionSn,

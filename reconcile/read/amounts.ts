@@ -1,5 +1,5 @@
 // Amounts as people and programs write them. Nothing is ever rounded.
-import { decimalsOf } from "../money.ts";
+import { decimalsOf } from "../../contracts/currencies.ts";
 import { quoted, Unreadable } from "./refusal.ts";
 
 export interface AmountStyle {

@@ -105,7 +105,7 @@ export function openOffice(section = {}, rest = {}) {
         .flatMap((name) =>
           readFileSync(join(payoutFolder, name), "utf8").trim().split("\n").slice(1),
         )
-        .map((line) => `${line.split(",")[0]} ${line.split(",").at(-1)}`)
+        .map((line) => line.replaceAll('"', "").replace(/,.*,/, " "))
         .sort(),
 
     report: (run, name) =>

@@ -2,7 +2,8 @@
 --
 -- These three files run unchanged on DuckDB and on Spark. So: plain lower-case names, no division,
 -- every sum cast, STRING for text, no arrays and no backslashes. A TABLE is written out once, and a
--- VIEW is part of each query that reads it. The inputs are described in ../inputs.ts.
+-- VIEW is part of each query that reads it. The smaller side of a join goes on the right.
+-- The inputs are described in ../inputs.ts.
 
 -- The other names by which a journal or a bank knows a payment. One that fits two is no name.
 CREATE TABLE aliases AS

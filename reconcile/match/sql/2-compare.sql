@@ -10,8 +10,7 @@ SELECT i.*, t.needs_bank, t.deposit_fee, t.heard_through, i.day + t.settle_days 
     ELSE CAST(floor((abs(coalesce(i.amount, i.bank_amount)) * t.fee_ppm + t.fee_bias) * 0.000001) AS BIGINT)
       * CASE WHEN i.refund > 0 THEN -1 ELSE 1 END
   END) AS fee,
-  e.class AS earlier_class, e.batch AS earlier_batch, e.net AS earlier_net,
-  e.merchant_amount AS earlier_merchant_amount,
+  e.class AS earlier_class, e.merchant_amount AS earlier_merchant_amount,
   coalesce(e.paid, 0) AS paid_before, coalesce(e.reversed, false) AS was_reversed
 FROM items i
 JOIN methods t ON t.method = i.method
@@ -32,11 +31,14 @@ FROM priced;
 -- What was judged under a name of its own, and has since turned out to be another payment's or a
 -- batch's. Whatever was paid or expected under the old name is taken back.
 CREATE TABLE absorbed AS
+WITH renamed AS (
+  SELECT * FROM earlier
+  WHERE subject = 'payment' AND id IN (SELECT alias FROM aliases UNION ALL SELECT batch FROM batches)
+)
 SELECT e.*
-FROM earlier e
-LEFT JOIN items i ON i.id = e.id AND i.refund = e.refund
-WHERE e.subject = 'payment' AND i.id IS NULL
-  AND e.id IN (SELECT alias FROM aliases UNION ALL SELECT batch FROM batches);
+FROM items i
+RIGHT JOIN renamed e ON e.id = i.id AND e.refund = i.refund
+WHERE i.id IS NULL;
 
 -- A batch's total is carried from night to night, so its settled payments are not read again.
 CREATE VIEW batch_totals AS
@@ -48,7 +50,7 @@ FROM (
   FROM compared WHERE deposit IS NOT NULL
   UNION ALL
   SELECT e.batch, -e.net, e.day, e.method, e.currency, NULL
-  FROM earlier e JOIN items i ON i.id = e.id AND i.refund = e.refund
+  FROM items i JOIN earlier e ON i.id = e.id AND i.refund = e.refund
   WHERE e.subject = 'payment' AND e.batch IS NOT NULL
   UNION ALL
   SELECT batch, -net, day, method, currency, NULL FROM absorbed WHERE batch IS NOT NULL
@@ -107,8 +109,8 @@ SELECT * FROM (
         THEN 'cashback_mismatch'
       WHEN s.refunded > w.refunded AND w.granted > w.taken_back THEN 'reward_not_returned'
     END AS class
-  FROM rewards w
-  LEFT JOIN sales s ON s.id = w.id
+  FROM sales s
+  RIGHT JOIN rewards w ON w.id = s.id
 ) checked
 WHERE class IS NOT NULL
 UNION ALL

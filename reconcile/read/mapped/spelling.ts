@@ -2,7 +2,7 @@
 // parsers that the bank readers use.
 import { messageOf } from "../../../contracts/errors.ts";
 import { type Duck, literal, literals } from "../../duck.ts";
-import { THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES } from "../../money.ts";
+import { THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES } from "../../../contracts/currencies.ts";
 import { parseAmount } from "../amounts.ts";
 import { quoted, Unreadable } from "../refusal.ts";
 import { parseStamp } from "../times.ts";
@@ -11,6 +11,10 @@ import type { Mapping } from "./mapping.ts";
 const REFUSED = "!";
 const MAX_TEXT_CHARS = 255;
 const REMEMBERED_ANSWERS = 100_000;
+
+export function plainWord(word: string): string {
+  return word.normalize("NFKC").trim().toLowerCase();
+}
 
 export function parseId(written: string): string {
   const id = written
@@ -48,7 +52,7 @@ function answering(parse: (...texts: string[]) => string): (...texts: string[]) 
 
 const PARSERS: Record<string, (...texts: string[]) => string> = {
   parse_id: (text = "") => parseId(text),
-  parse_word: (text = "") => text.normalize("NFKC").trim().toLowerCase(),
+  parse_word: (text = "") => plainWord(text),
   parse_amount: (text = "", currency = "", unit = "", mark = "") => {
     if (text.trim() === "") return "";
     const decimals = unit === "minor" ? 0 : undefined;
@@ -89,26 +93,30 @@ function byParser(parser: string, ...texts: string[]): string {
 export function idSql(cell: string): string {
   return `CASE
     WHEN ${cell} = '' THEN NULL
-    WHEN regexp_full_match(${cell}, '[\\w-][\\w:/#@-]{0,200}') THEN ${cell}
+    WHEN strlen(${cell}) <= ${MAX_TEXT_CHARS} AND regexp_full_match(${cell}, '[\\w:/#@-]+') THEN ${cell}
     ELSE ${byParser("parse_id", cell)} END`;
 }
 
-/** The meaning of a cell among the words of each meaning. */
-export function wordSql(cell: string, what: string, words: Record<string, string[]>): string {
-  const meaningOf = (text: string, otherwise: string): string => {
-    const whens = Object.entries(words).map(
-      ([meaning, list]) => `WHEN ${text} IN (${literals(list)}) THEN ${literal(meaning)}`,
-    );
-    return `CASE ${whens.join(" ")} ELSE ${otherwise} END`;
-  };
-  const unknown = `refuse(line, 'the ${what} "' || ${cell} || '" is unknown; ' ||
-    'list it in the source''s ${what === "status" ? "statuses" : "kinds"}')`;
-  return meaningOf(`lower(${cell})`, meaningOf(byParser("parse_word", cell), unknown));
+// DuckDB turns a long IN into a join, which runs for every row even inside a CASE. So: lists.
+const listSql = (values: readonly string[]): string => `[${literals(values)}]`;
+
+/** Where a cell is among some words, from 1, whatever its case or width. NULL if it is none. */
+export function positionSql(cell: string, words: readonly string[]): string {
+  const among = (text: string): string => `list_position(${listSql(words)}, ${text})`;
+  return `coalesce(${among(cell)}, ${among(`lower(${cell})`)},
+    ${among(`substr(parse_word(${cell}, '', '', ''), 2)`)})`;
+}
+
+/** The meaning of a cell, given each word's. `setting` is where a user adds words. */
+export function wordSql(cell: string, meanings: Map<string, string>, setting: string): string {
+  const meaning = `${listSql([...meanings.values()])}[${positionSql(cell, [...meanings.keys()])}]`;
+  const cause = `'"' || ${cell} || '" is unknown; list it in the source''s ${setting}'`;
+  return `coalesce(${meaning}, refuse(line, ${cause}))`;
 }
 
 export function decimalsSql(currency: string): string {
-  return `CASE WHEN ${currency} IN (${literals(WHOLE_CURRENCIES)}) THEN 0
-    WHEN ${currency} IN (${literals(THOUSANDTH_CURRENCIES)}) THEN 3 ELSE 2 END`;
+  return `CASE WHEN ${currency} = 'JPY' OR list_contains(${listSql(WHOLE_CURRENCIES)}, ${currency}) THEN 0
+    WHEN list_contains(${listSql(THOUSANDTH_CURRENCIES)}, ${currency}) THEN 3 ELSE 2 END`;
 }
 
 /** Minor units, or NULL for an empty cell. It reads the columns `currency` and `decimals`. */

@@ -1,0 +1,67 @@
+import { expect, it } from "vitest";
+import { accountStatement } from "../../lab/books/zengin-files.ts";
+import { balance, camt, entry } from "../../reconcile/testing/camt.ts";
+import { DAY, openOffice, sale } from "../../reconcile/testing/office.ts";
+import { surgegate } from "../../test/support/cli.ts";
+
+it("inspects bank files by their content, with no config, and says which control fails", async () => {
+  const office = openOffice();
+  const inspect = (name) =>
+    surgegate(["reconcile", "inspect", name, "--json"], { cwd: office.folder });
+
+  const good = await inspect(
+    office.write("a.xml", accountStatement(DAY, 0, [{ reference: "A", amount: 5 }])),
+  );
+  expect(good).toMatchObject({
+    exitCode: 0,
+    stdout: '{"format":"zengin-03","records":1,"credits":{"JPY":5},"debits":{}}',
+  });
+  const bad = await inspect(
+    office.write("b.txt", camt("053", [balance("OPBD", 0), balance("CLBD", 4), entry(5)])),
+  );
+  expect(bad).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^b\.txt:5: the balance check fails/),
+  });
+  expect(JSON.parse(bad.stdout).records).toBe(1);
+  expect(await inspect(office.write("c.csv", "a,b"))).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("--source NAME"),
+  });
+});
+
+it(
+  "runs a night in any machine's time zone, then shows and resolves its case",
+  { timeout: 600_000 },
+  async () => {
+    const office = openOffice();
+    office.write("surgegate.yaml", JSON.stringify(office.input));
+    const rows = [
+      sale("first", 1, { paidAt: `${DAY} 00:00:00` }),
+      sale("next", 2, { paidAt: `${DAY}T15:00:00Z` }),
+    ];
+    office.platform([...rows, sale("odd", 100)]);
+    const journal = office.journal([...rows, sale("odd", 101)], DAY);
+    const env = { ...office.environment, TZ: "Pacific/Kiritimati" };
+    const command = (...args) => surgegate(["reconcile", ...args], { cwd: office.folder, env });
+
+    expect((await command("inspect", journal, "--source", "tills")).stdout).toContain(
+      "Credits  JPY 104",
+    );
+    const run = await command("--day", DAY, "--json");
+    expect(JSON.parse(run.stdout).runs[0].classes).toMatchObject({
+      matched: { sums: { JPY: 1 } },
+      not_due: { sums: { JPY: 2 } },
+    });
+    expect(run.stderr).toContain(`${DAY}: reading ${journal}`);
+
+    expect((await command("case", "1")).stdout).toMatch(
+      /from +platform\/1001\.csv:4 +pos\/shop\/1002\.csv:4/,
+    );
+    expect((await command("resolve", "pay", "--reason", "why")).exitCode).toBe(2);
+    await command("resolve", "pay", "--class", "amount_mismatch", "--reason", "ours is right");
+    expect(
+      JSON.parse((await command("cases", "--status", "all", "--json")).stdout).cases,
+    ).toMatchObject([{ status: "resolved" }]);
+  },
+);

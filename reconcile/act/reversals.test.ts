@@ -1,0 +1,185 @@
+import { expect, it } from "vitest";
+import { after, counts, csv, DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
+
+const campaigns = { giveaway: { currency: "JPY", budget: 1_000_000, cashback: "20%" } };
+
+function grant(office, ...sales) {
+  const rewards = sales.map(
+    ({ transactionSn, userId, amount, reward = amount / 5, lotteryWin }) => ({
+      purchase: { transactionSn, userId, amount },
+      rewardAmount: reward,
+      lotteryWin,
+      decidedAtMs: Date.parse(`${DAY}T03:00Z`),
+    }),
+  );
+  return office.withBooks((books, config) =>
+    books.bookRewards("giveaway", config.campaigns.giveaway, rewards),
+  );
+}
+
+const totals = (office) => office.withBooks((books) => books.totals("giveaway"));
+const reversed = async (office) =>
+  (await office.events("PaymentReversedEvent")).map((it) => `${it.transaction_sn} ${it.amount}`);
+
+it("reverses a dropped acknowledgement once, with its reward, and opens a case when it turns up", async () => {
+  const office = openOffice({}, { campaigns });
+  const [kept, dropped] = [sale("kept", 1000), sale("dropped", 500)];
+  await grant(office, kept, dropped);
+  office.platform([kept, dropped]);
+  office.journal([kept], DAY);
+  const run = await office.run();
+  expect(run).toMatchObject({
+    reversals: { count: 1, sums: { JPY: 500 } },
+    campaigns: [{ costOfDay: 200, granted: 200 }],
+  });
+
+  // The platform's own record of the credit comes, and so does the sale again.
+  office.platform([dropped, sale("dropped", -500)]);
+  expect(counts(await office.run())).toEqual({ matched: 1, reversed: 2 });
+  expect(office.open()).toEqual([]);
+
+  office.journal([dropped]);
+  await office.run(after(1));
+  expect([office.open(), office.paid()]).toEqual([["late_acknowledgement dropped"], ["kept 1000"]]);
+  await office.resolve("dropped", "pay");
+  await office.run(after(1));
+  expect([office.open(), office.paid()]).toEqual([[], ["dropped 500", "kept 1000"]]);
+  expect([await reversed(office), (await totals(office)).takenBack]).toEqual([
+    ["dropped 500"],
+    100,
+  ]);
+});
+
+it("reverses nothing that it is not sure of", async () => {
+  const named = { side: "merchant", format: "csv", complete: "onArrival" };
+  const sources = {
+    ...SOURCES,
+    daily: { ...named, files: "daily/{merchant}-{day}.csv" },
+    stores: { ...named, files: "stores/{merchant}/{day}-*.csv" },
+  };
+  const office = openOffice({ sources, journalWithin: "0d" });
+  const at = (merchantId) => sale(`at-${merchantId}`, 10, { merchantId });
+  const others = ["unvouched", "stale", "chain", "two-feeds", "sure"].map(at);
+  const doubtful = [
+    sale("0042", 20),
+    sale("refunded", 30),
+    sale("refunded", -30),
+    sale("nobody", 40, { userId: "" }),
+  ];
+  office.platform([
+    ...others,
+    ...doubtful,
+    sale("unsettled", 50, { method: "card" }),
+    sale("pending", 60),
+  ]);
+  office.journal(
+    [sale("42", 20, { status: "completed" }), sale("pending", 60, { status: "processing" })],
+    DAY,
+  );
+  office.journal(
+    [sale("x", 1, { merchantId: "unvouched", status: "failed" })],
+    undefined,
+    "unvouched",
+  );
+  const nothing = csv([], ["transactionSn", "amount", "paidAt"]);
+  office.write(
+    `daily/stale-${DAY}.csv`,
+    csv([{ ...at("stale"), transactionSn: "old", paidAt: after(-1) }]),
+  );
+  office.write(`stores/chain/${DAY}-north.csv`, nothing);
+  office.write(`daily/two-feeds-${DAY}.csv`, nothing);
+  office.journal([], after(-1), "two-feeds");
+  office.write(`daily/sure-${DAY}.csv`, nothing);
+
+  await office.run();
+  expect(await reversed(office)).toEqual(["at-sure 10"]);
+  expect(office.cases()[0].summary).toContain(
+    `it is sent for the day ${DAY}, but its rows are of ${after(-1)}`,
+  );
+});
+
+it("waits for the next day's journal before it reverses a sale near midnight", async () => {
+  const office = openOffice();
+  const paidAt = `${DAY} 23:59:59`;
+  office.platform([sale("slow-till", 100, { paidAt }), sale("dropped", 200, { paidAt })]);
+  office.journal([], DAY);
+  expect(counts(await office.run())).toEqual({ awaiting_journal: 2 });
+
+  office.journal([sale("slow-till", 100, { paidAt: `${after(1)} 00:00:02` })], after(1));
+  await office.run(after(1));
+  expect([office.paid(), await reversed(office)]).toEqual([["slow-till 100"], ["dropped 200"]]);
+});
+
+it.each([{ maxCount: 2 }, { maxSum: 299 }])(
+  "sends the lot to a person past a night's cap of %o",
+  async (reversals) => {
+    const office = openOffice({ reversals });
+    office.journal([], DAY);
+    office.platform([sale("a", 100)]);
+    await office.run();
+    // A second run of the same night has only what the first left of the cap.
+    office.platform([sale("b", 100), sale("c", 100)]);
+    await office.run();
+    expect(office.open()).toEqual(["reversal_held b", "reversal_held c"]);
+
+    await office.resolve("b", "reverse");
+    await office.run(after(1));
+    expect([await reversed(office), office.open()]).toEqual([
+      ["a 100", "b 100"],
+      ["reversal_held c"],
+    ]);
+    expect(office.cases("resolved")[0].trail.map((it) => it.action)).toEqual([
+      "opened",
+      "resolved",
+      "carried_out",
+    ]);
+  },
+);
+
+it("checks cashback against the rules, and pays lost grants from stranded money, once", async () => {
+  const rules = { ...campaigns.giveaway, lottery: { oneIn: 40, max: 900 } };
+  const office = openOffice({}, { campaigns: { giveaway: rules } });
+  const promised = (id, rewardAmount, rewardOutcome = "granted") =>
+    sale(id, 1000, { rewardOutcome, rewardAmount });
+  const lost = [
+    promised("lost", 200),
+    promised("unfunded", 900),
+    promised("greedy", 901),
+    promised("waiting", 200, "pending"),
+  ];
+  const booked = [
+    promised("again", 200),
+    promised("won", 900),
+    promised("short", 199),
+    promised("inflated", 400),
+  ];
+  await grant(
+    office,
+    booked[0],
+    { ...booked[1], reward: 900, lotteryWin: true },
+    { ...booked[2], reward: 199 },
+    { ...booked[3], amount: 2000 },
+  );
+  await office.withBooks((books) => books.strand("giveaway", 500));
+  office.platform([...lost, ...booked]);
+  office.journal([...lost, ...booked], DAY);
+
+  const open = [
+    "cashback_mismatch inflated",
+    "cashback_mismatch short",
+    "lost_grant greedy",
+    "lost_grant unfunded",
+  ];
+  for (const day of [DAY, after(1)]) {
+    await office.run(day);
+    expect(office.open()).toEqual(open);
+    expect(await totals(office)).toMatchObject({ stranded: 300, paidFromStranded: 200 });
+  }
+  expect(
+    office
+      .cases()
+      .slice(2)
+      .map((it) => it.summary.split("; ")[1]),
+  ).toEqual(["that is more than the rules allow", "there is not enough stranded money to pay it"]);
+  expect(office.paid()).toHaveLength(8);
+});

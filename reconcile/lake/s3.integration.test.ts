@@ -1,0 +1,53 @@
+import { HeadObjectCommand, ListObjectsV2Command } from "@aws-sdk/client-s3";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { startS3 } from "../../lab/stack/s3.ts";
+import { scratchFolder } from "../../test/support/fixtures.ts";
+import { after, DAY, openOffice, sale } from "../testing/office.ts";
+import { S3Lake } from "./s3.ts";
+
+const folder = scratchFolder();
+let s3;
+beforeAll(async () => {
+  s3 = await startS3(folder.path);
+  for (const [name, value] of Object.entries(s3.credentials)) vi.stubEnv(name, value);
+}, 600_000);
+afterAll(async () => {
+  await s3?.stop();
+  folder.remove();
+});
+
+it("carries a sale from one night to the next in a bucket, encrypted by the server", async () => {
+  const office = openOffice({ lake: { s3: { ...s3.settings, prefix: "nights" } } });
+  office.environment = {};
+  office.platform([sale("a", 100), sale("late", 200)]);
+  office.journal([sale("a", 100)]);
+  await office.run();
+  office.journal([sale("a", 100), sale("late", 200)]);
+  await office.run(after(1));
+  expect(office.paid()).toEqual(["a 100", "late 200"]);
+
+  const { Contents } = await s3.client.send(
+    new ListObjectsV2Command({ Bucket: "lake", Prefix: "nights/" }),
+  );
+  expect(Contents.filter(({ Key }) => /source-\d\.parquet$/.test(Key))).toHaveLength(3);
+  for (const { Key } of Contents) {
+    expect(await s3.client.send(new HeadObjectCommand({ Bucket: "lake", Key }))).toMatchObject({
+      ServerSideEncryption: "AES256",
+    });
+  }
+  await expect(office.run(DAY, { dataDir: `${office.dataDir}-lost` })).rejects.toThrow(
+    "has runs unknown to",
+  );
+});
+
+it("never replaces an object, and takes no missing bucket for an empty lake", async () => {
+  using lake = new S3Lake({ ...s3.settings, prefix: "once" });
+  expect([
+    await lake.put("a", import.meta.filename),
+    await lake.put("a", import.meta.filename),
+  ]).toEqual([true, false]);
+  using elsewhere = new S3Lake({ ...s3.settings, bucket: "no-such-bucket", prefix: "" });
+  await expect(elsewhere.get("a", `${folder.path}/a`)).rejects.toThrow(
+    "cannot read s3://no-such-bucket/a",
+  );
+});

@@ -1,0 +1,68 @@
+import { expect, it, vi } from "vitest";
+import { writeTwoNights } from "../../lab/books/two-nights.ts";
+import { sparkPython } from "../../lab/programs/spark.ts";
+import { parquet } from "../duck.ts";
+import { after, DAY, openOffice } from "../testing/office.ts";
+
+const compared = vi.hoisted(() => new Map());
+
+// A night that runs on Spark first runs on DuckDB, from the same inputs.
+vi.mock("./engine.ts", async (original) => {
+  const { runStages } = await original();
+  async function onBoth(matching) {
+    if (matching.config.engine === "duckdb") return runStages(matching);
+    const ours = await runStages({ ...matching, config: { engine: "duckdb" } });
+    const theirs = await runStages(matching);
+    for (const table of Object.keys(ours)) {
+      const rowsOf = (tables) => matching.duck.all(`FROM ${parquet(tables[table])} ORDER BY ALL`);
+      compared.set(table, { duckDb: await rowsOf(ours), spark: await rowsOf(theirs) });
+    }
+    return theirs;
+  }
+  return { runStages: onBoth };
+});
+
+it(
+  "gives the same rows on Spark as on DuckDB, in every table",
+  { timeout: 1_200_000 },
+  async () => {
+    const office = openOffice();
+    const nights = await writeTwoNights(office.folder, 3, DAY, 500);
+    office.input = nights.config;
+    const book = ({ rewards }) =>
+      office.withBooks((books, config) =>
+        books.bookRewards("giveaway", config.campaigns.giveaway, rewards),
+      );
+    await book(nights.first);
+    await office.run();
+    await office.resolve(nights.toDismiss, "dismiss");
+    await office.resolve(
+      nights.first.planted.find((it) => it.class === "fee_mismatch").subject,
+      "pay",
+    );
+    await book(await nights.writeSecond());
+
+    // The second night has every class: its own, and the first night's open cases.
+    const settings = {
+      "spark.sql.shuffle.partitions": "2",
+      "spark.sql.codegen.wholeStage": "false",
+    };
+    Object.assign(office.input.reconcile, {
+      engine: "spark",
+      spark: { python: await sparkPython(), settings },
+    });
+    expect(await office.run(after(1))).toMatchObject({ engine: "spark", cases: { opened: 6 } });
+
+    for (const [table, { duckDb, spark }] of compared) expect(spark, table).toEqual(duckDb);
+    const classes = (table) => new Set(compared.get(table).spark.map((row) => row.class));
+    expect(classes("results").size).toBeGreaterThanOrEqual(17);
+    expect(classes("reward_results").size).toBe(4);
+  },
+);
+
+it("says what Spark needs when it cannot start", async () => {
+  const office = openOffice({ engine: "spark", spark: { python: "no-such-python" } });
+  await expect(office.run()).rejects.toThrow(
+    "reconcile.spark.python must name a Python with pyspark",
+  );
+});

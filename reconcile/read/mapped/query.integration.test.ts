@@ -1,0 +1,59 @@
+import { createConnection } from "mysql2/promise";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { startMysql } from "../../../lab/stack/mysql.ts";
+import { scratchFolder } from "../../../test/support/fixtures.ts";
+import { after, DAY, openOffice, sale, SOURCES } from "../../testing/office.ts";
+
+const folder = scratchFolder();
+let mysql;
+beforeAll(async () => {
+  mysql = await startMysql({ dataDir: folder.path });
+}, 600_000);
+afterAll(async () => {
+  await mysql?.stop();
+  folder.remove();
+});
+
+it("queries the platform's payments, makes up a night that failed, and reverses in a MySQL ledger", async () => {
+  const url = await mysql.database("platform");
+  const connection = await createConnection({ uri: url, multipleStatements: true });
+  await connection.query(`
+    SET time_zone = '+00:00';
+    CREATE TABLE payments (id BIGINT UNSIGNED, user_id TEXT, amount DECIMAL(12, 2), paid_at TIMESTAMP(3), note TEXT);
+    INSERT INTO payments VALUES
+      (1, 'ann', 1, '2026-11-30 14:59:59', 'the day before'),
+      (18446744073709551614, 'ann', 100, '2026-11-30 15:00:00', 'a "quoted",\\nnote'),
+      (18446744073709551615, 'ボブ', 200, '2026-12-01 03:00:00.5', NULL),
+      (7, 'ann', 300, '2026-12-01 16:00:00', 'after midnight, so both nights ask for it')`);
+  await connection.end();
+
+  const payments = {
+    format: "sql",
+    query:
+      "SELECT id AS transaction_sn, user_id, amount, paid_at, note FROM payments WHERE paid_at >= :from AND paid_at < :to",
+    defaults: { merchantId: "shop", method: "wallet" },
+  };
+  const office = openOffice(
+    { sources: { ...SOURCES, payments } },
+    { database: { url: mysql.url } },
+  );
+  office.journal([sale("18446744073709551614", 100)], DAY);
+  office.journal([sale("7", 300, { paidAt: after(1) })], after(1));
+
+  office.environment.SURGEGATE_PAYMENTS_URL = url.replace("root@", "root:wrong-password@");
+  const { files } = await office.run();
+  expect(files[0]).toMatchObject({
+    outcome: "refused",
+    cause: expect.stringContaining("the query failed: Access denied"),
+  });
+  expect(JSON.stringify(files)).not.toContain("wrong-password");
+
+  office.environment.SURGEGATE_PAYMENTS_URL = url;
+  await office.run();
+  expect(office.paid()).toEqual(["18446744073709551614 100"]);
+  await office.run(after(1));
+  expect([office.paid(), office.open()]).toEqual([["18446744073709551614 100", "7 300"], []]);
+  expect(await office.events("PaymentReversedEvent")).toMatchObject([
+    { transaction_sn: "18446744073709551615", user_id: "ボブ", amount: 200 },
+  ]);
+});

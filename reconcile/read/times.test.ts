@@ -1,0 +1,46 @@
+import { expect, it } from "vitest";
+import { parseStamp } from "./times.ts";
+
+it.each([
+  "2026/12/30 15:05",
+  "2026.12.30 15:05:00.123",
+  "２０２６／１２／３０　１５：０５",
+  "2026年12月30日(水) 15時05分",
+  "令和8年12月30日 午後3:05",
+  "R8.12.30 15:05",
+  "20261230150500",
+  "20261230 150500",
+  "30/12/2026 15:05",
+  "12/30/2026 3:05 PM",
+  "Wed, 30 Dec 2026 15:05:00",
+  "December 30th, 2026 at 3:05pm",
+  "30-Dec-26 15:05",
+])("reads %s", (text) => {
+  expect(parseStamp(text)).toEqual({ day: "2026-12-30", time: "15:05:00" });
+});
+
+it.each([
+  ["2026-07-01T00:05Z", "+00:00"],
+  ["2026-07-01 12:05 AM JST", "+09:00"],
+  ["2026-07-01 0:05 -0330", "-03:30"],
+  ["2026-07-01 00:05 America/New_York", "-04:00"],
+])("reads the zone of %s", (text, offset) => {
+  expect(parseStamp(text)).toEqual({ day: "2026-07-01", time: "00:05:00", offset });
+});
+
+it.each([
+  ["05/03/2026", "ambiguous: it may be 2026-03-05 or 2026-05-03"],
+  ["26/12/01", "ambiguous"],
+  ["2026-02-30", "not a date"],
+  ["46386", "spreadsheet's day number"],
+  ["2026-12-30 24:00", "no such time"],
+  ["2026-12-30 10:00 CST", "not an offset or a time zone"],
+])("refuses %s", (text, cause) => {
+  expect(() => parseStamp(text)).toThrow(cause);
+});
+
+it("lets dateOrder settle an ambiguous date", () => {
+  expect(parseStamp("05/03/2026", "dmy").day).toBe("2026-03-05");
+  expect(parseStamp("05/03/2026", "mdy").day).toBe("2026-05-03");
+  expect(parseStamp("261201", "ymd").day).toBe("2026-12-01");
+});
