@@ -3,13 +3,15 @@
 // No-shows need no signal of their own: the load is per pass issued.
 import { z } from "zod";
 import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
-import { clamp, mean, remember, sumOf } from "../numbers.ts";
+import { clamp, mean, remember, sum, sumOf } from "../numbers.ts";
 import type { Timing } from "./inputs.ts";
 import { RECENT_SECONDS } from "./load.ts";
 
 const OLDEST_SECONDS = 900;
 /** What a visit is taken to cost until the site has shown otherwise. */
 const GUESSED_VISIT_UNITS = 12;
+/** Fewer passes than this may be a few testers or bots, who say little about a crowd. */
+const TRUSTED_PASSES = 50;
 
 /** The filter's last bin has no end, and is left out. */
 const BINS = PASS_AGE_BINS.slice(1).map((to, bin) => ({ from: PASS_AGE_BINS[bin] ?? 0, to }));
@@ -54,11 +56,13 @@ export function learnLoadByAge(state: ForecastState, unitsByAge: number[], timin
 function loadByAge(state: ForecastState, timing: Timing): (Bin & { perPass: number })[] {
   const guessWeight = 3 * timing.memory;
   const even = GUESSED_VISIT_UNITS / timing.visit;
+  const issued = sum(state.issued);
+  const trust = issued ** 2 / (issued ** 2 + TRUSTED_PASSES ** 2);
   let younger = 1;
   return BINS.map((bin, index) => {
     const { units = 0, passes = 0 } = state.bins[index] ?? {};
-    const guess = bin.from < timing.visit ? Math.max(younger, even) : 0;
-    younger = (units + guessWeight * guess) / (passes + guessWeight);
+    const guess = bin.from < timing.visit ? even + trust * Math.max(0, younger - even) : 0;
+    younger = (trust * units + guessWeight * guess) / (trust * passes + guessWeight);
     return { from: bin.from, to: bin.to, perPass: younger };
   });
 }

@@ -13,6 +13,8 @@ const GROWTH_AFTER_LONE_HIT = 0.12;
 const ACCELERATION = 0.002;
 /** A knee that has grown this far past its hit no longer says anything. */
 const FORGOTTEN = 4;
+/** Under this load a few slow requests move the P99, so a knee takes more evidence. */
+const SMALL_UNITS = 100;
 
 export const kneeStateSchema = z.object({
   /** Null until latency has set a limit. */
@@ -25,6 +27,8 @@ export const kneeStateSchema = z.object({
    */
   hit: z.enum(["sudden", "lone", "repeated"]).default("lone"),
   calmSeconds: z.number().default(0),
+  /** Seconds in a row with the rate at its least, although latency was on target. */
+  starvedSeconds: z.number().default(0),
 });
 
 export type KneeState = z.output<typeof kneeStateSchema>;
@@ -35,19 +39,26 @@ export function hitKnee(state: KneeState, latency: Latency, load: Load): void {
   else state.hit = load.recent < 1.25 * state.hitUnits ? "repeated" : "lone";
   state.hitUnits = load.recent;
   state.units = BACK_OFF * load.recent;
+  state.starvedSeconds = 0;
   state.calmSeconds = 0;
 }
 
+const isOnTarget = ({ calmP99Ms, targetMs }: Latency): boolean => (calmP99Ms ?? 0) <= targetMs;
+
 /** Latency is over the aim, or a known knee has given a hot second that was no stall. */
-function isTouching(state: KneeState, { headroom, hotSeconds, throughput }: Latency): boolean {
+function isTouching(state: KneeState, latency: Latency, load: Load): boolean {
+  if (load.sustained < SMALL_UNITS) return !isOnTarget(latency);
+  const { headroom, hotSeconds, throughput } = latency;
   return headroom === 0 || (state.units !== null && hotSeconds > 0 && throughput > 0.8);
 }
 
-/** The backend carries the very load that it failed at, at idle latency. */
+/** The backend calmly carries the very load that it failed at, so load was not the cause. */
 function isDisproved(state: KneeState, latency: Latency, load: Load, timing: Timing): boolean {
   const noise = 2 * Math.sqrt(state.hitUnits);
   const carried = state.calmSeconds >= timing.settle && load.sustained >= state.hitUnits - noise;
-  return state.hit === "sudden" && carried && latency.headroom > 0.85;
+  if (!carried) return false;
+  if (state.hit === "sudden" && latency.headroom > 0.85) return true;
+  return state.starvedSeconds >= 1.5 * timing.settle && state.hitUnits < SMALL_UNITS;
 }
 
 /** Units a second. The square root matters only on small sites, where a hit may be mere noise. */
@@ -58,8 +69,15 @@ function growth(units: number, state: KneeState, latency: Latency, timing: Timin
 }
 
 /** For each second without trouble. */
-export function probeKnee(state: KneeState, latency: Latency, load: Load, timing: Timing): void {
-  if (isTouching(state, latency)) {
+export function probeKnee(
+  state: KneeState,
+  latency: Latency,
+  load: Load,
+  timing: Timing,
+  isRateLeast: boolean,
+): void {
+  state.starvedSeconds = isRateLeast && isOnTarget(latency) ? state.starvedSeconds + 1 : 0;
+  if (isTouching(state, latency, load)) {
     const touched = Math.min(state.units ?? Infinity, load.sustained);
     state.units = touched * (1 - SHRINK / timing.settle);
     state.hitUnits = load.sustained;

@@ -13,7 +13,7 @@ function lawWith(settings = {}, state = coldState()) {
   const policy = policyFrom(loadedConfig({ rooms: { sale: {} }, ...settings }).config);
   let decision = null;
   function play(seconds, second = {}) {
-    const { asked = 100, latencyMs = 8, cpu, silent, hanging, waiting = 500 } = second;
+    const { asked = 100, latencyMs = 8, cpu, silent, hanging, waiting = 500, issued } = second;
     for (let at = 0; at < seconds; at++) {
       const browse = Math.round(Math.min(asked, decision?.brakeUnits ?? Infinity));
       const traffic = {
@@ -28,7 +28,7 @@ function lawWith(settings = {}, state = coldState()) {
       const seen = {
         traffic: silent ? null : traffic,
         signals: cpu === undefined ? [] : [{ ...signal, value: cpu }],
-        issuedPerSecond: Math.min(asked / 4, decision?.admitPerSecond ?? 0),
+        issuedPerSecond: issued ?? Math.min(asked / 4, decision?.admitPerSecond ?? 0),
         arrivalsPerSecond: waiting / 10,
         waiting,
       };
@@ -57,6 +57,14 @@ describe("latency", () => {
       }
     },
   );
+
+  it("does not let a quiet site's noise starve the line for good", () => {
+    const play = lawWith();
+    play(20, { asked: 30 });
+    expect(play(10, { asked: 30, latencyMs: 32 }).admitPerSecond).toBeGreaterThanOrEqual(10);
+    expect(play(3, { asked: 30, latencyMs: 128 }).admitPerSecond).toBe(1);
+    expect(play(30, { asked: 30, latencyMs: 32 }).admitPerSecond).toBeGreaterThanOrEqual(10);
+  });
 
   it("sheds nothing for one slow second", () => {
     const play = lawWith();
@@ -167,6 +175,12 @@ it("with requirePass: false, sheds for a signal, and stops when it falls", () =>
   expect(shedding.brakeUnits).toBeLessThan(900);
   expect(shedding.reason).toBe("tidb-cpu is 90%, over 65%");
   expect(play(40, { asked: 1000, cpu: 0.3 }).brakeUnits ?? Infinity).toBeGreaterThan(1000);
+});
+
+it("does not judge a crowd by five busy testers", () => {
+  const play = lawWith({ rooms: { sale: { admitPerSecond: { start: 50 } } } });
+  play(1, { asked: 30, issued: 5 });
+  expect(play(10, { asked: 30, issued: 0 }).admitPerSecond).toBeGreaterThanOrEqual(50);
 });
 
 it("admits nobody whom limits.requestsPerSecond would shed", () => {

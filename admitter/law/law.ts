@@ -64,7 +64,8 @@ function learn(
   const wasOpen = state.brake.overloads === 0;
   workBrake(state.brake, latency, load, policy);
   if (wasOpen && state.brake.overloads > 0) hitKnee(state.knee, latency, load);
-  if (!inTrouble(state)) probeKnee(state.knee, latency, load, timing);
+  const isRateLeast = state.rate === policy.rate.min && !policy.shedsAlone;
+  if (!inTrouble(state)) probeKnee(state.knee, latency, load, timing, isRateLeast);
   state.signals = signals.flatMap((signal) => {
     const known = state.signals.find(({ name }) => name === signal.name);
     return learnSignal(known, signal, state.loads, timing) ?? [];

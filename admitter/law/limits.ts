@@ -24,8 +24,8 @@ export interface Findings {
   rateUnder: RateUnder;
 }
 
-/** Lets an idle site get going. */
-const SLOW_START_UNITS = 100;
+/** Lets an idle site get going. A tiny one says so with a low starting rate, and gets less. */
+const HEAD_START = { mostUnits: 100, unitsPerStartRate: 10 };
 /** Leaves room for bursts under `limits.requestsPerSecond`. */
 const REQUEST_LIMIT_USE = 0.95;
 
@@ -65,7 +65,11 @@ function requestLimit({ traffic, load, rateUnder }: Findings, policy: Policy): L
  */
 function slowStart({ load, latency, rateUnder }: Findings, policy: Policy): Limit {
   const growth = 0.3 * latency.headroom + 1.4 * latency.headroom ** 8;
-  const ceilingUnits = SLOW_START_UNITS + load.recent * (1 + growth);
+  const headStart = Math.min(
+    HEAD_START.mostUnits,
+    HEAD_START.unitsPerStartRate * policy.rate.start,
+  );
+  const ceilingUnits = headStart + load.recent * (1 + growth);
   const rate = Math.max(policy.rate.start, rateUnder(ceilingUnits));
   return { rate, cause: "slowStart", reason: reasons.slowStartReason(latency), ceilingUnits };
 }

@@ -3,7 +3,8 @@ import { randomSite } from "../../lab/simulator/random-site.ts";
 import { FIGURES } from "../../lab/simulator/report/figures.ts";
 import { isGood } from "../../lab/simulator/score.ts";
 import { simulate } from "../../lab/simulator/simulate.ts";
-import { median, printFigure } from "../harness/rounds.ts";
+import { median } from "../../lab/statistics.ts";
+import { printFigure } from "../harness/rounds.ts";
 
 const FIRST_SEED = Number(process.argv[2] ?? 10_001);
 const SITES = 100;
