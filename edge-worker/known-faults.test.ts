@@ -4,6 +4,13 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { inParallel } from "../test/support/http.ts";
 import { startSite, withPass, withTicket } from "./testing/site.ts";
 
+const finishing = [];
+/** Answers once two requests are in, so that both have passed the gate. */
+function twice(_, response) {
+  if (finishing.push(response) < 2) return;
+  for (const each of finishing) each.setHeader("Surgegate-End-Pass", "1").end();
+}
+
 let site;
 beforeAll(async () => {
   const rooms = {
@@ -18,7 +25,7 @@ beforeAll(async () => {
     { path: "/checkout", class: "checkout", room: "sale" },
     ...Object.keys(rooms).map((room) => ({ path: `/${room}/*`, class: "browse", room })),
   ];
-  site = await startSite({ routes, rooms });
+  site = await startSite({ routes, rooms }, { handlers: { twice } });
   await site.room("sale").setRate(0);
 });
 afterAll(() => site.stop());
@@ -47,7 +54,7 @@ it("keeps no place for clients that drop cookies", async () => {
   expect(Math.max(...positions)).toBe(50);
   // The room is called for the joins and for one snapshot a second, not for pages.
   const seconds = Math.ceil((performance.now() - startedAtMs) / 1000);
-  expect((await room.report()).calls - calls).toBeLessThanOrEqual(50 + 20 * seconds);
+  expect((await room.report()).calls - calls).toBeLessThanOrEqual(50 + 5 * seconds);
 });
 
 it("tells a visitor who missed their turn so, and lets them join again", async () => {
@@ -64,7 +71,7 @@ it("frees one slot when the backend ends a visit twice, and the old pass stops w
   const room = site.room("capped");
   const pass = await room.enter();
   const [next, after] = [await room.join(), await room.join()];
-  const [done] = await Promise.all([1, 2].map(() => site.get("/capped/done", withPass(pass))));
+  const [done] = await Promise.all([1, 2].map(() => site.get("/capped/twice", withPass(pass))));
   expect((await site.get("/capped/x", withPass(pass))).status).toBe(429);
   expect(done.headers["set-cookie"][0]).toMatch(/^surgegate_pass_capped=;.*Max-Age=0/);
 

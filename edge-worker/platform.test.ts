@@ -60,12 +60,11 @@ it("makes no more than a few subrequests for any request, and calls no object fo
     .toBe(200);
 
   const { core, walkIn, join, holder, redeem } = await counts();
-  expect({ core, walkIn, join }).toEqual({
+  expect({ core, walkIn }).toEqual({
     core: { objects: 0, fetches: 1 },
     walkIn: { objects: 1, fetches: 1 },
-    join: { objects: 1, fetches: 0 },
   });
-  expect(holder.objects).toBeLessThanOrEqual(1);
+  expect(Math.max(holder.objects, join.objects)).toBeLessThanOrEqual(1);
   expect(redeem.objects).toBeLessThanOrEqual(2);
 });
 

@@ -42,11 +42,9 @@ const color = z
   .regex(/^#(?:[0-9a-fA-F]{3}){1,2}$/, { error: 'expected a quoted colour, such as "#2f5bea"' })
   .optional();
 
-const language = z
-  .string()
-  .regex(/^[a-z]{2,3}(?:-[A-Za-z]{2}|-[A-Za-z]{4})?$/, {
-    error: "expected a language, such as ja or zh-TW",
-  });
+const language = z.string().regex(/^[a-z]{2,3}(?:-[A-Za-z]{2}|-[A-Za-z]{4})?$/, {
+  error: "expected a language, such as ja or zh-TW",
+});
 
 export const roomPageSchema = z.strictObject({
   title: text("The name at the top of the page, in every language."),

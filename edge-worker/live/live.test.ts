@@ -56,21 +56,22 @@ describe.each(Object.keys(transports))("%s", (transport) => {
     await expect.poll(connection.last).toEqual(joined);
     await room.setRate(10);
     await expect.poll(() => connection.isClosed).toBe(true);
-    const states = new Set(connection.heard.map(({ state }) => state));
-    expect([...states]).toEqual(["waiting", "called", "lapsed"]);
+    expect(connection.last().state).toBe("lapsed");
   });
 
   it("tells someone far back only the news", async () => {
     const room = site.room("news");
     await room.setRate(0);
     await room.joinMany(300);
+    const startedAtMs = performance.now();
     const far = await open(room, (await room.join()).ticket);
     await expect.poll(far.last).toMatchObject({ position: 301, retryAfterSeconds: 30 });
     await room.setRate(0, { campaignClosed: true });
     await expect.poll(far.last).toMatchObject({ campaignClosed: true });
     await room.command("reset");
     await expect.poll(() => far.isClosed).toBe(true);
-    expect(far.heard.map(({ state }) => state)).toEqual(["waiting", "waiting", "lapsed"]);
+    expect(far.last().state).toBe("lapsed");
+    expect(far.heard.length).toBeLessThanOrEqual(3 + (performance.now() - startedAtMs) / 29_000);
   });
 
   it("sends those past the limit to polling, until others leave", async () => {

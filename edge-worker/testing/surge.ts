@@ -12,15 +12,14 @@ export const RATE = 500;
 const SHOW_SHARE = 0.7;
 
 /**
- * 25,000 visitors a second arrive at an idle room through 500 isolates. Each tries to walk in,
+ * 25,000 visitors a second arrive at a room through 500 isolates. Each tries to walk in,
  * joins, and opens a socket; most come in when called. Isolates, shards and the room keep restarting.
  */
-export async function simulateSurge({ seed, seconds, visitSeconds }) {
+export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
   const random = seededRandom(seed);
   const clock = virtualClock(START_MS);
   const { sql, bytes } = memorySql();
-  const visit = `${visitSeconds}s`;
-  const rules = rulesOf({ admitPerSecond: { fixed: RATE }, passTtl: visit, claimWindow: visit });
+  const rules = rulesOf({ admitPerSecond: { fixed: RATE }, passTtl: "10s", claimWindow: "10s" });
   const net = network({ clock, random, sql, rules, shards: edgeSchema.parse({}).shards });
   const isolates = Array.from({ length: ISOLATES }, net.newLink);
   const pick = (list) => list[Math.floor(random() * list.length)];
@@ -29,16 +28,16 @@ export async function simulateSurge({ seed, seconds, visitSeconds }) {
     net.room.now().obey(order, clock.nowMs())
   );
 
-  const taken = new Uint8Array(2 * JOINS_PER_MS * 1000 * seconds);
+  const taken = new Uint8Array(alreadyWaiting + 2 * JOINS_PER_MS * 1000 * seconds);
   const hubs = new Set();
   const wrong = { overtaken: 0, duplicates: 0, admittedUncalled: 0, walkedPast: 0 };
-  const samples = [];
   let highestHeld = 0;
   let summoned = 0;
   let line;
 
   async function runHub(name) {
     hubs.add(name);
+    await clock.sleep(random() * 1000);
     for (const link = net.newLink(); ; await clock.sleep(1000)) {
       net.meter.count("hub", name);
       void link.refresh();
@@ -65,10 +64,24 @@ export async function simulateSurge({ seed, seconds, visitSeconds }) {
 
   async function comeIn(number) {
     const link = pick(isolates);
-    const answer = await link.ask({ kind: "redeem", ticket: { line, number, joinedAtMs: 0 } });
+    const answer = await link.ask({
+      kind: "redeem",
+      ticket: { line, number, joinedAtMs: START_MS },
+    });
     if (typeof answer === "object") wrong.admittedUncalled += Number(number > link.latest.called);
     else if (answer !== "lapsed") clock.setTimer(1000, () => comeIn(number));
   }
+
+  // Those who wait at the start have joined at the room directly, and all have sockets open.
+  const joins = Array.from({ length: 10_000 }, () => ({ kind: "join" }));
+  while (highestHeld < alreadyWaiting) {
+    highestHeld = net.room.now().exchange("earlier", joins, START_MS).answers.at(-1);
+    for (let number = highestHeld - 500; number <= highestHeld; number++) {
+      const hub = hubName("sale", { number, joinedAtPosition: number });
+      if (!hubs.has(hub)) void runHub(hub);
+    }
+  }
+  taken.fill(1, 1, highestHeld + 1);
 
   // Admissions are timed where they are decided, since replies are delayed unevenly.
   const admittedAtMs = [];
@@ -91,8 +104,7 @@ export async function simulateSurge({ seed, seconds, visitSeconds }) {
 
     // The alarm, and the admitter.
     net.meter.count("room", "room");
-    const { report, snapshot } = obey({ action: "resume" });
-    samples.push({ waiting: report.waiting, bytes: bytes() });
+    const { snapshot } = obey({ action: "resume" });
     line = snapshot.line;
     while (summoned < snapshot.called) {
       const number = ++summoned;
@@ -110,6 +122,6 @@ export async function simulateSurge({ seed, seconds, visitSeconds }) {
     hubs: hubs.size,
     wrong,
     burst,
-    samples,
+    bytes: bytes(),
   };
 }
