@@ -1,5 +1,5 @@
 import { Counter, Gauge, type Registry } from "@prometheus-io/client";
-import type { KeeperState } from "./keeper/keeper.ts";
+import type { KeeperState } from "./keeper/exchange.ts";
 
 export class LedgerMetrics {
   readonly unpublished: Gauge;

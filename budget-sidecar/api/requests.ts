@@ -11,6 +11,22 @@ function invalid(field: string, why: string): Refusal {
   return new Refusal(400, "invalid_input", `${field}: ${why}`, field);
 }
 
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw invalid("body", "expected JSON");
+  }
+}
+
+export function parseBody<Body>(schema: z.ZodType<Body>, text: string): Body {
+  const result = schema.safeParse(parseJson(text));
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  throw invalid([...(issue?.path ?? []), ...unknownKey].join(".") || "body", issue?.message ?? "");
+}
+
 export function campaignNamed(campaigns: Campaigns, name: string): OpenCampaign {
   const campaign = campaigns.find(name);
   if (campaign !== undefined) return campaign;

@@ -7,24 +7,25 @@ import type { Campaigns } from "../campaigns.ts";
 import { answerOf, PENDING } from "../desk/answers.ts";
 import { MAX_PARTIAL_REFUNDS } from "../desk/desk.ts";
 import type { SidecarMetrics } from "../metrics.ts";
-import { campaignNamed, conflict, purchaseOf, unavailable } from "./requests.ts";
+import { campaignNamed, conflict, parseBody, purchaseOf, unavailable } from "./requests.ts";
 import * as schemas from "./schemas.ts";
 
 export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMetrics): Api {
   const api = createApi();
 
-  const reward = createRoute({
+  // The hot route validates by hand: the framework's layers of validators cost more than the decision.
+  api.openAPIRegistry.registerPath({
     method: "post",
     path: "/v1/campaigns/{id}/rewards",
     summary: "Ask for a purchase's reward. Asking again gives the same final answer.",
-    middleware: auth.allow("checkout"),
     request: { params: schemas.campaignParams, body: jsonBody(schemas.rewardRequest) },
     responses: answers("The answer. Ask again while it is pending.", schemas.rewardAnswer),
   });
-  api.openapi(reward, async (c) => {
+  api.post("/v1/campaigns/:id/rewards", auth.allow("checkout"), async (c) => {
     const startMs = performance.now();
-    const { name, rules, desk } = campaignNamed(campaigns, c.req.valid("param").id);
-    const answer = await desk.reward(rules, purchaseOf(c.req.valid("json"), Date.now()));
+    const body = parseBody(schemas.rewardRequest, await c.req.raw.text());
+    const { name, rules, desk } = campaignNamed(campaigns, c.req.param("id"));
+    const answer = await desk.reward(rules, purchaseOf(body, Date.now()));
     if (answer.outcome === "conflict") throw conflict("transactionSn", answer.field);
     metrics.answered(name, answer, performance.now() - startMs);
     return c.json(answer, 200);

@@ -14,6 +14,7 @@ const CAPACITY = 20_000;
 interface Waiter {
   purchase: Purchase;
   claim: Claim;
+  arrival: number;
   dueMs: number;
   /** Absent once it has been called. */
   resolve: ((answer: Answer | Conflict) => void) | undefined;
@@ -40,6 +41,7 @@ export class GrantQueue {
   #ready: Waiter[] = [];
   /** Tried, and to be tried again. */
   #parked: Waiter[] = [];
+  #arrivals = 0;
   #inFlight = 0;
   #isSendDue = false;
   #isRetryDue = false;
@@ -51,10 +53,11 @@ export class GrantQueue {
     this.#ports = ports;
   }
 
-  decide(purchase: Purchase, claim: Claim, sinceMs: number): Promise<Answer | Conflict> {
+  decide(purchase: Purchase, claim: Claim, nowMs: number): Promise<Answer | Conflict> {
     if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
     return new Promise((resolve) => {
-      const waiter = { purchase, claim, dueMs: sinceMs + DEADLINE_MS, resolve };
+      const dueMs = nowMs + DEADLINE_MS;
+      const waiter = { purchase, claim, arrival: this.#arrivals++, dueMs, resolve };
       this.#all.push(waiter);
       this.#ready.push(waiter);
       if (!this.#isExpiryDue) this.#expireAt(waiter.dueMs);
@@ -99,7 +102,7 @@ export class GrantQueue {
     this.#isRetryDue = true;
     this.#ports.clock.after(RETRY_MS, () => {
       this.#isRetryDue = false;
-      this.#parked = this.#parked.filter(isWaiting).sort((a, b) => a.dueMs - b.dueMs);
+      this.#parked = this.#parked.filter(isWaiting).sort((a, b) => a.arrival - b.arrival);
       // Only the oldest go, so a long wait does not flood Redis or shut out those who need no money.
       if (this.#inFlight < BATCHES_IN_FLIGHT) {
         this.#ready.unshift(...this.#parked.splice(0, BATCH_SIZE));
@@ -123,6 +126,7 @@ export class GrantQueue {
     this.#inFlight--;
     const firstWaiting = this.#all.findIndex(isWaiting);
     this.#all.splice(0, firstWaiting === -1 ? Infinity : firstWaiting);
+    // Before sending, so that what was just parked holds the newcomers back.
     this.#retrySoon();
     this.#send();
   }

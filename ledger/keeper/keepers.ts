@@ -5,7 +5,8 @@ import { allCampaigns } from "../books/queries.ts";
 import type { Store } from "../books/writing.ts";
 import type { LedgerMetrics } from "../metrics.ts";
 import { Worker } from "../worker.ts";
-import { Keeper, type KeeperPorts, type Pace } from "./keeper.ts";
+import type { KeeperPorts } from "./exchange.ts";
+import { Keeper, type Pace } from "./keeper.ts";
 import { connectRedis, type RedisLinks } from "./redis-links.ts";
 
 const REST_MS: Record<Pace, number> = { urgent: 0, busy: 40, idle: 100 };

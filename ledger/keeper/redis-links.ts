@@ -5,7 +5,7 @@ import {
   WAKE_CHANNEL,
 } from "../../budget-sidecar/redis/index.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import type { KeeperPorts } from "./keeper.ts";
+import type { KeeperPorts } from "./exchange.ts";
 
 /** Grants wait for this after a failover, and a dead master is the usual case. */
 const FORMER_MASTER_MS = 500;
