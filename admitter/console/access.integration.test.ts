@@ -1,7 +1,7 @@
 // Signing in, roles, and an installation that has only some of the parts.
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
-import { hostAdmitter } from "../testing/neighbours.ts";
+import { hostAdmitter, startNeighbours } from "../testing/neighbours.ts";
 import {
   button,
   card,
@@ -82,6 +82,15 @@ it("tells a viewer what the role may not do", async () => {
   await expectText(page.getByRole("main"), /Your token may not see this.*role finance/);
 });
 
+it("says when the edge runs in another mode than the config's", async () => {
+  await using world = await startNeighbours();
+  Object.assign(world.room, { mode: "shadow", shadowQueued: 1200 });
+  admitter.reconfigure({ edge: { url: world.url }, rooms: { sale: {} } });
+  const page = await open(admitter.url, tokens.viewer);
+  await expectText(page.getByRole("status"), /edge's mode is shadow. The config says enforce/);
+  await expectText(card(page, "In line"), /1,200 would have been sent to the line/);
+});
+
 it("says what is not set up", async () => {
   const page = await open(admitter.url, tokens.all, PHONE);
   await expectText(page.getByRole("main"), /No rooms.*No campaigns.*No Envoy has reported/);
@@ -90,4 +99,18 @@ it("says what is not set up", async () => {
     await link(page, name).click();
     await expectText(page.getByRole("main"), /Reconciliation is not set up/);
   }
+});
+
+it("works behind a proxy that adds a path prefix", async () => {
+  const page = await open(`${admitter.url}/healthz`);
+  const paths = [];
+  await page.route("**", async (route) => {
+    const url = route.request().url();
+    paths.push(new URL(url).pathname);
+    await route.continue({ url: url.replace("/ops/", "/") });
+  });
+  await page.goto(`${admitter.url}/ops/`);
+  await signIn(page, tokens.viewer);
+  await expectText(page.getByRole("main"), /No rooms/);
+  expect(paths.filter((path) => !path.startsWith("/ops/") && path !== "/favicon.ico")).toEqual([]);
 });

@@ -113,7 +113,7 @@ it("lets an operator run the room from a phone, and logs each step", async () =>
 it("says that its figures are old while the admitter is down, then carries on", async () => {
   const page = await open(stack.urls.admitter, tokens.operator);
   await expectText(page.getByRole("banner"), /Up to date/);
-  await stack.parts.admitter.stop("SIGKILL");
+  await stack.parts.admitter.kill();
   await expectText(page.getByRole("banner"), /Stale \d+ s/);
   await expectText(page.getByRole("main"), /These figures are from \d\d:.* does not answer/);
   await button(page, "Pause").click();

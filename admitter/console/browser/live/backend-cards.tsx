@@ -1,9 +1,5 @@
 import type { VNode } from "preact";
-import type {
-  AdmitterStatus,
-  HistoryPoint,
-  SignalStatus,
-} from "../../../../contracts/messages/admitter.ts";
+import type { AdmitterStatus, SignalStatus } from "../../../../contracts/messages/admitter.ts";
 import { figure, milliseconds, perSecond, signalFormat, UNKNOWN } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Headline } from "../ui/card.tsx";
@@ -84,10 +80,6 @@ export function TrafficCard({ status, timeline }: BackendCardProps): VNode {
   const { core, checkout, browse, shed } = status.traffic;
   const isKnown = status.latency.health !== "noReports";
   const mix = `${figure(core)} core, ${figure(checkout)} checkout, ${figure(browse)} browse`;
-  const reader =
-    (key: "requestsPerSecond" | "shedPerSecond") =>
-    (point: HistoryPoint): number | null =>
-      point.cause === "noReports" ? null : point[key];
   const shedding = shed > 0 && <Badge tone="warn">Shedding {perSecond(shed)}</Badge>;
   return (
     <Card title="Requests to the backend" aside={shedding}>
@@ -98,8 +90,8 @@ export function TrafficCard({ status, timeline }: BackendCardProps): VNode {
         timeline={timeline}
         format={perSecond}
         series={[
-          { label: "Forwarded", color: "blue", look: "area", read: reader("requestsPerSecond") },
-          { label: "Shed", color: "red", read: reader("shedPerSecond") },
+          { label: "Forwarded", color: "blue", look: "area", read: (at) => at.requestsPerSecond },
+          { label: "Shed", color: "red", read: (at) => at.shedPerSecond },
         ]}
       />
     </Card>

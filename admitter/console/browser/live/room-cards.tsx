@@ -10,9 +10,11 @@ interface RoomCardProps {
   timeline: Timeline;
 }
 
-function aboutTheLine({ problem, worker, waiting, waitSeconds }: RoomStatus): string {
+function aboutTheLine(room: RoomStatus): string {
+  const { problem, worker, waiting, waitSeconds, shadowQueued = 0 } = room;
   if (worker === null) return "the room has not answered";
   if (problem !== null) return `${figure(waiting)} when the room last answered`;
+  if (worker.mode === "shadow") return `${figure(shadowQueued)} would have been sent to the line`;
   if (waiting === 0) return "nobody is waiting";
   if (waitSeconds === null) return "nobody has come through it yet";
   return `median wait ${span(waitSeconds.p50)}, P90 ${span(waitSeconds.p90)}`;

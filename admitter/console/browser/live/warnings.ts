@@ -33,10 +33,19 @@ function fleetWarnings({ fleet, latency }: AdmitterStatus): Warning[] {
   return [{ tone: "warn", title: `${counted(silent, "Envoy")} stopped reporting.`, detail }];
 }
 
+/** SURGEGATE_MODE on the Worker wins over the config. */
+function edgeModeWarnings({ mode, rooms }: AdmitterStatus): Warning[] {
+  const atEdge = rooms.find((room) => room.problem === null)?.worker?.mode ?? mode;
+  if (atEdge === mode) return [];
+  const detail = `The config says ${mode}. Check the Worker's SURGEGATE_MODE.`;
+  return [{ tone: "warn", title: `The edge's mode is ${atEdge}.`, detail }];
+}
+
 export function warningsOf(status: AdmitterStatus): Warning[] {
   const { mode, rooms, signals, campaigns } = status;
   return [
     ...(mode === "enforce" ? [] : [{ tone: "warn", ...MODES[mode] } as const]),
+    ...edgeModeWarnings(status),
     ...failures(rooms, (name) => `Room ${name} is not answering.`),
     ...fleetWarnings(status),
     ...failures(signals, (name) => `Signal ${name} has no data.`),

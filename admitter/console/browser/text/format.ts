@@ -18,7 +18,7 @@ export const figure = (value: number): string => (value >= 10 ? whole : precise)
 export const compact = (value: number): string => short.format(value);
 export const perSecond = (value: number): string => `${figure(value)}/s`;
 export const milliseconds = (value: number): string => `${figure(value)} ms`;
-export const percent = (ratio: number): string => `${figure(ratio * 100)}%`;
+const percent = (ratio: number): string => `${figure(ratio * 100)}%`;
 export const timeOfDay = (at: string | number): string => clock.format(new Date(at));
 export const dateAndTime = (at: string): string => calendar.format(new Date(at));
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
