@@ -57,8 +57,8 @@ export class Payments {
     this.#update.run(outcome, rewardAmount, transactionSn);
   }
 
-  oldestPending(): Payment[] {
-    return this.#select("WHERE rewardOutcome = 'pending' ORDER BY paidAt LIMIT 200");
+  pending(): Payment[] {
+    return this.#select("WHERE rewardOutcome = 'pending' ORDER BY paidAt");
   }
 
   all(): Payment[] {

@@ -1,9 +1,13 @@
 // How the shop asks for rewards. It follows the recipe in docs/checkout.md.
-import { createRewardsClient } from "../../client/index.ts";
+import { createRewardsClient, type RewardsClient } from "../../client/index.ts";
 import { every } from "../../service/every.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Payment, Payments } from "./payments.ts";
 import { RewardTiming } from "./reward-timing.ts";
+
+/** Nobody waits for a replay. A short deadline would only make a slow sidecar slower. */
+const REPLAY_DEADLINE_MS = 5000;
+const REPLAYS_AT_ONCE = 20;
 
 export interface Promotion {
   /** Calls `pay`, and returns the payment with its reward. */
@@ -12,33 +16,40 @@ export interface Promotion {
 }
 
 export function surgegatePromotion(context: ServiceContext, payments: Payments): Promotion {
-  const rewards = createRewardsClient({
+  const sidecar = {
     url: context.loaded().config.sidecar?.url ?? "",
     token: context.secrets.key("SURGEGATE_SHOP_TOKEN"),
-  });
-
+  };
+  const forCheckouts = createRewardsClient(sidecar);
+  const forReplays = createRewardsClient({ ...sidecar, deadlineMs: REPLAY_DEADLINE_MS });
   const timing = new RewardTiming(context.metrics);
 
   /** The payment has committed, marked `pending`, so a crash from here on loses nothing. */
-  async function ask(payment: Payment): Promise<Payment> {
+  async function settle(rewards: RewardsClient, payment: Payment): Promise<Payment> {
     const { campaign, transactionSn, userId, merchantId, amount, paidAt } = payment;
     if (campaign === null) return payment;
     const purchase = { transactionSn, userId, merchantId, amount, purchasedAt: paidAt };
-    const reward = await timing.measure(() => rewards.reward(campaign, purchase));
+    const reward = await rewards.reward(campaign, purchase);
     payments.recordReward(transactionSn, reward);
     return { ...payment, rewardOutcome: reward.outcome, rewardAmount: reward.rewardAmount };
   }
 
-  const replay = every(
-    1000,
-    async () => void (await Promise.all(payments.oldestPending().map(ask))),
-    (error) => context.log.error({ err: error }, "replaying pending rewards failed"),
+  async function replayPending(signal: AbortSignal): Promise<void> {
+    const pending = payments.pending();
+    while (pending.length > 0 && !signal.aborted) {
+      const some = pending.splice(0, REPLAYS_AT_ONCE);
+      await Promise.all(some.map((payment) => settle(forReplays, payment)));
+    }
+  }
+  const replay = every(1000, replayPending, (error) =>
+    context.log.error({ err: error }, "replaying pending rewards failed"),
   );
 
   return {
     checkout: async (pay) => {
       const [campaign = null] = Object.keys(context.loaded().config.campaigns);
-      return ask(await pay(campaign));
+      const payment = await pay(campaign);
+      return timing.measure(() => settle(forCheckouts, payment));
     },
     stop: () => replay.stop(),
   };

@@ -1,0 +1,85 @@
+// A campaign's life, by its guides: the night, a raise, a backup and a restore.
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { surgegate, whenUp } from "../support/cli.ts";
+import { scratchFolder } from "../support/fixtures.ts";
+import { callersOf } from "../support/stack.ts";
+import { shellBlocks, shellIn } from "./guide.ts";
+
+function newFolder() {
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  return folder.path;
+}
+
+async function up(cwd) {
+  const running = surgegate(["up", "--json"], { cwd });
+  const urls = await whenUp(running);
+  const env = { ADMITTER: urls.admitter, SIDECAR: urls.sidecar, SURGEGATE_TOKEN: urls.token };
+  return { running, shell: await shellIn(cwd, env), ...callersOf(urls, urls.token) };
+}
+
+async function expectToRun(shell, blocks) {
+  expect(blocks).not.toEqual([]);
+  const { exitCode, all } = await shell(blocks.join("\n"));
+  expect(exitCode, all).toBe(0);
+  return all;
+}
+
+it(
+  "runs the night, raises the budget, and restores a backup elsewhere",
+  { timeout: 400_000 },
+  async () => {
+    const cwd = newFolder();
+    const config = join(cwd, "surgegate.yaml");
+    await surgegate(["init"], { cwd });
+    const first = await up(cwd);
+    const buy = async ({ sidecar }, transactionSn) => {
+      const purchase = { transactionSn, userId: "u1", rewardAmount: 100_000 };
+      return (await sidecar.post("/v1/campaigns/giveaway/rewards", purchase)).body;
+    };
+    for (const id of ["t1", "t2"]) {
+      await expect
+        .poll(() => buy(first, id))
+        .toEqual({ outcome: "granted", rewardAmount: 100_000 });
+    }
+    await expect.poll(async () => (await first.shell("surgegate doctor")).exitCode).toBe(0);
+
+    await expectToRun(first.shell, shellBlocks("campaign-night.md"));
+    const { actions } = await first.admitter.get("/v1/actions");
+    expect(actions.map(({ action }) => action).toReversed()).toEqual([
+      "notice",
+      "override",
+      "endOverride",
+      "pause",
+      "resume",
+      "endNotice",
+    ]);
+
+    writeFileSync(config, readFileSync(config, "utf8").replace("10_000_000_000", "12_000_000_000"));
+    const campaign = ({ sidecar }) => sidecar.get("/v1/campaigns/giveaway");
+    await expect.poll(() => campaign(first)).toMatchObject({ budget: 12_000_000_000 });
+    const raised = await expectToRun(first.shell, shellBlocks("campaigns.md", "Raise a budget"));
+    expect(raised).toContain("12,000,000,000 JPY");
+
+    first.running.kill("SIGTERM");
+    await first.running;
+    const [backUp, restore] = shellBlocks("backup.md");
+    await expectToRun(first.shell, [backUp]);
+    const elsewhere = newFolder();
+    for (const file of ["surgegate.yaml", "backup.tar.gz"]) {
+      copyFileSync(join(cwd, file), join(elsewhere, file));
+    }
+    await expectToRun(await shellIn(elsewhere), [restore]);
+
+    const second = await up(elsewhere);
+    expect(await campaign(second)).toMatchObject({ granted: 200_000, stranded: 0 });
+    await expect.poll(() => buy(second, "t1")).toMatchObject({ rewardAmount: 100_000 });
+    // The cap of 250,000 a user has been kept too.
+    await expect.poll(() => buy(second, "t3")).toMatchObject({ rewardAmount: 50_000 });
+    await expect
+      .poll(() => second.ledger.get("/v1/wallets/u1"))
+      .toMatchObject({ JPY: { credited: 250_000 } });
+  },
+);

@@ -1,0 +1,32 @@
+// Runs the commands of a page in docs/ as they are written.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { execa } from "execa";
+import { findEnvoy } from "../../lab/programs/envoy.ts";
+import { packageFile } from "../../service/package-file.ts";
+
+/** The page's `sh` blocks, or those under one of its headings. */
+export function shellBlocks(page, heading?) {
+  const text = readFileSync(packageFile(`docs/${page}`), "utf8");
+  const section = heading ? text.split(/^## /m).find((it) => it.startsWith(heading)) : text;
+  return [...section.matchAll(/^( *)```sh\n([^]*?)^\1```/gm)].map(([, indent, block]) =>
+    block.replaceAll(new RegExp(`^${indent}`, "gm"), ""),
+  );
+}
+
+/** A shell in this folder, with `surgegate` and `envoy` on its PATH. It stops at the first error. */
+export async function shellIn(cwd, env = {}) {
+  const bin = join(cwd, ".bin");
+  const programs = {
+    surgegate: `"${process.execPath}" "${packageFile("bin/surgegate.js")}"`,
+    // Other tests' Envoys run beside this one.
+    envoy: `"${await findEnvoy()}" --disable-hot-restart --concurrency 2`,
+  };
+  mkdirSync(bin, { recursive: true });
+  for (const [name, command] of Object.entries(programs)) {
+    writeFileSync(join(bin, name), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 });
+  }
+  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(delimiter);
+  return (script) =>
+    execa("bash", ["-e", "-c", script], { cwd, env: { ...env, PATH }, reject: false, all: true });
+}
