@@ -2,7 +2,6 @@ import asc from "assemblyscript/asc";
 import { packageFile } from "../service/package-file.ts";
 
 const FLAGS = [
-  ["--optimizeLevel", "3", "--shrinkLevel", "0"],
   ["--enable", "simd"],
   // This runtime collects garbage only when told to: see assembly/host/garbage.ts.
   ["--runtime", "minimal"],
@@ -12,10 +11,10 @@ const FLAGS = [
 ].flat();
 
 /** Compiles an entry file, given from the root of the checkout, to a module that Envoy can load. */
-export async function compileFilter(entry: string): Promise<Uint8Array> {
+export async function compileFilter(entry: string, optimizeLevel = 3): Promise<Uint8Array> {
   let wasm: Uint8Array | undefined;
   const files = [entry, "--baseDir", packageFile("."), "--outFile", "module.wasm"];
-  const { error } = await asc.main([...files, ...FLAGS], {
+  const { error } = await asc.main([...files, ...FLAGS, "--optimizeLevel", String(optimizeLevel)], {
     stderr: process.stderr,
     writeFile: (_name, contents) => {
       if (contents instanceof Uint8Array) wasm = contents;

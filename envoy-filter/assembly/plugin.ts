@@ -58,10 +58,9 @@ export class Plugin {
     this.gate = new Gate(settings, allowance, verifier, totals);
 
     const admitter = settings.admitter;
-    if (admitter !== null) {
-      const controlKey = readControlKey();
-      if (controlKey !== "")
-        this.reporter = new Reporter(settings, admitter, controlKey, verifier.keys);
+    const controlKey = admitter === null ? "" : readControlKey();
+    if (admitter !== null && controlKey !== "") {
+      this.reporter = new Reporter(settings, admitter, controlKey, verifier.keys);
     }
     this.refresh(nowMs);
   }

@@ -22,15 +22,15 @@ describe("the shared bucket in Envoy", () => {
     { rate: 100, workers: 1 },
     { rate: 100, workers: 4 },
     { rate: 0.5, workers: 4 },
-    { rate: 600, workers: 4 },
+    { rate: 500, workers: 4 },
   ])("holds $rate a second on $workers workers (wasm-extensions 43)", async ({ rate, workers }) => {
     await using site = await startShedding(rate, workers);
     const seconds = stopwatch();
     const { 200: passed, 429: shed = 0, ...others } = await floodFor(20, site.envoy.url);
     expect(others).toEqual({});
+    expect(shed).toBeGreaterThan(0);
     expect(passed).toBeLessThanOrEqual(Math.max(1, rate) + rate * seconds());
-    // A busy machine may not offer as much as the rate.
-    expect(passed).toBeGreaterThanOrEqual(0.98 * Math.min(rate * 20, passed + shed));
+    expect(passed).toBeGreaterThanOrEqual(0.98 * rate * 20);
   });
 
   it("serves each of five Envoys that share two tokens a second (envoy 46702)", async () => {
@@ -47,7 +47,7 @@ describe("the shared bucket in Envoy", () => {
 
     const seconds = stopwatch();
     const statuses = await Promise.all(
-      sites.map((site) => floodFor(6, site.envoy.url, { connections: 8 })),
+      sites.map((site) => floodFor(6, site.envoy.url, { connections: 8, depth: 10 })),
     );
     const passed = statuses.map((counts) => counts[200]);
     expect(Math.min(...passed)).toBeGreaterThan(1);
@@ -92,7 +92,7 @@ describe("Envoy's memory", () => {
       return { path: "/sale/x", headers: withPass() };
     }
     const send = (passes) =>
-      flood(site.envoy.url, { request, goOn: (sent) => sent < passes * 1.04 });
+      flood(site.envoy.url, { request, goOn: (sent) => sent < passes * 1.04, depth: 10 });
 
     expect(await send(100_000)).toEqual({ 200: 100_000, 403: 4000 });
     const settled = residentBytes(site.envoy.pid);

@@ -20,19 +20,20 @@ export function packHeaders(fields: string[]): ArrayBuffer {
 
 /** Walks packed headers where they lie, so only the values that are wanted are copied. */
 export class HeaderCursor {
-  private left: i32;
-  private sizes: usize;
+  private left: i32 = 0;
+  private sizes: usize = 0;
   private name: usize = 0;
   private nameSize: i32 = 0;
-  private value: usize;
-  private valueSize: i32 = -1;
+  private value: usize = 0;
+  private valueSize: i32 = 0;
 
   /** The address 0 stands for no headers. */
-  constructor(packed: usize) {
-    const count = packed === 0 ? 0 : load<i32>(packed);
-    this.left = count;
+  start(packed: usize): this {
+    this.left = packed === 0 ? 0 : load<i32>(packed);
     this.sizes = packed + 4;
-    this.value = packed + 4 + 8 * count;
+    this.value = this.sizes + 8 * this.left;
+    this.valueSize = -1;
+    return this;
   }
 
   /** Moves to the next header, or at first to the first. False when there is none. */

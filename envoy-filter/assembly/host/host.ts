@@ -35,6 +35,7 @@ const dataOut = memory.data(8, 8);
 const sizeOut = memory.data(4, 4);
 const versionOut = memory.data(4, 4);
 
+const cursor = new HeaderCursor();
 let inboxSize: usize = 4096;
 let inbox = heap.alloc(inboxSize);
 
@@ -103,7 +104,7 @@ export function readBuffer(buffer: HostBuffer, size: u32): string {
 /** Valid until the next host call. */
 export function readHeaders(map: HeaderMap): HeaderCursor {
   const status = abi.proxy_get_header_map_pairs(map, dataOut, sizeOut);
-  return new HeaderCursor(status === OK && load<u32>(sizeOut) > 0 ? load<usize>(dataOut) : 0);
+  return cursor.start(status === OK && load<u32>(sizeOut) > 0 ? load<usize>(dataOut) : 0);
 }
 
 /** One of Envoy's durations, such as `request\0duration`. Negative when it is missing. */

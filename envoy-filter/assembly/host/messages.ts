@@ -18,12 +18,18 @@ export class Response {
   serviceTimeMs: i32 = -1;
 }
 
+// Each is filled anew for every message, since allocation is much of the filter's own cost.
+const request = new Request();
+const response = new Response();
+
 function joined(earlier: string, separator: string, value: string): string {
   return earlier.length === 0 ? value : earlier + separator + value;
 }
 
+/** Valid until the next call. */
 export function readRequest(): Request {
-  const request = new Request();
+  request.target = request.authority = request.forwardedHosts = "";
+  request.passHeader = request.cookies = "";
   const header = readHeaders(HeaderMap.Request);
   while (header.next()) {
     if (header.isNamed(":path")) {
@@ -43,8 +49,10 @@ export function readRequest(): Request {
   return request;
 }
 
+/** Valid until the next call. */
 export function readResponse(map: HeaderMap): Response {
-  const response = new Response();
+  response.status = 0;
+  response.serviceTimeMs = -1;
   const header = readHeaders(map);
   while (header.next()) {
     if (header.isNamed(":status")) response.status = header.number();

@@ -14,8 +14,8 @@ export class SharedRecord {
   private version: u32 = VERSION_OF_NOTHING;
 
   constructor(scope: string, name: string, fields: i32) {
-    // The last two bytes are the row.
-    this.key = bytesOf(`surgegate/${LAYOUT_VERSION}/${scope}/${name}/\0\0`);
+    // The last two bytes are the row. Envoy copies a key of up to 22 bytes without allocating.
+    this.key = bytesOf(`${scope}/${LAYOUT_VERSION}/${name}/\0\0`);
     this.values = new StaticArray<f64>(fields);
   }
 

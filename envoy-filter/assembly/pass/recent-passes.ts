@@ -14,6 +14,7 @@ const CLAIMS_AT = SIGNATURE_AT + SIGNATURE_BYTES;
 const CLAIMS_BYTES = offsetof<Pass>();
 const ENTRY_BYTES = CLAIMS_AT + CLAIMS_BYTES;
 
+const recalled = new Pass();
 let table = new ArrayBuffer(0);
 
 function setOf(hash: u64): usize {
@@ -34,15 +35,15 @@ function holds(entry: usize, hash: u64, token: string): bool {
   return difference === 0;
 }
 
+/** The claims are valid until the next call. */
 export function recall(token: string): Pass | null {
   if (usize(2 * token.length) < SIGNATURE_BYTES) return null;
   const hash = hashOf(token);
   let entry = setOf(hash);
   if (!holds(entry, hash, token)) entry += ENTRY_BYTES;
   if (!holds(entry, hash, token)) return null;
-  const pass = new Pass();
-  memory.copy(changetype<usize>(pass), entry + CLAIMS_AT, CLAIMS_BYTES);
-  return pass;
+  memory.copy(changetype<usize>(recalled), entry + CLAIMS_AT, CLAIMS_BYTES);
+  return recalled;
 }
 
 /** Only for a token whose signature has been verified. */

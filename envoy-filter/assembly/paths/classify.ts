@@ -29,6 +29,7 @@ export class Classification {
 }
 
 export class Classifier {
+  private readonly result: Classification = new Classification();
   readonly budget: WorkBudget = new WorkBudget();
   private readonly hostReader: HostReader;
   private readonly hasFoldableRoute: bool;
@@ -41,8 +42,11 @@ export class Classifier {
     this.hasFoldableRoute = routes.some((route: Route): bool => route.isFoldable);
   }
 
+  /** The result is valid until the next call. */
   classify(request: Request): Classification {
-    const result = new Classification();
+    const result = this.result;
+    result.routeClass = RouteClass.Core;
+    result.room = null;
     const hosts = this.hostReader.readingsOf(request);
     const paths = readingsOf(request.target, this.budget);
     if (paths.length === 0) {

@@ -8,6 +8,9 @@ const MAX_READINGS = 128;
 const MAX_UNPLAIN_PATH_LENGTH = 8192;
 const HEX_DIGITS = "0123456789ABCDEF";
 
+/** Reused for every plain path, which spares nearly every request two allocations. */
+const onlyReading = [""];
+
 function isPlainCharacter(byte: i32): bool {
   if (byte <= code(" ") || byte >= 0x7f) return false;
   return byte !== code("%") && byte !== code("\\") && byte !== code(";") && byte !== code("#");
@@ -49,7 +52,10 @@ export function toAscii(path: string): string {
 export function readingsOf(target: string, budget: WorkBudget): string[] {
   const sent = target.substring(0, find(target, code("?")));
   const path = sent.charCodeAt(0) === code("/") ? sent : `/${sent}`;
-  if (isPlain(path)) return [path];
+  if (isPlain(path)) {
+    onlyReading[0] = path;
+    return onlyReading;
+  }
 
   if (path.length > MAX_UNPLAIN_PATH_LENGTH) return [];
   const readings = [toAscii(path)];
