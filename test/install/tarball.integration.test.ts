@@ -2,8 +2,9 @@ import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { execa } from "execa";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { packageFile } from "../../service/package-file.ts";
+import { startBackend } from "../support/backend.ts";
 import { scratchFolder } from "../support/fixtures.ts";
 import {
   emptyProject,
@@ -76,17 +77,19 @@ describe("the client", () => {
       "node_modules/@surgegate/client/package.json",
     ]);
 
+    const notASidecar = await startBackend();
+    onTestFinished(notASidecar.stop);
     writeFileSync(
       join(project, "pay.ts"),
       `import { createRewardsClient } from "@surgegate/client";
        import { createWaitingFetch } from "@surgegate/client/waiting-room";
-       const client = createRewardsClient({ url: "not a URL", token: "none" });
+       const client = createRewardsClient({ url: "${notASidecar.url}", token: "none" });
        // @ts-expect-error: a purchase needs an amount
-       const { rewardAmount } = await client.reward("giveaway", { transactionSn: "1", userId: "a" });
-       console.log(rewardAmount, typeof createWaitingFetch);`,
+       const { outcome } = await client.reward("giveaway", { transactionSn: "1", userId: "a" });
+       console.log(outcome, typeof createWaitingFetch);`,
     );
     const tsc = packageFile("node_modules/.bin/tsc");
     await execa({ cwd: project })`${tsc} --strict --module nodenext pay.ts`;
-    expect((await shell`node pay.js`).stdout).toBe("0 function");
+    expect((await shell`node pay.js`).stdout).toBe("pending function");
   });
 });
