@@ -161,8 +161,8 @@ export class LedgerScripts {
     await this.#run("forget", { counters });
   }
 
-  async strays(after: number): Promise<OutboxEntry[]> {
-    return (await this.#run<RawEntry[]>("strays", { after })).map(parseEntry);
+  async strays(books: string, latestEpoch: number, after: number): Promise<OutboxEntry[]> {
+    return (await this.#run<RawEntry[]>("strays", { books, latestEpoch, after })).map(parseEntry);
   }
 
   async inspect(transactionSns: string[] = [], names: string[] = []): Promise<Inspection> {

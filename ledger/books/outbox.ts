@@ -60,7 +60,8 @@ function bookRefund({ sheet }: Booking, id: string, text: string): void {
   const known = sheet.get(id);
   sheet.refund(id, refund, refund.atMs);
   const before = { ...after, refunds: after.refunds.slice(0, -1) };
-  if (differs(sheet.get(id), text)) sheet.correct(id, known, [before, after]);
+  const isRepeat = sheet.get(id) === known;
+  if (isRepeat || differs(sheet.get(id), text)) sheet.correct(id, known, [before, after]);
 }
 
 // A correction may have overwritten a refund that was booked while it was on its way.

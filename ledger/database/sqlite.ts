@@ -20,9 +20,14 @@ const STATEMENTS_KEPT = 200;
 // FULL, because the budget's safety rests on SQL keeping its commits.
 const SETTINGS = ["journal_mode = wal", "synchronous = full", "cache_size = -65536"];
 
+interface Prepared {
+  statement: StatementSync;
+  givesRows: boolean;
+}
+
 class Connection implements DatabaseConnection {
   readonly database: DatabaseSync;
-  readonly #statements = new Map<string, StatementSync>();
+  readonly #statements = new Map<string, Prepared>();
 
   constructor(file: string) {
     this.database = new DatabaseSync(file);
@@ -49,12 +54,18 @@ class Connection implements DatabaseConnection {
     for (const row of rows) yield { rows: [row as Row] };
   }
 
-  #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+  #prepare(sql: string): Prepared {
     if (this.#statements.size > STATEMENTS_KEPT) this.#statements.clear();
-    const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
-    this.#statements.set(sql, statement);
+    const statement = this.database.prepare(sql);
+    const prepared = { statement, givesRows: statement.columns().length > 0 };
+    this.#statements.set(sql, prepared);
+    return prepared;
+  }
+
+  #execute<Row>({ sql, parameters }: CompiledQuery): QueryResult<Row> {
+    const { statement, givesRows } = this.#statements.get(sql) ?? this.#prepare(sql);
     const values = parameters as SQLInputValue[];
-    if (statement.columns().length > 0) return { rows: statement.all(...values) as Row[] };
+    if (givesRows) return { rows: statement.all(...values) as Row[] };
     const { changes, lastInsertRowid } = statement.run(...values);
     return { rows: [], numAffectedRows: BigInt(changes), insertId: BigInt(lastInsertRowid) };
   }

@@ -26,9 +26,13 @@ async function refuseUnlessStale(
   );
 }
 
-async function collectStrays(exchange: Exchange, from: "stranded" | "remaining"): Promise<void> {
+async function collectStrays(
+  exchange: Exchange,
+  latestEpoch: number,
+  from: "stranded" | "remaining",
+): Promise<void> {
   for (let after: number | undefined = 0; after !== undefined;) {
-    const page = await exchange.scripts.strays(after);
+    const page = await exchange.scripts.strays(await exchange.booksId(), latestEpoch, after);
     await write(exchange.ports, async (writing) => {
       const book = await writing.campaign(exchange.name);
       if (book !== undefined) await bookStrays(book, page, from, exchange.creditAfterMs);
@@ -52,7 +56,7 @@ async function abandon(
       .catch(() => ports.log.info({ campaign }, "the former master is out of reach"));
   } else if (verdict === "diverged" || verdict === "outdated") {
     // Rolled back in place. The ceiling covers the lost writes, but not those made after.
-    await collectStrays(exchange, "remaining");
+    await collectStrays(exchange, seen.epoch, "remaining");
   }
 
   // Abandoning an epoch is safe at any position, but only once.
@@ -91,7 +95,7 @@ export class Recovery {
       await exchange.book(row, report);
     } else if (row.seq === 0 && verdict !== "fenced") {
       // The load wipes the outbox, whose epoch's unseen grants are stranded by now.
-      if (verdict === "outdated") await collectStrays(exchange, "stranded");
+      if (verdict === "outdated") await collectStrays(exchange, row.epoch - 1, "stranded");
       await reload(exchange.ports, exchange.scripts, await exchange.booksId(), row);
     } else {
       await abandon(exchange, row, report);
