@@ -8,6 +8,6 @@ export { p99Ms } from "./law/histogram.ts";
 export { policyFrom, type SignalReading } from "./law/inputs.ts";
 export { decide, type Decision } from "./law/law.ts";
 export { coldState } from "./law/state.ts";
-export { clamp, mean, remember, rounded, sum, sumOf } from "./numbers.ts";
+export { clamp, mean, remember, sum, sumOf } from "./numbers.ts";
 export { roomDemand, splitRate } from "./rooms/split.ts";
 export { windowSeconds } from "./signals/prometheus.ts";

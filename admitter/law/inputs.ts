@@ -79,15 +79,18 @@ function timingFor(visit: number): Timing {
 
 export function policyFrom({ targets, rooms, limits, filter }: Config): Policy {
   const rates = Object.values(rooms).map((room) => room.admitPerSecond);
+  // A fixed room that is idle must not lend its rate to the others in an overload.
+  const steered = rates.filter(({ min, max }) => min < max);
+  const floors = steered.length > 0 ? steered : rates;
   return {
     targetMs: targets.latencyP99Ms,
     mayRelax: targets.relaxLatency,
     engage: targets.engage,
     rate: {
-      min: sumOf(rates, (rate) => rate.min),
-      start: sumOf(rates, (rate) => rate.start),
+      min: sumOf(floors, (rate) => rate.min),
+      start: sumOf(floors, (rate) => rate.start),
       max: sumOf(rates, (rate) => rate.max),
-      fallback: sumOf(rates, (rate) => rate.fallback),
+      fallback: sumOf(floors, (rate) => rate.fallback),
     },
     requestsPerSecond: limits.requestsPerSecond,
     shedsAlone: !filter.requirePass || rates.length === 0,

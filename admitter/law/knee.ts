@@ -2,7 +2,7 @@
 // it, and probed again from time to time, because capacity changes.
 import { z } from "zod";
 import type { Timing } from "./inputs.ts";
-import type { Latency } from "./latency.ts";
+import { isOnTarget, type Latency } from "./latency.ts";
 import type { Load } from "./load.ts";
 
 /** After an overload, the knee is this part of the load that met it. */
@@ -42,8 +42,6 @@ export function hitKnee(state: KneeState, latency: Latency, load: Load): void {
   state.starvedSeconds = 0;
   state.calmSeconds = 0;
 }
-
-const isOnTarget = ({ calmP99Ms, targetMs }: Latency): boolean => (calmP99Ms ?? 0) <= targetMs;
 
 /** Latency is over the aim, or a known knee has given a hot second that was no stall. */
 function isTouching(state: KneeState, latency: Latency, load: Load): boolean {

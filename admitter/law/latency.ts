@@ -46,6 +46,9 @@ export interface Latency {
   headroom: number;
 }
 
+export const isOnTarget = ({ calmP99Ms, targetMs }: Latency): boolean =>
+  (calmP99Ms ?? 0) <= targetMs;
+
 export function targetInForceMs({ idleP99Ms }: LatencyState, policy: Policy): number {
   const tooSlow = idleP99Ms !== null && idleP99Ms > IDLE_LIMIT * policy.targetMs;
   return tooSlow && policy.mayRelax ? 2 * idleP99Ms : policy.targetMs;

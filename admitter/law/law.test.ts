@@ -162,7 +162,11 @@ describe("without reports", () => {
 
 it("with engage: threshold, queues from a breach until the crowd has gone", () => {
   const play = lawWith({ targets: { engage: "threshold" } });
-  expect(play(30, { cpu: 0.6 })).toMatchObject({ admitPerSecond: 100_000, cause: "notEngaged" });
+  play(10, { cpu: 0.6 });
+  expect(play(30, { cpu: 0.6, latencyMs: 35 })).toMatchObject({
+    admitPerSecond: 100_000,
+    cause: "notEngaged",
+  });
   expect(play(1, { cpu: 0.7 }).admitPerSecond).toBeLessThan(30);
   expect(play(100, { cpu: 0.64 }).admitPerSecond).toBeLessThan(30);
   expect(play(31, { cpu: 0.1, waiting: 0 }).cause).toBe("notEngaged");
@@ -175,6 +179,12 @@ it("with requirePass: false, sheds for a signal, and stops when it falls", () =>
   expect(shedding.brakeUnits).toBeLessThan(900);
   expect(shedding.reason).toBe("tidb-cpu is 90%, over 65%");
   expect(play(40, { asked: 1000, cpu: 0.3 }).brakeUnits ?? Infinity).toBeGreaterThan(1000);
+});
+
+it("does not count a fixed room's rate in the least that the others get", () => {
+  const play = lawWith({ rooms: { sale: {}, staff: { admitPerSecond: { fixed: 40 } } } });
+  play(20);
+  expect(play(2, { latencyMs: 128 }).admitPerSecond).toBe(1);
 });
 
 it("does not judge a crowd by five busy testers", () => {

@@ -7,7 +7,7 @@ import { HOT_SECONDS_TO_ACT, LEAST_BRAKE_UNITS, workBrake } from "./brake.ts";
 import { forecast, learnLoadByAge, recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
 import { hitKnee, probeKnee } from "./knee.ts";
-import { judgeLatency, rebase, targetInForceMs } from "./latency.ts";
+import { isOnTarget, judgeLatency, rebase, targetInForceMs } from "./latency.ts";
 import { type Findings, type Limit, limitsOnRate } from "./limits.ts";
 import { loadOf, LOADS_KEPT, units } from "./load.ts";
 import * as reasons from "./reasons.ts";
@@ -88,7 +88,7 @@ function troubleLimit({ latency, load }: Findings): Limit {
 
 /** For `engage: threshold`: on at a breach, and off once the crowd has gone. */
 function isEngaged(state: LawState, seen: Observation, findings: Findings, rate: number): boolean {
-  const breached = inTrouble(state) || findings.latency.headroom === 0 || seen.signals.some(isOver);
+  const breached = inTrouble(state) || !isOnTarget(findings.latency) || seen.signals.some(isOver);
   const blind = seen.signals.some(({ value }) => value === null);
   const crowded = seen.waiting > 0 || seen.arrivalsPerSecond >= 0.7 * rate;
   const holds = breached || blind || (state.engagedSeconds > 0 && crowded);
@@ -152,12 +152,8 @@ function decideInSilence(state: LawState, seen: Observation, policy: Policy): De
   const over = seen.signals.find(isOver);
   if (over !== undefined) {
     state.rate = 0.9 * (rate ?? policy.rate.start);
-    const reason = reasons.signalReason(over);
-    return decision(
-      state,
-      { rate: state.rate, cause: "signal", reason, signal: over.name },
-      policy,
-    );
+    const named = { reason: reasons.signalReason(over), signal: over.name };
+    return decision(state, { rate: state.rate, cause: "signal", ...named }, policy);
   }
   if (rate === null) {
     const reason = reasons.NEVER_REPORTED;

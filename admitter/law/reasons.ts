@@ -46,7 +46,7 @@ export function slowStartReason({ calmP99Ms, targetMs }: Latency): string {
 }
 
 export function noReportsReason(seconds: number): string {
-  return `no Envoy has reported for ${seconds} s, so the rate may not rise`;
+  return `no Envoy has reported for ${seconds} s, so the rate is held back`;
 }
 
 export function relaxedNote(configuredMs: number, targetMs: number): string {

@@ -1,9 +1,11 @@
 // Stand-ins that speak the contracts of a room, the sidecar and Prometheus, and fail on demand.
 // The admitter meets the real ones in test/ and in prometheus.integration.test.ts.
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { roomCommandSchema, roomRateSchema } from "../../contracts/messages/room.ts";
 import { hostService } from "../../service/host.ts";
-import { listen } from "../../service/http/listen.ts";
+import { bind } from "../../service/http/listen.ts";
 import { createLogger } from "../../service/log.ts";
 import { loadedConfig, secrets, tokens } from "../../test/support/fixtures.ts";
 import { startAdmitter } from "../index.ts";
@@ -64,8 +66,11 @@ export async function startNeighbours() {
   app.get("/api/v1/query", (c) =>
     c.json({ data: { resultType: "vector", result: [{ value: [Date.now() / 1000, world.cpu] }] } }),
   );
-  const listener = await listen(app.fetch, { host: "127.0.0.1", port: 0 });
-  return Object.assign(world, { url: listener.url, [Symbol.asyncDispose]: () => listener.close() });
+  const answer = getRequestListener(app.fetch);
+  const server = createServer((request, response) => void answer(request, response));
+  const url = `http://127.0.0.1:${await bind(server, { host: "127.0.0.1", port: 0 })}`;
+  const close = async () => server.close().closeAllConnections();
+  return Object.assign(world, { url, [Symbol.asyncDispose]: close });
 }
 
 export async function hostAdmitter(input, dataDir) {

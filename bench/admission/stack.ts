@@ -1,5 +1,6 @@
 // The law on the real stack: two shops whose capacities differ tenfold, side by side. Each is
-// steered for six minutes, and then its capacity halves. `--fixed` plays the baseline instead.
+// steered for six minutes, and then its capacity halves. `--fixed` plays the baseline instead,
+// `--record FILE` keeps every second, and `--target-ms` loosens the target for a busy machine.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { mean } from "../../admitter/index.ts";
@@ -9,14 +10,18 @@ import { printFigure } from "../harness/rounds.ts";
 import { highestRate, playShop, type ShopSecond } from "./shops/play-shop.ts";
 
 const CAPACITIES = [60, 600];
-const TARGET_MS = 40;
 const RAMP_SECONDS = 180;
 const HALVES_AT_SECOND = 360;
 const SECONDS_AFTER = 150;
 
 const { values: options } = parseArgs({
-  options: { fixed: { type: "boolean" }, record: { type: "string" } },
+  options: {
+    fixed: { type: "boolean" },
+    record: { type: "string" },
+    "target-ms": { type: "string", default: "40" },
+  },
 });
+const TARGET_MS = Number(options["target-ms"]);
 
 const percent = (ratio: number): string => `${(100 * ratio).toFixed(1)}%`;
 const isOver = ({ latencyP99Ms }: ShopSecond): boolean => (latencyP99Ms ?? 0) > TARGET_MS;
@@ -75,7 +80,7 @@ const runs = await Promise.all(
     const plan = options.fixed
       ? { seconds: HALVES_AT_SECOND, fixedRate: highestRate(capacity) }
       : { seconds: HALVES_AT_SECOND + SECONDS_AFTER, halvesAtSecond: HALVES_AT_SECOND };
-    return { capacity, all: await playShop({ capacity, signal, ...plan }) };
+    return { capacity, all: await playShop({ capacity, targetMs: TARGET_MS, signal, ...plan }) };
   }),
 );
 signal.throwIfAborted();

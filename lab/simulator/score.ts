@@ -39,7 +39,7 @@ const lost = ({ lost: { checkout, browse } }: Second): number => checkout + brow
 const percent = (part: number, whole: number): number => (whole > 0 ? (100 * part) / whole : 0);
 
 /** The longest stretch of these seconds, with short gaps counted in. */
-export function longestSpell(badSeconds: number[]): number {
+function longestSpell(badSeconds: number[]): number {
   let [longest, start, last] = [0, 0, -Infinity];
   for (const second of badSeconds) {
     if (second - last > GOOD_SECONDS) start = second;

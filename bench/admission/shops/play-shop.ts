@@ -20,6 +20,7 @@ const CROWD = 1.2;
 export interface ShopRun {
   capacity: number;
   seconds: number;
+  targetMs: number;
   /** Absent: the law, with default settings. */
   fixedRate?: number;
   halvesAtSecond?: number;
@@ -33,13 +34,14 @@ export function highestRate(capacity: number): number {
   return (capacity * (CPU_LIMIT - CORE_PART)) / (PAGES + CHECKOUT_UNITS);
 }
 
-function configFor({ fixedRate }: ShopRun): string {
+function configFor({ fixedRate, targetMs }: ShopRun): string {
   return stringify({
     routes: [
       { path: "/pay/*", class: "core" },
       { path: "/sale/checkout", class: "checkout", room: "sale" },
       { path: "/sale/*", class: "browse", room: "sale" },
     ],
+    targets: { latencyP99: `${targetMs}ms` },
     rooms: { sale: fixedRate === undefined ? {} : { admitPerSecond: { fixed: fixedRate } } },
   });
 }
