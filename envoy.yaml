@@ -24,6 +24,8 @@ static_resources:
                 stat_prefix: ingress
                 use_remote_address: true
                 xff_num_trusted_hops: 1
+                http_protocol_options:
+                  accept_http_10: true
                 request_headers_timeout: 30s
                 upgrade_configs:
                   - upgrade_type: websocket

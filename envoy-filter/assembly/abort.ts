@@ -1,4 +1,4 @@
-import { log, LogLevel } from "./host/host";
+import { logError } from "./host/host";
 
 /** Stands in for the compiler's `abort`, which Envoy does not provide. Only a bug of ours gets here. */
 export function onAbort(
@@ -8,6 +8,6 @@ export function onAbort(
   _column: u32,
 ): void {
   const what = message === null ? "a failed check" : message;
-  log(LogLevel.Error, `${what} at ${file === null ? "?" : file}:${line}`);
+  logError(`${what} at ${file === null ? "?" : file}:${line}`);
   unreachable();
 }

@@ -25,7 +25,7 @@ export function proxy_on_context_create(id: u32, pluginId: u32): void {
 export function proxy_on_configure(id: u32, size: u32): bool {
   const settings = new Settings(host.readBuffer(host.HostBuffer.PluginConfiguration, size));
   if (settings.problem !== "") {
-    host.log(host.LogLevel.Error, `the settings are rejected: ${settings.problem}`);
+    host.logError(`the settings are rejected: ${settings.problem}`);
     return false;
   }
   plugins.set(id, new Plugin(settings, host.monotonicMs()));

@@ -1,14 +1,13 @@
 // Secrets come from the VM's environment, since the settings show in Envoy's config dump.
 // One that is missing never rejects the settings: that would stop Envoy, and core with it.
-import { environmentVariable, log, LogLevel } from "./host/host";
+import { environmentVariable, logError } from "./host/host";
 import { isSecret, parsePassKeys, PassKey } from "./pass/keys";
 import { trimmed } from "./text/ascii";
 
 export function readPassKeys(): PassKey[] {
   const keys = parsePassKeys(environmentVariable("SURGEGATE_PASS_KEYS"));
   if (keys.length === 0) {
-    log(
-      LogLevel.Error,
+    logError(
       'gated routes are closed: set SURGEGATE_PASS_KEYS to up to 8 of "id:secret", ' +
         "joined by commas, with distinct ids and secrets of at least 32 characters",
     );
@@ -20,6 +19,6 @@ export function readPassKeys(): PassKey[] {
 export function readControlKey(): string {
   const key = trimmed(environmentVariable("SURGEGATE_CONTROL_KEY"));
   if (isSecret(key)) return key;
-  log(LogLevel.Error, "no reports are sent: set SURGEGATE_CONTROL_KEY to the admitter's key");
+  logError("no reports are sent: set SURGEGATE_CONTROL_KEY to the admitter's key");
   return "";
 }

@@ -5,7 +5,7 @@ import { vectorKeys } from "../../contracts/vectors/passes.ts";
 
 const [signingKey] = parsePassKeys(vectorKeys);
 
-export const base64url = (text) => Buffer.from(text).toString("base64url");
+const base64url = (text) => Buffer.from(text).toString("base64url");
 
 /** Signs any header and claims, given as text. */
 export function signed(header, claims, secret = signingKey.secret) {

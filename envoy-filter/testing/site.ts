@@ -11,7 +11,7 @@ import { packageFile } from "../../service/package-file.ts";
 import { loadedConfig, scratchFolder, secrets } from "../../test/support/fixtures.ts";
 import { saleConfig } from "./config.ts";
 
-export async function serve(handle) {
+async function serve(handle) {
   const server = createServer({ maxHeaderSize: 1 << 17 }, handle).listen(0, "127.0.0.1");
   await once(server, "listening");
   const close = () => {
@@ -22,7 +22,7 @@ export async function serve(handle) {
 }
 
 /** Keeps each report. `answer` replies to it: by default with no share. */
-export async function startAdmitter() {
+async function startAdmitter() {
   const admitter = { reports: [], answer: (response, _report) => response.writeHead(503).end() };
   const server = await serve(async (request, response) => {
     const isOurs = request.headers.authorization === `Bearer ${secrets.SURGEGATE_CONTROL_KEY}`;

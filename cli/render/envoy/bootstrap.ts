@@ -31,6 +31,8 @@ function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
     // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys. One hop is the edge.
     use_remote_address: true,
     xff_num_trusted_hops: 1,
+    // An nginx in front speaks HTTP/1.0 unless it is told otherwise.
+    http_protocol_options: { accept_http_10: true },
     request_headers_timeout: "30s",
     upgrade_configs: [{ upgrade_type: "websocket" }],
     http_filters: [

@@ -4,11 +4,6 @@ import * as abi from "./env";
 import { HeaderCursor, packHeaders } from "./headers";
 import * as wasi from "./wasi_snapshot_preview1";
 
-export enum LogLevel {
-  Info = 2,
-  Warn = 3,
-  Error = 4,
-}
 export enum HeaderMap {
   Request = 0,
   Response = 2,
@@ -24,6 +19,7 @@ export enum MetricKind {
 }
 
 const OK: u32 = 0;
+const ERROR_LEVEL: u32 = 4;
 const MONOTONIC_CLOCK: u32 = 1;
 const NOT_GRPC = -1;
 
@@ -57,9 +53,9 @@ function returnedText(status: u32): string {
   return status === OK ? textAt(load<usize>(dataOut), load<i32>(sizeOut)) : "";
 }
 
-export function log(level: LogLevel, message: string): void {
+export function logError(message: string): void {
   const text = bytesOf(`surgegate: ${message}`);
-  abi.proxy_log(level, addressOf(text), text.byteLength);
+  abi.proxy_log(ERROR_LEVEL, addressOf(text), text.byteLength);
 }
 
 export function tickEvery(periodMs: u32): void {
