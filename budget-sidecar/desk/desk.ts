@@ -55,7 +55,7 @@ export class Desk {
     const { clock, drawKey } = this.#ports;
     const nowMs = clock.nowMs();
     const claim = claimFor(purchase, { campaign: this.#campaign, rules, drawKey, nowMs });
-    return this.#queue.decide(purchase, claim, nowMs);
+    return this.#queue.decide(claim, nowMs);
   }
 
   async recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {

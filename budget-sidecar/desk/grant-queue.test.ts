@@ -10,14 +10,14 @@ afterEach(() => vi.useRealTimers());
 function queueOf(decide) {
   const batches = [];
   const grant = async (claims) => {
-    const ids = claims.map(([id]) => id);
+    const ids = claims.map(({ purchase }) => purchase.transactionSn);
     batches.push(ids);
     return { memory: "1:0", result: await Promise.all(ids.map(decide)) };
   };
   const queue = new GrantQueue("c", { grant }, { clock: systemClock, onFault: () => {} });
   const answers = {};
   const ask = (id) => {
-    const deciding = queue.decide({ transactionSn: id }, [id, "", 1, 0, []], Date.now());
+    const deciding = queue.decide({ purchase: { transactionSn: id } }, Date.now());
     void deciding.then((answer) => (answers[id] = answer));
   };
   return { ask, answers, batches };

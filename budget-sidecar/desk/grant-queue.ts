@@ -1,7 +1,7 @@
 // Gathers purchases into batches, and tries each again until it has an answer or its deadline passes.
 import type { GrantResult, SidecarScripts } from "../redis/sidecar-scripts.ts";
 import type { Claim } from "../rules/claim.ts";
-import { decodeRecord, type Purchase } from "../rules/record.ts";
+import { decodeRecord } from "../rules/record.ts";
 import { type Answer, answerTo, type Conflict, DEADLINE_MS, PENDING } from "./answers.ts";
 import type { Ports } from "./ports.ts";
 
@@ -12,7 +12,6 @@ const RETRY_MS = 4;
 const CAPACITY = 20_000;
 
 interface Waiter {
-  purchase: Purchase;
   claim: Claim;
   arrival: number;
   dueMs: number;
@@ -28,7 +27,7 @@ function settle(waiter: Waiter, answer: Answer | Conflict): void {
 }
 
 function settleFrom(waiter: Waiter, record: string): void {
-  const { purchase } = waiter;
+  const { purchase } = waiter.claim;
   settle(waiter, answerTo(purchase, decodeRecord(purchase.transactionSn, record)));
 }
 
@@ -53,11 +52,11 @@ export class GrantQueue {
     this.#ports = ports;
   }
 
-  decide(purchase: Purchase, claim: Claim, nowMs: number): Promise<Answer | Conflict> {
+  decide(claim: Claim, nowMs: number): Promise<Answer | Conflict> {
     if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
     return new Promise((resolve) => {
       const dueMs = nowMs + DEADLINE_MS;
-      const waiter = { purchase, claim, arrival: this.#arrivals++, dueMs, resolve };
+      const waiter = { claim, arrival: this.#arrivals++, dueMs, resolve };
       this.#all.push(waiter);
       this.#ready.push(waiter);
       if (!this.#isExpiryDue) this.#expireAt(waiter.dueMs);
@@ -115,9 +114,8 @@ export class GrantQueue {
     this.#inFlight++;
     try {
       const claims = batch.map((waiter) => waiter.claim);
-      let newestMs = this.#ports.clock.nowMs();
-      for (const claim of claims) newestMs = Math.max(newestMs, claim[3]);
-      const { memory, result } = await this.#scripts.grant(claims, newestMs);
+
+      const { memory, result } = await this.#scripts.grant(claims, this.#ports.clock.nowMs());
       this.#distribute(batch, result, memory);
     } catch (error) {
       this.#ports.onFault(error);
@@ -145,11 +143,11 @@ export class GrantQueue {
 
   async #askLedger(unsure: Waiter[], memory: string): Promise<void> {
     try {
-      const ids = unsure.map((waiter) => waiter.purchase.transactionSn);
+      const ids = unsure.map((waiter) => waiter.claim.purchase.transactionSn);
       const records = await this.#ports.askLedger(this.#campaign, ids);
       for (const [index, waiter] of unsure.entries()) {
         const record = records[index];
-        if (record === null) waiter.claim[5] = { ...waiter.claim[5], checked: memory };
+        if (record === null) waiter.claim.checked = memory;
         else if (record !== undefined) settleFrom(waiter, record);
       }
       this.#ready.unshift(...unsure.filter(isWaiting));

@@ -4,6 +4,7 @@ import { SurgegateError } from "../../contracts/errors.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
 import type { Claim } from "../rules/claim.ts";
 import type { CounterChanges } from "../rules/counters.ts";
+import { batchOf } from "./batch.ts";
 import { keysOf, type RedisLink, type ScriptName, scriptNamed } from "./scripts.ts";
 
 export interface SidecarScriptsOptions {
@@ -74,8 +75,8 @@ export class SidecarScripts {
     this.#keys = keysOf(options.campaign, options.shadow ? "shadow:" : "");
   }
 
-  grant(claims: Claim[], newestMs: number): Promise<{ memory: string; result: GrantResult[] }> {
-    return this.#run("grant", { claims, newestMs }, true);
+  grant(claims: Claim[], nowMs: number): Promise<{ memory: string; result: GrantResult[] }> {
+    return this.#run("grant", batchOf(claims, nowMs), true);
   }
 
   /** A record is an answer, so finding one waits for the replicas as deciding does. */

@@ -1,25 +1,18 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
-import { drawsOf, owedBy } from "./counters.ts";
 import { oddsFor, wins } from "./lottery.ts";
-import { offerFor } from "./offer.ts";
-import { encodeFacts, type InactiveReason, type Purchase } from "./record.ts";
+import { type Offer, offerFor } from "./offer.ts";
+import { encodeRecord, type Purchase } from "./record.ts";
 
-interface Extra {
-  refusal?: InactiveReason;
+/** All that can be said of a purchase before Redis decides it. */
+export interface Claim {
+  purchase: Purchase;
+  offer: Offer;
+  /** Its record, should it be granted the cashback in full. */
+  record: string;
+  draw: { wins: boolean; maxDraws: number } | undefined;
   /** Redis's `memory` from just before SQL said that the id is new. */
-  checked?: string;
-  lottery?: { stake: number; wins: boolean; owed: string; draws: string; maxDraws: number };
+  checked: string | undefined;
 }
-
-/** A purchase as `lua/grant.lua` takes it. Lua decodes an array much faster than an object. */
-export type Claim = [
-  transactionSn: string,
-  facts: string,
-  reward: number,
-  purchasedAtMs: number,
-  caps: (string | number)[],
-  extra?: Extra,
-];
 
 export interface ClaimTerms {
   campaign: string;
@@ -29,29 +22,30 @@ export interface ClaimTerms {
   nowMs: number;
 }
 
-export function claimFor(purchase: Purchase, terms: ClaimTerms): Claim {
-  const { campaign, rules, drawKey, nowMs } = terms;
-  const { transactionSn, userId, purchasedAtMs = 0 } = purchase;
-  const { refusal, cashback, stake, limits } = offerFor(rules, purchase, nowMs);
-  const caps: Claim[4] = [];
-  const counters: string[] = [];
-  for (const [counter, limit] of limits) {
-    if (caps.length > 0) counters.push(counter);
-    caps.push(counter, limit);
-  }
-  const facts = encodeFacts({ decidedAtMs: nowMs, purchase, stake, counters, refunds: [] });
-  const claim: Claim = [transactionSn, facts, cashback, purchasedAtMs, caps];
+function drawFor(
+  purchase: Purchase,
+  { campaign, rules: { lottery }, drawKey }: ClaimTerms,
+): Claim["draw"] {
+  if (lottery === undefined) return undefined;
+  return {
+    wins: wins(drawKey(), campaign, purchase.transactionSn, oddsFor(lottery, purchase.tier)),
+    maxDraws: lottery.drawsPerUser ?? Number.MAX_SAFE_INTEGER,
+  };
+}
 
-  if (refusal !== undefined) claim[5] = { refusal };
-  if (stake > 0 && rules.lottery !== undefined) {
-    const lottery = {
-      stake,
-      wins: wins(drawKey(), campaign, transactionSn, oddsFor(rules.lottery, purchase.tier)),
-      owed: owedBy(userId),
-      draws: drawsOf(userId),
-      maxDraws: rules.lottery.drawsPerUser ?? Number.MAX_SAFE_INTEGER,
-    };
-    claim[5] = { lottery };
-  }
-  return claim;
+export function claimFor(purchase: Purchase, terms: ClaimTerms): Claim {
+  const offer = offerFor(terms.rules, purchase, terms.nowMs);
+  const record = encodeRecord({
+    verdict: "granted",
+    rewardAmount: offer.cashback,
+    draw: "none",
+    repaid: 0,
+    decidedAtMs: terms.nowMs,
+    purchase,
+    stake: offer.stake,
+    counters: offer.limits.slice(1).map(([counter]) => counter),
+    refunds: [],
+  });
+  const draw = offer.stake > 0 ? drawFor(purchase, terms) : undefined;
+  return { purchase, offer, record, draw, checked: undefined };
 }

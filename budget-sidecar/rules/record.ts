@@ -34,8 +34,7 @@ export interface Refund {
   atMs: number;
 }
 
-/** The part of a record that is known before Redis decides. */
-export interface Facts {
+export interface RewardRecord {
   decidedAtMs: number;
   /** Absent from a tombstone. */
   purchase?: Purchase | undefined;
@@ -44,9 +43,6 @@ export interface Facts {
   /** The counters that it is charged to, besides its user's total. */
   counters: string[];
   refunds: Refund[];
-}
-
-export interface RewardRecord extends Facts {
   verdict: Verdict;
   /** As granted, before refunds. */
   rewardAmount: number;
@@ -75,8 +71,10 @@ type Encoded = [
   rest: Rest,
 ];
 
-/** The end of a record's text. `lua/grant.lua` puts its decision in front. */
-export function encodeFacts({ decidedAtMs, purchase, stake, counters, refunds }: Facts): string {
+/** `lua/grant.lua` rewrites the first four items, and treats the rest as text. */
+export function encodeRecord(record: RewardRecord): string {
+  const { verdict, rewardAmount, draw, repaid, decidedAtMs, purchase, stake, counters, refunds } =
+    record;
   const rest: Rest = {
     rewardAmount: purchase?.rewardAmount,
     merchantId: purchase?.merchantId,
@@ -87,12 +85,8 @@ export function encodeFacts({ decidedAtMs, purchase, stake, counters, refunds }:
     refunds: refunds.length > 0 ? refunds : undefined,
   };
   const { userId = "", amount = 0, purchasedAtMs = 0 } = purchase ?? {};
-  return JSON.stringify([decidedAtMs, userId, amount, purchasedAtMs, rest]).slice(1);
-}
-
-export function encodeRecord(record: RewardRecord): string {
-  const { verdict, rewardAmount, draw, repaid } = record;
-  return `["${verdict}",${rewardAmount},${DRAWS.indexOf(draw)},${repaid},${encodeFacts(record)}`;
+  const decision = [verdict, rewardAmount, DRAWS.indexOf(draw), repaid];
+  return JSON.stringify([...decision, decidedAtMs, userId, amount, purchasedAtMs, rest]);
 }
 
 export function decodeRecord(transactionSn: string, text: string): RewardRecord {
@@ -130,7 +124,7 @@ export function outcomeOf({ verdict }: RewardRecord): Outcome {
 }
 
 /** No purchase dated after this can be the one in the record. */
-export function knownAtMs({ decidedAtMs, purchase }: Facts): number {
+export function knownAtMs({ decidedAtMs, purchase }: RewardRecord): number {
   return Math.max(decidedAtMs, purchase?.purchasedAtMs ?? 0);
 }
 
