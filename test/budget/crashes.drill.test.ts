@@ -63,20 +63,22 @@ async function killMidTransaction({ config, shoppers }, victim) {
   const blocker = await createConnection(config.database.url);
   blocker.on("error", () => {});
   await blocker.query("lock tables ledger_journal read");
+  const payment = shoppers.newPayment();
   await until(async () => {
-    await shoppers.sendBatch();
+    await shoppers.ask(payment);
     const [threads] = await blocker.query("show processlist");
     return threads.some(({ Info }) => Info?.startsWith("insert into `ledger_journal`"));
   });
+  await shoppers.sendBatch();
   await victim.kill();
   blocker.destroy();
-  await Promise.all([offer([shoppers], 25), victim.start()]);
+  await Promise.all([offer([shoppers], 10), victim.start()]);
 }
 
 /** Frozen first, so that it dies with a batch of events in its socket. */
 async function killKafka({ kafka, shoppers }) {
   kafka.freeze();
-  await shoppers.spend(shoppers.granted + 100);
+  await shoppers.spend(shoppers.granted + 40);
   await kafka.kill();
 }
 
@@ -116,7 +118,7 @@ it("credits every reward once, through kill -9 of everything but Redis", async (
     () => killMidTransaction(stack, ledger),
   ];
   for (const strike of strikes) {
-    await shoppers.spend(shoppers.granted + 25);
+    await shoppers.spend(shoppers.granted + 1);
     await strike();
     await shoppers.replay();
     expect(shoppers.granted).toBeLessThan(GRANTS);

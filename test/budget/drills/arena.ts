@@ -11,7 +11,7 @@ import { Shoppers } from "./shoppers.ts";
 const PATIENT_MS = 600_000;
 const ALERT_MS = 1000;
 
-export async function startArena(program, serverArgs = []) {
+export async function startArena(program, { serverArgs = [], cuts = false }) {
   await using cleanUp = new AsyncDisposableStack();
   const dataDir = cleanUp.use(scratchFolder()).path;
   const network = cleanUp.adopt(new Network(), (one) => one.close());
@@ -20,7 +20,7 @@ export async function startArena(program, serverArgs = []) {
     program,
     serverArgs: ["--appendonly", "no", ...serverArgs],
     downAfterMs: PATIENT_MS,
-    inFrontOf: network.inFrontOf,
+    inFrontOf: cuts ? network.inFrontOf : undefined,
   });
   cleanUp.defer(() => group.stop());
 
@@ -55,7 +55,7 @@ export async function startArena(program, serverArgs = []) {
     offer: (count) => offer(contenders, count),
     /** Strikes while purchases are in flight. */
     async underLoad(strike) {
-      await Promise.all([offer(contenders, 100), offer(contenders, 25).then(strike)]);
+      await Promise.all([offer(contenders, 40), offer(contenders, 10).then(strike)]);
     },
     /** Silently stops the replication to these. */
     cut(cutOff) {

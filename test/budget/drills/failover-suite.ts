@@ -3,12 +3,10 @@ import { beforeAll, describe, it, vi } from "vitest";
 import { tell } from "../../../lab/stack/sentinel.ts";
 import { call } from "../../support/budget.ts";
 import { startArena } from "./arena.ts";
-import { GRANTS, until } from "./load.ts";
+import { CEILING, GRANTS, until } from "./load.ts";
 import { REDIS_FAULTS } from "./redis-faults.ts";
 import { accountOf } from "./services.ts";
 
-/** The default `maxUnbooked`, in grants. */
-const CEILING = GRANTS / 100;
 const PENDING = { outcome: "pending", rewardAmount: 0 };
 
 async function drill(arena, strike) {
@@ -33,7 +31,7 @@ export function describeFailovers(build, findProgram) {
     });
 
     it.for(REDIS_FAULTS)("overspends nothing: $name", async (fault, { expect }) => {
-      await using arena = await startArena(program, fault.serverArgs);
+      await using arena = await startArena(program, fault);
       const { plain, ours } = await drill(arena, fault.strike);
       const costs = ours.map(({ overrun, stranded, lost }) => `${overrun} / ${stranded} / ${lost}`);
       console.log(`| ${[build, fault.name, ...plain, ...costs].join(" | ")} |`);
@@ -50,7 +48,7 @@ export function describeFailovers(build, findProgram) {
     });
 
     it("gives no answer that the replicas lack, however it is asked again", async ({ expect }) => {
-      await using arena = await startArena(program);
+      await using arena = await startArena(program, { cuts: true });
       const [[shoppers], [sidecar]] = [arena.ours, arena.sidecars];
       await shoppers.spend(1);
       arena.cut(arena.replicas);

@@ -4,8 +4,10 @@ import { vi } from "vitest";
 
 export const REWARD = 500;
 /** The budget, in grants. It is four seconds of load. */
-export const GRANTS = 1000;
-export const BATCH = 25;
+export const GRANTS = 400;
+/** `maxUnbooked`, in grants. The default 1% of so small a budget would make every drill slow. */
+export const CEILING = 20;
+export const BATCH = 10;
 const BATCH_EVERY_MS = 100;
 
 /** Waits until `check` gives something, and does not throw. */
@@ -14,7 +16,7 @@ export function until(check) {
   return vi.waitFor(given, { timeout: 240_000, interval: 100 });
 }
 
-/** Offers each contender `count` new purchases, 250 a second, whether or not they are answered. */
+/** Offers each contender `count` new purchases, 100 a second, whether or not they are answered. */
 export async function offer(contenders, count) {
   const batches = [];
   for (let sent = 0; sent < count; sent += BATCH) {

@@ -1,5 +1,6 @@
-// Each fault strikes once a quarter of the budget is spent. A second of load is 250 purchases.
-// `fools`: the plain script is sure to overspend. `mayLose`: Redis loses writes that a replica acknowledged.
+// Each fault strikes once a quarter of the budget is spent. A second of load is 100 purchases.
+// `cuts`: it needs the relays. `fools`: the plain script is sure to overspend.
+// `mayLose`: Redis loses writes that a replica acknowledged.
 import { cp, rm } from "node:fs/promises";
 import { expect } from "vitest";
 import { tell } from "../../../lab/stack/sentinel.ts";
@@ -13,14 +14,14 @@ async function killAndFailOver(arena, nodes = [arena.master]) {
 
 async function cutThenKill(arena, cutOff, killed = [arena.master]) {
   arena.cut(cutOff);
-  await arena.offer(225);
+  await arena.offer(90);
   await killAndFailOver(arena, killed);
 }
 
 // The ledger stays with the Sentinels, so it loads the new master while the old one is still asked.
 async function isolate(arena) {
   arena.network.isolate([arena.master.name, "usual", "unwaited", "plain"]);
-  await Promise.all([arena.offer(750), arena.failOver()]);
+  await Promise.all([arena.offer(300), arena.failOver()]);
   arena.network.heal();
 }
 
@@ -42,7 +43,7 @@ async function copyDisk(arena) {
 
 async function restartFromOldDisk(arena) {
   const putBack = await copyDisk(arena);
-  await arena.offer(225);
+  await arena.offer(90);
   await restart(arena, putBack);
 }
 
@@ -50,21 +51,25 @@ export const REDIS_FAULTS = [
   { name: "master killed", strike: (arena) => killAndFailOver(arena) },
   {
     name: "replicas cut off, then master killed",
+    cuts: true,
     fools: true,
     strike: (arena) => cutThenKill(arena, arena.replicas),
   },
-  { name: "master isolated with its clients", fools: true, strike: isolate },
+  { name: "master isolated with its clients", cuts: true, fools: true, strike: isolate },
   {
     name: "master isolated, with min-replicas-to-write",
+    cuts: true,
     serverArgs: ["--min-replicas-to-write", "1", "--min-replicas-max-lag", "1"],
     strike: isolate,
   },
   {
     name: "one replica cut off, then master killed",
+    cuts: true,
     strike: (arena) => cutThenKill(arena, [arena.replicas[0]]),
   },
   {
     name: "one replica cut off, then master and fresh replica killed",
+    cuts: true,
     fools: true,
     mayLose: true,
     strike(arena) {
@@ -74,6 +79,7 @@ export const REDIS_FAULTS = [
   },
   {
     name: "one replica cut off, and promoted for its priority",
+    cuts: true,
     fools: true,
     mayLose: true,
     async strike(arena) {
@@ -119,7 +125,7 @@ export const REDIS_FAULTS = [
     async strike(arena) {
       const { sentinels, config } = arena.group;
       const failOver = () => until(() => tell(sentinels[0], "SENTINEL", "FAILOVER", config.name));
-      await Promise.all([arena.offer(500), arena.offer(25).then(failOver)]);
+      await Promise.all([arena.offer(200), arena.offer(10).then(failOver)]);
       await arena.promoted();
     },
   },

@@ -8,10 +8,15 @@ import { packageFile } from "../../../service/package-file.ts";
 import { call } from "../../support/budget.ts";
 import { surgegate } from "../../support/cli.ts";
 import { secrets } from "../../support/fixtures.ts";
-import { GRANTS, REWARD, until } from "./load.ts";
+import { CEILING, GRANTS, REWARD, until } from "./load.ts";
 import { badgeOf } from "./network.ts";
 
-export const RULES = { currency: "JPY", budget: GRANTS * REWARD, cashback: "20%" };
+export const RULES = {
+  currency: "JPY",
+  budget: GRANTS * REWARD,
+  cashback: "20%",
+  maxUnbooked: CEILING * REWARD,
+};
 
 /** Not yet started. `party` is its name on the network. */
 export async function service(kind, party, dataDir, config) {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createRewardsClient } from "../../../client/index.ts";
 import { tokens } from "../../support/fixtures.ts";
 import { inParallel } from "../../support/http.ts";
-import { BATCH, REWARD } from "./load.ts";
+import { BATCH, CEILING, REWARD } from "./load.ts";
 
 const USERS = 40;
 const PATIENCE_MS = 240_000;
@@ -67,12 +67,12 @@ export class Shoppers {
 
   /** Asks again about these, or about all that are pending, until each answer is final. */
   replay(payments = [...this.payments.values()].filter(({ answer }) => answer === undefined)) {
-    return inParallel(payments.length, BATCH, (index) => this.askUntilFinal(payments[index]));
+    return inParallel(payments.length, CEILING, (index) => this.askUntilFinal(payments[index]));
   }
 
   async spend(grants) {
     while (this.granted < grants && !this.#isExhausted) {
-      await this.replay(Array.from({ length: BATCH }, () => this.newPayment()));
+      await this.replay(Array.from({ length: CEILING }, () => this.newPayment()));
     }
   }
 

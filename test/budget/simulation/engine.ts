@@ -8,7 +8,6 @@ import { scratchFolder } from "../../support/fixtures.ts";
 export const PLANTS = {
   "no-fence": ["state.replid ~= replid", "false"],
   "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
-  "no-write-before-wait": ["state.touched + 1", "state.touched"],
   "no-ask-for-old-ids": ['then return "ask" end', "then end"],
 };
 

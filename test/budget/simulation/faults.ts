@@ -62,6 +62,11 @@ export const AROUND_REDIS = {
   "a sidecar is killed": (world) => replace(world, world.sidecars, startSidecar, kill),
   "a ledger is killed": (world) => replace(world, world.ledgers, startLedger, kill),
   "a ledger stops": (world) => replace(world, world.ledgers, startLedger, (one) => one.stop()),
+  "a ledger stalls": ({ ledgers, dice, time }) => {
+    const { name, life } = dice.pick(ledgers);
+    life.stalledUntilMs = time.elapsedMs + dice.between(100, 900);
+    return name;
+  },
   "the database is down": (world) => {
     world.weather.isDatabaseDown = true;
     later(world, () => void (world.weather.isDatabaseDown = false));
@@ -72,7 +77,6 @@ export const AROUND_REDIS = {
     later(world, () => void (redis.isCutOff = false));
     return name;
   },
-  "time leaps": ({ time, dice }) => (time.leapMs += dice.pick([1500, 31_000])),
 };
 
 /** While every replica must acknowledge, these lose no answer. */

@@ -78,6 +78,7 @@ async function storm(world) {
     if (dice.chance(0.4)) sometime(toSomePayment((payment) => checkouts.ask(payment)));
     if (dice.chance(0.25)) sometime(toSomePayment((payment) => checkouts.refund(payment)));
   }
+  for (const leapMs of plan.leapsMs) sometime(() => (time.leapMs += leapMs));
   for (const [name, strike] of plan.faults) {
     sometime(async () => {
       const detail = await strike(world);
@@ -109,7 +110,7 @@ async function settle(world) {
     const rewards = store.db.selectFrom("ledger_rewards").select("net");
     const held = await rewards.where("credit_due_ms", "is not", null).execute();
     const isHeard = state.seq === state.booked && Number(state.revision) === row.revision;
-    const isInForce = row.budget === world.rules.budget && state.replid === servers.elected.replid;
+    const isInForce = row.budget === world.rules.budget && Number(state.epoch) === row.epoch;
     isSettled = isHeard && isInForce && queued.length + held.length === 0;
     if (!isSettled) time.after(100, look);
   }

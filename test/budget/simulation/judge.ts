@@ -1,8 +1,10 @@
 // The promises, checked against what callers were told. Each failure is reported through `fail`.
 import { isDeepStrictEqual } from "node:util";
 import { keysOf } from "../../../budget-sidecar/redis/scripts.ts";
+import { readCampaign } from "../../../ledger/books/campaign-book.ts";
 import { rewardsFor, totalsOf, walletOf } from "../../../ledger/books/queries.ts";
 import { eventsAfter } from "../../../ledger/events/feed.ts";
+import { checkCampaign } from "../../../ledger/verify/books.ts";
 import { owedFor } from "./checkouts.ts";
 import { CAMPAIGN } from "./servers.ts";
 
@@ -108,7 +110,10 @@ export async function judgeBooks(world, shown) {
     await judgeUser(world, userId, own, eventsOf("user_id", userId));
   }
 
-  const totals = await totalsOf(world.store.db, CAMPAIGN);
+  const { db } = world.store;
+  const { problems } = await checkCampaign(db, await readCampaign(db, CAMPAIGN));
+  if (world.allowedOverrun === 0) demandEqual(world, "ledger verify", problems, []);
+  const totals = await totalsOf(db, CAMPAIGN);
   demandEqual(world, "granted against rewards", totals.granted, sum(rewards.map(netOf)));
   demandEqual(world, "granted against the journal", totals.granted, totals.credited);
   for (const field of ["status", "budget", "granted", "stranded", "remaining"]) {

@@ -24,14 +24,16 @@ export function planFor(dice) {
     replicas,
     minReplicas: kind === "full WAIT" ? replicas : dice.pick([0, 0, undefined, undefined, 1]),
     sidecars: dice.between(1, 3),
-    ledgers: dice.between(1, 2),
+    ledgers: dice.pick([1, 2, 2]),
     purchases: dice.between(8, 20),
+    /** Enough of them take Redis past its retry window, or a ledger past its patience. */
+    leapsMs: Array.from({ length: dice.between(0, 3) }, () => dice.pick([1100, 1100, 31_000])),
     weather: {
       loss: dice.pick([0, 0.02, 0.1]),
       slow: dice.pick([0, 0.01, 0.05]),
-      staleSentinel: dice.pick([0, 0, 0.3]),
+      staleSentinel: dice.pick([0, 0.5]),
     },
-    faults: Array.from({ length: dice.between(2, 6) }, () =>
+    faults: Array.from({ length: dice.between(2, 8) }, () =>
       dice.pick(Object.entries(dice.pick(groups))),
     ),
   };

@@ -105,7 +105,7 @@ export class Servers {
   /** What a snapshot's Redis could still spend. */
   async headroomOf(snapshot) {
     const [ceiling, spent] = await this.#engine.redis.hmget(snapshot + KEYS[0], "ceiling", "spent");
-    return ceiling - spent;
+    return Math.max(0, ceiling - spent);
   }
 
   restore(server, snapshot) {

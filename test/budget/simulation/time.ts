@@ -53,6 +53,7 @@ export class Time {
 /** One run of a process. Once it is killed, none of its timers fires and no reply reaches it. */
 export class Life {
   isAlive = true;
+  stalledUntilMs = 0;
   #time;
   #skewMs;
 
@@ -62,7 +63,12 @@ export class Life {
   }
 
   nowMs = () => this.#time.nowMs() + this.#skewMs;
-  after = (delayMs, action) => this.#time.after(delayMs, () => void (this.isAlive && action()));
+  after = (delayMs, action) =>
+    this.#time.after(delayMs, () => {
+      const stalledMs = this.stalledUntilMs - this.#time.elapsedMs;
+      if (stalledMs > 0) this.after(stalledMs, action);
+      else if (this.isAlive) action();
+    });
   sleep = (delayMs) => new Promise((resolve) => this.after(delayMs, resolve));
 }
 

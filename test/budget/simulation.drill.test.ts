@@ -1,0 +1,26 @@
+import { expect, it } from "vitest";
+import { condaValkey } from "../../lab/programs/redis.ts";
+import { startEngine } from "./simulation/engine.ts";
+import { failuresOf, runHistories, seedsFrom } from "./simulation/run.ts";
+
+const PATIENT = { timeout: 900_000 };
+
+it("keeps every promise in 300 more histories, on Valkey", PATIENT, async () => {
+  await using engine = await startEngine({ program: await condaValkey() });
+  expect(failuresOf(await runHistories(engine, seedsFrom(61, 300)))).toEqual([]);
+});
+
+it.for([
+  ["no-fence", /^overspent|^uncovered/],
+  ["no-ceiling", /^overspent|^uncovered/],
+  ["no-ask-for-old-ids", /^an answer changed|stranded for no reason/],
+])("catches the planted fault %s", PATIENT, async ([plant, harm]) => {
+  await using engine = await startEngine({ plant });
+  let caught;
+  for (let first = 1; first < 1000 && caught === undefined; first += 32) {
+    const failures = failuresOf(await runHistories(engine, seedsFrom(first, 32)));
+    caught = failures.find((failure) => harm.test(failure));
+  }
+  console.log(`${plant}: ${caught}`);
+  expect(caught).toMatch(harm);
+});
