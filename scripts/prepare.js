@@ -3,26 +3,18 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-/**
- * @param {string[]} args
- * @returns {never}
- */
-function finishWithNpm(args) {
-  process.exit(spawnSync("npm", args, { stdio: "inherit" }).status ?? 1);
-}
-
-const { npm_config_global, npm_config_location, npm_config_install_links } = process.env;
+const { npm_config_global, npm_config_location } = process.env;
 const isGlobal = npm_config_global === "true" || npm_config_location === "global";
 
-if (!isGlobal || existsSync("node_modules/typescript")) finishWithNpm(["run", "build"]);
-
-// For a global install from git, npm leaves its temporary clone without the build tools. Unless it
-// is told to copy, it also links to that clone, and then deletes it.
-if (npm_config_install_links !== "true") {
+// npm prepares a git clone with a second `npm install`, which inherits --global. That one fetches no
+// build tools, and replaces the folder that the first is still unpacking into, so building here
+// would not help, even with --install-links.
+if (isGlobal && !existsSync("node_modules/typescript")) {
   console.error(
-    "To install Surgegate globally from git, add --install-links. From a checkout, run npm ci first.",
+    'npm cannot build a package during a global install. Run "npm pack git+URL" (in a checkout: ' +
+      '"npm ci && npm pack"), then "npm install -g" with the tarball that it writes.',
   );
   process.exit(1);
 }
-// This runs `prepare` again, with the tools in place.
-finishWithNpm(["ci", "--global=false", "--location=project", "--prefix", ".", "--include=dev"]);
+
+process.exit(spawnSync("npm", ["run", "build"], { stdio: "inherit" }).status ?? 1);

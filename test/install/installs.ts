@@ -44,6 +44,11 @@ export async function packTarball(scratch) {
   return join(scratch, stdout.at(-1));
 }
 
+export async function packFromGit(scratch) {
+  const { stdout } = await shellIn(scratch)({ lines: true })`npm pack ${await gitUrl(scratch)}`;
+  return join(scratch, stdout.at(-1));
+}
+
 export async function gitUrl(scratch) {
   const sources = await copySources(join(scratch, "repository"));
   const git = execa({ cwd: sources });
@@ -60,11 +65,11 @@ export async function emptyProject(folder) {
 }
 
 /** Gives a shell in an empty folder, with `surgegate` on its PATH. */
-export async function installGlobally(scratch, args) {
+export async function installGlobally(scratch, tarball) {
   const [prefix, folder] = [join(scratch, "global"), join(scratch, "empty")];
   await mkdir(folder);
   const shell = shellIn(folder, join(prefix, "bin"));
-  await shell`npm install --global --prefix ${prefix} ${args}`;
+  await shell`npm install --global --prefix ${prefix} ${tarball}`;
   return shell;
 }
 

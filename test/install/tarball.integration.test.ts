@@ -63,7 +63,7 @@ describe("the tarball", () => {
   });
 
   it("runs the stack from a global install", { timeout: INSTALL_LIMIT_MS }, async () => {
-    await expectStackToWork(await installGlobally(scratch.path, [tarball]));
+    await expectStackToWork(await installGlobally(scratch.path, tarball));
   });
 });
 
