@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "undici";
 import { visitorPath } from "../../contracts/messages/visitor.ts";
 import { TICKET_HEADER } from "../../contracts/tokens/pass.ts";
-import { openFiles, residentBytes } from "../../lab/programs/usage.ts";
+import { cpuSeconds, openFiles, residentBytes } from "../../lab/programs/usage.ts";
 import { printFigure } from "../harness/rounds.ts";
 import { command, forMany, type Running, runOurs, takeTickets } from "./support/rig.ts";
 
@@ -47,6 +47,7 @@ async function measure(name: string, connect: Connect, ours: Running): Promise<v
   const held = (await forMany(CONNECTIONS, open)).filter(Boolean).length;
 
   const delaysMs: number[] = [];
+  const cpuBefore = cpuSeconds(ours.pid);
   for (let round = 0; round < NOTICES; round++) {
     // Each notice meets the one-second ticks at another moment.
     await sleep(1000 + (round * 1000) / NOTICES);
@@ -62,6 +63,9 @@ async function measure(name: string, connect: Connect, ours: Running): Promise<v
     text: "2 s",
     met: held === CONNECTIONS && Math.max(...delaysMs) <= 2000,
   });
+
+  const cpuEach = (cpuSeconds(ours.pid) - cpuBefore) / NOTICES;
+  printFigure("  workerd's CPU for each, with the wait before it", `${cpuEach.toFixed(2)} s`);
 
   const more = await forMany(TOO_MANY - CONNECTIONS, (index) => open(CONNECTIONS + index));
   const refused = more.filter((accepted) => !accepted).length;

@@ -14,6 +14,7 @@ const transports = {
     socket.onclose = () => (connection.isClosed = true);
     connection.close = () => socket.close();
     await Promise.race([once(socket, "open"), once(socket, "error")]);
+    expect(socket.extensions).toBe("");
     return socket.readyState === WebSocket.OPEN;
   },
   async events(url, ticket, connection) {

@@ -7,6 +7,12 @@ import { hasRoomForSocket, sendToPolling } from "./connections.ts";
 import { hubName } from "./hub-name.ts";
 import { VERIFIED_TICKET_HEADER } from "./hub-object.ts";
 
+/**
+ * Browsers ask for compression, whose state would make each socket four times as large. workerd
+ * grants it unless the answer names another extension, and leaves a name it does not know unsent.
+ */
+const NO_COMPRESSION = { "sec-websocket-extensions": "none" };
+
 /** Hands a WebSocket to its ticket's hub. */
 export async function getSocket(visit: Visit): Promise<Response> {
   const { request, env, room } = visit;
@@ -21,7 +27,9 @@ export async function getSocket(visit: Visit): Promise<Response> {
     const answer = await stubOf(env.HUBS, hubName(room.name, ticket)).fetch(request.url, {
       headers,
     });
-    return answer.status === 101 ? answer : sendToPolling();
+    const { webSocket } = answer;
+    if (webSocket === null) return sendToPolling();
+    return new Response(null, { status: 101, webSocket, headers: NO_COMPRESSION });
   } catch {
     return sendToPolling();
   }

@@ -5,7 +5,7 @@ import { Room } from "../room/room.ts";
 const OVERLOADED_SHARE = 0.002;
 
 /** Counts calls to each object, and keeps the most that any had within one second. */
-export function loadMeter(clock) {
+function loadMeter(clock) {
   const recent = new Map();
   const peaks = { room: 0, shard: 0, hub: 0 };
   const count = (kind, name) => {
