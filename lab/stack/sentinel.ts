@@ -55,7 +55,10 @@ async function place(
 async function server(name: string, options: SentinelOptions, of?: GroupNode): Promise<GroupNode> {
   const where = await place(name, options);
   const args = [
-    ...["--repl-diskless-sync-delay", "0", "--replica-announce-port", String(where.port)],
+    "--repl-diskless-sync-delay",
+    "0",
+    "--replica-announce-port",
+    String(where.port),
     ...(of ? ["--replicaof", HOST, String(of.port)] : []),
     ...(options.serverArgs ?? []),
   ];

@@ -1,5 +1,6 @@
 // kill -9 of each process in the middle of a batch, on one campaign, with MySQL and Kafka.
 import { join } from "node:path";
+import type { Readable } from "node:stream";
 import { Consumer, stringDeserializers } from "@platformatic/kafka";
 import { Redis } from "ioredis";
 import { createConnection } from "mysql2/promise";
@@ -93,10 +94,8 @@ async function readTopic({ brokers }, count) {
   });
   const reading = { mode: "earliest", autocommit: false, maxWaitTime: 200 };
   const events = new Map();
-  for await (const { value } of await consumer.consume({
-    topics: ["surgegate.events"],
-    ...reading,
-  })) {
+  const stream: Readable = await consumer.consume({ topics: ["surgegate.events"], ...reading });
+  for await (const { value } of stream) {
     const event = JSON.parse(value);
     if (events.set(event.event_id, event).size === count) break;
   }
@@ -127,7 +126,11 @@ it("credits every reward once, through kill -9 of everything but Redis", async (
 
   expect(shoppers.granted).toBe(GRANTS);
   expect(await accountOf(shoppers, sidecar, ledger)).toEqual({
-    ...{ overrun: 0, lost: 0, creditedTwice: 0, stranded: 0, remaining: 0 },
+    overrun: 0,
+    lost: 0,
+    creditedTwice: 0,
+    stranded: 0,
+    remaining: 0,
     credited: GRANTS,
   });
   const journal = await eventsOf(ledger);

@@ -10,6 +10,12 @@ it("keeps every promise in 60 histories of faults", { timeout: 600_000 }, async 
   expect(results.some((result) => result.lost > 0)).toBe(true);
 });
 
+// Two ledgers around a failover, one of which booked the live outbox a second time.
+it("keeps every promise in a history that once broke one", async () => {
+  await using engine = await startEngine();
+  expect(failuresOf(await runHistories(engine, [445]))).toEqual([]);
+});
+
 it("replays a seed step for step", async () => {
   await using engine = await startEngine();
   const traces = [[], []];

@@ -51,7 +51,16 @@ export async function startArena(program, { serverArgs = [], cuts = false }) {
   const owned = cleanUp.move();
 
   return {
-    ...{ network, group, master, replicas, ledger, sidecars, ours, plain, contenders, promoted },
+    network,
+    group,
+    master,
+    replicas,
+    ledger,
+    sidecars,
+    ours,
+    plain,
+    contenders,
+    promoted,
     offer: (count) => offer(contenders, count),
     /** Strikes while purchases are in flight. */
     async underLoad(strike) {

@@ -24,7 +24,7 @@ async function drill(arena, strike) {
 export function describeFailovers(build, findProgram) {
   // Each drill is nine processes.
   vi.setConfig({ maxConcurrency: 2 });
-  describe.concurrent(build, { timeout: 600_000 }, () => {
+  describe.concurrent(`on ${build}`, { timeout: 600_000 }, () => {
     let program;
     beforeAll(async () => {
       program = await findProgram();
@@ -59,7 +59,7 @@ export function describeFailovers(build, findProgram) {
         return tell(arena.master, "HEXISTS", "campaign:answers:{usual}", transactionSn);
       });
 
-      const reconnect = () => arena.network.reset("usual");
+      const reconnect = async () => arena.network.reset("usual");
       for (const upset of [reconnect, () => tell(arena.master, "SCRIPT", "FLUSH")]) {
         await upset();
         await until(async () => (await call(`${sidecar.url}/readyz`)).body.checks.redis);

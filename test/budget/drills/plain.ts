@@ -65,7 +65,8 @@ export class PlainScript {
     await until(() => {
       if (this.#redis.status !== "ready") return false;
       if (this.#redis.stream.remotePort === master.port) return true;
-      return void this.#redis.disconnect(true);
+      this.#redis.disconnect(true);
+      return false;
     });
     [this.#waitFor, this.#isExhausted] = [0, false];
     await this.spend(Infinity);

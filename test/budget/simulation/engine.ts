@@ -1,14 +1,19 @@
 // Runs the product's Lua on a real Redis. Each simulated server is a prefix of its keys, so that
 // servers can be copied, rolled back and split. Only the answer to INFO is the simulation's own.
 import { Redis } from "ioredis";
+import type { Program } from "../../../lab/programs/child.ts";
 import { startRedis } from "../../../lab/stack/redis.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 
 /** Faults to plant, each a change to the text of the scripts as they are loaded. */
-export const PLANTS = {
+export const PLANTS: Record<string, [sound: string, faulty: string]> = {
   "no-fence": ["state.replid ~= replid", "false"],
   "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
   "no-ask-for-old-ids": ['then return "ask" end', "then end"],
+  "clamped-counters": [
+    "counters[#counters + 1] = digits(value)",
+    "counters[#counters + 1] = digits(math.max(0, value))",
+  ],
 };
 
 const wrapped = (source) => `
@@ -30,7 +35,7 @@ for i = 1, #KEYS, 2 do
   redis.call("COPY", KEYS[i], KEYS[i + 1])
 end`;
 
-export async function startEngine({ plant = undefined, program = undefined } = {}) {
+export async function startEngine({ plant, program }: { plant?: string; program?: Program } = {}) {
   const folder = scratchFolder();
   const server = await startRedis({ dataDir: folder.path, program, args: ["--appendonly", "no"] });
   const redis = new Redis(server.url, { enableAutoPipelining: true });

@@ -116,7 +116,9 @@ export const LOSSES = {
     const snapshot = await world.servers.snapshot(world.servers.elected);
     later(world, () => killMaster(world, (one) => world.servers.restore(one, snapshot)));
   },
-  "the master is flushed": async ({ servers }) => void (await servers.erase(servers.elected)),
+  "the master is flushed": async ({ servers }) => {
+    await servers.erase(servers.elected);
+  },
   "a key is evicted": async ({ servers, dice }) => {
     await servers.erase(servers.elected, (keys) => [dice.pick(keys)]);
   },

@@ -28,7 +28,14 @@ async function createWorld(engine, seed, onNote) {
   await migrate(db, "sqlite");
 
   const world = {
-    ...{ engine, seed, dice, time, plan, rules, dialect, driver },
+    engine,
+    seed,
+    dice,
+    time,
+    plan,
+    rules,
+    dialect,
+    driver,
     /** The books, with no network in between. */
     store: { db, nowMs: time.nowMs },
     servers: new Servers(engine, 1 + plan.replicas),
@@ -164,7 +171,7 @@ async function live(world) {
 }
 
 /** `failure` says which promise was broken, if any. */
-export async function runHistory(engine, seed: number, onNote = undefined) {
+export async function runHistory(engine, seed: number, onNote?) {
   const world = await createWorld(engine, seed, onNote);
   const found = await live(world).catch((error) => {
     if (!(error instanceof Broken)) world.fail(error.stack);

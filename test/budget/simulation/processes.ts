@@ -44,7 +44,7 @@ export function startSidecar(world) {
   }
   const ports = { ...sidecar, askLedger, clock: life, drawKey: () => `key ${world.seed}` };
   const desk = new Desk({ campaign: CAMPAIGN, minReplicas: world.plan.minReplicas }, ports);
-  void repeat(sidecar, async () => void (await desk.watch(world.rules)));
+  void repeat(sidecar, () => desk.watch(world.rules).then(() => ROUND_MS));
   return { ...sidecar, desk };
 }
 
@@ -68,6 +68,6 @@ export function startLedger(world) {
     if (!isStopping) return REST_MS[await keeper.turn(world.rules)];
     await keeper.retire().finally(() => (life.isAlive = false));
   });
-  void repeat(ledger, async () => void (await creditDue(store)));
+  void repeat(ledger, () => creditDue(store).then(() => ROUND_MS));
   return { ...ledger, stop: () => (isStopping = true) };
 }

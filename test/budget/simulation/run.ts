@@ -16,7 +16,7 @@ export function runHistories(engine, seeds, onResult = (_result) => {}) {
   });
 }
 
-export function describeFailure({ seed, kind, failure }, plant = undefined) {
+export function describeFailure({ seed, kind, failure }, plant?: string) {
   const planted = plant === undefined ? "" : ` --plant ${plant}`;
   return `${failure} (${kind})\n  replay: npm run simulate:budget -- --seed ${seed}${planted}`;
 }
