@@ -1,5 +1,5 @@
+import { dirname } from "node:path";
 import asc from "assemblyscript/asc";
-import { packageFile } from "../service/package-file.ts";
 
 const FLAGS = [
   ["--enable", "simd"],
@@ -13,7 +13,7 @@ const FLAGS = [
 /** Compiles an entry file, given from the root of the checkout, to a module that Envoy can load. */
 export async function compileFilter(entry: string, optimizeLevel = 3): Promise<Uint8Array> {
   let wasm: Uint8Array | undefined;
-  const files = [entry, "--baseDir", packageFile("."), "--outFile", "module.wasm"];
+  const files = [entry, "--baseDir", dirname(import.meta.dirname), "--outFile", "module.wasm"];
   const { error } = await asc.main([...files, ...FLAGS, "--optimizeLevel", String(optimizeLevel)], {
     stderr: process.stderr,
     writeFile: (_name, contents) => {
