@@ -1,4 +1,4 @@
-export { allowedRewards, type Purchase } from "../budget-sidecar/redis/index.ts";
+export { allowedRewards } from "../budget-sidecar/redis/index.ts";
 export { type Books, openBooks } from "./books/books.ts";
 export type { BulkReward } from "./books/bulk.ts";
 export type { BookedReward } from "./books/queries.ts";

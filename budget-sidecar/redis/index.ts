@@ -22,7 +22,6 @@ export { type Address, RedisConnection } from "./connection.ts";
 export {
   type Committed,
   LedgerScripts,
-  type LoadPart,
   type OutboxEntry,
   PAGE_RECORDS,
   type SyncReport,

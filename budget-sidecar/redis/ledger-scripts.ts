@@ -71,7 +71,7 @@ interface Opening extends Epoch {
   nowMs: number;
 }
 
-export interface LoadPart {
+interface LoadPart {
   counters: string[];
   records: string[];
   last?: { newestMs: number; horizonMs: number };

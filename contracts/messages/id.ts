@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const MAX_ID_LENGTH = 128;
+const MAX_ID_LENGTH = 128;
 
 const TEXT = `expected a string of 1 to ${MAX_ID_LENGTH} characters`;
 // Halves of surrogate pairs would all become one character in UTF-8. A URL cannot hold "." or "..".

@@ -2,7 +2,7 @@ import { invariant } from "../../contracts/errors.ts";
 import type { Account, CampaignRow, Database, EntryKind } from "../database/tables.ts";
 import type { Entry, Posting } from "./posting.ts";
 
-export const NOT_CLOSED = -1;
+const NOT_CLOSED = -1;
 
 const NEW_EPOCH = { replid: "", seq: 0, mark: "", spent: 0, net: 0, ceiling: 0 };
 

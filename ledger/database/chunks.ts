@@ -1,5 +1,5 @@
 /** Few enough rows for any statement's limit on parameters. */
-export const ROWS_AT_ONCE = 512;
+const ROWS_AT_ONCE = 512;
 
 /**
  * Splits a list for statements. The sizes are powers of two, so that a few prepared statements serve
