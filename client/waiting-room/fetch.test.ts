@@ -2,15 +2,20 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { startSite } from "../../edge-worker/testing/site.ts";
 import { createWaitingFetch } from "./fetch.ts";
 
+const finish = (_, response) =>
+  response.writeHead(303, { location: "/order/thanks", "surgegate-end-pass": "1" }).end();
+
 let site;
 beforeAll(async () => {
-  const rooms = Object.fromEntries(["calm", "busy", "resumed", "reset"].map((name) => [name, {}]));
+  const rooms = Object.fromEntries(
+    ["calm", "busy", "resumed", "reset", "order"].map((name) => [name, {}]),
+  );
   const over = { schedule: { endsAt: "2020-01-01T00:00:00Z" } };
   const shed = (_, response) =>
     response.writeHead(429, { "content-type": "application/problem+json" }).end("{}");
   site = await startSite(
     { rooms: { ...rooms, over, checked: { turnstile: { siteKey: "key" } } } },
-    { handlers: { shed } },
+    { handlers: { shed, finish } },
   );
 });
 afterAll(() => site.stop());
@@ -68,6 +73,22 @@ it("stops when aborted, and a later run of the app has the same place", async ()
     });
   }
   expect((await room.report()).totals.joined).toBe(1);
+});
+
+it("never repeats a request that was carried out and redirected to the line", async () => {
+  const room = site.room("order");
+  const shopFetch = createWaitingFetch({ onProgress: () => void room.setRate(50) });
+  const finished = () => site.origin.seen.filter(({ target }) => target === "/order/finish").length;
+  for (const [method, status, times] of [
+    ["POST", 429, 1],
+    ["GET", 200, 2],
+  ]) {
+    await room.setRate(50);
+    await shopFetch(`${site.url}/order/cart`);
+    await room.setRate(0);
+    expect((await shopFetch(`${site.url}/order/finish`, { method })).status).toBe(status);
+    expect(finished()).toBe(times);
+  }
 });
 
 it("rejects when waiting cannot help", async () => {

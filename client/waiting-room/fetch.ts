@@ -21,13 +21,12 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
   const tokensByOrigin = new Map<string, Tokens>();
 
   return async (input, init) => {
-    const request = new Request(input, init);
+    let request = new Request(input, init);
     const { origin } = new URL(request.url);
     const tokens = tokensByOrigin.get(origin) ?? new Tokens(origin, options.storage);
     tokensByOrigin.set(origin, tokens);
 
     for (;;) {
-      // The backend never saw a request that was turned away, so even a POST is safe to repeat.
       const attempt = request.clone();
       const sentPass = tokens.get(PASS_HEADER);
       if (sentPass !== null) attempt.headers.set(PASS_HEADER, sentPass);
@@ -35,6 +34,12 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
       tokens.takePassFrom(response);
       const refusal = await turnedAway(response);
       if (refusal === undefined) return response;
+      // A request that was turned away never reached the backend, so even a POST is safe to repeat.
+      // One that was redirected has been carried out, and only where it led may be asked for again.
+      if (response.redirected) {
+        if (request.method !== "GET" || new URL(response.url).origin !== origin) return response;
+        request = new Request(response.url, request);
+      }
 
       await tokens.inTurn(request.signal, async () => {
         const hasNewPass = ![sentPass, null].includes(tokens.get(PASS_HEADER));

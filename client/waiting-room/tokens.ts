@@ -30,7 +30,7 @@ export function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): P
   });
 }
 
-/** The ticket and the pass for one origin. No other origin is ever sent them. */
+/** The ticket and the pass for one origin. */
 export class Tokens {
   readonly #origin: string;
   readonly #storage: TokenStorage;
@@ -50,7 +50,7 @@ export class Tokens {
   }
 
   takePassFrom({ headers }: Response): void {
-    if (headers.has(END_PASS_HEADER)) this.set(PASS_HEADER, null);
+    if (headers.get(END_PASS_HEADER) === "1") this.set(PASS_HEADER, null);
     else if (headers.has(PASS_HEADER)) this.set(PASS_HEADER, headers.get(PASS_HEADER));
   }
 

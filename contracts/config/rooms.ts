@@ -40,7 +40,7 @@ export const roomSchema = z
     onCampaignClosed: z
       .enum(["continue", "end"])
       .default("continue")
-      .describe("continue: keep admitting, at full price. end: stop joins."),
+      .describe("continue: keep admitting, at full price. end: stop joins and admissions."),
     cookie: z
       .string()
       .regex(/^[\w-]{1,128}$/, { error: "a cookie name has letters, digits, - and _" })

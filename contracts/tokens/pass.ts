@@ -2,7 +2,7 @@
 
 export const PASS_HEADER = "Surgegate-Pass";
 export const TICKET_HEADER = "Surgegate-Ticket";
-/** The backend answers with this header, of any value, when the visit is over. */
+/** The backend answers a gated request with this header set to `1` when the visit is over. */
 export const END_PASS_HEADER = "Surgegate-End-Pass";
 
 /** Anything longer is no token, and is not parsed. */

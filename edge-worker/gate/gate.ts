@@ -60,7 +60,12 @@ async function guard(visit: Visit, graceMs: number): Promise<Response> {
     const pass = mode === "shadow" ? await within(SHADOW_LIMIT_MS, walkIn(visit, true)) : undefined;
     return pass === undefined ? forward(visit.request) : letIn(visit, pass, true);
   }
-  const response = turnAway(visit, await standingOf(visit, ticket));
+  const status = await standingOf(visit, ticket);
+  // A ticket from an earlier line must not hide the countdown, and cost its holder the shuffle.
+  if (status.state === "lapsed" && status.opensInSeconds !== null) {
+    return turnAway(visit, await standingOf(visit, undefined));
+  }
+  const response = turnAway(visit, status);
   if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
   return response;
 }

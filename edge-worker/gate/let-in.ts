@@ -32,7 +32,7 @@ export async function letIn(visit: Visit, pass: Pass, isNew: boolean): Promise<R
   makePrivate(headers);
   if (corsOrigin(request) !== undefined) exposeOurHeaders(headers);
 
-  if (headers.has(END_PASS_HEADER)) {
+  if (headers.get(END_PASS_HEADER) === "1") {
     takePassBack(visit, headers);
     lifetime.waitUntil(visit.endedPasses.end(pass, lifetime));
     return response;

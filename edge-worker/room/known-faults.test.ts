@@ -32,6 +32,12 @@ it.each([
   expect(times.length).toBeGreaterThanOrEqual(Math.min(maxActive, before.length + 190));
 });
 
+it("keeps half of a cap from clients that walk in and drop their pass", () => {
+  const room = clockedRoom({ admitPerSecond: { fixed: 10 }, maxActive: 100 });
+  room.pass(60, room.walkIn);
+  expect(room.attend(room.join(50), 6)).toHaveLength(50);
+});
+
 it("takes lapsed tickets out of the waiting count", () => {
   const room = clockedRoom({ admitPerSecond: { fixed: 10 }, claimWindow: "5s" });
   room.attend(room.join(6).slice(0, 4), 7);

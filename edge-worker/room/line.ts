@@ -62,9 +62,12 @@ export class Line {
 
   /** In shadow mode everyone gets a pass, and those who would have had to wait are counted. */
   walkIn(now: Conditions, shadow: boolean): Answer {
-    const { expected, totals } = this.#state;
+    const { expected, activePasses, totals } = this.#state;
+    // A client that drops its pass wastes the slot, so the upper half of a cap is for ticket holders.
+    const isRoomy = activePasses < (this.#rules.maxActive ?? Infinity) / 2;
     // Tokens and slots are kept for the called visitors who are on their way.
-    if (!this.somebodyWaits && this.#hasRoomFor(expected + 1, now)) this.#takeToken(now);
+    const mayEnter = isRoomy && !this.somebodyWaits && this.#hasRoomFor(expected + 1, now);
+    if (mayEnter) this.#takeToken(now);
     else if (shadow) totals.shadowQueued += 1;
     else return "no";
     return this.passes.issue(-++totals.walkedIn, now.nowMs);

@@ -174,6 +174,15 @@ describe("a schedule", () => {
     ]);
   });
 
+  it("lapses those who were left at the end, even if the room slept through it", () => {
+    const room = atRate(1, { schedule: { endsAt: inSeconds(5) } });
+    const left = room.join(1000);
+    room.restart(30, { admitPerSecond: { fixed: 4 }, schedule });
+    expect(room.report()).toMatchObject({ waiting: 0, totals: { lapsed: 1000 } });
+    expect(room.attend(room.join(4), 32)).toHaveLength(4);
+    expect(room.redeem(left[0])).toBe("lapsed");
+  });
+
   it("keeps those who already waited ahead of a later opening's shuffle", () => {
     const room = atRate(4);
     const before = room.join(5);

@@ -80,8 +80,7 @@ export class Room {
     } else if (order.action === "notice") {
       state.notice = order.text || null;
     } else if (order.action === "reset") {
-      this.#line.turns.voidAll();
-      state.earlyAfter = null;
+      this.#reset();
     } else {
       state.paused = order.action === "pause";
     }
@@ -97,6 +96,9 @@ export class Room {
     const now = conditionsAt(nowMs, state, this.#rules);
     let elapsedMs = Math.min(MAX_STEP_MS, nowMs - (this.#lastMs ?? nowMs));
     this.#lastMs = nowMs;
+    // Those who were left at the end must not stand ahead of the next opening's line.
+    if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0) this.#reset();
+    state.endsAtMs = this.#rules.schedule.endsAtMs;
     if (state.earlyAfter !== null && !now.isEarly) {
       const shuffle = {
         after: state.earlyAfter,
@@ -109,6 +111,11 @@ export class Room {
     }
     this.#line.advance(elapsedMs, now);
     return now;
+  }
+
+  #reset(): void {
+    this.#line.turns.voidAll();
+    this.#state.earlyAfter = null;
   }
 
   #answer(ask: Ask, now: Conditions): Answer {

@@ -31,6 +31,8 @@ export interface RoomState {
   /** The last number before the early comers, while an opening is still to come. */
   earlyAfter: number | null;
   shuffles: Shuffle[];
+  /** The scheduled end as last seen, since a deploy may replace it before the room next wakes. */
+  endsAtMs?: number;
   paused: boolean;
   notice: string | null;
   campaignClosed: boolean;

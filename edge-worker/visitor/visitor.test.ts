@@ -121,6 +121,9 @@ describe("joining", () => {
     const early = await site.room("soon").join();
     expect(early).toMatchObject({ state: "waiting", ticket: expect.any(String), position: null });
     expect(early.opensInSeconds).toBeGreaterThan(3000);
+    await site.room("soon").command("reset");
+    const withOldTicket = await site.get("/soon/x", withTicket(early.ticket));
+    expect(withOldTicket.body).toMatchObject({ state: "waiting", ticket: null });
     expect(await site.room("over").join()).toMatchObject({ state: "ended", ticket: null });
     expect((await site.get("/over/x")).body.state).toBe("ended");
   });

@@ -18,7 +18,8 @@ const needsUs = ({ state }: VisitorStatus): boolean => state === "called" || sta
 
 async function nextInLine(status: VisitorStatus): Promise<VisitorStatus | undefined> {
   const transport = TRANSPORTS[attempts % (TRANSPORTS.length + POLLS_BEFORE_RETRY)];
-  if (transport === undefined || (status.etaSeconds ?? Infinity) <= SHORT_WAIT_SECONDS) {
+  const isShort = (status.etaSeconds ?? Infinity) <= SHORT_WAIT_SECONDS;
+  if (transport === undefined || isShort || status.state === "ended") {
     if (transport === undefined) attempts += 1;
     await rest(status.retryAfterSeconds);
     return (await ask("status")).status;
