@@ -1,19 +1,18 @@
 import { mkdir } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { Registry } from "@prometheus-io/client";
-import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import type { Config } from "../contracts/config/config.ts";
 import type { Readiness } from "../contracts/messages/readiness.ts";
 import { type Api, createApi } from "./http/api.ts";
 import { Auth } from "./http/auth.ts";
+import { capBody } from "./http/body-cap.ts";
 import { type Address, isLoopback, listen } from "./http/listen.ts";
 import { problem, Refusal } from "./http/problem.ts";
 import { createLogger, type Logger } from "./log.ts";
 import { Secrets } from "./secrets.ts";
 import type { LoadedConfig, Service, ServiceContext, StartService } from "./service.ts";
 
-const MAX_BODY_BYTES = 64 * 1024;
 const ANY_LOOPBACK_PORT = { host: "127.0.0.1", port: 0 };
 
 export interface HostOptions {
@@ -61,10 +60,7 @@ function readinessOf(service: Service, options: HostOptions): () => Readiness {
 function buildApp(service: Service, context: ServiceContext, options: HostOptions): Api {
   const readiness = readinessOf(service, options);
   const app = createApi();
-  const tooLarge = `a body may have up to ${MAX_BODY_BYTES} bytes`;
-  app.use(
-    bodyLimit({ maxSize: MAX_BODY_BYTES, onError: () => problem(413, "too_large", tooLarge) }),
-  );
+  app.use(capBody);
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
   app.get("/readyz", (c) => c.json(readiness()));

@@ -16,6 +16,15 @@ describe("doctor", () => {
     expect(checks.checkKeys(status({}))).toEqual([]);
   });
 
+  it("finds that no tier has a key", () => {
+    const none = { keyFingerprints: [] };
+    const tiers = { rooms: [{ name: "sale", worker: none }], fleet: [{ ...envoy, ...none }] };
+    expect(problems(checks.checkKeys(status(tiers)))).toEqual([
+      "the Worker (sale) has no pass key, so its gated routes are closed",
+      "Envoy e1 has no pass key, so its gated routes are closed",
+    ]);
+  });
+
   it("finds a clock that is off, in either direction", () => {
     const survey = {
       services: [{ name: "ledger", value: { clockSkewMs: -3000 } }],

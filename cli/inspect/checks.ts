@@ -56,6 +56,9 @@ export function checkKeys(status: AdmitterStatus): Fault[] {
   const all = new Set(peers.flatMap((peer) => peer.keyFingerprints));
   const fix = "Give the Worker and every Envoy the same SURGEGATE_PASS_KEYS (docs/secrets.md).";
   return peers.flatMap(({ tier, keyFingerprints }) => {
+    if (keyFingerprints.length === 0 && status.rooms.length > 0) {
+      return [{ problem: `${tier} has no pass key, so its gated routes are closed`, fix }];
+    }
     const lacking = [...all.difference(new Set(keyFingerprints))];
     if (lacking.length === 0) return [];
     const refusesAll = lacking.some((key) => signing.includes(key));

@@ -7,14 +7,14 @@ import { roomSchema } from "./rooms.ts";
 import { routeSchema } from "./routes.ts";
 import { databaseSchema, kafkaSchema, redisSchema } from "./stores.ts";
 import { targetsSchema } from "./targets.ts";
-import { httpUrl, mode, name } from "./values.ts";
+import { httpUrl, mode, name, origin } from "./values.ts";
 
 const service = z.strictObject({ url: httpUrl.describe("Where the other parts reach it.") });
 
 /** The whole of `surgegate.yaml`. Rules that span sections are in `contradictions.ts`. */
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe("The format of this file."),
-  backend: httpUrl.optional().describe("The server behind Envoy. Absent: up starts the demo shop."),
+  backend: origin.optional().describe("The server behind Envoy. Absent: up starts the demo shop."),
   edge: edgeSchema.prefault({}).describe("The Worker."),
   admitter: service.optional().describe("The admitter."),
   sidecar: service.optional().describe("The budget sidecar."),

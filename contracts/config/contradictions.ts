@@ -1,6 +1,7 @@
 // Rules that span sections. They read the file as written, so that they are reported in the same
 // run as the schema's own problems.
 import { z } from "zod";
+import { hostMatches } from "../paths/classify.ts";
 import { routeSchema } from "./routes.ts";
 
 export interface Contradiction {
@@ -25,9 +26,13 @@ type Outline = z.output<typeof outline>;
 type Route = z.output<typeof routeSchema>;
 
 function covers(earlier: Route, later: Route): boolean {
-  if (earlier.host !== undefined && earlier.host !== later.host) return false;
-  if (!earlier.path.endsWith("/*")) return earlier.path === later.path;
-  return `${later.path}/`.startsWith(earlier.path.slice(0, -1));
+  if (!hostMatches(earlier.host, later.host ?? "")) return false;
+  // A gated route also takes every other spelling of its path from a core route.
+  const foldsSpelling = earlier.class !== "core" && later.class === "core";
+  const fold = (path: string): string =>
+    foldsSpelling ? path.toLowerCase().replace(/\/$/, "") : path;
+  if (!earlier.path.endsWith("/*")) return fold(earlier.path) === fold(later.path);
+  return `${fold(later.path)}/`.startsWith(fold(earlier.path).slice(0, -1));
 }
 
 function* checkRoutes({ routes, rooms, filter }: Outline): Generator<Contradiction> {

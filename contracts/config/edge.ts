@@ -1,9 +1,5 @@
 import { z } from "zod";
-import { httpUrl } from "./values.ts";
-
-const origin = httpUrl.refine((text) => /^https?:\/\/[^/?#@]+\/?$/i.test(text), {
-  error: "expected a scheme and host, such as https://shop.example, with no path or password",
-});
+import { httpUrl, origin } from "./values.ts";
 
 const REGIONS = ["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se"] as const;
 

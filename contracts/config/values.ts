@@ -50,5 +50,9 @@ export const httpUrl = z.url({
   error: "expected a URL that starts with http:// or https://",
 });
 
+export const origin = httpUrl.refine((text) => /^https?:\/\/[^/?#@]+\/?$/i.test(text), {
+  error: "expected a scheme and host, such as https://shop.example, with no path or password",
+});
+
 export const mode = z.enum(["enforce", "shadow", "off"]);
 export type Mode = z.output<typeof mode>;

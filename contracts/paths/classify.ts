@@ -33,7 +33,7 @@ function pathMatcher(pattern: string, fold: Fold): (path: string) => boolean {
   return (path) => path === base || path.startsWith(below);
 }
 
-function hostMatches(pattern: string | undefined, host: string): boolean {
+export function hostMatches(pattern: string | undefined, host: string): boolean {
   if (pattern === undefined) return true;
   return pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern;
 }

@@ -70,6 +70,7 @@ export interface StackSecrets {
 export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): StackSecrets {
   const folder = join(dataDir, "secrets");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, ".gitignore"), "*\n");
   for (const [name, file] of Object.entries(SECRET_FILES)) {
     const keyId = name === "SURGEGATE_PASS_KEYS" ? "local:" : "";
     const fresh = `${keyId}${randomBytes(32).toString("hex")}\n`;

@@ -15,6 +15,9 @@ function problemsOf(text, overlay?) {
 
 const campaign = (line) => `campaigns:\n  c:\n    currency: JPY\n    cashback: 20%\n    ${line}\n`;
 
+const gatedAbove = (gated, core) =>
+  `rooms: { a: {} }\nroutes: [{ ${gated}, class: browse, room: a }, { ${core}, class: core }]`;
+
 describe("reading a config", () => {
   it("fills in defaults", () => {
     const { config } = parse("rooms: { sale: {} }");
@@ -70,9 +73,22 @@ describe("reading a config", () => {
     ["limits: { requestsPerSecond: 5,000 }", /^a.yaml:1:32 .*a comma ends the value/],
     ["rooms: { a: { admitPerSecond: { min: 9, max: 2 } } }", /^a.yaml:1:38 .*lower it to max/],
     ["rooms: { a: { cookie: x }, b: { cookie: x } }", /^a.yaml:1:41 .*another room/],
+    ["backend: http://site/app", /^a.yaml:1:10 .*no path/],
+    [
+      gatedAbove('host: "*.a.example", path: /*', "host: www.a.example, path: /pay/*"),
+      /never matches/,
+    ],
+    [gatedAbove("path: /Pay/*", "path: /pay/charge"), /never matches/],
     ["rooms: { a b: {} }", /^a.yaml:1:10 .*a name has/],
   ])("explains %j", (text, expected) => {
     expect(problemsOf(text)[0]).toMatch(expected);
+  });
+
+  it("adds an overlay's signals to the file's", () => {
+    const signal = (name) =>
+      `targets: { signals: [{ name: ${name}, prometheus: "http://p", query: up, limit: 0.5 }] }`;
+    const { signals } = parse(signal("disk"), signal("cpu")).config.targets;
+    expect(signals.map(({ name }) => name)).toEqual(["disk", "cpu"]);
   });
 
   it("merges an overlay, and blames the file that is at fault", () => {

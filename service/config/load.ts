@@ -12,7 +12,7 @@ const MAX_CONFIG_BYTES = 1024 * 1024;
 
 export interface ConfigFiles {
   config: string;
-  /** Its keys replace the config's. Sections are merged, and lists are replaced whole. */
+  /** Its keys replace the config's. Sections are merged, as are signals, by name. */
   overlay?: string;
 }
 
@@ -53,7 +53,14 @@ function isSection(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+function isNamedList(value: unknown): value is { name: unknown }[] {
+  return Array.isArray(value) && value.length > 0 && value.every((it) => isSection(it) && it.name);
+}
+
 function merge(base: unknown, overlay: unknown): unknown {
+  if (isNamedList(base) && isNamedList(overlay)) {
+    return [...base.filter(({ name }) => overlay.every((it) => it.name !== name)), ...overlay];
+  }
   if (!isSection(base) || !isSection(overlay)) return overlay;
   const replaced = Object.entries(overlay).map(([key, value]) => [key, merge(base[key], value)]);
   return { ...base, ...Object.fromEntries(replaced) };

@@ -1,4 +1,3 @@
-import { SurgegateError } from "../../../contracts/errors.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters, backendClusters, socketAddress } from "./clusters.ts";
 import { envoyRoutes } from "./routes.ts";
@@ -15,13 +14,6 @@ export interface EnvoyOptions {
 }
 
 const DEFAULT_BACKEND = "http://127.0.0.1:9000";
-
-function backendUrl({ config }: LoadedConfig): string {
-  const { origin, pathname } = new URL(config.backend ?? DEFAULT_BACKEND);
-  if (pathname === "/") return origin;
-  const fix = `Envoy forwards each path as it was sent, so write "backend: ${origin}"`;
-  throw new SurgegateError("bad_config", `the backend's URL has a path. ${fix}`);
-}
 
 function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
   const routes = envoyRoutes(loaded.config);
@@ -59,7 +51,7 @@ export function renderEnvoy(loaded: LoadedConfig, options: EnvoyOptions = {}): s
     address: socketAddress(host, port),
     filter_chains: [{ filters: [manager] }],
   };
-  const backends = backendClusters(backendUrl(loaded), config.filter.caFile);
+  const backends = backendClusters(config.backend ?? DEFAULT_BACKEND, config.filter.caFile);
   return yamlFile(`Envoy needs ${SECRET_NAMES.join(" and ")} in its environment.`, {
     admin: { address: socketAddress("127.0.0.1", adminPort) },
     // The off switch is set through this layer.
