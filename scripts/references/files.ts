@@ -1,3 +1,4 @@
+import { renderEnvoy } from "../../cli/render/envoy/bootstrap.ts";
 import { renderRootWranglerToml } from "../../cli/render/worker.ts";
 import { configJsonSchema } from "../../contracts/config/json-schema.ts";
 import { loadConfig } from "../../service/config/load.ts";
@@ -8,6 +9,7 @@ import { configPage } from "./config-page.ts";
 export async function generatedFiles(): Promise<Record<string, string>> {
   const rootConfig = await loadConfig({ config: packageFile("surgegate.yaml") });
   return {
+    "envoy.yaml": renderEnvoy(rootConfig),
     "wrangler.toml": await renderRootWranglerToml(rootConfig),
     "surgegate.schema.json": `${JSON.stringify(configJsonSchema(), null, 2)}\n`,
     "docs/config.md": configPage(),
