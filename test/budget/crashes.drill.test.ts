@@ -31,8 +31,11 @@ async function startAll(cleanUp) {
     kafka: { brokers: [`127.0.0.1:${kafka.port}`] },
     campaigns: { sale: RULES },
   };
-  const sidecar = await service("sidecar", "sidecar", folder, config);
   const ledger = await service("ledger", "ledger", folder, config);
+  const sidecar = await service("sidecar", "sidecar", folder, {
+    ...config,
+    ledger: { url: ledger.url },
+  });
   const all = [redis, mysql, kafka, sidecar, ledger];
   for (const one of all) cleanUp.defer(() => one.kill());
   for (const one of all) await one.start();
@@ -130,6 +133,7 @@ it("credits every reward once, through kill -9 of everything but Redis", async (
     lost: 0,
     creditedTwice: 0,
     stranded: 0,
+    strandedAtOnce: 0,
     remaining: 0,
     credited: GRANTS,
   });

@@ -96,6 +96,7 @@ it("deducts once when Redis's reply is dropped and the socket is reset", async (
   const port = await network.inFrontOf("redis", budget.redis.options.port);
   const sidecar = await service("sidecar", "far", budget.dataDir, {
     redis: { url: `redis://127.0.0.1:${port}` },
+    ledger: { url: budget.ledgerUrl },
     campaigns: { [name]: { currency: "JPY", budget: 1_000_000, cashback: "20%" } },
   });
   cleanUp.defer(() => sidecar.kill());

@@ -25,18 +25,21 @@ export async function startArena(program, { serverArgs = [], cuts = false }) {
   cleanUp.defer(() => group.stop());
 
   const redis = group.config;
-  const [usual, unwaited] = [{ usual: RULES }, { unwaited: RULES }];
-  const services = await Promise.all([
-    service("ledger", "ledger", dataDir, { redis, campaigns: { ...usual, ...unwaited } }),
-    service("sidecar", "usual", dataDir, { redis, campaigns: usual }),
-    service("sidecar", "unwaited", dataDir, {
-      redis: { ...redis, minReplicas: 0 },
-      campaigns: unwaited,
-    }),
-  ]);
-  for (const one of services) cleanUp.defer(() => one.kill());
-  await Promise.all(services.map((one) => one.start()));
-  const [ledger, ...sidecars] = services;
+  const campaigns = { usual: RULES, unwaited: RULES };
+  const ledger = await service("ledger", "ledger", dataDir, { redis, campaigns });
+  const sidecarFor = (name, settings) =>
+    service("sidecar", name, dataDir, {
+      redis: { ...redis, ...settings },
+      ledger: { url: ledger.url },
+      campaigns: { [name]: RULES },
+    });
+  const sidecars = [
+    await sidecarFor("usual", {}),
+    await sidecarFor("unwaited", { minReplicas: 0 }),
+  ];
+  const starts = [ledger, ...sidecars].map((one) => one.start());
+  for (const one of [ledger, ...sidecars]) cleanUp.defer(() => one.kill());
+  await Promise.all(starts).finally(() => Promise.allSettled(starts));
   const ours = sidecars.map(({ name, url }) => new Shoppers(name, [url]));
   const plain = [0, 1, 2].map((waitFor) => new PlainScript(redis, waitFor));
   for (const one of plain) cleanUp.defer(() => one.close());

@@ -40,7 +40,7 @@ export function describeFailovers(build, findProgram) {
         expect(account).toMatchObject({ overrun: 0, creditedTwice: 0, remaining: 0 });
         expect(account.credited + account.stranded).toBe(GRANTS);
         expect(account.lost).toBeLessThanOrEqual(account.stranded);
-        expect(account.stranded).toBeLessThanOrEqual(2 * CEILING);
+        expect(account.strandedAtOnce).toBeLessThanOrEqual(CEILING);
       }
       expect(ours[0].lost).toBeLessThanOrEqual(fault.mayLose ? CEILING : 0);
       // A fault that does not fool the plain script has not been staged properly.

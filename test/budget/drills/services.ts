@@ -59,6 +59,7 @@ export async function accountOf(shoppers, sidecar, ledger) {
     return body.status === "closed" && body;
   });
   const credits = events.filter((event) => event.type === "RewardCreditedEvent");
+  const strandings = events.filter((event) => event.type === "BudgetStrandedEvent");
   const credited = new Set(credits.map((event) => event.transaction_sn));
   return {
     overrun: Math.max(0, granted - GRANTS),
@@ -67,6 +68,7 @@ export async function accountOf(shoppers, sidecar, ledger) {
     creditedTwice: credits.length - credited.size,
     credited: credited.size,
     stranded: status.stranded / REWARD,
+    strandedAtOnce: Math.max(0, ...strandings.map((event) => event.amount / REWARD)),
     remaining: status.remaining / REWARD,
   };
 }
