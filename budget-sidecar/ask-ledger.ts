@@ -9,19 +9,23 @@ const replySchema = z.object({ records: z.array(z.string().nullable()) });
 /** Asks the ledger over HTTP about ids that Redis may have forgotten. */
 export function ledgerAsker({ loaded, secrets }: ServiceContext): AskLedger {
   const controlKey = secrets.key("SURGEGATE_CONTROL_KEY");
-  return async (campaign, transactionSns) => {
-    const url = loaded().config.ledger?.url.replace(/\/$/, "");
-    if (url === undefined) {
-      throw new SurgegateError(
-        "ledger_missing",
-        "only the ledger knows the older ids: add ledger: { url } to the config",
-      );
-    }
-    const response = await fetch(`${url}/v1/campaigns/${campaign}/lookups`, {
+  function ledgerUrl(): string {
+    const url = loaded().config.ledger?.url;
+    if (url !== undefined) return url.replace(/\/$/, "");
+    throw new SurgegateError(
+      "ledger_missing",
+      'the sidecar asks the ledger about older ids: add ledger: { url: "http://host:8082" } to the config',
+    );
+  }
+  // Otherwise all would look well until Redis first dropped an answer, well into the campaign.
+  if (Object.keys(loaded().config.campaigns).length > 0) ledgerUrl();
+
+  return async (campaign, transactionSns, limitMs = DEADLINE_MS) => {
+    const response = await fetch(`${ledgerUrl()}/v1/campaigns/${campaign}/lookups`, {
       method: "POST",
       headers: { authorization: `Bearer ${controlKey}`, "content-type": "application/json" },
       body: JSON.stringify({ transactionSns }),
-      signal: AbortSignal.timeout(DEADLINE_MS),
+      signal: AbortSignal.timeout(limitMs),
     });
     const text = await response.text();
     if (response.ok) return replySchema.parse(JSON.parse(text)).records;

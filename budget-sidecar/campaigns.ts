@@ -18,7 +18,7 @@ export interface OpenCampaign {
 export class Campaigns {
   readonly #config: () => Config;
   readonly #ports: Ports;
-  readonly #desks = new Map<string, { real: Desk; shadow: ShadowDesk }>();
+  readonly #desks = new Map<string, { real: Desk; shadow: ShadowDesk; rules: Campaign }>();
 
   constructor(config: () => Config, ports: Ports) {
     this.#config = config;
@@ -31,16 +31,19 @@ export class Campaigns {
 
   find(name: string): OpenCampaign | undefined {
     const { campaigns, mode, redis } = this.#config();
-    const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
-    if (rules === undefined) return undefined;
+    const written = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
+    if (written === undefined) return undefined;
 
     let desks = this.#desks.get(name);
     if (desks === undefined) {
       const real = new Desk({ campaign: name, minReplicas: redis?.minReplicas }, this.#ports);
       const trial = new Desk({ campaign: name, shadow: true }, this.#ports);
-      desks = { real, shadow: new ShadowDesk(real, trial) };
+      desks = { real, shadow: new ShadowDesk(real, trial), rules: written };
       this.#desks.set(name, desks);
     }
+    // Like the ledger, which reports it, keep the old rules when a reload changes the currency.
+    if (written.currency === desks.rules.currency) desks.rules = written;
+    const { rules } = desks;
     // `off` opens the gates. It does not touch money.
     const shadow = (rules.mode ?? mode) === "shadow" ? desks.shadow : undefined;
     return { name, rules, real: desks.real, shadow, desk: shadow ?? desks.real };

@@ -13,6 +13,7 @@ import { RedisConnection } from "./redis/connection.ts";
 import { createMarks } from "./redis/marks.ts";
 
 const WATCH_MS = 250;
+const LEDGER_CHECK_MS = 2000;
 const LOG_EVERY_MS = 5000;
 
 /** Counts every fault, and logs each kind now and then. */
@@ -23,7 +24,7 @@ function faultReporter(log: Logger, metrics: SidecarMetrics): (error: unknown) =
     metrics.failed(code);
     if (performance.now() - (loggedAtMs.get(code) ?? -Infinity) < LOG_EVERY_MS) return;
     loggedAtMs.set(code, performance.now());
-    log.warn({ code, cause: messageOf(error) }, "rewards are pending until this passes");
+    log.warn({ code, cause: messageOf(error) }, "rewards may be pending until this passes");
   };
 }
 
@@ -56,17 +57,29 @@ export const startSidecar: StartService = async (context) => {
   await redis.firstAttempt();
   const watching = every(WATCH_MS, watch, onFault);
 
+  let reachesLedger = false;
+  async function checkLedger(): Promise<void> {
+    const [campaign] = Object.keys(loaded().config.campaigns);
+    if (campaign !== undefined) await askLedger(campaign, [], LEDGER_CHECK_MS);
+    reachesLedger = true;
+  }
+  const checking = every(LEDGER_CHECK_MS, checkLedger, (cause) => {
+    reachesLedger = false;
+    onFault(new SurgegateError("ledger_unreachable", `the ledger: ${messageOf(cause)}`));
+  });
+
   return {
     api: createApi()
       .route("/", rewardsApi(campaigns, context.auth, metrics))
       .route("/", campaignsApi(campaigns, context)),
     checks: () => ({
       redis: redis.isReady,
+      ledger: reachesLedger,
       campaigns: Object.keys(loaded().config.campaigns).every((name) => inRedis.has(name)),
     }),
     readAtStart: ["redis"],
     stop: async () => {
-      await watching.stop();
+      await Promise.all([watching.stop(), checking.stop()]);
       redis.close();
     },
   };

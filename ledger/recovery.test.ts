@@ -19,10 +19,10 @@ it("strands nothing and keeps everything over a clean stop and start, in any ord
   const sidecar = await budget.addSidecar();
   const campaign = campaignAt(sidecar.url, name);
   expect((await call(`${campaign.url}/rewards`, buy("b", 1000))).body).toEqual(PENDING);
-  expect(await checks(sidecar)).toEqual({ redis: false, campaigns: false });
+  expect(await checks(sidecar)).toEqual({ redis: false, ledger: false, campaigns: false });
   await budget.startLedger();
   await budget.startRedis();
-  await expect.poll(() => checks(sidecar)).toEqual({ redis: true, campaigns: true });
+  await expect.poll(() => checks(sidecar)).toEqual({ redis: true, ledger: true, campaigns: true });
 
   expect(await campaign.status()).toMatchObject({ granted: 200, stranded: 0, remaining: 999_800 });
   expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
@@ -145,6 +145,19 @@ it("refuses to take over a Redis that another database loaded", async () => {
 
   await budget.redis.del(`campaign:state:{${campaign.name}}`);
   expect(await campaign.reward(buy("b", 1000))).toEqual(granted(200));
+});
+
+it("goes on under the old rules when a reload changes the currency, and says so", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign();
+  budget.changeCampaign(campaign.name, { currency: "USD", budget: 5, cashback: "50%" });
+  expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
+  await expect.poll(() => budget.wallet("u")).toEqual({ JPY: { accrued: 0, credited: 200 } });
+  expect(await checks(budget.ledger)).toMatchObject({ currencies: false });
+  expect(await campaign.status()).toMatchObject({ currency: "JPY", budget: 1_000_000 });
+
+  budget.reconfigure({ ledger: undefined });
+  await expect(budget.addSidecar()).rejects.toThrow("add ledger: { url");
 });
 
 it("takes back the ceiling of a campaign that leaves the config", async () => {

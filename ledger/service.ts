@@ -59,6 +59,7 @@ export const startLedger: StartService = async (context) => {
       database: rounds.isWell,
       redis: keepers.links.isReady(),
       campaigns: keepers.areLoaded,
+      currencies: keepers.followConfig,
       ...(publishing && { kafka: publishing.isWell }),
     }),
     readAtStart: ["redis", "database", "kafka"],

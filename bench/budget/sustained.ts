@@ -12,6 +12,7 @@ import { campaignsNamed, headers, ONE_CAP, setUp, USERS } from "./support/setup.
 const PER_SECOND = 2500;
 const SECONDS = 60;
 const WARM_UP_SECONDS = 5;
+const LOOK_UP_SECONDS = 15;
 const CLOSINGS = 9;
 
 const giveaway = {
@@ -23,6 +24,8 @@ const giveaway = {
 };
 await using setup = await setUp({
   giveaway,
+  // With no purchase time, and answers already dropped, every id is looked up in the ledger first.
+  undated: { ...giveaway, retryWindow: "1s" },
   ...campaignsNamed(CLOSINGS, { ...ONE_CAP, budget: 500 }),
 });
 const ledger = await setup.serve("ledger");
@@ -35,7 +38,7 @@ async function ask(sidecar: number, campaign: string): Promise<string> {
     transactionSn: randomUUID(),
     userId: `user-${Math.floor(Math.random() * USERS)}`,
     amount: 2500,
-    purchasedAt: new Date(),
+    purchasedAt: campaign === "undated" ? undefined : new Date(),
   });
   const path = `/v1/campaigns/${campaign}/rewards`;
   const response = await pools[sidecar % 2]?.request({ method: "POST", path, headers, body });
@@ -48,17 +51,19 @@ async function unbooked(): Promise<number> {
   return Number(seq) - Number(booked);
 }
 
-async function offer(
-  perSecond: number,
-  seconds: number,
-): Promise<{ tookMs: number[]; pending: number }> {
+interface Offered {
+  tookMs: number[];
+  pending: number;
+}
+
+async function offer(campaign: string, perSecond: number, seconds: number): Promise<Offered> {
   const result = { tookMs: [] as number[], pending: 0 };
   const answers: Promise<void>[] = [];
   const startMs = performance.now();
   for (let n = 0; n < perSecond * seconds; n++) {
     const dueMs = startMs + (1000 * n) / perSecond;
     if (dueMs > performance.now()) await sleep(dueMs - performance.now());
-    const answered = ask(n, "giveaway").then((outcome) => {
+    const answered = ask(n, campaign).then((outcome) => {
       const tookMs = performance.now() - dueMs;
       result.tookMs.push(tookMs);
       // A checkout gives up at 250 ms, whatever the sidecar says after that.
@@ -70,8 +75,17 @@ async function offer(
   return result;
 }
 
+function report({ tookMs, pending }: Offered): void {
+  const share = (100 * pending) / tookMs.length;
+  const sorted = tookMs.toSorted((a, b) => a - b);
+  const [p50, p99] = [0.5, 0.99].map((q) => sorted[Math.floor(q * sorted.length)]?.toFixed(1));
+  const pendingText = `${pending} of ${tookMs.length} (${share.toFixed(3)}%)`;
+  printFigure("pending or late", pendingText, { text: "under 0.1%", met: share < 0.1 });
+  printFigure("latency", `P50 ${p50} ms, P99 ${p99} ms`);
+}
+
 while ((await ask(0, "giveaway")) === "pending");
-await offer(PER_SECOND / 2, WARM_UP_SECONDS);
+await offer("giveaway", PER_SECOND / 2, WARM_UP_SECONDS);
 
 const parts = { sidecars, ledger: [ledger], Redis: [setup.redis] };
 const cpu = (): number[] =>
@@ -79,16 +93,11 @@ const cpu = (): number[] =>
 const cpuBefore = cpu();
 const lags: number[] = [];
 const sampling = setInterval(() => void unbooked().then((lag) => lags.push(lag)), 250);
-const { tookMs, pending } = await offer(PER_SECOND, SECONDS);
+const offered = await offer("giveaway", PER_SECOND, SECONDS);
 clearInterval(sampling);
 const cores = cpu().map((seconds, i) => ((seconds - (cpuBefore[i] ?? 0)) / SECONDS).toFixed(2));
 
-const share = (100 * pending) / tookMs.length;
-const sorted = tookMs.toSorted((a, b) => a - b);
-const [p50, p99] = [0.5, 0.99].map((q) => sorted[Math.floor(q * sorted.length)]?.toFixed(1));
-const pendingText = `${pending} of ${tookMs.length} (${share.toFixed(3)}%)`;
-printFigure("pending or late", pendingText, { text: "under 0.1%", met: share < 0.1 });
-printFigure("latency", `P50 ${p50} ms, P99 ${p99} ms`);
+report(offered);
 const lagText = `median ${median(lags)}, most ${Math.max(...lags)}, last ${lags.at(-1)}`;
 const keptUp = (lags.at(-1) ?? Infinity) < PER_SECOND;
 printFigure("records not yet booked", lagText, { text: "ends under a second's", met: keptUp });
@@ -108,6 +117,10 @@ for (let n = 0; n < CLOSINGS; n++) {
 }
 const gapText = `median ${median(gapsMs).toFixed(1)} ms, most ${Math.max(...gapsMs).toFixed(1)} ms`;
 printFigure("from the last yen to the first refusal on another sidecar", gapText);
+
+console.log("Without purchasedAt, so that every id is looked up in the ledger:");
+await offer("undated", PER_SECOND / 2, WARM_UP_SECONDS);
+report(await offer("undated", PER_SECOND, LOOK_UP_SECONDS));
 
 redis.disconnect();
 await Promise.all(pools.map((pool) => pool.close()));

@@ -8,7 +8,11 @@ export interface Clock {
 }
 
 /** The ledger's records of these ids, in order, with null for those it does not have. */
-export type AskLedger = (campaign: string, transactionSns: string[]) => Promise<(string | null)[]>;
+export type AskLedger = (
+  campaign: string,
+  transactionSns: string[],
+  limitMs?: number,
+) => Promise<(string | null)[]>;
 
 export interface Ports {
   redis: RedisLink;

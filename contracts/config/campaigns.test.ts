@@ -10,6 +10,7 @@ it.each([
   "2026/12/4 9:00",
   "2026-12-04T09:00:00",
   "2026-12-04T00:00Z",
+  "2026-12-04T00:00:00.000Z",
   "2026-12-03 19:00 -05:00",
 ])("reads %s as nine in the morning in Tokyo", (startsAt) => {
   expect(parse({ timeZone: "Asia/Tokyo", startsAt }).data?.startsAtMs).toBe(Date.UTC(2026, 11, 4));

@@ -18,7 +18,8 @@ const merchantIds = z
   .array(z.string({ error: 'put a merchant id in quotes, such as "00123"' }).min(1))
   .transform((ids): Record<string, boolean> => Object.fromEntries(ids.map((id) => [id, true])));
 
-const TIME = /^(\d{4})[-/](\d\d?)[-/](\d\d?)[T ](\d\d?):(\d\d)(?::(\d\d))? ?(Z|[+-]\d\d:\d\d)?$/;
+const TIME =
+  /^(\d{4})[-/](\d\d?)[-/](\d\d?)[T ](\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?$/;
 const NEEDS_TIME = "expected a date and a time, such as 2026-12-04 09:00";
 const time = z.string({ error: NEEDS_TIME }).regex(TIME, { error: NEEDS_TIME });
 
@@ -27,14 +28,18 @@ function instantOf(text: string, timeZone: string | undefined): number | string 
   const [, year, ...rest] = TIME.exec(text) ?? [];
   const [month, day, hour, minute, second] = rest.map((part?: string) => part?.padStart(2, "0"));
   const shown = `${year}-${month}-${day}T${hour}:${minute}:${second ?? "00"}`;
-  const offset = rest[5];
+  const [fraction = "0", offset] = rest.slice(5);
+  const extraMs = Math.round(1000 * Number(fraction));
   if (new Date(`${shown}Z`).toJSON()?.startsWith(shown) !== true) return "there is no such time";
-  if (offset !== undefined) return Date.parse(shown + offset) || "there is no such offset";
+  if (offset !== undefined)
+    return Date.parse(shown + offset) + extraMs || "there is no such offset";
   if (timeZone === undefined)
     return "give the campaign a timeZone, or add an offset such as +09:00";
   const [atMs, again] = instantsOf(shown, timeZone);
   if (atMs === undefined) return `the clocks of ${timeZone} skip this time`;
-  return again === undefined ? atMs : `this time comes twice in ${timeZone}: add its offset`;
+  return again === undefined
+    ? atMs + extraMs
+    : `this time comes twice in ${timeZone}: add its offset`;
 }
 
 const capSchema = z.strictObject({

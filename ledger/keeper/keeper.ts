@@ -19,6 +19,7 @@ export class Keeper {
   readonly #exchange: Exchange;
   readonly #recovery: Recovery;
   #forgetAtMs = 0;
+  #refused: Campaign | undefined;
 
   constructor(name: string, ports: KeeperPorts) {
     this.#exchange = new Exchange(name, ports);
@@ -26,10 +27,15 @@ export class Keeper {
     this.state = this.#exchange.state;
   }
 
+  /** False while the config has rules that it will not take. */
+  get followsConfig(): boolean {
+    return this.#refused === undefined;
+  }
+
   /** One exchange with Redis, and what it calls for. After a rejection, just call it again. */
-  async turn(rules: Campaign): Promise<Pace> {
+  async turn(written: Campaign): Promise<Pace> {
     try {
-      await this.#adopt(rules);
+      const rules = await this.#adopt(written);
       const row = await this.#exchange.read();
       const report = await this.#exchange.sync(row);
       this.state.isLoaded = report.verdict === "current" && row.seq > 0;
@@ -53,16 +59,24 @@ export class Keeper {
 
   // The budget is written when this process's config changes, and not whenever SQL differs from it.
   // Two ledgers in the middle of a rollout would otherwise undo each other.
-  async #adopt(rules: Campaign): Promise<void> {
+  async #adopt(rules: Campaign): Promise<Campaign> {
     const { name: campaign, ports, rules: before } = this.#exchange;
     const { budget, currency } = rules;
-    if (before?.budget !== budget || before.currency !== currency) {
+    if (before !== undefined && before.currency !== currency) {
+      const why = "a campaign's currency cannot change: its old rules stay in force";
+      if (this.#refused !== rules) ports.log.warn({ campaign, currency }, why);
+      this.#refused = rules;
+      return before;
+    }
+    if (before?.budget !== budget) {
       await write(ports, async (writing) => {
         (await writing.openCampaign(campaign, currency)).setBudget(budget);
       });
       ports.log.info({ campaign, budget }, "budget in force");
     }
     this.#exchange.rules = rules;
+    this.#refused = undefined;
+    return rules;
   }
 
   async #keepUp(row: CampaignRow, report: SyncReport, { maxUnbooked }: Campaign): Promise<Pace> {

@@ -32,6 +32,10 @@ export class Keepers {
     return names.every((name) => this.#running.get(name)?.keeper.state.isLoaded);
   }
 
+  get followConfig(): boolean {
+    return [...this.#running.values()].every(({ keeper }) => keeper.followsConfig);
+  }
+
   /** Starts keepers for the config's campaigns, and for any that left it while Redis could spend. */
   async startNew(): Promise<void> {
     const unsealed = (await allCampaigns(this.#ports.db)).filter((row) => row.ceiling > row.spent);

@@ -64,7 +64,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
   const config = configSchema.parse(input);
   const { db } = await openBooks({ config, dataDir: folder });
   cleanUp.defer(() => db.destroy());
-  const log = createLogger("bench", "warn");
+  const log = createLogger("bench", "error");
   const link = new RedisConnection({ config: config.redis, secrets: new Secrets({}), log });
   cleanUp.defer(() => link.close());
   await link.firstAttempt();
