@@ -177,6 +177,8 @@ describe("the Helm chart", () => {
     const resources = await resourcesOf(most);
     expect(ofKind(resources, "PrometheusRule")[0].spec).toEqual(parse(most.monitoring.rules));
     const { selector, endpoints } = ofKind(resources, "ServiceMonitor")[0].spec;
+    const credentials = { name: expect.any(String), key: "SURGEGATE_METRICS_TOKEN" };
+    expect(endpoints[0].authorization).toEqual({ credentials });
     const monitored = {
       metadata: { labels: selector.matchLabels },
       spec: { ports: [{ name: endpoints[0].port }] },

@@ -1,14 +1,19 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { packageFile } from "../../service/package-file.ts";
+import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
 import { alerts, monitoringFile } from "../testing/monitoring.ts";
 
 const names = alerts.map(({ alert }) => alert);
 
 describe("the alerts", () => {
   it("load, with the scrape config", async () => {
-    const { stdout } = await execa`promtool check config ${monitoringFile("prometheus.yaml")}`;
+    using folder = scratchFolder();
+    cpSync(monitoringFile(""), folder.path, { recursive: true });
+    writeFileSync(join(folder.path, "surgegate-token"), tokens.viewer);
+    const { stdout } = await execa({ cwd: folder.path })`promtool check config prometheus.yaml`;
     expect(stdout).toContain(`SUCCESS: ${alerts.length} rules found`);
   });
 

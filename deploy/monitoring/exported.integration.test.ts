@@ -29,6 +29,7 @@ async function startPrometheus() {
   }
   const file = join(stack.dataDir, "prometheus.yaml");
   writeFileSync(file, stringify(config));
+  writeFileSync(join(stack.dataDir, "surgegate-token"), stack.secrets.token);
 
   const address = `127.0.0.1:${await freePort()}`;
   const storage = `--storage.tsdb.path=${join(stack.dataDir, "prometheus")}`;

@@ -1,5 +1,6 @@
 # The targets are the usual ports on one machine. Change them, and keep the job names:
-# the alerts and the dashboard select by them.
+# the alerts and the dashboard select by them. The file surgegate-token, beside this one, holds a
+# token with the viewer role.
 global:
   # A surge takes half a minute.
   scrape_interval: 5s
@@ -10,12 +11,16 @@ rule_files: [alerts.yaml]
 scrape_configs:
   # The admitter also publishes what the rooms and the Envoys report to it.
   - job_name: surgegate-admitter
+    authorization: { credentials_file: surgegate-token }
     static_configs: [{ targets: ["127.0.0.1:8080"] }]
   - job_name: surgegate-sidecar
+    authorization: { credentials_file: surgegate-token }
     static_configs: [{ targets: ["127.0.0.1:8081"] }]
   - job_name: surgegate-ledger
+    authorization: { credentials_file: surgegate-token }
     static_configs: [{ targets: ["127.0.0.1:8082"] }]
   - job_name: surgegate-reconcile
+    authorization: { credentials_file: surgegate-token }
     static_configs: [{ targets: ["127.0.0.1:8083"] }]
 
   # Each Envoy's admin interface. Leave this out if you scrape your Envoys already.

@@ -72,6 +72,7 @@ disruptionBudget:
 
 # Both need the Prometheus Operator.
 monitoring:
+  # It sends SURGEGATE_METRICS_TOKEN from the Secret: one of SURGEGATE_TOKENS, with the viewer role.
   serviceMonitor: false
   # The text of the alert rules: --set-file monitoring.rules=deploy/monitoring/alerts.yaml
   rules: ""

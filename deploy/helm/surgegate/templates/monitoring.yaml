@@ -12,6 +12,10 @@ spec:
   endpoints:
     - port: http
       interval: 5s
+      authorization:
+        credentials:
+          name: {{ .Values.existingSecret | quote }}
+          key: SURGEGATE_METRICS_TOKEN
       # The job names that the alerts and the dashboard expect.
       relabelings:
         - action: replace
