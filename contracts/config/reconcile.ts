@@ -87,6 +87,10 @@ export const reconcileSchema = z
       .regex(/^(([01]?\d|2[0-3]):[0-5]\d|never)$/, { error: 'expected "02:00" or never' })
       .default("02:00")
       .describe("When the service judges the day before. never: leave it to cron."),
+    firstDay: z.iso
+      .date({ error: "expected a day, such as 2026-12-01" })
+      .optional()
+      .describe("Sales before this day are neither paid out nor reversed."),
     sources: z.record(name, sourceSchema).default({}).describe("What is read, by name."),
     methods: z
       .record(z.string(), methodSchema)

@@ -1,7 +1,7 @@
 // The demo shop's own day, as a bank and its merchants would report it.
 import { resolve } from "node:path";
 import type { ReconcileInput } from "../../contracts/config/reconcile.ts";
-import { dayAt } from "../../reconcile/index.ts";
+import { addDays, dayAt } from "../../reconcile/index.ts";
 import { seededRandom } from "../random.ts";
 import { compareFindings, type Comparison } from "./compare.ts";
 import { reconcileSection } from "./config.ts";
@@ -34,7 +34,8 @@ export async function writeShopDay(
   plantInRecords(book);
   await writeBook(folder, book);
   return {
-    reconcile: reconcileSection(resolve(folder)),
+    // The payments may begin before midnight.
+    reconcile: { ...reconcileSection(resolve(folder)), firstDay: addDays(day, -1) },
     args: ["--day", day],
     planted: book.planted,
     compare: (printed) => compareFindings(book.planted, printed),

@@ -81,6 +81,7 @@ function followLostGrant(casework: Casework, action: LostGrant, outcome: string)
     casework.settle(key, "cleared", "it has been granted since");
   else if (outcome === "refunded")
     casework.settle(key, "dismissed", "the purchase has been refunded");
+  else if (outcome === "unknown_campaign") casework.addToSummary(key, "; it has no such campaign");
   else casework.addToSummary(key, "; there is not enough stranded money to pay it");
 }
 

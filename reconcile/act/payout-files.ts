@@ -106,7 +106,7 @@ export async function stagePayouts(night: Night): Promise<StagedPayouts> {
       currency: "text",
       amount: "money",
     } as const;
-    await writeRowsCsv(duck, stage(".csv"), [rows], columns, "program");
+    await writeRowsCsv(duck, stage(".transfers.csv"), [rows], columns, "program");
   }
   if (zengin !== undefined && transfers.length > 0) {
     const transferDay = nextBankDay(latest([day, dayAt(night.nowMs(), "Asia/Tokyo")]) ?? day);

@@ -31,7 +31,7 @@ it("pays each merchant less the fee, and carries a debt or money with no account
       );
     const { lines } = await readZengin(read(".zengin.txt"), { near: day });
     return {
-      csv: read(".csv").toString().trim().split("\n").slice(1),
+      csv: read(".transfers.csv").toString().trim().split("\n").slice(1),
       bank: lines.map((it) => `${it.day} ${it.texts[1]} ${-it.amount}`),
     };
   };

@@ -106,6 +106,7 @@ it("waits for the next day's journal before it reverses a sale near midnight", a
   expect(counts(await office.run())).toEqual({ awaiting_journal: 2 });
 
   office.journal([sale("slow-till", 100, { paidAt: `${after(1)} 00:00:02` })], after(1));
+  office.platform([sale("declined", 1, { paidAt: after(1), status: "failed" })]);
   await office.run(after(1));
   expect([office.paid(), await reversed(office)]).toEqual([["slow-till 100"], ["dropped 200"]]);
 });
@@ -182,4 +183,59 @@ it("checks cashback against the rules, and pays lost grants from stranded money,
       .map((it) => it.summary.split("; ")[1]),
   ).toEqual(["that is more than the rules allow", "there is not enough stranded money to pay it"]);
   expect(office.paid()).toHaveLength(8);
+});
+
+it("keeps its doubts: a resolved look-alike, a repeated serial, a voided sale, an unpaid card", async () => {
+  const office = openOffice({ journalWithin: "0d", methods: { card: { settlesWithin: "0d" } } });
+  const voided = (id, time) => [
+    sale(id, 9, { status: "paid" }),
+    sale(id, 9, { status: "voided", paidAt: `${DAY} ${time}` }),
+  ];
+  const both = [...voided("later", "12:05:00"), ...voided("unordered", "12:00:00")];
+  office.platform([
+    sale("0042", 500),
+    sale("A", 600, { serial: 7 }),
+    sale("B", 700, { serial: 7 }),
+    sale("card", 5, { method: "card" }),
+  ]);
+  office.platform(both);
+  office.journal(both);
+  office.journal(
+    [sale("42", 500), sale("", 600, { serial: 7 }), sale("", 700, { serial: 7 })],
+    DAY,
+  );
+  office.write(
+    "acquirer/1.csv",
+    csv([{ reference: "card", date: DAY, amount: 5, status: "failed" }]),
+  );
+  await office.run();
+  await office.resolve("42", "pay");
+  await office.run();
+  await office.run();
+
+  expect([await reversed(office), office.paid()]).toEqual([[], ["42 500"]]);
+  expect(office.open()).toEqual([
+    "duplicate shop#7",
+    "duplicate unordered",
+    "status_mismatch card",
+    "unacknowledged 0042",
+    "unacknowledged A",
+    "unacknowledged B",
+  ]);
+  expect(office.cases()[2].decisions).toEqual(["pay", "dismiss"]);
+});
+
+it("reverses no sale whose refund is in a later export, or may be in one that is missing", async () => {
+  const payments = { ...SOURCES.payments, files: "platform/{day}.csv" };
+  const office = openOffice({ sources: { ...SOURCES, payments } });
+  office.write(
+    `platform/${DAY}.csv`,
+    csv([sale("x", 100), sale("y", 200, { merchantId: "cafe" })]),
+  );
+  office.write(`platform/${after(2)}.csv`, csv([sale("x", -100, { paidAt: after(2) })]));
+  office.journal([], DAY);
+  await office.run();
+  office.journal([], DAY, "cafe");
+  expect(counts(await office.run(after(1)))).toMatchObject({ awaiting_platform: 1 });
+  expect(await reversed(office)).toEqual([]);
 });

@@ -25,14 +25,15 @@ async function serveDesk() {
   await office.run();
   const { loaded, dataDir } = office;
   const log = createLogger("test", "silent");
-  const { url, stop } = await hostService(startReconcile, {
+  const service = await hostService(startReconcile, {
     name: "reconcile",
     loaded,
     dataDir,
     environment: secrets,
     log,
   });
-  onTestFinished(stop);
+  onTestFinished(() => service.stop());
+  const { url } = service;
   return { office, url, api: apiOf(url, tokens.finance) };
 }
 

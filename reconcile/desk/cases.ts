@@ -10,6 +10,7 @@ import type {
   Resolution,
   TrailEntry,
 } from "../../contracts/messages/reconcile.ts";
+import { sumOf } from "../money.ts";
 import { MAX_AMOUNT_DIGITS } from "../read/amounts.ts";
 import { ADVICE } from "./advice.ts";
 import type { DeskDatabase } from "./database.ts";
@@ -80,11 +81,12 @@ function checkResolution(found: CaseDetail, { decision, amount }: Resolution, ki
   // A slip of the keyboard must not reach a payout.
   const isRefund = (found.amount ?? 0) < 0;
   const sized = found.evidence.filter((line) => line.amount < 0 === isRefund);
-  const most = sized.reduce((sum, line) => sum + Math.abs(line.amount), 0);
+  const sides = [...Map.groupBy(sized, (line) => line.side).values()];
+  const most = Math.max(0, ...sides.map((lines) => Math.abs(sumOf(lines.map((it) => it.amount)))));
   const size = isRefund ? -amount : amount;
   if (size < 0 || size > most || size >= 10 ** MAX_AMOUNT_DIGITS) {
     throw refuse(
-      `takes an amount from 0 to ${isRefund ? -most : most}, all that its records add up to`,
+      `takes an amount from 0 to ${isRefund ? -most : most}, the most that any side has`,
     );
   }
 }

@@ -2,7 +2,7 @@
 // `rewards` (rewards.ts).
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import type { Decision } from "../../contracts/messages/reconcile.ts";
-import { type Day, earliest, latest } from "../days.ts";
+import { addDays, type Day, earliest, latest } from "../days.ts";
 import type { Columns, Duck } from "../duck.ts";
 import type { Coverage } from "../read/coverage.ts";
 import type { Tables } from "./engine.ts";
@@ -53,6 +53,7 @@ function settings(
 ): Promise<string[]> {
   const columns = {
     run_day: "DATE",
+    first_day: "DATE",
     currency: "VARCHAR",
     journal_days: "INTEGER",
     skew_seconds: "INTEGER",
@@ -63,6 +64,7 @@ function settings(
   };
   const row = {
     run_day: day,
+    first_day: config.firstDay,
     currency: config.currency,
     journal_days: config.journalWithinDays,
     skew_seconds: Math.ceil(config.clockSkewMs / 1000),
@@ -121,7 +123,8 @@ async function methods(duck: Duck, circumstances: Circumstances): Promise<string
 }
 
 /** The days for which the platform's payments have come. */
-function exports(duck: Duck, { config, coverage, doubts }: Circumstances): Promise<string[]> {
+function exports(duck: Duck, circumstances: Circumstances): Promise<string[]> {
+  const { config, coverage, doubts } = circumstances;
   const sources = Object.keys(config.sources).filter(
     (it) => config.sources[it]?.side === "platform",
   );
@@ -133,11 +136,10 @@ function exports(duck: Duck, { config, coverage, doubts }: Circumstances): Promi
   });
   const [first = new Set<Day>(), ...others] = daysOf;
   const days = others.reduce((shared, more) => shared.intersection(more), first);
-  return saved(
-    duck,
-    { day: "DATE" },
-    Array.from(days, (day) => ({ day })),
-  );
+  let lastGap = circumstances.day;
+  while (days.has(lastGap)) lastGap = addDays(lastGap, -1);
+  const rows = Array.from(days, (day) => ({ day, has_all_since: day > lastGap }));
+  return saved(duck, { day: "DATE", has_all_since: "BOOLEAN" }, rows);
 }
 
 /**

@@ -211,3 +211,17 @@ it("takes a missing or refused file for no evidence, and pays when it comes, pas
   await office.run(after(2));
   expect([office.paid(), office.open()]).toEqual([["a 100", "b 200", "c 300"], []]);
 });
+
+it("judges a sale whole when a refund recalls it from the edge of the look-back", async () => {
+  const office = openOffice({ lookBack: "1d" });
+  const transfer = (amount, day) => [sale("a", amount, { method: "transfer", paidAt: day })];
+  office.platform(transfer(100, DAY));
+  office.journal(transfer(100, DAY));
+  office.write("acquirer/1.csv", csv([{ reference: "a", date: after(1), amount: 100 }]));
+  await office.run();
+  await office.run(after(1));
+
+  office.platform(transfer(-40, after(2)));
+  expect(counts(await office.run(after(2)))).toEqual({ matched: 1, awaiting_bank: 1 });
+  expect(office.paid()).toEqual(["a 100"]);
+});

@@ -21,6 +21,7 @@ const EARLIER_COLUMNS = {
   class: "VARCHAR",
   reversed: "BOOLEAN",
   paid: "BIGINT",
+  has_look_alike: "BOOLEAN",
 };
 
 /** Local copies of the lake's files. */

@@ -33,7 +33,7 @@ it.each([
   ["1.000", "JPY", "ambiguous"],
   ["1,234", "KWD", "ambiguous"],
   ["$12", "JPY", "not an amount of JPY"],
-  ["1e3", "JPY", "not an amount"],
+  ["1.2E+3", "JPY", "may be rounded"],
   ["0x10", "JPY", "not an amount"],
   ["12,34,5", "JPY", "not an amount"],
   ["--5", "JPY", "not an amount"],

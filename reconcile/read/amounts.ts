@@ -62,6 +62,10 @@ export function parseAmount(written: string, style: AmountStyle): number {
   const negative = NEGATIVE.exec(signed);
   const number = (negative?.slice(1).join("") ?? signed.replace(/^\+/, "")).trim();
 
+  if (/^[\d.,]+E[+-]?\d+$/.test(number)) {
+    throw new Unreadable(`the amount ${quoted(written)} has an exponent, so it may be rounded`);
+  }
+
   const [whole, fraction] = splitAtMark(number, written, style);
   if (!/\d/.test(number) || !(/^\d*$/.test(whole) || GROUPED.test(whole))) {
     throw new Unreadable(`${quoted(written)} is not an amount of ${currency}`);

@@ -8,6 +8,7 @@ import { messageOf } from "../../contracts/errors.ts";
 import { type Day, daysFrom } from "../days.ts";
 import { Unreadable } from "./refusal.ts";
 import type { ReadFile } from "./rows.ts";
+import { parseStamp } from "./times.ts";
 
 export const CONTROL_SUFFIX = ".control";
 
@@ -16,10 +17,12 @@ const integer = z
   .regex(/^-?\d{1,15}$/, "expected a whole number")
   .transform(Number);
 
+const anyDay = z.string().transform((text) => parseStamp(text).day);
+
 const controlSchema = z
   .strictObject({
-    day: z.iso.date(),
-    through: z.iso.date().optional(),
+    day: anyDay,
+    through: anyDay.optional(),
     records: integer,
     total: integer.optional(),
     merchants: z.array(z.string()).optional(),
@@ -38,7 +41,7 @@ export interface Control {
 export async function readControl(path: string): Promise<Control | undefined> {
   const file = path + CONTROL_SUFFIX;
   if (!existsSync(file)) return undefined;
-  const text = await readFile(file, "utf8");
+  const text = (await readFile(file, "utf8")).replace(/\r\n?/g, "\n");
   try {
     // Every value is read as text, so that a merchant's id keeps its leading zeros.
     return controlSchema.parse(parse(text, { schema: "failsafe" }));

@@ -26,7 +26,9 @@ const words = (name: string): string => name.replaceAll("_", " ");
 function toneOf(name: string): string {
   if (name === "matched") return "good";
   if (name === "reversed" || name === "dropped_acknowledgement") return "undone";
-  return name.startsWith("awaiting") || name === "not_due" ? "wait" : "case";
+  return name.startsWith("awaiting") || name === "not_due" || name === "before_first_day"
+    ? "wait"
+    : "case";
 }
 
 /** Each header comes with its column's CSS class. */

@@ -1,16 +1,44 @@
 // Gathers the SQL's inputs.
+import { SurgegateError } from "../../contracts/errors.ts";
 import { reversedFor } from "../act/ledger-actions.ts";
 import { addDays, type Day, earliest } from "../days.ts";
 import { isDismissed, rulings, waivers } from "../desk/casework.ts";
-import { filesSince } from "../desk/runs.ts";
+import { filesSince, lastRun } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
 import { smallInputs } from "../match/inputs.ts";
-import { recall } from "../match/recall.ts";
+import { recall, type Recalled } from "../match/recall.ts";
 import { RewardLoader } from "../match/rewards.ts";
 import { fetchHistory } from "./archive.ts";
 import { refusalFinding } from "./file-findings.ts";
-import type { Ingested } from "./ingest.ts";
+import type { FreshFile, Ingested } from "./ingest.ts";
 import type { Night } from "./workplace.ts";
+
+/** Sales from before the first night may have been paid by whatever came before Surgegate. */
+function checkFirstDay({ db, day, config }: Night, fresh: FreshFile[]): void {
+  if (config.firstDay !== undefined || lastRun(db) !== undefined) return;
+  const exports = fresh.filter((file) => config.sources[file.source]?.side === "platform");
+  const oldest = earliest(exports.flatMap((file) => file.firstDay ?? [])) ?? day;
+  if (oldest >= day) return;
+  const message =
+    `this first run is for ${day}, but there are payments from ${oldest}, which may have been ` +
+    "paid out already. Set reconcile.firstDay to the first day that Surgegate is to pay for.";
+  throw new SurgegateError("bad_config", message);
+}
+
+/** Reaches further back whenever a settled sale has come back with only its later records. */
+async function recallWhole(night: Night, fresh: FreshFile[], since: Day): Promise<Recalled> {
+  const { duck } = night;
+  const history = await fetchHistory(night, since);
+  const rows = fresh.map((file) => file.rows);
+  const recalled = await recall(duck, rows, history, "SELECT id FROM booked");
+  await duck.view("earlier", recalled.earlier);
+  if (history.open === undefined) return recalled;
+
+  const { day } = await duck.one<{ day: Day | null }>(`
+    SELECT min(day) - 1 AS day FROM earlier
+    WHERE subject = 'payment' AND id NOT IN (FROM left_open)`);
+  return day === null || day >= since ? recalled : recallWhole(night, fresh, day);
+}
 
 /** Tonight's records, the earlier ones that they bear on, the ledger's rewards and the settings. */
 export async function gatherInputs(night: Night, { fresh, refused }: Ingested): Promise<Tables> {
@@ -18,10 +46,10 @@ export async function gatherInputs(night: Night, { fresh, refused }: Ingested): 
   const { campaigns } = night.loaded.config;
   const hasCampaigns = Object.keys(campaigns).length > 0;
 
+  checkFirstDay(night, fresh);
   night.onProgress("recalling earlier nights");
   const firstDay = earliest([day, ...fresh.flatMap((file) => file.firstDay ?? [])]) ?? day;
   const since = addDays(firstDay, -config.lookBackDays);
-  const history = await fetchHistory(night, since);
   const rewards = new RewardLoader(
     duck,
     hasCampaigns ? await night.books() : undefined,
@@ -29,11 +57,9 @@ export async function gatherInputs(night: Night, { fresh, refused }: Ingested): 
     config.timeZone,
   );
   await rewards.loadDay(day);
-  const freshRows = fresh.map((file) => file.rows);
-  const { records, earlier } = await recall(duck, freshRows, history, "SELECT id FROM booked");
-  await duck.view("earlier", earlier);
+  const { records, earlier } = await recallWhole(night, fresh, since);
 
-  const leftOpen = history.open === undefined ? "" : "UNION FROM left_open";
+  const leftOpen = lastRun(db) === undefined ? "" : "UNION FROM left_open";
   await rewards.loadIds(
     `SELECT id FROM records WHERE side = 'platform' AND amount >= 0 ${leftOpen}`,
   );

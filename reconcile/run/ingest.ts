@@ -15,9 +15,6 @@ import { asUnreadable, readSourceFile } from "../read/read-file.ts";
 import { located, Unreadable } from "../read/refusal.ts";
 import type { Night } from "./workplace.ts";
 
-/** A query also takes the night's first hours, so that a refund made just after midnight is known. */
-const QUERY_OVERLAP_MS = 3 * 3_600_000;
-
 export interface FreshFile extends StoredFile {
   firstDay?: Day;
   /** Its Parquet, in the scratch folder. */
@@ -65,8 +62,10 @@ class Ingestion {
   async readFiles(source: string, settings: Exclude<Source, SourceOf<"sql">>): Promise<void> {
     const { db, day, loaded } = this.#night;
     for (const found of await findFiles(settings.files, loaded.directory)) {
-      // When nights are caught up, later ones keep their own files.
-      if (found.day !== undefined && found.day > addDays(day, 1)) continue;
+      // When nights are caught up, later ones keep their own files. The platform's are all read at
+      // once, because they may show that a sale has been refunded since.
+      const isForLater = found.day !== undefined && found.day > addDays(day, 1);
+      if (isForLater && settings.side !== "platform") continue;
       await this.#attempt(source, found, async () => {
         const [{ name, path }, stamp] = [found, await stampOf(found.path)];
         const seen = "SELECT 1 FROM stamps WHERE source = ? AND name = ? AND stamp = ?";
@@ -77,7 +76,10 @@ class Ingestion {
     }
   }
 
-  /** Asks for every day since the last that was answered whole, so a failed night is made up. */
+  /**
+   * Asks for every day since the last that was answered whole, so a failed night is made up. It asks
+   * up to now, so that no refund is unknown to a reversal.
+   */
   async readQuery(source: string, settings: SourceOf<"sql">): Promise<void> {
     const { db, day, duck, config, secrets, nowMs } = this.#night;
     const answered = latest(filesOf(db, source).flatMap((file) => file.coverage.days));
@@ -96,7 +98,7 @@ class Ingestion {
       const url = secrets.optional("SURGEGATE_PAYMENTS_URL");
       if (url === undefined)
         throw new Unreadable("set SURGEGATE_PAYMENTS_URL to mysql://user:password@host/database");
-      const [fromMs, toMs] = [startOf(first, config.timeZone), endMs + QUERY_OVERLAP_MS];
+      const [fromMs, toMs] = [startOf(first, config.timeZone), Math.max(endMs, nowMs())];
       this.#night.onProgress(`querying ${source}`);
       await dumpQuery(
         settings,

@@ -19,6 +19,9 @@ import { gatherInputs } from "./gather.ts";
 import { ingest } from "./ingest.ts";
 import type { Night, Workplace } from "./workplace.ts";
 
+/** What the ledger may say of a lost grant that closes its case. */
+const SETTLING = new Set(["paid", "already_granted", "refunded"]);
+
 function stopwatch(): () => number {
   const startMs = performance.now();
   return () => Math.round(performance.now() - startMs) / 1000;
@@ -95,7 +98,9 @@ export async function finishRun(place: Workplace, row: RunRow): Promise<Run> {
   const campaigns: CampaignCost[] = [];
   for (const cost of committed.campaigns) campaigns.push(await withTotals(place, committed, cost));
   const open = listCases(db, { status: "open", after: 0, limit: 1 }).total;
-  const settled = { ...committed, campaigns, cases: { ...committed.cases, open } };
+  const grantsSettled = actionsOf(db, row.id).filter(({ outcome }) => SETTLING.has(outcome ?? ""));
+  const cleared = committed.cases.cleared + grantsSettled.length;
+  const settled = { ...committed, campaigns, cases: { ...committed.cases, cleared, open } };
   const run = { ...settled, reports: await writeReports(place, settled) };
   db.run("UPDATE runs SET summary = ?, is_finished = 1 WHERE id = ?", JSON.stringify(run), run.id);
   return run;

@@ -118,3 +118,17 @@ it("runs once a night by its scheduler, tries again after a failure, and catches
     nextRunAt: `${after(3)}T17:00:00.000Z`,
   });
 });
+
+it("asks where to begin before it pays older sales, and where the ledger is", async () => {
+  const office = openOffice();
+  const rows = [sale("old", 1, { paidAt: after(-1) }), sale("new", 2)];
+  office.platform(rows);
+  office.journal(rows);
+  await expect(office.run()).rejects.toThrow("Set reconcile.firstDay");
+  office.input.reconcile.firstDay = DAY;
+  await office.run();
+  expect([office.paid(), office.open()]).toEqual([["new 2"], []]);
+
+  office.input.campaigns = { giveaway: { currency: "JPY", budget: 1, cashback: "1%" } };
+  await expect(office.run()).rejects.toThrow("the ledger's books are not in");
+});

@@ -59,6 +59,14 @@ export function reconcileConfig({ config: { reconcile } }: LoadedConfig): Reconc
   throw new SurgegateError("bad_config", message);
 }
 
+/** Reversals posted to new, empty books would never reach the platform. */
+function checkLedgerIsHere({ loaded: { config }, dataDir }: RunOptions): void {
+  const hasLedger = Object.keys(config.campaigns).length > 0 && config.database === undefined;
+  if (!hasLedger || existsSync(join(dataDir, "ledger.sqlite"))) return;
+  const message = `the ledger's books are not in ${dataDir}: give --data the ledger's folder, or set database.url`;
+  throw new SurgegateError("no_ledger", message);
+}
+
 async function homeForDryRun(real: Home, cleanUp: AsyncDisposableStack): Promise<Home> {
   const temporary = cleanUp.use(await mkdtempDisposable(join(tmpdir(), "surgegate-dry-run-")));
   const home = makeHome(temporary.path);
@@ -83,6 +91,7 @@ export async function openWorkplace(
     onProgress = () => {},
   } = options;
   const config = reconcileConfig(loaded);
+  checkLedgerIsHere(options);
   const real = homeIn(dataDir);
   const realLake = cleanUp.use(await openLake(config, loaded.directory, real.lake, secrets));
   const home = dryRun ? await homeForDryRun(real, cleanUp) : makeHome(dataDir);

@@ -67,7 +67,10 @@ export function openOffice(section = {}, rest = {}) {
       const headers = rows.length > 0 ? undefined : ["transactionSn", "amount", "paidAt"];
       const name = office.write(`pos/${merchant}/${1000 + ++filesWritten}.csv`, csv(rows, headers));
       if (completeFor)
-        office.write(`${name}.control`, `day: ${completeFor}\nrecords: ${rows.length}\n`);
+        office.write(
+          `${name}.control`,
+          `day: ${completeFor.replaceAll("-", "/")}\rrecords: ${rows.length}`,
+        );
       return name;
     },
 

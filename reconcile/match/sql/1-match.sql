@@ -62,18 +62,25 @@ SELECT side, item, refund, CAST(sum(copies) AS BIGINT) AS copies,
 FROM across_feeds
 GROUP BY side, item, refund;
 
--- The latest completed record speaks for its repeats, unless a later file says that it failed.
+-- The latest completed record speaks for its repeats, unless a failure follows it: in a later file,
+-- or at a later time. Where their order cannot be told, it counts twice, and so goes to a person.
 CREATE TABLE folded AS
-SELECT s.side, s.item, s.refund, coalesce(h.copies, 1) AS copies, h.moved,
-  CASE WHEN s.failed_in > s.completed_in THEN s.last_failed
+SELECT s.side, s.item, s.refund, h.moved,
+  CASE WHEN s.failed_in = s.completed_in AND coalesce(s.failed_at = s.completed_at, true)
+    THEN h.copies + 1 ELSE coalesce(h.copies, 1) END AS copies,
+  CASE WHEN s.failed_in > s.completed_in OR s.failed_at > s.completed_at THEN s.last_failed
     ELSE coalesce(s.last_completed, s.last_failed, s.last_of_all) END AS place
 FROM (
   SELECT side, item, refund, max(place) AS last_of_all,
     max(place) FILTER (WHERE status = 'completed') AS last_completed,
     max(place) FILTER (WHERE status = 'failed') AS last_failed,
     max(file_no) FILTER (WHERE status = 'completed') AS completed_in,
-    max(file_no) FILTER (WHERE status = 'failed') AS failed_in
-  FROM repeats
+    max(file_no) FILTER (WHERE status = 'failed') AS failed_in,
+    max(moment) FILTER (WHERE status = 'completed') AS completed_at,
+    max(moment) FILTER (WHERE status = 'failed') AS failed_at
+  FROM (
+    SELECT *, CAST(day AS STRING) || lpad(CAST(second_of_day AS STRING), 5, '0') AS moment FROM repeats
+  ) timed
   GROUP BY side, item, refund
 ) s
 LEFT JOIN happenings h ON h.side = s.side AND h.item = s.item AND h.refund = s.refund;
@@ -95,14 +102,15 @@ CREATE TABLE deposited AS
 SELECT item AS batch, CAST(sum(moved) AS BIGINT) AS amount, max(day) AS day,
   min(currency) AS currency
 FROM single
-WHERE side = 'bank' AND status = 'completed' AND item IN (SELECT batch FROM batches)
+WHERE side = 'bank' AND status = 'completed' AND batch IS NULL
+  AND item IN (SELECT batch FROM batches)
 GROUP BY item;
 
 CREATE VIEW bank_lines AS
 SELECT s.*
 FROM single s
 LEFT JOIN batches b ON b.batch = s.item
-WHERE s.side = 'bank' AND b.batch IS NULL;
+WHERE s.side = 'bank' AND (b.batch IS NULL OR s.batch IS NOT NULL);
 
 CREATE VIEW joined AS
 SELECT

@@ -11,6 +11,7 @@ SELECT i.*, t.needs_bank, t.deposit_fee, t.heard_through, i.day + t.settle_days 
       * CASE WHEN i.refund > 0 THEN -1 ELSE 1 END
   END) AS fee,
   e.class AS earlier_class, e.merchant_amount AS earlier_merchant_amount,
+  coalesce(e.has_look_alike, false) AS had_look_alike,
   coalesce(e.paid, 0) AS paid_before, coalesce(e.reversed, false) AS was_reversed
 FROM items i
 JOIN methods t ON t.method = i.method
@@ -82,10 +83,26 @@ GROUP BY id;
 
 -- Journal lines that match no payment. One may be a sale whose id was mangled on the way.
 CREATE TABLE strays AS
-SELECT merchant, merchant_amount AS amount, min(day) - 1 AS first_day, max(day) + 1 AS last_day
-FROM items
-WHERE platform_status IS NULL AND merchant_status IS NOT NULL
-GROUP BY merchant, merchant_amount;
+SELECT merchant, amount, min(day) - 1 AS first_day, max(day) + 1 AS last_day
+FROM (
+  SELECT merchant, merchant_amount AS amount, day
+  FROM items
+  WHERE platform_status IS NULL AND merchant_status IS NOT NULL
+  UNION ALL
+  SELECT r.merchant, r.amount, r.day
+  FROM items i
+  JOIN repeats r ON r.item = i.id AND r.refund = i.refund
+  WHERE r.side = 'merchant' AND r.amount IS DISTINCT FROM i.amount
+) unexplained
+GROUP BY merchant, amount;
+
+-- Sales with no journal line, though some line has their serial.
+CREATE TABLE namesakes AS
+SELECT DISTINCT id
+FROM records
+WHERE side = 'platform' AND serial IS NOT NULL
+  AND id IN (SELECT id FROM items WHERE merchant_status IS NULL)
+  AND serial IN (SELECT serial FROM records WHERE side = 'merchant' AND serial IS NOT NULL);
 
 CREATE VIEW sales AS
 SELECT i.id, i.day, i.second_of_day, i.merchant, i.user_id, i.currency, i.amount, i.campaign, i.promised,

@@ -23,14 +23,19 @@ CREATE VIEW situations AS
 SELECT i.*, c.run_day,
   i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS mark,
   c.run_day >= i.day + c.journal_days AS files_overdue,
+  coalesce(i.day < c.first_day, false) AS is_before_first_day,
   x.day IS NOT NULL AS has_export,
+  -- Any export since the sale might hold its refund.
+  coalesce(x.has_all_since, false) AS has_later_exports,
   coalesce(j.arrived, false) AS has_journal,
   coalesce(j.waived, false) AS journal_waived,
   -- Near midnight a till may have put the sale on the day before or after.
   coalesce(j.complete
     AND (j.complete_before OR i.second_of_day >= c.skew_seconds)
     AND (j.complete_after OR i.second_of_day < 86400 - c.skew_seconds), false) AS journal_is_complete,
-  coalesce(i.day BETWEEN s.first_day AND s.last_day, false) AS has_look_alike,
+  -- It is remembered, because the line that raised the doubt may be resolved and gone.
+  i.had_look_alike OR (i.merchant_status IS NULL
+    AND (k.id IS NOT NULL OR coalesce(i.day BETWEEN s.first_day AND s.last_day, false))) AS has_look_alike,
   f.id IS NOT NULL AS has_refunds,
   i.refund = 0 AND coalesce(f.refunded > i.amount, false) AS is_over_refunded,
   i.refund = 0 AND coalesce(f.bank_took_back, false) AS bank_took_back,
@@ -42,6 +47,7 @@ CROSS JOIN settings c
 LEFT JOIN exports x ON x.day = i.day
 LEFT JOIN journals j ON j.merchant = i.merchant AND j.day = i.day
 LEFT JOIN strays s ON s.merchant = i.merchant AND s.amount = i.amount
+LEFT JOIN namesakes k ON k.id = i.id
 LEFT JOIN refunds f ON f.id = i.id
 LEFT JOIN (SELECT id, amount FROM earlier WHERE reversed) v ON v.id = i.id
 LEFT JOIN deposits d ON d.id = i.deposit
@@ -58,6 +64,7 @@ SELECT *, CASE
   -- The platform's own record of crediting the customer for our reversal.
   WHEN refund = reversed_amount AND platform_copies <= 1 THEN 'reversed'
 
+  WHEN is_before_first_day AND paid_before = 0 THEN 'before_first_day'
   WHEN NOT (on_platform OR in_journal OR at_bank)
     THEN CASE WHEN paid_before = 0 THEN 'void' ELSE 'status_mismatch' END
   WHEN day > run_day THEN 'not_due'
@@ -91,7 +98,8 @@ SELECT *, CASE
   WHEN earlier_class = 'reversal_held' AND NOT has_refunds THEN 'reversal_held'
   WHEN journal_is_complete AND amount > 0 AND user_id IS NOT NULL AND paid_before = 0
     AND NOT has_refunds AND NOT has_look_alike AND decision IS NULL
-    THEN 'dropped_acknowledgement'
+    THEN CASE WHEN has_later_exports THEN 'dropped_acknowledgement'
+      WHEN files_overdue THEN 'unacknowledged' ELSE 'awaiting_platform' END
   WHEN journal_is_complete OR (has_journal AND files_overdue) THEN 'unacknowledged'
   ELSE 'awaiting_journal'
 END AS found
@@ -140,20 +148,25 @@ CREATE TABLE results AS
 SELECT 'payment' AS subject, id, refund, day, merchant, user_id, currency, method, deposit AS batch,
   amount, CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
   bank_fee, net, class, mark, in_force AS decision,
-  in_force IS NULL AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement') AS is_open,
+  in_force IS NULL
+    AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement', 'before_first_day')
+    AS is_open,
   CASE WHEN class = 'awaiting_bank' THEN run_day >= settles_by ELSE files_overdue END AS overdue,
   refund = 0 AND on_platform AND user_id IS NOT NULL AND NOT has_refunds AND NOT was_reversed
+    AND CASE WHEN deposit IS NULL THEN at_bank OR NOT needs_bank ELSE deposit_is_settled END
     AS can_reverse,
-  was_reversed OR reverse_now AS reversed, reverse_now, paid, paid - paid_before AS payable
+  was_reversed OR reverse_now AS reversed, reverse_now, paid, paid - paid_before AS payable,
+  has_look_alike
 FROM settled
 UNION ALL
 SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
-  NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid
+  NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid,
+  false
 FROM absorbed
 UNION ALL
 SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
   amount, NULL, bank_amount, NULL, NULL, net, class, mark, decision, NOT is_settled,
-  coalesce(overdue, false), false, false, false, 0, 0
+  coalesce(overdue, false), false, false, false, 0, 0, false
 FROM deposits;
 
 -- A reward's fault is between the platform and its customer, so it holds up no payout.
@@ -169,7 +182,7 @@ LEFT JOIN exports x ON x.day = w.day
 LEFT JOIN (SELECT id FROM results WHERE reversed) v ON v.id = w.id
 LEFT JOIN decisions n ON n.subject = 'reward' AND n.id = w.id AND n.campaign = w.campaign
   AND n.class = w.class
-WHERE v.id IS NULL AND n.id IS NULL;
+WHERE v.id IS NULL AND n.id IS NULL AND w.day >= coalesce(c.first_day, w.day);
 
 -- What the next run must see again, however old: each open item, its refunds and their deposits.
 CREATE TABLE open_ids AS

@@ -139,6 +139,7 @@ describe("a CSV file", () => {
       "1.2E+19,2026-12-30,1,\n",
       'a spreadsheet turned the id into "1.2E+19"',
     ],
+    ["an id that became a decimal", "77.0,2026-12-30,1,\n", 'turned the id into "77.0"'],
     ["no id", ",2026-12-30,1,\n", "the row has no transactionSn or serial"],
     ["no amount", "1,2026-12-30,,\n", "the row has no amount"],
     ["an unquoted comma", "1,2026-12-30,1,200,tea\n", "more cells than the header"],

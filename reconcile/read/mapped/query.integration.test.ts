@@ -40,7 +40,9 @@ it("queries the platform's payments, makes up a night that failed, and reverses 
   office.journal([sale("18446744073709551614", 100)], DAY);
   office.journal([sale("7", 300, { paidAt: after(1) })], after(1));
 
-  office.environment.SURGEGATE_PAYMENTS_URL = url.replace("root@", "root:wrong-password@");
+  // MySQL takes a password only over TLS, and this server signed its own certificate.
+  const overTls = `${url}?ssl={"rejectUnauthorized":false}`;
+  office.environment.SURGEGATE_PAYMENTS_URL = overTls.replace("root@", "root:wrong-password@");
   const { files } = await office.run();
   expect(files[0]).toMatchObject({
     outcome: "refused",
@@ -48,7 +50,7 @@ it("queries the platform's payments, makes up a night that failed, and reverses 
   });
   expect(JSON.stringify(files)).not.toContain("wrong-password");
 
-  office.environment.SURGEGATE_PAYMENTS_URL = url;
+  office.environment.SURGEGATE_PAYMENTS_URL = overTls;
   await office.run();
   expect(office.paid()).toEqual(["18446744073709551614 100"]);
   await office.run(after(1));

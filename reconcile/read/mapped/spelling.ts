@@ -9,7 +9,8 @@ import { parseStamp } from "../times.ts";
 import type { Mapping } from "./mapping.ts";
 
 const REFUSED = "!";
-const MAX_TEXT_CHARS = 255;
+/** As long as the ledger's ids may be. */
+const MAX_TEXT_CHARS = 128;
 const REMEMBERED_ANSWERS = 100_000;
 
 export function plainWord(word: string): string {
@@ -22,9 +23,9 @@ export function parseId(written: string): string {
     .replace(/^[\s\u200b]+|[\s\u200b]+$/g, "")
     // The two ways in which people keep a spreadsheet from reading an id as a number.
     .replace(/^="(.*)"$|^'(\d+)$/, "$1$2");
-  if (/^\d(?:[.,]\d+E\+?|E\+)\d+$/i.test(id)) {
+  if (/^\d(?:[.,]\d+E\+?|E\+)\d+$|^\d+\.0+$/i.test(id)) {
     throw new Unreadable(
-      `a spreadsheet turned the id into ${quoted(id)}, and its digits are lost; export the ` +
+      `a spreadsheet turned the id into ${quoted(id)}, and digits may be lost; export the ` +
         "file again, and do not save it from a spreadsheet",
     );
   }
