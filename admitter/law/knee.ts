@@ -21,6 +21,8 @@ export const kneeStateSchema = z.object({
   units: z.number().nullable().default(null),
   /** The load at which latency was last too high. */
   hitUnits: z.number().default(0),
+  /** The load at which it was first too high. */
+  firstHitUnits: z.number().default(0),
   /**
    * sudden: a first overload that latency gave no warning of, so load may not have caused it.
    * lone: any other first overload. repeated: latency has objected to this load more than once.
@@ -35,6 +37,7 @@ export type KneeState = z.output<typeof kneeStateSchema>;
 
 /** The brake has just come on. */
 export function hitKnee(state: KneeState, latency: Latency, load: Load): void {
+  if (state.units === null) state.firstHitUnits = load.recent;
   if (state.units === null) state.hit = latency.headroom > 0.7 ? "sudden" : "lone";
   else state.hit = load.recent < 1.25 * state.hitUnits ? "repeated" : "lone";
   state.hitUnits = load.recent;
@@ -55,7 +58,8 @@ function isDisproved(state: KneeState, latency: Latency, load: Load, timing: Tim
   const noise = 2 * Math.sqrt(state.hitUnits);
   const carried = state.calmSeconds >= timing.settle && load.sustained >= state.hitUnits - noise;
   if (!carried) return false;
-  if (state.hit === "sudden" && latency.headroom > 0.85) return true;
+  const outlastedLoad = state.hitUnits < state.firstHitUnits / 4;
+  if ((state.hit === "sudden" || outlastedLoad) && latency.headroom > 0.85) return true;
   return state.starvedSeconds >= 1.5 * timing.settle && state.hitUnits < SMALL_UNITS;
 }
 
@@ -76,6 +80,7 @@ export function probeKnee(
 ): void {
   state.starvedSeconds = isRateLeast && isOnTarget(latency) ? state.starvedSeconds + 1 : 0;
   if (isTouching(state, latency, load)) {
+    if (state.units === null) state.firstHitUnits = load.sustained;
     const touched = Math.min(state.units ?? Infinity, load.sustained);
     state.units = touched * (1 - SHRINK / timing.settle);
     state.hitUnits = load.sustained;
@@ -83,8 +88,7 @@ export function probeKnee(
     state.calmSeconds = 0;
   } else if (state.units !== null) {
     state.calmSeconds += 1;
-    const grown = state.units + growth(state.units, state, latency, timing);
-    const units = Math.max(grown, load.sustained);
+    const units = state.units + growth(state.units, state, latency, timing);
     const isGone = units >= FORGOTTEN * state.hitUnits || isDisproved(state, latency, load, timing);
     state.units = isGone ? null : units;
   }

@@ -24,7 +24,7 @@ export const latencyStateSchema = z.object({
   secondsSeen: z.number().default(0),
   smoothP99Ms: z.number().default(0),
   idleP99Ms: z.number().nullable().default(null),
-  /** Counts up while the P99 is over the aim without being hot, and down otherwise. */
+  /** Counts up while the P99 is over the aim, and down while it is under. Hot seconds leave it. */
   stuckSeconds: z.number().default(0),
 });
 
@@ -100,7 +100,7 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   const targetMs = targetInForceMs(state, policy);
   const aimMs = aimFor(targetMs, state.idleP99Ms ?? 0);
   const overAim = calmP99Ms !== null && calmP99Ms > aimMs;
-  state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim && !hot ? 1 : -1));
+  if (!hot) state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim ? 1 : -1));
   const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
   return {
     hotSeconds: state.hotSeconds,

@@ -5,12 +5,15 @@ import type { SignalReading, Timing } from "./inputs.ts";
 
 /** A little under the limit, so that noise does not keep the signal over it. */
 const AIM = 0.98;
+const MOST_OVER_USUAL = 1.03;
 
 export const signalStateSchema = z.object({
   name: z.string(),
   smooth: z.number(),
   /** The lowest value seen, and the load that went with it: what other jobs use. */
   quiet: z.object({ value: z.number(), units: z.number() }),
+  /** The ceiling, as a mean over half a visit. */
+  usualUnits: z.number().nullable().default(null),
   /** Null while the signal has not moved with load. Kept as it is while the signal is lost. */
   ceilingUnits: z.number().nullable(),
 });
@@ -49,8 +52,13 @@ export function learnSignal(
   const before = known?.smooth ?? value;
   const smooth = before + (value - before) / Math.max(1, timing.signalWindow / 4);
   const quiet = known && known.quiet.value < smooth ? known.quiet : { value: smooth, units };
-  const ceiling = extrapolate({ smooth, quiet }, units, AIM * limit);
+  const now = extrapolate({ smooth, quiet }, units, AIM * limit);
+  // A ceiling falls at once and rises slowly. Between waves of checkouts the load is lighter than
+  // its units say, and believing that would admit the next, larger wave.
+  const usualBefore = known?.usualUnits ?? now ?? 0;
+  const usualUnits = now && usualBefore + (now - usualBefore) / (2 * timing.memory);
+  const ceiling = now && Math.min(now, MOST_OVER_USUAL * (usualUnits ?? now));
   // Smoothing must not let load grow while the signal is over its limit.
   const ceilingUnits = value > limit ? Math.min(ceiling ?? Infinity, units) : ceiling;
-  return { name, smooth, quiet, ceilingUnits };
+  return { name, smooth, quiet, usualUnits, ceilingUnits };
 }

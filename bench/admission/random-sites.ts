@@ -1,4 +1,5 @@
-// The law in the simulator, on random sites that no tuning saw. Tune on seeds 1 to 100 only.
+// The law in the simulator, on random sites that no tuning saw.
+// Seeds 1 to 100 and 10,001 to 10,100 have been used for tuning.
 import { randomSite } from "../../lab/simulator/random-site.ts";
 import { FIGURES } from "../../lab/simulator/report/figures.ts";
 import { isGood } from "../../lab/simulator/score.ts";
@@ -6,7 +7,7 @@ import { simulate } from "../../lab/simulator/simulate.ts";
 import { median } from "../../lab/statistics.ts";
 import { printFigure } from "../harness/rounds.ts";
 
-const FIRST_SEED = Number(process.argv[2] ?? 10_001);
+const FIRST_SEED = Number(process.argv[2] ?? 20_001);
 const SITES = 100;
 
 const scores = Array.from({ length: SITES }, (_, index) => {
