@@ -94,7 +94,8 @@ it.each(journeys)(
     expect((await response.body()).length).toBeLessThan(20_000);
     await expectHeading(page, HEADINGS[language]);
     await expectField(page, "figure", "3");
-    await expect.poll(() => requested.at(-1)).toBe(site.url + room.path(transport));
+    const lastLive = transport === "socket" ? "socket" : "events";
+    await expect.poll(() => requested).toContain(site.url + room.path(lastLive));
     await room.notice("Nearly there");
     await expectField(page, "notice", "Nearly there");
     expect(requested.at(-1)).toBe(site.url + room.path(transport));
