@@ -30,7 +30,7 @@ const totalsSchema = z.object({
   overPassLimit: count,
   /** Refused for want of a valid pass. */
   withoutPass: count,
-  /** Forwarded, then timed out, reset, or answered with 503 or 504. */
+  /** Forwarded, then timed out, reset, or answered with 502, 503 or 504. */
   overloadErrors: count,
   /** One sample for each forwarded request that has ended. Our own refusals are none. */
   latency: z.array(count).length(LATENCY_BUCKETS),

@@ -1,20 +1,13 @@
 // The plugins and requests that Envoy has created in this VM. The ABI has a callback for the end of
 // a context, but each call into Wasm costs 1% of a request, so their ends are noticed in other ways.
 import { Plugin } from "./plugin";
+import { Stream } from "./stream";
 
 /** Far more than a worker holds. It is reached only if Envoy ends requests without logging them. */
 const MAX_STREAMS = 500_000;
 
 /** A live plugin ticks once for each tick of any other. */
 const MISSED_TICKS_TO_RETIRE = 20;
-
-export class Stream {
-  /** Only what went on to the backend. Our own refusals would make the backend look fast. */
-  isTimed: bool = false;
-  isUploading: bool = false;
-
-  constructor(readonly plugin: Plugin) {}
-}
 
 export const plugins = new Map<u32, Plugin>();
 export const streams = new Map<u32, Stream>();

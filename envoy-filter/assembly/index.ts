@@ -3,8 +3,7 @@ import "./abort";
 import { isNewestOfItsScope, openStream, plugins, retireOthers, streams } from "./contexts";
 import { collectGarbageIfDue } from "./host/garbage";
 import * as host from "./host/host";
-import { Outcome, Plugin } from "./plugin";
-import { sampleEndedRequest } from "./reporting/timing";
+import { Plugin } from "./plugin";
 import { Settings } from "./settings/settings";
 
 const TICK_MS = 100;
@@ -52,26 +51,21 @@ export function proxy_on_http_call_response(
 }
 
 export function proxy_on_request_headers(id: u32, _headers: u32, isLast: bool): u32 {
-  if (!streams.has(id)) return CONTINUE;
-  const stream = streams.get(id);
-  const outcome = stream.plugin.onRequest(host.monotonicMs());
-  stream.isTimed = outcome === Outcome.Timed;
-  stream.isUploading = !isLast;
+  const goesOn = !streams.has(id) || streams.get(id).onHeaders(isLast);
   collectGarbageIfDue(streams.size);
-  return outcome === Outcome.Refused ? STOP : CONTINUE;
+  return goesOn ? CONTINUE : STOP;
 }
 
 export function proxy_on_request_body(id: u32, _size: u32, isLast: bool): u32 {
-  if (isLast && streams.has(id)) streams.get(id).isUploading = false;
+  if (isLast && streams.has(id)) streams.get(id).onUploaded();
   return CONTINUE;
 }
 
 /** A request has ended. As an access logger, the module is called with the plugin's own id. */
 export function proxy_on_log(id: u32): void {
   if (streams.has(id)) {
-    const stream = streams.get(id);
+    streams.get(id).onEnd();
     streams.delete(id);
-    if (stream.isTimed) sampleEndedRequest(stream.plugin.totals, stream.isUploading);
   } else if (plugins.has(id)) {
     plugins.get(id).onAccessLog();
     collectGarbageIfDue(streams.size);

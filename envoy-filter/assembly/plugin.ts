@@ -8,7 +8,7 @@ import { RouteClass } from "./paths/route";
 import { refuse } from "./refuse";
 import { Reporter } from "./reporting/reporter";
 import { Stats } from "./reporting/stats";
-import { sampleEndedRequest } from "./reporting/timing";
+import { looksUnfinished, sampleEndedRequest } from "./reporting/timing";
 import { Total, Totals } from "./reporting/totals";
 import { readControlKey, readPassKeys } from "./secrets";
 import { Mode } from "./settings/mode";
@@ -18,16 +18,13 @@ import { Verdict } from "./verdict";
 
 const MAX_SHARE_BYTES: u32 = 4096;
 
+/** A request is refused, or goes on as one of four kinds. */
 export enum Outcome {
   Refused,
-  Timed,
-  /** A core request, which the access logger times. */
-  Untimed,
-}
-
-function forwardedTotal(routeClass: RouteClass): Total {
-  if (routeClass === RouteClass.Open) return Total.ForwardedCore;
-  return routeClass === RouteClass.Checkout ? Total.ForwardedCheckout : Total.ForwardedBrowse;
+  Core,
+  Open,
+  Checkout,
+  Browse,
 }
 
 /** One configuration in one VM. A VM holds several while a pushed one replaces another. */
@@ -68,10 +65,11 @@ export class Plugin {
   onRequest(nowMs: f64): Outcome {
     const request = readRequest();
     const route = this.classifier.classify(request);
-    if (route.routeClass === RouteClass.Core) return Outcome.Untimed;
+    if (route.routeClass === RouteClass.Core) return Outcome.Core;
+    if (route.routeClass === RouteClass.Open) return Outcome.Open;
 
     const mode = this.allowance.mode;
-    if (route.routeClass !== RouteClass.Open && mode !== Mode.Off) {
+    if (mode !== Mode.Off) {
       const decision = this.gate.decide(request, route, nowMs, nowMs + this.wallClockAheadMs);
       this.stats.count(decision.verdict, mode === Mode.Shadow);
       if (decision.verdict !== Verdict.Allowed && mode === Mode.Enforce) {
@@ -79,8 +77,7 @@ export class Plugin {
         return Outcome.Refused;
       }
     }
-    this.totals.add(forwardedTotal(route.routeClass));
-    return Outcome.Timed;
+    return route.routeClass === RouteClass.Checkout ? Outcome.Checkout : Outcome.Browse;
   }
 
   /**
@@ -88,10 +85,8 @@ export class Plugin {
    * of its own, times them after they have ended, where nothing that it does can fail them.
    */
   onAccessLog(): void {
-    const request = readRequest();
-    if (this.classifier.classify(request).routeClass !== RouteClass.Core) return;
-    this.totals.add(Total.ForwardedCore);
-    sampleEndedRequest(this.totals, !request.isGet);
+    if (this.classifier.classify(readRequest()).routeClass !== RouteClass.Core) return;
+    if (sampleEndedRequest(this.totals, looksUnfinished())) this.totals.add(Total.ForwardedCore);
   }
 
   /** Of several plugins with one scope, only the newest speaks for the Envoy. */

@@ -26,11 +26,24 @@ describe("the shared bucket in Envoy", () => {
   ])("holds $rate a second on $workers workers (wasm-extensions 43)", async ({ rate, workers }) => {
     await using site = await startShedding(rate, workers);
     const seconds = stopwatch();
-    const { 200: passed, 429: shed = 0, ...others } = await floodFor(20, site.envoy.url);
+    // A busy machine stalls the clients, and a bucket saves up no more than a second of that.
+    let saturatedSeconds = 0;
+    let lastShedAt;
+    function onAnswer(status) {
+      if (status !== 429) return;
+      const now = seconds();
+      saturatedSeconds += Math.min(1, now - (lastShedAt ?? now));
+      lastShedAt = now;
+    }
+    const {
+      200: passed,
+      429: shed = 0,
+      ...others
+    } = await floodFor(20, site.envoy.url, { onAnswer });
     expect(others).toEqual({});
-    expect(shed).toBeGreaterThan(0);
+    expect(shed).toBeGreaterThan(1);
     expect(passed).toBeLessThanOrEqual(Math.max(1, rate) + rate * seconds());
-    expect(passed).toBeGreaterThanOrEqual(0.98 * rate * 20);
+    expect(passed).toBeGreaterThanOrEqual(0.98 * rate * saturatedSeconds);
   });
 
   it("serves each of five Envoys that share two tokens a second (envoy 46702)", async () => {
@@ -47,7 +60,7 @@ describe("the shared bucket in Envoy", () => {
 
     const seconds = stopwatch();
     const statuses = await Promise.all(
-      sites.map((site) => floodFor(6, site.envoy.url, { connections: 8, depth: 10 })),
+      sites.map((site) => floodFor(6, site.envoy.url, { connections: 16 })),
     );
     const passed = statuses.map((counts) => counts[200]);
     expect(Math.min(...passed)).toBeGreaterThan(1);
@@ -92,7 +105,7 @@ describe("Envoy's memory", () => {
       return { path: "/sale/x", headers: withPass() };
     }
     const send = (passes) =>
-      flood(site.envoy.url, { request, goOn: (sent) => sent < passes * 1.04, depth: 10 });
+      flood(site.envoy.url, { request, goOn: (sent) => sent < passes * 1.04, connections: 128 });
 
     expect(await send(100_000)).toEqual({ 200: 100_000, 403: 4000 });
     const settled = residentBytes(site.envoy.pid);

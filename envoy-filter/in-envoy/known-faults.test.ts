@@ -1,4 +1,5 @@
 // Faults that other Wasm filters and limiters have had. The long ones are in the drill next door.
+import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, it } from "vitest";
 import { latencyBucketTopMs } from "../../contracts/messages/filter.ts";
@@ -82,6 +83,29 @@ describe.concurrent("the filter in Envoy", () => {
       response.end(JSON.stringify(share({ requestsPerSecond: 0.5, validForMs: 600_000 })));
     await expect.poll(() => site.stat("surgegate_filter_has_share")).toBe(1);
     await expectRefusalThenSuccess(withPass, "over_rate_limit");
+  });
+
+  it("times a POST that the backend keeps waiting, and leaves out a stalled upload", async ({
+    expect,
+  }) => {
+    let arrived = 0;
+    await using site = await startSite({}, { handle: () => arrived++ });
+    const port = Number(new URL(site.envoy.url).port);
+    const sockets = ["/pay/a", "/about"].flatMap((path) =>
+      ["whole", "cut"].map((body) => {
+        const socket = connect(port, "127.0.0.1");
+        socket.write(`POST ${path} HTTP/1.1\r\nhost: a\r\ncontent-length: 5\r\n\r\n${body}`);
+        return socket;
+      }),
+    );
+    await expect.poll(() => arrived).toBe(4);
+    await sleep(300);
+    for (const socket of sockets) socket.destroy();
+    await expect.poll(() => site.stat("http.ingress.downstream_rq_active")).toBe(0);
+    const reported = site.admitter.reports.length;
+    await expect.poll(() => site.admitter.reports.length).toBeGreaterThan(reported + 1);
+    await expect.poll(() => samplesOver(290, site.totals())).toBe(2);
+    expect(site.totals().forwarded.core).toBe(2);
   });
 
   it("counts a timeout as a slow sample and an overload error, on core too", async ({ expect }) => {

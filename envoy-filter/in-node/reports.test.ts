@@ -44,10 +44,10 @@ describe("reports", () => {
   it("put each latency in the contract's bucket, and count overload errors", () => {
     const envoy = new MockEnvoy();
     const times = [0, 1, 39, 40, 1023, 999_999];
-    for (const ms of times) envoy.open("/about").end(answered(ms === 40 ? 503 : 500, ms));
+    for (const ms of times) envoy.open("/about").end(answered({ 39: 502, 40: 503 }[ms] ?? 500, ms));
     const totals = envoy.totals();
     expect(sampled(totals)).toEqual(times.map((ms) => bucketOf(ms + 0.5)));
-    expect(totals.overloadErrors).toBe(1);
+    expect(totals.overloadErrors).toBe(2);
   });
 
   it("time a timeout and a client that gave up, but no stalled upload", () => {

@@ -6,33 +6,28 @@ function written({ path, headers = {} }) {
 }
 
 /**
- * Sends `request(n)` for as long as `goOn(n)`, and counts the statuses. Each connection has `depth`
- * requests in its pipeline, so Envoy stays busy even while this process waits for a core.
+ * Sends `request(n)` for as long as `goOn(n)`, and counts the statuses. It writes to bare sockets,
+ * since an HTTP client on a busy machine is too slow to saturate a limit.
  */
-export async function flood(url, { request, goOn, connections = 32, depth = 1 }) {
+export async function flood(url, { request, goOn, connections = 32, onAnswer }) {
   const statuses = {};
   let sent = 0;
   async function client() {
     const socket = connect(Number(new URL(url).port), "127.0.0.1").setEncoding("latin1");
-    let unanswered = 0;
-    function fill() {
-      let batch = "";
-      for (; unanswered < depth && goOn(sent); unanswered++) batch += written(request(sent++));
-      socket.write(batch);
-      return unanswered > 0;
-    }
-    if (!fill()) return socket.destroy();
-    let unfinishedLine = "";
+    if (!goOn(sent)) return socket.destroy();
+    socket.write(written(request(sent++)));
+    let received = "";
     for await (const chunk of socket) {
-      const text = unfinishedLine + chunk;
-      unfinishedLine = text.slice(text.lastIndexOf("\n") + 1);
-      for (const [, status] of text.matchAll(/HTTP\/1\.1 (\d{3}) .*\r\n/g)) {
-        statuses[status] = (statuses[status] ?? 0) + 1;
-        unanswered--;
-      }
-      if (!fill()) return socket.destroy();
+      received += chunk;
+      const [, status] = /HTTP\/1\.1 (\d{3}) /.exec(received) ?? [];
+      if (status === undefined) continue;
+      received = "";
+      statuses[status] = (statuses[status] ?? 0) + 1;
+      onAnswer?.(Number(status));
+      if (!goOn(sent)) return socket.destroy();
+      socket.write(written(request(sent++)));
     }
-    throw new Error(`Envoy closed a connection with ${unanswered} requests unanswered`);
+    throw new Error("Envoy closed a connection without an answer");
   }
   await Promise.all(Array.from({ length: connections }, client));
   return statuses;
@@ -44,8 +39,7 @@ export function floodFor(seconds, url, options = {}) {
   return flood(url, {
     request: () => ({ path: "/sale/x" }),
     goOn,
-    connections: 16,
-    depth: 50,
+    connections: 128,
     ...options,
   });
 }

@@ -55,14 +55,20 @@ export class HeaderCursor {
     return this.valueSize === value.length && isTextAt(this.value, value);
   }
 
+  /** What Envoy counts for this header in a message's size. */
+  size(): i32 {
+    return this.nameSize + this.valueSize;
+  }
+
   text(): string {
     return textAt(this.value, this.valueSize);
   }
 
-  /** For a header that Envoy writes, and that holds only digits. */
-  number(): i32 {
-    let number = 0;
-    for (let i = 0; i < this.valueSize; i++) number = 10 * number + (load<u8>(this.value + i) & 15);
+  /** For a header that Envoy has written or checked, so that it holds only digits. */
+  number(): f64 {
+    let number: f64 = 0;
+    for (let i = 0; i < this.valueSize; i++)
+      number = 10 * number + f64(load<u8>(this.value + i) & 15);
     return number;
   }
 }

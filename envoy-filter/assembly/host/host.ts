@@ -103,11 +103,11 @@ export function readHeaders(map: HeaderMap): HeaderCursor {
   return cursor.start(status === OK && load<u32>(sizeOut) > 0 ? load<usize>(dataOut) : 0);
 }
 
-/** One of Envoy's durations, such as `request\0duration`. Negative when it is missing. */
-export function durationPropertyMs(path: ArrayBuffer): f64 {
+/** One of Envoy's whole numbers, such as `request\0total_size`. Negative when it is missing. */
+export function numberProperty(path: ArrayBuffer): f64 {
   const status = abi.proxy_get_property(addressOf(path), path.byteLength, dataOut, sizeOut);
   if (status !== OK || load<u32>(sizeOut) !== 8) return -1;
-  return f64(load<i64>(load<usize>(dataOut))) / 1e6;
+  return f64(load<i64>(load<usize>(dataOut)));
 }
 
 /** Copies a shared value into `values`, and returns its version. A missing one reads as zeros. */

@@ -8,14 +8,13 @@ export class Request {
   forwardedHosts: string = "";
   passHeader: string = "";
   cookies: string = "";
-  isGet: bool = false;
 }
 
 export class Response {
   /** 0 when there was no response. */
   status: i32 = 0;
   /** From the request's end to the backend's headers, rounded down. Negative when it is missing. */
-  serviceTimeMs: i32 = -1;
+  serviceTimeMs: f64 = -1;
 }
 
 // Each is filled anew for every message, since allocation is much of the filter's own cost.
@@ -36,8 +35,6 @@ export function readRequest(): Request {
       request.target = header.text();
     } else if (header.isNamed(":authority")) {
       request.authority = header.text();
-    } else if (header.isNamed(":method")) {
-      request.isGet = header.holds("GET");
     } else if (header.isNamed("cookie")) {
       request.cookies = joined(request.cookies, ";", header.text());
     } else if (header.isNamed("surgegate-pass")) {
@@ -55,7 +52,7 @@ export function readResponse(map: HeaderMap): Response {
   response.serviceTimeMs = -1;
   const header = readHeaders(map);
   while (header.next()) {
-    if (header.isNamed(":status")) response.status = header.number();
+    if (header.isNamed(":status")) response.status = i32(header.number());
     if (header.isNamed("x-envoy-upstream-service-time")) response.serviceTimeMs = header.number();
   }
   return response;

@@ -1,23 +1,38 @@
 // A request is timed when it has ended, from what Envoy has recorded of it.
-import { durationPropertyMs, HeaderMap } from "../host/host";
+import { HeaderMap, numberProperty, readHeaders } from "../host/host";
 import { readResponse } from "../host/messages";
 import { bytesOf } from "../text/bytes";
 import { Totals } from "./totals";
 
-const BACKEND_LATENCY = bytesOf("response\0backend_latency");
-const REQUEST_DURATION = bytesOf("request\0duration");
+const BACKEND_LATENCY_NS = bytesOf("response\0backend_latency");
+const REQUEST_DURATION_NS = bytesOf("request\0duration");
+const REQUEST_BYTES = bytesOf("request\0total_size");
 
-/** `mayBeUploading`: the client may not have sent all of its request. */
-export function sampleEndedRequest(totals: Totals, mayBeUploading: bool): void {
-  const response = readResponse(HeaderMap.Response);
-  const status = response.status;
-  // The best measure, since a slow client does not count. Some gateways switch its header off.
-  let latencyMs = f64(response.serviceTimeMs) + 0.5;
-  if (latencyMs < 0) latencyMs = durationPropertyMs(BACKEND_LATENCY);
-  if (latencyMs < 0) {
-    // No answer came. That is the backend's doing, unless the client stalled in its upload.
-    if (mayBeUploading && status < 500) return;
-    latencyMs = durationPropertyMs(REQUEST_DURATION);
+/** For the access logger, which sees no body. A body of no stated length may always be unfinished. */
+export function looksUnfinished(): bool {
+  let headerBytes = 0;
+  let isGet = false;
+  let statedLength: f64 = -1;
+  const header = readHeaders(HeaderMap.Request);
+  while (header.next()) {
+    headerBytes += header.size();
+    if (header.isNamed(":method")) isGet = header.holds("GET");
+    if (header.isNamed("content-length")) statedLength = header.number();
   }
-  totals.addAnswer(latencyMs, status);
+  if (statedLength < 0) return !isGet;
+  return statedLength > numberProperty(REQUEST_BYTES) - headerBytes;
+}
+
+/** False, with no sample taken, when the client stalled in its upload and no answer came. */
+export function sampleEndedRequest(totals: Totals, isUploading: bool): bool {
+  const response = readResponse(HeaderMap.Response);
+  // The best measure, since a slow client does not count. Some gateways switch its header off.
+  let latencyMs = response.serviceTimeMs + 0.5;
+  if (latencyMs < 0) latencyMs = numberProperty(BACKEND_LATENCY_NS) / 1e6;
+  if (latencyMs < 0) {
+    if (isUploading && response.status < 500) return false;
+    latencyMs = numberProperty(REQUEST_DURATION_NS) / 1e6;
+  }
+  totals.addAnswer(latencyMs, response.status);
+  return true;
 }

@@ -38,7 +38,7 @@ export class Totals {
   addAnswer(latencyMs: f64, status: i32): void {
     const bucket = latencyMs > 1 ? i32(ceil(8 * Math.log2(latencyMs))) : 0;
     this.add(Total.FirstLatency + min(bucket, LATENCY_BUCKETS - 1));
-    if (status === 503 || status === 504) this.add(Total.OverloadErrors);
+    if (status >= 502 && status <= 504) this.add(Total.OverloadErrors);
   }
 
   addDemand(units: f64, passAgeSeconds: f64): void {
