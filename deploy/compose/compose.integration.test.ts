@@ -72,7 +72,7 @@ describe("the compose file", () => {
     const args = ["--file", composeFile, "--env-file", join(scratch.path, ".env"), "config"];
     const { envoy, sidecar } = parse((await compose(args)).stdout).services;
     expect(parsePassKeys(envoy.environment.SURGEGATE_PASS_KEYS)).toHaveLength(1);
-    expect(parseTokens(sidecar.environment.SURGEGATE_TOKENS)).toHaveLength(2);
+    expect(parseTokens(sidecar.environment.SURGEGATE_TOKENS)).toHaveLength(3);
   });
 
   it("publishes ports on loopback only, and none of Redis", () => {
