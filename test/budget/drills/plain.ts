@@ -43,10 +43,10 @@ export class PlainScript {
     this.#redis.on("error", () => {});
   }
 
-  async sendBatch() {
+  async sendBatch(waitMs = 100) {
     const batch = this.#redis.pipeline();
     for (let n = 0; n < BATCH; n++) batch.eval(SCRIPT, 2, this.#keys, REWARD, GRANTS * REWARD);
-    batch.wait(this.#waitFor, 100);
+    batch.wait(this.#waitFor, waitMs);
     const replies = (await batch.exec().catch(() => [])).map(([, reply]) => reply);
     if (!(replies.pop() >= this.#waitFor)) return sleep(20);
     this.granted += replies.filter((reply) => reply === 1).length;
@@ -56,7 +56,8 @@ export class PlainScript {
   async spend(grants) {
     while (this.granted < grants && !this.#isExhausted) {
       await until(() => this.#redis.status === "ready");
-      await this.sendBatch();
+      // A WAIT that timed out here would waste budget, and so hide some of the overrun.
+      await this.sendBatch(4000);
     }
   }
 
