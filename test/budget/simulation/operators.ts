@@ -10,7 +10,7 @@ export function payIfLost(world, { purchase, answers }) {
   return payLostGrant(world.store, lost, world.rules);
 }
 
-export function setBudget(world, budget) {
+function setBudget(world, budget) {
   world.rules = { ...world.rules, budget };
   world.budgets.push(budget);
   return budget;
