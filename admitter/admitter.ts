@@ -6,7 +6,7 @@ import { Fleet, LEASE_MS } from "./fleet/fleet.ts";
 import { grantShare } from "./fleet/shares.ts";
 import { recordIssued } from "./law/forecast.ts";
 import { policyFrom } from "./law/inputs.ts";
-import { decide, type Decision } from "./law/law.ts";
+import { decide, type Decision, SILENT_SECONDS } from "./law/law.ts";
 import { coldState, type LawState } from "./law/state.ts";
 import { rounded } from "./numbers.ts";
 import { Rooms } from "./rooms/rooms.ts";
@@ -17,13 +17,16 @@ import type { Saved, StateFile } from "./store/state-file.ts";
 /** A smaller change of the rate, for the same cause, is not logged. */
 const LOGGED_CHANGE = 0.2;
 const LONGEST_GAP_SECONDS = 900;
+const FRESH_STATE_SECONDS = 30;
+const GRACE_SECONDS = 3;
 
 /** Passes went on ageing while the admitter was down, and rooms admitted at their fallback. */
 function resume({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
   const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, LONGEST_GAP_SECONDS);
   const issued = Math.min(law.forecast.issued[0] ?? 0, fallbackPerSecond);
   for (let second = 1; second < gapSeconds; second++) recordIssued(law.forecast, issued);
-  law.silentSeconds = 0;
+  // An Envoy needs two reports before its traffic is known. An old rate and brake are not kept.
+  law.silentSeconds = gapSeconds < FRESH_STATE_SECONDS ? -GRACE_SECONDS : SILENT_SECONDS - 1;
   return law;
 }
 

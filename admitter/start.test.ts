@@ -83,6 +83,18 @@ describe("with its neighbours", () => {
     expect((await admitter.get("/v1/status")).campaigns[0].latest.remaining).toBe(600);
   });
 
+  it.each([
+    ["has ended", {}, { state: "ended" }],
+    ["is full", { maxActive: 5 }, { active: 5 }],
+    ["is yet to open", { schedule: { opensAt: "2999-01-01T00:00:00Z" } }, {}],
+  ])("gives the rate to the others when a crowded room %s", async (_, crowded, report) => {
+    world.crowded = report;
+    const rooms = { ...config.rooms, crowded };
+    await using admitter = await hostAdmitter({ ...config, rooms }, folder.path);
+    await admitter.get("/v1/rooms/crowded");
+    expect((await admitter.get("/v1/rooms/sale")).admitPerSecond).toBeGreaterThan(25);
+  });
+
   it("lowers the rate for a signal over its limit, and says so everywhere", async () => {
     world.cpu = "0.71";
     await using admitter = await hostAdmitter(config, folder.path);

@@ -15,6 +15,7 @@ const SAMPLES_FOR_P99 = 2000;
 /** So that a quiet site's P99 is not simply its slowest request. */
 const OUTLIERS = 2;
 const SECONDS_TO_LEARN_IDLE = 10;
+const STUCK_SECONDS = 120;
 
 export const latencyStateSchema = z.object({
   /** How many seconds in a row have been hot. */
@@ -24,8 +25,12 @@ export const latencyStateSchema = z.object({
   secondsSeen: z.number().default(0),
   smoothP99Ms: z.number().default(0),
   idleP99Ms: z.number().nullable().default(null),
+  /** False while that figure has been seen only under load, and so may not relax the target. */
+  isIdleProven: z.boolean().default(false),
   /** Counts up while the P99 is over the aim, and down while it is under. Hot seconds leave it. */
   stuckSeconds: z.number().default(0),
+  /** The load when that count began. */
+  stuckFromUnits: z.number().default(0),
 });
 
 export type LatencyState = z.output<typeof latencyStateSchema>;
@@ -49,8 +54,9 @@ export interface Latency {
 export const isOnTarget = ({ calmP99Ms, targetMs }: Latency): boolean =>
   (calmP99Ms ?? 0) <= targetMs;
 
-export function targetInForceMs({ idleP99Ms }: LatencyState, policy: Policy): number {
-  const tooSlow = idleP99Ms !== null && idleP99Ms > IDLE_LIMIT * policy.targetMs;
+export function targetInForceMs(state: LatencyState, policy: Policy): number {
+  const { idleP99Ms, isIdleProven } = state;
+  const tooSlow = isIdleProven && idleP99Ms !== null && idleP99Ms > IDLE_LIMIT * policy.targetMs;
   return tooSlow && policy.mayRelax ? 2 * idleP99Ms : policy.targetMs;
 }
 
@@ -59,10 +65,16 @@ function aimFor(targetMs: number, idleP99Ms: number): number {
   return clamp(aimMs, AIM.leastOfTarget * targetMs, AIM.mostOfTarget * targetMs);
 }
 
+/** Latency has long been over the aim, although the load is light or has been halved. */
+export function isStuck(state: LatencyState, loadUnits: number, policy: Policy): boolean {
+  const isRelieved = loadUnits <= Math.max(2 * LIGHT_LOAD, state.stuckFromUnits / 2);
+  return isRelieved && state.stuckSeconds >= Math.max(STUCK_SECONDS, policy.timing.visit);
+}
+
 /** Accepts that the backend is this slow even when it is not busy. */
 export function rebase(state: LatencyState, idleP99Ms: number): void {
   const learned = { idleP99Ms, smoothP99Ms: idleP99Ms, secondsSeen: SECONDS_TO_LEARN_IDLE };
-  Object.assign(state, latencyStateSchema.parse(learned));
+  Object.assign(state, latencyStateSchema.parse({ ...learned, isIdleProven: true }));
 }
 
 /** A backend on target has 1% of bad answers. Hot is three standard deviations more. */
@@ -72,13 +84,14 @@ function isHot(bad: number, answers: number): boolean {
 }
 
 /** Idle latency is the lowest that the smoothed P99 has been. */
-function learnIdle(state: LatencyState, calmP99Ms: number): void {
+function learnIdle(state: LatencyState, calmP99Ms: number, isLight: boolean): void {
   state.secondsSeen += 1;
   // Short memories at first, so that a backend's warm-up is soon forgotten.
   const memory = clamp(state.secondsSeen / 3, 1, 10);
   state.smoothP99Ms += (calmP99Ms - state.smoothP99Ms) / memory;
   const lowest = state.secondsSeen > SECONDS_TO_LEARN_IDLE ? state.idleP99Ms : null;
   state.idleP99Ms = Math.min(lowest ?? Infinity, state.smoothP99Ms);
+  if (isLight && calmP99Ms >= 0.9 * state.idleP99Ms) state.isIdleProven = true;
 }
 
 export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Policy): Latency {
@@ -86,8 +99,8 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   // A backend that hangs gives no samples until its requests time out.
   const hanging = Math.max(0, traffic.started / 2 - answers);
   const failed = traffic.overloadErrors + hanging;
-  const isFirstLook =
-    policy.mayRelax && state.idleP99Ms === null && units(traffic.forwarded) <= LIGHT_LOAD;
+  const isLight = units(traffic.forwarded) <= LIGHT_LOAD;
+  const isFirstLook = policy.mayRelax && state.idleP99Ms === null && isLight;
   const slow = isFirstLook ? 0 : countSlowerThan(traffic.latency, targetInForceMs(state, policy));
   const hot = isHot(slow + failed, answers);
   state.hotSeconds = hot ? state.hotSeconds + 1 : 0;
@@ -95,11 +108,13 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   const kept = clamp(Math.ceil(state.secondsSeen / 2), 2, policy.timing.memory);
   if (!hot) remember(state.calm, traffic.latency, state.secondsSeen > 0 ? kept : 30);
   const calmP99Ms = p99Ms(newestSamples(state.calm, SAMPLES_FOR_P99), OUTLIERS);
-  if (!hot && answers > 0 && calmP99Ms !== null) learnIdle(state, calmP99Ms);
+  if (!hot && answers > 0 && calmP99Ms !== null) learnIdle(state, calmP99Ms, isLight);
 
   const targetMs = targetInForceMs(state, policy);
   const aimMs = aimFor(targetMs, state.idleP99Ms ?? 0);
   const overAim = calmP99Ms !== null && calmP99Ms > aimMs;
+  if (state.stuckSeconds === 0)
+    state.stuckFromUnits = traffic.forwarded.core + units(traffic.forwarded);
   if (!hot) state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim ? 1 : -1));
   const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
   return {

@@ -89,6 +89,23 @@ describe("latency", () => {
     expect(play(60, { asked: 20 }).reason).not.toContain("relaxed");
   });
 
+  it("does not relax the target for latency that it has seen only under load", () => {
+    const busy = { asked: 1000, latencyMs: 34 };
+    expect(lawWith()(300, busy).reason).not.toContain("relaxed");
+    const play = lawWith();
+    play(20, { asked: 20 });
+    expect(play(300, busy).reason).not.toContain("relaxed");
+    expect(play(15, { ...busy, asked: 300 }).reason).toContain("relaxed");
+  });
+
+  it("keeps its rate and brake through a restart in an overload", () => {
+    const play = lawWith();
+    play(20);
+    const { brakeUnits } = play(3, { latencyMs: 256 });
+    const restarted = lawWith({}, structuredClone(play.state));
+    expect(restarted(2, { silent: true })).toMatchObject({ admitPerSecond: 1, brakeUnits });
+  });
+
   it("does not take a flood at start-up for the idle backend", () => {
     expect(lawWith()(2, { asked: 2000, latencyMs: 128 }).brakeUnits).toBeLessThan(2000);
   });

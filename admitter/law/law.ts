@@ -7,9 +7,9 @@ import { HOT_SECONDS_TO_ACT, LEAST_BRAKE_UNITS, workBrake } from "./brake.ts";
 import { forecast, learnLoadByAge, recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
 import { hitKnee, probeKnee } from "./knee.ts";
-import { isOnTarget, judgeLatency, rebase, targetInForceMs } from "./latency.ts";
+import { isOnTarget, isStuck, judgeLatency, rebase, targetInForceMs } from "./latency.ts";
 import { type Findings, type Limit, limitsOnRate } from "./limits.ts";
-import { loadOf, LOADS_KEPT, units } from "./load.ts";
+import { type Load, loadOf, LOADS_KEPT, units } from "./load.ts";
 import * as reasons from "./reasons.ts";
 import { learnSignal } from "./signal-ceiling.ts";
 import { coldState, type LawState } from "./state.ts";
@@ -26,11 +26,10 @@ export interface Decision {
 }
 
 /** Reports and our own seconds drift past each other, so a short gap means nothing. */
-const SILENT_SECONDS = 3;
+export const SILENT_SECONDS = 3;
 const LONG_SILENT_SECONDS = 60;
 /** How long a backend must stay slow under little load before its target is relaxed. */
 const FUTILE_SECONDS = 45;
-const STUCK_SECONDS = 120;
 const QUIET_SECONDS_TO_DISENGAGE = 30;
 
 const isOver = ({ value, limit }: SignalReading): boolean => value !== null && value > limit;
@@ -39,11 +38,10 @@ function inTrouble({ latency, brake }: LawState): boolean {
   return latency.hotSeconds >= HOT_SECONDS_TO_ACT || brake.unitsPerSecond !== null;
 }
 
-function relaxIfLoadIsNotTheCause(state: LawState, policy: Policy): void {
+function relaxIfLoadIsNotTheCause(state: LawState, load: Load, policy: Policy): void {
   const { futile } = state.brake;
   const isFutile = futile !== null && futile.seconds >= FUTILE_SECONDS;
-  const isStuck = state.latency.stuckSeconds >= Math.max(STUCK_SECONDS, policy.timing.visit);
-  if (!policy.mayRelax || !(isFutile || isStuck)) return;
+  if (!policy.mayRelax || !(isFutile || isStuck(state.latency, load.sustained, policy))) return;
   rebase(state.latency, isFutile ? futile.p99Ms : state.latency.smoothP99Ms);
   const { brake, knee } = coldState();
   Object.assign(state, { brake, knee });
@@ -59,7 +57,7 @@ function learn(
   remember(state.loads, traffic.forwarded.core + units(traffic.forwarded), LOADS_KEPT);
   const load = loadOf(traffic, state.loads, timing);
 
-  relaxIfLoadIsNotTheCause(state, policy);
+  relaxIfLoadIsNotTheCause(state, load, policy);
   const latency = judgeLatency(state.latency, traffic, policy);
   const wasOpen = state.brake.overloads === 0;
   workBrake(state.brake, latency, load, policy);
@@ -184,6 +182,8 @@ export function decide(
     return decideFromReports(state, seen, seen.traffic, policy);
   }
   state.silentSeconds += 1;
-  if (previous !== null && state.silentSeconds < SILENT_SECONDS) return previous;
-  return decideInSilence(state, seen, policy);
+  if (state.silentSeconds >= SILENT_SECONDS) return decideInSilence(state, seen, policy);
+  if (previous !== null) return previous;
+  if (state.rate === null) return decideInSilence(state, seen, policy);
+  return decision(state, { rate: state.rate, cause: "noReports", reason: reasons.RESUMED }, policy);
 }

@@ -57,5 +57,6 @@ export function relaxedNote(configuredMs: number, targetMs: number): string {
 }
 
 export const NEVER_REPORTED = "no Envoy has reported yet, so the starting rate holds";
+export const RESUMED = "the admitter has just started, so its saved rate and brake hold";
 export const NOT_ENGAGED = "no target is breached, and engage is set to threshold";
 export const AT_ROOM_MAX = "every target is met, and the rate is at admitPerSecond.max";

@@ -17,9 +17,17 @@ export interface Room {
   admitPerSecond: number;
 }
 
+/** A room that cannot admit, however long its line, must not take the others' rate. */
+function demandOf(config: RoomConfig, { heard, flow }: RoomLink): number {
+  const { state, waiting = 0, active = null } = heard?.report ?? {};
+  const isYetToOpen = Date.now() < (config.schedule?.opensAtMs ?? 0);
+  if (state === "paused" || state === "ended" || isYetToOpen) return 0;
+  const isFull = active !== null && active >= (config.maxActive ?? Infinity);
+  return isFull ? flow.admittedPerSecond : roomDemand(flow.arrivalsPerSecond, waiting);
+}
+
 function claimOf({ config, link, override }: Omit<Room, "admitPerSecond">): RoomClaim {
-  const { state, waiting = 0 } = link.heard?.report ?? {};
-  const demand = state === "paused" ? 0 : roomDemand(link.flow.arrivalsPerSecond, waiting);
+  const demand = demandOf(config, link);
   if (override === null) return { ...config.admitPerSecond, demand };
   return { min: override.admitPerSecond, max: override.admitPerSecond, demand };
 }

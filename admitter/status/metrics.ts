@@ -135,7 +135,7 @@ const FLEET: Metric[] = [
   },
   {
     name: "fleet_overload_errors_total",
-    help: "Forwarded requests that timed out, were reset, or got 503 or 504.",
+    help: "Forwarded requests that timed out, were reset, or got 502, 503 or 504.",
     read: (_, { overloadErrors }) => [[{}, overloadErrors]],
   },
 ];

@@ -15,6 +15,7 @@ export async function startNeighbours() {
     down: false,
     rate: undefined,
     room: { state: "queueing", waiting: 7, notice: null },
+    crowded: {},
     campaignStatus: "open",
     cpu: "0.1",
   };
@@ -40,6 +41,9 @@ export async function startNeighbours() {
     world.rate = roomRateSchema.parse(await c.req.json());
     return c.json(report());
   });
+  app.post("/.surgegate/control/rooms/crowded/rate", (c) =>
+    c.json({ ...report(), waiting: 100_000, ...world.crowded }),
+  );
   app.post("/.surgegate/control/rooms/sale/commands", async (c) => {
     const command = roomCommandSchema.parse(await c.req.json());
     const effects = {
