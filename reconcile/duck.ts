@@ -54,6 +54,8 @@ export class Duck {
       // The planner judges many files by the first, and then holds the large side of a join in
       // memory. Without these, it holds the right side, where our queries put the small one.
       disabled_optimizers: "join_order,build_side_probe_side",
+      // Our files are local, so the system has cached them already.
+      enable_external_file_cache: "false",
       temp_directory: join(scratch, "spill"),
     });
     const duck = new Duck(instance, await instance.connect(), scratch);

@@ -1,4 +1,4 @@
-export { addDays, clockAt, type Day, dayAt, daysFrom, isDay, startOf } from "./days.ts";
+export { addDays, clockAt, dayAt, startOf } from "./days.ts";
 export { type Desk, openDesk } from "./desk/desk.ts";
 export { inspectFile } from "./read/inspect.ts";
 export { caseText, casesText, inspectionText, runsText, runText } from "./report/text.ts";

@@ -26,7 +26,7 @@ export const CASE_CLASSES = [
   "balance_gap",
   "no_payout_account",
 ] as const;
-export const caseClassSchema = z.enum(CASE_CLASSES);
+const caseClassSchema = z.enum(CASE_CLASSES);
 export type CaseClass = z.output<typeof caseClassSchema>;
 
 export const decisionSchema = z
@@ -34,11 +34,11 @@ export const decisionSchema = z
   .describe("pay: the merchant. reverse: credit the customer. dismiss: move no money.");
 export type Decision = z.output<typeof decisionSchema>;
 
-export const caseStatusSchema = z
+const caseStatusSchema = z
   .enum(["open", "resolved", "cleared"])
   .describe("resolved: by a person. cleared: by a later run.");
 
-export const caseSchema = z.object({
+const caseSchema = z.object({
   id: z.int(),
   class: caseClassSchema,
   status: caseStatusSchema,
@@ -53,7 +53,7 @@ export const caseSchema = z.object({
 });
 export type Case = z.output<typeof caseSchema>;
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   side: z.enum(["platform", "bank", "merchant"]),
   file: z.string(),
   line: z.int(),
@@ -68,7 +68,7 @@ export const evidenceSchema = z.object({
 });
 export type Evidence = z.output<typeof evidenceSchema>;
 
-export const trailEntrySchema = z.object({
+const trailEntrySchema = z.object({
   at: z.string(),
   actor: z.string(),
   action: z.enum(["opened", "resolved", "cleared", "carried_out", "lapsed"]),
@@ -116,7 +116,7 @@ export type Resolution = z.output<typeof resolutionSchema>;
 const sums = z.record(z.string(), z.int()).describe("By currency.");
 const tally = z.object({ count: z.int(), sums });
 
-export const fileOutcomeSchema = z.object({
+const fileOutcomeSchema = z.object({
   source: z.string(),
   file: z.string(),
   outcome: z.enum(["read", "resent", "refused"]),
@@ -125,7 +125,7 @@ export const fileOutcomeSchema = z.object({
 });
 export type FileOutcome = z.output<typeof fileOutcomeSchema>;
 
-export const campaignCostSchema = z.object({
+const campaignCostSchema = z.object({
   campaign: z.string(),
   currency: z.string(),
   rewardsChecked: z.int().describe("Rewards on payments of this day."),

@@ -50,7 +50,7 @@ export interface Fault {
 
 export const CARD_FEE = "3.24%";
 
-export function cardFee(amount: number): number {
+function cardFee(amount: number): number {
   return amount > 0 ? Math.floor((amount * 324) / 10_000) : 0;
 }
 

@@ -1,3 +1,1 @@
-export type { Comparison } from "./compare.ts";
-export type { Fault, ShopPayment } from "./day-book.ts";
-export { type ShopDay, writeShopDay } from "./shop-day.ts";
+export { writeShopDay } from "./shop-day.ts";

@@ -42,7 +42,7 @@ it(
     );
     await book(await nights.writeSecond());
 
-    // The second night has every class: its own, and the first night's open cases.
+    // The second night has the most classes: its own, and the first night's open cases.
     const settings = {
       "spark.sql.shuffle.partitions": "2",
       "spark.sql.codegen.wholeStage": "false",

@@ -51,7 +51,7 @@ export interface Night extends Workplace {
   duck: Duck;
 }
 
-export function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConfig {
+function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConfig {
   const sources = Object.values(reconcile?.sources ?? {});
   if (reconcile !== undefined && sources.some(({ side }) => side === "platform")) return reconcile;
   const message =

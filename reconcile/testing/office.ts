@@ -10,7 +10,7 @@ import { openDesk, reconcile } from "../index.ts";
 
 export const DAY = "2026-12-01";
 export const after = (days) => addDays(DAY, days);
-export const LAKE_KEY = "lake-key-for-tests-0123456789abcdef";
+const LAKE_KEY = "lake-key-for-tests-0123456789abcdef";
 
 export const SOURCES = {
   payments: { side: "platform", format: "csv", files: "platform/*.csv" },
