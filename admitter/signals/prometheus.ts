@@ -18,6 +18,8 @@ const answerSchema = z.object({
   ]),
 });
 
+const NO_SERIES =
+  "the query matches no recent series; a rate() over [1m] needs a scrape every 30 s or faster";
 const PLAIN_SELECTOR = /^[A-Za-z_:][\w:]*(?:\{[^{}]*\})?$/;
 /** Any Unix time of this century is larger. */
 const EARLIEST_TIME = 1e9;
@@ -61,7 +63,7 @@ const unusable = (health: Answer["health"], problem: string): Answer => ({
 export async function readSignal(signal: SignalConfig, access: Access): Promise<Answer> {
   try {
     const [first, ...others] = await samplesOf(signal.query, signal, access);
-    if (first === undefined) return unusable("empty", "the query matches no recent series");
+    if (first === undefined) return unusable("empty", NO_SERIES);
     if (others.length > 0) {
       const problem = `the query gives ${others.length + 1} series; wrap it in max() or avg()`;
       return unusable("manySeries", problem);
