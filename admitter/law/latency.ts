@@ -22,6 +22,8 @@ export const latencyStateSchema = z.object({
   hotSeconds: z.number().default(0),
   /** Histograms of the seconds that were not hot, newest first. */
   calm: z.array(z.array(z.number())).default(() => []),
+  /** The P99 of each of the last few seconds, newest first. */
+  recentP99sMs: z.array(z.number()).default(() => []),
   secondsSeen: z.number().default(0),
   smoothP99Ms: z.number().default(0),
   idleP99Ms: z.number().nullable().default(null),
@@ -39,6 +41,10 @@ export interface Latency {
   hotSeconds: number;
   /** Of this second alone. */
   p99NowMs: number | null;
+  /** The part of this second's answers that were over the target. */
+  slowPart: number;
+  /** Most of the last seconds were over halfway from idle to the aim, so this is no mere spike. */
+  isRaised: boolean;
   /** The part of this second's requests that failed or hang. */
   failing: number;
   /** Good answers for each request sent. Below 1 a queue is growing, and above 1 it is draining. */
@@ -117,9 +123,14 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
     state.stuckFromUnits = traffic.forwarded.core + units(traffic.forwarded);
   if (!hot) state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim ? 1 : -1));
   const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
+  const p99NowMs = p99Ms(traffic.latency);
+  remember(state.recentP99sMs, p99NowMs ?? 0, policy.timing.settle);
+  const raised = state.recentP99sMs.filter((each) => each > aimMs - range / 2);
   return {
     hotSeconds: state.hotSeconds,
-    p99NowMs: p99Ms(traffic.latency),
+    p99NowMs,
+    slowPart: slow / Math.max(1, answers),
+    isRaised: raised.length > state.recentP99sMs.length / 2,
     failing: Math.min(1, failed / Math.max(1, answers + hanging)),
     throughput: (answers - traffic.overloadErrors + 1) / (traffic.started + 1),
     calmP99Ms,

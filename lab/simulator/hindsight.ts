@@ -24,6 +24,7 @@ function steadied(site: Site, played: Second[]): Site {
     serviceMs: meanOf("serviceMs"),
     changes: [],
     stalls: [],
+    pauses: 0,
     autoscaling: null,
   };
 }

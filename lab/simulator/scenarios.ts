@@ -127,6 +127,11 @@ export const SCENARIOS = {
     about: "A 3 s stall every 5 minutes",
     site: site({ stalls: repeatedStalls(200, 300, 3) }),
   },
+  pauses: {
+    about: "A small site that pauses for up to 150 ms in 8% of seconds",
+    site: { ...resized(REFERENCE_SITE, 0.06), pauses: 0.08 },
+    targets: BY_LATENCY,
+  },
   "slow-pick-up": { about: "Visits start up to 20 s late", site: site({ pickUpSeconds: 20 }) },
   "short-surge": { about: "The crowd stops after 2 minutes", site: site({ surgeEnds: 120 }) },
   worst: {

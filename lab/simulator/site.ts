@@ -25,6 +25,8 @@ export interface Site extends Conditions {
   changes: (Spell & Partial<Conditions>)[];
   /** Spells in which the backend all but stops. */
   stalls: Spell[];
+  /** The part of seconds in which the backend pauses briefly, as for garbage, whatever its load. */
+  pauses: number;
   /** Capacity is multiplied by `step` once CPU has been over `cpu` for `afterSeconds`. */
   autoscaling: { cpu: number; afterSeconds: number; step: number; steps: number } | null;
   /** Latency is multiplied by 1 + utilisation ^ sharpness / (1 - utilisation). */
@@ -73,6 +75,7 @@ export const REFERENCE_SITE: Site = {
   serviceMs: 5,
   changes: [],
   stalls: [],
+  pauses: 0,
   autoscaling: null,
   sharpness: 4,
   overloadSlowdown: 1,

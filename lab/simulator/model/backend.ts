@@ -11,6 +11,7 @@ const SPREAD = 0.45;
 const MOST_UTILISATION = 0.95;
 const CAPACITY_NOISE = 0.02;
 const STALLED_CAPACITY = 0.05;
+const LONGEST_PAUSE_MS = 150;
 
 export interface Served {
   timedOut: number;
@@ -57,6 +58,12 @@ export class Backend {
     };
     for (const { multiple, part } of SERVICE_TIMES) {
       add(waitMs + medianMs * multiple, poisson(answered * part, this.#random));
+    }
+    const { pauses } = this.#site;
+    if (pauses > 0 && this.#random() < pauses) {
+      // Those that arrive during a pause wait for half of it, on average.
+      const pauseMs = LONGEST_PAUSE_MS * this.#random();
+      add(medianMs + pauseMs / 2, Math.round((answered * pauseMs) / 1000));
     }
     add(TIMEOUT_MS, timedOut);
     return histogram;
