@@ -48,7 +48,7 @@ const envoyGatewaySchema = z.strictObject({
     .array(z.string().min(1))
     .min(1)
     .optional()
-    .describe("Envoy's names for the listeners to guard. Default: <namespace>/<gateway>/http."),
+    .describe("Envoy's names for the listeners to guard. Absent: no policy is rendered."),
   proxyNamespace: kubernetesName
     .default("envoy-gateway-system")
     .describe("The proxy pods' namespace."),

@@ -21,8 +21,8 @@ function addCluster(value: object): object {
   return { type, name: ADMITTER_CLUSTER, operation: { op: "add", path: "", value } };
 }
 
-export function patchPolicy({ filter }: Config, pieces: Pieces): object {
-  const { namespace, gateway, listeners = [`${namespace}/${gateway}/http`] } = filter.envoyGateway;
+export function patchPolicy({ filter }: Config, listeners: string[], pieces: Pieces): object {
+  const { namespace, gateway } = filter.envoyGateway;
   const listenerPatches = listeners.flatMap((listener) => [
     addToListener(listener, "http_filters/0", pieces.httpFilter),
     ...pieces.accessLoggers.map((logger) => addToListener(listener, "access_log/-", logger)),

@@ -10,6 +10,7 @@ const full = {
   rooms: { sale: {}, vip: {} },
   admitter: { url: "http://admitter:8080" },
 };
+const filter = { envoyGateway: { listeners: ["default/eg/http", "default/eg/https"] } };
 const RESOURCES = [
   "istio/3-filter.yaml",
   "envoy-gateway/2-proxy.yaml",
@@ -22,7 +23,8 @@ beforeAll(async () => {
 });
 
 describe.each(RESOURCES)("%s", (name) => {
-  const render = async (input) => parse((await renderEnvoyFiles(loadedConfig(input)))[name]);
+  const render = async (input) =>
+    parse((await renderEnvoyFiles(loadedConfig({ ...input, filter })))[name]);
 
   it.each([full, {}])("fits its published schema (%#)", async (input) => {
     expect(problemsOf(await render(input))).toEqual([]);

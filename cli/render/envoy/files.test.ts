@@ -73,7 +73,10 @@ describe("the rendered files", () => {
   });
 
   it("give Istio and Envoy Gateway the very pieces that are tested in Envoy", async () => {
-    const files = await render({ ...full, filter: { wasmPath: MOUNTED_WASM } });
+    const files = await render({
+      ...full,
+      filter: { wasmPath: MOUNTED_WASM, envoyGateway: { listeners: ["default/eg/https"] } },
+    });
     const [filter, logger, cluster] = ["http-filters", "access-log", "clusters"].map(
       (name) => parse(files[`envoy/pieces/${name}.yaml`])[0],
     );
@@ -87,6 +90,12 @@ describe("the rendered files", () => {
     ]);
     const gateway = parse(files["envoy-gateway/3-filter.yaml"]).spec.jsonPatches;
     expect(gateway.map(({ operation }) => operation.value)).toEqual([cluster, filter, logger]);
+  });
+
+  it("guess no listener of an Envoy Gateway", async () => {
+    const policy = (await render(full))["envoy-gateway/3-filter.yaml"];
+    expect(parse(policy)).toBeNull();
+    expect(policy).toContain("filter.envoyGateway.listeners");
   });
 
   it("hold no secret", async () => {

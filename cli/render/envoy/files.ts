@@ -11,6 +11,11 @@ import { yamlFile } from "./yaml.ts";
 
 type Files = Record<string, string | Uint8Array>;
 
+/** A guessed listener would leave the others open, under a policy that says it is in force. */
+const NO_LISTENERS =
+  "# Nothing to apply yet. Name every listener of the Gateway in surgegate.yaml, under\n" +
+  "# filter.envoyGateway.listeners, and render again.\n";
+
 function envoyFiles(loaded: LoadedConfig): Files {
   const wasmPath = loaded.config.filter.wasmPath ?? "filter.wasm";
   const { httpFilter, accessLoggers, clusters } = envoyPieces(loaded, wasmPath);
@@ -34,6 +39,7 @@ function kubernetesFiles(loaded: LoadedConfig, wasm: Buffer, sha256: string): Fi
   const pieces = envoyPieces(loaded, MOUNTED_WASM);
   const module = (namespace: string): string =>
     yamlFile("Step 1: the filter's code. Apply it.", moduleConfigMap(namespace, wasm, sha256));
+  const { listeners } = config.filter.envoyGateway;
   const lastStep = "Step 3: apply this once every proxy has restarted with step 2.";
   return {
     "istio/1-module.yaml": module(config.filter.istio.namespace),
@@ -47,7 +53,9 @@ function kubernetesFiles(loaded: LoadedConfig, wasm: Buffer, sha256: string): Fi
       "Step 2: name this in the Gateway's infrastructure.parametersRef, or merge it into yours.",
       envoyProxy(config),
     ),
-    "envoy-gateway/3-filter.yaml": yamlFile(lastStep, patchPolicy(config, pieces)),
+    "envoy-gateway/3-filter.yaml": listeners
+      ? yamlFile(lastStep, patchPolicy(config, listeners, pieces))
+      : NO_LISTENERS,
   };
 }
 
