@@ -2,8 +2,8 @@
 // them do, and a chain of them may do any of these in any order, so we try every combination.
 
 /** A path with more readings than this, or longer than this and not plain, is refused. */
-export const MAX_READINGS = 128;
-export const MAX_UNPLAIN_PATH_LENGTH = 8192;
+const MAX_READINGS = 128;
+const MAX_UNPLAIN_PATH_LENGTH = 8192;
 
 const PLAIN = /^(?:\/(?!\.\.?(?:\/|$))[^/%\\;#\0- \x7f-\uffff]+)*\/?$/;
 

@@ -1,4 +1,9 @@
-import { MAX_PASS_COOKIES, PASS_HEADER, passAudience } from "../../contracts/tokens/pass.ts";
+import {
+  MAX_PASS_COOKIES,
+  PASS_HEADER,
+  passAudience,
+  type PassClaims,
+} from "../../contracts/tokens/pass.ts";
 import { cookie, cookiesNamed } from "../http/cookies.ts";
 import type { Admission } from "../room/messages.ts";
 import type { Visit } from "../site.ts";
@@ -10,8 +15,8 @@ export interface Pass extends Admission {
 
 export async function signPass({ keyring, room }: Visit, admission: Admission): Promise<Pass> {
   const { jti, iat, exp } = admission;
-  const token = await keyring.sign({ aud: passAudience(room.name), jti, iat, exp });
-  return { token, jti, iat, exp };
+  const claims = { aud: passAudience(room.name), jti, iat, exp } satisfies PassClaims;
+  return { token: await keyring.sign(claims), jti, iat, exp };
 }
 
 async function verifyPass(visit: Visit, token: string, graceMs: number): Promise<Pass | undefined> {

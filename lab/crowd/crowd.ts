@@ -9,7 +9,7 @@ import { type Surroundings, Visitor } from "./visitor.ts";
 
 const MAX_ACTIVE_VISITORS = 50_000;
 
-export const SHOP_PATHS: Paths = {
+const SHOP_PATHS: Paths = {
   page: "/sale/",
   checkout: "/sale/checkout",
   core: "/pay/charge",

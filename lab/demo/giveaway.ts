@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import type { ConfigInput } from "../../contracts/config/config.ts";
 import type { CrowdShape } from "../crowd/plan.ts";
 
-export const CAMPAIGN = "giveaway";
+const CAMPAIGN = "giveaway";
 
 export interface Giveaway {
   crowd: CrowdShape;

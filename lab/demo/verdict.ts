@@ -13,7 +13,7 @@ export function compareRuns(unprotected: Run, guarded: Run, budget: number): str
   return formatTable([
     ["", "Unprotected", "Protected"],
     row("Core payments failed", ({ crowd }) => `${crowd.coreFailed} of ${crowd.corePayments}`),
-    row("P99", ({ crowd }) => `${Math.round(crowd.latencyP99Ms)} ms`),
+    row("P99 that clients saw", ({ crowd }) => `${Math.round(crowd.latencyP99Ms)} ms`),
     row("Purchases completed", ({ crowd }) => `${crowd.purchases} of ${crowd.arrived}`),
     ["Visitors called out of order", "no line", guarded.crowd.calledOutOfOrder],
     row("Budget", () => yen(budget)),

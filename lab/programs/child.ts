@@ -27,7 +27,7 @@ export interface Child {
   /** Resolves when the process has ended, with a message that holds its last lines. */
   ended: Promise<string>;
   /** Sends the signal, then SIGKILL if that is ignored, and waits for the end. */
-  stop(signal?: NodeJS.Signals): Promise<void>;
+  stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
 const START_LIMIT_MS = 120_000;

@@ -106,7 +106,9 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     });
   }
   for (const group of START_ORDER) {
-    started.defer(async () => void (await Promise.all(group.map(async (it) => parts[it]?.stop()))));
+    started.defer(async () => {
+      await Promise.all(group.map(async (name) => parts[name]?.stop()));
+    });
   }
 
   const urls = {

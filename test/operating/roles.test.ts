@@ -33,8 +33,9 @@ async function whoMayCall(start) {
     },
   );
 
-  const lines = [];
-  for (const route of new Set(table.map(({ method, path }) => `${method} ${path}`))) {
+  const lines: string[] = [];
+  const uncapped = [];
+  for (const route of new Set<string>(table.map(({ method, path }) => `${method} ${path}`))) {
     const [method, path] = route.split(" ");
     const target = path.replace(/:\w+(\{.*?\})?|\*/g, "1");
     const ask = (token, json?) =>
@@ -44,11 +45,12 @@ async function whoMayCall(start) {
     const roles = [];
     for (const [role, token] of Object.entries(callers)) if (await getsIn(token)) roles.push(role);
     lines.push(`${route}: ${(await getsIn("unknown")) ? "ANYONE" : roles.join(" ")}`);
-    if (method === "POST" || method === "PUT") {
-      expect((await ask(tokens.all, "x".repeat(70_000))).status, route).toBe(413);
-    }
+    const takesBody = method === "POST" || method === "PUT";
+    if (takesBody && (await ask(tokens.all, "x".repeat(70_000))).status !== 413)
+      uncapped.push(route);
   }
   await service.stop();
+  expect(uncapped).toEqual([]);
   return lines.toSorted();
 }
 

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 
 /** One request whose target goes out exactly as it is written, which `fetch` would tidy. */
-export async function send(base, target, { method = "GET", headers = {}, json = undefined } = {}) {
+export async function send(base, target, { method = "GET", headers = {}, json } = {}) {
   const type = json === undefined ? {} : { "content-type": "application/json" };
   const outgoing = request(base, { path: target, method, headers: { ...type, ...headers } });
   const [response] = await once(outgoing.end(JSON.stringify(json)), "response");

@@ -1,0 +1,13 @@
+import { expect, it } from "vitest";
+import { growthOf } from "./soak.ts";
+
+const run = (usageAt) => Array.from({ length: 90 }, (_, sample) => usageAt(sample));
+
+it.each([
+  ["a warm-up", (at) => ({ megabytes: Math.min(200, 50 + 10 * at), files: 20 }), true],
+  ["garbage collection", (at) => ({ megabytes: 100 + 10 * (at % 7), files: 20 }), true],
+  ["a leak of memory", (at) => ({ megabytes: 100 + at, files: 20 }), false],
+  ["a leak of sockets", (at) => ({ megabytes: 100, files: 20 + at }), false],
+])("judges %s", (_, usageAt, isLevel) => {
+  expect(growthOf("part", run(usageAt)).isLevel).toBe(isLevel);
+});
