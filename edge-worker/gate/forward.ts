@@ -12,7 +12,8 @@ export async function forward(request: Request, pass?: string): Promise<Response
   if (origin !== undefined) onward.headers.set("x-forwarded-host", authority);
   if (pass !== undefined) onward.headers.set(PASS_HEADER, pass);
   try {
-    return await fetch(onward);
+    // Cloudflare would keep a gated file in its own cache, under the origin's URL, for anyone.
+    return await fetch(onward, pass === undefined ? undefined : { cache: "no-store" });
   } catch {
     return problem(502, "origin_unreachable", "the server behind the Worker did not answer");
   }

@@ -140,6 +140,7 @@ describe("what passes through", () => {
       expect.stringContaining("paypay_admission_jwt="),
     ]);
     const ofHolder = await site.get("/sale/cacheable", withPass(goodPass()));
+    expect(site.origin.seen.at(-1).headers.pragma, "it skips Cloudflare's cache").toBe("no-cache");
     expect(ofHolder.headers["cache-control"]).toBe("private, max-age=60");
     expect((await site.get("/about/cacheable")).headers["cache-control"]).toContain("public");
   });
