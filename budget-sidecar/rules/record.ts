@@ -123,9 +123,14 @@ export function outcomeOf({ verdict }: RewardRecord): Outcome {
   return isInactive(verdict) ? "inactive" : verdict;
 }
 
+/** How far ahead of a sidecar's clock a purchase may be dated. */
+export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
+
 /** No purchase dated after this can be the one in the record. */
 export function knownAtMs({ decidedAtMs, purchase }: RewardRecord): number {
-  return Math.max(decidedAtMs, purchase?.purchasedAtMs ?? 0);
+  // A tombstone has not seen its purchase, which a faster clock may have dated.
+  if (purchase === undefined) return decidedAtMs + MAX_CLOCK_SKEW_MS;
+  return Math.max(decidedAtMs, purchase.purchasedAtMs ?? 0);
 }
 
 const COMPARED = [

@@ -10,10 +10,11 @@ it("keeps every promise in 60 histories of faults", { timeout: 600_000 }, async 
   expect(results.some((result) => result.lost > 0)).toBe(true);
 });
 
-// Two ledgers around a failover, one of which booked the live outbox a second time.
-it("keeps every promise in a history that once broke one", async () => {
+// 445: two ledgers around a failover, one of which booked the live outbox a second time.
+// 3007 and 8419: a tombstone was forgotten before a purchase that a faster clock had dated.
+it("keeps every promise in histories that once broke one", async () => {
   await using engine = await startEngine();
-  expect(failuresOf(await runHistories(engine, [445]))).toEqual([]);
+  expect(failuresOf(await runHistories(engine, [445, 3007, 8419]))).toEqual([]);
 });
 
 it("replays a seed step for step", async () => {
