@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { Redis } from "ioredis";
+import { keysOf } from "../../budget-sidecar/redis/scripts.ts";
 import { invariant } from "../../contracts/errors.ts";
 import { cpuSeconds } from "../../lab/programs/usage.ts";
 import { startRedis } from "../../lab/stack/redis.ts";
@@ -54,12 +55,15 @@ async function compare(what: string, hasReplica: boolean, target?: number): Prom
   const rates = await interleave(ROUNDS, {
     plain: () => timed("plain", () => plain.evalsha(sha, 2, "plain:budget", "plain:status", 500)),
     ours: async () => {
-      const { desk, rules } = await setup.open(`round-${round++}`);
+      const campaign = `round-${round++}`;
+      const { desk, rules } = await setup.open(campaign);
       const perSecond = await timed("ours", async (n) => {
         const purchase = purchases[n];
         while (purchase && (await desk.reward(rules, purchase)).outcome === "pending");
       });
       invariant((await desk.status())?.granted === 500 * GRANTS, "every purchase is granted");
+      // As the ledger would in time, so that Redis reuses its memory.
+      await plain.del(keysOf(campaign));
       return perSecond;
     },
   });

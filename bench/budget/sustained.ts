@@ -62,7 +62,8 @@ async function offer(campaign: string, perSecond: number, seconds: number): Prom
   const startMs = performance.now();
   for (let n = 0; n < perSecond * seconds; n++) {
     const dueMs = startMs + (1000 * n) / perSecond;
-    if (dueMs > performance.now()) await sleep(dueMs - performance.now());
+    const earlyMs = dueMs - performance.now();
+    if (earlyMs > 0) await sleep(earlyMs);
     const answered = ask(n, campaign).then((outcome) => {
       const tookMs = performance.now() - dueMs;
       result.tookMs.push(tookMs);

@@ -40,6 +40,9 @@ export class GrantQueue {
   #ready: Waiter[] = [];
   /** Tried, and to be tried again. */
   #parked: Waiter[] = [];
+  /** To be looked up in the ledger, with what Redis remembered when it asked for that. */
+  #unsure: { waiter: Waiter; memory: string }[] = [];
+  #isAsking = false;
   #arrivals = 0;
   #inFlight = 0;
   #isSendDue = false;
@@ -130,31 +133,38 @@ export class GrantQueue {
   }
 
   #distribute(batch: Waiter[], results: GrantResult[], memory: string): void {
-    const unsure: Waiter[] = [];
     for (const [index, waiter] of batch.entries()) {
       const result = results[index] ?? "wait";
       if (typeof result === "number") settle(waiter, { outcome: "granted", rewardAmount: result });
       else if (result === "wait") this.#parked.push(waiter);
-      else if (result === "ask") unsure.push(waiter);
+      else if (result === "ask") this.#unsure.push({ waiter, memory });
       else settleFrom(waiter, result);
     }
-    if (unsure.length > 0) void this.#askLedger(unsure, memory);
+    void this.#askLedger();
   }
 
-  async #askLedger(unsure: Waiter[], memory: string): Promise<void> {
+  // One look-up at a time, so that they gather into batches too.
+  async #askLedger(): Promise<void> {
+    if (this.#isAsking || this.#unsure.length === 0) return;
+    this.#isAsking = true;
+    const asked = this.#unsure.splice(0, BATCH_SIZE);
+    const waiters = asked.map(({ waiter }) => waiter);
     try {
-      const ids = unsure.map((waiter) => waiter.claim.purchase.transactionSn);
+      const ids = waiters.map((waiter) => waiter.claim.purchase.transactionSn);
       const records = await this.#ports.askLedger(this.#campaign, ids);
-      for (const [index, waiter] of unsure.entries()) {
+      for (const [index, { waiter, memory }] of asked.entries()) {
         const record = records[index];
         if (record === null) waiter.claim.checked = memory;
         else if (record !== undefined) settleFrom(waiter, record);
       }
-      this.#ready.unshift(...unsure.filter(isWaiting));
+      this.#ready.unshift(...waiters.filter(isWaiting));
     } catch (error) {
       this.#ports.onFault(error);
-      this.#parked.push(...unsure);
+      this.#parked.push(...waiters);
     }
+    this.#isAsking = false;
+    this.#unsure = this.#unsure.filter(({ waiter }) => isWaiting(waiter));
     this.#send();
+    void this.#askLedger();
   }
 }

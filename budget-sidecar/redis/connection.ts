@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { isIP } from "node:net";
 import { Redis, type RedisOptions } from "ioredis";
 import type { RedisConfig } from "../../contracts/config/stores.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
@@ -32,12 +33,30 @@ function addressOf(text: string): Address {
   return { host: text.slice(0, colon).replace(/[[\]]/g, ""), port: Number(text.slice(colon + 1)) };
 }
 
+function tlsTo(host: string): { servername?: string } {
+  return isIP(host) ? {} : { servername: host };
+}
+
 function open(config: RedisConfig, secrets: Secrets, server: Address | undefined): Redis {
   const password = secrets.optional("SURGEGATE_REDIS_PASSWORD");
   const tls = config.tls ? {} : undefined;
-  const options = { ...SEND_ONCE, password, tls };
-  if (server !== undefined) return new Redis({ ...options, ...server });
-  if (config.url !== undefined) return new Redis(config.url, options);
+  const options = { ...SEND_ONCE, username: config.username, password, tls };
+  if (server !== undefined)
+    return new Redis({ ...options, ...server, tls: tls && tlsTo(server.host) });
+  if (config.url !== undefined) {
+    // Given the URL itself, ioredis would take a user with no password to mean an empty one.
+    const url = new URL(config.url);
+    const { host, port } = addressOf(`${url.hostname}:${url.port || 6379}`);
+    return new Redis({
+      ...options,
+      host,
+      port,
+      db: Number(url.pathname.slice(1)),
+      username: decodeURIComponent(url.username) || config.username,
+      password: password ?? decodeURIComponent(url.password),
+      tls: tls || url.protocol === "rediss:" ? tlsTo(host) : undefined,
+    });
+  }
   return new Redis({
     ...options,
     name: config.name,
@@ -93,7 +112,9 @@ export class RedisConnection implements RedisLink {
   /** Where the socket leads, while there is one. */
   get server(): Address | undefined {
     if (!this.isReady) return undefined;
-    const { remoteAddress: host, remotePort: port } = this.#redis.stream;
+    const { remoteAddress, remotePort: port } = this.#redis.stream;
+    // The name that was dialled, if any, is the one that a certificate is for.
+    const host = (this.#redis.stream as { _host?: string | null })._host ?? remoteAddress;
     return host === undefined || port === undefined ? undefined : { host, port };
   }
 

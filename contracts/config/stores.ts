@@ -11,6 +11,9 @@ export const redisSchema = z
         protocol: /^rediss?$/,
         error: "expected a URL that starts with redis:// or rediss://",
       })
+      .regex(/^rediss?:\/\/[^/?#]+(?:\/\d*)?$/, {
+        error: "expected redis://host:6379, and at most a database number after it",
+      })
       .optional()
       .describe("One server. Its password goes in SURGEGATE_REDIS_PASSWORD."),
     sentinels: z
@@ -19,6 +22,7 @@ export const redisSchema = z
       .optional()
       .describe("Sentinels as host:port. Their password goes in SURGEGATE_SENTINEL_PASSWORD."),
     name: z.string().min(1).optional().describe("The master's name, as the Sentinels know it."),
+    username: z.string().min(1).optional().describe("The ACL user on the Redis servers."),
     tls: z.boolean().optional().describe("Use TLS to the Sentinels and the servers they name."),
     minReplicas: z
       .int()

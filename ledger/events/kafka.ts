@@ -1,4 +1,10 @@
-import { compatibilityPartitioner, Producer, stringSerializers } from "@platformatic/kafka";
+import {
+  Admin,
+  type BaseOptions,
+  compatibilityPartitioner,
+  Producer,
+  stringSerializers,
+} from "@platformatic/kafka";
 import type { KafkaConfig } from "../../contracts/config/stores.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Secrets } from "../../service/secrets.ts";
@@ -13,25 +19,43 @@ function rootCause(error: unknown): unknown {
   return inner === undefined ? error : rootCause(inner);
 }
 
+/** A broker would make it with one replica, and "all acks" would then be one disk. */
+async function createIfMissing(client: BaseOptions, topic: string): Promise<void> {
+  const admin = new Admin({ ...client });
+  try {
+    if ((await admin.listTopics()).includes(topic)) return;
+    const replicas = Math.min(3, (await admin.metadata({ topics: [] })).brokers.size);
+    const configs = [{ name: "min.insync.replicas", value: replicas === 3 ? "2" : "1" }];
+    await admin.createTopics({ topics: [topic], replicas, configs });
+  } finally {
+    await admin.close();
+  }
+}
+
 export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher {
   const { brokers, topic, tls, sasl } = config;
   const password = secrets.optional("SURGEGATE_KAFKA_PASSWORD");
-  const connect = (): TextProducer =>
-    new Producer({
-      clientId: "surgegate-ledger",
-      bootstrapBrokers: brokers,
+  const client: BaseOptions = {
+    clientId: "surgegate-ledger",
+    bootstrapBrokers: brokers,
+    // Fewer than 2 would mean for ever.
+    retries: 3,
+    retryDelay: 200,
+    ...(tls && { tls: {} }),
+    ...(sasl && { sasl: { ...sasl, password } }),
+  };
+
+  async function connect(): Promise<TextProducer> {
+    await createIfMissing(client, topic);
+    return new Producer({
+      ...client,
       serializers: stringSerializers,
       // Implies acks from all in-sync replicas.
       idempotent: true,
       // Puts a key where Java's client would.
       partitioner: compatibilityPartitioner,
-      autocreateTopics: true,
-      // Fewer than 2 would mean for ever.
-      retries: 3,
-      retryDelay: 200,
-      ...(tls && { tls: {} }),
-      ...(sasl && { sasl: { ...sasl, password } }),
     });
+  }
 
   let producer: TextProducer | undefined;
   async function close(): Promise<void> {
@@ -48,7 +72,8 @@ export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher
       headers: { type: event.type },
     }));
     try {
-      await (producer ??= connect()).send({ messages });
+      producer ??= await connect();
+      await producer.send({ messages });
     } catch (cause) {
       // It cannot know which sequence numbers the broker took. Reusing one would drop an event.
       await close();
