@@ -5,15 +5,24 @@ import { targetOf } from "../http/target.ts";
 
 const origin = settings.edge.origin?.replace(/\/$/, "");
 
+export interface Gated {
+  /** A pass that the request does not carry yet, for the filter to verify. */
+  newPass: string | undefined;
+}
+
 /** Sends a request on to the origin. Redirects come back to the visitor, and bodies stream. */
-export async function forward(request: Request, pass?: string): Promise<Response> {
-  const { authority, path } = targetOf(request);
-  const onward = origin === undefined ? new Request(request) : new Request(origin + path, request);
-  if (origin !== undefined) onward.headers.set("x-forwarded-host", authority);
-  if (pass !== undefined) onward.headers.set(PASS_HEADER, pass);
+export async function forward(request: Request, gated?: Gated): Promise<Response> {
+  const target = targetOf(request);
+  const url = (origin ?? target.origin) + target.path;
+  const headers = new Headers(request.headers);
+  if (origin !== undefined) headers.set("x-forwarded-host", target.authority);
+  if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
+  // Cloudflare would keep a gated file in its own cache, under the origin's URL, for anyone.
+  const cache = gated && "no-store";
   try {
-    // Cloudflare would keep a gated file in its own cache, under the origin's URL, for anyone.
-    return await fetch(onward, pass === undefined ? undefined : { cache: "no-store" });
+    // Copying a Request is slow, but it is the one way to send on the body of any method.
+    if (request.body !== null) return await fetch(new Request(url, request), { headers, cache });
+    return await fetch(url, { method: request.method, headers, cache, redirect: "manual" });
   } catch {
     return problem(502, "origin_unreachable", "the server behind the Worker did not answer");
   }

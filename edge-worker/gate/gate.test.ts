@@ -126,7 +126,7 @@ describe("what passes through", () => {
     await site.get("/sale/x?q=a%20b&q=%2F", { cookie, ...withPass("bad"), "x-tag": ["a", "b"] });
     expect(site.origin.seen.at(-1)).toMatchObject({
       target: "/sale/x?q=a%20b&q=%2F",
-      headers: { cookie, "x-tag": "a, b", "surgegate-pass": cookie.split("=").at(-1) },
+      headers: { cookie, "x-tag": "a, b", "cache-control": "no-cache" },
     });
   });
 

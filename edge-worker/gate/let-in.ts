@@ -26,7 +26,7 @@ async function renew(visit: Visit, { jti, iat, exp }: Pass): Promise<Pass | unde
 export async function letIn(visit: Visit, pass: Pass, isNew: boolean): Promise<Response> {
   const { request, lifetime } = visit;
   const renewal = isDueForRenewal(visit, pass) ? renew(visit, pass) : undefined;
-  const answer = await forward(request, pass.token);
+  const answer = await forward(request, { newPass: isNew ? pass.token : undefined });
   const response = new Response(answer.body, answer);
   const { headers } = response;
   makePrivate(headers);
