@@ -1,4 +1,4 @@
-import { HeadObjectCommand, ListObjectsV2Command } from "@aws-sdk/client-s3";
+import { HeadObjectCommand, ListObjectsV2Command, S3Client } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { startS3 } from "../../lab/stack/s3.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
@@ -50,4 +50,16 @@ it("never replaces an object, and takes no missing bucket for an empty lake", as
   await expect(elsewhere.get("a", `${folder.path}/a`)).rejects.toThrow(
     "cannot read s3://no-such-bucket/a",
   );
+});
+
+it("knows its own object when the reply to an upload was lost", async () => {
+  using lake = new S3Lake({ ...s3.settings, prefix: "lost-reply" });
+  // oxlint-disable-next-line typescript/no-misused-promises -- the last overload takes a callback
+  const send = vi.spyOn(S3Client.prototype, "send").mockImplementationOnce(async (command) => {
+    await s3.client.send(command);
+    throw new Error("socket hang up");
+  });
+  expect(await lake.put("a", import.meta.filename)).toBe(true);
+  expect(send.mock.calls.at(-1)[0]).toBeInstanceOf(HeadObjectCommand);
+  send.mockRestore();
 });

@@ -1,13 +1,17 @@
 // A lake in S3, encrypted by the server. Credentials come from the AWS SDK's usual places.
+import { randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { posix } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   DeleteObjectCommand,
   GetObjectCommand,
+  HeadObjectCommand,
   PutObjectCommand,
+  type PutObjectCommandInput,
   S3Client,
   S3ServiceException,
 } from "@aws-sdk/client-s3";
@@ -17,7 +21,18 @@ import type { Lake } from "./store.ts";
 
 type S3Settings = NonNullable<ReconcileConfig["lake"]["s3"]>;
 
+type Stored = { ServerSideEncryption?: string };
+
+const FORBIDDEN = 403;
+const CONFLICT = 409;
 const PRECONDITION_FAILED = 412;
+const RETRY_WAITS_MS = [200, 1000, 5000];
+// Without the last, S3 answers 403 for an object that is not there.
+const PERMISSIONS = "it needs s3:GetObject, s3:PutObject and s3:ListBucket";
+
+function statusOf(error: unknown): number | undefined {
+  return error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
+}
 
 export class S3Lake implements Lake {
   readonly location: string;
@@ -41,28 +56,60 @@ export class S3Lake implements Lake {
   }
 
   #failure(doing: string, name: string, cause: unknown): SurgegateError {
-    const message = `cannot ${doing} ${this.location}/${name}: ${messageOf(cause)}`;
+    const hint = statusOf(cause) === FORBIDDEN ? `; ${PERMISSIONS}` : "";
+    const message = `cannot ${doing} ${this.location}/${name}: ${messageOf(cause)}${hint}`;
     return new SurgegateError("lake_unreachable", message, { cause });
   }
 
-  async put(name: string, file: string): Promise<boolean> {
-    const { kmsKeyId } = this.#settings;
+  #encryption(): Pick<PutObjectCommandInput, "ServerSideEncryption" | "SSEKMSKeyId"> {
+    const { kmsKeyId, endpoint } = this.#settings;
+    if (kmsKeyId !== undefined) return { ServerSideEncryption: "aws:kms", SSEKMSKeyId: kmsKeyId };
+    // AWS always encrypts, and naming a kind would override the bucket's own KMS key.
+    return endpoint === undefined ? {} : { ServerSideEncryption: "AES256" };
+  }
+
+  /** Undefined if the name is another's. `upload` marks our own, should a reply have been lost. */
+  async #upload(name: string, file: string, upload: string): Promise<Stored | undefined> {
     const command = new PutObjectCommand({
       ...this.#object(name),
-      Body: createReadStream(file, { highWaterMark: 1 << 20 }),
+      ...this.#encryption(),
       ContentLength: (await stat(file)).size,
+      Body: createReadStream(file, { highWaterMark: 1 << 20 }),
       IfNoneMatch: "*",
-      ServerSideEncryption: kmsKeyId === undefined ? "AES256" : "aws:kms",
-      SSEKMSKeyId: kmsKeyId,
+      Metadata: { upload },
     });
     try {
-      const stored = await this.#client.send(command);
+      return await this.#client.send(command);
+    } catch (error) {
+      if (statusOf(error) !== PRECONDITION_FAILED) throw error;
+      const there = await this.#client.send(new HeadObjectCommand(this.#object(name)));
+      return there.Metadata?.upload === upload ? there : undefined;
+    }
+  }
+
+  /** The SDK never sends a stream again. */
+  async #uploadWithRetries(name: string, file: string): Promise<Stored | undefined> {
+    const upload = randomUUID();
+    for (const waitMs of RETRY_WAITS_MS) {
+      try {
+        return await this.#upload(name, file, upload);
+      } catch (error) {
+        const status = statusOf(error);
+        if (status !== undefined && status < 500 && status !== CONFLICT) throw error;
+        await sleep(waitMs);
+      }
+    }
+    return this.#upload(name, file, upload);
+  }
+
+  async put(name: string, file: string): Promise<boolean> {
+    try {
+      const stored = await this.#uploadWithRetries(name, file);
+      if (stored === undefined) return false;
       if (stored.ServerSideEncryption !== undefined) return true;
       await this.#client.send(new DeleteObjectCommand(this.#object(name)));
-      throw new Error("the server ignored the request to encrypt it, so it was deleted again");
+      throw new Error("the server did not encrypt it, so it was deleted again");
     } catch (error) {
-      const status = error instanceof S3ServiceException && error.$metadata.httpStatusCode;
-      if (status === PRECONDITION_FAILED) return false;
       throw this.#failure("write", name, error);
     }
   }
