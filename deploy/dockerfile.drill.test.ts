@@ -25,7 +25,7 @@ it(
     await shell`rm -r node_modules dist`;
     const surgegate = join(scratch.path, built, "bin/surgegate.js");
     expect((await shell`${surgegate} render`).stdout).toContain("filter.wasm");
-    // Loads DuckDB, the one native module that a service needs.
-    expect((await shell`${surgegate} reconcile runs --json`).stdout).toBe('{"runs":[]}');
+    // To get this far it loads DuckDB, the one native module that a service needs.
+    await expect(shell`${surgegate} reconcile runs`).rejects.toThrow("nothing has been reconciled");
   },
 );
