@@ -34,6 +34,8 @@ export interface Observation {
   issuedPerSecond: number;
   arrivalsPerSecond: number;
   waiting: number;
+  /** Every room has stopped answering, so visitors may be unable to reach the backend. */
+  isEdgeDown?: boolean;
 }
 
 /** The law's time constants, in seconds. */

@@ -31,6 +31,7 @@ function lawWith(settings = {}, state = coldState()) {
         issuedPerSecond: issued ?? Math.min(asked / 4, decision?.admitPerSecond ?? 0),
         arrivalsPerSecond: waiting / 10,
         waiting,
+        isEdgeDown: second.isEdgeDown,
       };
       decision = decide(state, seen, policy, decision);
     }
@@ -208,6 +209,16 @@ it("does not judge a crowd by five busy testers", () => {
   const play = lawWith({ rooms: { sale: { admitPerSecond: { start: 50 } } } });
   play(1, { asked: 30, issued: 5 });
   expect(play(10, { asked: 30, issued: 0 }).admitPerSecond).toBeGreaterThanOrEqual(50);
+});
+
+it("does not take the quiet of a dead edge for spare capacity", () => {
+  const play = lawWith({ targets: { visitLength: "6s" } });
+  const before = play(60, { asked: 100, cpu: 0.64 }).admitPerSecond;
+  const learned = structuredClone(play.state.forecast.bins);
+  const during = play(8, { asked: 0, cpu: 0.05, isEdgeDown: true });
+  expect(during).toMatchObject({ admitPerSecond: before, cause: "noReports" });
+  expect(play.state.forecast.bins).toEqual(learned);
+  expect(play(5, { asked: 100, cpu: 0.3 }).admitPerSecond).toBeGreaterThan(before);
 });
 
 it("admits nobody whom limits.requestsPerSecond would shed", () => {

@@ -68,8 +68,10 @@ function learn(
     const known = state.signals.find(({ name }) => name === signal.name);
     return learnSignal(known, signal, state.loads, timing) ?? [];
   });
-  // Retries would make visitors look heavier than they are.
-  if (!inTrouble(state)) learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
+  // Retries would make visitors look heavier than they are, and a dead edge lighter.
+  if (!inTrouble(state) && state.cutOffSeconds === 0) {
+    learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
+  }
 
   const rateUnder = forecast(state.forecast, load.recent, timing);
   return { traffic, signals, load, latency, rateUnder };
@@ -132,6 +134,9 @@ function decideFromReports(
   if (!policy.shedsAlone && binding.rate > max && !seen.signals.some(isOver)) {
     binding = { rate: max, cause: "roomMax", reason: reasons.AT_ROOM_MAX };
   }
+  if (state.cutOffSeconds > 0 && state.rate !== null && binding.rate > state.rate) {
+    binding = { rate: state.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
+  }
   state.rate = clamp(binding.rate, policy.rate.min, max);
   if (policy.engage === "threshold" && !isEngaged(state, seen, findings, state.rate)) {
     return decision(state, { rate: max, cause: "notEngaged", reason: reasons.NOT_ENGAGED }, policy);
@@ -177,6 +182,9 @@ export function decide(
   previous: Decision | null,
 ): Decision {
   recordIssued(state.forecast, seen.issuedPerSecond);
+  state.cutOffSeconds = seen.isEdgeDown
+    ? policy.timing.settle
+    : Math.max(0, state.cutOffSeconds - 1);
   if (seen.traffic !== null) {
     state.silentSeconds = 0;
     return decideFromReports(state, seen, seen.traffic, policy);

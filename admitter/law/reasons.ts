@@ -60,3 +60,6 @@ export const NEVER_REPORTED = "no Envoy has reported yet, so the starting rate h
 export const RESUMED = "the admitter has just started, so its saved rate and brake hold";
 export const NOT_ENGAGED = "no target is breached, and engage is set to threshold";
 export const AT_ROOM_MAX = "every target is met, and the rate is at admitPerSecond.max";
+
+export const EDGE_WAS_DOWN =
+  "the rooms have not been answering, so the backend only looks idle; holding the rate";

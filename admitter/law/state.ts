@@ -12,6 +12,8 @@ export const lawStateSchema = z.object({
   /** Forwarded units a second, newest first. */
   loads: z.array(z.number()).default(() => []),
   silentSeconds: z.number().default(0),
+  /** Counts down once the edge is back. Until 0, a quiet backend says nothing about its visitors. */
+  cutOffSeconds: z.number().default(0),
   /** For `engage: threshold`: how many more quiet seconds end the queue. */
   engagedSeconds: z.number().default(0),
   latency: latencyStateSchema.prefault({}),

@@ -76,13 +76,14 @@ export class Rooms {
   }
 
   /** Called once a second. */
-  observe(): Pick<Observation, "issuedPerSecond" | "arrivalsPerSecond" | "waiting"> {
+  observe(): Omit<Observation, "traffic" | "signals"> {
     const links = this.all().map((room) => room.link);
     for (const link of links) link.measure();
     return {
       issuedPerSecond: sumOf(links, (link) => link.flow.admittedPerSecond),
       arrivalsPerSecond: sumOf(links, (link) => link.flow.arrivalsPerSecond),
       waiting: sumOf(links, (link) => link.heard?.report.waiting ?? 0),
+      isEdgeDown: links.some((link) => link.heard) && links.every((link) => link.problem !== null),
     };
   }
 
