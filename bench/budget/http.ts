@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { invariant } from "../../contracts/errors.ts";
 import { answersOk, freePort, startChild } from "../../lab/programs/child.ts";
 import { cpuSeconds } from "../../lab/programs/usage.ts";
-import { interleave, median, printFigure, printRatio } from "../harness/rounds.ts";
+import { median } from "../../lab/statistics.ts";
+import { interleave, printFigure, printRatio } from "../harness/rounds.ts";
 import { wrk } from "../harness/wrk.ts";
 import { campaignsNamed, headers, ONE_CAP, setUp } from "./support/setup.ts";
 

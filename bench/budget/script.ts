@@ -6,7 +6,8 @@ import { keysOf } from "../../budget-sidecar/redis/scripts.ts";
 import { invariant } from "../../contracts/errors.ts";
 import { cpuSeconds } from "../../lab/programs/usage.ts";
 import { startRedis } from "../../lab/stack/redis.ts";
-import { interleave, median, printFigure, printRatio } from "../harness/rounds.ts";
+import { median } from "../../lab/statistics.ts";
+import { interleave, printFigure, printRatio } from "../harness/rounds.ts";
 import { campaignsNamed, closedLoop, ONE_CAP, setUp, USERS } from "./support/setup.ts";
 
 const ROUNDS = 7;

@@ -6,7 +6,8 @@ import { Redis } from "ioredis";
 import { Pool } from "undici";
 import { invariant } from "../../contracts/errors.ts";
 import { cpuSeconds } from "../../lab/programs/usage.ts";
-import { median, printFigure } from "../harness/rounds.ts";
+import { median } from "../../lab/statistics.ts";
+import { printFigure } from "../harness/rounds.ts";
 import { campaignsNamed, headers, ONE_CAP, setUp, USERS } from "./support/setup.ts";
 
 const PER_SECOND = 2500;

@@ -2,8 +2,6 @@
 // shared machine move by a factor of two between runs.
 import { median } from "../../lab/statistics.ts";
 
-export { median };
-
 /**
  * Measures every variant once a round, after one round of warm-up. The order turns each round.
  *
