@@ -1,5 +1,6 @@
 // The files and queries that reconciliation reads.
 import { z } from "zod";
+import { currencyCode, timeZone } from "./values.ts";
 
 /** What a column of a mapped file or a query can mean. */
 export const FIELDS = [
@@ -39,15 +40,6 @@ function accepts(make: (text: string) => unknown): (text: string) => boolean {
   };
 }
 
-export const zoneName = z.string().refine(
-  accepts((timeZone) => new Intl.DateTimeFormat("en", { timeZone })),
-  { error: "expected a time zone, such as Asia/Tokyo or UTC" },
-);
-
-export const currencyCode = z
-  .string()
-  .regex(/^[A-Z]{3}$/, { error: "expected a currency code, such as JPY" });
-
 export const encoding = z
   .string()
   .transform((label) => (/^cp932$/i.test(label) ? "shift_jis" : label))
@@ -82,7 +74,7 @@ const files = z
 
 const mapping = {
   side,
-  timeZone: zoneName.optional().describe("Of times without an offset. Default: reconcile's."),
+  timeZone: timeZone.optional().describe("Of times without an offset. Default: reconcile's."),
   currency: currencyCode.optional().describe("Of rows that name none. Default: reconcile's."),
   amountsIn: z.enum(["major", "minor"]).default("major").describe("minor: 1250 means 12.50."),
   decimalMark: z.enum([".", ","]).optional().describe("Settles what 1.200 means."),

@@ -1,6 +1,17 @@
 import { z } from "zod";
-import { currencyCode, encoding, sourceSchema, zoneName } from "./reconcile-sources.ts";
-import { duration, durationBetween, httpUrl, name, percent, quantity } from "./values.ts";
+import { bankName } from "../bank-names.ts";
+import { whenWellFormed } from "./across-keys.ts";
+import { encoding, sourceSchema } from "./reconcile-sources.ts";
+import {
+  currencyCode,
+  duration,
+  durationBetween,
+  httpUrl,
+  name,
+  percent,
+  quantity,
+  timeZone,
+} from "./values.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -20,6 +31,10 @@ function digits(length: number): z.ZodType<string, string> {
   const error = `expected ${length} digits in quotes, such as "${"1".padStart(length, "0")}"`;
   return z.string({ error }).regex(new RegExp(`^\\d{${length}}$`), { error });
 }
+
+const clientName = z.string().refine((text) => bankName(text, 40) !== undefined, {
+  error: "a bank takes only kana, capitals, digits and ( ) - .",
+});
 
 const methodSchema = z
   .strictObject({
@@ -66,7 +81,7 @@ const payoutsSchema = z
         accounts: z.string().describe("A CSV file of the merchants' bank accounts."),
         encoding: encoding.describe("The encoding of that file."),
         clientCode: digits(10).describe("Given by the bank."),
-        clientName: z.string().min(1).describe("In kana or capitals."),
+        clientName: clientName.describe("In kana or capitals."),
         bank: digits(4).describe("The paying account's bank code."),
         branch: digits(3).describe("Its branch code."),
         accountType: z.enum(["ordinary", "current"]).default("ordinary").describe("Its type."),
@@ -81,7 +96,7 @@ export const reconcileSchema = z
   .strictObject({
     url: httpUrl.optional().describe("Where the other parts reach the audit desk."),
     currency: currencyCode.default("JPY").describe("Of the books, and of the cap on reversals."),
-    timeZone: zoneName.default("Asia/Tokyo").describe("Where business days begin and end."),
+    timeZone: timeZone.default("Asia/Tokyo").describe("Where business days begin and end."),
     at: z
       .string()
       .regex(/^(([01]?\d|2[0-3]):[0-5]\d|never)$/, { error: 'expected "02:00" or never' })
@@ -124,13 +139,16 @@ export const reconcileSchema = z
       .prefault({})
       .describe("For engine: spark."),
   })
-  .superRefine(({ methods, sources }, context) => {
-    for (const [method, { bank }] of Object.entries(methods)) {
-      if (typeof bank !== "string" || sources[bank]?.side === "bank") continue;
-      const message = `there is no bank source named "${bank}"`;
-      context.addIssue({ code: "custom", path: ["methods", method, "bank"], message });
-    }
-  })
+  .superRefine(
+    ({ methods, sources }, context) => {
+      for (const [method, { bank }] of Object.entries(methods)) {
+        if (typeof bank !== "string" || sources[bank]?.side === "bank") continue;
+        const message = `there is no bank source named "${bank}"`;
+        context.addIssue({ code: "custom", path: ["methods", method, "bank"], message });
+      }
+    },
+    whenWellFormed("methods", "sources"),
+  )
   .transform(({ journalWithin, clockSkew, lookBack, ...rest }) => ({
     ...rest,
     journalWithinDays: journalWithin,

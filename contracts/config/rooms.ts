@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { whenWellFormed } from "./across-keys.ts";
 import { admitRateSchema } from "./admit-rate.ts";
 import { roomPageSchema } from "./room-page.ts";
 import { durationBetween, name, quantity } from "./values.ts";
@@ -71,7 +72,7 @@ export const roomSchema = z
   .refine(({ renewUpTo = Infinity, passTtl }) => renewUpTo > passTtl, {
     error: "expected a duration longer than passTtl",
     path: ["renewUpTo"],
-    when: ({ issues }) => issues.length === 0,
+    ...whenWellFormed("renewUpTo", "passTtl"),
   })
   .transform(({ passTtl, renewUpTo, checkoutGrace, claimWindow, ...room }) => ({
     ...room,

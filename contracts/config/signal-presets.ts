@@ -1,10 +1,12 @@
 // Ready-made Prometheus queries. docs/tuning.md names the source of each metric.
 
-interface SignalPreset {
+export interface SignalPreset {
   /** `match` is a list of label matchers, or empty. */
   query: (match: string) => string;
   unit: "ratio" | "number";
   limit: number;
+  /** Labels that would narrow it, if without any it would measure other machines too. */
+  needsLabels?: string;
 }
 
 const series = (metric: string, ...matchers: string[]): string =>
@@ -31,12 +33,14 @@ export const SIGNAL_PRESETS: Record<(typeof PRESET_NAMES)[number], SignalPreset>
     query: (match) => `max(rate(${series("node_disk_io_time_weighted_seconds_total", match)}[1m]))`,
     unit: "number",
     limit: 8,
+    needsLabels: '{ instance: "tikv-.*" }',
   },
-  // How busy the gRPC threads of the busiest TiKV store are.
+  // How busy the gRPC threads of the busiest TiKV store are. TiKV's dashboard sums "grpc.*", but in a
+  // mean gRPC's idle timer threads would hide a full pool.
   "tikv-grpc-pool": {
     query: (match) =>
       "max(avg by (instance) " +
-      `(rate(${series("tikv_thread_cpu_seconds_total", 'name=~"grpc.*"', match)}[1m])))`,
+      `(rate(${series("tikv_thread_cpu_seconds_total", 'name=~"grpc_server.*"', match)}[1m])))`,
     unit: "ratio",
     limit: 0.8,
   },
@@ -46,10 +50,13 @@ export const SIGNAL_PRESETS: Record<(typeof PRESET_NAMES)[number], SignalPreset>
       const byContainer = "max by (namespace, pod, container)";
       const usage = series("container_cpu_usage_seconds_total", 'container!=""', match);
       const limit = series("kube_pod_container_resource_limits", 'resource="cpu"', match);
-      const [used, allowed] = [`${byContainer} (rate(${usage}[1m]))`, `${byContainer} (${limit})`];
+      // cAdvisor may give a series for each core. The max drops a second scrape of one container.
+      const used = `${byContainer} (sum without (cpu) (rate(${usage}[1m])))`;
+      const allowed = `${byContainer} (${limit})`;
       return `sum(${used} and ${allowed}) / sum(${allowed} and ${used})`;
     },
     unit: "ratio",
     limit: 0.65,
+    needsLabels: '{ namespace: shop, pod: "checkout-.*" }',
   },
 };

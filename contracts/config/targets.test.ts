@@ -12,7 +12,7 @@ it.each([
   [{ query: "cpu_percent", limit: 65, unit: "number" }, 65, "number"],
   [{ query: "queue_length", limit: "10_000" }, 10_000, "number"],
   [{ preset: "tidb-cpu" }, 0.65, "ratio"],
-  [{ preset: "tikv-disk-queue", limit: 20 }, 20, "number"],
+  [{ preset: "tikv-disk-queue", labels: { job: "tikv" }, limit: 20 }, 20, "number"],
 ])("reads %j", (signal, limit, unit) => {
   expect(parse(signal).data.signals[0]).toMatchObject({ limit, unit });
 });
@@ -27,6 +27,7 @@ it.each([
   [{ limit: 1 }, "query", "a query or a preset"],
   [{ query: "x", preset: "tidb-cpu" }, "preset", "not both"],
   [{ query: "x", limit: 1, labels: { job: "db" } }, "labels", "only a preset"],
+  [{ preset: "kubernetes-pod-cpu" }, "labels", "narrow it"],
   [{ query: "x", limit: 1, prometheus: "http://me:secret@db" }, "prometheus", "password"],
 ])("refuses %j", (signal, key, message) => {
   expect(parse(signal).error.issues).toMatchObject([

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { PRESET_NAMES, SIGNAL_PRESETS } from "./signal-presets.ts";
+import { whenWellFormed } from "./across-keys.ts";
+import { PRESET_NAMES, SIGNAL_PRESETS, type SignalPreset } from "./signal-presets.ts";
 import { durationBetween, httpUrl, name, percent, quantity } from "./values.ts";
 
 const MAX_SIGNALS = 20;
@@ -14,11 +15,7 @@ const limit = z.union(
 
 const writtenSignal = z.strictObject({
   name: name.describe("What reasons, metrics and the console call it."),
-  prometheus: httpUrl
-    .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), {
-      error: "leave the password out; SURGEGATE_PROMETHEUS_TOKEN is sent as a bearer token",
-    })
-    .describe("The base URL of a server that speaks Prometheus's query API."),
+  prometheus: httpUrl.describe("The base URL of a server that speaks Prometheus's query API."),
   query: z.string().trim().min(1).optional().describe("PromQL that gives exactly one series."),
   preset: z.enum(PRESET_NAMES).optional().describe("A ready-made query, in place of query."),
   labels: z
@@ -42,44 +39,69 @@ export interface SignalConfig {
   maxAgeMs: number;
 }
 
-function resolveSignal(
-  given: z.output<typeof writtenSignal>,
-  context: z.RefinementCtx,
-): SignalConfig {
-  const refuse = (key: string, message: string): never => {
+type Written = z.output<typeof writtenSignal>;
+
+const presetOf = ({ preset }: Written): SignalPreset | undefined =>
+  preset && SIGNAL_PRESETS[preset];
+
+function checkQuery(given: Written, context: z.RefinementCtx): void {
+  const refuse = (key: string, message: string): void =>
     context.addIssue({ code: "custom", path: [key], message });
-    return z.NEVER;
-  };
-  const preset = given.preset && SIGNAL_PRESETS[given.preset];
-  if (preset && given.query) return refuse("preset", "give a query or a preset, not both");
-  if (!preset && given.labels) return refuse("labels", "only a preset takes labels");
-
-  const matchers = Object.entries(given.labels ?? {}).map(
-    ([label, pattern]) => `${label}=~${JSON.stringify(pattern)}`,
-  );
-  const query = given.query ?? preset?.query(matchers.join(","));
-  if (query === undefined) return refuse("query", "a signal needs a query or a preset");
-
-  const value = given.limit?.value ?? preset?.limit;
-  if (value === undefined || value <= 0) {
-    return refuse("limit", "a signal needs a limit above 0, such as 65%");
+  const preset = presetOf(given);
+  if (preset === undefined) {
+    if (given.query === undefined) refuse("query", "a signal needs a query or a preset");
+    else if (given.labels !== undefined) refuse("labels", "only a preset takes labels");
+  } else if (given.query !== undefined) {
+    refuse("preset", "give a query or a preset, not both");
+  } else if (preset.needsLabels !== undefined && Object.keys(given.labels ?? {}).length === 0) {
+    const message = "this preset would measure everything that Prometheus scrapes";
+    refuse("labels", `${message}; narrow it, as in ${preset.needsLabels}`);
   }
-  const isPercent = given.limit?.isPercent ?? false;
-  const seemsRatio = isPercent || value < 1 || /cpu/i.test(`${given.name} ${query}`);
-  const unit = given.unit ?? preset?.unit ?? (seemsRatio ? "ratio" : "number");
-  if (unit === "ratio" && value > 1 && !isPercent) {
-    return refuse(
-      "limit",
+}
+
+const limitOf = (given: Written): number => given.limit?.value ?? presetOf(given)?.limit ?? 0;
+
+function unitOf(given: Written): SignalConfig["unit"] {
+  const namesCpu = /cpu/i.test(`${given.name} ${given.query}`);
+  const seemsRatio = given.limit?.isPercent || limitOf(given) < 1 || namesCpu;
+  return given.unit ?? presetOf(given)?.unit ?? (seemsRatio ? "ratio" : "number");
+}
+
+function checkLimit(given: Written, context: z.RefinementCtx): void {
+  const refuse = (message: string): void =>
+    context.addIssue({ code: "custom", path: ["limit"], message });
+  const value = limitOf(given);
+  if (value <= 0) {
+    refuse("a signal needs a limit above 0, such as 65%");
+  } else if (unitOf(given) === "ratio" && value > 1 && !given.limit?.isPercent) {
+    refuse(
       `${value} would mean ${Math.round(value * 100)}%; write ${value}%, ` +
         `or add "unit: number" if the query really gives values near ${value}`,
     );
   }
-  const { prometheus, maxAge } = given;
-  return { name: given.name, prometheus, query, limit: value, unit, maxAgeMs: maxAge };
 }
 
+function resolveSignal(given: Written): SignalConfig {
+  const matchers = Object.entries(given.labels ?? {}).map(
+    ([label, pattern]) => `${label}=~${JSON.stringify(pattern)}`,
+  );
+  return {
+    name: given.name,
+    prometheus: given.prometheus,
+    query: presetOf(given)?.query(matchers.join(",")) ?? given.query ?? "",
+    limit: limitOf(given),
+    unit: unitOf(given),
+    maxAgeMs: given.maxAge,
+  };
+}
+
+const signalSchema = writtenSignal
+  .superRefine(checkQuery, whenWellFormed("query", "preset", "labels"))
+  .superRefine(checkLimit, whenWellFormed("limit", "preset", "unit"))
+  .transform(resolveSignal);
+
 const signalsSchema = z
-  .array(writtenSignal.transform(resolveSignal))
+  .array(signalSchema)
   .max(MAX_SIGNALS)
   .superRefine((signals, context) => {
     for (const [index, signal] of signals.entries()) {

@@ -1,5 +1,6 @@
 // The kinds of value that the config file holds, read as people write them.
 import { z } from "zod";
+import { isTimeZone } from "./wall-clock.ts";
 
 const MS_PER_UNIT: Record<string, number> = { ms: 1, s: 1e3, m: 60e3, h: 3600e3, d: 86400e3 };
 const DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/;
@@ -45,14 +46,23 @@ export const name = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/, {
   error: "a name has 1 to 64 letters, digits, - and _, and starts with a letter or digit",
 });
 
-export const httpUrl = z.url({
-  protocol: /^https?$/,
-  error: "expected a URL that starts with http:// or https://",
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" })
+  .refine((text) => !/^\w+:\/\/[^/]*@/.test(text), {
+    error: "leave the user and password out: secrets come from the environment (docs/secrets.md)",
+  });
+
+export const origin = httpUrl.refine((text) => !/^\w+:\/\/[^/?#]+(?:[?#]|\/.)/.test(text), {
+  error: "expected a scheme and host, such as https://shop.example, with no path",
 });
 
-export const origin = httpUrl.refine((text) => /^https?:\/\/[^/?#@]+\/?$/i.test(text), {
-  error: "expected a scheme and host, such as https://shop.example, with no path or password",
-});
+export const timeZone = z
+  .string()
+  .refine(isTimeZone, { error: "expected a time zone, such as Asia/Tokyo or UTC" });
+
+export const currencyCode = z
+  .string()
+  .regex(/^[A-Z]{3}$/, { error: "expected a currency code in capitals, such as JPY" });
 
 export const mode = z.enum(["enforce", "shadow", "off"]);
 export type Mode = z.output<typeof mode>;

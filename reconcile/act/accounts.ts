@@ -1,10 +1,10 @@
 // The CSV file of merchants' bank accounts.
+import { bankName } from "../../contracts/bank-names.ts";
 import type { Duck } from "../duck.ts";
 import { columnOf } from "../read/mapped/mapping.ts";
 import { parseId } from "../read/mapped/spelling.ts";
 import { csvRefusal, openTable } from "../read/mapped/table.ts";
 import { onLine, quoted, Unreadable } from "../read/refusal.ts";
-import { bankName } from "./bank-names.ts";
 
 export interface Account {
   bank: string;

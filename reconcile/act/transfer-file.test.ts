@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { readZengin } from "../read/bank/zengin.ts";
-import { bankName } from "./bank-names.ts";
+import { bankName } from "../../contracts/bank-names.ts";
 import { nextBankDay, transferFile } from "./transfer-file.ts";
 
 const payer = {

@@ -1,12 +1,12 @@
 // A Zengin type 21 file, which tells the bank to pay merchants.
 import holidayJp from "@holiday-jp/holiday_jp";
 import iconv from "iconv-lite";
+import { bankName } from "../../contracts/bank-names.ts";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
-import { invariant, SurgegateError } from "../../contracts/errors.ts";
+import { invariant } from "../../contracts/errors.ts";
 import { addDays, type Day } from "../days.ts";
 import { sumOf } from "../money.ts";
 import { type Account, ACCOUNT_TYPES } from "./accounts.ts";
-import { bankName } from "./bank-names.ts";
 
 export type Payer = NonNullable<ReconcileConfig["payouts"]["zengin"]>;
 
@@ -54,10 +54,7 @@ function inBatches(lines: Transfer[]): Transfer[][] {
 
 function headerRecord(payer: Payer, day: Day): string {
   const name = bankName(payer.clientName, 40);
-  if (name === undefined) {
-    const message = "reconcile.payouts.zengin.clientName must be in kana, capitals and digits";
-    throw new SurgegateError("bad_config", message);
-  }
+  invariant(name !== undefined, "the config has a clientName that no bank takes");
   const client = payer.clientCode + name.padEnd(40);
   const branch = payer.bank + NO_NAME + payer.branch + NO_NAME;
   const account = `${ACCOUNT_TYPES.get(payer.accountType)}${payer.account}`;
