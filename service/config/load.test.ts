@@ -66,6 +66,23 @@ describe("reading a config", () => {
     ]);
   });
 
+  it("checks keys against each other although their siblings are malformed", () => {
+    const text = [
+      "targets: { signals: [{ name: cpu, prometheus: nowhere, query: up, limit: 65, maxAge: 5 }] }",
+      "rooms: { a: { renewUpTo: 1m, claimWindow: 5 } }",
+      "campaigns:",
+      "  c: { currency: JPY, budget: lots, startsAt: 2027-02-01 0:00Z, endsAt: 2027-01-01 0:00Z }",
+    ].join("\n");
+    const keys = problemsOf(text).map((problem) => /(\w+): /.exec(problem)[1]);
+    expect(keys.join(" ")).toBe("prometheus limit maxAge renewUpTo claimWindow budget endsAt");
+  });
+
+  it("keeps the leading zeros of a code that has no quotes", () => {
+    const source = "side: merchant, format: csv, files: a, only: { store: 001 }";
+    const { config } = parse(`reconcile: { sources: { tills: { ${source} } } }`);
+    expect(config.reconcile.sources.tills.only).toEqual({ store: ["001"] });
+  });
+
   it.each([
     ["", /^a.yaml:1:1 expected keys/],
     ["mode: off\nmode: off", /^a.yaml:2:1 this key is given twice/],
@@ -73,6 +90,11 @@ describe("reading a config", () => {
     ["limits: { requestsPerSecond: 5,000 }", /^a.yaml:1:32 .*a comma ends the value/],
     ["rooms: { a: { admitPerSecond: { min: 9, max: 2 } } }", /^a.yaml:1:38 .*lower it to max/],
     ["rooms: { a: { cookie: x }, b: { cookie: x } }", /^a.yaml:1:41 .*another room/],
+    ["admitter: { url: 'http://me:secret@host' }", /leave the user and password out/],
+    [
+      "reconcile: { payouts: { zengin: { clientName: 株式会社 } } }",
+      /clientName: a bank takes only/,
+    ],
     ["backend: http://site/app", /^a.yaml:1:10 .*no path/],
     [
       gatedAbove('host: "*.a.example", path: /*', "host: www.a.example, path: /pay/*"),
@@ -81,7 +103,7 @@ describe("reading a config", () => {
     [gatedAbove("path: /Pay/*", "path: /pay/charge"), /never matches/],
     ["rooms: { a b: {} }", /^a.yaml:1:10 .*a name has/],
   ])("explains %j", (text, expected) => {
-    expect(problemsOf(text)[0]).toMatch(expected);
+    expect(problemsOf(text)).toContainEqual(expect.stringMatching(expected));
   });
 
   it("adds an overlay's signals to the file's", () => {

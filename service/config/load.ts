@@ -6,7 +6,7 @@ import { findContradictions } from "../../contracts/config/contradictions.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { LoadedConfig } from "../service.ts";
 import { defaultMessage, explainContradiction, explainIssue, type Finding } from "./explain.ts";
-import { type Problem, Source } from "./source.ts";
+import { type Problem, YamlFile } from "./yaml-file.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
@@ -66,8 +66,8 @@ function merge(base: unknown, overlay: unknown): unknown {
   return { ...base, ...Object.fromEntries(replaced) };
 }
 
-function place({ path, part, message }: Finding, sources: Source[]): Problem {
-  const positions = sources.map((source) => source.locate(path, part));
+function place({ path, part, message }: Finding, files: YamlFile[]): Problem {
+  const positions = files.map((file) => file.locate(path, part));
   const { file, line, column } = positions.reduce((best, next) =>
     next.depth > best.depth || next.depth === path.length ? next : best,
   );
@@ -84,8 +84,8 @@ export function versionOf(settings: unknown): string {
 
 /** Throws a `ConfigError` that lists every problem. */
 export function parseConfig(texts: readonly ConfigText[]): LoadedConfig {
-  const sources = texts.map(({ file, text }) => new Source(file, text));
-  const read = sources.map((source) => source.read());
+  const files = texts.map(({ file, text }) => new YamlFile(file, text));
+  const read = files.map((file) => file.read());
   const syntaxProblems = read.flatMap(({ problems }) => problems);
   if (syntaxProblems.length > 0) throw new ConfigError(syntaxProblems);
 
@@ -96,7 +96,7 @@ export function parseConfig(texts: readonly ConfigText[]): LoadedConfig {
     ...findContradictions(written).map(explainContradiction),
   ];
   if (config === undefined || findings.length > 0) {
-    throw new ConfigError(findings.map((finding) => place(finding, sources)));
+    throw new ConfigError(findings.map((finding) => place(finding, files)));
   }
   return { config, directory: dirname(resolve(texts[0]?.file ?? "")), version: versionOf(config) };
 }

@@ -1,4 +1,13 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 
 export interface Problem {
   file: string;
@@ -19,7 +28,7 @@ const SYNTAX_ADVICE: Record<string, string> = {
 };
 
 /** One YAML file, and where in it each value stands. */
-export class Source {
+export class YamlFile {
   readonly #file: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
@@ -28,6 +37,12 @@ export class Source {
     this.#file = file;
     const options = { lineCounter: this.#lines, prettyErrors: false, merge: true };
     this.#document = parseDocument(text, options);
+    // YAML would make the store code 001 the number 1, which then matches no row of a journal.
+    visit(this.#document, {
+      Scalar: (_, node) => {
+        if (/^0\d+$/.test(node.source ?? "")) node.value = node.source;
+      },
+    });
   }
 
   /** The file's value, or what keeps it from having one. */
