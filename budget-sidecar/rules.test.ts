@@ -149,6 +149,26 @@ describe("refunds", () => {
     expect(await campaign.refund("t", { refundId: "r" })).toEqual(voided);
     expect(await campaign.reward(buy(1000, { transactionSn: "t" }))).toEqual(voided);
   });
+
+  it("cost only their share when a partial one overtakes the request for the reward", async () => {
+    const campaign = await budget.campaign({ maxPerUser: 250 });
+    const early = await campaign.refund("t", { refundId: "r", amount: 250 });
+    expect(early).toEqual({ outcome: "refunded", rewardAmount: 0 });
+    expect(await campaign.recorded("t")).toMatchObject({ code: "unknown_transaction" });
+    const purchase = buy(1000, { transactionSn: "t" });
+    expect(await Promise.all([1, 2].map(() => reward(campaign, purchase)))).toEqual([200, 200]);
+    await budget.booked(campaign.name);
+    expect(await campaign.status()).toMatchObject({ granted: 150, stranded: 0 });
+    expect(await answersTo(campaign, [buy(1000)])).toEqual([100]);
+  });
+
+  it("void a reward when partial ones that overtake it add up to the purchase", async () => {
+    const campaign = await budget.campaign();
+    for (const refundId of "ab") await campaign.refund("t", { refundId, amount: 500 });
+    await campaign.pause();
+    expect(await reward(campaign, buy(1000, { transactionSn: "t" }))).toBe("voided");
+    expect(short(await campaign.recorded("t"))).toBe("voided");
+  });
 });
 
 describe("the lottery", () => {

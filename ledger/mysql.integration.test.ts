@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { startMysql } from "../lab/stack/mysql.ts";
 import { call, startBudget } from "../test/support/budget.ts";
 import { scratchFolder } from "../test/support/fixtures.ts";
@@ -26,6 +26,24 @@ it("migrates once when two ledgers start together", async () => {
   const both = await Promise.all([1, 2].map(() => openBooks({ config, dataDir: folder.path })));
   expect(await both[0].db.selectFrom("ledger_head").selectAll().execute()).toHaveLength(1);
   await Promise.all(both.map((books) => books.close()));
+});
+
+it("keeps quotes in an id, and its commits, whatever the server's defaults are", async () => {
+  const config = { database: { url: await mysql.database("odd") }, campaigns: {} };
+  const { db } = openDatabase({ url: mysql.url }, folder.path);
+  await sql`set global sql_mode = 'NO_BACKSLASH_ESCAPES', global autocommit = 0`.execute(db);
+  onTestFinished(async () => {
+    await sql`set global sql_mode = default, global autocommit = 1`.execute(db);
+    await db.destroy();
+  });
+
+  const row = { transaction_sn: "o'neil\\" };
+  const writer = await openBooks({ config, dataDir: folder.path });
+  await writer.db.insertInto("ledger_reversals").values(row).execute();
+  await writer.close();
+  const reader = await openBooks({ config, dataDir: folder.path });
+  expect(await reader.db.selectFrom("ledger_reversals").selectAll().execute()).toEqual([row]);
+  await reader.close();
 });
 
 it("gives up on a silent server, and then connects again", async () => {

@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
 import { call, campaignAt, startBudget } from "../test/support/budget.ts";
-
 import { write } from "./books/writing.ts";
 
 const buy = (transactionSn, amount, userId = "u") => ({ transactionSn, userId, amount });
@@ -69,6 +68,22 @@ it.each([
     stranded: 10_000,
     remaining: 989_700,
   });
+});
+
+it("grants nothing from restored keys, though nobody who saw newer ones is running", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign({ budget: 200, maxUnbooked: 200 });
+  await budget.booked(campaign.name);
+  const old = await dump(budget.redis);
+  expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
+  await budget.sidecar.stop();
+  await budget.ledger.stop();
+  await restore(budget.redis, old);
+
+  const fresh = campaignAt((await budget.addSidecar()).url, campaign.name);
+  expect((await call(`${fresh.url}/rewards`, buy("b", 1000))).body).toEqual(PENDING);
+  await budget.startLedger();
+  expect(await fresh.reward(buy("b", 1000))).toMatchObject({ outcome: "exhausted" });
 });
 
 it("pays from stranded money what it finds unbooked in an earlier epoch's outbox", async () => {

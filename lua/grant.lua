@@ -1,7 +1,8 @@
 -- Decides a batch of purchases, in order. A known id gets its first answer.
--- args: newestMs; counters (each name once); and lists with an item for each purchase:
---   ids, records (as each would be if granted as asked), rewards, times (0: not given),
---   extras (false, or {refusal, checked, lottery: {stake, wins, owed, draws, maxDraws}}), capEnds.
+-- args: counters (each name once), and lists with an item for each purchase:
+--   ids, records (as each would be if granted as asked), rewards, capEnds, extras.
+--   An extra is false, or {refusal, checked, replaces, lottery: {stake, wins, owed, draws, maxDraws}},
+--   as `claim.ts` explains.
 --   caps is counter, limit (-1: none), counter, limit..., and a purchase's run ends at its capEnd.
 --   A counter is given by its place in `counters`. A table for each purchase would cost far more.
 -- Returns, for each: the reward if newly granted; else a record; "wait" at the ceiling; or "ask"
@@ -16,7 +17,7 @@ if not state then return nil end
 local ids, rewards, caps, capEnds = args.ids, args.rewards, args.caps, args.capEnds
 
 local results = redis.call("HMGET", answersKey, unpack(ids))
-local older = state.olderNewestMs > 0 and redis.call("HMGET", olderAnswersKey, unpack(ids)) or NONE
+local older = state.generation > 0 and redis.call("HMGET", olderAnswersKey, unpack(ids)) or NONE
 local before, totals = redis.call("HMGET", countersKey, unpack(args.counters)), {}
 for c = 1, #before do
   before[c] = before[c] and tonumber(before[c]) or 0
@@ -26,7 +27,7 @@ end
 local records, recordCount, decided = {}, 0, {}
 local remaining, status, memory = remainingOf(state), statusOf(state), memoryOf(state)
 local isBacklogged = state.shadow == 0 and state.seq - state.booked >= MAX_UNBOOKED_RECORDS
-local horizonMs, wanted, closes = state.horizonMs, state.wanted, false
+local wanted, closes = state.wanted, false
 
 local function record(i, verdict, reward, draw, repaid)
   local text = args.records[i]
@@ -53,10 +54,12 @@ local function drawFor(lottery, cashback)
   return cashback, LOST, repaid
 end
 
-local function decide(i)
+local function decide(i, known)
   local extra = args.extras[i] or NONE
-  if horizonMs > 0 and args.times[i] <= horizonMs and extra.checked ~= memory then return "ask" end
+  if known and known ~= extra.replaces then return known end
+  if not known and state.hasForgotten == 1 and extra.checked ~= memory then return "ask" end
   if isBacklogged then return "wait" end
+  if extra.refusal == "voided" then return refuse(i, "voided") end
   if status == "closed" then return refuse(i, "exhausted") end
   if status == "paused" then return refuse(i, "paused") end
   if extra.refusal then return refuse(i, extra.refusal) end
@@ -92,7 +95,7 @@ local function decide(i)
 end
 
 for i = 1, #ids do
-  results[i] = results[i] or older[i] or decided[ids[i]] or decide(i)
+  results[i] = decide(i, decided[ids[i]] or results[i] or older[i])
 end
 
 if recordCount > 0 then
@@ -103,7 +106,6 @@ if recordCount > 0 then
       count = count + 2
     end
   end
-  state.newestMs = math.max(state.newestMs, args.newestMs)
   append(state, "grants", records, counters)
 end
 if closes then close(state) end

@@ -1,6 +1,6 @@
 -- Reads a campaign's figures, and a record and counters if asked. Moves no money.
 -- args: counters, and optionally transactionSn
--- Returns {status, currency, budget, granted, stranded, spent, horizonMs, record, counters},
+-- Returns {status, currency, budget, granted, stranded, hasForgotten, record, counters},
 --   or nil behind the fence.
 local state = trustedState()
 if not state then return nil end
@@ -9,5 +9,5 @@ local record = args.transactionSn and recordOf(args.transactionSn) or false
 local counters = #args.counters > 0 and redis.call("HMGET", countersKey, unpack(args.counters)) or NONE
 return finish(state, {
   statusOf(state), state.currency, state.budget, state.base + state.net, state.stranded,
-  state.spent, state.horizonMs, record, counters,
+  state.hasForgotten, record, counters,
 })

@@ -5,6 +5,6 @@ if not state or redis.call("EXISTS", answersKey) == 0 then state = newState(1) e
 state.shadow, state.currency, state.budget = 1, args.currency, args.budget
 followBudget(state)
 if args.nowMs - state.rotatedAtMs >= args.retryWindowMs then rotate(state) end
-state.horizonMs = 0
+state.hasForgotten = 0
 saveState(state)
 return 1

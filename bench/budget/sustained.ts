@@ -25,8 +25,8 @@ const giveaway = {
 };
 await using setup = await setUp({
   giveaway,
-  // With no purchase time, and answers already dropped, every id is looked up in the ledger first.
-  undated: { ...giveaway, retryWindow: "1s" },
+  // Once Redis has dropped answers, as in any long campaign, each new id is looked up in the ledger.
+  long: { ...giveaway, retryWindow: "1s" },
   ...campaignsNamed(CLOSINGS, { ...ONE_CAP, budget: 500 }),
 });
 const ledger = await setup.serve("ledger");
@@ -39,7 +39,7 @@ async function ask(sidecar: number, campaign: string): Promise<string> {
     transactionSn: randomUUID(),
     userId: `user-${Math.floor(Math.random() * USERS)}`,
     amount: 2500,
-    purchasedAt: campaign === "undated" ? undefined : new Date(),
+    purchasedAt: new Date(),
   });
   const path = `/v1/campaigns/${campaign}/rewards`;
   const response = await pools[sidecar % 2]?.request({ method: "POST", path, headers, body });
@@ -120,9 +120,9 @@ for (let n = 0; n < CLOSINGS; n++) {
 const gapText = `median ${median(gapsMs).toFixed(1)} ms, most ${Math.max(...gapsMs).toFixed(1)} ms`;
 printFigure("from the last yen to the first refusal on another sidecar", gapText);
 
-console.log("Without purchasedAt, so that every id is looked up in the ledger:");
-await offer("undated", PER_SECOND / 2, WARM_UP_SECONDS);
-report(await offer("undated", PER_SECOND, LOOK_UP_SECONDS));
+console.log("Past the retry window, so that every id is looked up in the ledger:");
+await offer("long", PER_SECOND / 2, WARM_UP_SECONDS);
+report(await offer("long", PER_SECOND, LOOK_UP_SECONDS));
 
 redis.disconnect();
 await Promise.all(pools.map((pool) => pool.close()));

@@ -2,8 +2,11 @@
 import type { z } from "zod";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns, OpenCampaign } from "../campaigns.ts";
-import { MAX_CLOCK_SKEW_MS, type Purchase } from "../rules/record.ts";
+import type { Purchase } from "../rules/record.ts";
 import type { quoteRequest } from "./schemas.ts";
+
+/** How far ahead of a sidecar's clock a purchase may be dated. */
+const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 function invalid(field: string, why: string): Refusal {
   return new Refusal(400, "invalid_input", `${field}: ${why}`, field);

@@ -4,14 +4,8 @@ import { type Reading, SidecarScripts } from "../redis/sidecar-scripts.ts";
 import { claimFor } from "../rules/claim.ts";
 import { counterChanges } from "../rules/counters.ts";
 import { offerFor } from "../rules/offer.ts";
-import {
-  decodeRecord,
-  encodeRecord,
-  knownAtMs,
-  type Purchase,
-  type RewardRecord,
-} from "../rules/record.ts";
-import { type RefundRequest, withRefund } from "../rules/refund.ts";
+import { decodeRecord, encodeRecord, type Purchase, type RewardRecord } from "../rules/record.ts";
+import { awaitsPurchase, type RefundRequest, withRefund } from "../rules/refund.ts";
 import { type Answer, type Conflict, PENDING } from "./answers.ts";
 import { Burn, exhaustsAt } from "./burn.ts";
 import { AGAIN, beforeDeadline } from "./deadline.ts";
@@ -59,8 +53,10 @@ export class Desk {
   }
 
   async recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {
-    const attempt = async (): Promise<RewardRecord | "unknown"> =>
-      (await this.#find(transactionSn)).record ?? "unknown";
+    const attempt = async (): Promise<RewardRecord | "unknown"> => {
+      const { record } = await this.#find(transactionSn);
+      return record === undefined || awaitsPurchase(record) ? "unknown" : record;
+    };
     return (await beforeDeadline(this.#ports, attempt)) ?? "pending";
   }
 
@@ -138,12 +134,12 @@ export class Desk {
         expected: reading.record ?? "",
         memory: reading.memory,
         record: encodeRecord(after),
-        knownAtMs: knownAtMs(after),
         takenBack,
         counters: counterChanges([before], [after]),
       });
       if (!isReplaced) return AGAIN;
     }
-    return { outcome: after.verdict === "voided" ? "voided" : "refunded", rewardAmount: takenBack };
+    const isVoid = after.verdict === "voided" && request.amount === undefined;
+    return { outcome: isVoid ? "voided" : "refunded", rewardAmount: takenBack };
   }
 }

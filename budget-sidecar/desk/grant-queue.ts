@@ -2,6 +2,7 @@
 import type { GrantResult, SidecarScripts } from "../redis/sidecar-scripts.ts";
 import type { Claim } from "../rules/claim.ts";
 import { decodeRecord } from "../rules/record.ts";
+import { awaitsPurchase, isWhollyRefunded } from "../rules/refund.ts";
 import { type Answer, answerTo, type Conflict, DEADLINE_MS, PENDING } from "./answers.ts";
 import type { Ports } from "./ports.ts";
 
@@ -26,9 +27,18 @@ function settle(waiter: Waiter, answer: Answer | Conflict): void {
   waiter.resolve = undefined;
 }
 
-function settleFrom(waiter: Waiter, record: string): void {
-  const { purchase } = waiter.claim;
-  settle(waiter, answerTo(purchase, decodeRecord(purchase.transactionSn, record)));
+/** False if the record is no answer, and the claim is to be sent again in its place. */
+function settleFrom(waiter: Waiter, text: string): boolean {
+  const { claim } = waiter;
+  const { purchase } = claim;
+  const record = decodeRecord(purchase.transactionSn, text);
+  if (!awaitsPurchase(record)) {
+    settle(waiter, answerTo(purchase, record));
+    return true;
+  }
+  claim.replaces = text;
+  if (isWhollyRefunded({ ...record, purchase })) claim.refusal = "voided";
+  return false;
 }
 
 export class GrantQueue {
@@ -117,8 +127,7 @@ export class GrantQueue {
     this.#inFlight++;
     try {
       const claims = batch.map((waiter) => waiter.claim);
-
-      const { memory, result } = await this.#scripts.grant(claims, this.#ports.clock.nowMs());
+      const { memory, result } = await this.#scripts.grant(claims);
       this.#distribute(batch, result, memory);
     } catch (error) {
       this.#ports.onFault(error);
@@ -138,7 +147,7 @@ export class GrantQueue {
       if (typeof result === "number") settle(waiter, { outcome: "granted", rewardAmount: result });
       else if (result === "wait") this.#parked.push(waiter);
       else if (result === "ask") this.#unsure.push({ waiter, memory });
-      else settleFrom(waiter, result);
+      else if (!settleFrom(waiter, result)) this.#ready.push(waiter);
     }
     void this.#askLedger();
   }
@@ -154,8 +163,8 @@ export class GrantQueue {
       const records = await this.#ports.askLedger(this.#campaign, ids);
       for (const [index, { waiter, memory }] of asked.entries()) {
         const record = records[index];
-        if (record === null) waiter.claim.checked = memory;
-        else if (record !== undefined) settleFrom(waiter, record);
+        if (record === undefined) continue;
+        if (record === null || !settleFrom(waiter, record)) waiter.claim.checked = memory;
       }
       this.#ready.unshift(...waiters.filter(isWaiting));
     } catch (error) {

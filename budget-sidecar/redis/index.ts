@@ -4,14 +4,15 @@ export { allowedRewards, offerFor } from "../rules/offer.ts";
 export {
   decodeRecord,
   encodeRecord,
-  knownAtMs,
   type Outcome,
   outcomeOf,
   type Purchase,
   type Refund,
   type RewardRecord,
 } from "../rules/record.ts";
+export { forfeitsAmong } from "../rules/forfeit.ts";
 export {
+  awaitsPurchase,
   isWhollyRefunded,
   netOf,
   type RefundRequest,

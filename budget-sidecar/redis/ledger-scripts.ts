@@ -74,14 +74,13 @@ interface Opening extends Epoch {
 interface LoadPart {
   counters: string[];
   records: string[];
-  last?: { newestMs: number; horizonMs: number };
+  last?: { hasForgotten: number };
 }
 
 interface Correction extends Epoch {
   number: number;
   transactionSn: string;
   record: string;
-  knownAtMs: number;
   counters: CounterChanges;
 }
 

@@ -24,8 +24,6 @@ export interface Reading {
   budget: number;
   granted: number;
   stranded: number;
-  /** Before refunds, and since the last reload. */
-  spent: number;
   /** Whether there are answers that only SQL still has. */
   hasForgotten: boolean;
   /** Changes when Redis forgets more. */
@@ -40,7 +38,6 @@ export interface Replacement {
   expected: string;
   memory: string;
   record: string;
-  knownAtMs: number;
   takenBack: number;
   counters: CounterChanges;
 }
@@ -56,8 +53,7 @@ type ReadResult = [
   budget: number,
   granted: number,
   stranded: number,
-  spent: number,
-  horizonMs: number,
+  hasForgotten: number,
   record: string | null,
   counters: (string | null)[],
 ];
@@ -75,8 +71,8 @@ export class SidecarScripts {
     this.#keys = keysOf(options.campaign, options.shadow ? "shadow:" : "");
   }
 
-  grant(claims: Claim[], nowMs: number): Promise<{ memory: string; result: GrantResult[] }> {
-    return this.#run("grant", batchOf(claims, nowMs), true);
+  grant(claims: Claim[]): Promise<{ memory: string; result: GrantResult[] }> {
+    return this.#run("grant", batchOf(claims), true);
   }
 
   /** A record is an answer, so finding one waits for the replicas as deciding does. */
@@ -88,12 +84,12 @@ export class SidecarScripts {
 
   async #read(args: object, mustLast: boolean): Promise<Reading> {
     const { memory, result } = await this.#run<ReadResult>("read", args, mustLast);
-    const [status, currency, budget, granted, stranded, spent, horizonMs, record, values] = result;
-    const figures = { status, currency, budget, granted, stranded, spent };
+    const [status, currency, budget, granted, stranded, hasForgotten, record, values] = result;
+    const figures = { status, currency, budget, granted, stranded };
     const counters = values.map((value) => Math.max(0, Number(value)));
     return {
       ...figures,
-      hasForgotten: horizonMs > 0,
+      hasForgotten: hasForgotten === 1,
       memory,
       record: record ?? undefined,
       counters,

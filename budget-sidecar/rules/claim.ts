@@ -1,17 +1,21 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { oddsFor, wins } from "./lottery.ts";
 import { type Offer, offerFor } from "./offer.ts";
-import { encodeRecord, type Purchase } from "./record.ts";
+import { encodeRecord, type InactiveReason, type Purchase } from "./record.ts";
 
 /** All that can be said of a purchase before Redis decides it. */
 export interface Claim {
   purchase: Purchase;
   offer: Offer;
+  /** The offer's, or `voided` if partial refunds that came first add up to the purchase. */
+  refusal: InactiveReason | "voided" | undefined;
   /** Its record, should it be granted the cashback in full. */
   record: string;
   draw: { wins: boolean; maxDraws: number } | undefined;
-  /** Redis's `memory` from just before SQL said that the id is new. */
+  /** Redis's `memory` from just before SQL said that the id has no answer. */
   checked: string | undefined;
+  /** A tombstone of partial refunds, which is no answer. The ledger applies them to the reward. */
+  replaces: string | undefined;
 }
 
 export interface ClaimTerms {
@@ -43,9 +47,11 @@ export function claimFor(purchase: Purchase, terms: ClaimTerms): Claim {
     decidedAtMs: terms.nowMs,
     purchase,
     stake: offer.stake,
+    cashback: offer.stake > 0 ? offer.cashback : undefined,
     counters: offer.limits.slice(1).map(([counter]) => counter),
     refunds: [],
   });
   const draw = offer.stake > 0 ? drawFor(purchase, terms) : undefined;
-  return { purchase, offer, record, draw, checked: undefined };
+  const { refusal } = offer;
+  return { purchase, offer, refusal, record, draw, checked: undefined, replaces: undefined };
 }

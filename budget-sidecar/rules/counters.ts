@@ -1,8 +1,9 @@
 // Running totals, for caps and the lottery. Each is named `period|what|whose`.
 import type { Cap } from "../../contracts/config/campaigns.ts";
 import { wallClock } from "../../contracts/config/wall-clock.ts";
+import { owedFor } from "./forfeit.ts";
 import type { Purchase, RewardRecord } from "./record.ts";
-import { keptShare, netOf } from "./refund.ts";
+import { netOf } from "./refund.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -61,9 +62,7 @@ function chargesOf(record: RewardRecord | undefined): CounterChanges {
   const charges: CounterChanges = totals.map((name) => [name, netOf(record)]);
   if (record.draw === "none") return charges;
 
-  const lost = record.draw === "won" ? record.repaid : record.stake;
-  const cancelled = lost - keptShare(lost, record);
-  return [...charges, [drawsOf(userId), 1], [owedBy(userId), cancelled - record.repaid]];
+  return [...charges, [drawsOf(userId), 1], [owedBy(userId), owedFor(record)]];
 }
 
 /** How the counters move when the records in `removed` give way to those in `added`. */

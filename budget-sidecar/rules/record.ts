@@ -34,15 +34,24 @@ export interface Refund {
   atMs: number;
 }
 
+/** The part of a win that was lost because losing purchases were refunded after it. */
+export interface Forfeit {
+  stake: number;
+  takenBack: number;
+}
+
 export interface RewardRecord {
   decidedAtMs: number;
   /** Absent from a tombstone. */
   purchase?: Purchase | undefined;
   /** What a lottery win would have been. */
   stake: number;
+  /** What it would have had without a win. Only with a stake. */
+  cashback?: number | undefined;
   /** The counters that it is charged to, besides its user's total. */
   counters: string[];
   refunds: Refund[];
+  forfeit?: Forfeit | undefined;
   verdict: Verdict;
   /** As granted, before refunds. */
   rewardAmount: number;
@@ -55,8 +64,10 @@ const DRAWS = ["none", "lost", "won"] as const;
 
 interface Rest extends Pick<Purchase, "rewardAmount" | "merchantId" | "tier" | "identifiers"> {
   stake?: number | undefined;
+  cashback?: number | undefined;
   counters?: string[] | undefined;
   refunds?: Refund[] | undefined;
+  forfeit?: Forfeit | undefined;
 }
 
 type Encoded = [
@@ -81,8 +92,10 @@ export function encodeRecord(record: RewardRecord): string {
     tier: purchase?.tier,
     identifiers: purchase?.identifiers,
     stake: stake > 0 ? stake : undefined,
+    cashback: record.cashback,
     counters: counters.length > 0 ? counters : undefined,
     refunds: refunds.length > 0 ? refunds : undefined,
+    forfeit: record.forfeit,
   };
   const { userId = "", amount = 0, purchasedAtMs = 0 } = purchase ?? {};
   const decision = [verdict, rewardAmount, DRAWS.indexOf(draw), repaid];
@@ -110,8 +123,10 @@ export function decodeRecord(transactionSn: string, text: string): RewardRecord 
     decidedAtMs,
     purchase: userId === "" ? undefined : purchase,
     stake: rest.stake ?? 0,
+    cashback: rest.cashback,
     counters: rest.counters ?? [],
     refunds: rest.refunds ?? [],
+    forfeit: rest.forfeit,
   };
 }
 
@@ -121,16 +136,6 @@ export function isInactive(verdict: Verdict): verdict is InactiveReason {
 
 export function outcomeOf({ verdict }: RewardRecord): Outcome {
   return isInactive(verdict) ? "inactive" : verdict;
-}
-
-/** How far ahead of a sidecar's clock a purchase may be dated. */
-export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
-
-/** No purchase dated after this can be the one in the record. */
-export function knownAtMs({ decidedAtMs, purchase }: RewardRecord): number {
-  // A tombstone has not seen its purchase, which a faster clock may have dated.
-  if (purchase === undefined) return decidedAtMs + MAX_CLOCK_SKEW_MS;
-  return Math.max(decidedAtMs, purchase.purchasedAtMs ?? 0);
 }
 
 const COMPARED = [

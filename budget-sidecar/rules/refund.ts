@@ -14,7 +14,10 @@ export function keptShare(value: number, record: RewardRecord): number {
 }
 
 export function takenBackOf(record: RewardRecord): number {
-  return record.refunds.reduce((sum, refund) => sum + refund.takenBack, 0);
+  return record.refunds.reduce(
+    (sum, refund) => sum + refund.takenBack,
+    record.forfeit?.takenBack ?? 0,
+  );
 }
 
 /** The reward, net of refunds. */
@@ -22,8 +25,21 @@ export function netOf(record: RewardRecord): number {
   return record.rewardAmount - takenBackOf(record);
 }
 
+/** What its user may keep of the reward, given its refunds and its forfeit. */
+export function dueOf(record: RewardRecord): number {
+  const { rewardAmount, stake, repaid, cashback = 0, forfeit } = record;
+  const prize =
+    forfeit === undefined ? Infinity : Math.max(cashback, stake - repaid - forfeit.stake);
+  return keptShare(Math.min(rewardAmount, prize), record);
+}
+
 export function isWhollyRefunded(record: RewardRecord): boolean {
   return keptShare(Number.MAX_SAFE_INTEGER, record) === 0;
+}
+
+/** A tombstone of partial refunds. Only its purchase can show whether anything was kept. */
+export function awaitsPurchase(record: RewardRecord): boolean {
+  return record.purchase === undefined && !isWhollyRefunded(record);
 }
 
 function tombstone(decidedAtMs: number): RewardRecord {
@@ -43,6 +59,6 @@ export function withRefund(
 
   const refund = { refundId, amount, takenBack: 0, atMs };
   const refunded = { ...record, refunds: [...record.refunds, refund] };
-  refund.takenBack = netOf(record) - keptShare(record.rewardAmount, refunded);
+  refund.takenBack = netOf(record) - dueOf(refunded);
   return refunded;
 }

@@ -48,6 +48,7 @@ export function siteConfig({ budget, maxPerSecond }: Tuning, prometheus: string)
         currency: "JPY",
         budget,
         cashback: "20%",
+        creditAfter: "0s",
         lottery: { oneIn: 40, max: 10_000 },
         maxUnbooked: 50_000,
       },

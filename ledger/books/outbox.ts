@@ -1,6 +1,7 @@
 // Books what Redis decided. SQL's record of a transaction is the one that counts: where Redis's
 // differs, the money follows SQL's and Redis is corrected.
 import {
+  awaitsPurchase,
   decodeRecord,
   encodeRecord,
   type OutboxEntry,
@@ -8,6 +9,7 @@ import {
 } from "../../budget-sidecar/redis/index.ts";
 import { chunksOf } from "../database/chunks.ts";
 import { type CampaignBook, remainingOf } from "./campaign-book.ts";
+import { bookForfeits } from "./forfeits.ts";
 import { REVERSAL, reversedAmong } from "./reversals.ts";
 import { RewardSheet } from "./reward-sheet.ts";
 
@@ -29,6 +31,10 @@ async function prepare(
   return { book, sheet, creditAfterMs, reversed: await reversedAmong(book.posting.trx, ids) };
 }
 
+function isAnswered(record: RewardRecord | undefined): boolean {
+  return record !== undefined && !awaitsPurchase(record);
+}
+
 function bookGrant(
   { book, sheet, creditAfterMs, reversed }: Booking,
   id: string,
@@ -36,7 +42,7 @@ function bookGrant(
 ): void {
   const record = decodeRecord(id, text);
   const known = sheet.get(id);
-  if (known !== undefined) {
+  if (isAnswered(known)) {
     // Somebody was told of this second reward, so its money is not handed out again.
     const more = { transaction_sn: id, detail: { cause: "decided_twice" } };
     book.move("stranded", "remaining", "stranded", record.rewardAmount, more);
@@ -44,9 +50,8 @@ function bookGrant(
     return;
   }
   sheet.add(id, record, { from: "remaining", creditAfterMs, text });
-  if (!reversed.has(id)) return;
-  sheet.refund(id, REVERSAL, book.posting.nowMs);
-  sheet.correct(id, record);
+  if (reversed.has(id)) sheet.refund(id, REVERSAL, book.posting.nowMs);
+  if (sheet.get(id) !== record) sheet.correct(id, record);
 }
 
 function differs(record: RewardRecord | undefined, text: string): boolean {
@@ -100,6 +105,7 @@ export async function bookEntries(
     book.setStatus(entry.paused, entry.closedAt);
   }
   await booking.sheet.save();
+  await bookForfeits(book, booking.sheet.usersWithRefundedDraws);
   await copyCounters(book, entries);
 
   const corrected = entries.findLast((entry) => entry.kind === "correction")?.corrected;
@@ -126,7 +132,7 @@ export async function bookStrays(
     for (const [id, text] of records) {
       const [known, record] = [sheet.get(id), decodeRecord(id, text)];
       const refund = record.refunds.at(-1);
-      if (kind === "grants" && !known && record.rewardAmount <= available()) {
+      if (kind === "grants" && !isAnswered(known) && record.rewardAmount <= available()) {
         sheet.add(id, record, { from, creditAfterMs });
         if (reversed.has(id)) sheet.refund(id, REVERSAL, posting.nowMs);
       }

@@ -3,7 +3,6 @@ import {
   counterChanges,
   decodeRecord,
   encodeRecord,
-  knownAtMs,
   netOf,
   outcomeOf,
   type RefundRequest,
@@ -68,10 +67,17 @@ export class RewardSheet {
     return this.#lines.get(id)?.record;
   }
 
-  /** Books an answer that has no refunds yet, in place of none or of a refusal. */
+  /** Users of whom a purchase with a draw has changed, and has a refund. */
+  get usersWithRefundedDraws(): string[] {
+    const records = [...this.#changed.values()].map((line) => line.record);
+    const refunded = records.filter(({ draw, refunds }) => draw !== "none" && refunds.length > 0);
+    return [...new Set(refunded.flatMap(({ purchase }) => purchase?.userId ?? []))];
+  }
+
+  /** Books an answer in place of none, a refusal or a tombstone, whose refunds then apply to it. */
   add(id: string, record: RewardRecord, { from, creditAfterMs, text, detail }: Grant): void {
     const { rewardAmount, purchase, decidedAtMs, draw } = record;
-    const isStored = this.#lines.get(id)?.isStored ?? false;
+    const { record: before, isStored = false } = this.#lines.get(id) ?? {};
     const creditDueMs = rewardAmount > 0 ? decidedAtMs + creditAfterMs : null;
     this.#put(id, { record, text, creditDueMs, isStored });
     this.#book.move("granted", from, "accrued", rewardAmount, {
@@ -79,6 +85,7 @@ export class RewardSheet {
       transaction_sn: id,
       detail: draw === "won" ? { ...detail, lottery_win: true } : detail,
     });
+    for (const refund of before?.refunds ?? []) this.refund(id, refund, refund.atMs);
     if (creditAfterMs === 0) this.credit(id);
   }
 
@@ -94,11 +101,15 @@ export class RewardSheet {
 
   /** Gives the reward taken back, which is 0 for a repeat. */
   refund(id: string, request: RefundRequest, atMs: number): number {
+    const record = withRefund(this.get(id), request, atMs);
+    return record === this.get(id) ? 0 : this.reduce(id, record, request.refundId);
+  }
+
+  /** Replaces a record with one that is worth no more, and gives the difference, which it takes back. */
+  reduce(id: string, record: RewardRecord, refundId: string): number {
     const { record: before, creditDueMs = null, isStored = false } = this.#lines.get(id) ?? {};
-    const record = withRefund(before, request, atMs);
-    if (record === before) return 0;
     this.#put(id, { record, text: undefined, creditDueMs, isStored });
-    const takenBack = record.refunds.at(-1)?.takenBack ?? 0;
+    const takenBack = netOf(before ?? record) - netOf(record);
     this.#book.move(
       "reversed",
       creditDueMs === null ? "wallet" : "accrued",
@@ -107,7 +118,7 @@ export class RewardSheet {
       {
         user_id: record.purchase?.userId,
         transaction_sn: id,
-        detail: { refund_id: request.refundId },
+        detail: { refund_id: refundId },
       },
     );
     return takenBack;
@@ -149,7 +160,7 @@ export class RewardSheet {
         user_id: record.purchase?.userId ?? "",
         outcome: outcomeOf(record),
         net: netOf(record),
-        known_at_ms: knownAtMs(record),
+        known_at_ms: Math.max(record.decidedAtMs, record.purchase?.purchasedAtMs ?? 0),
         credit_due_ms: creditDueMs,
         record: text ?? encodeRecord(record),
       });

@@ -1,5 +1,5 @@
 // The two ways out for stranded money.
-import type { Campaign } from "../../contracts/config/campaigns.ts";
+import { type Campaign, DEFAULT_HOLD_MS } from "../../contracts/config/campaigns.ts";
 import {
   isWhollyRefunded,
   offerFor,
@@ -61,9 +61,8 @@ export function payLostGrant(
     if (lost.rewardAmount > book.row.stranded) return "not_enough_stranded";
     if (lost.dryRun) return "paid";
 
-    const creditAfterMs = rules?.creditAfterMs ?? 0;
+    const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
     sheet.add(id, record, { from: "stranded", creditAfterMs, detail: { recovered_by: lost.by } });
-    for (const refund of refunds) sheet.refund(id, refund, refund.atMs);
     sheet.correct(id, known);
     await sheet.save();
     return "paid";

@@ -17,8 +17,26 @@ export interface Writing extends Posting {
   openCampaign(name: string, currency: string): Promise<CampaignBook>;
 }
 
-/** Runs `work` with the books locked, and commits all of it or nothing. */
-export function write<Result>(
+/** A lock's timeout, a deadlock, and TiDB's conflicts. Each leaves nothing committed. */
+const WORTH_RETRYING = [1205, 1213, 8002, 8022, 8028, 9007];
+const ATTEMPTS = 4;
+
+/** Runs `work` with the books locked, and commits all of it or nothing. `work` may run again. */
+export async function write<Result>(
+  store: Store,
+  work: (writing: Writing) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await writeOnce(store, work);
+    } catch (error) {
+      const { errno = 0 } = error as { errno?: number };
+      if (attempt === ATTEMPTS || !WORTH_RETRYING.includes(errno)) throw error;
+    }
+  }
+}
+
+function writeOnce<Result>(
   store: Store,
   work: (writing: Writing) => Promise<Result>,
 ): Promise<Result> {

@@ -5,7 +5,7 @@ import {
   type RedisLink,
   type SyncReport,
 } from "../../budget-sidecar/redis/index.ts";
-import type { Campaign } from "../../contracts/config/campaigns.ts";
+import { type Campaign, DEFAULT_HOLD_MS } from "../../contracts/config/campaigns.ts";
 import { invariant } from "../../contracts/errors.ts";
 import type { Logger } from "../../service/log.ts";
 import { readCampaign } from "../books/campaign-book.ts";
@@ -52,7 +52,7 @@ export class Exchange {
   }
 
   get creditAfterMs(): number {
-    return this.rules?.creditAfterMs ?? 0;
+    return this.rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
   }
 
   async booksId(): Promise<string> {

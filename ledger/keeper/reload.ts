@@ -45,7 +45,7 @@ export async function reload(
 
   const recent = await store.db
     .selectFrom("ledger_rewards")
-    .select(["transaction_sn", "record", "known_at_ms"])
+    .select(["transaction_sn", "record"])
     .where("campaign", "=", campaign)
     .orderBy("known_at_ms", "desc")
     .limit(RECENT_ANSWERS + 1)
@@ -56,7 +56,6 @@ export async function reload(
     if (!(await scripts.load(load, { counters: [], records }))) return;
   }
 
-  const newestMs = recent[0]?.known_at_ms ?? 0;
-  const horizonMs = recent[RECENT_ANSWERS]?.known_at_ms ?? 0;
-  await scripts.load(load, { counters: [], records: [], last: { newestMs, horizonMs } });
+  const hasForgotten = Number(recent.length > RECENT_ANSWERS);
+  await scripts.load(load, { counters: [], records: [], last: { hasForgotten } });
 }

@@ -25,20 +25,19 @@ export async function sendCorrections(
         .onRef("r.campaign", "=", "c.campaign")
         .onRef("r.transaction_sn", "=", "c.transaction_sn"),
     )
-    .select(["c.number", "c.transaction_sn", "c.counters", "r.record", "r.known_at_ms"])
+    .select(["c.number", "c.transaction_sn", "c.counters", "r.record"])
     .where("c.campaign", "=", row.name)
     .orderBy("c.number")
     .limit(AT_ONCE)
     .execute();
 
-  for (const { number, transaction_sn, counters, record, known_at_ms } of queued) {
+  for (const { number, transaction_sn, counters, record } of queued) {
     const isApplied = await scripts.correct({
       books,
       epoch: row.epoch,
       number,
       transactionSn: transaction_sn,
       record,
-      knownAtMs: known_at_ms,
       counters: JSON.parse(counters) as CounterChanges,
     });
     if (!isApplied) break;

@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { call, campaignAt, startBudget } from "../../test/support/budget.ts";
 import { tokens } from "../../test/support/fixtures.ts";
 import { creditDue } from "../books/credits.ts";
+import { write } from "../books/writing.ts";
 
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
 const yen = (accrued, credited) => ({ JPY: { accrued, credited } });
@@ -125,6 +126,16 @@ export function ledgerContract(settings: () => Promise<object>) {
     });
   });
 
+  it("runs a transaction again, from its start, after a write conflict", async () => {
+    const campaign = await open();
+    const conflicts = [Object.assign(new Error("Write conflict"), { errno: 9007 })];
+    await write(budget.books, async (writing) => {
+      (await writing.campaign(campaign.name)).move("stranded", "remaining", "stranded", 5);
+      if (conflicts.length > 0) throw conflicts.pop();
+    });
+    expect(await budget.books.totals(campaign.name)).toMatchObject({ stranded: 5 });
+  });
+
   it("answers for ids that Redis has forgotten", async () => {
     const campaign = await open({ retryWindow: "1s" });
     const dated = buy("dated", 1000, { purchasedAt: new Date().toISOString() });
@@ -136,6 +147,8 @@ export function ledgerContract(settings: () => Promise<object>) {
     expect(await campaign.reward(buy("old", 1000))).toEqual(granted(200));
     expect(await campaign.reward(dated)).toEqual(granted(200));
     expect(await campaign.reward(buy("old", 999))).toMatchObject({ code: "id_reused" });
+    const later = { ...dated, purchasedAt: new Date().toISOString() };
+    expect(await campaign.reward(later)).toMatchObject({ code: "id_reused", field: "purchasedAt" });
     expect(await campaign.recorded("old")).toEqual(granted(200));
     expect(await campaign.reward(buy("new", 500))).toEqual(granted(100));
     expect(await campaign.refund("old", { refundId: "r", amount: 500 })).toMatchObject({
@@ -144,16 +157,34 @@ export function ledgerContract(settings: () => Promise<object>) {
     expect(await campaign.status()).toMatchObject({ granted: 400 });
   });
 
-  it("credits once even when a caller passes off a forgotten id as a new purchase", async () => {
+  it("applies a partial refund that came first, even one that Redis has forgotten", async () => {
     const campaign = await open({ retryWindow: "1s" });
-    await campaign.reward(buy("t", 1000));
+    await campaign.refund("t", { refundId: "r", amount: 250 });
     const state = `campaign:state:{${campaign.name}}`;
-    await expect.poll(() => budget.redis.hget(state, "horizonMs")).not.toBe("0");
-    await campaign.reward(buy("t", 1500, { purchasedAt: new Date().toISOString() }));
+    await expect.poll(() => budget.redis.hget(state, "hasForgotten")).toBe("1");
+    expect(await campaign.reward(buy("t", 1000))).toEqual(granted(200));
     await budget.booked(campaign.name);
-    expect(await budget.wallet(userId)).toEqual(yen(0, 200));
-    expect(await campaign.recorded("t")).toEqual(granted(200));
-    expect(await campaign.status()).toMatchObject({ granted: 200, stranded: 300 });
+    expect(await budget.wallet(userId)).toEqual(yen(0, 150));
+  });
+
+  it("takes a win down to its cashback when the losers before it are returned", async () => {
+    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } };
+    const campaign = await open({ lottery, creditAfter: "7d" });
+    for (const id of "ab") await campaign.reward(buy(id, 1000));
+    expect(await campaign.reward(buy("win", 1000, { tier: "lucky" }))).toEqual(granted(1000));
+    for (const id of "ab") await campaign.refund(id, { refundId: "r" });
+    await budget.booked(campaign.name);
+
+    expect(await budget.wallet(userId)).toEqual(yen(200, 0));
+    expect(await campaign.status()).toMatchObject({ granted: 200 });
+    expect(await campaign.recorded("win")).toEqual(granted(1000));
+    const reversals = ofType(await budget.events(campaign.name), "RewardReversedEvent");
+    const ofWin = reversals.filter((event) => event.transaction_sn === "win");
+    expect(ofWin).toMatchObject([{ reward_amount: 800, refund_id: "surgegate:forfeit:1000" }]);
+    // The win made up for one loser, and the next purchase does for the other.
+    expect(await campaign.reward(buy("c", 1000, { tier: "lucky" }))).toEqual(granted(200));
+    expect(await campaign.reward(buy("d", 1000, { tier: "lucky" }))).toEqual(granted(1000));
+    expect(await campaign.refund("win", { refundId: "r" })).toMatchObject({ rewardAmount: 200 });
   });
 
   describe("stranded money", () => {

@@ -41,7 +41,7 @@ async function compareDetails(
   db: Database,
   scripts: LedgerScripts,
   campaign: string,
-  horizonMs: number,
+  hasForgotten: boolean,
 ): Promise<string[]> {
   const problems: string[] = [];
   for await (const page of counterPages(db, campaign)) {
@@ -61,12 +61,13 @@ async function compareDetails(
     .selectFrom("ledger_rewards")
     .select(["transaction_sn", "record"])
     .where("campaign", "=", campaign)
-    .where("known_at_ms", ">", horizonMs)
     .orderBy("known_at_ms", "desc")
     .limit(ANSWERS_COMPARED)
     .execute();
   const { records } = await scripts.inspect(recent.map((row) => row.transaction_sn));
-  const differing = recent.filter((row, i) => row.record !== records[i]).slice(0, SHOWN);
+  const differing = recent
+    .filter((row, i) => (records[i] === null ? !hasForgotten : row.record !== records[i]))
+    .slice(0, SHOWN);
   const ids = differing.map((row) => JSON.stringify(row.transaction_sn));
   return [
     ...problems.slice(0, SHOWN),
@@ -85,9 +86,9 @@ async function look(db: Database, scripts: LedgerScripts, campaign: string): Pro
 
   const unbooked = Number(state.seq) - row.seq;
   const details =
-    unbooked === 0 ? await compareDetails(db, scripts, campaign, Number(state.horizonMs)) : [];
+    unbooked === 0 ? await compareDetails(db, scripts, campaign, state.hasForgotten === "1") : [];
   const after = (await scripts.inspect()).state;
-  if (unbooked === 0 && after.mark === state.mark && after.horizonMs === state.horizonMs) {
+  if (unbooked === 0 && after.mark === state.mark && after.hasForgotten === state.hasForgotten) {
     return { problems: details, notes: [] };
   }
   const note =

@@ -6,13 +6,12 @@ local function recordOf(transactionSn)
 end
 
 local function rotate(state)
+  if redis.call("HLEN", olderAnswersKey) > 1 then state.hasForgotten = 1 end
   redis.call("UNLINK", olderAnswersKey)
   redis.call("RENAME", answersKey, olderAnswersKey)
   redis.call("HSET", answersKey, "", digits(state.epoch))
   state.generation = state.generation + 1
   state.rotatedAtMs, state.rotatedSeq = args.nowMs, state.seq
-  state.horizonMs = math.max(state.horizonMs, state.olderNewestMs)
-  state.olderNewestMs, state.newestMs = state.newestMs, 0
 end
 
 -- Adds each {name, change} to its counter, and gives the new values for `append`. Changes may

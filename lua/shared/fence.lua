@@ -8,17 +8,18 @@ local function masterInfo()
   return string.sub(info, last + 1, last + 40), info
 end
 
--- Promotion and restart change the replication id. Eviction and FLUSHALL do not.
+-- Promotion and restart change the replication id. Eviction, FLUSHALL and RESTORE do not.
 local function isIntact(state, replid)
   if state.fenced == 1 or state.replid ~= replid then return false end
   local epoch = digits(state.epoch)
-  return redis.call("HGET", answersKey, "") == epoch
+  return redis.call("OBJECT", "ENCODING", stateKey) == state.encoding
+    and redis.call("HGET", answersKey, "") == epoch
     and redis.call("HGET", olderAnswersKey, "") == epoch
     and redis.call("HGET", countersKey, "") == epoch
     and (state.seq == 0 or redis.call("EXISTS", outboxKey) == 1)
 end
 
--- Old keys restored into a running server look intact, except to a caller who has seen newer ones.
+-- A server whose memory was rolled back looks intact, except to a caller who has seen it further on.
 local function isBehind(state, seen)
   if seen.books ~= state.books then return false end
   return seen.epoch > state.epoch or (seen.epoch == state.epoch and seen.seq > state.seq)

@@ -7,7 +7,7 @@ local args = cjson.decode(ARGV[1])
 
 local FORMAT = 1
 local NEVER = -1
-local TEXT_FIELDS = { books = true, replid = true, mark = true, currency = true }
+local TEXT_FIELDS = { books = true, replid = true, mark = true, currency = true, encoding = true }
 
 -- Lua's own conversion keeps only 14 digits.
 local function digits(number)
@@ -36,12 +36,16 @@ local function newState(epoch)
   for _, key in ipairs({ answersKey, olderAnswersKey, countersKey }) do
     redis.call("HSET", key, "", digits(epoch))
   end
+  -- One long value makes Redis hold a hash as a table for good, while RESTORE packs a hash as small
+  -- as this one. So the encoding tells the state that was made here from a copy that was put back.
+  redis.call("HSET", stateKey, "format", string.rep(" ", 4096))
   stored = {}
   return {
     format = FORMAT,
     epoch = epoch,
     books = "", -- the id of the database that loaded it
     replid = "", -- the only replication id under which it may be spent
+    encoding = redis.call("OBJECT", "ENCODING", stateKey),
     fenced = 0, -- 1 once it is known to have lost writes
     shadow = 0,
     replicas = 0, -- online when the ledger last looked
@@ -68,9 +72,7 @@ local function newState(epoch)
     generation = 0, -- of the two hashes of answers
     rotatedAtMs = args.nowMs,
     rotatedSeq = 0,
-    newestMs = 0, -- the latest purchase or decision in each hash...
-    olderNewestMs = 0,
-    horizonMs = 0, -- ...and among the answers that only SQL still has
+    hasForgotten = 0, -- 1 once there are answers that only SQL has
   }
 end
 

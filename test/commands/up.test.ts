@@ -60,7 +60,7 @@ describe("surgegate up", () => {
     expect(await after.sidecar.get("/v1/campaigns/giveaway")).toMatchObject(books);
     await expect
       .poll(() => after.ledger.get("/v1/wallets/u1"))
-      .toMatchObject({ JPY: { credited: 1000 } });
+      .toMatchObject({ JPY: { accrued: 1000 } });
   });
 
   it("leaves no process behind when interrupted twice in the middle of its start", async () => {

@@ -80,6 +80,6 @@ it(
     await expect.poll(() => buy(second, "t3")).toMatchObject({ rewardAmount: 50_000 });
     await expect
       .poll(() => second.ledger.get("/v1/wallets/u1"))
-      .toMatchObject({ JPY: { credited: 250_000 } });
+      .toMatchObject({ JPY: { accrued: 250_000 } });
   },
 );

@@ -28,7 +28,14 @@ it("never answers racing and repeated requests past the budget, and books those 
     routes: saleRoutes,
     rooms: { sale: { campaign: "giveaway", onCampaignClosed: "end" } },
     campaigns: {
-      giveaway: { currency: "JPY", budget: BUDGET, cashback: "20%", lottery, maxPerUser: 12_000 },
+      giveaway: {
+        currency: "JPY",
+        budget: BUDGET,
+        cashback: "20%",
+        lottery,
+        maxPerUser: 12_000,
+        creditAfter: "0s",
+      },
     },
   });
   const sidecars = [stack.sidecar, await startSecondSidecar(stack)];

@@ -123,6 +123,7 @@ export async function startBudget(campaigns = {}, settings = {}) {
         currency: "JPY",
         budget: 1_000_000,
         cashback: "20%",
+        creditAfter: "0s",
         ...rules,
       });
       const campaign = campaignAt(budget.sidecar.url, name);

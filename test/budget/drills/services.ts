@@ -15,6 +15,7 @@ export const RULES = {
   currency: "JPY",
   budget: GRANTS * REWARD,
   cashback: "20%",
+  creditAfter: "0s",
   maxUnbooked: CEILING * REWARD,
 };
 

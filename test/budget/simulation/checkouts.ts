@@ -2,9 +2,10 @@
 const DEADLINE_MS = 250;
 const USERS = ["ann", "bo", "cy", "di", "ed"];
 
-/** What the payer can still claim: the best reward that they were told of, less their refunds' share. */
-export function owedFor({ purchase, answers, refunds }) {
-  const reward = Math.max(0, ...answers.map((answer) => answer.rewardAmount));
+/** What the payer can still claim: the best reward that they were told of, less forfeits and refunds. */
+export function owedFor({ purchase, answers, refunds, forfeit }) {
+  const told = Math.max(0, ...answers.map((answer) => answer.rewardAmount));
+  const reward = Math.min(told, forfeit?.leaves ?? Infinity);
   const refunded = refunds.reduce((sum, { request }) => sum + (request.amount ?? Infinity), 0);
   return Math.floor((reward * Math.max(0, purchase.amount - refunded)) / purchase.amount);
 }
@@ -44,7 +45,7 @@ export class Checkouts {
     world.note(() => `${transactionSn} is told ${JSON.stringify(answer)}`);
     if (answer.outcome === "conflict") return world.fail(`${transactionSn} conflicts with itself`);
     payment.answers.push(answer);
-    world.onAnswer(payment, answer);
+    await world.onAnswer(payment, answer);
     return answer;
   }
 
@@ -53,6 +54,7 @@ export class Checkouts {
     const amount = dice.chance(0.5) ? undefined : dice.between(1, payment.purchase.amount);
     const refund = { request: { refundId: `r${payment.refunds.length}`, amount }, answers: [] };
     payment.refunds.push(refund);
+    payment.mayBeOvertaken ||= payment.answers.length === 0;
     return this.sendRefund(payment, refund);
   }
 

@@ -10,6 +10,7 @@ export const PLANTS: Record<string, [sound: string, faulty: string]> = {
   "no-fence": ["state.replid ~= replid", "false"],
   "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
   "no-ask-for-old-ids": ['then return "ask" end', "then end"],
+  "live-strays": ["if state.fenced == 0 then return NONE end", ""],
   "clamped-counters": [
     "counters[#counters + 1] = digits(value)",
     "counters[#counters + 1] = digits(math.max(0, value))",
@@ -33,6 +34,13 @@ const COPY = `
 for i = 1, #KEYS, 2 do
   redis.call("DEL", KEYS[i + 1])
   redis.call("COPY", KEYS[i], KEYS[i + 1])
+end`;
+
+const RESTORE = `
+for i = 1, #KEYS, 2 do
+  local dump = redis.call("DUMP", KEYS[i])
+  redis.call("DEL", KEYS[i + 1])
+  if dump then redis.call("RESTORE", KEYS[i + 1], 0, dump) end
 end`;
 
 export async function startEngine({ plant, program }: { plant?: string; program?: Program } = {}) {
@@ -61,9 +69,10 @@ export async function startEngine({ plant, program }: { plant?: string; program?
       const [wrote, reply = null] = await redis.evalsha(sha, own.length, own, args, info);
       return { wrote: wrote === 1, reply };
     },
-    copy(keys, from, to) {
+    /** As they are in memory, or else by way of DUMP and RESTORE. */
+    copy(keys, from, to, { isDumped = false } = {}) {
       const pairs = keys.flatMap((key) => [from + key, to + key]);
-      return redis.eval(COPY, pairs.length, pairs);
+      return redis.eval(isDumped ? RESTORE : COPY, pairs.length, pairs);
     },
     async [Symbol.asyncDispose]() {
       redis.disconnect();

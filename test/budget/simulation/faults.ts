@@ -116,6 +116,11 @@ export const LOSSES = {
     const snapshot = await world.servers.snapshot(world.servers.elected);
     later(world, () => killMaster(world, (one) => world.servers.restore(one, snapshot)));
   },
+  "old keys will be restored into the running master": async (world) => {
+    const { servers } = world;
+    const snapshot = await servers.snapshot(servers.elected);
+    later(world, () => servers.restore(servers.elected, snapshot, { isDumped: true }));
+  },
   "the master is flushed": async ({ servers }) => {
     await servers.erase(servers.elected);
   },
@@ -124,13 +129,13 @@ export const LOSSES = {
   },
 };
 
-/** The replication id stays, so only a caller that has seen newer keys can tell. */
-export const RESTORES = {
-  "old keys will be restored into the running master": async (world) => {
+/** Nothing in the server shows it, so only a caller that has seen newer keys can tell. */
+export const ROLLBACKS = {
+  "the running master's memory will be rolled back": async (world) => {
     const { servers } = world;
     const snapshot = await servers.snapshot(servers.elected);
     later(world, async () => {
-      world.note(() => "old keys are restored");
+      world.note(() => "the memory is rolled back");
       world.allowedOverrun += await servers.headroomOf(snapshot);
       await servers.restore(servers.elected, snapshot);
     });

@@ -42,7 +42,7 @@ async function createWorld(engine, seed, onNote) {
     isolated: new Set(),
     weather: { ...plan.weather },
     budgets: [rules.budget],
-    /** Above 0 only after old keys were restored into a running server. */
+    /** Above 0 only after a running server's memory was rolled back. */
     allowedOverrun: 0,
     started: 0,
     stepsToCome: 0,
@@ -140,7 +140,7 @@ async function spendTheRest(world) {
   for (let count = 0; ; count++) {
     const answer = await checkouts.buy({ userId: `late${count}`, amount: 4000 });
     if (answer?.outcome !== "granted") return;
-    judgeSpending(world, world.rules.budget);
+    await judgeSpending(world, world.rules.budget);
   }
 }
 

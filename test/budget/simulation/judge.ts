@@ -1,5 +1,6 @@
 // The promises, checked against what callers were told. Each failure is reported through `fail`.
 import { isDeepStrictEqual } from "node:util";
+import { decodeRecord } from "../../../budget-sidecar/redis/index.ts";
 import { keysOf } from "../../../budget-sidecar/redis/scripts.ts";
 import { readCampaign } from "../../../ledger/books/campaign-book.ts";
 import { rewardsFor, totalsOf, walletOf } from "../../../ledger/books/queries.ts";
@@ -16,14 +17,30 @@ function demandEqual({ fail }, what, actual, expected) {
   fail(`${what}: ${JSON.stringify(actual)} should be ${JSON.stringify(expected)}`);
 }
 
-export function judgeSpending(world, budget = Math.max(...world.budgets)) {
+/** No answer tells of a forfeit, so it is read from the books. Its user must have returned something. */
+async function noteForfeits({ store, checkouts: { payments }, fail }) {
+  const rewards = store.db.selectFrom("ledger_rewards").select(["transaction_sn", "record"]);
+  for (const row of await rewards.where("record", "like", '%"forfeit"%').execute()) {
+    const { purchase, stake, repaid, forfeit } = decodeRecord(row.transaction_sn, row.record);
+    const own = payments.filter((one) => one.purchase.userId === purchase.userId);
+    const win = own.find((one) => one.purchase.transactionSn === row.transaction_sn);
+    if (!own.some((one) => one !== win && one.refunds.length > 0)) {
+      fail(`forfeited for nothing: ${row.transaction_sn}`);
+    }
+    const leaves = Math.max(Math.floor(purchase.amount / 5), stake - repaid - forfeit.stake);
+    win.forfeit = { ...forfeit, leaves };
+  }
+}
+
+export async function judgeSpending(world, budget = Math.max(...world.budgets)) {
+  await noteForfeits(world);
   const { owed } = world.checkouts;
   if (owed > budget + world.allowedOverrun) world.fail(`overspent: ${owed} promised of ${budget}`);
 }
 
 /** Runs at every final answer. */
-export function judgeAnswer(world, { purchase, answers, boughtAtMs }, answer) {
-  judgeSpending(world);
+export async function judgeAnswer(world, { purchase, answers, boughtAtMs }, answer) {
+  await judgeSpending(world);
   if (!world.plan.losesNothing) return;
   demandEqual(world, `an answer changed: ${purchase.transactionSn}`, answer, answers[0]);
   if (answer.outcome === "exhausted") world.closedAtMs ??= world.time.elapsedMs;
@@ -33,7 +50,9 @@ export function judgeAnswer(world, { purchase, answers, boughtAtMs }, answer) {
   }
 }
 
-async function bookedRewards({ store, checkouts }) {
+async function bookedRewards(world) {
+  const { store, checkouts } = world;
+  await noteForfeits(world);
   const ids = checkouts.payments.map(({ purchase }) => purchase.transactionSn);
   const rewards = await rewardsFor(store.db, ids);
   return new Map(rewards.map((reward) => [reward.transactionSn, reward]));
@@ -56,7 +75,7 @@ export async function judgeLosses(world) {
 }
 
 function judgePayment(world, payment, booked, events) {
-  const { purchase, answers, refunds } = payment;
+  const { purchase, answers, refunds, forfeit, mayBeOvertaken } = payment;
   const id = purchase.transactionSn;
   const { outcome, rewardAmount } = answers.at(-1);
   const inBooks = [booked?.outcome, booked?.rewardAmount];
@@ -68,7 +87,9 @@ function judgePayment(world, payment, booked, events) {
   demandEqual(world, `grant events: ${id}`, count("RewardGrantedEvent"), Math.sign(rewardAmount));
   if (count("RewardCreditedEvent") > 1) world.fail(`credited twice: ${id}`);
   if (!world.plan.losesNothing) return;
-  const takenBack = sum(refunds.map((refund) => refund.answers[0].rewardAmount));
+  // The ledger has the last word on a refund that came before its reward, or crossed a forfeit.
+  const told = refunds.map((refund) => refund.answers.at(mayBeOvertaken || forfeit ? -1 : 0));
+  const takenBack = sum(told.map((answer) => answer.rewardAmount)) + (forfeit?.takenBack ?? 0);
   demandEqual(world, `refunds as told: ${id}`, takenBack, booked?.takenBack);
 }
 

@@ -1,6 +1,6 @@
 // What a seed chooses: the deployment, the campaign, and which faults may strike.
 import { campaignSchema } from "../../../contracts/config/campaigns.ts";
-import { AROUND_REDIS, FAILOVERS, LOSSES, RESTORES } from "./faults.ts";
+import { AROUND_REDIS, FAILOVERS, LOSSES, ROLLBACKS } from "./faults.ts";
 import { OPERATIONS, RECONCILIATION } from "./operators.ts";
 
 /** The milder the kind of history, the more is demanded of it. */
@@ -8,9 +8,9 @@ const KINDS = {
   "sound Redis": { strandsNothing: true, losesNothing: true, faults: [AROUND_REDIS] },
   "full WAIT": { losesNothing: true, faults: [AROUND_REDIS, FAILOVERS, FAILOVERS] },
   "lost writes": { faults: [AROUND_REDIS, FAILOVERS, FAILOVERS, LOSSES, RECONCILIATION] },
-  "restored keys": { faults: [AROUND_REDIS, FAILOVERS, LOSSES, RESTORES, RECONCILIATION] },
+  "rolled back": { faults: [AROUND_REDIS, FAILOVERS, LOSSES, ROLLBACKS, RECONCILIATION] },
 };
-const WEIGHTS = { "sound Redis": 1, "full WAIT": 3, "lost writes": 5, "restored keys": 1 };
+const WEIGHTS = { "sound Redis": 1, "full WAIT": 3, "lost writes": 5, "rolled back": 1 };
 const WEIGHTED = Object.entries(WEIGHTS).flatMap(([kind, weight]) => Array(weight).fill(kind));
 
 export function planFor(dice) {
@@ -46,7 +46,7 @@ export function rulesFor(dice) {
     cashback: "20%",
     maxUnbooked: dice.pick([300, 800, 2000]),
     maxPerUser: dice.pick([undefined, 400, 1200]),
-    lottery: dice.pick([undefined, { oneIn: 6, max: 800 }]),
+    lottery: dice.pick([undefined, { oneIn: 4, max: 800 }]),
     creditAfter: dice.pick(["0s", "500ms"]),
     retryWindow: dice.pick(["1s", "15m"]),
   });

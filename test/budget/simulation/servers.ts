@@ -108,8 +108,8 @@ export class Servers {
     return Math.max(0, ceiling - spent);
   }
 
-  restore(server, snapshot) {
-    return this.#engine.copy(KEYS, snapshot, server.prefix);
+  restore(server, snapshot, how?) {
+    return this.#engine.copy(KEYS, snapshot, server.prefix, how);
   }
 
   /** Deletes the keys that `choose` returns. */
