@@ -32,6 +32,11 @@ export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Val
   };
 }
 
+/** A command's result: as JSON with `--json`, and otherwise in words. */
+export function print({ json }: { json?: boolean }, value: unknown, text: () => string): void {
+  console.log(json ? JSON.stringify(value) : text());
+}
+
 export const port = z.coerce.number().int().min(0).max(65_535);
 export const positive = z.coerce.number().positive();
 export const whole = z.coerce.number().int().nonnegative();

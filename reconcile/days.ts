@@ -1,4 +1,6 @@
 // Business days, as `YYYY-MM-DD`. Nothing here looks at the machine's time zone.
+import { wallClock } from "../contracts/config/wall-clock.ts";
+
 export type Day = string;
 
 const DAY_MS = 86_400_000;
@@ -41,8 +43,7 @@ export function offsetAt(instantMs: number, timeZone: string): string {
 
 /** What a zone's clocks show at an instant, as `YYYY-MM-DD HH:MM:SS`. */
 export function clockAt(instantMs: number, timeZone: string): string {
-  const aheadMs = -Date.parse(`1970-01-01T00:00${offsetAt(instantMs, timeZone)}`);
-  return new Date(instantMs + aheadMs).toISOString().slice(0, 19).replace("T", " ");
+  return wallClock(instantMs, timeZone).replace("T", " ");
 }
 
 export function dayAt(instantMs: number, timeZone: string): Day {

@@ -3,4 +3,5 @@ export { type Desk, openDesk } from "./desk/desk.ts";
 export { inspectFile } from "./read/inspect.ts";
 export { caseText, casesText, inspectionText, runsText, runText } from "./report/text.ts";
 export { reconcile } from "./run/reconcile.ts";
+export { rekeyLake } from "./run/rekey.ts";
 export { startReconcile } from "./service.ts";

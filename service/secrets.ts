@@ -4,6 +4,15 @@ import { MIN_SECRET_LENGTH } from "../contracts/tokens/keys.ts";
 
 export type SecretName = `SURGEGATE_${string}`;
 
+function longEnough(name: SecretName, key: string | undefined): string {
+  if (key !== undefined && key.length >= MIN_SECRET_LENGTH) return key;
+  throw new SurgegateError(
+    "bad_secret",
+    `set ${name} (or ${name}_FILE) to at least ${MIN_SECRET_LENGTH} random characters, ` +
+      'for example from "openssl rand -hex 32"',
+  );
+}
+
 /** Secrets by name. Each comes from the variable NAME, or from the file that NAME_FILE names. */
 export class Secrets {
   readonly #environment: NodeJS.ProcessEnv;
@@ -30,12 +39,12 @@ export class Secrets {
 
   /** A key of our own making, which must be there and too long to guess. */
   key(name: SecretName): string {
-    const secret = this.optional(name);
-    if (secret !== undefined && secret.length >= MIN_SECRET_LENGTH) return secret;
-    throw new SurgegateError(
-      "bad_secret",
-      `set ${name} (or ${name}_FILE) to at least ${MIN_SECRET_LENGTH} random characters, ` +
-        'for example from "openssl rand -hex 32"',
-    );
+    return longEnough(name, this.optional(name));
+  }
+
+  /** One such key, or during a rotation several, joined by commas. */
+  keys(name: SecretName): [string, ...string[]] {
+    const [first, ...others] = this.optional(name)?.split(/\s*,\s*/) ?? [];
+    return [longEnough(name, first), ...others.map((key) => longEnough(name, key))];
   }
 }

@@ -1,8 +1,9 @@
 // Payout files are written out of sight before a run commits, and renamed into view after it. So a
 // file appears only for a committed run, and only once, even if it was collected before a crash.
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import type { Run } from "../../contracts/messages/reconcile.ts";
 import type { Finding } from "../desk/casework.ts";
 import { dayAt, latest } from "../days.ts";
 import { flushToDisk } from "../durable.ts";
@@ -12,6 +13,7 @@ import { located, Unreadable } from "../read/refusal.ts";
 import { writeCsv, writeRowsCsv } from "../report/csv.ts";
 import type { Night, Workplace } from "../run/workplace.ts";
 import { type Account, readAccounts } from "./accounts.ts";
+import { notePayingRun } from "./last-payout.ts";
 import { dueToMerchants, type Payout, payoutOf } from "./payouts.ts";
 import { nextBankDay, transferFile } from "./transfer-file.ts";
 
@@ -20,6 +22,9 @@ export interface StagedPayouts {
   files: string[];
   findings: Finding[];
 }
+
+/** They hold bank accounts, and may appear in a shared folder. A collector can join the group. */
+const FILE_MODE = 0o640;
 
 const stagingIn = (place: Workplace): string => join(place.payoutFolder, ".staged");
 const staged = (place: Workplace, name: string): string => join(stagingIn(place), `${name}.tmp`);
@@ -113,13 +118,17 @@ export async function stagePayouts(night: Night): Promise<StagedPayouts> {
     await writeFile(stage(".zengin.txt"), transferFile(zengin, transferDay, reference, transfers));
   }
 
-  for (const name of files) await flushToDisk(staged(night, name));
+  for (const name of files) {
+    await chmod(staged(night, name), FILE_MODE);
+    await flushToDisk(staged(night, name));
+  }
   await flushToDisk(stagingIn(night));
   return { payouts, files, findings };
 }
 
-export async function publishPayouts(place: Workplace, files: readonly string[]): Promise<void> {
-  const waiting = files.filter((name) => existsSync(staged(place, name)));
+export async function publishPayouts(place: Workplace, { id, payout }: Run): Promise<void> {
+  const waiting = payout.files.filter((name) => existsSync(staged(place, name)));
+  if (waiting.length > 0) await notePayingRun(place, id);
   for (const name of waiting) await rename(staged(place, name), join(place.payoutFolder, name));
   if (waiting.length > 0) await flushToDisk(place.payoutFolder);
   await rm(stagingIn(place), { recursive: true, force: true });

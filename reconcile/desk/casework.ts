@@ -1,7 +1,7 @@
 // Cases as a run opens, follows and clears them.
 import type { CaseClass, Decision, TrailEntry } from "../../contracts/messages/reconcile.ts";
 import type { Day } from "../days.ts";
-import type { Ruling } from "../match/inputs.ts";
+import type { CaseDecision } from "../match/inputs.ts";
 import { addToTrail } from "./cases.ts";
 import type { DeskDatabase } from "./database.ts";
 
@@ -27,8 +27,8 @@ export interface Finding extends CaseKey {
   decisions: Decision[];
 }
 
-export function rulings(db: DeskDatabase): Ruling[] {
-  return db.all<Ruling>(`
+export function lastDecisions(db: DeskDatabase): CaseDecision[] {
+  return db.all<CaseDecision>(`
     SELECT kind AS subject, subject AS id, class, CAST(mark AS INTEGER) AS mark, decision,
       iif(kind = 'reward', 0, CAST(part AS INTEGER)) AS refund, part AS campaign, decided_amount AS amount
     FROM cases
@@ -83,9 +83,9 @@ export class Casework {
       this.#db.run(sql, mark, summary, amount, evidence, decisions, this.#run, known.id);
       return false;
     }
-    // The SQL has already left out the payments, deposits and rewards whose rulings hold.
-    const isRuledHere = finding.kind === "journal" || finding.kind === "other";
-    if (isRuledHere && known?.status === "resolved" && known.mark === mark) return false;
+    // The SQL has already left out the payments, deposits and rewards whose decisions hold.
+    const isDecidedHere = finding.kind === "journal" || finding.kind === "other";
+    if (isDecidedHere && known?.status === "resolved" && known.mark === mark) return false;
 
     const opened = {
       status: "open",

@@ -25,6 +25,10 @@ export interface StoredFile {
   statements: Statement[];
 }
 
+export function firstRun(db: DeskDatabase): RunRow | undefined {
+  return db.get("SELECT id, day, folder FROM runs ORDER BY id LIMIT 1");
+}
+
 export function lastRun(db: DeskDatabase): RunRow | undefined {
   return db.get("SELECT id, day, folder FROM runs ORDER BY id DESC LIMIT 1");
 }

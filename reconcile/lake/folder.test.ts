@@ -8,7 +8,7 @@ it("keeps files encrypted, once, and gives them back only untouched and with the
   using folder = scratchFolder();
   const [plain, back] = [join(folder.path, "plain"), join(folder.path, "back")];
   const stored = (name) => join(folder.path, "lake", `${name}.enc`);
-  const lake = new FolderLake(join(folder.path, "lake"), "one key");
+  const lake = new FolderLake(join(folder.path, "lake"), ["one key"]);
   const content = "customer-ann ".repeat(200_000);
   writeFileSync(plain, content);
 
@@ -17,7 +17,7 @@ it("keeps files encrypted, once, and gives them back only untouched and with the
   expect([await lake.get("a/b", back), await lake.get("a/c", back)]).toEqual([true, false]);
   expect(readFileSync(back, "utf8") === content).toBe(true);
 
-  await expect(new FolderLake(lake.location, "another").get("a/b", back)).rejects.toThrow(
+  await expect(new FolderLake(lake.location, ["another"]).get("a/b", back)).rejects.toThrow(
     "SURGEGATE_LAKE_KEY",
   );
   copyFileSync(stored("a/b"), stored("a/c"));

@@ -1,40 +1,9 @@
-// Where Parquet is kept. Every object is written once, and never changed.
-import { copyFile, mkdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { existsSync } from "node:fs";
-import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
-import type { Secrets } from "../../service/secrets.ts";
-import { FolderLake } from "./folder.ts";
-import type { Lake } from "./store.ts";
-
-export async function openLake(
-  { lake }: ReconcileConfig,
-  directory: string,
-  defaultFolder: string,
-  secrets: Secrets,
-): Promise<Lake> {
-  if (lake.s3 !== undefined) {
-    const { S3Lake } = await import("./s3.ts");
-    return new S3Lake(lake.s3);
-  }
-  const folder = lake.folder === undefined ? defaultFolder : resolve(directory, lake.folder);
-  return new FolderLake(folder, secrets.key("SURGEGATE_LAKE_KEY"));
-}
-
-/** For a dry run: reads the real lake, and keeps what it is given in a scratch folder. */
-export function withoutWriting(lake: Lake, scratch: string): Lake {
-  return {
-    location: lake.location,
-    put: async (name, file) => {
-      await mkdir(dirname(join(scratch, name)), { recursive: true });
-      await copyFile(file, join(scratch, name));
-      return true;
-    },
-    get: async (name, file) => {
-      if (!existsSync(join(scratch, name))) return lake.get(name, file);
-      await copyFile(join(scratch, name), file);
-      return true;
-    },
-    [Symbol.dispose]: () => lake[Symbol.dispose](),
-  };
+/** Where Parquet is kept. Every object is written once, and its content never changes. */
+export interface Lake extends Disposable {
+  /** For messages. */
+  readonly location: string;
+  /** Stores a local file, whole or not at all. False if the name is taken. */
+  put(name: string, file: string): Promise<boolean>;
+  /** Copies an object to a local file. False if there is none. */
+  get(name: string, file: string): Promise<boolean>;
 }

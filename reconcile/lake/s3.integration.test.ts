@@ -1,4 +1,9 @@
-import { HeadObjectCommand, ListObjectsV2Command, S3Client } from "@aws-sdk/client-s3";
+import {
+  HeadObjectCommand,
+  ListObjectsV2Command,
+  S3Client,
+  S3ServiceException,
+} from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { startS3 } from "../../lab/stack/s3.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
@@ -62,4 +67,15 @@ it("knows its own object when the reply to an upload was lost", async () => {
   expect(await lake.put("a", import.meta.filename)).toBe(true);
   expect(send.mock.calls.at(-1)[0]).toBeInstanceOf(HeadObjectCommand);
   send.mockRestore();
+});
+
+it("sends an upload again that the server timed out", async () => {
+  using lake = new S3Lake({ ...s3.settings, prefix: "stalled" });
+  const timedOut = new S3ServiceException({
+    name: "RequestTimeout",
+    $fault: "client",
+    $metadata: { httpStatusCode: 400 },
+  });
+  using _ = vi.spyOn(S3Client.prototype, "send").mockRejectedValueOnce(timedOut);
+  expect(await lake.put("a", import.meta.filename)).toBe(true);
 });

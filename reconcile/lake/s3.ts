@@ -1,7 +1,7 @@
 // A lake in S3, encrypted by the server. Credentials come from the AWS SDK's usual places.
 import { randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { createWriteStream } from "node:fs";
+import { open } from "node:fs/promises";
 import { posix } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -17,7 +17,7 @@ import {
 } from "@aws-sdk/client-s3";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import type { Lake } from "./store.ts";
+import type { Lake } from "./lake.ts";
 
 type S3Settings = NonNullable<ReconcileConfig["lake"]["s3"]>;
 
@@ -26,12 +26,22 @@ type Stored = { ServerSideEncryption?: string };
 const FORBIDDEN = 403;
 const CONFLICT = 409;
 const PRECONDITION_FAILED = 412;
+const TOO_MANY_REQUESTS = 429;
 const RETRY_WAITS_MS = [200, 1000, 5000];
 // Without the last, S3 answers 403 for an object that is not there.
 const PERMISSIONS = "it needs s3:GetObject, s3:PutObject and s3:ListBucket";
 
 function statusOf(error: unknown): number | undefined {
   return error instanceof S3ServiceException ? error.$metadata.httpStatusCode : undefined;
+}
+
+/** S3 answers a body that stalled with a 400, and two conditional writes at once with a 409. */
+function mayPass(error: unknown): boolean {
+  const status = statusOf(error);
+  if (status === undefined || status >= 500) return true;
+  return (
+    [CONFLICT, TOO_MANY_REQUESTS].includes(status) || (error as Error).name === "RequestTimeout"
+  );
 }
 
 export class S3Lake implements Lake {
@@ -70,11 +80,12 @@ export class S3Lake implements Lake {
 
   /** Undefined if the name is another's. `upload` marks our own, should a reply have been lost. */
   async #upload(name: string, file: string, upload: string): Promise<Stored | undefined> {
+    await using local = await open(file);
     const command = new PutObjectCommand({
       ...this.#object(name),
       ...this.#encryption(),
-      ContentLength: (await stat(file)).size,
-      Body: createReadStream(file, { highWaterMark: 1 << 20 }),
+      ContentLength: (await local.stat()).size,
+      Body: local.createReadStream({ highWaterMark: 1 << 20 }),
       IfNoneMatch: "*",
       Metadata: { upload },
     });
@@ -94,8 +105,7 @@ export class S3Lake implements Lake {
       try {
         return await this.#upload(name, file, upload);
       } catch (error) {
-        const status = statusOf(error);
-        if (status !== undefined && status < 500 && status !== CONFLICT) throw error;
+        if (!mayPass(error)) throw error;
         await sleep(waitMs);
       }
     }

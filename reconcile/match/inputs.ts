@@ -8,7 +8,7 @@ import type { Coverage } from "../read/coverage.ts";
 import type { Tables } from "./engine.ts";
 
 /** The last word of a person on a payment, deposit or reward. */
-export interface Ruling {
+export interface CaseDecision {
   subject: string;
   id: string;
   refund: number;
@@ -32,7 +32,7 @@ export interface Circumstances {
   campaigns: string[];
   coverage: (Coverage & { source: string })[];
   doubts: Doubt[];
-  rulings: Ruling[];
+  decisions: CaseDecision[];
   /** Journals that a person chose not to wait for. */
   waivers: { merchant: string; day: Day }[];
   /** Automatic reversals that earlier runs of this night have made. */
@@ -180,7 +180,7 @@ async function journals(duck: Duck, circumstances: Circumstances): Promise<strin
   return [await duck.save("journals", query)];
 }
 
-const RULING_COLUMNS = {
+const DECISION_COLUMNS = {
   subject: "VARCHAR",
   id: "VARCHAR",
   refund: "BIGINT",
@@ -198,6 +198,6 @@ export async function smallInputs(duck: Duck, circumstances: Circumstances): Pro
     methods: await methods(duck, circumstances),
     exports: await exports(duck, circumstances),
     journals: await journals(duck, circumstances),
-    decisions: await saved(duck, RULING_COLUMNS, circumstances.rulings),
+    decisions: await saved(duck, DECISION_COLUMNS, circumstances.decisions),
   };
 }

@@ -1,8 +1,7 @@
 // Gathers the SQL's inputs.
-import { SurgegateError } from "../../contracts/errors.ts";
 import { reversedFor } from "../act/ledger-actions.ts";
 import { addDays, type Day, earliest } from "../days.ts";
-import { isDismissed, rulings, waivers } from "../desk/casework.ts";
+import { isDismissed, lastDecisions, waivers } from "../desk/casework.ts";
 import { filesSince, lastRun } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
 import { smallInputs } from "../match/inputs.ts";
@@ -10,20 +9,9 @@ import { recall, type Recalled } from "../match/recall.ts";
 import { RewardLoader } from "../match/rewards.ts";
 import { fetchHistory } from "./archive.ts";
 import { refusalFinding } from "./file-findings.ts";
+import { checkFirstDay } from "./first-day.ts";
 import type { FreshFile, Ingested } from "./ingest.ts";
 import type { Night } from "./workplace.ts";
-
-/** Sales from before the first night may have been paid by whatever came before Surgegate. */
-function checkFirstDay({ db, day, config }: Night, fresh: FreshFile[]): void {
-  if (config.firstDay !== undefined || lastRun(db) !== undefined) return;
-  const exports = fresh.filter((file) => config.sources[file.source]?.side === "platform");
-  const oldest = earliest(exports.flatMap((file) => file.firstDay ?? [])) ?? day;
-  if (oldest >= day) return;
-  const message =
-    `this first run is for ${day}, but there are payments from ${oldest}, which may have been ` +
-    "paid out already. Set reconcile.firstDay to the first day that Surgegate is to pay for.";
-  throw new SurgegateError("bad_config", message);
-}
 
 /** Reaches further back whenever a settled sale has come back with only its later records. */
 async function recallWhole(night: Night, fresh: FreshFile[], since: Day): Promise<Recalled> {
@@ -72,7 +60,7 @@ export async function gatherInputs(night: Night, { fresh, refused }: Ingested): 
     campaigns: Object.keys(campaigns),
     coverage: files.map((file) => ({ source: file.source, ...file.coverage })),
     doubts: refused.filter((file) => !isDismissed(db, refusalFinding(night, file))),
-    rulings: rulings(db),
+    decisions: lastDecisions(db),
     waivers: waivers(db),
     reversed: reversedFor(db, day),
   });

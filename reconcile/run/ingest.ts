@@ -5,7 +5,7 @@ import { rm, stat } from "node:fs/promises";
 import type { Source, SourceOf } from "../../contracts/config/reconcile-sources.ts";
 import type { FileOutcome } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, daysFrom, earliest, latest, startOf } from "../days.ts";
-import { filesOf, type StoredFile } from "../desk/runs.ts";
+import { filesOf, firstRun, type StoredFile } from "../desk/runs.ts";
 import type { Doubt } from "../match/inputs.ts";
 import { checkControl, type Control, CONTROL_SUFFIX, readControl } from "../read/control-file.ts";
 import { extentOf } from "../read/coverage.ts";
@@ -81,11 +81,10 @@ class Ingestion {
    * up to now, so that no refund is unknown to a reversal.
    */
   async readQuery(source: string, settings: SourceOf<"sql">): Promise<void> {
-    const { db, day, duck, config, secrets, nowMs } = this.#night;
+    const { db, day, duck, config, secrets, nowMs, signal } = this.#night;
     const answered = latest(filesOf(db, source).flatMap((file) => file.coverage.days));
-    const firstRun = db.get<{ day: Day }>("SELECT day FROM runs ORDER BY id LIMIT 1")?.day;
-    const first =
-      earliest([day, answered === undefined ? (firstRun ?? day) : addDays(answered, 1)]) ?? day;
+    const unanswered = answered === undefined ? firstRun(db)?.day : addDays(answered, 1);
+    const first = earliest([day, unanswered ?? day]) ?? day;
     const endMs = startOf(addDays(day, 1), config.timeZone);
     const days = daysFrom(first, nowMs() >= endMs ? day : addDays(day, -1));
     const found = {
@@ -102,7 +101,7 @@ class Ingestion {
       this.#night.onProgress(`querying ${source}`);
       await dumpQuery(
         settings,
-        { url, fromMs, toMs, timeZone: settings.timeZone ?? config.timeZone },
+        { url, fromMs, toMs, timeZone: settings.timeZone ?? config.timeZone, signal },
         found.path,
       );
       await this.#read(
@@ -121,6 +120,7 @@ class Ingestion {
     try {
       await read();
     } catch (error) {
+      this.#night.signal?.throwIfAborted();
       const { name, day, merchant } = found;
       const cause = located(name, asUnreadable(error, found.path));
       this.result.refused.push({ source, name, day, merchant, cause });

@@ -90,7 +90,7 @@ export async function finishRun(place: Workplace, row: RunRow): Promise<Run> {
 
   onProgress("releasing payouts");
   await markCommitted(place, row);
-  await publishPayouts(place, committed.payout.files);
+  await publishPayouts(place, committed);
   onProgress("posting to the ledger");
   await carryOutActions(place, row.id);
 

@@ -5,6 +5,7 @@ import { expect, it } from "vitest";
 import { createLogger } from "../../service/log.ts";
 import { after, DAY, openOffice, sale } from "../testing/office.ts";
 import { reconcile } from "./reconcile.ts";
+import { rekeyLake } from "./rekey.ts";
 import { dueAt, Scheduler } from "./scheduler.ts";
 
 function officeWithSales(section = {}) {
@@ -79,6 +80,35 @@ it("refuses to run when the desk and the lake do not belong together", async () 
   await expect(office.run()).rejects.toThrow("lacks run 2 of the desk");
 });
 
+it("does not pay again from a data folder that was restored whole", async () => {
+  const office = officeWithSales({ payouts: { folder: "to-bank" } });
+  const backup = join(office.folder, "backup");
+  await office.run();
+  cpSync(office.dataDir, backup, { recursive: true });
+  await office.resolve("odd", "pay");
+  const [name] = (await office.run()).payout.files;
+  expect(statSync(join(office.folder, "to-bank", name)).mode & 0o777).toBe(0o640);
+  await expect(office.run(DAY, { dataDir: backup })).rejects.toThrow("run 2 has paid into");
+});
+
+it("moves the lake to a new key, after which the old one opens nothing", async () => {
+  const office = officeWithSales();
+  await office.run();
+  const [oldKey, newKey] = [office.environment.SURGEGATE_LAKE_KEY, "n".repeat(32)];
+  office.environment.SURGEGATE_LAKE_KEY = `${newKey},${oldKey}`;
+  await office.run();
+  const elsewhere = { ...office.options(), dataDir: join(office.folder, "mistyped") };
+  await expect(rekeyLake(elsewhere)).rejects.toThrow("check --data");
+  expect(await rekeyLake(office.options())).toBe(12);
+
+  office.environment.SURGEGATE_LAKE_KEY = oldKey;
+  await expect(office.run()).rejects.toThrow("cannot be decrypted");
+  office.environment.SURGEGATE_LAKE_KEY = newKey;
+  await office.resolve("odd", "pay");
+  await office.run();
+  expect(office.paid()).toEqual(["a 100", "odd 300"]);
+});
+
 it.each([
   ["2026-12-01T16:59:59Z", "02:00", "Asia/Tokyo", "2026-11-30", "2026-12-01T17:00:00.000Z"],
   ["2026-12-01T17:00:00Z", "02:00", "Asia/Tokyo", "2026-12-01", "2026-12-02T17:00:00.000Z"],
@@ -131,4 +161,18 @@ it("asks where to begin before it pays older sales, and where the ledger is", as
 
   office.input.campaigns = { giveaway: { currency: "JPY", budget: 1, cashback: "1%" } };
   await expect(office.run()).rejects.toThrow("the ledger's books are not in");
+});
+
+it("asks where to begin when older sales come after the first night", async () => {
+  const office = officeWithSales();
+  await office.run();
+  office.platform([sale("old", 1, { paidAt: after(-30) })]);
+  await expect(office.run()).rejects.toThrow("Set reconcile.firstDay");
+});
+
+it("lets only a person pay a backlog from an empty desk", async () => {
+  const office = officeWithSales({ firstDay: DAY });
+  await expect(office.run(after(1))).rejects.toThrow(`would pay for every day since ${DAY}`);
+  await office.run(after(1), { mayPayBacklog: true });
+  expect(office.paid()).toEqual(["a 100"]);
 });

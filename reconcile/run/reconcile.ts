@@ -1,6 +1,7 @@
 // Decides which days to judge, and judges them in order.
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/messages/reconcile.ts";
+import { checkNoLaterPayout } from "../act/last-payout.ts";
 import { addDays, type Day, dayAt, daysFrom } from "../days.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { lastNight, lastRun, unfinishedRun } from "../desk/runs.ts";
@@ -19,6 +20,7 @@ async function runThrough(place: Workplace, through: Day): Promise<Run[]> {
   const unfinished = unfinishedRun(place.db);
   const runs = unfinished === undefined ? [] : [await finishRun(place, unfinished)];
   await checkInStep(place);
+  await checkNoLaterPayout(place, lastRun(place.db)?.id ?? 0);
 
   const missed = missedNights(place.db, through);
   for (const day of missed.length > 0 ? missed : [lastRun(place.db)?.day ?? through]) {

@@ -5,21 +5,23 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { type Books, openBooks } from "../../ledger/index.ts";
+import { type Books, openBooks, sqliteFile } from "../../ledger/index.ts";
 import type { Secrets } from "../../service/secrets.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import type { Day } from "../days.ts";
 import { DeskDatabase } from "../desk/database.ts";
 import { type Home, homeIn, makeHome, takeLock } from "../desk/home.ts";
 import type { Duck } from "../duck.ts";
-import { openLake, withoutWriting } from "../lake/lake.ts";
-import type { Lake } from "../lake/store.ts";
+import { openLake, withoutWriting } from "../lake/open.ts";
+import type { Lake } from "../lake/lake.ts";
 
 export interface RunOptions {
   loaded: LoadedConfig;
   dataDir: string;
   secrets: Secrets;
   dryRun?: boolean;
+  /** A person started it, so a desk's first run may pay for earlier days too. */
+  mayPayBacklog?: boolean;
   /** In place of the folder in `dataDir`. Each run's reports go in a folder of their own in it. */
   reportsFolder?: string;
   nowMs?: () => number;
@@ -62,7 +64,7 @@ function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConf
 /** Reversals posted to new, empty books would never reach the platform. */
 function checkLedgerIsHere({ loaded: { config }, dataDir }: RunOptions): void {
   const hasLedger = Object.keys(config.campaigns).length > 0 && config.database === undefined;
-  if (!hasLedger || existsSync(join(dataDir, "ledger.sqlite"))) return;
+  if (!hasLedger || existsSync(sqliteFile(dataDir))) return;
   const message = `the ledger's books are not in ${dataDir}: give --data the ledger's folder, or set database.url`;
   throw new SurgegateError("no_ledger", message);
 }

@@ -59,3 +59,30 @@ it("queries the platform's payments, makes up a night that failed, and reverses 
     { transaction_sn: "18446744073709551615", user_id: "ボブ", amount: 200 },
   ]);
 });
+
+function officeAsking(query, url) {
+  const office = openOffice({ sources: { payments: { format: "sql", query } } });
+  office.environment.SURGEGATE_PAYMENTS_URL = url;
+  return office;
+}
+
+it("keeps the password of a malformed URL to itself", async () => {
+  const { files } = await officeAsking(
+    "SELECT :from, :to",
+    "mysql://me:hunter#2@127.0.0.1/db",
+  ).run();
+  expect(files[0].cause).toContain("as %23");
+  expect(JSON.stringify(files)).not.toContain("hunter");
+});
+
+it("stops in the middle of a slow query", async () => {
+  const office = officeAsking("SELECT SLEEP(3600), :from, :to", mysql.url);
+  const stopping = new AbortController();
+  const run = office.run(DAY, { signal: stopping.signal });
+  const connection = await createConnection({ uri: mysql.url });
+  const states = async () => (await connection.query("SHOW PROCESSLIST"))[0];
+  await expect.poll(states).toContainEqual(expect.objectContaining({ State: "User sleep" }));
+  await connection.end();
+  stopping.abort();
+  await expect(run).rejects.toThrow("aborted");
+});

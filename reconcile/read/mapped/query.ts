@@ -1,6 +1,7 @@
 // The platform's payments, straight from MySQL, TiDB or TiFlash.
 import { open } from "node:fs/promises";
-import { createConnection } from "mysql2";
+import { addAbortSignal } from "node:stream";
+import { type Connection, createConnection } from "mysql2";
 import type { SourceOf } from "../../../contracts/config/reconcile-sources.ts";
 import { messageOf } from "../../../contracts/errors.ts";
 import { clockAt, offsetAt } from "../../days.ts";
@@ -15,43 +16,78 @@ export interface QueryWindow {
   toMs: number;
   /** Of the database's DATETIME columns. */
   timeZone: string;
+  signal?: AbortSignal;
+}
+
+function connect(url: string): Connection {
+  try {
+    return createConnection({ uri: url, rowsAsArray: true, namedPlaceholders: true });
+  } catch {
+    // The error would quote the URL, password and all.
+    throw new Unreadable(
+      "SURGEGATE_PAYMENTS_URL is not mysql://user:password@host/database; write a # / ? or % in " +
+        "the password as %23 %2F %3F or %25",
+    );
+  }
+}
+
+/** TIMESTAMP columns are shown in the session's zone. */
+async function setTimeZone(
+  connection: Connection,
+  { fromMs, timeZone }: QueryWindow,
+): Promise<void> {
+  const set = (zone: string): Promise<unknown> =>
+    connection.promise().query("SET time_zone = ?", [zone]);
+  await set(offsetAt(fromMs, timeZone));
+  // A name follows summer time. TiDB knows them all, and MySQL only once its tables are loaded.
+  await set(timeZone).catch(() => {});
+}
+
+async function writeRows(
+  connection: Connection,
+  query: string,
+  window: QueryWindow,
+  target: string,
+): Promise<void> {
+  await using csv = await open(target, "wx");
+  await setTimeZone(connection, window);
+  // Never committed, so the query changes nothing. TiDB refuses READ ONLY.
+  await connection.promise().query("BEGIN");
+
+  const [from, to] = [window.fromMs, window.toMs].map((atMs) => clockAt(atMs, window.timeZone));
+  const rows = connection.query(
+    { sql: query, typeCast: (field) => field.string("utf8") },
+    { from, to },
+  );
+  let text = "";
+  rows.once("fields", (fields: { name: string }[]) => {
+    text = csvLine(fields.map((field) => field.name));
+  });
+  const stream = rows.stream();
+  connection.once("error", (error) => stream.destroy(error));
+  if (window.signal !== undefined) addAbortSignal(window.signal, stream);
+  for await (const row of stream as AsyncIterable<(string | null)[]>) {
+    text += csvLine(row.map((cell) => cell ?? ""));
+    if (text.length < FLUSH_CHARS) continue;
+    await csv.appendFile(text);
+    text = "";
+  }
+  await csv.appendFile(text);
 }
 
 /** Streams the query's rows into a CSV file, each value as the text that the server sent. */
 export async function dumpQuery(
   { query }: SourceOf<"sql">,
-  { url, fromMs, toMs, timeZone }: QueryWindow,
+  window: QueryWindow,
   target: string,
 ): Promise<void> {
-  const connection = createConnection({ uri: url, rowsAsArray: true, namedPlaceholders: true });
-  await using csv = await open(target, "wx");
+  // A query in progress gets the error too.
+  const connection = connect(window.url).on("error", () => {});
   try {
-    const session = connection.promise();
-    // TIMESTAMP columns are shown in the session's zone.
-    await session.query("SET time_zone = ?", [offsetAt(fromMs, timeZone)]);
-    await session.query("BEGIN");
-
-    const window = { from: clockAt(fromMs, timeZone), to: clockAt(toMs, timeZone) };
-    const rows = connection.query(
-      { sql: query, typeCast: (field) => field.string("utf8") },
-      window,
-    );
-    let text = "";
-    rows.once("fields", (fields: { name: string }[]) => {
-      text = csvLine(fields.map((field) => field.name));
-    });
-    const stream = rows.stream();
-    connection.once("error", (error) => stream.destroy(error));
-    for await (const row of stream as AsyncIterable<(string | null)[]>) {
-      text += csvLine(row.map((cell) => cell ?? ""));
-      if (text.length < FLUSH_CHARS) continue;
-      await csv.appendFile(text);
-      text = "";
-    }
-    await csv.appendFile(text);
+    await writeRows(connection, query, window, target);
   } catch (error) {
     throw new Unreadable(`the query failed: ${messageOf(error)}`);
   } finally {
-    connection.on("error", () => {}).destroy();
+    connection.destroy();
   }
 }

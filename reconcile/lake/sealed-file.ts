@@ -1,0 +1,56 @@
+// DuckDB cannot encrypt Parquet without a downloaded extension, so whole files are sealed:
+// "SGLAKE01", a 16-byte salt, the AES-256-GCM ciphertext, and its 16-byte tag.
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { createReadStream, createWriteStream } from "node:fs";
+import { open, rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+
+const MAGIC = Buffer.from("SGLAKE01");
+const SALT_BYTES = 16;
+const TAG_BYTES = 16;
+const HEAD_BYTES = MAGIC.length + SALT_BYTES;
+const IN_BLOCKS = { highWaterMark: 1 << 20 };
+
+export interface Seal {
+  secret: string;
+  /** Each file has a key of its own, bound to its name, so that none can stand in for another. */
+  name: string;
+}
+
+function keyAndNonce({ secret, name }: Seal, salt: Buffer): [Buffer, Buffer] {
+  const bytes = Buffer.from(hkdfSync("sha256", secret, salt, name, 44));
+  return [bytes.subarray(0, 32), bytes.subarray(32)];
+}
+
+export async function sealFile(plain: string, sealed: string, seal: Seal): Promise<void> {
+  const salt = randomBytes(SALT_BYTES);
+  const cipher = createCipheriv("aes-256-gcm", ...keyAndNonce(seal, salt));
+  async function* blocks(): AsyncGenerator<Buffer> {
+    yield Buffer.concat([MAGIC, salt]);
+    for await (const block of createReadStream(plain, IN_BLOCKS)) {
+      yield cipher.update(block as Buffer);
+    }
+    yield Buffer.concat([cipher.final(), cipher.getAuthTag()]);
+  }
+  await pipeline(blocks, createWriteStream(sealed, { mode: 0o600, flush: true }));
+}
+
+/** False, and nothing written, if this is not the file's seal or the file is damaged. */
+export async function unsealFile(sealed: string, plain: string, seal: Seal): Promise<boolean> {
+  await using handle = await open(sealed);
+  const tagAt = (await handle.stat()).size - TAG_BYTES;
+  if (tagAt <= HEAD_BYTES) return false;
+
+  const { buffer: salt } = await handle.read(Buffer.alloc(SALT_BYTES), { position: MAGIC.length });
+  const { buffer: tag } = await handle.read(Buffer.alloc(TAG_BYTES), { position: tagAt });
+  const decipher = createDecipheriv("aes-256-gcm", ...keyAndNonce(seal, salt)).setAuthTag(tag);
+  try {
+    const body = createReadStream(sealed, { ...IN_BLOCKS, start: HEAD_BYTES, end: tagAt - 1 });
+    await pipeline(body, decipher, createWriteStream(plain, { mode: 0o600 }));
+    return true;
+  } catch (error) {
+    await rm(plain, { force: true });
+    if ((error as NodeJS.ErrnoException).syscall !== undefined) throw error;
+    return false;
+  }
+}
