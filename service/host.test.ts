@@ -70,12 +70,13 @@ describe("a hosted service", () => {
     expect(Object.keys((await get("/openapi.json")).paths)).toEqual(["/echo"]);
   });
 
-  it("wants a token for its metrics once it is told where to listen", async () => {
+  it("wants a token for its metrics unless the caller is on this machine", async () => {
     const other = await host(secrets, { host: "127.0.0.2", port: 0 });
     const status = async (url, headers = {}) => (await fetch(url, { headers })).status;
     const viewer = { authorization: `Bearer ${tokens.viewer}` };
     for (const path of ["/metrics", "/openapi.json"]) {
       expect(await status(service.url + path)).toBe(200);
+      expect(await status(service.url + path, { "x-forwarded-for": "192.0.2.1" })).toBe(401);
       expect(await status(other.url + path)).toBe(401);
       expect(await status(other.url + path, viewer)).toBe(200);
     }
@@ -95,6 +96,11 @@ describe("a hosted service", () => {
     const error = await host({ SURGEGATE_TOKENS: "a:admin:hunter2" }).catch((thrown) => thrown);
     expect(error.message).toMatch(/^entry 1 of SURGEGATE_TOKENS/);
     expect(error.message).not.toContain("hunter2");
+  });
+
+  it("refuses a token that two callers share", async () => {
+    const SURGEGATE_TOKENS = `shop:checkout:${tokens.all},kei:finance:${tokens.all}`;
+    await expect(host({ SURGEGATE_TOKENS })).rejects.toThrow("has the same secret as kei");
   });
 
   it("says that its port is taken", async () => {

@@ -7,7 +7,8 @@ import type { Readiness } from "../contracts/messages/readiness.ts";
 import { type Api, createApi } from "./http/api.ts";
 import { Auth } from "./http/auth.ts";
 import { capBody } from "./http/body-cap.ts";
-import { type Address, isLoopback, listen } from "./http/listen.ts";
+import { type Address, listen } from "./http/listen.ts";
+import { isFromThisMachine, isLoopback } from "./http/loopback.ts";
 import { problem, Refusal } from "./http/problem.ts";
 import { createLogger, type Logger } from "./log.ts";
 import { Secrets } from "./secrets.ts";
@@ -64,14 +65,12 @@ function buildApp(service: Service, context: ServiceContext, options: HostOption
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
   app.get("/readyz", (c) => c.json(readiness()));
-  // Metrics show what is left of each budget, so another machine needs a token to read them.
-  if (!isLoopback(options.address ?? ANY_LOOPBACK_PORT)) {
-    app.on(
-      "GET",
-      ["/metrics", "/openapi.json"],
-      context.auth.allow("viewer", "operator", "finance"),
-    );
-  }
+  // Metrics show what is left of each budget, so only a caller on this machine needs no token.
+  const isShielded = isLoopback((options.address ?? ANY_LOOPBACK_PORT).host);
+  const asReader = context.auth.allow("viewer", "operator", "finance");
+  app.on("GET", ["/metrics", "/openapi.json"], (c, next) =>
+    isShielded && isFromThisMachine(c.req.raw) ? next() : asReader(c, next),
+  );
   app.get("/metrics", async (c) =>
     c.text(await context.metrics.metrics(), 200, { "content-type": context.metrics.contentType }),
   );

@@ -54,12 +54,22 @@ export class Auth {
 
   constructor(secrets: Secrets) {
     for (const { token, ...caller } of parseTokens(secrets.optional("SURGEGATE_TOKENS") ?? "")) {
-      this.#callers.set(digest(token), caller);
+      this.#add(token, caller);
     }
     if (secrets.optional("SURGEGATE_CONTROL_KEY") !== undefined) {
-      const controlKey = secrets.key("SURGEGATE_CONTROL_KEY");
-      this.#callers.set(digest(controlKey), { name: "surgegate", roles: ["control"] });
+      this.#add(secrets.key("SURGEGATE_CONTROL_KEY"), { name: "surgegate", roles: ["control"] });
     }
+  }
+
+  /** A shared token would give one caller the other's roles, and the log the wrong name. */
+  #add(token: string, caller: Caller): void {
+    const other = this.#callers.get(digest(token));
+    if (other !== undefined) {
+      const second = caller.roles.includes("control") ? "SURGEGATE_CONTROL_KEY" : caller.name;
+      const message = `${other.name} in SURGEGATE_TOKENS has the same secret as ${second}; give each its own`;
+      throw new SurgegateError("bad_secret", message);
+    }
+    this.#callers.set(digest(token), caller);
   }
 
   /** Lets in a bearer token with any of these roles, and sets `caller`. */

@@ -20,10 +20,6 @@ const DRAIN_MS = 5000;
 // Longer than a proxy's or client's own idle timeout, so that we never close under a new request.
 const KEEP_ALIVE_MS = 75_000;
 
-export function isLoopback({ host }: Address): boolean {
-  return ["127.0.0.1", "::1", "localhost"].includes(host);
-}
-
 export async function bind(server: Server, { host, port }: Address): Promise<number> {
   try {
     await once(server.listen({ port, host, backlog: 4096 }), "listening");
