@@ -23,13 +23,8 @@ export interface Installation {
   loaded: LoadedConfig;
   secrets: Secrets;
   dataDir: string;
-  /** A GET, or a POST of `body`, with the token in SURGEGATE_TOKEN. */
-  call: <Answer>(
-    service: ServiceName,
-    path: string,
-    schema: z.ZodType<Answer>,
-    body?: object,
-  ) => Promise<Answer>;
+  /** A GET, with the token in SURGEGATE_TOKEN. */
+  call: <Answer>(service: ServiceName, path: string, schema: z.ZodType<Answer>) => Promise<Answer>;
 }
 
 export function installationCommand(name: string, description: string): Command {
@@ -44,19 +39,14 @@ export async function openInstallation(options: InstallationOptions): Promise<In
   const loaded = await loadConfig({ config: options.config, overlay });
   const secrets = withKeptSecrets(options.data, process.env);
 
-  const call: Installation["call"] = async (service, path, schema, body) => {
+  const call: Installation["call"] = async (service, path, schema) => {
     const url = loaded.config[service]?.url;
     if (url === undefined) {
       const fix = `set ${service}.url, or give --data the folder of a running "surgegate up"`;
       throw new SurgegateError("no_address", `the ${service} has no address: ${fix}`);
     }
     const response = await fetch(url.replace(/\/$/, "") + path, {
-      method: body === undefined ? "GET" : "POST",
-      headers: {
-        authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}`,
-        "content-type": "application/json",
-      },
-      body: JSON.stringify(body),
+      headers: { authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}` },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch((error: Error) => {
       const why = messageOf(error.cause ?? error);

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
+import { packageFile } from "../service/package-file.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
 import { gamedayCommand } from "./commands/gameday.ts";
@@ -37,9 +39,14 @@ function throwInsteadOfExiting(command: Command): void {
   command.exitOverride().commands.forEach(throwInsteadOfExiting);
 }
 
-const program = new Command("surgegate").description(
-  "Keeps a payment platform alive through a viral promotion, and the promotion inside its budget.",
-);
+const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as {
+  version: string;
+};
+const program = new Command("surgegate")
+  .description(
+    "Keeps a payment platform alive through a viral promotion, and the promotion inside its budget.",
+  )
+  .version(version);
 for (const command of commands) program.addCommand(command);
 throwInsteadOfExiting(program);
 

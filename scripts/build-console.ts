@@ -1,9 +1,10 @@
 // Bundles the console's page into dist/console/, with the licences of what is inside.
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { CASE_CLASSES } from "../contracts/messages/reconcile.ts";
 import { packageFile } from "../service/package-file.ts";
+import { writeBuilt } from "./write-built.ts";
 
 const SOURCE = "admitter/console/browser";
 const FONT = "@fontsource-variable/inter";
@@ -13,12 +14,6 @@ const COPIES = {
   "icon.svg": `${SOURCE}/icon.svg`,
   "inter.woff2": `node_modules/${FONT}/files/inter-latin-wght-normal.woff2`,
 };
-
-async function write(name: string, contents: string | Uint8Array): Promise<void> {
-  const file = packageFile(`dist/console/${name}`);
-  await writeFile(`${file}.${process.pid}`, contents);
-  await rename(`${file}.${process.pid}`, file);
-}
 
 async function licenceOf(name: string): Promise<string> {
   return `${name}\n\n${await readFile(packageFile(`node_modules/${name}/LICENSE`), "utf8")}`;
@@ -38,9 +33,9 @@ const { outputFiles } = await build({
   target: ["chrome123", "safari17.5", "firefox128"],
 });
 
-await mkdir(packageFile("dist/console"), { recursive: true });
-for (const { path, contents } of outputFiles) await write(basename(path), contents);
+for (const { path, contents } of outputFiles)
+  await writeBuilt(`console/${basename(path)}`, contents);
 for (const [name, from] of Object.entries(COPIES)) {
-  await write(name, await readFile(packageFile(from)));
+  await writeBuilt(`console/${name}`, await readFile(packageFile(from)));
 }
-await write("licences.txt", (await Promise.all(BUNDLED.map(licenceOf))).join("\n\n"));
+await writeBuilt("console/licences.txt", (await Promise.all(BUNDLED.map(licenceOf))).join("\n\n"));

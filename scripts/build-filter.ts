@@ -1,11 +1,5 @@
 // Compiles envoy-filter/assembly/ to dist/filter.wasm.
-import { mkdir, rename, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import { compileFilter } from "../envoy-filter/compile.ts";
-import { packageFile } from "../service/package-file.ts";
+import { writeBuilt } from "./write-built.ts";
 
-const target = packageFile("dist/filter.wasm");
-const draft = `${target}.${process.pid}`;
-await mkdir(dirname(target), { recursive: true });
-await writeFile(draft, await compileFilter("envoy-filter/assembly/index.ts"));
-await rename(draft, target);
+await writeBuilt("filter.wasm", await compileFilter("envoy-filter/assembly/index.ts"));

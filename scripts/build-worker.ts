@@ -1,7 +1,7 @@
 // Bundles the Worker, with the waiting page's script and styles inside, into dist/worker.js.
-import { mkdir, rename, writeFile } from "node:fs/promises";
 import { build, type BuildOptions } from "esbuild";
 import { packageFile } from "../service/package-file.ts";
+import { writeBuilt } from "./write-built.ts";
 
 async function bundle(entry: string, options: BuildOptions): Promise<string> {
   const { outputFiles = [] } = await build({
@@ -28,7 +28,4 @@ const worker = await bundle("edge-worker/worker.ts", {
   define: { PAGE_SCRIPT: JSON.stringify(script), PAGE_STYLES: JSON.stringify(styles) },
 });
 
-const file = packageFile("dist/worker.js");
-await mkdir(packageFile("dist"), { recursive: true });
-await writeFile(`${file}.${process.pid}`, `${worker}\n`);
-await rename(`${file}.${process.pid}`, file);
+await writeBuilt("worker.js", `${worker}\n`);

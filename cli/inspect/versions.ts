@@ -9,6 +9,7 @@ export interface TierVersion {
   action: string | null;
 }
 
+const NO_ANSWER = "it does not answer: see surgegate doctor";
 const REDEPLOY_WORKER = "redeploy: run surgegate render, then wrangler deploy";
 const REDEPLOY_ENVOY = "redeploy: run surgegate render, then give Envoy the new config";
 
@@ -19,19 +20,13 @@ function serviceAction({ value, failure }: ServiceReading, wanted: string): stri
   return value.needsRestart.length > 0 ? `restart, for ${value.needsRestart.join(" and ")}` : null;
 }
 
+function deployed(tier: string, inForce: string | null, wanted: string, fix: string): TierVersion {
+  if (inForce === null) return { tier, inForce, wanted, action: NO_ANSWER };
+  return { tier, inForce, wanted, action: inForce === wanted ? null : fix };
+}
+
 /** The config in force in each tier, against the file. */
 export function tierVersions({ wanted, services, admitter }: Survey): TierVersion[] {
-  const deployed = (
-    tier: string,
-    inForce: string | null,
-    version: string,
-    fix: string,
-  ): TierVersion => ({
-    tier,
-    inForce,
-    wanted: version,
-    action: inForce === version ? null : fix,
-  });
   const { rooms = [], fleet = [] } = admitter?.value ?? {};
   return [
     ...services.map((service) => ({
