@@ -10,6 +10,20 @@ describe("classifying a request", () => {
     expect(classify(host, target)).toEqual(expected);
   });
 
+  it.each([
+    ["/pay/*", "core"],
+    ["/PAY/*", "browse"],
+    ["/pay/", "browse"],
+    ["/pay/x/y/*", "browse"],
+  ])("takes a path that is too long to read, under a core %s, for %s", (path, expected) => {
+    const routes = [
+      { path, class: "core" },
+      { path: "/*", class: "browse", room: "sale" },
+    ];
+    const target = `/pay/x/${"%20".repeat(3000)}`;
+    expect(createClassifier(routes)("shop.example", target).class).toBe(expected);
+  });
+
   it("gates whatever a URL parser takes for a gated path", async () => {
     const pieces = ["/", "/", "\\", "..", ".", "%2e", "sale", "pay", "x", ";a", "#", "%2f"];
     const targets = fc.array(fc.constantFrom(...pieces)).map((parts) => `/${parts.join("")}`);

@@ -1,5 +1,6 @@
 import type { Route } from "../config/routes.ts";
 import { readingsOf, toAscii } from "./readings.ts";
+import { stemOf } from "./stem.ts";
 
 export type Classification =
   /** Every reading is a core route. */
@@ -8,7 +9,7 @@ export type Classification =
   | { class: "open" }
   /** `checkout` only when no reading is `browse`. There is no room under `requirePass: false`. */
   | { class: "checkout" | "browse"; room: string | undefined }
-  /** Readings lead to different rooms, or there are too many to try. It is refused. */
+  /** Readings may lead to different rooms. It is refused. */
   | { class: "ambiguous" };
 
 type Fold = (path: string) => string;
@@ -38,6 +39,22 @@ export function hostMatches(pattern: string | undefined, host: string): boolean 
   return pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern;
 }
 
+/** Every route that may be the first match of some path that starts with `stem`. */
+function matchesBelow(stem: string, routes: readonly Route[]): (Route | undefined)[] {
+  const lowerStem = stem.toLowerCase();
+  const matches: Route[] = [];
+  for (const route of routes) {
+    const isPrefix = route.path.endsWith("/*");
+    const below = toAscii(route.path).replace(/(?:\/\*?)?$/, "/");
+    if (isPrefix && stem.startsWith(below)) return [...matches, route];
+    const lower = below.toLowerCase();
+    if (lower.startsWith(lowerStem) || (isPrefix && lowerStem.startsWith(lower))) {
+      matches.push(route);
+    }
+  }
+  return [...matches, undefined];
+}
+
 function combine(matches: readonly (Route | undefined)[]): Classification {
   const gated = matches.filter((route) => route !== undefined && route.class !== "core");
   const [first] = gated;
@@ -59,14 +76,13 @@ export function createClassifier(
     fold,
     rules: routes.map((route) => ({ route, matches: pathMatcher(route.path, fold) })),
   }));
-  const gatedRoutes = routes.filter((route) => route.class !== "core");
 
   return (authority, target) => {
     const host = authority.toLowerCase().replace(/\.?(?::\d*)?$/, "");
     const readings = readingsOf(target);
     if (readings === undefined) {
-      const hostIsGated = gatedRoutes.some((route) => hostMatches(route.host, host));
-      return { class: hostIsGated ? "ambiguous" : "open" };
+      const onHost = routes.filter((route) => hostMatches(route.host, host));
+      return combine(matchesBelow(stemOf(target), onHost));
     }
     const matches: (Route | undefined)[] = [];
     for (const reading of readings) {

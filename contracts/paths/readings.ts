@@ -1,7 +1,7 @@
 // Proxies and backends disagree on what a path means. Each step below is one thing that some of
 // them do, and a chain of them may do any of these in any order, so we try every combination.
 
-/** A path with more readings than this, or longer than this and not plain, is refused. */
+/** Past either limit, a path is judged by its stem: see stem.ts. */
 const MAX_READINGS = 128;
 const MAX_UNPLAIN_PATH_LENGTH = 8192;
 
@@ -49,6 +49,11 @@ export function toAscii(path: string): string {
     .replace(/%[89a-f][0-9a-f]/gi, (escape) => escape.toUpperCase());
 }
 
+export function pathOf(target: string): string {
+  const [sent = ""] = target.split("?", 1);
+  return sent.startsWith("/") ? sent : `/${sent}`;
+}
+
 /**
  * Every path that a request target may be taken for, or `undefined` when there are too many.
  * Letter case and trailing slashes are left to the matching.
@@ -56,8 +61,7 @@ export function toAscii(path: string): string {
  * @example readingsOf("/pay/../sale?x") // ["/pay/../sale", "/sale"]
  */
 export function readingsOf(target: string): string[] | undefined {
-  const [sent = ""] = target.split("?", 1);
-  const path = sent.startsWith("/") ? sent : `/${sent}`;
+  const path = pathOf(target);
   if (PLAIN.test(path)) return [path];
 
   const first = toAscii(path);

@@ -22,6 +22,9 @@ function vectors(expected: Classification, targets: string[], host = "shop.examp
   return targets.map((target) => ({ host, target, expected }));
 }
 
+/** Each decoding gives one more reading, so there are too many to try. */
+const ENDLESS = `%${"25".repeat(200)}`;
+
 export const pathVectors: PathVector[] = [
   ...vectors({ class: "core" }, [
     "/pay",
@@ -88,5 +91,8 @@ export const pathVectors: PathVector[] = [
   ...vectors({ class: "browse", room: "vip" }, ["/", "/about"], "A.Drops.Example.:8443"),
   ...vectors({ class: "core" }, ["/pay/charge"], "a.drops.example"),
   ...vectors({ class: "open" }, ["/about"], "drops.example"),
-  ...vectors({ class: "ambiguous" }, ["/sale/..%2fvip/x", `/about/%${"25".repeat(200)}`]),
+  ...vectors({ class: "ambiguous" }, ["/sale/..%2fvip/x", `/pay/.${ENDLESS}2e/x`]),
+  ...vectors({ class: "core" }, [`/pay/a..b/${ENDLESS}`, `/sale/assets/${ENDLESS}`]),
+  ...vectors({ class: "open" }, [`/about/${ENDLESS}`]),
+  ...vectors({ class: "browse", room: "sale" }, [`/Sale/${ENDLESS}`]),
 ];

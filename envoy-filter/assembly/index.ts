@@ -61,6 +61,11 @@ export function proxy_on_request_body(id: u32, _size: u32, isLast: bool): u32 {
   return CONTINUE;
 }
 
+/** Where there are trailers, no piece of the body is marked as the last. */
+export function proxy_on_request_trailers(id: u32, _trailers: u32): u32 {
+  return proxy_on_request_body(id, 0, true);
+}
+
 /** A request has ended. As an access logger, the module is called with the plugin's own id. */
 export function proxy_on_log(id: u32): void {
   if (streams.has(id)) {

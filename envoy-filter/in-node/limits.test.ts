@@ -82,6 +82,12 @@ describe("the shared bucket", () => {
     expect(offer(shedding(2000), { perSecond: 1960, seconds: 5 })).toBe(1960 * 5);
   });
 
+  it("is not filled anew when the host's version counter reaches its top", () => {
+    const envoy = shedding(10);
+    envoy.writes = 0xffffffff - 5;
+    expect(drain(envoy, CHECKOUT)).toBe(10);
+  });
+
   it("gives the last token to one of two workers that race for it", () => {
     const envoy = shedding(1);
     const statuses = [];

@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { readingsOf } from "../../contracts/paths/readings.ts";
+import { stemOf } from "../../contracts/paths/stem.ts";
 import { compileFilter } from "../compile.ts";
 import { bytes, damaged, joined, targets } from "../testing/inputs.ts";
 
@@ -126,6 +127,17 @@ describe("the readings of a path", () => {
         expect(call("readings", Buffer.from(target).toString("latin1"))).toBe(expected);
       },
     );
+    await fc.assert(property, RUNS);
+  });
+
+  it("all start with the path's stem, which is the edge's", async () => {
+    const pieces = String.raw`/ / . . % %2 %25 %32 e %65 %2e %2f %20 %00 \ ; # %3b é %e3 x`;
+    const tails = joined(pieces.split(" "), 9).map((tail) => `/pay/x${tail}`);
+    const property = fc.property(fc.oneof(targets, tails), (target) => {
+      const stem = stemOf(target);
+      expect(call("stem", Buffer.from(target).toString("latin1"))).toBe(stem);
+      expect(readingsOf(target)?.find((reading) => !reading.startsWith(stem))).toBeUndefined();
+    });
     await fc.assert(property, RUNS);
   });
 });

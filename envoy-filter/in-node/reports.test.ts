@@ -63,6 +63,12 @@ describe("reports", () => {
     expect(sampled(envoy.totals())).toEqual([30, 500, 700].map(bucketOf));
   });
 
+  it("count an upload that ends in trailers as forwarded while the backend keeps it", () => {
+    const envoy = new MockEnvoy();
+    envoy.open("/about", {}, { hasBody: true }).sendTrailers();
+    expect(envoy.totals().forwarded.core).toBe(1);
+  });
+
   it("count demand by the age of the pass, shed or not", () => {
     const envoy = new MockEnvoy({ limits: { requestsPerSecond: 1 } });
     const aged = (seconds) => withPass(mintPass({ iat: envoy.wallClockMs / 1000 - seconds }));

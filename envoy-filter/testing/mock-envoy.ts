@@ -61,11 +61,12 @@ export class MockEnvoy {
     vm.exports.proxy_on_context_create(id, this.#plugins.at(-1));
     vm.exports.proxy_on_request_headers(id, 0, hasBody ? 0 : 1);
     const finishUpload = () => vm.exports.proxy_on_request_body(id, 1, 1);
+    const sendTrailers = () => vm.exports.proxy_on_request_trailers(id, 1);
     const end = (response = {}, durations = {}) => {
       vm.current = { responseHeaders: Object.entries(response), durations };
       vm.exports.proxy_on_log(id);
     };
-    return { reply: vm.current.reply, finishUpload, end };
+    return { reply: vm.current.reply, finishUpload, sendTrailers, end };
   }
 
   send(path, headers, options) {

@@ -99,8 +99,10 @@ export class Vm {
         envoy.beforeWrite?.();
         const name = this.#text(key, keySize);
         const entry = shared.get(name);
-        if (entry !== undefined && version !== 0 && version !== entry.version) return CAS_MISMATCH;
-        shared.set(name, { value: this.#text(value, size), version: ++envoy.writes });
+        const isStale = entry !== undefined && version !== 0 && version >>> 0 !== entry.version;
+        if (isStale) return CAS_MISMATCH;
+        const next = (envoy.writes++ % 0xffffffff) + 1;
+        shared.set(name, { value: this.#text(value, size), version: next });
         return OK;
       },
       proxy_send_local_response: (status, _details, _size, body, bodySize, head, headSize) => {

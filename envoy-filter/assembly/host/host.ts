@@ -23,8 +23,10 @@ const ERROR_LEVEL: u32 = 4;
 const MONOTONIC_CLOCK: u32 = 1;
 const NOT_GRPC = -1;
 
-/** The host ignores the version of a key that is missing, so this one creates and never replaces. */
-export const VERSION_OF_NOTHING: u32 = 0xffffffff;
+/** The version of a shared value that is missing. The host gives it to no other. */
+export const MISSING_VERSION: u32 = 0;
+/** A write with version 0 would replace anything. For a missing key, the host ignores this one. */
+const CREATE_ONLY: u32 = 0xffffffff;
 
 // Where the host writes its results.
 const dataOut = memory.data(8, 8);
@@ -122,7 +124,7 @@ export function readShared(key: ArrayBuffer, values: StaticArray<f64>): u32 {
   );
   if (status !== OK || load<usize>(sizeOut) !== size) {
     values.fill(0);
-    return status === OK ? load<u32>(versionOut) : VERSION_OF_NOTHING;
+    return status === OK ? load<u32>(versionOut) : MISSING_VERSION;
   }
   memory.copy(changetype<usize>(values), load<usize>(dataOut), size);
   return load<u32>(versionOut);
@@ -132,7 +134,8 @@ export function readShared(key: ArrayBuffer, values: StaticArray<f64>): u32 {
 export function writeShared(key: ArrayBuffer, values: StaticArray<f64>, version: u32): bool {
   const data = changetype<usize>(values);
   const size = values.length * 8;
-  return abi.proxy_set_shared_data(addressOf(key), key.byteLength, data, size, version) === OK;
+  const expected = version === MISSING_VERSION ? CREATE_ONLY : version;
+  return abi.proxy_set_shared_data(addressOf(key), key.byteLength, data, size, expected) === OK;
 }
 
 /** Answers the current request. `details` shows in Envoy's access log. */

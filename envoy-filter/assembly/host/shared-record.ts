@@ -1,5 +1,5 @@
 import { bytesOf } from "../text/bytes";
-import { readShared, VERSION_OF_NOTHING, writeShared } from "./host";
+import { MISSING_VERSION, readShared, writeShared } from "./host";
 
 /** How often a read, change and write is tried while other workers keep getting in first. */
 export const MAX_ATTEMPTS = 64;
@@ -11,7 +11,7 @@ const LAYOUT_VERSION = 1;
 export class SharedRecord {
   private readonly key: ArrayBuffer;
   private readonly values: StaticArray<f64>;
-  private version: u32 = VERSION_OF_NOTHING;
+  private version: u32 = MISSING_VERSION;
 
   constructor(scope: string, name: string, fields: i32) {
     // The last two bytes are the row. Envoy copies a key of up to 22 bytes without allocating.
@@ -23,7 +23,7 @@ export class SharedRecord {
   read(row: u16 = 0): bool {
     store<u16>(changetype<usize>(this.key) + this.key.byteLength - 2, row);
     this.version = readShared(this.key, this.values);
-    return this.version !== VERSION_OF_NOTHING;
+    return this.version !== MISSING_VERSION;
   }
 
   /** False when another VM has written since the last `read`. */

@@ -1,9 +1,11 @@
 // Mirrors contracts/paths/classify.ts: if any reading of a request is gated, it is gated.
 import { Request } from "../host/messages";
 import { Room } from "../settings/room";
+import { toLowerCase } from "../text/ascii";
 import { HostReader } from "./hosts";
 import { readingsOf } from "./readings";
 import { fold, FOLDS, isFoldable, Route, RouteClass } from "./route";
+import { stemOf } from "./stem";
 import { WorkBudget } from "./work-budget";
 
 export class Classification {
@@ -50,7 +52,8 @@ export class Classifier {
     const hosts = this.hostReader.readingsOf(request);
     const paths = readingsOf(request.target, this.budget);
     if (paths.length === 0) {
-      result.routeClass = this.gatesAny(hosts) ? RouteClass.Ambiguous : RouteClass.Open;
+      const stem = stemOf(request.target);
+      for (let h = 0; h < hosts.length; h++) this.addMatchesBelow(hosts[h], stem);
     }
     for (let i = 0; i < paths.length; i++) {
       const folds = this.hasFoldableRoute || isFoldable(paths[i]) ? FOLDS : 1;
@@ -70,12 +73,15 @@ export class Classifier {
     return null;
   }
 
-  private gatesAny(hosts: string[]): bool {
+  /** Takes in every route that may be the first match of some path that starts with `stem`. */
+  private addMatchesBelow(host: string, stem: string): void {
+    const lowerCaseStem = toLowerCase(stem);
     for (let i = 0; i < this.routes.length; i++) {
       const route = this.routes[i];
-      if (route.routeClass === RouteClass.Core) continue;
-      for (let h = 0; h < hosts.length; h++) if (route.matchesHost(hosts[h])) return true;
+      if (!route.matchesHost(host) || !route.overlaps(lowerCaseStem)) continue;
+      this.result.add(route);
+      if (route.covers(stem)) return;
     }
-    return false;
+    this.result.add(null);
   }
 }

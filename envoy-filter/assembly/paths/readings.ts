@@ -48,10 +48,14 @@ export function toAscii(path: string): string {
   return ascii.finish();
 }
 
+export function pathOf(target: string): string {
+  const sent = target.substring(0, find(target, code("?")));
+  return sent.charCodeAt(0) === code("/") ? sent : `/${sent}`;
+}
+
 /** Every path that a request target may be taken for, or none when there are too many. */
 export function readingsOf(target: string, budget: WorkBudget): string[] {
-  const sent = target.substring(0, find(target, code("?")));
-  const path = sent.charCodeAt(0) === code("/") ? sent : `/${sent}`;
+  const path = pathOf(target);
   if (isPlain(path)) {
     onlyReading[0] = path;
     return onlyReading;

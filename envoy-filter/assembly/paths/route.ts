@@ -10,7 +10,7 @@ export enum RouteClass {
   Open,
   Checkout,
   Browse,
-  /** Readings lead to different rooms, or there are too many to try. */
+  /** Readings may lead to different rooms. */
   Ambiguous,
 }
 
@@ -52,6 +52,17 @@ export class Route {
     return (
       this.isPrefix && foldedPath.charCodeAt(own.length) === code("/") && foldedPath.startsWith(own)
     );
+  }
+
+  /** Whether it matches every path that starts with `stem`. */
+  covers(stem: string): bool {
+    return this.isPrefix && this.matchesPath(stem, 0);
+  }
+
+  /** Whether some router may take it for some path that starts with the stem. */
+  overlaps(lowerCaseStem: string): bool {
+    if (this.isPrefix && this.matchesPath(lowerCaseStem, FOLDS - 1)) return true;
+    return `${this.foldedPaths[FOLDS - 1]}/`.startsWith(lowerCaseStem);
   }
 
   matchesHost(host: string): bool {

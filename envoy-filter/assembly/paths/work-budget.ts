@@ -1,6 +1,6 @@
 // A path built for it has a megabyte of readings, which takes a worker some ten milliseconds that
 // core requests wait through. So beyond a small part that every request has free, readings are paid
-// from a budget. While it is spent, such paths count as having too many readings.
+// from a budget. While it is spent, such paths are judged by their stem.
 
 /** In bytes of readings. A short reading still has to be matched against every route. */
 const LEAST_COST = 128;

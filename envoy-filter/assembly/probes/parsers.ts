@@ -2,6 +2,7 @@
 import "../abort";
 import { Hmac } from "../pass/hmac";
 import { readingsOf } from "../paths/readings";
+import { stemOf } from "../paths/stem";
 import { WorkBudget } from "../paths/work-budget";
 import { decodeBase64Url } from "../text/base64url";
 import { Json, Kind } from "../text/json";
@@ -17,6 +18,10 @@ export function base64Url(text: string): string {
 
 export function readings(target: string): string {
   return readingsOf(target, new WorkBudget()).join("\uffff");
+}
+
+export function stem(target: string): string {
+  return stemOf(target);
 }
 
 function outline(json: Json): string {

@@ -10,6 +10,7 @@ export {
   proxy_on_log,
   proxy_on_memory_allocate,
   proxy_on_request_body,
+  proxy_on_request_trailers,
   proxy_on_tick,
 } from "../index";
 

@@ -57,6 +57,11 @@ export class TextBuilder {
     for (let i = start; i < end; i++) this.add(text.charCodeAt(i));
   }
 
+  /** `fromEnd(1)` is the last byte. -1 before the start. */
+  fromEnd(count: i32): i32 {
+    return this.characters.charCodeAt(this.length - count);
+  }
+
   finish(): string {
     return this.characters.substring(0, this.length);
   }

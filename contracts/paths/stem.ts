@@ -1,0 +1,28 @@
+// For a path whose readings are too many to try: what can be said of all of them, in one pass.
+import { pathOf, toAscii } from "./readings.ts";
+
+/** What some step in readings.ts may change, apart from "..". An escape above ASCII stays. */
+const CHANGEABLE = /[\\;#\0- ]|%(?![89a-f][0-9a-f])|\/\.?\/|$/i;
+
+/** Only decoding and dropping spaces can make a "..", and their order makes no difference. */
+function mayClimb(path: string): boolean {
+  const kept: string[] = [];
+  for (let character of path) {
+    while (kept.at(-2) === "%" && /^[0-7][0-9a-f]$/i.test(`${kept.at(-1)}${character}`)) {
+      character = decodeURIComponent(kept.splice(-2).join("") + character);
+    }
+    if (character > " ") kept.push(character);
+  }
+  return /[/\\]\.\./.test(kept.join(""));
+}
+
+/**
+ * Whole segments with which every reading of a request target starts.
+ *
+ * @example stemOf("/pay/return/a%2Fb") // "/pay/return/"
+ */
+export function stemOf(target: string): string {
+  const path = pathOf(target);
+  if (mayClimb(path)) return "/";
+  return toAscii(path.slice(0, path.lastIndexOf("/", path.search(CHANGEABLE)) + 1));
+}
