@@ -37,7 +37,14 @@ export function advanceCursor(
   state.recent.offered = state.recent.offered * kept + offered;
 }
 
-/** How many places the cursor has lately moved for each admission that the rate offered. */
-export function speedUpOf({ recent }: RoomState): number {
-  return (recent.called + SPEED_PRIOR) / (recent.offered + SPEED_PRIOR);
+/**
+ * The places a second that the cursor is expected to move. A rate under the recent mean is taken to
+ * be a dip. Otherwise one slow second would send pollers away for long, and the line would stand
+ * waiting for them.
+ */
+export function expectedSpeed({ recent }: RoomState, admitPerSecond: number): number {
+  if (admitPerSecond === 0) return 0;
+  const usualRate = Math.max(admitPerSecond, recent.offered / SPEED_MEMORY_SECONDS);
+  const placesPerAdmission = (recent.called + SPEED_PRIOR) / (recent.offered + SPEED_PRIOR);
+  return usualRate * placesPerAdmission;
 }

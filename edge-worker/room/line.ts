@@ -56,6 +56,7 @@ export class Line {
       // A new line starts with no burst of calls, but an idle slow room calls within a second.
       state.credit = Math.max(0, this.#tokens(now) - now.admitPerSecond);
       state.owed = 0;
+      state.recent = { called: 0, offered: 0 };
     }
     return ++state.issued;
   }

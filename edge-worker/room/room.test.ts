@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { burstOf, clockedRoom, isPass, START_MS } from "../testing/clocked-room.ts";
+import { statusOfTicket } from "../visitor/status.ts";
 
 const atRate = (fixed, more = {}, seed?) =>
   clockedRoom({ admitPerSecond: { fixed }, ...more }, seed);
@@ -59,6 +60,19 @@ describe("the line", () => {
     const admissions = room.attend(present, 60);
     expect(admissions.filter(({ atMs }) => atMs > START_MS + 30_000).length).toBeGreaterThan(580);
     expect(room.snapshot().placesPerSecond).toBeCloseTo(40, -1);
+  });
+
+  it("keeps pollers near through a dip in the rate, and believes one that lasts", () => {
+    const room = clockedRoom({});
+    room.setRate(30);
+    const tickets = room.join(3000);
+    room.attend(tickets, 60);
+    const next = { ...tickets[room.snapshot().called + 149], token: "" };
+    const status = () => statusOfTicket(next, room.snapshot(), room.nowMs, false);
+    room.setRate(1);
+    expect(status()).toMatchObject({ position: 150, retryAfterSeconds: 1, etaSeconds: 6 });
+    room.attend(tickets.slice(room.snapshot().called), 120);
+    expect(room.snapshot().placesPerSecond).toBeLessThan(2);
   });
 
   it("calls at most three times the rate, even if all have left", () => {

@@ -4,7 +4,7 @@ import type { RoomRules } from "../settings.ts";
 import { Brake } from "./brake.ts";
 import { afterTaking } from "./bucket.ts";
 import { type Conditions, conditionsAt, deployedDefaults } from "./conditions.ts";
-import { speedUpOf } from "./cursor.ts";
+import { expectedSpeed } from "./cursor.ts";
 import { Line } from "./line.ts";
 import type { Answer, Ask, Reply, Snapshot } from "./messages.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
@@ -158,7 +158,7 @@ export class Room {
       voidThrough: state.voidThrough,
       shuffles: state.shuffles,
       admitPerSecond,
-      placesPerSecond: Math.max(slowest, admitPerSecond * speedUpOf(state)),
+      placesPerSecond: Math.max(slowest, expectedSpeed(state, admitPerSecond)),
       opensAtMs: isEarly ? (schedule.opensAtMs ?? null) : null,
       notice: state.notice,
       campaignClosed: state.campaignClosed,

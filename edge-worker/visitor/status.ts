@@ -4,13 +4,13 @@ import type { Snapshot, Ticket } from "../room/messages.ts";
 import { placeOf, shuffleOf } from "../room/shuffle.ts";
 
 const MAX_RETRY_SECONDS = 30;
-/** A visitor asks about this many more times before their turn, so a faster rate finds them. */
-const ASKS_BEFORE_TURN = 10;
+/** A visitor asks again in time for their turn, even if the line gets this many times faster. */
+const SPEED_MARGIN = 5;
 /** The range reaches from the estimate divided by this to the estimate multiplied by it. */
 const ETA_SPREAD = 1.4;
 
 function retryAfter(waitSeconds: number): number {
-  return Math.min(MAX_RETRY_SECONDS, Math.max(1, Math.floor(waitSeconds / ASKS_BEFORE_TURN)));
+  return Math.min(MAX_RETRY_SECONDS, Math.max(1, Math.floor(waitSeconds / SPEED_MARGIN)));
 }
 
 /** The status of someone with no place in the line. There is no snapshot of an unreachable room. */
@@ -54,7 +54,8 @@ export function statusOfTicket(
   const firstPosition = shuffle === undefined ? ticket.joinedAtPosition : place - shuffle.after;
   status.position = position;
   status.progress = Math.max(0, Math.floor(1000 * (1 - position / firstPosition)) / 1000);
-  status.retryAfterSeconds = retryAfter(position / Math.max(1, snapshot.admitPerSecond));
+  const fastest = Math.max(1, snapshot.admitPerSecond, snapshot.placesPerSecond);
+  status.retryAfterSeconds = retryAfter(position / fastest);
   if (status.state === "paused") return status;
   if (position === 0) return asCalled(status);
   if (snapshot.placesPerSecond > 0) {
