@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type CampaignStatus, campaignStatusSchema } from "../contracts/messages/campaign.ts";
 import { SurgegateError } from "../contracts/errors.ts";
 import { type Payment, paymentSchema } from "./shop/payments.ts";
+import { readUntil } from "./wait.ts";
 
 export interface Endpoint {
   url: string;
@@ -22,6 +23,15 @@ export async function read<Answer>(
 
 export function readPayments(shop: Endpoint): Promise<Payment[]> {
   return read(shop, "/lab/payments", z.array(paymentSchema));
+}
+
+/** The payments, once the shop has replayed every pending reward or a minute has passed. */
+export function readSettledPayments(shop: Endpoint, signal: AbortSignal): Promise<Payment[]> {
+  return readUntil(
+    () => readPayments(shop),
+    (all) => all.every((payment) => payment.rewardOutcome !== "pending"),
+    { signal },
+  );
 }
 
 export function readCampaign(sidecar: Endpoint, campaign: string): Promise<CampaignStatus> {
@@ -48,9 +58,9 @@ export async function readEvents(ledger: Endpoint): Promise<LedgerEvent[]> {
   }
 }
 
-/** The value of a metric that has no labels. */
-export async function readMetric({ url }: Endpoint, name: string): Promise<number> {
+/** Scrapes once, and gives a way to look up metrics that have no labels. */
+export async function readMetrics({ url }: Endpoint): Promise<(name: string) => number> {
   const response = await fetch(`${url}/metrics`, { signal: AbortSignal.timeout(30_000) });
-  const line = (await response.text()).split("\n").find((it) => it.startsWith(`${name} `));
-  return Number(line?.slice(name.length));
+  const lines = (await response.text()).split("\n");
+  return (name) => Number(lines.find((line) => line.startsWith(`${name} `))?.slice(name.length));
 }

@@ -13,3 +13,22 @@ it("keeps the five promises through a short game day", { timeout: 900_000 }, asy
   expect(exitCode, all).toBe(0);
   expect(readFileSync(join(folder.path, "gameday.html"), "utf8")).toContain("5 of 5 promises kept");
 });
+
+it("sees each promise broken on a sabotaged day", { timeout: 900_000 }, async () => {
+  using folder = scratchFolder();
+  // A day that fails keeps its stores, in the temporary folder.
+  const options = { cwd: folder.path, env: { TMPDIR: folder.path }, all: true };
+  const { exitCode, all } = await surgegate(["gameday", "--sabotage"], options);
+  expect(exitCode, all).toBe(1);
+  for (const failure of [
+    /FAIL .* core payments failed/,
+    /FAIL .* the slowest of them/,
+    /FAIL .* checkouts were promised/,
+    /FAIL .* were credited once/,
+    /FAIL .* got ahead of somebody/,
+    /FAIL .* CPU was over/,
+  ]) {
+    expect(all).toMatch(failure);
+  }
+  expect(readFileSync(join(folder.path, "gameday.html"), "utf8")).toContain("0 of 5 promises kept");
+});

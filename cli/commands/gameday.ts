@@ -1,45 +1,42 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { duration } from "../../contracts/config/values.ts";
-import type { GameDayOptions } from "../../lab/gameday/gameday.ts";
-import { formatTable } from "../../lab/table.ts";
+import type { Stage } from "../../lab/gameday/deployment/deployment.ts";
 import { parsedBy, whole } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 
 interface Options {
   seed: number;
   short?: boolean;
+  sabotage?: boolean;
   soak?: number;
   out: string;
 }
 
-type Stage = Omit<GameDayOptions, "short">;
-
-async function playDay(stage: Stage, { short = false, out }: Options): Promise<boolean> {
-  const { runGameDay } = await import("../../lab/gameday/gameday.ts");
-  const { isKept } = await import("../../lab/gameday/promises.ts");
-  const { describeVerdicts, gameDayReport } = await import("../../lab/gameday/report.ts");
-  const day = await runGameDay({ ...stage, short });
-  await writeFile(out, await gameDayReport(day));
-  console.log(`\n${describeVerdicts(day.verdicts)}\n\nReport: ${out}`);
-  return day.verdicts.every(isKept);
+interface Outcome {
+  isGood: boolean;
+  text: string;
+  html: string;
 }
 
-async function soak(stage: Stage, durationMs: number): Promise<boolean> {
-  const { runSoak } = await import("../../lab/gameday/soak.ts");
-  const { brokenPromises, describeSummary } = await import("../../lab/crowd/report.ts");
-  const { crowd, growth } = await runSoak({ ...stage, seconds: durationMs / 1000 });
-  const rows = growth.map(({ name, middle, last, isLevel }) => [
-    name,
-    `${middle.megabytes} → ${last.megabytes}`,
-    `${middle.files} → ${last.files}`,
-    isLevel ? "level" : "GROWS",
-  ]);
-  console.log(`\n${describeSummary(crowd)}\n\nFrom the middle third of the run to the last:`);
-  console.log(formatTable([["Process", "Memory, MB", "Open files", ""], ...rows]));
-  return growth.every(({ isLevel }) => isLevel) && brokenPromises(crowd).length === 0;
+async function playDay({ short, sabotage }: Options, stage: Stage): Promise<Outcome> {
+  const { runGameDay } = await import("../../lab/gameday/gameday.ts");
+  const { isKept } = await import("../../lab/gameday/promises.ts");
+  const { describeDay, gameDayReport } = await import("../../lab/gameday/report.ts");
+  const length = short ? "short" : "full";
+  const day = await runGameDay(sabotage ? "sabotaged" : length, stage);
+  const isGood = day.verdicts.every(isKept) && day.crashes.length === 0;
+  return { isGood, text: describeDay(day), html: await gameDayReport(day) };
+}
+
+async function playSoak(durationMs: number, stage: Stage): Promise<Outcome> {
+  const { runSoak } = await import("../../lab/gameday/soak/soak.ts");
+  const { describeSoak, soakReport } = await import("../../lab/gameday/soak/report.ts");
+  const soak = await runSoak(durationMs / 1000, stage);
+  const isGood = soak.failures.length === 0;
+  return { isGood, text: describeSoak(soak), html: await soakReport(soak) };
 }
 
 async function gameday(options: Options): Promise<void> {
@@ -49,9 +46,12 @@ async function gameday(options: Options): Promise<void> {
   const stage = { folder, renderEnvoy, signal, seed: options.seed, say: console.log };
   let isGood = false;
   try {
-    isGood = await (options.soak === undefined
-      ? playDay(stage, options)
-      : soak(stage, options.soak));
+    const { soak, out } = options;
+    const outcome = await (soak === undefined ? playDay(options, stage) : playSoak(soak, stage));
+    console.log(`\n${outcome.text}\n`);
+    await writeFile(out, outcome.html);
+    console.log(`Report: ${out}`);
+    isGood = outcome.isGood;
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
@@ -65,10 +65,15 @@ export function gamedayCommand(): Command {
   return new Command("gameday")
     .description("break every part and store in turn under load, and check the five promises")
     .option("--short", "one fault of each kind")
-    .option(
-      "--soak <time>",
-      "no faults: watch memory and open files for this long",
-      parsedBy(duration),
+    .addOption(
+      new Option("--sabotage", "break each promise on purpose, to see its check fail").conflicts(
+        "short",
+      ),
+    )
+    .addOption(
+      new Option("--soak <time>", "no faults: watch memory and open files, for a multiple of 5m")
+        .argParser(parsedBy(duration))
+        .conflicts(["short", "sabotage"]),
     )
     .option("--seed <number>", "the same seed plays the same crowd", parsedBy(whole), 1)
     .option("-o, --out <file>", "where to write the report", "gameday.html")

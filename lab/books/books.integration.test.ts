@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { CASE_CLASSES } from "../../contracts/messages/reconcile.ts";
 import { after, DAY, openOffice } from "../../reconcile/testing/office.ts";
 import { compareFindings } from "./compare.ts";
-import { writeShopDay } from "./index.ts";
+import { writeShopDay } from "./shop-day.ts";
 import { writeTwoNights } from "./two-nights.ts";
 
 const owed = (book) => book.sales.reduce((sum, sale) => sum + sale.owed, 0);

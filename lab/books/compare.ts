@@ -10,7 +10,8 @@ export interface Comparison {
   isExact: boolean;
 }
 
-const printedSchema = z.object({ runs: z.array(runSchema) });
+/** What `surgegate reconcile --json` prints. */
+export const printedSchema = z.object({ runs: z.array(runSchema) });
 
 // A file is named from the config's folder, wherever that is.
 const isSame = (planted: Fault, reported: Fault): boolean =>
@@ -28,4 +29,9 @@ export function compareFindings(planted: readonly Fault[], printed: unknown): Co
     (index >= 0 ? found : missed).push(fault);
   }
   return { found, missed, unexpected, isExact: missed.length + unexpected.length === 0 };
+}
+
+export function describeComparison({ found, missed, unexpected }: Comparison): string {
+  const planted = found.length + missed.length;
+  return `found ${found.length} of the ${planted} planted faults, and ${unexpected.length} others`;
 }

@@ -27,6 +27,7 @@ export interface Summary extends Counts {
   /** Of shop pages, checkouts and core payments, failures included. */
   latencyP99Ms: number;
   coreLatencyP99Ms: number;
+  slowestCoreMs: number;
   calledOutOfOrder: number;
 }
 
@@ -76,6 +77,7 @@ export class Tally {
       seconds: Math.round(this.nowMs() / 1000),
       latencyP99Ms: p99Ms(this.#all),
       coreLatencyP99Ms: p99Ms(this.#core),
+      slowestCoreMs: Math.round(this.#core.max / 1000),
       calledOutOfOrder: countOutOfOrder(this.line),
     };
   }

@@ -76,8 +76,7 @@ export class Visitor {
     if (this.#isInside || (answer.pass === undefined && !succeeded(answer))) return;
     this.#isInside = true;
     tally.counts.admitted += 1;
-    const isWalkIn = this.#place === undefined && answer.pass !== undefined;
-    if (isWalkIn) tally.line.push({ askedMs: sentMs, calledMs: tally.nowMs() });
+    if (this.#place === undefined) tally.line.push({ askedMs: sentMs, calledMs: tally.nowMs() });
   }
 
   /** True once it is the visitor's turn. */
@@ -116,6 +115,8 @@ export class Visitor {
     this.#tokens.ticket = state === "lapsed" ? undefined : (ticket ?? this.#tokens.ticket);
     if (this.#place === undefined || this.#place.calledMs !== undefined) return;
     if (state === "waiting") this.#place.stillWaitingMs = sentMs;
+    // Whoever loses a place without having been called is overtaken by everyone behind.
+    if (state === "lapsed") this.#place.stillWaitingMs = Infinity;
     if (state === "called") this.#place.calledMs = tally.nowMs();
   }
 }

@@ -2,9 +2,10 @@ import { mkdtempDisposable, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { describeComparison } from "../books/compare.ts";
+import { reconcileDay } from "../books/reconcile-day.ts";
 import { findEnvoy } from "../programs/envoy.ts";
 import { findRedis } from "../programs/redis.ts";
-import { describeComparison, reconcileDay } from "../reconcile-day.ts";
 import { planGiveaway } from "./giveaway.ts";
 import { PROTECTED_FOLDER, runProtected, runUnprotected, type Stage } from "./runs.ts";
 import { compareRuns, promisesBrokenIn } from "./verdict.ts";
@@ -34,7 +35,7 @@ export async function runDemo({ seed, ...options }: DemoOptions): Promise<boolea
   say("That night, the bank and the merchants send their files, with faults planted in them.");
   const dataDir = join(folder.path, PROTECTED_FOLDER);
   const { payments } = guarded;
-  const night = await reconcileDay({ config, dataDir, seed, payments, signal: options.signal });
+  const night = await reconcileDay({ config, dataDir, seed, payments }, options.signal);
   say(`Reconciling ${payments.length} payments ${describeComparison(night)}.\n`);
 
   const broken = promisesBrokenIn(guarded, giveaway.budget);

@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import type { ConfigInput } from "../../contracts/config/config.ts";
 import type { CrowdShape } from "../crowd/plan.ts";
+import { SHOP_ROUTES } from "../shop/routes.ts";
 
 const CAMPAIGN = "giveaway";
 
@@ -36,11 +37,7 @@ export function planGiveaway(seed: number): Giveaway {
     },
     config: {
       version: 1,
-      routes: [
-        { path: "/pay/*", class: "core" },
-        { path: "/sale/checkout", class: "checkout", room: "sale" },
-        { path: "/sale/*", class: "browse", room: "sale" },
-      ],
+      routes: SHOP_ROUTES,
       rooms: { sale: { campaign: CAMPAIGN } },
       targets: { latencyP99: "40ms", visitLength: `${VISIT_SECONDS}s` },
       campaigns: {

@@ -1,6 +1,6 @@
 // The same crowd, played twice.
 import { join } from "node:path";
-import { readEvents, readPayments } from "../api.ts";
+import { readEvents, readPayments, readSettledPayments } from "../api.ts";
 import { playCrowd } from "../crowd/crowd.ts";
 import { describeProgress } from "../crowd/report.ts";
 import type { Summary } from "../crowd/tally.ts";
@@ -90,18 +90,14 @@ export async function runProtected(stage: Stage): Promise<Run> {
     } = stack;
     const crowd = await play(urls.edge, stage);
 
-    // The shop replays what is pending, and the ledger books a moment behind Redis.
-    const payments = await readUntil(
-      () => readPayments({ url: urls.backend, token }),
-      (all) => all.every((payment) => payment.rewardOutcome !== "pending"),
-      { signal },
-    );
+    const payments = await readSettledPayments({ url: urls.backend, token }, signal);
     const granted = sumOf(payments.map((it) => it.rewardAmount));
     async function readBooked(): Promise<number> {
       const events = await readEvents({ url: urls.ledger, token });
       const grants = events.filter((event) => event.type === "RewardGrantedEvent");
       return sumOf(grants.map((event) => event.reward_amount));
     }
+    // The ledger books a moment behind Redis.
     const booked = await readUntil(readBooked, (sum) => sum >= granted, { signal });
     return { crowd, payments, granted, booked };
   } finally {

@@ -11,12 +11,11 @@ import type { Deployment } from "./deployment/deployment.ts";
 import { CAMPAIGN } from "./site.ts";
 
 /** Longer than Sentinel takes to fail over, and than a rate or a share stays valid. */
-const OUTAGE_MS = 6000;
+export const OUTAGE_MS = 6000;
 
 export interface DayEvent {
   name: string;
-  /** Whether the short form has it. */
-  isKey: boolean;
+  isInShortDay?: boolean;
   happen(deployment: Deployment, signal: AbortSignal): Promise<void>;
 }
 
@@ -33,10 +32,10 @@ async function freezeFor(part: Part, signal: AbortSignal): Promise<void> {
   await sleep(OUTAGE_MS, undefined, { signal }).finally(() => part.thaw());
 }
 
-function outages(name: string, key: "kill" | "freeze" | "neither", find: Find): DayEvent[] {
+function outages(name: string, inShortDay: "kill" | "freeze" | "neither", find: Find): DayEvent[] {
   return Object.entries({ kill: killFor, freeze: freezeFor }).map(([verb, act]) => ({
     name: `${verb} ${name}`,
-    isKey: verb === key,
+    isInShortDay: verb === inShortDay,
     happen: async (deployment, signal) => act(await find(deployment), signal),
   }));
 }
@@ -48,6 +47,11 @@ async function redisMaster({ stores }: Deployment): Promise<Part> {
   );
   invariant(master !== undefined, "the Sentinels agree on a master");
   return master;
+}
+
+async function redisReplica(deployment: Deployment): Promise<Part> {
+  const master = await redisMaster(deployment);
+  return deployment.stores.redis.servers.find((server) => server !== master) as Part;
 }
 
 /** Envoy is the platform's, so its balancer drains it first. Its share must go to the other one. */
@@ -64,6 +68,13 @@ async function restart(part: Part): Promise<void> {
   await part.start();
 }
 
+const SERVICES = ["admitter", "sidecar-1", "sidecar-2", "ledger"] as const;
+
+/** As an upgrade does. A clean stop takes another path than a crash. */
+async function restartServices({ parts }: Deployment): Promise<void> {
+  for (const name of SERVICES) await restart(parts[name]);
+}
+
 /** Envoys learn the new key before the Worker signs with it. The old one goes on verifying. */
 async function rotateKey(deployment: Deployment): Promise<void> {
   const { secrets, parts } = deployment;
@@ -75,9 +86,10 @@ async function rotateKey(deployment: Deployment): Promise<void> {
 }
 
 async function reloadConfig(deployment: Deployment, signal: AbortSignal): Promise<void> {
-  await deployment.tune({ maxPerSecond: 50, budget: 200_000_000 });
+  const admitPerSecond = { start: 4, fallback: 4, max: 50 };
+  await deployment.tune({ admitPerSecond, budget: 200_000_000 });
   const { version } = await loadConfig({ config: deployment.config });
-  for (const name of ["admitter", "sidecar-1", "sidecar-2", "ledger"] as const) {
+  for (const name of SERVICES) {
     const { configVersion } = await readUntil(
       () => read(deployment.endpoint(name), "/readyz", readinessSchema),
       (readiness) => readiness.configVersion === version,
@@ -88,7 +100,7 @@ async function reloadConfig(deployment: Deployment, signal: AbortSignal): Promis
 }
 
 /** Leaves a few seconds' worth, and waits for the crowd to spend it. */
-async function exhaustBudget(deployment: Deployment, signal: AbortSignal): Promise<void> {
+export async function exhaustBudget(deployment: Deployment, signal: AbortSignal): Promise<void> {
   const status = (): ReturnType<typeof readCampaign> =>
     readCampaign(deployment.endpoint("sidecar-2"), CAMPAIGN);
   const { granted, stranded } = await readUntil(status, () => true, { signal });
@@ -103,16 +115,22 @@ export const DAY_EVENTS: DayEvent[] = [
   ...outages("the Worker", "kill", ({ parts }) => parts.edge),
   {
     name: "kill a drained Envoy",
-    isKey: false,
     happen: (deployment, signal) =>
       withoutEnvoy(deployment, "envoy-1", (part) => killFor(part, signal)),
   },
+  {
+    name: "freeze a drained Envoy",
+    happen: (deployment, signal) =>
+      withoutEnvoy(deployment, "envoy-2", (part) => freezeFor(part, signal)),
+  },
   ...outages("the Redis master", "kill", redisMaster),
+  ...outages("a Redis replica", "neither", redisReplica),
   ...outages("a Sentinel", "neither", ({ stores }) => stores.redis.sentinels[0] as Part),
   ...outages("MySQL", "freeze", ({ stores }) => stores.parts.mysql),
   ...outages("Kafka", "neither", ({ stores }) => stores.parts.kafka),
   ...outages("Prometheus", "neither", ({ stores }) => stores.parts.prometheus),
-  { name: "rotate the pass key", isKey: true, happen: rotateKey },
-  { name: "reload the config", isKey: true, happen: reloadConfig },
-  { name: "exhaust the budget", isKey: true, happen: exhaustBudget },
+  { name: "restart each service cleanly", happen: restartServices },
+  { name: "rotate the pass key", isInShortDay: true, happen: rotateKey },
+  { name: "reload the config", isInShortDay: true, happen: reloadConfig },
+  { name: "exhaust the budget", isInShortDay: true, happen: exhaustBudget },
 ];

@@ -1,29 +1,33 @@
 // The five promises, each judged from what the clients saw and what the books hold.
+import { isDeepStrictEqual } from "node:util";
+import { describeComparison } from "../books/compare.ts";
 import type { Summary } from "../crowd/tally.ts";
-import { describeComparison } from "../reconcile-day.ts";
+import { REWARD_DEADLINE_MS } from "../shop/deadline.ts";
+import { CPU_LIMIT } from "../shop/signal.ts";
+import { SLOW_MS } from "../shop/storefront.ts";
 import { median } from "../statistics.ts";
-import type { Books } from "./evidence.ts";
-import { CPU_LIMIT, LATENCY_TARGET_MS } from "./site.ts";
+import type { Books } from "./books.ts";
+import { OUTAGE_MS } from "./events.ts";
+import type { Night } from "./night.ts";
+import type { Sample } from "./samples.ts";
+import { LATENCY_TARGET_MS } from "./site.ts";
 
-const REWARD_DEADLINE_MS = 250;
+/** A payment that waited for a frozen part would take longer, and one on a busy machine does not. */
+const SLOWEST_CORE_MS = OUTAGE_MS / 2;
+/** When the Worker comes back, everyone whom it held up arrives at once. */
+const BAD_SECONDS_ALLOWED = 0.1;
+const HOT_CPU = 0.85;
+const TYPICAL_CPU = { least: CPU_LIMIT / 2, most: CPU_LIMIT + 0.05 };
 
-/** One second of the day. */
-export interface Sample {
-  second: number;
-  latencyP99Ms: number;
-  /** The shop's own figure, from 0 to 1. */
-  cpu: number;
-  admitted: number;
-  purchases: number;
-  coreFailed: number;
-}
-
-export interface Evidence extends Books {
+/** What was seen while the crowd was there. */
+export interface Daytime {
   crowd: Summary;
   samples: Sample[];
   /** When the campaign was first seen to be closed, in ISO 8601. */
   closedAt: string;
 }
+
+export type Evidence = Daytime & Books;
 
 export interface Check {
   words: string;
@@ -42,7 +46,7 @@ const none = (found: number, what: string): Check => ({
   holds: found === 0,
 });
 
-function paymentsNeverWait({ crowd, longestRewardWaitMs, payments }: Evidence): Check[] {
+function paymentsNeverWait({ crowd, lateRewards, payments }: Evidence): Check[] {
   const pending = payments.filter((payment) => payment.rewardOutcome === "pending");
   return [
     {
@@ -50,9 +54,10 @@ function paymentsNeverWait({ crowd, longestRewardWaitMs, payments }: Evidence): 
       holds: crowd.coreFailed === 0 && crowd.corePayments > 0,
     },
     {
-      words: `the longest wait for a reward's answer was ${longestRewardWaitMs} ms`,
-      holds: longestRewardWaitMs <= REWARD_DEADLINE_MS,
+      words: `the slowest of them took ${count(crowd.slowestCoreMs)} ms`,
+      holds: crowd.slowestCoreMs <= SLOWEST_CORE_MS,
     },
+    none(lateRewards, `checkouts waited over ${REWARD_DEADLINE_MS} ms for a reward's answer`),
     none(pending.length, "rewards were still pending at the end"),
   ];
 }
@@ -63,19 +68,32 @@ function budgetHolds({ payments, campaign, closedAt }: Evidence): Check[] {
   const late = payments.filter((it) => it.paidAt > closedAt && it.rewardOutcome === "granted");
   return [
     {
-      words: `checkouts were promised ¥${count(answered)} of ¥${count(budget)}, and it is ${status}`,
-      holds: answered <= budget && status === "closed",
+      words: `checkouts were promised ¥${count(answered)} of ¥${count(budget)}`,
+      holds: answered <= budget,
     },
     {
-      words: `¥${count(granted)} granted, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
-      holds: granted + stranded + remaining === budget && remaining >= 0,
+      words: `the books hold ¥${count(granted)} granted, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
+      holds: granted === answered && granted + stranded + remaining === budget,
     },
+    { words: `the campaign was ${status} at the end`, holds: status === "closed" },
     none(late.length, "purchases after the closing got a reward"),
   ];
 }
 
+function nightIsRight({ comparison, expected, actual, kills }: Night): Check[] {
+  const effects = ({ findings, paidOut }: Night["actual"]): string =>
+    `${findings.length} findings and ¥${count(paidOut)} paid out`;
+  return [
+    { words: `reconciliation ${describeComparison(comparison)}`, holds: comparison.isExact },
+    {
+      words: `after ${kills} kills it left ${effects(actual)}; undisturbed, ${effects(expected)}`,
+      holds: kills > 0 && isDeepStrictEqual(actual, expected),
+    },
+  ];
+}
+
 function creditedOnce(evidence: Evidence): Check[] {
-  const { payments, events, published, verifyFailure, reconciliation } = evidence;
+  const { payments, events, published, verifyFailure, night } = evidence;
   const credits = events.filter((event) => event.type === "RewardCreditedEvent");
   const creditsOf = Map.groupBy(credits, (event) => event.transaction_sn);
   const grants = payments.filter((payment) => payment.rewardOutcome === "granted");
@@ -94,39 +112,40 @@ function creditedOnce(evidence: Evidence): Check[] {
       "events never reached Kafka",
     ),
     { words: verifyFailure ?? "the books balance, and Redis agrees", holds: !verifyFailure },
-    {
-      words: `reconciliation ${describeComparison(reconciliation)}`,
-      holds: reconciliation.isExact,
-    },
+    ...nightIsRight(night),
   ];
 }
 
 function lineIsFair({ crowd }: Evidence): Check[] {
   return [
-    none(crowd.calledOutOfOrder, `of ${count(crowd.admitted)} visitors were called out of order`),
+    {
+      words: `${count(crowd.calledOutOfOrder)} of ${count(crowd.admitted)} visitors got ahead of somebody`,
+      holds: crowd.calledOutOfOrder === 0 && crowd.admitted > 0,
+    },
     none(crowd.thrownOut, "visitors with a pass were thrown out"),
   ];
 }
 
 /** Over the whole day, outages included. */
 function backendIsSteered({ samples }: Evidence): Check[] {
-  const shareOf = (isBad: (sample: Sample) => boolean): number =>
-    samples.filter(isBad).length / samples.length;
-  const slow = shareOf((sample) => sample.latencyP99Ms > LATENCY_TARGET_MS);
-  const hot = shareOf((sample) => sample.cpu > CPU_LIMIT + 0.2);
+  function seldom(what: string, isBad: (sample: Sample) => boolean): Check {
+    const share = samples.filter(isBad).length / samples.length;
+    return {
+      words: `${what} in ${percent(share)} of seconds`,
+      holds: share <= BAD_SECONDS_ALLOWED,
+    };
+  }
   const typicalCpu = median(samples.map((sample) => sample.cpu));
   return [
-    {
-      words: `P99 was over ${LATENCY_TARGET_MS} ms in ${percent(slow)} of seconds`,
-      holds: slow <= 0.1,
-    },
-    {
-      words: `CPU was over ${percent(CPU_LIMIT + 0.2)} in ${percent(hot)} of seconds`,
-      holds: hot <= 0.1,
-    },
+    seldom(`the shop took over ${SLOW_MS} ms on a request`, (it) => it.slowAnswers !== 0),
+    seldom(
+      `the P99 that clients saw was over ${LATENCY_TARGET_MS} ms`,
+      (it) => it.latencyP99Ms > LATENCY_TARGET_MS,
+    ),
+    seldom(`CPU was over ${percent(HOT_CPU)}`, (it) => it.cpu > HOT_CPU),
     {
       words: `the median CPU was ${percent(typicalCpu)}, for a limit of ${percent(CPU_LIMIT)}`,
-      holds: typicalCpu >= CPU_LIMIT / 2 && typicalCpu <= CPU_LIMIT + 0.07,
+      holds: typicalCpu >= TYPICAL_CPU.least && typicalCpu <= TYPICAL_CPU.most,
     },
   ];
 }

@@ -1,17 +1,21 @@
 import { html } from "hono/html";
 import { type Chart, chart } from "../report/chart.ts";
 import { htmlDocument, type Markup, table } from "../report/document.ts";
+import { CPU_LIMIT } from "../shop/signal.ts";
+import { SLOW_MS } from "../shop/storefront.ts";
 import type { GameDay } from "./gameday.ts";
-import { isKept, type Sample, type Verdict } from "./promises.ts";
-import { CPU_LIMIT, LATENCY_TARGET_MS } from "./site.ts";
+import { isKept, type Verdict } from "./promises.ts";
+import type { Sample } from "./samples.ts";
+import { LATENCY_TARGET_MS } from "./site.ts";
 
 function charts({ evidence, timeline }: GameDay): Chart[] {
-  const samples = evidence.samples.toSorted((a, b) => a.second - b.second);
+  const samples = Array.from({ length: evidence.crowd.seconds }).flatMap(
+    (_, second) => evidence.samples.find((sample) => sample.second > second) ?? [],
+  );
   const of = (title: string, value: (sample: Sample) => number, target?: number): Chart => ({
     title,
     lines: [{ kind: "law", values: samples.map(value) }],
-    firstSecond: 1,
-    spans: timeline,
+    spans: timeline.filter((span) => span.fromSecond < samples.length),
     isWide: true,
     target,
     most: target && 2 * target,
@@ -20,6 +24,7 @@ function charts({ evidence, timeline }: GameDay): Chart[] {
     of("Visitors admitted a second", (sample) => sample.admitted),
     of("The shop's CPU, %", (sample) => 100 * sample.cpu, 100 * CPU_LIMIT),
     of("P99 that clients saw, ms", (sample) => sample.latencyP99Ms, LATENCY_TARGET_MS),
+    of(`Requests on which the shop took over ${SLOW_MS} ms`, (sample) => sample.slowAnswers),
     of("Purchases a second", (sample) => sample.purchases),
     of("Core payments failed", (sample) => sample.coreFailed),
   ];
@@ -34,7 +39,7 @@ function verdictRows({ promise, checks }: Verdict): (string | Markup)[][] {
 }
 
 export function gameDayReport(day: GameDay): Promise<string> {
-  const { seed, timeline, verdicts, evidence } = day;
+  const { seed, timeline, verdicts, evidence, crashes } = day;
   const { arrived, purchases, seconds } = evidence.crowd;
   const events = timeline.map(({ name, fromSecond, toSecond }, index) => [
     String(index + 1),
@@ -48,6 +53,7 @@ export function gameDayReport(day: GameDay): Promise<string> {
         Seed ${seed}. In ${seconds} s, ${arrived.toLocaleString("en")} visitors arrived, at ten
         times the shop's capacity, and ${purchases.toLocaleString("en")} of them bought something.
       </p>
+      ${crashes.map((crash) => html`<pre class="bad">${crash}</pre>`)}
       <h2>Promises</h2>
       ${table([["Promise", "Check", "What was seen"], ...verdicts.flatMap(verdictRows)])}
       <h2>Timeline</h2>
@@ -58,10 +64,10 @@ export function gameDayReport(day: GameDay): Promise<string> {
   );
 }
 
-export function describeVerdicts(verdicts: Verdict[]): string {
+export function describeDay({ verdicts, crashes }: GameDay): string {
   const lines = verdicts.flatMap(({ promise, checks }) => [
     promise,
     ...checks.map(({ words, holds }) => `  ${holds ? "ok  " : "FAIL"}  ${words}`),
   ]);
-  return lines.join("\n");
+  return [...lines, ...crashes.map((crash) => `FAIL  ${crash}`)].join("\n");
 }

@@ -2,11 +2,11 @@
 import type { ConfigInput } from "../../contracts/config/config.ts";
 import { CHECKOUT_UNITS } from "../../contracts/messages/filter.ts";
 import type { CrowdShape } from "../crowd/plan.ts";
-import { CPU_QUERY } from "../shop/signal.ts";
+import { SHOP_ROUTES } from "../shop/routes.ts";
+import { CPU_LIMIT, CPU_QUERY } from "../shop/signal.ts";
 
 export const CAMPAIGN = "giveaway";
 export const SHOP_CAPACITY = 120;
-export const CPU_LIMIT = 0.65;
 
 /**
  * A checkout waits up to 250 ms for its reward, and two dozen processes share this machine with
@@ -22,21 +22,20 @@ export const VISITORS_AT_CAPACITY = SHOP_CAPACITY / (VISIT.pages + CHECKOUT_UNIT
 /** What is changed while the site runs. */
 export interface Tuning {
   budget: number;
-  maxPerSecond: number;
+  admitPerSecond: { start: number; fallback: number; max: number } | { fixed: number };
 }
 
-export const FIRST_TUNING: Tuning = { budget: 100_000_000, maxPerSecond: 100 };
+export const FIRST_TUNING: Tuning = {
+  budget: 100_000_000,
+  admitPerSecond: { start: 4, fallback: 4, max: 100 },
+};
 
-export function siteConfig({ budget, maxPerSecond }: Tuning, prometheus: string): ConfigInput {
+export function siteConfig({ budget, admitPerSecond }: Tuning, prometheus: string): ConfigInput {
   const cpu = { name: "shop-cpu", prometheus, query: CPU_QUERY, limit: CPU_LIMIT, maxAge: "5s" };
   return {
-    routes: [
-      { path: "/pay/*", class: "core" },
-      { path: "/sale/checkout", class: "checkout", room: "sale" },
-      { path: "/sale/*", class: "browse", room: "sale" },
-    ],
+    routes: SHOP_ROUTES,
     rooms: {
-      sale: { campaign: CAMPAIGN, admitPerSecond: { start: 4, fallback: 4, max: maxPerSecond } },
+      sale: { campaign: CAMPAIGN, admitPerSecond },
     },
     targets: {
       latencyP99: `${LATENCY_TARGET_MS}ms`,

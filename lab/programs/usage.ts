@@ -1,5 +1,5 @@
 // What a process uses, read from Linux's /proc.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 /** CPU time of all its live threads. */
 export function cpuSeconds(pid: number): number {
@@ -16,4 +16,17 @@ export function residentBytes(pid: number): number {
 
 export function openFiles(pid: number): number {
   return readdirSync(`/proc/${pid}/fd`).length;
+}
+
+export function isAlive(pid: number): boolean {
+  // A process that has ended keeps its folder until its parent notices, but not this link.
+  return existsSync(`/proc/${pid}/exe`);
+}
+
+export function childrenOf(pid: number): { name: string; pid: number }[] {
+  const pids = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+  return pids.map((child) => ({
+    name: readFileSync(`/proc/${child}/comm`, "utf8").trim(),
+    pid: Number(child),
+  }));
 }

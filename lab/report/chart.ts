@@ -39,8 +39,10 @@ export function chart(options: Chart): Markup {
   const highest = Math.max(target ?? 0, ...lines.flatMap(({ values }) => values));
   const ticks = ticksUpTo(Math.min(highest, most));
   const top = ticks.at(-1) ?? 1;
-  const minutes = ticksUpTo((firstSecond + seconds) / 60).filter(
-    (it) => it * 60 <= firstSecond + seconds,
+  const lastSecond = firstSecond + seconds;
+  const [unit, unitSeconds] = lastSecond < 240 ? ["s", 1] : ["min", 60];
+  const times = ticksUpTo(lastSecond / unitSeconds).filter(
+    (time) => time * unitSeconds >= firstSecond && time * unitSeconds <= lastSecond,
   );
 
   const xOf = (second: number): number =>
@@ -53,8 +55,10 @@ export function chart(options: Chart): Markup {
     html`<text class="value" x="${MARGIN.left - 6}" y="${yOf(value) + 4}"
       >${compact.format(value)}</text
     >`;
-  const timeLabel = (minute: number): Markup =>
-    html`<text x="${xOf(minute * 60)}" y="${HEIGHT - 6}">${compact.format(minute)} min</text>`;
+  const timeLabel = (time: number): Markup =>
+    html`<text x="${xOf(time * unitSeconds)}" y="${HEIGHT - 6}"
+      >${compact.format(time)} ${unit}</text
+    >`;
   const shade = (from: number, to: number, number: number): Markup =>
     html`<path class="span" d="M${from} ${MARGIN.top}H${to}V${bottom}H${from}Z" />
       <text x="${(from + to) / 2}" y="${MARGIN.top - 4}">${number}</text>`;
@@ -65,7 +69,7 @@ export function chart(options: Chart): Markup {
     <figcaption>${title}</figcaption>
     <svg viewBox="0 0 ${width} ${HEIGHT}" role="img" aria-label="${title}">
       ${spans.map((it, index) => shade(xOf(it.fromSecond), xOf(it.toSecond), index + 1))}
-      ${ticks.map((tick) => level("grid", tick))} ${ticks.map(valueLabel)} ${minutes.map(timeLabel)}
+      ${ticks.map((tick) => level("grid", tick))} ${ticks.map(valueLabel)} ${times.map(timeLabel)}
       ${lines.map(({ kind, values }) => html`<polyline class="${kind}" points="${points(values)}" />`)}
       ${target === undefined ? "" : level("target", target)}
     </svg>

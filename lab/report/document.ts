@@ -19,7 +19,10 @@ const STYLE = `
   p { color: var(--quiet); margin: 6px 0; max-width: 80ch }
   table { border-collapse: collapse; font-variant-numeric: tabular-nums }
   th, td { padding: 4px 24px 4px 0; border-bottom: 1px solid var(--rule); text-align: left }
+  td { white-space: pre-line }
+  th, td { vertical-align: top }
   tbody th { font-weight: 400 }
+  @media (min-width: 900px) { tbody th { white-space: nowrap } }
   .charts { display: grid; gap: 16px 28px }
   .charts { grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)) }
   figure { margin: 0 }

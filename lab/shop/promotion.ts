@@ -3,7 +3,7 @@ import { createRewardsClient, type RewardsClient } from "../../client/index.ts";
 import { every } from "../../service/every.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Payment, Payments } from "./payments.ts";
-import { RewardTiming } from "./reward-timing.ts";
+import { watchDeadline } from "./deadline.ts";
 
 /** Nobody waits for a replay. A short deadline would only make a slow sidecar slower. */
 const REPLAY_DEADLINE_MS = 5000;
@@ -22,7 +22,7 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
   };
   const forCheckouts = createRewardsClient(sidecar);
   const forReplays = createRewardsClient({ ...sidecar, deadlineMs: REPLAY_DEADLINE_MS });
-  const timing = new RewardTiming(context.metrics);
+  const watched = watchDeadline(context.metrics);
 
   /** The payment has committed, marked `pending`, so a crash from here on loses nothing. */
   async function settle(rewards: RewardsClient, payment: Payment): Promise<Payment> {
@@ -49,7 +49,7 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
     checkout: async (pay) => {
       const [campaign = null] = Object.keys(context.loaded().config.campaigns);
       const payment = await pay(campaign);
-      return timing.measure(() => settle(forCheckouts, payment));
+      return watched(settle(forCheckouts, payment));
     },
     stop: () => replay.stop(),
   };

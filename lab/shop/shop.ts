@@ -26,7 +26,7 @@ export function shopService(options: ShopOptions): StartService {
     const payments = new Payments(join(context.dataDir, "shop.sqlite"));
     const startPromotion = options.unprotected ? unprotectedPromotion : surgegatePromotion;
     const promotion = startPromotion(context, payments);
-    const api = storefront(capacity, payments, promotion);
+    const api = storefront(capacity, payments, promotion, context.metrics);
     publishCpu(api, context.metrics, capacity);
 
     const resize = createRoute({

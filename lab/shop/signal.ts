@@ -5,6 +5,7 @@ import type { Api } from "../../service/http/api.ts";
 import type { Capacity } from "./capacity.ts";
 
 export const CPU_QUERY = "shop_cpu_utilisation";
+export const CPU_LIMIT = 0.65;
 
 export function publishCpu(api: Api, metrics: Registry, capacity: Capacity): void {
   new Gauge({

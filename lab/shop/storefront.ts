@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Counter, type Registry } from "@prometheus-io/client";
 import type { Context } from "hono";
 import { z } from "zod";
 import { CHECKOUT_UNITS } from "../../contracts/messages/filter.ts";
@@ -12,6 +13,9 @@ import type { Promotion } from "./promotion.ts";
 
 /** What a request takes when nothing is ahead of it. */
 const SERVICE_MS = 3;
+/** The default of `targets.latencyP99`. */
+export const SLOW_MS = 40;
+export const SLOW_ANSWERS = "shop_slow_answers_total";
 const MERCHANTS = ["kitchen", "garden", "books"] as const;
 
 const orderSchema = z.object({
@@ -26,9 +30,18 @@ async function readOrder(c: Context): Promise<z.output<typeof orderSchema>> {
   throw new Refusal(400, "invalid_input", z.prettifyError(order.error));
 }
 
-export function storefront(capacity: Capacity, payments: Payments, promotion: Promotion): Api {
+export function storefront(
+  capacity: Capacity,
+  payments: Payments,
+  promotion: Promotion,
+  metrics: Registry,
+): Api {
+  const help = `Requests that took over ${SLOW_MS} ms for want of the shop's own capacity.`;
+  const slowAnswers = new Counter({ name: SLOW_ANSWERS, help, registers: [metrics] });
+
   async function work(units: number): Promise<void> {
     const { served, waitMs } = capacity.take(units, performance.now());
+    if (waitMs + SERVICE_MS > SLOW_MS) slowAnswers.inc();
     await sleep(waitMs + SERVICE_MS);
     if (!served) throw new Refusal(503, "overloaded", "the shop is swamped");
   }

@@ -2,7 +2,7 @@
 import type { Config, ConfigInput } from "../../contracts/config/config.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { freePort } from "../programs/child.ts";
-import { CPU_QUERY } from "../shop/signal.ts";
+import { CPU_LIMIT, CPU_QUERY } from "../shop/signal.ts";
 
 export const USUAL_PORTS = {
   edge: 8787,
@@ -51,7 +51,12 @@ export function overlayFor(config: Config, ports: Ports): ConfigInput {
   if (ports.reconcile) overlay.reconcile = { url: urlOf(ports.reconcile) };
   if (ports.shop) overlay.backend = urlOf(ports.shop);
   if (ports.shop && config.targets.signals.length === 0) {
-    const cpu = { name: "shop-cpu", prometheus: urlOf(ports.shop), query: CPU_QUERY, limit: 0.65 };
+    const cpu = {
+      name: "shop-cpu",
+      prometheus: urlOf(ports.shop),
+      query: CPU_QUERY,
+      limit: CPU_LIMIT,
+    };
     overlay.targets = { signals: [cpu] };
   }
   return overlay;

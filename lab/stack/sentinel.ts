@@ -1,19 +1,20 @@
 // A Redis master, two replicas and three Sentinels, on loopback.
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { freePort, type Program, startChild } from "../programs/child.ts";
+import { type Child, freePort, type Program, startChild } from "../programs/child.ts";
 import { findRedis } from "../programs/redis.ts";
+import { readUntil } from "../wait.ts";
 import { GroupNode } from "./group-node.ts";
+import type { PartOptions } from "./part.ts";
 import { startRedis } from "./redis.ts";
 
 const NAME = "mymaster";
 const HOST = "127.0.0.1";
 const FORMING_LIMIT_MS = 120_000;
 
-export interface SentinelOptions {
+export interface SentinelOptions extends Pick<PartOptions, "onCrash"> {
   dataDir: string;
   /** Default: `findRedis()`. */
   program?: Program;
@@ -63,7 +64,9 @@ async function server(name: string, options: SentinelOptions, of?: GroupNode): P
     ...(options.serverArgs ?? []),
   ];
   const { dataDir, ownPort: port } = where;
-  return new GroupNode(where, () => startRedis({ dataDir, port, program: options.program, args }));
+  const launch = (): Promise<Child> =>
+    startRedis({ dataDir, port, program: options.program, args });
+  return new GroupNode(where, launch, options);
 }
 
 async function sentinel(name: string, options: SentinelOptions, of: GroupNode): Promise<GroupNode> {
@@ -82,7 +85,7 @@ async function sentinel(name: string, options: SentinelOptions, of: GroupNode): 
   await mkdir(where.dataDir, { recursive: true });
   await writeFile(file, `${settings.join("\n")}\n`);
 
-  return new GroupNode(where, () => {
+  function launch(): Promise<Child> {
     let isReady = false;
     return startChild({
       ...program,
@@ -91,17 +94,16 @@ async function sentinel(name: string, options: SentinelOptions, of: GroupNode): 
       isReady: () => Promise.resolve(isReady),
       onLine: (line) => void (isReady ||= line.includes("+monitor")),
     });
-  });
+  }
+  return new GroupNode(where, launch, options);
 }
 
 async function untilAllSay(nodes: GroupNode[], section: string, text: string): Promise<void> {
-  const giveUpMs = performance.now() + FORMING_LIMIT_MS;
   for (const node of nodes) {
-    while (!String(await tell(node, "INFO", section)).includes(text)) {
-      if (performance.now() > giveUpMs) {
-        throw new SurgegateError("start_failed", `${node.name} never showed ${text}`);
-      }
-      await sleep(100);
+    const saysIt = async (): Promise<boolean> =>
+      String(await tell(node, "INFO", section)).includes(text);
+    if (!(await readUntil(saysIt, Boolean, { limitMs: FORMING_LIMIT_MS }))) {
+      throw new SurgegateError("start_failed", `${node.name} never showed ${text}`);
     }
   }
 }

@@ -1,5 +1,5 @@
-import { packageFile } from "../../service/package-file.ts";
 import { type Child, type ChildOptions, startChild } from "../programs/child.ts";
+import { surgegateCommand } from "../programs/surgegate.ts";
 
 export interface ServeOptions extends Pick<ChildOptions, "signal" | "onLine"> {
   name: string;
@@ -18,11 +18,12 @@ export function startServe({
 }: ServeOptions): Promise<Child> {
   // A secret's file would win over the value that we pass.
   const noFiles = Object.keys(secrets).map((secret) => [`${secret}_FILE`, ""]);
+  const [file, allArgs] = surgegateCommand(["serve", name, "--port", String(port), ...args]);
   let isListening = false;
   return startChild({
     name,
-    file: process.execPath,
-    args: [packageFile("bin/surgegate.js"), "serve", name, "--port", String(port), ...args],
+    file,
+    args: allArgs,
     env: { ...secrets, ...Object.fromEntries(noFiles) },
     signal: options.signal,
     isReady: () => Promise.resolve(isListening),

@@ -13,7 +13,7 @@ import { type Launch, Part } from "../../stack/part.ts";
 import { waitUntilWired } from "../../stack/readiness.ts";
 import { startServe } from "../../stack/serve.ts";
 import type { StackOptions } from "../../stack/stack.ts";
-import { SHOP_CAPACITY, siteConfig, type Tuning } from "../site.ts";
+import { FIRST_TUNING, SHOP_CAPACITY, siteConfig, type Tuning } from "../site.ts";
 import { type Balancer, startBalancer } from "./balancer.ts";
 import { startStores, type Stores } from "./stores.ts";
 
@@ -31,10 +31,12 @@ const NAMES = [
 
 export type OurPart = (typeof NAMES)[number];
 
-export interface DeploymentOptions extends Pick<StackOptions, "renderEnvoy"> {
+/** What a game day or a soak is given. */
+export interface Stage extends Pick<StackOptions, "renderEnvoy"> {
   folder: string;
-  tuning: Tuning;
-  onCrash: (message: string) => void;
+  /** The same seed plays the same crowd. */
+  seed: number;
+  say: (line: string) => void;
   signal: AbortSignal;
 }
 
@@ -47,6 +49,8 @@ export interface Deployment extends AsyncDisposable {
   secrets: Record<string, string>;
   config: string;
   dataDir: string;
+  /** The last words of each program that has ended without being told to. */
+  crashes: string[];
   endpoint(name: OurPart): Endpoint;
   /** Rewrites the config file, which the services reload. */
   tune(changes: Partial<Tuning>): Promise<void>;
@@ -59,13 +63,19 @@ async function byName<Value>(
   return Object.fromEntries(entries) as Record<OurPart, Value>;
 }
 
-export async function deploy(options: DeploymentOptions): Promise<Deployment> {
-  const { folder: dataDir, onCrash, signal } = options;
+export async function deploy(options: Stage): Promise<Deployment> {
+  const { folder: dataDir, say, signal } = options;
+  say("Starting MySQL, Kafka, Prometheus, Redis with Sentinel, and every part.");
+  const crashes: string[] = [];
+  function onCrash(message: string): void {
+    crashes.push(message);
+    say(message);
+  }
   await using started = new AsyncDisposableStack();
   await mkdir(join(dataDir, "logs"), { recursive: true });
   const { values: secrets, token } = stackSecrets(dataDir, {});
   const ports = await byName(() => freePort());
-  const stores = await startStores(dataDir, urlOf(ports.shop), started);
+  const stores = await startStores(dataDir, urlOf(ports.shop), onCrash, started);
   const ingress = started.use(await startBalancer([ports["envoy-1"], ports["envoy-2"]]));
   const sidecars = started.use(await startBalancer([ports["sidecar-1"], ports["sidecar-2"]]));
 
@@ -78,7 +88,7 @@ export async function deploy(options: DeploymentOptions): Promise<Deployment> {
     ledger: { url: urlOf(ports.ledger) },
   };
   const config = join(dataDir, "surgegate.yaml");
-  const tuning = { ...options.tuning };
+  const tuning = { ...FIRST_TUNING };
   function tune(changes: Partial<Tuning>): Promise<void> {
     const site = siteConfig(Object.assign(tuning, changes), stores.prometheusUrl);
     return writeFile(config, stringify({ ...site, ...addresses }));
@@ -118,6 +128,7 @@ export async function deploy(options: DeploymentOptions): Promise<Deployment> {
     secrets,
     config,
     dataDir,
+    crashes,
     tune,
     endpoint: (name) => ({ url: urlOf(ports[name]), token }),
     [Symbol.asyncDispose]: () => running.disposeAsync(),

@@ -13,6 +13,7 @@ export interface Stores {
   parts: Record<"mysql" | "kafka" | "prometheus", Part>;
   prometheusUrl: string;
   brokers: string[];
+  databaseUrl: string;
   config: Pick<ConfigInput, "redis" | "database" | "kafka">;
 }
 
@@ -20,6 +21,7 @@ export interface Stores {
 export async function startStores(
   folder: string,
   shopUrl: string,
+  onCrash: (message: string) => void,
   running: AsyncDisposableStack,
 ): Promise<Stores> {
   const place = async (name: string): Promise<{ dataDir: string; port: number }> => ({
@@ -31,22 +33,28 @@ export async function startStores(
     await place("kafka"),
     await place("prometheus"),
   ];
+  const jobs = { shop: `${shopUrl}/metrics` };
   const parts = {
-    mysql: new Part(() => startMysql(mysql)),
-    kafka: new Part(() => startKafka(kafka)),
-    prometheus: new Part(() =>
-      startPrometheus({ ...prometheus, jobs: { shop: `${shopUrl}/metrics` } }),
-    ),
+    mysql: new Part(() => startMysql(mysql), { onCrash }),
+    kafka: new Part(() => startKafka(kafka), { onCrash }),
+    prometheus: new Part(() => startPrometheus({ ...prometheus, jobs }), { onCrash }),
   };
   for (const part of Object.values(parts)) {
     running.defer(() => part.kill());
     await part.start();
   }
-  const redis = await startSentinelGroup({ dataDir: join(folder, "redis") });
+  const redis = await startSentinelGroup({ dataDir: join(folder, "redis"), onCrash });
   running.defer(() => redis.stop());
 
   const brokers = [`127.0.0.1:${kafka.port}`];
   const database = { url: `mysql://root@127.0.0.1:${mysql.port}/surgegate` };
   const config = { redis: redis.config, database, kafka: { brokers } };
-  return { redis, parts, prometheusUrl: urlOf(prometheus.port), brokers, config };
+  return {
+    redis,
+    parts,
+    prometheusUrl: urlOf(prometheus.port),
+    brokers,
+    databaseUrl: database.url,
+    config,
+  };
 }

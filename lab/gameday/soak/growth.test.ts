@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { growthOf } from "./soak.ts";
+import { growthOf } from "./growth.ts";
 
 const run = (usageAt) => Array.from({ length: 90 }, (_, sample) => usageAt(sample));
 

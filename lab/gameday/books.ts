@@ -1,29 +1,30 @@
-// What the clients saw and what the books hold, gathered once the crowd has gone.
+// What the shop, the ledger, Kafka and the night's reconciliation hold, once the crowd has gone.
 import { Consumer, stringDeserializers } from "@platformatic/kafka";
 import { execa } from "execa";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
-import { packageFile } from "../../service/package-file.ts";
 import {
   type LedgerEvent,
   ledgerEventSchema,
   readCampaign,
   readEvents,
-  readMetric,
-  readPayments,
+  readMetrics,
+  readSettledPayments,
 } from "../api.ts";
-import type { Comparison } from "../books/compare.ts";
-import { reconcileDay } from "../reconcile-day.ts";
+import { surgegateCommand } from "../programs/surgegate.ts";
+import { LATE_REWARDS } from "../shop/deadline.ts";
 import type { Payment } from "../shop/payments.ts";
-import { LONGEST_REWARD_WAIT } from "../shop/reward-timing.ts";
 import { readUntil } from "../wait.ts";
-import type { Deployment } from "./deployment/deployment.ts";
+import type { Deployment, Stage } from "./deployment/deployment.ts";
+import { type Night, playNight } from "./night.ts";
 import { CAMPAIGN } from "./site.ts";
+import type { Timeline } from "./timeline.ts";
 
 const KAFKA_LIMIT_MS = 120_000;
 
 export interface Books {
   payments: Payment[];
-  longestRewardWaitMs: number;
+  /** Checkouts that had no answer by their deadline. */
+  lateRewards: number;
   campaign: CampaignStatus;
   /** From the ledger's feed. */
   events: LedgerEvent[];
@@ -31,7 +32,7 @@ export interface Books {
   published: Set<string>;
   /** What `surgegate ledger verify` said, if it failed. */
   verifyFailure: string | undefined;
-  reconciliation: Comparison;
+  night: Night;
 }
 
 async function consumeUntil(brokers: string[], events: LedgerEvent[]): Promise<Set<string>> {
@@ -68,41 +69,35 @@ async function consumeUntil(brokers: string[], events: LedgerEvent[]): Promise<S
 
 async function verifyFailure({ config, dataDir }: Deployment): Promise<string | undefined> {
   const args = ["ledger", "verify", "--config", config, "--data", dataDir];
-  const options = { reject: false, all: true } as const;
-  const { failed, all } = await execa(
-    process.execPath,
-    [packageFile("bin/surgegate.js"), ...args],
-    options,
-  );
+  const { failed, all } = await execa(...surgegateCommand(args), { reject: false, all: true });
   return failed ? all : undefined;
 }
 
-export async function gatherBooks(
+export async function readBooks(
   deployment: Deployment,
-  seed: number,
-  signal: AbortSignal,
+  timeline: Timeline,
+  stage: Stage,
 ): Promise<Books> {
-  const { config, dataDir, stores } = deployment;
-  const shop = deployment.endpoint("shop");
-  const payments = await readUntil(
-    () => readPayments(shop),
-    (all) => all.every((payment) => payment.rewardOutcome !== "pending"),
-    { signal },
-  );
+  const { signal } = stage;
+  const [shop, ledger] = [deployment.endpoint("shop"), deployment.endpoint("ledger")];
+  const payments = await readSettledPayments(shop, signal);
   const grants = payments.filter((payment) => payment.rewardOutcome === "granted").length;
-  const events = await readUntil(
-    () => readEvents(deployment.endpoint("ledger")),
+  await readUntil(
+    () => readEvents(ledger),
     (all) => all.filter((event) => event.type === "RewardCreditedEvent").length >= grants,
     { signal },
   );
-  const campaign = await readCampaign(deployment.endpoint("sidecar-1"), CAMPAIGN);
+  const night = await playNight(deployment, payments, timeline, stage);
+
+  const events = await readEvents(ledger);
+  const shopMetric = await readMetrics(shop);
   return {
     payments,
+    night,
     events,
-    campaign,
-    longestRewardWaitMs: 1000 * (await readMetric(shop, LONGEST_REWARD_WAIT)),
-    published: await consumeUntil(stores.brokers, events),
-    reconciliation: await reconcileDay({ config, dataDir, seed, payments, signal }),
+    lateRewards: shopMetric(LATE_REWARDS),
+    campaign: await readCampaign(deployment.endpoint("sidecar-1"), CAMPAIGN),
+    published: await consumeUntil(deployment.stores.brokers, events),
     verifyFailure: await verifyFailure(deployment),
   };
 }

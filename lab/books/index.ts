@@ -1,1 +1,0 @@
-export { writeShopDay } from "./shop-day.ts";
