@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { SurgegateError } from "../contracts/errors.ts";
 import type { ServiceContext } from "../service/service.ts";
-import { DEADLINE_MS } from "./desk/answers.ts";
-import type { AskLedger } from "./desk/ports.ts";
+import { DEADLINE_MS } from "./teller/answers.ts";
+import type { AskLedger } from "./teller/ports.ts";
 
 const replySchema = z.object({ records: z.array(z.string().nullable()) });
 

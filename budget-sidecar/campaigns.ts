@@ -1,24 +1,24 @@
 import type { Campaign } from "../contracts/config/campaigns.ts";
 import type { Config } from "../contracts/config/config.ts";
-import { Desk } from "./desk/desk.ts";
-import type { Ports } from "./desk/ports.ts";
-import { type CheckoutDesk, ShadowDesk } from "./desk/shadow-desk.ts";
+import { Teller } from "./teller/teller.ts";
+import type { Ports } from "./teller/ports.ts";
+import { type CheckoutTeller, ShadowTeller } from "./teller/shadow-teller.ts";
 
 export interface OpenCampaign {
   name: string;
   rules: Campaign;
-  real: Desk;
+  real: Teller;
   /** Present in shadow mode. */
-  shadow: ShadowDesk | undefined;
+  shadow: ShadowTeller | undefined;
   /** Whichever of the two serves checkouts. */
-  desk: CheckoutDesk;
+  teller: CheckoutTeller;
 }
 
-/** The campaigns of the config in force, each with its desks. */
+/** The campaigns of the config in force, each with its tellers. */
 export class Campaigns {
   readonly #config: () => Config;
   readonly #ports: Ports;
-  readonly #desks = new Map<string, { real: Desk; shadow: ShadowDesk; rules: Campaign }>();
+  readonly #tellers = new Map<string, { real: Teller; shadow: ShadowTeller; rules: Campaign }>();
 
   constructor(config: () => Config, ports: Ports) {
     this.#config = config;
@@ -34,18 +34,18 @@ export class Campaigns {
     const written = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
     if (written === undefined) return undefined;
 
-    let desks = this.#desks.get(name);
-    if (desks === undefined) {
-      const real = new Desk({ campaign: name, minReplicas: redis?.minReplicas }, this.#ports);
-      const trial = new Desk({ campaign: name, shadow: true }, this.#ports);
-      desks = { real, shadow: new ShadowDesk(real, trial), rules: written };
-      this.#desks.set(name, desks);
+    let tellers = this.#tellers.get(name);
+    if (tellers === undefined) {
+      const real = new Teller({ campaign: name, minReplicas: redis?.minReplicas }, this.#ports);
+      const trial = new Teller({ campaign: name, shadow: true }, this.#ports);
+      tellers = { real, shadow: new ShadowTeller(real, trial), rules: written };
+      this.#tellers.set(name, tellers);
     }
     // Like the ledger, which reports it, keep the old rules when a reload changes the currency.
-    if (written.currency === desks.rules.currency) desks.rules = written;
-    const { rules } = desks;
+    if (written.currency === tellers.rules.currency) tellers.rules = written;
+    const { rules } = tellers;
     // `off` opens the gates. It does not touch money.
-    const shadow = (rules.mode ?? mode) === "shadow" ? desks.shadow : undefined;
-    return { name, rules, real: desks.real, shadow, desk: shadow ?? desks.real };
+    const shadow = (rules.mode ?? mode) === "shadow" ? tellers.shadow : undefined;
+    return { name, rules, real: tellers.real, shadow, teller: shadow ?? tellers.real };
   }
 }

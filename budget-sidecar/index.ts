@@ -7,7 +7,7 @@ import { campaignsApi } from "./api/campaigns.ts";
 import { rewardsApi } from "./api/rewards.ts";
 import { ledgerAsker } from "./ask-ledger.ts";
 import { Campaigns } from "./campaigns.ts";
-import { type Ports, systemClock } from "./desk/ports.ts";
+import { type Ports, systemClock } from "./teller/ports.ts";
 import { SidecarMetrics } from "./metrics.ts";
 import { RedisConnection } from "./redis/connection.ts";
 import { createMarks } from "./redis/marks.ts";

@@ -13,7 +13,7 @@ export interface ClientOptions {
 export type Purchase = {
   transactionSn: string;
   userId: string;
-  /** When the payment was made. It decides dates and daily caps, and spares the ledger a look-up. */
+  /** When the payment was made. It decides dates and daily caps. */
   purchasedAt?: Date | string;
   merchantId?: string;
   tier?: string;
@@ -48,7 +48,7 @@ export interface Quote extends Reward {
 }
 
 export interface TakenBack {
-  /** `voided`: no reward had been asked for, and none will be granted. */
+  /** `voided`: all was refunded before a reward was asked for, and none will be granted. */
   outcome: "refunded" | "voided";
   /** The reward that this refund took back. */
   rewardAmount: number;

@@ -1,7 +1,7 @@
 export { allowedRewards } from "../budget-sidecar/redis/index.ts";
 export { type Books, openBooks } from "./books/books.ts";
 export type { BulkReward } from "./books/bulk.ts";
-export type { BookedReward } from "./books/queries.ts";
+export type { BookedReward } from "./books/booked-rewards.ts";
 export { startLedger } from "./service.ts";
 export { sqliteFile } from "./database/open.ts";
 export { type Verification, verify } from "./verify/verify.ts";

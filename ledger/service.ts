@@ -5,12 +5,11 @@ import { ledgerApi } from "./api.ts";
 import { openBooks } from "./books/books.ts";
 import { creditDue } from "./books/credits.ts";
 import type { Store } from "./books/writing.ts";
-
 import { openDatabase } from "./database/open.ts";
 import { Relay, unpublishedCount } from "./events/relay.ts";
 import { Keepers } from "./keeper/keepers.ts";
 import { LedgerMetrics } from "./metrics.ts";
-import { Worker } from "./worker.ts";
+import { startJob } from "./job.ts";
 
 const ROUND_MS = 200;
 const PATIENCE_MS = 10_000;
@@ -42,7 +41,7 @@ export const startLedger: StartService = async (context) => {
   const keepers = new Keepers(context, store, metrics);
   await keepers.links.firstAttempt();
 
-  const rounds = new Worker(log, "the database", async () => {
+  const rounds = startJob(log, "the database", async () => {
     if (!isMigrated) await migrate();
     isMigrated = true;
     await keepers.startNew();
@@ -51,16 +50,16 @@ export const startLedger: StartService = async (context) => {
   });
   const publishing =
     relay &&
-    new Worker(log, "publishing", async () => (isMigrated && (await relay.turn()) ? 0 : ROUND_MS));
+    startJob(log, "publishing", async () => (isMigrated && (await relay.turn()) ? 0 : ROUND_MS));
 
   return {
     api: ledgerApi(context, store),
     checks: () => ({
-      database: rounds.isWell,
+      database: rounds.isWell(),
       redis: keepers.links.isReady(),
       campaigns: keepers.areLoaded,
       currencies: keepers.followConfig,
-      ...(publishing && { kafka: publishing.isWell }),
+      ...(publishing && { kafka: publishing.isWell() }),
     }),
     readAtStart: ["redis", "database", "kafka"],
     // Events that are not yet out wait in the journal for the next start.

@@ -2,7 +2,7 @@
 -- args: counters (each name once), and lists with an item for each purchase:
 --   ids, records (as each would be if granted as asked), rewards, capEnds, extras.
 --   An extra is false, or {refusal, checked, replaces, lottery: {stake, wins, owed, draws, maxDraws}},
---   as `claim.ts` explains.
+--   as `draft.ts` explains.
 --   caps is counter, limit (-1: none), counter, limit..., and a purchase's run ends at its capEnd.
 --   A counter is given by its place in `counters`. A table for each purchase would cost far more.
 -- Returns, for each: the reward if newly granted; else a record; "wait" at the ceiling; or "ask"

@@ -57,12 +57,12 @@ async function compare(what: string, hasReplica: boolean, target?: number): Prom
     plain: () => timed("plain", () => plain.evalsha(sha, 2, "plain:budget", "plain:status", 500)),
     ours: async () => {
       const campaign = `round-${round++}`;
-      const { desk, rules } = await setup.open(campaign);
+      const { teller, rules } = await setup.open(campaign);
       const perSecond = await timed("ours", async (n) => {
         const purchase = purchases[n];
-        while (purchase && (await desk.reward(rules, purchase)).outcome === "pending");
+        while (purchase && (await teller.reward(rules, purchase)).outcome === "pending");
       });
-      invariant((await desk.status())?.granted === 500 * GRANTS, "every purchase is granted");
+      invariant((await teller.status())?.granted === 500 * GRANTS, "every purchase is granted");
       // As the ledger would in time, so that Redis reuses its memory.
       await plain.del(keysOf(campaign));
       return perSecond;

@@ -1,4 +1,4 @@
-// From a request to what a desk takes, or to a refusal.
+// From a request to what a teller takes, or to a refusal.
 import type { z } from "zod";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns, OpenCampaign } from "../campaigns.ts";

@@ -4,8 +4,8 @@ import { answers, type Api, createApi, jsonBody } from "../../service/http/api.t
 import type { Auth } from "../../service/http/auth.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns } from "../campaigns.ts";
-import { answerOf, PENDING } from "../desk/answers.ts";
-import { MAX_PARTIAL_REFUNDS } from "../desk/desk.ts";
+import { answerOf, PENDING } from "../teller/answers.ts";
+import { MAX_PARTIAL_REFUNDS } from "../teller/teller.ts";
 import type { SidecarMetrics } from "../metrics.ts";
 import { campaignNamed, conflict, parseBody, purchaseOf, unavailable } from "./requests.ts";
 import * as schemas from "./schemas.ts";
@@ -24,8 +24,8 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
   api.post("/v1/campaigns/:id/rewards", auth.allow("checkout"), async (c) => {
     const startMs = performance.now();
     const body = parseBody(schemas.rewardRequest, await c.req.raw.text());
-    const { name, rules, desk } = campaignNamed(campaigns, c.req.param("id"));
-    const answer = await desk.reward(rules, purchaseOf(body, Date.now()));
+    const { name, rules, teller } = campaignNamed(campaigns, c.req.param("id"));
+    const answer = await teller.reward(rules, purchaseOf(body, Date.now()));
     if (answer.outcome === "conflict") throw conflict("transactionSn", answer.field);
     metrics.answered(name, answer, performance.now() - startMs);
     return c.json(answer, 200);
@@ -44,7 +44,7 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
   });
   api.openapi(recorded, async (c) => {
     const { id, transactionSn } = c.req.valid("param");
-    const record = await campaignNamed(campaigns, id).desk.recorded(transactionSn);
+    const record = await campaignNamed(campaigns, id).teller.recorded(transactionSn);
     if (record === "unknown") {
       throw new Refusal(404, "unknown_transaction", "no answer is recorded", "transactionSn");
     }
@@ -54,14 +54,14 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
   const refund = createRoute({
     method: "post",
     path: "/v1/campaigns/{id}/rewards/{transactionSn}/refunds",
-    summary: "Take back a reward in proportion to a refund. An unknown transaction is voided.",
+    summary: "Take back a reward in proportion to a refund. It may come before the reward.",
     middleware: auth.allow("checkout"),
     request: { params: schemas.rewardParams, body: jsonBody(schemas.refundRequest) },
     responses: answers("The reward taken back. Ask again after a 503.", schemas.refundAnswer),
   });
   api.openapi(refund, async (c) => {
     const { id, transactionSn } = c.req.valid("param");
-    const answer = await campaignNamed(campaigns, id).desk.refund(
+    const answer = await campaignNamed(campaigns, id).teller.refund(
       transactionSn,
       c.req.valid("json"),
     );
@@ -84,8 +84,8 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
     responses: answers("The answer without a lottery win.", schemas.quoteAnswer),
   });
   api.openapi(quote, async (c) => {
-    const { rules, desk } = campaignNamed(campaigns, c.req.valid("param").id);
-    return c.json(await desk.quote(rules, purchaseOf(c.req.valid("json"), Date.now())), 200);
+    const { rules, teller } = campaignNamed(campaigns, c.req.valid("param").id);
+    return c.json(await teller.quote(rules, purchaseOf(c.req.valid("json"), Date.now())), 200);
   });
 
   return api;

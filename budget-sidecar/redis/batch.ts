@@ -1,8 +1,8 @@
-import type { Claim } from "../rules/claim.ts";
+import type { Draft } from "../rules/draft.ts";
 import { drawsOf, owedBy } from "../rules/counters.ts";
 
-/** Claims in the lists that `lua/grant.lua` takes. */
-export function batchOf(claims: Claim[]): object {
+/** Drafts in the lists that `lua/grant.lua` takes. */
+export function batchOf(drafts: Draft[]): object {
   const places = new Map<string, number>();
   const placeOf = (counter: string): number => {
     const place = places.get(counter) ?? places.size + 1;
@@ -10,7 +10,7 @@ export function batchOf(claims: Claim[]): object {
     return place;
   };
 
-  function extraOf({ purchase, offer, refusal, draw, checked, replaces }: Claim): object | false {
+  function extraOf({ purchase, offer, refusal, draw, checked, replaces }: Draft): object | false {
     if (draw === undefined && (refusal ?? checked ?? replaces) === undefined) return false;
     const lottery = draw && {
       ...draw,
@@ -22,16 +22,16 @@ export function batchOf(claims: Claim[]): object {
   }
 
   const caps: number[] = [];
-  const capEnds = claims.map(({ offer }) => {
+  const capEnds = drafts.map(({ offer }) => {
     for (const [counter, limit] of offer.limits) caps.push(placeOf(counter), limit);
     return caps.length;
   });
-  const extras = claims.map(extraOf);
+  const extras = drafts.map(extraOf);
   return {
     counters: [...places.keys()],
-    ids: claims.map(({ purchase }) => purchase.transactionSn),
-    records: claims.map(({ record }) => record),
-    rewards: claims.map(({ offer }) => offer.cashback),
+    ids: drafts.map(({ purchase }) => purchase.transactionSn),
+    records: drafts.map(({ record }) => record),
+    rewards: drafts.map(({ offer }) => offer.cashback),
     extras,
     caps,
     capEnds,

@@ -2,7 +2,7 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
-import type { Claim } from "../rules/claim.ts";
+import type { Draft } from "../rules/draft.ts";
 import type { CounterChanges } from "../rules/counters.ts";
 import { batchOf } from "./batch.ts";
 import { keysOf, type RedisLink, type ScriptName, scriptNamed } from "./scripts.ts";
@@ -71,8 +71,8 @@ export class SidecarScripts {
     this.#keys = keysOf(options.campaign, options.shadow ? "shadow:" : "");
   }
 
-  grant(claims: Claim[]): Promise<{ memory: string; result: GrantResult[] }> {
-    return this.#run("grant", batchOf(claims), true);
+  grant(drafts: Draft[]): Promise<{ memory: string; result: GrantResult[] }> {
+    return this.#run("grant", batchOf(drafts), true);
   }
 
   /** A record is an answer, so finding one waits for the replicas as deciding does. */

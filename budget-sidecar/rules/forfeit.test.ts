@@ -11,7 +11,12 @@ function drawn(wins, amount, refunded, index) {
     rewardAmount: wins ? amount : cashback,
     draw: wins ? "won" : "lost",
     purchase: { transactionSn: String(index), userId: "u", amount },
-    ...{ stake: amount, cashback, repaid: 0, decidedAtMs: index, counters: [], refunds: [] },
+    stake: amount,
+    cashback,
+    repaid: 0,
+    decidedAtMs: index,
+    counters: [],
+    refunds: [],
   };
   return refunded > 0 ? withRefund(record, { refundId: "r", amount: refunded }, 0) : record;
 }

@@ -1,9 +1,9 @@
 // Returning a losing purchase must not buy another draw. Lay a user's draws end to end, each as long
 // as its stake: only as much of that line counts as they have paid for and kept. The rest, at its end,
 // is owed. A win that lies there is forfeited, and their next purchases pay for the remainder.
-import { shareOf } from "./money.ts";
+import { portionOf } from "./money.ts";
 import type { RewardRecord } from "./record.ts";
-import { dueOf, keptShare, netOf } from "./refund.ts";
+import { dueOf, keptPortion, netOf } from "./refund.ts";
 
 /** The part of its stake that drew nothing new. */
 function repaidOf({ repaid, forfeit }: RewardRecord): number {
@@ -13,7 +13,7 @@ function repaidOf({ repaid, forfeit }: RewardRecord): number {
 /** What a record with a draw adds to what its user owes. A refunded win is paid back, not owed. */
 export function owedFor(record: RewardRecord): number {
   const lost = record.draw === "won" ? repaidOf(record) : record.stake;
-  return lost - keptShare(lost, record) - repaidOf(record);
+  return lost - keptPortion(lost, record) - repaidOf(record);
 }
 
 function withForfeit(win: RewardRecord, stake: number): RewardRecord {
@@ -31,9 +31,9 @@ export function forfeitsAmong(records: RewardRecord[]): RewardRecord[] {
   for (const record of drawn.toReversed()) {
     if (owed <= 0) break;
     const stake = record.stake - repaidOf(record);
-    const length = record.draw === "won" ? keptShare(stake, record) : stake;
+    const length = record.draw === "won" ? keptPortion(stake, record) : stake;
     if (record.draw === "won" && length > 0) {
-      changed.push(withForfeit(record, shareOf(stake, Math.min(owed, length), length)));
+      changed.push(withForfeit(record, portionOf(stake, Math.min(owed, length), length)));
     }
     owed -= length;
   }

@@ -1,7 +1,7 @@
 // What a campaign's rules say of a purchase, before any running total is known.
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { counterOf, MAX_LATE_MS, userTotal } from "./counters.ts";
-import { shareOf } from "./money.ts";
+import { portionOf } from "./money.ts";
 import type { InactiveReason, Purchase } from "./record.ts";
 
 export const NO_LIMIT = -1;
@@ -44,7 +44,7 @@ export function offerFor(rules: Campaign, purchase: Purchase, nowMs: number): Of
   if (refusal !== undefined) return { refusal, cashback: 0, stake: 0, limits: [total] };
 
   const most = rules.maxPerPayment ?? Infinity;
-  const asked = purchase.rewardAmount ?? shareOf(amount, rules.cashbackPerMillion, 1_000_000);
+  const asked = purchase.rewardAmount ?? portionOf(amount, rules.cashbackPerMillion, 1_000_000);
   const stake = Math.min(amount, rules.lottery?.max ?? 0, most);
   return { refusal, cashback: Math.min(asked, most), stake, limits };
 }

@@ -1,16 +1,16 @@
 // A refund takes back the reward in proportion. The total depends only on the sum refunded, so the
 // order of refunds does not matter.
-import { shareOf } from "./money.ts";
+import { portionOf } from "./money.ts";
 import type { Refund, RewardRecord } from "./record.ts";
 
 export type RefundRequest = Pick<Refund, "refundId" | "amount">;
 
 /** How much of `value` belongs to the part of the purchase that is not refunded. */
-export function keptShare(value: number, record: RewardRecord): number {
+export function keptPortion(value: number, record: RewardRecord): number {
   const whole = record.purchase?.amount ?? record.purchase?.rewardAmount ?? Number.MAX_SAFE_INTEGER;
   let kept = whole;
   for (const refund of record.refunds) kept = Math.max(0, kept - (refund.amount ?? whole));
-  return kept === whole ? value : shareOf(value, kept, whole);
+  return kept === whole ? value : portionOf(value, kept, whole);
 }
 
 export function takenBackOf(record: RewardRecord): number {
@@ -30,11 +30,11 @@ export function dueOf(record: RewardRecord): number {
   const { rewardAmount, stake, repaid, cashback = 0, forfeit } = record;
   const prize =
     forfeit === undefined ? Infinity : Math.max(cashback, stake - repaid - forfeit.stake);
-  return keptShare(Math.min(rewardAmount, prize), record);
+  return keptPortion(Math.min(rewardAmount, prize), record);
 }
 
 export function isWhollyRefunded(record: RewardRecord): boolean {
-  return keptShare(Number.MAX_SAFE_INTEGER, record) === 0;
+  return keptPortion(Number.MAX_SAFE_INTEGER, record) === 0;
 }
 
 /** A tombstone of partial refunds. Only its purchase can show whether anything was kept. */

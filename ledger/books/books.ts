@@ -1,16 +1,16 @@
 import { mkdir } from "node:fs/promises";
-import type { RawBuilder } from "kysely";
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import type { Config } from "../../contracts/config/config.ts";
 import type { Secrets } from "../../service/secrets.ts";
-import { migrate, textType } from "../database/migrations.ts";
+import { migrate } from "../database/migrations.ts";
 import { openDatabase } from "../database/open.ts";
-import type { Database, Dialect } from "../database/tables.ts";
+import type { Database } from "../database/tables.ts";
 import { type EventPage, eventsAfter } from "../events/feed.ts";
+import { type BookedReward, type RewardFilter, rewardPages, rewardsFor } from "./booked-rewards.ts";
 import { bookRewards, type BulkReward, strand } from "./bulk.ts";
-import * as queries from "./queries.ts";
 import { type PaymentReversal, type ReversalResult, reversePayment } from "./reversals.ts";
 import * as stranded from "./stranded.ts";
+import { type Totals, totalsOf } from "./totals.ts";
 
 export interface BooksOptions {
   config: Pick<Config, "database" | "campaigns">;
@@ -24,16 +24,11 @@ export interface BooksOptions {
 export interface Books {
   /** The ledger's tables start with `ledger_`. Do not call the methods below inside a transaction on it. */
   db: Database;
-  dialect: Dialect;
   nowMs: () => number;
-  /** A column type for text that is compared byte for byte. */
-  textType(length: number): RawBuilder<unknown>;
-  campaigns(): Promise<string[]>;
-  totals(campaign: string): Promise<queries.Totals | undefined>;
-  wallet(userId: string): Promise<queries.Wallet>;
+  totals(campaign: string): Promise<Totals | undefined>;
   /** Pages of every answer, refusals and tombstones too. */
-  rewards(filter?: queries.RewardFilter): AsyncGenerator<queries.BookedReward[]>;
-  rewardsFor(transactionSns: string[]): Promise<queries.BookedReward[]>;
+  rewards(filter?: RewardFilter): AsyncGenerator<BookedReward[]>;
+  rewardsFor(transactionSns: string[]): Promise<BookedReward[]>;
   events(page?: { after?: number; limit?: number }): Promise<EventPage>;
   payLostGrant(lost: stranded.LostGrant): Promise<stranded.LostGrantResult>;
   reversePayment(reversal: PaymentReversal): Promise<ReversalResult>;
@@ -58,13 +53,9 @@ export async function openBooks(options: BooksOptions): Promise<Books> {
   const store = { db, nowMs };
   return {
     ...store,
-    dialect,
-    textType: (length) => textType(dialect, length),
-    campaigns: () => queries.campaignNames(db),
-    totals: (campaign) => queries.totalsOf(db, campaign),
-    wallet: (userId) => queries.walletOf(db, userId),
-    rewards: (filter = {}) => queries.rewardPages(db, filter),
-    rewardsFor: (transactionSns) => queries.rewardsFor(db, transactionSns),
+    totals: (campaign) => totalsOf(db, campaign),
+    rewards: (filter = {}) => rewardPages(db, filter),
+    rewardsFor: (transactionSns) => rewardsFor(db, transactionSns),
     events: ({ after = 0, limit = 1000 } = {}) => eventsAfter(db, after, limit),
     payLostGrant: (lost) => stranded.payLostGrant(store, lost, config.campaigns[lost.campaign]),
     reversePayment: (reversal) => reversePayment(store, reversal),

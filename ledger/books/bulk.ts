@@ -1,6 +1,10 @@
 // Booking without Redis, for generated data. It does not count towards caps.
-import type { Purchase, RefundRequest, RewardRecord } from "../../budget-sidecar/redis/index.ts";
-import type { Outcome } from "../../budget-sidecar/redis/index.ts";
+import type {
+  Outcome,
+  Purchase,
+  RefundRequest,
+  RewardRecord,
+} from "../../budget-sidecar/redis/index.ts";
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { invariant } from "../../contracts/errors.ts";
 import { remainingOf } from "./campaign-book.ts";

@@ -20,6 +20,10 @@ export function readCampaign(db: Database, name: string): Promise<CampaignRow | 
   return db.selectFrom("ledger_campaigns").selectAll().where("name", "=", name).executeTakeFirst();
 }
 
+export function allCampaigns(db: Database): Promise<CampaignRow[]> {
+  return db.selectFrom("ledger_campaigns").selectAll().orderBy("name").execute();
+}
+
 type Particulars = Pick<Entry, "user_id" | "transaction_sn" | "detail">;
 
 /** One campaign's row within a transaction. Its money moves only through `move`. */

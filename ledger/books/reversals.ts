@@ -1,7 +1,7 @@
 // Compensating reversals: the customer was debited, and the merchant never heard of it.
 import { chunksOf } from "../database/chunks.ts";
 import type { Database } from "../database/tables.ts";
-import { campaignNames } from "./queries.ts";
+import { allCampaigns } from "./campaign-book.ts";
 import { RewardSheet } from "./reward-sheet.ts";
 import { type Store, write } from "./writing.ts";
 
@@ -57,7 +57,7 @@ export function reversePayment(store: Store, reversal: PaymentReversal): Promise
     });
 
     let takenBack = 0;
-    for (const name of await campaignNames(trx)) {
+    for (const { name } of await allCampaigns(trx)) {
       const book = await writing.campaign(name);
       const sheet = book && (await RewardSheet.read(book, [id]));
       const before = sheet?.get(id);

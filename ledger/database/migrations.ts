@@ -7,7 +7,7 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Database, Dialect } from "./tables.ts";
 
 /** Text compared byte for byte. MySQL's `utf8mb4_bin` would ignore trailing spaces. */
-export function textType(dialect: Dialect, length: number): RawBuilder<unknown> {
+function textType(dialect: Dialect, length: number): RawBuilder<unknown> {
   const mysql = `varchar(${length}) character set utf8mb4 collate utf8mb4_0900_bin`;
   return sql.raw(dialect === "mysql" ? mysql : "text");
 }

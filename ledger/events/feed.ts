@@ -1,7 +1,7 @@
 // Every journal entry is an event, so none can be lost or told apart from the money it moved.
 import { hash } from "node:crypto";
 import { z } from "zod";
-import { booksId } from "../books/queries.ts";
+import { booksId } from "../books/books-id.ts";
 import type { Database, EntryKind, JournalRow } from "../database/tables.ts";
 
 const TYPES = {

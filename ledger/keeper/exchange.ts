@@ -11,7 +11,7 @@ import type { Logger } from "../../service/log.ts";
 import { readCampaign } from "../books/campaign-book.ts";
 import { nextCeiling } from "../books/ceiling.ts";
 import { bookEntries } from "../books/outbox.ts";
-import { booksId } from "../books/queries.ts";
+import { booksId } from "../books/books-id.ts";
 import { type Store, write } from "../books/writing.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { awaitsCorrections } from "./upkeep.ts";

@@ -1,10 +1,10 @@
 import { createMarks } from "../../budget-sidecar/redis/index.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { allCampaigns } from "../books/queries.ts";
+import { allCampaigns } from "../books/campaign-book.ts";
 import type { Store } from "../books/writing.ts";
 import type { LedgerMetrics } from "../metrics.ts";
-import { Worker } from "../worker.ts";
+import { type Job, startJob } from "../job.ts";
 import type { KeeperPorts } from "./exchange.ts";
 import { Keeper, type Pace } from "./keeper.ts";
 import { connectRedis, type RedisLinks } from "./redis-links.ts";
@@ -18,12 +18,12 @@ export class Keepers {
   readonly #context: ServiceContext;
   readonly #ports: KeeperPorts;
   readonly #metrics: LedgerMetrics;
-  readonly #running = new Map<string, { keeper: Keeper; worker: Worker }>();
+  readonly #running = new Map<string, { keeper: Keeper; job: Job }>();
 
   constructor(context: ServiceContext, store: Store, metrics: LedgerMetrics) {
     this.#metrics = metrics;
     this.#context = context;
-    this.links = connectRedis(context, (name) => this.#running.get(name)?.worker.wake());
+    this.links = connectRedis(context, (name) => this.#running.get(name)?.job.wake());
     this.#ports = { ...store, ...this.links, newMark: createMarks(), log: context.log };
   }
 
@@ -49,7 +49,7 @@ export class Keepers {
     const { loaded, log } = this.#context;
     const keeper = new Keeper(name, this.#ports);
     let isRetired = false;
-    const worker = new Worker(log.child({ campaign: name }), "booking", async () => {
+    const job = startJob(log.child({ campaign: name }), "booking", async () => {
       const { campaigns } = loaded().config;
       const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
       if (rules === undefined) {
@@ -65,12 +65,12 @@ export class Keepers {
         .finally(() => this.#metrics.turned(name, before, keeper.state));
       return REST_MS[pace];
     });
-    this.#running.set(name, { keeper, worker });
+    this.#running.set(name, { keeper, job });
   }
 
   async stop(): Promise<void> {
-    const stops = [...this.#running].map(async ([campaign, { keeper, worker }]) => {
-      await worker.stop();
+    const stops = [...this.#running].map(async ([campaign, { keeper, job }]) => {
+      await job.stop();
       await keeper.retire().catch((error: unknown) => {
         const facts = { campaign, cause: messageOf(error) };
         this.#context.log.warn(facts, "the ceiling stays out, and is stranded if Redis restarts");

@@ -2,7 +2,8 @@
 import { sql } from "kysely";
 import { decodeRecord, netOf } from "../../budget-sidecar/redis/index.ts";
 import { remainingOf } from "../books/campaign-book.ts";
-import { balanceOf, flowsOf, rewardRows } from "../books/queries.ts";
+import { balanceOf, flowsOf } from "../books/totals.ts";
+import { rewardRows } from "../books/booked-rewards.ts";
 import type { Account, CampaignRow, Database } from "../database/tables.ts";
 import { type Findings, mismatch } from "./findings.ts";
 

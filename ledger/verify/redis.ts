@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LedgerScripts } from "../../budget-sidecar/redis/index.ts";
 import { readCampaign } from "../books/campaign-book.ts";
-import { booksId } from "../books/queries.ts";
+import { booksId } from "../books/books-id.ts";
 import type { CampaignRow, Database } from "../database/tables.ts";
 import { counterPages } from "../keeper/reload.ts";
 import { type Findings, mismatch } from "./findings.ts";

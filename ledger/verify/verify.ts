@@ -2,8 +2,8 @@ import { createMarks, LedgerScripts, RedisConnection } from "../../budget-sideca
 import type { Config } from "../../contracts/config/config.ts";
 import { createLogger } from "../../service/log.ts";
 import type { Secrets } from "../../service/secrets.ts";
-import { remainingOf, statusOf } from "../books/campaign-book.ts";
-import { allCampaigns, snapshot } from "../books/queries.ts";
+import { allCampaigns, remainingOf, statusOf } from "../books/campaign-book.ts";
+import { snapshot } from "../database/snapshot.ts";
 import type { Database } from "../database/tables.ts";
 import { checkCampaign, checkJournal } from "./books.ts";
 import { type Findings, mismatch } from "./findings.ts";

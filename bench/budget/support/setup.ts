@@ -3,15 +3,15 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Desk } from "../../../budget-sidecar/desk/desk.ts";
-import { type Clock, systemClock } from "../../../budget-sidecar/desk/ports.ts";
+import { Teller } from "../../../budget-sidecar/teller/teller.ts";
+import { type Clock, systemClock } from "../../../budget-sidecar/teller/ports.ts";
 import { createMarks, RedisConnection } from "../../../budget-sidecar/redis/index.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { type ConfigInput, configSchema } from "../../../contracts/config/config.ts";
 import { type Child, freePort } from "../../../lab/programs/child.ts";
 import { type RunningRedis, startRedis } from "../../../lab/stack/redis.ts";
 import { startServe } from "../../../lab/stack/serve.ts";
-import { lookUp } from "../../../ledger/books/queries.ts";
+import { lookUp } from "../../../ledger/books/booked-rewards.ts";
 import { openBooks } from "../../../ledger/index.ts";
 import { Keeper } from "../../../ledger/keeper/keeper.ts";
 import { createLogger } from "../../../service/log.ts";
@@ -32,7 +32,7 @@ export const USERS = 100_000;
 
 export interface InProcess {
   rules: Campaign;
-  desk: Desk;
+  teller: Teller;
   keeper: Keeper;
 }
 
@@ -41,7 +41,7 @@ export interface Setup extends AsyncDisposable {
   redis: RunningRedis;
   /** Stops it with the rest. */
   own<Process extends Child>(child: Process): Process;
-  /** A campaign's desk and keeper in this process, loaded and ready. The keeper turns only when told. */
+  /** A campaign's teller and keeper in this process, loaded and ready. The keeper turns only when told. */
   open(campaign: string, clock?: Clock): Promise<InProcess>;
   serve(name: "sidecar" | "ledger"): Promise<Child & { url: string }>;
 }
@@ -87,7 +87,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
         withFormerMaster: async () => {},
       });
       while ((await keeper.turn(rules)) !== "idle");
-      const desk = new Desk(
+      const teller = new Teller(
         { campaign },
         {
           ...shared,
@@ -97,7 +97,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
           onFault: () => {},
         },
       );
-      return { rules, desk, keeper };
+      return { rules, teller, keeper };
     },
     async serve(name) {
       const port = name === "ledger" ? ledgerPort : await freePort();

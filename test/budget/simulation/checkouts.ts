@@ -40,7 +40,7 @@ export class Checkouts {
 
   async ask(payment) {
     const world = this.#world;
-    const answer = await this.#untilFinal((desk) => desk.reward(world.rules, payment.purchase));
+    const answer = await this.#untilFinal((teller) => teller.reward(world.rules, payment.purchase));
     const { transactionSn } = payment.purchase;
     world.note(() => `${transactionSn} is told ${JSON.stringify(answer)}`);
     if (answer.outcome === "conflict") return world.fail(`${transactionSn} conflicts with itself`);
@@ -59,7 +59,7 @@ export class Checkouts {
   }
 
   async sendRefund({ purchase: { transactionSn } }, { request, answers }) {
-    const answer = await this.#untilFinal((desk) => desk.refund(transactionSn, request));
+    const answer = await this.#untilFinal((teller) => teller.refund(transactionSn, request));
     this.#world.note(() => `${transactionSn} ${JSON.stringify([request, answer])}`);
     answers.push(answer);
   }
@@ -68,10 +68,10 @@ export class Checkouts {
     const { dice, time, sidecars, fail } = this.#world;
     this.waiting++;
     for (;;) {
-      const { name, life, desk } = dice.pick(sidecars);
+      const { name, life, teller } = dice.pick(sidecars);
       const { promise, resolve } = Promise.withResolvers();
       const cancel = time.after(DEADLINE_MS, resolve);
-      if (life.isAlive) void call(desk).then(resolve);
+      if (life.isAlive) void call(teller).then(resolve);
       const answer = await promise;
       cancel();
       if (answer === undefined && life.isAlive) fail(`${name} outlasted the deadline`);

@@ -101,7 +101,7 @@ async function calm(world) {
   world.weather.loss = world.weather.slow = world.weather.staleSentinel = 0;
   for (const server of servers.all) rejoin(world, server);
   for (const { redis } of [...sidecars, ...ledgers]) redis.reconnect();
-  await until(world, () => sidecars[0].desk.pause(false));
+  await until(world, () => sidecars[0].teller.pause(false));
   await until(world, () => checkouts.waiting === 0);
 }
 
@@ -166,7 +166,7 @@ async function live(world) {
 
   await finish(world, "spending the rest", spendTheRest(world));
   await settle(world);
-  await judgeBooks(world, await finish(world, "the status", world.sidecars[0].desk.status()));
+  await judgeBooks(world, await finish(world, "the status", world.sidecars[0].teller.status()));
   return found;
 }
 

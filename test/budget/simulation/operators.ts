@@ -20,8 +20,8 @@ export const OPERATIONS = {
   "the budget changes": (world) =>
     setBudget(world, Math.round((world.rules.budget * world.dice.between(40, 150)) / 100)),
   "a pause": ({ dice, time, sidecars }) => {
-    void dice.pick(sidecars).desk.pause(true);
-    time.after(dice.between(10, 200), () => void dice.pick(sidecars).desk.pause(false));
+    void dice.pick(sidecars).teller.pause(true);
+    time.after(dice.between(10, 200), () => void dice.pick(sidecars).teller.pause(false));
   },
 };
 

@@ -1,7 +1,7 @@
 // The product's sidecar and ledger logic, on the simulation's clock and network.
-import { Desk } from "../../../budget-sidecar/desk/desk.ts";
+import { Teller } from "../../../budget-sidecar/teller/teller.ts";
 import { creditDue } from "../../../ledger/books/credits.ts";
-import { lookUp } from "../../../ledger/books/queries.ts";
+import { lookUp } from "../../../ledger/books/booked-rewards.ts";
 import { Keeper } from "../../../ledger/keeper/keeper.ts";
 import { databaseLink, RedisLink } from "./network.ts";
 import { CAMPAIGN } from "./servers.ts";
@@ -43,9 +43,9 @@ export function startSidecar(world) {
     return records;
   }
   const ports = { ...sidecar, askLedger, clock: life, drawKey: () => `key ${world.seed}` };
-  const desk = new Desk({ campaign: CAMPAIGN, minReplicas: world.plan.minReplicas }, ports);
-  void repeat(sidecar, () => desk.watch(world.rules).then(() => ROUND_MS));
-  return { ...sidecar, desk };
+  const teller = new Teller({ campaign: CAMPAIGN, minReplicas: world.plan.minReplicas }, ports);
+  void repeat(sidecar, () => teller.watch(world.rules).then(() => ROUND_MS));
+  return { ...sidecar, teller };
 }
 
 export function startLedger(world) {

@@ -1,6 +1,6 @@
 // Gathers purchases into batches, and tries each again until it has an answer or its deadline passes.
 import type { GrantResult, SidecarScripts } from "../redis/sidecar-scripts.ts";
-import type { Claim } from "../rules/claim.ts";
+import type { Draft } from "../rules/draft.ts";
 import { decodeRecord } from "../rules/record.ts";
 import { awaitsPurchase, isWhollyRefunded } from "../rules/refund.ts";
 import { type Answer, answerTo, type Conflict, DEADLINE_MS, PENDING } from "./answers.ts";
@@ -13,7 +13,7 @@ const RETRY_MS = 4;
 const CAPACITY = 20_000;
 
 interface Waiter {
-  claim: Claim;
+  draft: Draft;
   arrival: number;
   dueMs: number;
   /** Absent once it has been called. */
@@ -27,17 +27,17 @@ function settle(waiter: Waiter, answer: Answer | Conflict): void {
   waiter.resolve = undefined;
 }
 
-/** False if the record is no answer, and the claim is to be sent again in its place. */
+/** False if the record is no answer, and the draft is to be sent again in its place. */
 function settleFrom(waiter: Waiter, text: string): boolean {
-  const { claim } = waiter;
-  const { purchase } = claim;
+  const { draft } = waiter;
+  const { purchase } = draft;
   const record = decodeRecord(purchase.transactionSn, text);
   if (!awaitsPurchase(record)) {
     settle(waiter, answerTo(purchase, record));
     return true;
   }
-  claim.replaces = text;
-  if (isWhollyRefunded({ ...record, purchase })) claim.refusal = "voided";
+  draft.replaces = text;
+  if (isWhollyRefunded({ ...record, purchase })) draft.refusal = "voided";
   return false;
 }
 
@@ -65,11 +65,11 @@ export class GrantQueue {
     this.#ports = ports;
   }
 
-  decide(claim: Claim, nowMs: number): Promise<Answer | Conflict> {
+  decide(draft: Draft, nowMs: number): Promise<Answer | Conflict> {
     if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
     return new Promise((resolve) => {
       const dueMs = nowMs + DEADLINE_MS;
-      const waiter = { claim, arrival: this.#arrivals++, dueMs, resolve };
+      const waiter = { draft, arrival: this.#arrivals++, dueMs, resolve };
       this.#all.push(waiter);
       this.#ready.push(waiter);
       if (!this.#isExpiryDue) this.#expireAt(waiter.dueMs);
@@ -126,8 +126,8 @@ export class GrantQueue {
   async #run(batch: Waiter[]): Promise<void> {
     this.#inFlight++;
     try {
-      const claims = batch.map((waiter) => waiter.claim);
-      const { memory, result } = await this.#scripts.grant(claims);
+      const drafts = batch.map((waiter) => waiter.draft);
+      const { memory, result } = await this.#scripts.grant(drafts);
       this.#distribute(batch, result, memory);
     } catch (error) {
       this.#ports.onFault(error);
@@ -159,12 +159,12 @@ export class GrantQueue {
     const asked = this.#unsure.splice(0, BATCH_SIZE);
     const waiters = asked.map(({ waiter }) => waiter);
     try {
-      const ids = waiters.map((waiter) => waiter.claim.purchase.transactionSn);
+      const ids = waiters.map((waiter) => waiter.draft.purchase.transactionSn);
       const records = await this.#ports.askLedger(this.#campaign, ids);
       for (const [index, { waiter, memory }] of asked.entries()) {
         const record = records[index];
         if (record === undefined) continue;
-        if (record === null || !settleFrom(waiter, record)) waiter.claim.checked = memory;
+        if (record === null || !settleFrom(waiter, record)) waiter.draft.checked = memory;
       }
       this.#ready.unshift(...waiters.filter(isWaiting));
     } catch (error) {

@@ -4,7 +4,7 @@ import { type Offer, offerFor } from "./offer.ts";
 import { encodeRecord, type InactiveReason, type Purchase } from "./record.ts";
 
 /** All that can be said of a purchase before Redis decides it. */
-export interface Claim {
+export interface Draft {
   purchase: Purchase;
   offer: Offer;
   /** The offer's, or `voided` if partial refunds that came first add up to the purchase. */
@@ -18,7 +18,7 @@ export interface Claim {
   replaces: string | undefined;
 }
 
-export interface ClaimTerms {
+export interface DraftTerms {
   campaign: string;
   rules: Campaign;
   /** Called only when there is a draw. */
@@ -28,8 +28,8 @@ export interface ClaimTerms {
 
 function drawFor(
   purchase: Purchase,
-  { campaign, rules: { lottery }, drawKey }: ClaimTerms,
-): Claim["draw"] {
+  { campaign, rules: { lottery }, drawKey }: DraftTerms,
+): Draft["draw"] {
   if (lottery === undefined) return undefined;
   return {
     wins: wins(drawKey(), campaign, purchase.transactionSn, oddsFor(lottery, purchase.tier)),
@@ -37,7 +37,7 @@ function drawFor(
   };
 }
 
-export function claimFor(purchase: Purchase, terms: ClaimTerms): Claim {
+export function draftFor(purchase: Purchase, terms: DraftTerms): Draft {
   const offer = offerFor(terms.rules, purchase, terms.nowMs);
   const record = encodeRecord({
     verdict: "granted",

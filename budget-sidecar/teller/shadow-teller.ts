@@ -3,11 +3,11 @@ import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
 import type { Purchase, RewardRecord } from "../rules/record.ts";
 import type { RefundRequest } from "../rules/refund.ts";
 import { type Answer, answerTo, type Conflict, PENDING } from "./answers.ts";
-import type { Desk, RefundAnswer } from "./desk.ts";
+import type { Teller, RefundAnswer } from "./teller.ts";
 import type { Quote } from "./quote.ts";
 
 /** What a checkout can ask, in either mode. */
-export type CheckoutDesk = Pick<Desk, "reward" | "refund" | "quote" | "recorded">;
+export type CheckoutTeller = Pick<Teller, "reward" | "refund" | "quote" | "recorded">;
 
 function withheld({ outcome, rewardAmount, reason }: Answer): Answer {
   const shadow = { outcome, rewardAmount, ...(reason && { reason }) };
@@ -18,11 +18,11 @@ function withheld({ outcome, rewardAmount, reason }: Answer): Answer {
  * Decides on keys of its own and promises nothing. Transactions that were decided for real, before
  * the switch to shadow, keep their answer and can still be refunded.
  */
-export class ShadowDesk implements CheckoutDesk {
-  readonly #real: Desk;
-  readonly #shadow: Desk;
+export class ShadowTeller implements CheckoutTeller {
+  readonly #real: Teller;
+  readonly #shadow: Teller;
 
-  constructor(real: Desk, shadow: Desk) {
+  constructor(real: Teller, shadow: Teller) {
     this.#real = real;
     this.#shadow = shadow;
   }

@@ -1,4 +1,4 @@
-// What a desk needs of the world. A simulation gives it its own.
+// What a teller needs of the world. A simulation gives it its own.
 import type { RedisLink } from "../redis/scripts.ts";
 
 export interface Clock {

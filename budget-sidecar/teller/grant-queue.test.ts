@@ -9,8 +9,8 @@ afterEach(() => vi.useRealTimers());
 /** A queue in front of a script that answers each id as `decide` says. */
 function queueOf(decide) {
   const batches = [];
-  const grant = async (claims) => {
-    const ids = claims.map(({ purchase }) => purchase.transactionSn);
+  const grant = async (drafts) => {
+    const ids = drafts.map(({ purchase }) => purchase.transactionSn);
     batches.push(ids);
     return { memory: "1:0", result: await Promise.all(ids.map(decide)) };
   };

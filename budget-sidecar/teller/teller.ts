@@ -1,7 +1,7 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
 import { type Reading, SidecarScripts } from "../redis/sidecar-scripts.ts";
-import { claimFor } from "../rules/claim.ts";
+import { draftFor } from "../rules/draft.ts";
 import { counterChanges } from "../rules/counters.ts";
 import { offerFor } from "../rules/offer.ts";
 import { decodeRecord, encodeRecord, type Purchase, type RewardRecord } from "../rules/record.ts";
@@ -21,14 +21,14 @@ export type RefundAnswer =
   | { outcome: "too_many_refunds" }
   | Conflict;
 
-export interface DeskOptions {
+export interface TellerOptions {
   campaign: string;
   shadow?: boolean;
   minReplicas?: number | undefined;
 }
 
 /** Everything that a sidecar does for one campaign. No call outlasts the deadline. */
-export class Desk {
+export class Teller {
   readonly #campaign: string;
   readonly #ports: Ports;
   readonly #isShadow: boolean;
@@ -36,7 +36,7 @@ export class Desk {
   readonly #queue: GrantQueue;
   readonly #burn = new Burn();
 
-  constructor({ campaign, shadow = false, minReplicas }: DeskOptions, ports: Ports) {
+  constructor({ campaign, shadow = false, minReplicas }: TellerOptions, ports: Ports) {
     const { redis, newMark } = ports;
     this.#campaign = campaign;
     this.#ports = ports;
@@ -48,8 +48,8 @@ export class Desk {
   reward(rules: Campaign, purchase: Purchase): Promise<Answer | Conflict> {
     const { clock, drawKey } = this.#ports;
     const nowMs = clock.nowMs();
-    const claim = claimFor(purchase, { campaign: this.#campaign, rules, drawKey, nowMs });
-    return this.#queue.decide(claim, nowMs);
+    const draft = draftFor(purchase, { campaign: this.#campaign, rules, drawKey, nowMs });
+    return this.#queue.decide(draft, nowMs);
   }
 
   async recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {
