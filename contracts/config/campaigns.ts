@@ -1,6 +1,14 @@
 import { z } from "zod";
-import { duration, durationBetween, percent, quantity } from "./values.ts";
-import { instantsOf, isTimeZone } from "./wall-clock.ts";
+import { whenWellFormed } from "./across-keys.ts";
+import {
+  currencyCode,
+  duration,
+  durationBetween,
+  percent,
+  quantity,
+  timeZone as zone,
+} from "./values.ts";
+import { instantsOf } from "./wall-clock.ts";
 
 const WHOLE = "expected a whole number of the currency's minor unit, such as yen or cents";
 const money = quantity.pipe(
@@ -8,6 +16,10 @@ const money = quantity.pipe(
 );
 const positiveMoney = money.refine((value) => value > 0, { error: "expected more than 0" });
 const count = quantity.pipe(z.int().min(1).max(1e9));
+
+// A reward that is credited at once can be spent before the goods are returned.
+const HOLD_DAYS = 30;
+export const DEFAULT_HOLD_MS = HOLD_DAYS * 86_400_000;
 
 /** The name of something that a checkout passes in `identifiers`. */
 export const identifierName = z.string().regex(/^[A-Za-z][A-Za-z0-9_]{0,31}$/, {
@@ -56,10 +68,7 @@ const lotterySchema = z.strictObject({
 });
 
 const writtenSchema = z.strictObject({
-  currency: z
-    .string()
-    .regex(/^[A-Z]{3}$/, { error: "expected a currency code in capitals, such as JPY" })
-    .describe("An ISO 4217 code. Every amount is in its minor unit."),
+  currency: currencyCode.describe("An ISO 4217 code. Every amount is in its minor unit."),
   budget: money.describe("The most that is ever granted, net of refunds."),
   mode: z
     .enum(["enforce", "shadow"])
@@ -71,9 +80,7 @@ const writtenSchema = z.strictObject({
     .optional()
     .describe("The share of a purchase that is granted, rounded down."),
   lottery: lotterySchema.optional().describe("A chance of a full refund."),
-  timeZone: z
-    .string()
-    .refine(isTimeZone, { error: "expected a time zone, such as Asia/Tokyo or UTC" })
+  timeZone: zone
     .optional()
     .describe("Where days and months begin, and the zone of startsAt and endsAt."),
   startsAt: time.optional().describe("Purchases before this earn nothing."),
@@ -92,7 +99,9 @@ const writtenSchema = z.strictObject({
   maxPerUserPerMonth: money.optional().describe("The most for one user's purchases of a month."),
   caps: z.array(capSchema).max(8).default([]).describe("Caps on other identifiers."),
   dailyBudget: money.optional().describe("The most for everybody's purchases of a day."),
-  creditAfter: duration.prefault("0s").describe("The hold between accrual and credit."),
+  creditAfter: duration
+    .prefault(`${HOLD_DAYS}d`)
+    .describe("The hold between accrual and credit. Make it as long as goods can be returned."),
   maxUnbooked: positiveMoney
     .optional()
     .describe(
@@ -133,23 +142,29 @@ function maxUnbookedOf({ maxUnbooked, budget, maxPerPayment, lottery }: Written)
   return maxUnbooked ?? Math.max(Math.ceil(budget / 100), 2 * largestReward);
 }
 
-export const campaignSchema = writtenSchema.transform((written, context) => {
+function checkPeriod(written: Written, context: z.RefinementCtx): void {
   const complain = (key: string, message: string): undefined => {
-    context.issues.push({ code: "custom", path: [key], message, input: written });
-    return undefined;
+    context.addIssue({ code: "custom", path: [key], message });
   };
-  const instant = (key: "startsAt" | "endsAt"): number | undefined => {
+  const [startsAtMs, endsAtMs] = (["startsAt", "endsAt"] as const).map((key) => {
     const found = written[key] && instantOf(written[key], written.timeZone);
     return typeof found === "string" ? complain(key, found) : found;
-  };
-
-  const [startsAtMs, endsAtMs] = [instant("startsAt"), instant("endsAt")];
+  });
   if ((endsAtMs ?? Infinity) <= (startsAtMs ?? 0)) complain("endsAt", "it must be after startsAt");
-  const caps = capsOf(written);
-  if (written.timeZone === undefined && caps.some((cap) => cap.every !== undefined)) {
-    complain("timeZone", "a daily or monthly limit needs a timeZone, such as Asia/Tokyo");
-  }
+}
 
+const checkedSchema = writtenSchema
+  .superRefine(checkPeriod, whenWellFormed("startsAt", "endsAt", "timeZone"))
+  .refine((it) => it.timeZone !== undefined || capsOf(it).every((cap) => cap.every === undefined), {
+    error: "a daily or monthly limit needs a timeZone, such as Asia/Tokyo",
+    path: ["timeZone"],
+    ...whenWellFormed("caps"),
+  });
+
+export const campaignSchema = checkedSchema.transform((written) => {
+  const [startsAtMs, endsAtMs] = [written.startsAt, written.endsAt].map((text) =>
+    text === undefined ? undefined : Number(instantOf(text, written.timeZone)),
+  );
   const { currency, budget, mode, lottery, minPurchase, merchants, maxPerPayment } = written;
   return {
     currency,
@@ -163,7 +178,7 @@ export const campaignSchema = writtenSchema.transform((written, context) => {
     minPurchase,
     merchants,
     maxPerPayment,
-    caps,
+    caps: capsOf(written),
     creditAfterMs: written.creditAfter,
     maxUnbooked: maxUnbookedOf(written),
     retryWindowMs: written.retryWindow,
