@@ -212,13 +212,18 @@ it("does not judge a crowd by five busy testers", () => {
 });
 
 it("does not take the quiet of a dead edge for spare capacity", () => {
-  const play = lawWith({ targets: { visitLength: "6s" } });
-  const before = play(60, { asked: 100, cpu: 0.64 }).admitPerSecond;
+  const rooms = { sale: { admitPerSecond: { fallback: 4 } } };
+  const play = lawWith({ rooms, targets: { visitLength: "6s" } });
+  play(60, { asked: 100, cpu: 0.64, issued: 25 });
+  // A silent room is taken to admit as before, and a hung one is noticed only at a timeout.
+  const quiet = { asked: 0, cpu: 0.05, issued: 25 };
+  expect(play(4, quiet).admitPerSecond).toBeGreaterThan(50);
   const learned = structuredClone(play.state.forecast.bins);
-  const during = play(8, { asked: 0, cpu: 0.05, isEdgeDown: true });
-  expect(during).toMatchObject({ admitPerSecond: before, cause: "noReports" });
+  const held = { admitPerSecond: 25, cause: "noReports" };
+  expect(play(8, { ...quiet, isEdgeDown: true })).toMatchObject(held);
+  expect(play(12, quiet)).toMatchObject(held);
   expect(play.state.forecast.bins).toEqual(learned);
-  expect(play(5, { asked: 100, cpu: 0.3 }).admitPerSecond).toBeGreaterThan(before);
+  expect(play(5, { asked: 100, cpu: 0.3 }).admitPerSecond).toBeGreaterThan(25);
 });
 
 it("admits nobody whom limits.requestsPerSecond would shed", () => {

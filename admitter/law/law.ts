@@ -31,6 +31,8 @@ const LONG_SILENT_SECONDS = 60;
 /** How long a backend must stay slow under little load before its target is relaxed. */
 const FUTILE_SECONDS = 45;
 const QUIET_SECONDS_TO_DISENGAGE = 30;
+/** The least time for which the rate is held after the edge was down. */
+const CUT_OFF_SECONDS = 10;
 
 const isOver = ({ value, limit }: SignalReading): boolean => value !== null && value > limit;
 
@@ -86,6 +88,13 @@ function troubleLimit({ latency, load }: Findings): Limit {
   return { rate: 0, cause: "brake", reason: reasons.brakeReason(shedShare) };
 }
 
+/** A hung edge takes seconds to notice, and the rate has risen by then. So it goes back. */
+function cutOffLimit({ cutOffSeconds, forecast: { issued } }: LawState, policy: Policy): Limit {
+  const proven = Math.max(policy.rate.fallback, mean(issued.slice(0, CUT_OFF_SECONDS)));
+  const rate = cutOffSeconds > 0 ? proven : Infinity;
+  return { rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
+}
+
 /** For `engage: threshold`: on at a breach, and off once the crowd has gone. */
 function isEngaged(state: LawState, seen: Observation, findings: Findings, rate: number): boolean {
   const breached = inTrouble(state) || !isOnTarget(findings.latency) || seen.signals.some(isOver);
@@ -134,9 +143,8 @@ function decideFromReports(
   if (!policy.shedsAlone && binding.rate > max && !seen.signals.some(isOver)) {
     binding = { rate: max, cause: "roomMax", reason: reasons.AT_ROOM_MAX };
   }
-  if (state.cutOffSeconds > 0 && state.rate !== null && binding.rate > state.rate) {
-    binding = { rate: state.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
-  }
+  const held = cutOffLimit(state, policy);
+  if (held.rate < binding.rate) binding = held;
   state.rate = clamp(binding.rate, policy.rate.min, max);
   if (policy.engage === "threshold" && !isEngaged(state, seen, findings, state.rate)) {
     return decision(state, { rate: max, cause: "notEngaged", reason: reasons.NOT_ENGAGED }, policy);
@@ -182,8 +190,9 @@ export function decide(
   previous: Decision | null,
 ): Decision {
   recordIssued(state.forecast, seen.issuedPerSecond);
+  // Passes of an outage bring no load, and mislead the forecast until they have aged out of it.
   state.cutOffSeconds = seen.isEdgeDown
-    ? policy.timing.settle
+    ? clamp(state.cutOffSeconds + 3, CUT_OFF_SECONDS, CUT_OFF_SECONDS + policy.timing.visit)
     : Math.max(0, state.cutOffSeconds - 1);
   if (seen.traffic !== null) {
     state.silentSeconds = 0;
