@@ -14,8 +14,8 @@ export interface ChildOptions extends Program {
   /** For messages. */
   name: string;
   args: string[];
-  /** Asked until it says yes. A rejection counts as no. */
-  isReady: () => Promise<boolean>;
+  /** What it prints once it is ready, or a question to ask until then. A rejection counts as no. */
+  isReady: { prints: string } | (() => Promise<boolean>);
   /** Receives each line of stdout and stderr. */
   onLine?: (line: string) => void;
   /** Gives up on the start. */
@@ -67,10 +67,12 @@ export async function startChild(options: ChildOptions): Promise<Child> {
   const pid = subprocess.pid ?? 0;
   const release = pid === 0 ? undefined : stopWhenOrphaned(pid);
 
-  let running = true;
+  const { isReady } = options;
+  let [running, hasPrinted] = [true, false];
   const ended = (async () => {
     const lastLines: string[] = [];
     for await (const line of subprocess.iterable({ from: "all" })) {
+      hasPrinted ||= "prints" in isReady && line.includes(isReady.prints);
       options.onLine?.(line);
       if (lastLines.push(line) > LINES_KEPT) lastLines.shift();
     }
@@ -91,7 +93,7 @@ export async function startChild(options: ChildOptions): Promise<Child> {
   }
 
   const giveUpMs = performance.now() + START_LIMIT_MS;
-  while (!(await options.isReady().catch(() => false))) {
+  while (!("prints" in isReady ? hasPrinted : await isReady().catch(() => false))) {
     if (!running || options.signal?.aborted || performance.now() > giveUpMs) {
       await stop("SIGKILL");
       options.signal?.throwIfAborted();

@@ -86,15 +86,11 @@ export async function startKafka({ dataDir, ...options }: KafkaOptions): Promise
     await execa(java, [...jvm, "kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", file]);
   }
 
-  let isReady = false;
   const child = await startChild({
     name: "Kafka",
     file: java,
     args: [...jvm, "kafka.Kafka", file],
-    isReady: () => Promise.resolve(isReady),
-    onLine: (line) => {
-      isReady ||= line.includes("Kafka Server started");
-    },
+    isReady: { prints: "Kafka Server started" },
   });
   return { ...child, port, brokers: [`127.0.0.1:${port}`] };
 }

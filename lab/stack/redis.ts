@@ -27,17 +27,13 @@ export async function startRedis(options: RedisOptions): Promise<RunningRedis> {
 
   const settings = { bind: "127.0.0.1", port, dir: dataDir, save: "", appendonly: "yes" };
   const ours = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  let ready = false;
   const child = await startChild({
     ...program,
     name: "Redis",
     args: [...ours, ...args],
     signal,
-    isReady: () => Promise.resolve(ready),
-    onLine: (line) => {
-      ready ||= line.includes("Ready to accept connections");
-      onLine?.(line);
-    },
+    onLine,
+    isReady: { prints: "Ready to accept connections" },
   });
   return { ...child, port, url: `redis://127.0.0.1:${port}` };
 }

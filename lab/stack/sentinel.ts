@@ -85,16 +85,9 @@ async function sentinel(name: string, options: SentinelOptions, of: GroupNode): 
   await mkdir(where.dataDir, { recursive: true });
   await writeFile(file, `${settings.join("\n")}\n`);
 
-  function launch(): Promise<Child> {
-    let isReady = false;
-    return startChild({
-      ...program,
-      name: "Sentinel",
-      args: [file, "--sentinel"],
-      isReady: () => Promise.resolve(isReady),
-      onLine: (line) => void (isReady ||= line.includes("+monitor")),
-    });
-  }
+  const args = [file, "--sentinel"];
+  const launch = (): Promise<Child> =>
+    startChild({ ...program, name: "Sentinel", args, isReady: { prints: "+monitor" } });
   return new GroupNode(where, launch, options);
 }
 

@@ -19,17 +19,12 @@ export function startServe({
   // A secret's file would win over the value that we pass.
   const noFiles = Object.keys(secrets).map((secret) => [`${secret}_FILE`, ""]);
   const [file, allArgs] = surgegateCommand(["serve", name, "--port", String(port), ...args]);
-  let isListening = false;
   return startChild({
+    ...options,
     name,
     file,
     args: allArgs,
     env: { ...secrets, ...Object.fromEntries(noFiles) },
-    signal: options.signal,
-    isReady: () => Promise.resolve(isListening),
-    onLine: (line) => {
-      isListening ||= line === `${name} is listening on http://127.0.0.1:${port}`;
-      options.onLine?.(line);
-    },
+    isReady: { prints: `${name} is listening on http://127.0.0.1:${port}` },
   });
 }
