@@ -37,6 +37,12 @@ export function print({ json }: { json?: boolean }, value: unknown, text: () => 
   console.log(json ? JSON.stringify(value) : text());
 }
 
+/** For commands that write books or reports, perhaps into a folder that every user may enter. */
+export function hideFilesFromOthers(): void {
+  const OTHERS = 0o007;
+  process.umask(process.umask(OTHERS) | OTHERS);
+}
+
 export const port = z.coerce.number().int().min(0).max(65_535);
 export const positive = z.coerce.number().positive();
 export const whole = z.coerce.number().int().nonnegative();

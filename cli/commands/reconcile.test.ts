@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { expect, it } from "vitest";
 import { accountStatement } from "../../lab/books/zengin-files.ts";
 import { balance, camt, entry } from "../../reconcile/testing/camt.ts";
@@ -53,6 +54,7 @@ it(
       matched: { sums: { JPY: 1 } },
       not_due: { sums: { JPY: 2 } },
     });
+    expect(statSync(`${office.folder}/.surgegate/reconcile/desk.sqlite`).mode & 0o007).toBe(0);
     expect(run.stderr).toContain(`${DAY}: reading ${journal}`);
 
     expect((await command("case", "1")).stdout).toMatch(

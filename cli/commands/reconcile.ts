@@ -8,7 +8,7 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
-import { parsedBy, print } from "../program.ts";
+import { hideFilesFromOthers, parsedBy, print } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 import { deskCommands } from "./reconcile-desk.ts";
 
@@ -115,6 +115,7 @@ export function reconcileCommand(): Command {
         self.error("error: --day and --dry-run are for a run");
       if (reports !== undefined && !dryRun) self.error("error: --reports is for --dry-run");
     })
+    .hook("preAction", hideFilesFromOthers)
     .action(run);
   for (const each of subcommands())
     command.addCommand(each.configureHelp({ showGlobalOptions: true }));

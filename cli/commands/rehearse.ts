@@ -4,6 +4,7 @@ import type { Config } from "../../contracts/config/config.ts";
 import { duration, httpUrl } from "../../contracts/config/values.ts";
 import type { Paths } from "../../lab/crowd/site.ts";
 import { loadConfig } from "../../service/config/load.ts";
+import { firstPath } from "../first-path.ts";
 import { configCommand, type ConfigOptions, parsedBy, positive, whole } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 
@@ -23,14 +24,12 @@ interface RehearseOptions extends ConfigOptions {
 }
 
 /** The first route of each class, unless an option names another path. */
-function choosePaths({ routes }: Config, options: RehearseOptions): Paths {
-  const first = (kind: string): string | undefined =>
-    routes.find((route) => route.class === kind)?.path.replace(/\*$/, "");
-  const page = options.page ?? first("browse") ?? "/";
+function choosePaths(config: Config, options: RehearseOptions): Paths {
+  const page = options.page ?? firstPath(config, "browse") ?? "/";
   return {
     page,
-    checkout: options.checkout ?? first("checkout") ?? page,
-    core: options.core ?? first("core") ?? "/",
+    checkout: options.checkout ?? firstPath(config, "checkout") ?? page,
+    core: options.core ?? firstPath(config, "core") ?? "/",
   };
 }
 

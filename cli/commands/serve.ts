@@ -7,6 +7,7 @@ import {
   configCommand,
   type ConfigOptions,
   dataOption,
+  hideFilesFromOthers,
   parsedBy,
   port,
   positive,
@@ -58,6 +59,7 @@ async function serveEdge(options: ServeOptions): Promise<void> {
 
 function part(name: string, description: string, usualPort: number): Command {
   return configCommand(name, description)
+    .hook("preAction", hideFilesFromOthers)
     .addOption(dataOption())
     .option("--port <port>", "the port to listen on", parsedBy(port), usualPort);
 }

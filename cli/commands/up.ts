@@ -1,6 +1,9 @@
 import { once } from "node:events";
 import { Command } from "commander";
+import type { Config } from "../../contracts/config/config.ts";
 import type { Stack } from "../../lab/stack/stack.ts";
+import { loadConfig } from "../../service/config/load.ts";
+import { firstPath } from "../first-path.ts";
 import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 
@@ -13,14 +16,14 @@ interface UpOptions {
   shopCapacity?: number;
 }
 
-function describe({ urls, secrets }: Stack, data: string): string {
+function describe({ urls, secrets }: Stack, data: string, config: Config): string {
   const rows = Object.entries(urls).filter(([, url]) => url !== undefined);
   return [
     "Surgegate is up.",
     "",
     ...rows.map(([name, url]) => `  ${name.padEnd(10)} ${url}`),
     "",
-    `Visit     ${urls.edge}/sale/`,
+    `Visit     ${urls.edge}${firstPath(config, "browse") ?? "/"}`,
     `Queue     npx surgegate rehearse --url ${urls.edge}   (then visit in a private window)`,
     `Console   ${urls.admitter}/   (sign in with the token in ${secrets.tokenFile})`,
     `Logs      ${data}/logs/`,
@@ -31,6 +34,7 @@ function describe({ urls, secrets }: Stack, data: string): string {
 
 async function up(options: UpOptions): Promise<void> {
   const signal = stopSignal();
+  const { config } = await loadConfig(options);
   const { startStack } = await import("../../lab/stack/stack.ts");
   const { USUAL_PORTS } = await import("../../lab/stack/addresses.ts");
   const { renderLocalEnvoy } = await import("../render/local-envoy.ts");
@@ -50,7 +54,7 @@ async function up(options: UpOptions): Promise<void> {
   if (stack === undefined) return;
 
   const line = JSON.stringify({ ...stack.urls, token: stack.secrets.token });
-  console.log(options.json ? line : describe(stack, options.data));
+  console.log(options.json ? line : describe(stack, options.data, config));
   if (!signal.aborted) await once(signal, "abort");
   await stack.stop();
 }

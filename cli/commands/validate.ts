@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import { ConfigError, loadConfig } from "../../service/config/load.ts";
 import { configCommand, type ConfigOptions } from "../program.ts";
 
-async function validate(options: ConfigOptions & { json?: boolean }): Promise<void> {
+type ValidateOptions = ConfigOptions & { json?: boolean };
+
+async function validate(options: ValidateOptions): Promise<void> {
   try {
     const { version } = await loadConfig(options);
     const result = { valid: true, version, problems: [] };
@@ -16,6 +18,9 @@ async function validate(options: ConfigOptions & { json?: boolean }): Promise<vo
 
 export function validateCommand(): Command {
   return configCommand("validate", "check the config, and report every problem")
+    .argument("[file]", "the same as --config")
     .option("--json", "print the result as JSON")
-    .action(validate);
+    .action((file: string | undefined, options: ValidateOptions) =>
+      validate({ ...options, config: file ?? options.config }),
+    );
 }

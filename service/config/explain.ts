@@ -23,17 +23,25 @@ function knownKeys(schema: JsonSchema, path: readonly PropertyKey[]): string[] {
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices !== undefined) return [...new Set(choices.flatMap((it) => knownKeys(it, path)))];
   const [step, ...rest] = path;
-  if (step === undefined) return Object.keys(schema.properties ?? {});
+  if (step === undefined) {
+    const names = typeof schema.propertyNames === "object" ? schema.propertyNames.enum : undefined;
+    return names?.map(String) ?? Object.keys(schema.properties ?? {});
+  }
   const inner = schema.properties?.[String(step)] ?? schema.items ?? schema.additionalProperties;
   return typeof inner === "object" && !Array.isArray(inner) ? knownKeys(inner, rest) : [];
 }
 
-function unknownKey(path: PropertyKey[], key: string): Finding {
+function adviceOnKey(path: PropertyKey[], key: string): string {
   // YAML reads "{ max: 100,000 }" as "max: 100" and a key "000".
-  const advice = /^\d+$/.test(key)
-    ? "inside { }, a comma ends the value, so write a large number as 100_000"
-    : suggest(key, knownKeys(configJsonSchema(), path));
-  return { path: [...path, key], part: "key", message: `unknown key "${key}"; ${advice}` };
+  if (/^\d+$/.test(key))
+    return "inside { }, a comma ends the value, so write a large number as 100_000";
+  const known = knownKeys(configJsonSchema(), path);
+  return known.includes(key) ? "it belongs to another format, so remove it" : suggest(key, known);
+}
+
+function unknownKey(path: PropertyKey[], key: string): Finding {
+  const message = `unknown key "${key}"; ${adviceOnKey(path, key)}`;
+  return { path: [...path, key], part: "key", message };
 }
 
 const KINDS: Record<string, string> = {
@@ -52,7 +60,8 @@ export const defaultMessage: z.core.$ZodErrorMap = (issue) => {
     case "invalid_type": {
       const kind = KINDS[issue.expected] ?? issue.expected;
       if (issue.input === undefined) return `missing; add it, as ${kind}`;
-      return issue.input === null ? `empty; give it ${kind}, or remove it` : `expected ${kind}`;
+      if (issue.input !== null) return `expected ${kind}`;
+      return `empty; give it ${issue.expected === "object" ? `${kind}, or {}` : kind}, or remove it`;
     }
     case "invalid_value": {
       const values = issue.values.map(String);
@@ -83,7 +92,9 @@ export function explainIssue(issue: z.core.$ZodIssue): Finding[] {
   if (issue.code === "invalid_key") {
     return [{ path, part: "key", message: named(path, issue.issues[0]?.message ?? issue.message) }];
   }
-  return [{ path, part: "value", message: named(path, issue.message) }];
+  const wantsKeys = issue.code === "invalid_type" && issue.expected === "object";
+  const keys = wantsKeys ? ` (its keys: ${knownKeys(configJsonSchema(), path).join(", ")})` : "";
+  return [{ path, part: "value", message: named(path, issue.message + keys) }];
 }
 
 export function explainContradiction({ path, message, unknown }: Contradiction): Finding {

@@ -15,6 +15,8 @@ function problemsOf(text, overlay?) {
 
 const campaign = (line) => `campaigns:\n  c:\n    currency: JPY\n    cashback: 20%\n    ${line}\n`;
 
+const source = (keys) => `reconcile: { sources: { a: { side: bank, files: a, ${keys} } } }`;
+
 const gatedAbove = (gated, core) =>
   `rooms: { a: {} }\nroutes: [{ ${gated}, class: browse, room: a }, { ${core}, class: core }]`;
 
@@ -78,9 +80,8 @@ describe("reading a config", () => {
   });
 
   it("keeps the leading zeros of a code that has no quotes", () => {
-    const source = "side: merchant, format: csv, files: a, only: { store: 001 }";
-    const { config } = parse(`reconcile: { sources: { tills: { ${source} } } }`);
-    expect(config.reconcile.sources.tills.only).toEqual({ store: ["001"] });
+    const { config } = parse(source("format: csv, only: { store: 001 }"));
+    expect(config.reconcile.sources.a.only).toEqual({ store: ["001"] });
   });
 
   it.each([
@@ -95,6 +96,9 @@ describe("reading a config", () => {
       "reconcile: { payouts: { zengin: { clientName: 株式会社 } } }",
       /clientName: a bank takes only/,
     ],
+    ["rooms: { a: { admitPerSecond: 50 } }", /its keys: fixed, min/],
+    [source("format: zengin, encoding: sjis"), /"encoding"; it belongs to another format/],
+    [source("format: csv, columns: { transactionId: id }"), /did you mean "transactionSn"/],
     ["backend: http://site/app", /^a.yaml:1:10 .*no path/],
     [
       gatedAbove('host: "*.a.example", path: /*', "host: www.a.example, path: /pay/*"),
