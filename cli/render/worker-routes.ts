@@ -1,5 +1,6 @@
 import type { Config } from "../../contracts/config/config.ts";
 import type { Route } from "../../contracts/config/routes.ts";
+import { hostMatches, patternOf } from "../../contracts/paths/pattern.ts";
 
 export interface WorkerRoutes {
   /** Cloudflare route patterns that send requests to the Worker. */
@@ -16,12 +17,8 @@ function zoneHost(url: string | undefined): string | undefined {
 }
 
 /** Only a pattern that ends in `*` matches a query string, so every one is a prefix. */
-function prefixOf({ path }: Route): string {
-  return new URL(path.replace(/(?<=.)\/\*$|\*$/, ""), "https://host").pathname;
-}
-
-function covers(hostPattern: string, host: string): boolean {
-  return hostPattern.startsWith("*") ? host.endsWith(hostPattern.slice(1)) : hostPattern === host;
+function prefixOf(route: Route): string {
+  return new URL(patternOf(route).path, "https://host").pathname;
 }
 
 /** The Worker is sent the paths of rooms and its own, so payments never depend on it. */
@@ -48,7 +45,7 @@ export function workerRoutes({ routes, edge }: Config): WorkerRoutes {
     .flatMap((core) =>
       outermost
         .filter(({ prefix }) => prefixOf(core).startsWith(prefix))
-        .filter(({ host }) => covers(host, core.host ?? host) || covers(core.host ?? host, host))
+        .filter(({ host }) => hostMatches(host, core.host ?? host) || hostMatches(core.host, host))
         .map(({ host }) => `${core.host ?? host}${new URL(core.path, "https://host").pathname}`),
     );
   return {

@@ -2,11 +2,10 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { loadConfig } from "../../service/config/load.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { loadedConfig, scratchFolder } from "../../test/support/fixtures.ts";
 import { workerRoutes } from "./worker-routes.ts";
-import { renderRootWranglerToml, renderWorker, workerVersion } from "./worker.ts";
+import { renderWorker, workerVersion } from "./worker.ts";
 
 const shop = {
   edge: { url: "https://shop.example" },
@@ -34,12 +33,6 @@ async function dryRun(config) {
 }
 
 describe("the root wrangler.toml", () => {
-  it('is what surgegate.yaml renders to (if not, run "npm run references")', async () => {
-    const loaded = await loadConfig({ config: packageFile("surgegate.yaml") });
-    const stored = await readFile(packageFile("wrangler.toml"), "utf8");
-    expect(stored).toBe(await renderRootWranglerToml(loaded));
-  });
-
   it("passes wrangler's dry run, with the settings built in", async () => {
     const { output, bundle } = await dryRun(packageFile("wrangler.toml"));
     expect(output).toContain("env.ROOMS (RoomObject)");

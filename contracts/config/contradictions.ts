@@ -1,7 +1,7 @@
 // Rules that span sections. They read the file as written, so that they are reported in the same
 // run as the schema's own problems.
 import { z } from "zod";
-import { hostMatches } from "../paths/classify.ts";
+import { hostMatches } from "../paths/pattern.ts";
 import { routeSchema } from "./routes.ts";
 
 export interface Contradiction {

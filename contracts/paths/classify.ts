@@ -1,5 +1,6 @@
 import type { Route } from "../config/routes.ts";
-import { readingsOf, toAscii } from "./readings.ts";
+import { hostMatches, type Pattern, patternOf } from "./pattern.ts";
+import { readingsOf } from "./readings.ts";
 import { stemOf } from "./stem.ts";
 
 export type Classification =
@@ -24,19 +25,12 @@ const FOLDS: readonly Fold[] = [
   (path) => dropTrailingSlash(path.toLowerCase()),
 ];
 
-function pathMatcher(pattern: string, fold: Fold): (path: string) => boolean {
-  if (!pattern.endsWith("/*")) {
-    const exact = fold(toAscii(pattern));
-    return (path) => path === exact;
-  }
-  const base = fold(toAscii(pattern.slice(0, -2)));
-  const below = `${base}/`;
-  return (path) => path === base || path.startsWith(below);
-}
+const FOLDABLE = /[A-Z]|\/$/;
 
-export function hostMatches(pattern: string | undefined, host: string): boolean {
-  if (pattern === undefined) return true;
-  return pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern;
+function pathMatcher({ path, isPrefix }: Pattern, fold: Fold): (path: string) => boolean {
+  const own = fold(path);
+  const below = `${own}/`;
+  return (folded) => folded === own || (isPrefix && folded.startsWith(below));
 }
 
 /** Every route that may be the first match of some path that starts with `stem`. */
@@ -44,8 +38,8 @@ function matchesBelow(stem: string, routes: readonly Route[]): (Route | undefine
   const lowerStem = stem.toLowerCase();
   const matches: Route[] = [];
   for (const route of routes) {
-    const isPrefix = route.path.endsWith("/*");
-    const below = toAscii(route.path).replace(/(?:\/\*?)?$/, "/");
+    const { path, isPrefix } = patternOf(route);
+    const below = `${dropTrailingSlash(path)}/`;
     if (isPrefix && stem.startsWith(below)) return [...matches, route];
     const lower = below.toLowerCase();
     if (lower.startsWith(lowerStem) || (isPrefix && lowerStem.startsWith(lower))) {
@@ -56,12 +50,16 @@ function matchesBelow(stem: string, routes: readonly Route[]): (Route | undefine
 }
 
 function combine(matches: readonly (Route | undefined)[]): Classification {
-  const gated = matches.filter((route) => route !== undefined && route.class !== "core");
-  const [first] = gated;
-  if (first === undefined) return { class: matches.includes(undefined) ? "open" : "core" };
-  if (gated.some((route) => route?.room !== first.room)) return { class: "ambiguous" };
-  const browses = gated.some((route) => route?.class === "browse");
-  return { class: browses ? "browse" : "checkout", room: first.room };
+  let result: Classification = { class: "core" };
+  for (const route of matches) {
+    if (route === undefined) {
+      if (result.class === "core") result = { class: "open" };
+    } else if (route.class !== "core") {
+      if ("room" in result && result.room !== route.room) return { class: "ambiguous" };
+      if (result.class !== "browse") result = { class: route.class, room: route.room };
+    }
+  }
+  return result;
 }
 
 /**
@@ -74,11 +72,14 @@ export function createClassifier(
 ): (authority: string, target: string) => Classification {
   const routers = FOLDS.map((fold) => ({
     fold,
-    rules: routes.map((route) => ({ route, matches: pathMatcher(route.path, fold) })),
+    rules: routes.map((route) => ({ route, matches: pathMatcher(patternOf(route), fold) })),
   }));
+  const asWritten = routers.slice(0, 1);
+  const hasFoldableRoute = routes.some((route) => FOLDABLE.test(patternOf(route).path));
+  const hostsMatter = routes.some((route) => route.host !== undefined);
 
   return (authority, target) => {
-    const host = authority.toLowerCase().replace(/\.?(?::\d*)?$/, "");
+    const host = hostsMatter ? authority.toLowerCase().replace(/\.?(?::\d*)?$/, "") : "";
     const readings = readingsOf(target);
     if (readings === undefined) {
       const onHost = routes.filter((route) => hostMatches(route.host, host));
@@ -86,7 +87,8 @@ export function createClassifier(
     }
     const matches: (Route | undefined)[] = [];
     for (const reading of readings) {
-      for (const { fold, rules } of routers) {
+      const foldsMatter = hasFoldableRoute || FOLDABLE.test(reading);
+      for (const { fold, rules } of foldsMatter ? routers : asWritten) {
         const path = fold(reading);
         const rule = rules.find((it) => it.matches(path) && hostMatches(it.route.host, host));
         matches.push(rule?.route);

@@ -50,7 +50,7 @@ export function toAscii(path: string): string {
 }
 
 export function pathOf(target: string): string {
-  const [sent = ""] = target.split("?", 1);
+  const sent = target.includes("?") ? target.slice(0, target.indexOf("?")) : target;
   return sent.startsWith("/") ? sent : `/${sent}`;
 }
 

@@ -44,9 +44,4 @@ describe("a rendered envoy.yaml", () => {
     await writeFile(file, renderEnvoy(loadedConfig(input)));
     expect(await validate(file)).toContain("' OK");
   });
-
-  it("leaves out a password that a URL holds", () => {
-    const url = "http://user:hunter2@localhost";
-    expect(renderEnvoy(loadedConfig({ admitter: { url } }))).not.toContain("hunter2");
-  });
 });

@@ -2,7 +2,7 @@
 // meets the filter. A gated match may catch too much. An error the other way would be a bypass.
 // Each regular expression stays under Envoy's default program size of 100.
 import type { Route } from "../../../contracts/config/routes.ts";
-import { toAscii } from "../../../contracts/paths/readings.ts";
+import { type Pattern, patternOf } from "../../../contracts/paths/pattern.ts";
 
 /** A missing header does not match the expression. */
 export interface HeaderTest {
@@ -11,10 +11,7 @@ export interface HeaderTest {
   isNegated?: boolean;
 }
 
-export interface Match {
-  /** A prefix has no trailing slash, and covers itself and all below it. */
-  path: string;
-  isPrefix: boolean;
+export interface Match extends Pattern {
   ignoresCase: boolean;
   headers: HeaderTest[];
 }
@@ -65,14 +62,9 @@ function everyReadingIs(host: string, origin: string | undefined): HeaderTest[][
   return origin ? [...direct, [authorityIs(origin), forwarded]] : direct;
 }
 
-function pathOf(route: Route): { path: string; isPrefix: boolean } {
-  const isPrefix = route.path.endsWith("/*");
-  return { path: toAscii(isPrefix ? route.path.slice(0, -2) : route.path), isPrefix };
-}
-
 /** Catches every plain target that some router may take for this route. */
 export function gatedMatches(route: Route, origin: string | undefined): Match[] {
-  const { path, isPrefix } = pathOf(route);
+  const { path, isPrefix } = patternOf(route);
   const bare = path.replace(/\/$/, "");
   const spellings = isPrefix || path === "/" ? [path] : [bare, `${bare}/`];
   const headerSets = route.host === undefined ? [[]] : anyReadingIs(route.host, origin);
@@ -84,5 +76,5 @@ export function gatedMatches(route: Route, origin: string | undefined): Match[] 
 /** Catches requests that are sent as this route, whatever else they may be read as. */
 export function coreMatches(route: Route, origin: string | undefined): Match[] {
   const headerSets = route.host === undefined ? [[]] : everyReadingIs(route.host, origin);
-  return headerSets.map((headers) => ({ ...pathOf(route), ignoresCase: false, headers }));
+  return headerSets.map((headers) => ({ ...patternOf(route), ignoresCase: false, headers }));
 }

@@ -1,5 +1,6 @@
 // The module's two places in Envoy: an HTTP filter, and an access logger that times core.
-import { toAscii } from "../../../contracts/paths/readings.ts";
+import type { Route } from "../../../contracts/config/routes.ts";
+import { patternOf } from "../../../contracts/paths/pattern.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 import { filterSettings, loggerSettings } from "./settings.ts";
 
@@ -47,8 +48,8 @@ export function wasmFilter(loaded: LoadedConfig, wasmPath: string): object {
   return { name: FILTER_NAME, typed_config: typed(type, { config }) };
 }
 
-function pathStartsWith(pattern: string): object {
-  const prefix = toAscii(pattern).replace(/(?<=.)\/\*$|\*$/, "");
+function pathStartsWith(route: Route): object {
+  const prefix = patternOf(route).path || "/";
   const header = { name: ":path", string_match: { prefix, ignore_case: true } };
   return { header_filter: { header } };
 }
@@ -56,7 +57,7 @@ function pathStartsWith(pattern: string): object {
 /** None when there is no core route to time. */
 export function accessLoggers(loaded: LoadedConfig, wasmPath: string): object[] {
   const coreRoutes = loaded.config.routes.filter((route) => route.class === "core");
-  const filters = coreRoutes.map((route) => pathStartsWith(route.path));
+  const filters = coreRoutes.map(pathStartsWith);
   if (filters.length === 0) return [];
 
   const config = {
