@@ -9,8 +9,10 @@ beforeAll(async () => {
   const routes = [
     { path: "/pay/*", class: "core" },
     { path: "/sale/*", class: "browse", room: "sale" },
+    { path: "/vip/*", class: "browse", room: "vip" },
   ];
-  site = await startSite({ routes, rooms: { sale: {} } }, { env: { SURGEGATE_PASS_KEYS: FIRST } });
+  const rooms = { sale: {}, vip: {} };
+  site = await startSite({ routes, rooms }, { env: { SURGEGATE_PASS_KEYS: FIRST } });
 });
 afterAll(() => site.stop());
 
@@ -51,5 +53,5 @@ it("closes gated routes and the control endpoints without secrets, and lets core
 it("lets SURGEGATE_MODE switch the gate off, whatever the admitter said last", async () => {
   await site.redeploy({ SURGEGATE_MODE: "Off\n", SURGEGATE_PASS_KEYS: "malformed" });
   expect((await site.room("sale").setRate(0)).mode).toBe("off");
-  expect(await statuses("/sale/x", `/about/%${"25".repeat(200)}`)).toEqual([200, 200]);
+  expect(await statuses("/sale/x", "/sale/..%2fvip/x")).toEqual([200, 200]);
 });

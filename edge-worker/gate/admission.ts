@@ -2,7 +2,8 @@ import { placeOf } from "../room/shuffle.ts";
 import type { Ticket } from "../room/messages.ts";
 import type { Visit } from "../site.ts";
 import { type Pass, signPass } from "../tokens/passes.ts";
-import { unsigned } from "../tokens/tickets.ts";
+import { type SignedTicket, unsigned } from "../tokens/tickets.ts";
+import { standingOf } from "../visitor/standing.ts";
 
 /** Another isolate's newer snapshot may have called a ticket that is this close in ours. */
 const NEARLY_CALLED_SECONDS = 3;
@@ -27,4 +28,13 @@ export async function walkIn(visit: Visit, shadow: boolean): Promise<Pass | unde
   if (!shadow && !wasOpen && (await link.snapshot(lifetime))?.phase !== "open") return undefined;
   const answer = await link.ask({ kind: "walkIn", shadow }, lifetime);
   return typeof answer === "object" ? signPass(visit, answer) : undefined;
+}
+
+/** Someone whose ticket has lapsed is a newcomer again, and may walk in like any other. */
+export async function admit(visit: Visit, ticket?: SignedTicket): Promise<Pass | undefined> {
+  if (ticket === undefined) return walkIn(visit, false);
+  const bought = await redeem(visit, ticket);
+  if (bought !== undefined) return bought;
+  const { state } = await standingOf(visit, ticket);
+  return state === "lapsed" ? walkIn(visit, false) : undefined;
 }

@@ -21,10 +21,9 @@ export class EndedPasses {
     this.#link = link;
   }
 
-  has(pass: Admission, lifetime: Lifetime): boolean {
+  has(pass: Admission, nowMs: number, lifetime: Lifetime): boolean {
     const checkedAtMs = this.#passes.get(pass.jti) ?? -Infinity;
     if (checkedAtMs === "ended") return true;
-    const nowMs = Date.now();
     if (this.#link.latest?.hasEndedPasses) {
       if (nowMs - checkedAtMs >= RECHECK_MS) {
         this.#passes.set(pass.jti, nowMs);

@@ -232,3 +232,12 @@ it("follows the admitter's mode, and lets those who wait in", async () => {
   await room.setRate(0);
   expect((await site.get("/live/x", withTicket(ticket))).body.position).toBe(1);
 });
+
+it("lets nobody past the line through a new isolate that was rendered in shadow mode", async () => {
+  await using rolledOut = await startSite({ mode: "shadow", rooms: { sale: {} } });
+  const room = rolledOut.room("sale");
+  await room.setRate(0, { mode: "enforce" });
+  await rolledOut.redeploy();
+  expect((await rolledOut.get("/sale/x")).status).toBe(429);
+  expect(rolledOut.origin.seen).toEqual([]);
+});

@@ -1,3 +1,4 @@
+import type { Mode } from "../../contracts/config/values.ts";
 import { createClassifier } from "../../contracts/paths/classify.ts";
 import { settings } from "../built-in.ts";
 import type { Env } from "../env.ts";
@@ -7,15 +8,14 @@ import { targetOf } from "../http/target.ts";
 import type { Lifetime } from "../relay/batcher.ts";
 import { within } from "../relay/clock.ts";
 import { doorOf, keyringOf, modeOf, type Visit } from "../site.ts";
-import { type Pass, passOf } from "../tokens/passes.ts";
-import { giveTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
-import { standingOf } from "../visitor/standing.ts";
-import { redeem, walkIn } from "./admission.ts";
+import { passOf } from "../tokens/passes.ts";
+import { ticketOf } from "../tokens/tickets.ts";
+import { admit, walkIn } from "./admission.ts";
 import { forward } from "./forward.ts";
 import { letIn } from "./let-in.ts";
 import { turnAway } from "./turn-away.ts";
 
-/** In shadow mode nobody waits longer than this for the room. */
+/** In shadow mode nobody waits longer than this for an answer from the room. */
 const SHADOW_LIMIT_MS = 500;
 
 const classify = createClassifier(settings.routes);
@@ -43,38 +43,23 @@ export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Re
 function refuseAmbiguous(request: Request, env: Env): Promise<Response> | Response {
   const [anyRoom] = settings.rooms;
   if (modeOf(env, anyRoom && doorOf(anyRoom.name, env)) !== "enforce") return forward(request);
-  return problem(400, "ambiguous_path", "this path can be read in too many ways; write it plainly");
+  return problem(400, "ambiguous_path", "this path can be read in several ways; write it plainly");
 }
 
 async function guard(visit: Visit, graceMs: number): Promise<Response> {
   const held = await passOf(visit, graceMs);
   if (held !== undefined) return letIn(visit, held, false);
 
+  // Every answer from the room may bring another mode. A new isolate knows only the rendered one,
+  // and must not hand out shadow passes once the admitter has switched to enforce.
+  const isMode = (mode: Mode): boolean => modeOf(visit.env, visit) === mode;
+  if (isMode("shadow")) await within(SHADOW_LIMIT_MS, visit.link.snapshot(visit.lifetime));
+
   const ticket = await ticketOf(visit);
-  const admitted = modeOf(visit.env, visit) === "enforce" ? await admit(visit, ticket) : undefined;
+  const admitted = isMode("enforce") ? await admit(visit, ticket) : undefined;
   if (admitted !== undefined) return letIn(visit, admitted, true);
 
-  // The room's answer may have brought another mode.
-  const mode = modeOf(visit.env, visit);
-  if (mode !== "enforce") {
-    const pass = mode === "shadow" ? await within(SHADOW_LIMIT_MS, walkIn(visit, true)) : undefined;
-    return pass === undefined ? forward(visit.request) : letIn(visit, pass, true);
-  }
-  const status = await standingOf(visit, ticket);
-  // A ticket from an earlier line must not hide the countdown, and cost its holder the shuffle.
-  if (status.state === "lapsed" && status.opensInSeconds !== null) {
-    return turnAway(visit, await standingOf(visit, undefined));
-  }
-  const response = turnAway(visit, status);
-  if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
-  return response;
-}
-
-/** Someone whose ticket has lapsed is a newcomer again, and may walk in like any other. */
-async function admit(visit: Visit, ticket: SignedTicket | undefined): Promise<Pass | undefined> {
-  if (ticket === undefined) return walkIn(visit, false);
-  const bought = await redeem(visit, ticket);
-  if (bought !== undefined) return bought;
-  const { state } = await standingOf(visit, ticket);
-  return state === "lapsed" ? walkIn(visit, false) : undefined;
+  const pass = isMode("shadow") ? await within(SHADOW_LIMIT_MS, walkIn(visit, true)) : undefined;
+  if (isMode("enforce")) return turnAway(visit, ticket);
+  return pass === undefined ? forward(visit.request) : letIn(visit, pass, true);
 }

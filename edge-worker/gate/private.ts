@@ -12,8 +12,10 @@ const SPEAKS_OF_SHARING = /^(?:public|private|s-maxage)\b/i;
 /** Keeps a gated answer out of shared caches, which would serve it to people with no pass. */
 export function makePrivate(headers: Headers): void {
   for (const name of SHARED_CACHE_HEADERS) headers.delete(name);
-  const directives = (headers.get("cache-control")?.match(DIRECTIVE) ?? [])
-    .map((directive) => directive.trim())
-    .filter((directive) => directive !== "" && !SPEAKS_OF_SHARING.test(directive));
-  headers.set("cache-control", ["private", ...directives].join(", "));
+  let kept = "private";
+  for (const padded of headers.get("cache-control")?.match(DIRECTIVE) ?? []) {
+    const directive = padded.trim();
+    if (directive !== "" && !SPEAKS_OF_SHARING.test(directive)) kept += `, ${directive}`;
+  }
+  headers.set("cache-control", kept);
 }

@@ -4,6 +4,8 @@ import { withCors } from "../http/cors.ts";
 import { targetOf } from "../http/target.ts";
 import { waitingPage } from "../page/page.ts";
 import type { Visit } from "../site.ts";
+import { giveTicket, type SignedTicket } from "../tokens/tickets.ts";
+import { standingOf } from "../visitor/standing.ts";
 
 const DETAILS: Record<VisitorStatus["state"], string> = {
   waiting: "there is a line; POST to the join URL for a ticket, or wait until yours is called",
@@ -23,10 +25,19 @@ export function waitingProblem({ request, room }: Visit, status: VisitorStatus):
 }
 
 /** The waiting page for a browser, and problem JSON for anything else. */
-export function turnAway(visit: Visit, status: VisitorStatus): Response {
+function waitingAnswer(visit: Visit, status: VisitorStatus): Response {
   const { request } = visit;
   const wantsPage =
     request.method === "GET" && request.headers.get("accept")?.includes("text/html");
   if (wantsPage) return waitingPage(visit, status, { returnTo: targetOf(request).path });
   return withCors(request, waitingProblem(visit, status));
+}
+
+export async function turnAway(visit: Visit, ticket?: SignedTicket): Promise<Response> {
+  const status = await standingOf(visit, ticket);
+  // A ticket from an earlier line must not hide the countdown, and cost its holder the shuffle.
+  if (status.state === "lapsed" && status.opensInSeconds !== null) return turnAway(visit);
+  const response = waitingAnswer(visit, status);
+  if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
+  return response;
 }

@@ -37,11 +37,17 @@ export class Keyring {
     return `${signed}.${base64url.encode(new Uint8Array(signature))}`;
   }
 
-  /** `undefined` for anything that we did not sign. */
-  async verify(token: string): Promise<Verified | undefined> {
+  /** `undefined` for anything that we did not sign. A recent token is answered at once. */
+  verify(token: string): Verified | undefined | Promise<Verified | undefined> {
     if (token.length > MAX_TOKEN_LENGTH) return undefined;
-    const known = this.#verified.get(token);
-    if (known !== undefined) return known;
+    return this.#verified.get(token) ?? this.#verifyAnew(token);
+  }
+
+  fingerprints(): Promise<string[]> {
+    return Promise.all(this.#passKeys.map(keyFingerprint));
+  }
+
+  async #verifyAnew(token: string): Promise<Verified | undefined> {
     try {
       const { payload, protectedHeader } = await jwtVerify(
         token,
@@ -52,15 +58,12 @@ export class Keyring {
         claims: payload,
         isOutdated: protectedHeader.kid !== this.#passKeys[0].id,
       };
-      this.#verified.set(token, verified);
+      // A copy, since a token that was cut from a Cookie header keeps all of that header in memory.
+      this.#verified.set(structuredClone(token), verified);
       return verified;
     } catch {
       return undefined;
     }
-  }
-
-  fingerprints(): Promise<string[]> {
-    return Promise.all(this.#passKeys.map(keyFingerprint));
   }
 
   async #import(kid: string): Promise<CryptoKey> {

@@ -1,12 +1,8 @@
-import {
-  MAX_PASS_COOKIES,
-  PASS_HEADER,
-  passAudience,
-  type PassClaims,
-} from "../../contracts/tokens/pass.ts";
-import { cookie, cookiesNamed } from "../http/cookies.ts";
+import { PASS_HEADER, passAudience, type PassClaims } from "../../contracts/tokens/pass.ts";
+import { cookie } from "../http/cookies.ts";
 import type { Admission } from "../room/messages.ts";
 import type { Visit } from "../site.ts";
+import { tokensIn } from "./carried.ts";
 import { expireTicket } from "./tickets.ts";
 
 export interface Pass extends Admission {
@@ -19,25 +15,17 @@ export async function signPass({ keyring, room }: Visit, admission: Admission): 
   return { token: await keyring.sign(claims), jti, iat, exp };
 }
 
-async function verifyPass(visit: Visit, token: string, graceMs: number): Promise<Pass | undefined> {
-  const verified = await visit.keyring.verify(token);
-  if (verified === undefined) return undefined;
-  const { aud, jti, iat = 0, exp = 0 } = verified.claims;
-  if (aud !== passAudience(visit.room.name) || typeof jti !== "string") return undefined;
-  if (Date.now() >= exp * 1000 + graceMs) return undefined;
-  const pass = { token, jti, iat, exp };
-  return visit.endedPasses.has(pass, visit.lifetime) ? undefined : pass;
-}
-
 /** The first valid pass in the header or the cookies. */
 export async function passOf(visit: Visit, graceMs = 0): Promise<Pass | undefined> {
-  const { request, room } = visit;
-  const header = request.headers.get(PASS_HEADER);
-  const fromHeader = header === null ? undefined : await verifyPass(visit, header, graceMs);
-  if (fromHeader !== undefined) return fromHeader;
-  for (const token of cookiesNamed(request, room.passCookie).slice(0, MAX_PASS_COOKIES)) {
-    const pass = await verifyPass(visit, token, graceMs);
-    if (pass !== undefined) return pass;
+  const { request, room, keyring, endedPasses, lifetime } = visit;
+  for (const token of tokensIn(request, PASS_HEADER, room.passCookie)) {
+    const verified = await keyring.verify(token);
+    if (verified?.claims.aud !== passAudience(room.name)) continue;
+    const { jti, iat = 0, exp = 0 } = verified.claims;
+    const nowMs = Date.now();
+    if (typeof jti !== "string" || nowMs >= exp * 1000 + graceMs) continue;
+    const pass = { token, jti, iat, exp };
+    if (!endedPasses.has(pass, nowMs, lifetime)) return pass;
   }
   return undefined;
 }

@@ -1,8 +1,9 @@
 // A ticket has no expiry of its own, however long the wait: only the room lapses it.
-import { MAX_PASS_COOKIES, TICKET_HEADER } from "../../contracts/tokens/pass.ts";
+import { TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 import { cookie, cookiesNamed } from "../http/cookies.ts";
 import type { Ticket } from "../room/messages.ts";
 import type { Visit } from "../site.ts";
+import { tokensIn } from "./carried.ts";
 
 const COOKIE_SECONDS = 90 * 86_400;
 
@@ -28,9 +29,7 @@ export async function signTicket(visit: Visit, ticket: Ticket): Promise<SignedTi
 
 /** The first valid ticket in the header or the cookies, signed anew if its key is on the way out. */
 export async function ticketOf(visit: Visit): Promise<SignedTicket | undefined> {
-  const header = visit.request.headers.get(TICKET_HEADER);
-  const cookies = cookiesNamed(visit.request, cookieNameOf(visit)).slice(0, MAX_PASS_COOKIES);
-  for (const token of header === null ? cookies : [header, ...cookies]) {
+  for (const token of tokensIn(visit.request, TICKET_HEADER, cookieNameOf(visit))) {
     const verified = await visit.keyring.verify(token);
     if (verified?.claims.aud !== audienceOf(visit)) continue;
     const { l, n, t, p } = verified.claims as TicketClaims;
