@@ -17,8 +17,8 @@ const LAPSED_TICKETS_KEPT = 10_000;
 export interface Door {
   room: RoomSettings;
   link: RoomLink;
-  /** Stops a flood here, before it reaches the room's own brake. */
-  brake: Brake;
+  /** Stops a flood here, before it reaches the room's own limit on joins. */
+  joinLimit: Brake;
   endedPasses: EndedPasses;
   lapsedTickets: RecentMap<number, true>;
 }
@@ -36,7 +36,7 @@ export function newDoor(room: RoomSettings, env: Env): Door {
   return {
     room,
     link,
-    brake: new Brake(room.joinsPerAddress),
+    joinLimit: new Brake(room.joinsPerAddress),
     endedPasses: new EndedPasses(link),
     lapsedTickets: new RecentMap(LAPSED_TICKETS_KEPT),
   };

@@ -69,7 +69,7 @@ async function rest(seconds: number, signal: AbortSignal): Promise<void> {
   await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }
 
-/** One call, repeated through outages and the brake until it gives a status or a final problem. */
+/** One call, repeated through outages and limits until it gives a status or a final problem. */
 async function ask(call: string, refusal: TurnedAway, options: LineOptions): Promise<Answer> {
   const { fetch: send, tokens, turnstile, signal } = options;
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {

@@ -23,7 +23,7 @@ const scheduleSchema = z
   })
   .transform(({ opensAt, endsAt }) => ({ opensAtMs: opensAt, endsAtMs: endsAt }));
 
-const brakeSchema = z.strictObject({
+const joinLimitSchema = z.strictObject({
   perSecond: quantity.pipe(z.number().positive()).default(10).describe("Joins a second."),
   burst: quantity.pipe(z.int().positive()).default(1000).describe("Joins at once."),
 });
@@ -63,9 +63,9 @@ export const roomSchema = z
       .optional()
       .describe("Renew a pass while it is used, until this long after admission."),
     schedule: scheduleSchema.prefault({}).describe("When the room opens and ends."),
-    joinsPerAddress: brakeSchema
+    joinsPerAddress: joinLimitSchema
       .prefault({})
-      .describe("The brake on one IPv4 address or IPv6 /64. Carriers put thousands behind one."),
+      .describe("The limit for one IPv4 address or IPv6 /64. Carriers put thousands behind one."),
     turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
     page: roomPageSchema.prefault({}).describe("The waiting page."),
   })

@@ -2,7 +2,7 @@ const LOOPBACK = /^(?:127\.|::1$|::ffff:127\.)/i;
 const IPV6_GROUPS = 8;
 
 /**
- * What the brake counts joins by: an IPv4 address, or an IPv6 /64, since one subscriber has a whole
+ * What joins are counted by: an IPv4 address, or an IPv6 /64, since one subscriber has a whole
  * /64. `undefined` on loopback, where a self-hosted workerd sets no header.
  */
 export function networkOf(address: string | null): string | undefined {

@@ -7,7 +7,7 @@ import { hasLapsed } from "./standing.ts";
 import { isVoid } from "./status.ts";
 import { checkTurnstile } from "./turnstile.ts";
 
-function braked(): Response {
+function tooManyJoins(): Response {
   const detail = "too many joins from this address; try again shortly";
   return problem(429, "too_many_joins", detail, { retryAfterSeconds: 5 });
 }
@@ -22,19 +22,19 @@ async function isLive(visit: Visit, ticket: SignedTicket): Promise<boolean> {
 
 /** The visitor's live ticket, a new one, or a refusal. An ended room gives `undefined`. */
 export async function join(visit: Visit): Promise<SignedTicket | Response | undefined> {
-  const { request, room, link, brake } = visit;
+  const { request, room, link, joinLimit } = visit;
   const held = await ticketOf(visit);
   if (held !== undefined && (await isLive(visit, held))) return held;
 
   const address = networkOf(request.headers.get("cf-connecting-ip"));
-  if (address !== undefined && !brake.allows(address, Date.now())) return braked();
+  if (address !== undefined && !joinLimit.allows(address, Date.now())) return tooManyJoins();
   const refusal = room.turnstile && (await checkTurnstile(visit));
   if (refusal !== undefined) return refusal;
 
   const number = await link.ask({ kind: "join", address }, visit.lifetime);
   const snapshot = link.latest;
   if (number === undefined || snapshot === undefined) return roomUnreachable();
-  if (number === "braked") return braked();
+  if (number === "braked") return tooManyJoins();
   if (typeof number !== "number") return undefined;
   const joinedAtPosition = Math.max(1, number - snapshot.called);
   const { line, atMs: joinedAtMs } = snapshot;

@@ -31,7 +31,7 @@ beforeAll(async () => {
   cloudflare = await startOrigin({ siteverify: mockSiteverify() });
   const rooms = {
     ...Object.fromEntries(["first", "many", "cut", "form", "cors"].map((name) => [name, {}])),
-    braked: { joinsPerAddress: { perSecond: 0.001, burst: 2 } },
+    limited: { joinsPerAddress: { perSecond: 0.001, burst: 2 } },
     checked: { turnstile: { siteKey: "site-key" } },
     soon: { schedule: { opensAt: new Date(Date.now() + 3_600_000).toISOString() } },
     over: { schedule: { endsAt: "2020-01-01T09:00:00+09:00" } },
@@ -96,8 +96,8 @@ describe("joining", () => {
     }
   });
 
-  it("brakes an address or a /64, and spares loopback and those who hold a ticket", async () => {
-    const room = site.room("braked");
+  it("limits the joins of an address or a /64, and spares loopback and those who hold a ticket", async () => {
+    const room = site.room("limited");
     await room.setRate(0);
     const from = (address, ticket?) =>
       room.post("tickets", { "cf-connecting-ip": address, ...withTicket(ticket) });
