@@ -5,6 +5,8 @@ const FLAGS = [
   ["--enable", "simd"],
   // This runtime collects garbage only when told to: see assembly/host/garbage.ts.
   ["--runtime", "minimal"],
+  // Leaves out the allocator's checks of itself. Bounds are still checked.
+  ["--noAssert"],
   // Envoy calls this export first, as it does for any WASI module.
   ["--exportStart", "_initialize"],
   ["--use", "abort=envoy-filter/assembly/abort/onAbort"],

@@ -92,8 +92,10 @@ export class Plugin {
   /** Of several plugins with one scope, only the newest speaks for the Envoy. */
   onTick(nowMs: f64, isNewest: bool): void {
     this.flush();
+    this.classifier.budget.refill();
+    if (this.settings.isLogger) return;
     this.refresh(nowMs);
-    if (!isNewest || this.settings.isLogger) return;
+    if (!isNewest) return;
     this.stats.show(this.allowance, this.verifier.keys.length);
     const reporter = this.reporter;
     if (reporter === null || !reporter.claimTurn(nowMs)) return;
@@ -115,7 +117,6 @@ export class Plugin {
 
   private refresh(nowMs: f64): void {
     this.allowance.refresh(nowMs);
-    this.classifier.budget.refill();
     this.wallClockAheadMs = host.wallClockMs() - nowMs;
   }
 }

@@ -1,7 +1,7 @@
 // The collector does not see local variables, so it may run only at the very end of a callback.
 // In return, no function pays for keeping its variables in view.
 
-const LEAST_CALLS_BETWEEN = 16;
+const LEAST_CALLS_BETWEEN = 128;
 const MOST_TEXT_BETWEEN = 256 * 1024;
 
 let calls = 0;
