@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { clamp } from "../numbers.ts";
 import type { Policy } from "./inputs.ts";
-import type { Latency } from "./latency.ts";
+import { isOnTarget, type Latency } from "./latency.ts";
 import type { Load } from "./load.ts";
 
 /** One hot second may be a hiccup. */
@@ -85,7 +85,8 @@ function release(state: BrakeState, latency: Latency, load: Load): void {
 
 export function workBrake(state: BrakeState, latency: Latency, load: Load, policy: Policy): void {
   if (latency.hotSeconds === 0) {
-    state.futile = null;
+    // A slow backend has the odd second that is not hot.
+    if (isOnTarget(latency)) state.futile = null;
     state.lastCut = null;
     release(state, latency, load);
   } else if (state.futile !== null) {

@@ -12,6 +12,8 @@ const OLDEST_SECONDS = 900;
 const GUESSED_VISIT_UNITS = 12;
 /** Fewer passes than this may be a few testers or bots, who say little about a crowd. */
 const TRUSTED_PASSES = 50;
+/** How much of the noise a soft ceiling gives way by. */
+const SOFTNESS = 0.7;
 
 /** The filter's last bin has no end, and is left out. */
 const BINS = PASS_AGE_BINS.slice(1).map((to, bin) => ({ from: PASS_AGE_BINS[bin] ?? 0, to }));
@@ -26,8 +28,11 @@ export const forecastStateSchema = z.object({
 
 export type ForecastState = z.output<typeof forecastStateSchema>;
 
-/** The highest steady rate that keeps the load under a ceiling. It may be negative. */
-export type RateUnder = (ceilingUnits: number) => number;
+/**
+ * The highest steady rate that keeps the load under a ceiling. It may be negative. A soft ceiling
+ * limits the mean, so the next few seconds may pass it by a little of the load's own noise.
+ */
+export type RateUnder = (ceilingUnits: number, kind?: "hard" | "soft") => number;
 
 export function recordIssued(state: ForecastState, passes: number): void {
   remember(state.issued, passes, OLDEST_SECONDS);
@@ -67,20 +72,40 @@ function loadByAge(state: ForecastState, timing: Timing): (Bin & { perPass: numb
   });
 }
 
+/** The load that passes do not account for: `core` traffic, and whatever the forecast has missed. */
+function unexplainedLoad(byAgo: number[], noise: number): number {
+  const recent = mean(byAgo.slice(0, RECENT_SECONDS));
+  // The longer mean is steadier, and is believed unless the last seconds differ by more than chance.
+  return clamp(mean(byAgo), recent - 2 * noise, recent + 2 * noise);
+}
+
 /**
- * At each horizon, load = load now + the change that issued passes will bring + rate × what one
- * pass a second adds by then. Solving for the rate gives one answer a horizon; the lowest holds.
+ * At each horizon, load = what issued passes will bring + the load that they do not account for +
+ * rate × what one pass a second adds by then. Solving for the rate gives one answer a horizon; the
+ * lowest holds. `loads` is newest first.
  */
-export function forecast(state: ForecastState, loadNow: number, timing: Timing): RateUnder {
+export function forecast(state: ForecastState, loads: number[], timing: Timing): RateUnder {
   const bins = loadByAge(state, timing);
   const passesIn = passCounter(state);
   const due = (seconds: number): number =>
     sumOf(bins, (bin) => bin.perPass * passesIn(bin, seconds));
-  const dueNow = mean(Array.from({ length: RECENT_SECONDS }, (_, ago) => due(-ago)));
+  const lately = loads.slice(0, timing.settle);
+  // Requests come at random, so a mean over a few seconds is off by about this much.
+  const noise = Math.sqrt(mean(lately));
+  const unexplained = unexplainedLoad(
+    lately.map((load, ago) => load - due(-ago)),
+    noise,
+  );
   const horizons = timing.horizons.map((seconds) => ({
-    promised: loadNow + due(seconds) - dueNow,
+    promised: due(seconds) + unexplained,
     perRate: sumOf(bins, (bin) => bin.perPass * clamp(seconds - bin.from, 0, bin.to - bin.from)),
+    slack: SOFTNESS * noise * Math.max(0, 1 - seconds / timing.visit),
   }));
-  return (ceilingUnits) =>
-    Math.min(...horizons.map(({ promised, perRate }) => (ceilingUnits - promised) / perRate));
+  return (ceilingUnits, kind = "hard") => {
+    const rates = horizons.map(({ promised, perRate, slack }) => {
+      const room = ceilingUnits - promised + (kind === "soft" ? slack : 0);
+      return room / perRate;
+    });
+    return Math.min(...rates);
+  };
 }

@@ -15,8 +15,6 @@ const ACCELERATION = 0.002;
 const FORGOTTEN = 4;
 /** Under this load a few slow requests move the P99, so a knee takes more evidence. */
 const SMALL_UNITS = 100;
-/** The part of a second's answers that must be slow for it to count by itself. */
-const MORE_THAN_A_PAUSE = 0.3;
 
 export const kneeStateSchema = z.object({
   /** Null until latency has set a limit. */
@@ -48,14 +46,11 @@ export function hitKnee(state: KneeState, latency: Latency, load: Load): void {
   state.calmSeconds = 0;
 }
 
-/**
- * Latency has risen to the aim, or a known knee has given a hot second that was no stall. A pause
- * for garbage or for the CPU is neither: it holds up a few requests of one second, at any load.
- */
+/** Latency has risen to the aim, or a known knee has given a hot second that was no stall. */
 function isTouching(state: KneeState, latency: Latency, load: Load): boolean {
   if (load.sustained < SMALL_UNITS) return !isOnTarget(latency);
-  const { headroom, hotSeconds, throughput, isRaised, slowPart } = latency;
-  if (!isRaised && slowPart < MORE_THAN_A_PAUSE) return false;
+  const { headroom, hotSeconds, throughput, mayBePause } = latency;
+  if (mayBePause) return false;
   return headroom === 0 || (state.units !== null && hotSeconds > 0 && throughput > 0.8);
 }
 

@@ -16,10 +16,13 @@ const SAMPLES_FOR_P99 = 2000;
 const OUTLIERS = 2;
 const SECONDS_TO_LEARN_IDLE = 10;
 const STUCK_SECONDS = 120;
+/** A pause holds up less than this part of a second's answers. So many in a row are overlooked. */
+const PAUSE = { slowPart: 0.3, mostSeconds: 3 };
 
 export const latencyStateSchema = z.object({
-  /** How many seconds in a row have been hot. */
+  /** How many seconds in a row have been hot, after the pauses that were overlooked. */
   hotSeconds: z.number().default(0),
+  pauseSeconds: z.number().default(0),
   /** Histograms of the seconds that were not hot, newest first. */
   calm: z.array(z.array(z.number())).default(() => []),
   /** The P99 of each of the last few seconds, newest first. */
@@ -41,10 +44,11 @@ export interface Latency {
   hotSeconds: number;
   /** Of this second alone. */
   p99NowMs: number | null;
-  /** The part of this second's answers that were over the target. */
-  slowPart: number;
-  /** Most of the last seconds were over halfway from idle to the aim, so this is no mere spike. */
-  isRaised: boolean;
+  /**
+   * Whatever is slow may be a pause, as for garbage or for the CPU, which holds up a few requests
+   * at any load. Load instead slows many of them, or raises latency for most of the last seconds.
+   */
+  mayBePause: boolean;
   /** The part of this second's requests that failed or hang. */
   failing: number;
   /** Good answers for each request sent. Below 1 a queue is growing, and above 1 it is draining. */
@@ -100,6 +104,19 @@ function learnIdle(state: LatencyState, calmP99Ms: number, isLight: boolean): vo
   if (isLight && calmP99Ms >= 0.9 * state.idleP99Ms) state.isIdleProven = true;
 }
 
+/** Most of the last seconds were over halfway from idle to the aim. */
+function isRaised({ recentP99sMs }: LatencyState, halfwayMs: number): boolean {
+  return recentP99sMs.filter((each) => each > halfwayMs).length > recentP99sMs.length / 2;
+}
+
+function countHot(state: LatencyState, hot: boolean, mayBePause: boolean): void {
+  const isOverlooked =
+    mayBePause && state.hotSeconds === 0 && state.pauseSeconds < PAUSE.mostSeconds;
+  if (!hot) Object.assign(state, { hotSeconds: 0, pauseSeconds: 0 });
+  else if (isOverlooked) state.pauseSeconds += 1;
+  else state.hotSeconds += 1;
+}
+
 export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Policy): Latency {
   const answers = sum(traffic.latency);
   // A backend that hangs gives no samples until its requests time out.
@@ -109,7 +126,6 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   const isFirstLook = policy.mayRelax && state.idleP99Ms === null && isLight;
   const slow = isFirstLook ? 0 : countSlowerThan(traffic.latency, targetInForceMs(state, policy));
   const hot = isHot(slow + failed, answers);
-  state.hotSeconds = hot ? state.hotSeconds + 1 : 0;
 
   const kept = clamp(Math.ceil(state.secondsSeen / 2), 2, policy.timing.memory);
   if (!hot) remember(state.calm, traffic.latency, state.secondsSeen > 0 ? kept : 30);
@@ -125,13 +141,15 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
   const p99NowMs = p99Ms(traffic.latency);
   remember(state.recentP99sMs, p99NowMs ?? 0, policy.timing.settle);
-  const raised = state.recentP99sMs.filter((each) => each > aimMs - range / 2);
+  const failing = Math.min(1, failed / Math.max(1, answers + hanging));
+  const isFewSlow = slow < PAUSE.slowPart * Math.max(1, answers);
+  const mayBePause = isFewSlow && !isRaised(state, aimMs - range / 2);
+  countHot(state, hot, mayBePause && failing < 0.01);
   return {
     hotSeconds: state.hotSeconds,
     p99NowMs,
-    slowPart: slow / Math.max(1, answers),
-    isRaised: raised.length > state.recentP99sMs.length / 2,
-    failing: Math.min(1, failed / Math.max(1, answers + hanging)),
+    mayBePause,
+    failing,
     throughput: (answers - traffic.overloadErrors + 1) / (traffic.started + 1),
     calmP99Ms,
     targetMs,

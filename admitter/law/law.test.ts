@@ -1,8 +1,9 @@
 // The law, one second at a time, on traffic that is written out here. lab/simulator/ closes the loop.
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
+import { LATENCY_BUCKETS, PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
 import { loadedConfig } from "../../test/support/fixtures.ts";
+import { addLists } from "../numbers.ts";
 import { histogram } from "../testing/reports.ts";
 import { policyFrom } from "./inputs.ts";
 import { decide } from "./law.ts";
@@ -22,7 +23,10 @@ function lawWith(settings = {}, state = coldState()) {
         unitsByPassAge: PASS_AGE_BINS.map((_, bin) => (bin === 0 ? asked / 4 : 0)),
         started: browse,
         overloadErrors: 0,
-        latency: histogram(hanging ? 0 : browse, latencyMs),
+        latency: addLists(
+          [histogram(hanging ? 0 : browse, latencyMs), histogram(second.heldUp ?? 0, 128)],
+          LATENCY_BUCKETS,
+        ),
       };
       const signal = { name: "tidb-cpu", limit: 0.65, unit: "ratio", windowSeconds: null };
       const seen = {
@@ -74,6 +78,15 @@ describe("latency", () => {
     expect(play(1).admitPerSecond).toBeGreaterThanOrEqual(10);
   });
 
+  it("overlooks a short run of pauses, but not a tail that stays slow", () => {
+    const play = lawWith();
+    play(30, { asked: 300 });
+    expect(play(4, { asked: 300, heldUp: 30 })).toMatchObject({ brakeUnits: null });
+    expect(play(10, { asked: 300 }).cause).toBe("slowStart");
+    expect(play.state.knee.units).toBeNull();
+    expect(play(5, { asked: 300, heldUp: 30 }).cause).toBe("overload");
+  });
+
   it("sees a backend that hangs before anything has timed out", () => {
     const play = lawWith();
     play(20);
@@ -117,6 +130,14 @@ describe("latency", () => {
     expect(play(3, { latencyMs: 64 }).brakeUnits).toBeLessThan(100);
     expect(play(20, { latencyMs: 64 })).toMatchObject({ admitPerSecond: 1, brakeUnits: null });
     expect(play(45, { latencyMs: 64 }).reason).toContain("relaxed");
+  });
+
+  it("does not shed afresh after the odd second in which a slow backend is not hot", () => {
+    const play = lawWith();
+    play(20, { asked: 3000 });
+    play(25, { asked: 3000, latencyMs: 64 });
+    play(1, { asked: 3000, latencyMs: 32, heldUp: 40 });
+    expect(play(10, { asked: 3000, latencyMs: 64 }).brakeUnits).toBeNull();
   });
 
   it.each([

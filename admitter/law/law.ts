@@ -75,7 +75,7 @@ function learn(
     learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
   }
 
-  const rateUnder = forecast(state.forecast, load.recent, timing);
+  const rateUnder = forecast(state.forecast, state.loads, timing);
   return { traffic, signals, load, latency, rateUnder };
 }
 

@@ -43,7 +43,7 @@ function signalLimits(state: LawState, { signals, rateUnder }: Findings, policy:
     const named = { cause, reason: reasons.signalReason(signal), signal: signal.name } as const;
     const ceilingUnits = state.signals.find(({ name }) => name === signal.name)?.ceilingUnits;
     if (typeof ceilingUnits === "number") {
-      return [{ ...named, rate: rateUnder(ceilingUnits), ceilingUnits }];
+      return [{ ...named, rate: rateUnder(ceilingUnits, "soft"), ceilingUnits }];
     }
     const held = Math.max(state.rate ?? policy.rate.start, policy.rate.fallback);
     return isLost ? [{ ...named, rate: held }] : [];

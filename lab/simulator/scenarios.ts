@@ -128,9 +128,14 @@ export const SCENARIOS = {
     site: site({ stalls: repeatedStalls(200, 300, 3) }),
   },
   pauses: {
-    about: "A small site that pauses for up to 150 ms in 8% of seconds",
+    about: "A small site that pauses for up to 150 ms in 8% of seconds, often several in a row",
     site: { ...resized(REFERENCE_SITE, 0.06), pauses: 0.08 },
     targets: BY_LATENCY,
+  },
+  "jumpy-signal": {
+    about: "A small site whose CPU signal covers only 3 s, and whose visitors browse evenly",
+    site: { ...resized(REFERENCE_SITE, 0.06), cpuWindowSeconds: 3, browsingSeconds: 1e6 },
+    targets: WITH_CPU,
   },
   "slow-pick-up": { about: "Visits start up to 20 s late", site: site({ pickUpSeconds: 20 }) },
   "short-surge": { about: "The crowd stops after 2 minutes", site: site({ surgeEnds: 120 }) },

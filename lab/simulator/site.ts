@@ -36,6 +36,8 @@ export interface Site extends Conditions {
   /** The CPU shown at saturation: below 1 when something else runs out first. */
   cpuAtCapacity: number;
   hasCpuSignal: boolean;
+  /** How far back the signal looks, if its query does not say. Null suits it to the visit. */
+  cpuWindowSeconds: number | null;
 
   calmPerSecond: number;
   surgePerSecond: number;
@@ -81,6 +83,7 @@ export const REFERENCE_SITE: Site = {
   overloadSlowdown: 1,
   cpuAtCapacity: 1,
   hasCpuSignal: true,
+  cpuWindowSeconds: null,
   calmPerSecond: 150,
   surgePerSecond: 2500,
   rampSeconds: 30,

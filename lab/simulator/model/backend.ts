@@ -12,6 +12,8 @@ const MOST_UTILISATION = 0.95;
 const CAPACITY_NOISE = 0.02;
 const STALLED_CAPACITY = 0.05;
 const LONGEST_PAUSE_MS = 150;
+/** Pauses come in runs: the chance that the second after one has another. */
+const PAUSES_AGAIN = 0.4;
 
 export interface Served {
   timedOut: number;
@@ -35,6 +37,7 @@ export class Backend {
   readonly #random: Random;
   #queued = { units: 0, requests: 0 };
   #scaling = { factor: 1, steps: 0, hotSeconds: 0 };
+  #isPausing = false;
 
   constructor(site: Site, random: Random) {
     this.#site = site;
@@ -60,7 +63,9 @@ export class Backend {
       add(waitMs + medianMs * multiple, poisson(answered * part, this.#random));
     }
     const { pauses } = this.#site;
-    if (pauses > 0 && this.#random() < pauses) {
+    const starts = (pauses * (1 - PAUSES_AGAIN)) / (1 - pauses);
+    this.#isPausing = pauses > 0 && this.#random() < (this.#isPausing ? PAUSES_AGAIN : starts);
+    if (this.#isPausing) {
       // Those that arrive during a pause wait for half of it, on average.
       const pauseMs = LONGEST_PAUSE_MS * this.#random();
       add(medianMs + pauseMs / 2, Math.round((answered * pauseMs) / 1000));

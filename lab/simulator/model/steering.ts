@@ -113,7 +113,8 @@ export class RealLaw implements Steering {
 
   #readSignals(): admitter.SignalReading[] {
     const { ofVisit, least, most } = CPU_WINDOW;
-    const usual = Math.round(admitter.clamp(this.#policy.timing.visit * ofVisit, least, most));
+    const suited = Math.round(admitter.clamp(this.#policy.timing.visit * ofVisit, least, most));
+    const usual = this.#site.cpuWindowSeconds ?? suited;
     const lag = Math.min(Math.floor(usual / 4), this.#cpus.length - 1);
     return this.#config.targets.signals.map(({ name, limit, unit, query }) => {
       const windowSeconds = admitter.windowSeconds(query);
