@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
 import { createRoute } from "@hono/zod-openapi";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -62,6 +64,14 @@ describe("a hosted service", () => {
     [`"${"x".repeat(70_000)}"`, { status: 413, code: "too_large" }],
   ])("answers bad input with a problem (%#)", async (body, expected) => {
     expect(await echo(tokens.operator, body)).toMatchObject(expected);
+  });
+
+  it("refuses a body that gives no length once it passes the limit, and before it ends", async () => {
+    const sending = request(`${service.url}/echo`, { method: "POST" }).on("error", () => {});
+    sending.write("x".repeat(70_000));
+    const [response] = await once(sending, "response");
+    sending.destroy();
+    expect(response.statusCode).toBe(413);
   });
 
   it("stays ready while a dependency is down, and describes its routes", async () => {

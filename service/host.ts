@@ -6,7 +6,6 @@ import type { Config } from "../contracts/config/config.ts";
 import type { Readiness } from "../contracts/messages/readiness.ts";
 import { type Api, createApi } from "./http/api.ts";
 import { Auth } from "./http/auth.ts";
-import { capBody } from "./http/body-cap.ts";
 import { type Address, listen } from "./http/listen.ts";
 import { isFromThisMachine, isLoopback } from "./http/loopback.ts";
 import { problem, Refusal } from "./http/problem.ts";
@@ -61,7 +60,6 @@ function readinessOf(service: Service, options: HostOptions): () => Readiness {
 function buildApp(service: Service, context: ServiceContext, options: HostOptions): Api {
   const readiness = readinessOf(service, options);
   const app = createApi();
-  app.use(capBody);
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
   app.get("/readyz", (c) => c.json(readiness()));

@@ -1,5 +1,6 @@
 // From a request to what a teller takes, or to a refusal.
 import type { z } from "zod";
+import { invalidInput } from "../../service/http/api.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns, OpenCampaign } from "../campaigns.ts";
 import type { Purchase } from "../rules/record.ts";
@@ -23,9 +24,7 @@ function parseJson(text: string): unknown {
 export function parseBody<Body>(schema: z.ZodType<Body>, text: string): Body {
   const result = schema.safeParse(parseJson(text));
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-  throw invalid([...(issue?.path ?? []), ...unknownKey].join(".") || "body", issue?.message ?? "");
+  throw invalidInput(result.error);
 }
 
 export function campaignNamed(campaigns: Campaigns, name: string): OpenCampaign {

@@ -1,5 +1,6 @@
 // The routes that a checkout calls.
 import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
 import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
 import type { Auth } from "../../service/http/auth.ts";
 import { Refusal } from "../../service/http/problem.ts";
@@ -13,7 +14,8 @@ import * as schemas from "./schemas.ts";
 export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMetrics): Api {
   const api = createApi();
 
-  // The hot route validates by hand: the framework's layers of validators cost more than the decision.
+  // The hot route checks its caller and body itself: hono runs a lone handler much faster than a chain.
+  const rewardRequest = z.compile(schemas.rewardRequest);
   api.openAPIRegistry.registerPath({
     method: "post",
     path: "/v1/campaigns/{id}/rewards",
@@ -21,9 +23,10 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
     request: { params: schemas.campaignParams, body: jsonBody(schemas.rewardRequest) },
     responses: answers("The answer. Ask again while it is pending.", schemas.rewardAnswer),
   });
-  api.post("/v1/campaigns/:id/rewards", auth.allow("checkout"), async (c) => {
+  api.post("/v1/campaigns/:id/rewards", async (c) => {
     const startMs = performance.now();
-    const body = parseBody(schemas.rewardRequest, await c.req.raw.text());
+    auth.callerOf(c.req.header("authorization"), "checkout");
+    const body = parseBody(rewardRequest, await c.req.raw.text());
     const { name, rules, teller } = campaignNamed(campaigns, c.req.param("id"));
     const answer = await teller.reward(rules, purchaseOf(body, Date.now()));
     if (answer.outcome === "conflict") throw conflict("transactionSn", answer.field);

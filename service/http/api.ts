@@ -2,20 +2,21 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { z } from "zod";
 import type { ServiceEnv } from "./auth.ts";
-import { problem, problemSchema } from "./problem.ts";
+import { problemSchema, Refusal } from "./problem.ts";
 
 export type Api = OpenAPIHono<ServiceEnv>;
+
+/** Names the field of the first issue. */
+export function invalidInput({ issues: [issue] }: z.ZodError): Refusal {
+  const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  const field = [...(issue?.path ?? []), ...unknownKey].join(".") || "body";
+  return new Refusal(400, "invalid_input", `${field}: ${issue?.message}`, field);
+}
 
 /** A group of routes that answers bad input with a problem that names the field. */
 export function createApi(): Api {
   return new OpenAPIHono<ServiceEnv>({
-    defaultHook: (result) => {
-      const issue = result.success ? undefined : result.error.issues[0];
-      if (issue === undefined) return undefined;
-      const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
-      const field = path.join(".") || "body";
-      return problem(400, "invalid_input", `${field}: ${issue.message}`, field);
-    },
+    defaultHook: (result) => (result.success ? undefined : invalidInput(result.error).response),
   });
 }
 

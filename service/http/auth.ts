@@ -4,7 +4,7 @@ import { z } from "zod";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { MIN_SECRET_LENGTH } from "../../contracts/tokens/keys.ts";
 import type { Secrets } from "../secrets.ts";
-import { problem } from "./problem.ts";
+import { Refusal } from "./problem.ts";
 
 export const TOKEN_ROLES = ["checkout", "viewer", "operator", "finance"] as const;
 
@@ -72,20 +72,27 @@ export class Auth {
     this.#callers.set(digest(token), caller);
   }
 
-  /** Lets in a bearer token with any of these roles, and sets `caller`. */
+  /** The caller whose bearer token this is. It throws a refusal unless they have one of the roles. */
+  callerOf(authorization: string | undefined, ...roles: Role[]): Caller {
+    const [, token] = /^Bearer +(\S+)$/i.exec(authorization ?? "") ?? [];
+    const caller = token === undefined ? undefined : this.#callers.get(digest(token));
+    if (caller === undefined) {
+      const refusal = new Refusal(
+        401,
+        "unauthorized",
+        "send a known token as Authorization: Bearer",
+      );
+      refusal.response.headers.set("www-authenticate", "Bearer");
+      throw refusal;
+    }
+    if (roles.some((role) => caller.roles.includes(role))) return caller;
+    throw new Refusal(403, "forbidden", `this needs a token with the role ${roles.join(" or ")}`);
+  }
+
+  /** The same as middleware, which sets `caller`. */
   allow(...roles: Role[]): MiddlewareHandler<ServiceEnv> {
-    return async (context, next) => {
-      const [, token] = /^Bearer +(\S+)$/i.exec(context.req.header("authorization") ?? "") ?? [];
-      const caller = token === undefined ? undefined : this.#callers.get(digest(token));
-      if (caller === undefined) {
-        const refusal = problem(401, "unauthorized", "send a known token as Authorization: Bearer");
-        refusal.headers.set("www-authenticate", "Bearer");
-        return refusal;
-      }
-      if (!roles.some((role) => caller.roles.includes(role))) {
-        return problem(403, "forbidden", `this needs a token with the role ${roles.join(" or ")}`);
-      }
-      context.set("caller", caller);
+    return (context, next) => {
+      context.set("caller", this.callerOf(context.req.header("authorization"), ...roles));
       return next();
     };
   }

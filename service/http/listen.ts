@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { readBody, tooLarge } from "./body.ts";
 
 export interface Address {
   host: string;
@@ -38,8 +39,13 @@ export async function listen(
   address: Address,
 ): Promise<Listener> {
   const answer = getRequestListener(handle);
+  const refuse = getRequestListener(tooLarge);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    void answer(request, response);
+    readBody(
+      request,
+      () => void answer(request, response),
+      () => void refuse(request, response),
+    );
   });
   const port = await bind(server, address);
   const host = address.host.includes(":") ? `[${address.host}]` : address.host;
