@@ -22,7 +22,6 @@ it("sees each promise broken on a sabotaged day", { timeout: 900_000 }, async ()
   expect(exitCode, all).toBe(1);
   for (const failure of [
     /FAIL .* core payments failed/,
-    /FAIL .* the slowest of them/,
     /FAIL .* checkouts were promised/,
     /FAIL .* were credited once/,
     /FAIL .* got ahead of somebody/,

@@ -8,6 +8,7 @@ import { type Counts, type Summary, Tally } from "./tally.ts";
 import { type Surroundings, Visitor } from "./visitor.ts";
 
 const MAX_ACTIVE_VISITORS = 50_000;
+const TICK_MS = 50;
 
 const SHOP_PATHS: Paths = {
   page: "/sale/",
@@ -67,10 +68,14 @@ async function playCorePayments(shape: CrowdShape, around: Surroundings): Promis
   const { site, paths, tally, pause } = around;
   const random = seededRandom(~shape.seed);
   const payments = new Tasks();
+  let tickedMs = 0;
+  const ticking = setInterval(() => (tickedMs += TICK_MS), TICK_MS);
 
   async function pay(dueMs: number): Promise<void> {
     const payment = { userId: `customer-${Math.round(dueMs)}`, amount: purchaseAmount(random) };
+    const sentMs = tickedMs;
     const answer = await site.ask(paths.core, {}, payment);
+    tally.counts.slowestCoreMs = Math.max(tally.counts.slowestCoreMs, tickedMs - sentMs);
     tally.counts.corePayments += 1;
     if (!succeeded(answer)) tally.counts.coreFailed += 1;
     tally.recordLatency("core", dueMs);
@@ -82,6 +87,7 @@ async function playCorePayments(shape: CrowdShape, around: Surroundings): Promis
     payments.start(pay(dueMs));
   }
   await payments.finished();
+  clearInterval(ticking);
 }
 
 /** Resolves when everyone has left, or the drain time is over. */

@@ -18,6 +18,8 @@ export interface Counts {
   requestsFailed: number;
   corePayments: number;
   coreFailed: number;
+  /** It leaves out time for which the crowd itself was too busy to read an answer. */
+  slowestCoreMs: number;
   /** The sum of the rewards that checkouts were told of. */
   rewardsSeen: number;
 }
@@ -27,7 +29,6 @@ export interface Summary extends Counts {
   /** Of shop pages, checkouts and core payments, failures included. */
   latencyP99Ms: number;
   coreLatencyP99Ms: number;
-  slowestCoreMs: number;
   calledOutOfOrder: number;
 }
 
@@ -45,6 +46,7 @@ export class Tally {
     requestsFailed: 0,
     corePayments: 0,
     coreFailed: 0,
+    slowestCoreMs: 0,
     rewardsSeen: 0,
   };
   readonly line: LineRecord[] = [];
@@ -77,7 +79,6 @@ export class Tally {
       seconds: Math.round(this.nowMs() / 1000),
       latencyP99Ms: p99Ms(this.#all),
       coreLatencyP99Ms: p99Ms(this.#core),
-      slowestCoreMs: Math.round(this.#core.max / 1000),
       calledOutOfOrder: countOutOfOrder(this.line),
     };
   }

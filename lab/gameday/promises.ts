@@ -12,8 +12,8 @@ import type { Night } from "./night.ts";
 import type { Sample } from "./samples.ts";
 import { LATENCY_TARGET_MS } from "./site.ts";
 
-/** A payment that waited for a frozen part would take longer, and one on a busy machine does not. */
-const SLOWEST_CORE_MS = OUTAGE_MS / 2;
+/** A payment that waited for a frozen part takes longer. The shop itself gives up after 1 s. */
+const SLOWEST_CORE_MS = OUTAGE_MS / 3;
 /** When the Worker comes back, everyone whom it held up arrives at once. */
 const BAD_SECONDS_ALLOWED = 0.1;
 const HOT_CPU = 0.85;
@@ -54,7 +54,7 @@ function paymentsNeverWait({ crowd, lateRewards, payments }: Evidence): Check[] 
       holds: crowd.coreFailed === 0 && crowd.corePayments > 0,
     },
     {
-      words: `the slowest of them took ${count(crowd.slowestCoreMs)} ms`,
+      words: `the slowest of them took about ${count(crowd.slowestCoreMs)} ms`,
       holds: crowd.slowestCoreMs <= SLOWEST_CORE_MS,
     },
     none(lateRewards, `checkouts waited over ${REWARD_DEADLINE_MS} ms for a reward's answer`),
