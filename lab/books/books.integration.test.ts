@@ -52,6 +52,9 @@ it.each([
   office.input = { reconcile: day.reconcile };
 
   expect(day.args).toEqual(["--day", DAY]);
-  expect(day.compare({ runs: [await office.run(DAY)] })).toMatchObject({ ...exact, isExact: true });
+  expect(day.compare({ runs: [await office.run(DAY, { mayPayBacklog: true })] })).toMatchObject({
+    ...exact,
+    isExact: true,
+  });
   expect(day.compare({ runs: [] })).toMatchObject({ missed: day.planted, isExact: false });
 });
