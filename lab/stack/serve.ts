@@ -1,7 +1,7 @@
 import { type Child, type ChildOptions, startChild } from "../programs/child.ts";
 import { surgegateCommand } from "../programs/surgegate.ts";
 
-export interface ServeOptions extends Pick<ChildOptions, "signal" | "onLine"> {
+export interface ServeOptions extends Pick<ChildOptions, "signal" | "onLine" | "env"> {
   name: string;
   port: number;
   args: string[];
@@ -24,7 +24,7 @@ export function startServe({
     name,
     file,
     args: allArgs,
-    env: { ...secrets, ...Object.fromEntries(noFiles) },
+    env: { ...options.env, ...secrets, ...Object.fromEntries(noFiles) },
     isReady: { prints: `${name} is listening on http://127.0.0.1:${port}` },
   });
 }

@@ -6,6 +6,8 @@ const run = (usageAt) => Array.from({ length: 90 }, (_, sample) => usageAt(sampl
 it.each([
   ["a warm-up", (at) => ({ megabytes: Math.min(200, 50 + 10 * at), files: 20 }), true],
   ["garbage collection", (at) => ({ megabytes: 100 + 10 * (at % 7), files: 20 }), true],
+  ["a busy spell", (at) => ({ megabytes: 100, files: at > 60 && at < 85 ? 70 : 20 }), true],
+  ["a slow leak of sockets", (at) => ({ megabytes: 100, files: 20 + Math.floor(at / 3) }), false],
   ["a leak of memory", (at) => ({ megabytes: 100 + at, files: 20 }), false],
   ["a leak of sockets", (at) => ({ megabytes: 100, files: 20 + at }), false],
 ])("judges %s", (_, usageAt, isLevel) => {

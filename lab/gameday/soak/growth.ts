@@ -9,7 +9,7 @@ export interface Growth {
   name: string;
   /** One a second. */
   samples: Usage[];
-  /** The middle third of the run, and the last. The first is the warm-up. */
+  /** Median memory and fewest files, in two thirds of the run. The first third is the warm-up. */
   middle: Usage;
   last: Usage;
   isLevel: boolean;
@@ -20,11 +20,12 @@ export function growthOf(name: string, samples: Usage[]): Growth {
     const part = samples.slice((index * samples.length) / 3, ((index + 1) * samples.length) / 3);
     return {
       megabytes: Math.round(median(part.map((it) => it.megabytes))),
-      files: Math.round(median(part.map((it) => it.files))),
+      // Connections come and go with the waves and the machine's load. A leak raises the fewest.
+      files: part.reduce((fewest, it) => Math.min(fewest, it.files), Infinity),
     };
   };
   const [middle, last] = [third(1), third(2)];
   const isLevel =
-    last.megabytes <= middle.megabytes * 1.1 + 5 && last.files <= middle.files * 1.1 + 10;
+    last.megabytes <= middle.megabytes * 1.1 + 5 && last.files <= middle.files * 1.1 + 5;
   return { name, samples, middle, last, isLevel };
 }

@@ -15,7 +15,7 @@ function rowsOf(growth: Growth[]): string[][] {
     `${middle.files} → ${last.files}`,
     isLevel ? "level" : "GROWS",
   ]);
-  return [["Process", "Memory, MB", "Open files", ""], ...rows];
+  return [["Process", "Median memory, MB", "Fewest open files", ""], ...rows];
 }
 
 function chartsOf({ name, samples }: Growth): Markup[] {

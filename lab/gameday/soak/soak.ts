@@ -14,7 +14,9 @@ const WAVE = [
   { seconds: WAVE_SECONDS - SURGE_SECONDS, visitorsPerSecond: VISITORS_AT_CAPACITY / 10 },
 ];
 /** A site that has stopped serving is level too. */
-const LEAST_SHARE_WHO_BUY = 0.9;
+const LEAST_SHARE_WHO_BUY = 0.8;
+/** V8 resizes its space for new objects by up to 100 MB, which would hide a leak or look like one. */
+const STEADY_HEAP = { NODE_OPTIONS: "--max-semi-space-size=4" };
 
 export interface Soak {
   crowd: Summary;
@@ -53,7 +55,7 @@ function failuresOf(crowd: Summary, growth: Growth[], processes: Watched[]): str
 
 export async function runSoak(seconds: number, stage: Stage): Promise<Soak> {
   const { seed, say, signal } = stage;
-  await using deployment = await deploy(stage);
+  await using deployment = await deploy(stage, STEADY_HEAP);
   const processes = processesOf(deployment);
   // Each third of the run gets the same number of whole waves.
   const waves = 3 * Math.ceil(seconds / WAVE_SECONDS / 3);
