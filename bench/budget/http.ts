@@ -2,7 +2,8 @@
 // two cores: `sustained.ts` measures the two together.
 import { join } from "node:path";
 import { invariant } from "../../contracts/errors.ts";
-import { answersOk, freePort, startChild } from "../../lab/programs/child.ts";
+import { answersOk, startChild } from "../../lab/programs/child.ts";
+import { freePort } from "../../lab/programs/ports.ts";
 import { cpuSeconds } from "../../lab/programs/usage.ts";
 import { median } from "../../lab/statistics.ts";
 import { interleave, printFigure, printRatio } from "../harness/rounds.ts";

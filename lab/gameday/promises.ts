@@ -1,6 +1,6 @@
 // The five promises, each judged from what the clients saw and what the books hold.
 import { isDeepStrictEqual } from "node:util";
-import { describeComparison } from "../books/compare.ts";
+import { describeComparison } from "../day-files/compare.ts";
 import type { Summary } from "../crowd/tally.ts";
 import { REWARD_DEADLINE_MS } from "../shop/deadline.ts";
 import { CPU_LIMIT } from "../shop/signal.ts";

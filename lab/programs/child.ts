@@ -1,9 +1,6 @@
-import { randomInt } from "node:crypto";
-import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { bind } from "../../service/http/listen.ts";
 
 export interface Program {
   file: string;
@@ -102,27 +99,6 @@ export async function startChild(options: ChildOptions): Promise<Child> {
     await sleep(50);
   }
   return { pid, ended, stop };
-}
-
-const handedOut = new Set<number>();
-
-/** Checks that a loopback port is free, or finds one that is. */
-export async function freePort(wanted?: number): Promise<number> {
-  // Below the ports that systems give to outgoing connections, so that none of those takes it
-  // before its program starts, or while it restarts.
-  const port = wanted || randomInt(15_000, 32_000);
-  if (!wanted && handedOut.has(port)) return freePort();
-  handedOut.add(port);
-
-  const server = createServer();
-  try {
-    await bind(server, { host: "127.0.0.1", port });
-  } catch (error) {
-    if (wanted) throw error;
-    return freePort();
-  }
-  await server[Symbol.asyncDispose]();
-  return port;
 }
 
 /** An `isReady` for a program that serves HTTP. */

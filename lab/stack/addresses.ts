@@ -1,7 +1,7 @@
 // Where each part of the local stack listens, and the overlay that tells the parts.
 import type { Config, ConfigInput } from "../../contracts/config/config.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import { freePort } from "../programs/child.ts";
+import { freePort, urlOf } from "../programs/ports.ts";
 import { CPU_LIMIT, CPU_QUERY } from "../shop/signal.ts";
 
 export const USUAL_PORTS = {
@@ -34,10 +34,6 @@ export async function choosePorts(config: Config, wanted: Ports): Promise<Ports>
     });
   }
   return ports;
-}
-
-export function urlOf(port: number | undefined): string {
-  return `http://127.0.0.1:${port}`;
 }
 
 export function overlayFor(config: Config, ports: Ports): ConfigInput {

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { renderWorker } from "../../cli/render/worker.ts";
 import { bind } from "../../service/http/listen.ts";
 import { loadedConfig, scratchFolder, secrets } from "../../test/support/fixtures.ts";
-import { freePort } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { startEdge } from "./edge.ts";
 
 const signalListeners = () =>

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Miniflare, type MiniflareOptions } from "miniflare";
 import { invariant, messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { COMPATIBILITY_DATE, OBJECT_CLASSES } from "../../edge-worker/index.ts";
-import { freePort } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 
 export interface EdgeOptions {
   /** From `renderWorker`. */

@@ -1,7 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { type Child, freePort, startChild } from "../programs/child.ts";
+import { type Child, startChild } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { findEnvoy } from "../programs/envoy.ts";
 
 export interface EnvoyStart {

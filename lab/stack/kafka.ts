@@ -3,7 +3,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { type Child, freePort, startChild } from "../programs/child.ts";
+import { type Child, startChild } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { cachedFolder, onPath } from "../programs/find.ts";
 
 const VERSION = "4.2.0";

@@ -3,7 +3,8 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { createConnection } from "mysql2/promise";
-import { type Child, freePort, startChild } from "../programs/child.ts";
+import { type Child, startChild } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { condaProgram } from "../programs/conda.ts";
 import { installedProgram } from "../programs/find.ts";
 

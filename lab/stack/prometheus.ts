@@ -2,7 +2,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { answersOk, type Child, freePort, startChild } from "../programs/child.ts";
+import { answersOk, type Child, startChild } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { installedProgram } from "../programs/find.ts";
 
 export interface PrometheusOptions {

@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
-import { type Child, freePort, type Program, startChild } from "../programs/child.ts";
+import { type Child, type Program, startChild } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { findRedis } from "../programs/redis.ts";
 
 export interface RedisOptions {

@@ -1,7 +1,8 @@
 // A real S3 server for tests: SeaweedFS, which honours server-side encryption and If-None-Match.
 import { join } from "node:path";
 import { CreateBucketCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
-import { freePort, startChild } from "../programs/child.ts";
+import { startChild } from "../programs/child.ts";
+import { freePort } from "../programs/ports.ts";
 import { condaProgram } from "../programs/conda.ts";
 import { installedProgram } from "../programs/find.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { writeTwoNights } from "../../lab/books/two-nights.ts";
+import { writeTwoNights } from "../../lab/day-files/two-nights.ts";
 import { sparkPython } from "../../lab/programs/spark.ts";
 import { parquet } from "../duck.ts";
 import { after, DAY, openOffice } from "../testing/office.ts";

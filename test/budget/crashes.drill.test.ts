@@ -5,7 +5,7 @@ import { Consumer, stringDeserializers } from "@platformatic/kafka";
 import { Redis } from "ioredis";
 import { createConnection } from "mysql2/promise";
 import { expect, it } from "vitest";
-import { freePort } from "../../lab/programs/child.ts";
+import { freePort } from "../../lab/programs/ports.ts";
 import { GroupNode } from "../../lab/stack/group-node.ts";
 import { startKafka } from "../../lab/stack/kafka.ts";
 import { startMysql } from "../../lab/stack/mysql.ts";

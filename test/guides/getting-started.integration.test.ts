@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { freePort } from "../../lab/programs/child.ts";
+import { freePort } from "../../lab/programs/ports.ts";
 import { startBackend } from "../support/backend.ts";
 import { scratchFolder } from "../support/fixtures.ts";
 import { send } from "../support/http.ts";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { startAdmitter } from "../../admitter/index.ts";
 import { startSidecar } from "../../budget-sidecar/index.ts";
-import { freePort } from "../../lab/programs/child.ts";
+import { freePort } from "../../lab/programs/ports.ts";
 import { startLedger } from "../../ledger/index.ts";
 import { startReconcile } from "../../reconcile/index.ts";
 import { hostService } from "../../service/host.ts";

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { freePort } from "../../lab/programs/child.ts";
+import { freePort } from "../../lab/programs/ports.ts";
 import { startServe } from "../../lab/stack/serve.ts";
 import { apiOf, inParallel } from "../support/http.ts";
 import { saleRoutes, startTestStack } from "../support/stack.ts";

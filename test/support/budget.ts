@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Redis } from "ioredis";
 import { expect } from "vitest";
 import { startSidecar } from "../../budget-sidecar/index.ts";
-import { freePort } from "../../lab/programs/child.ts";
+import { freePort } from "../../lab/programs/ports.ts";
 import { startRedis } from "../../lab/stack/redis.ts";
 import { openBooks, startLedger, verify } from "../../ledger/index.ts";
 import { hostService } from "../../service/host.ts";

@@ -8,7 +8,8 @@ import { type Clock, systemClock } from "../../../budget-sidecar/teller/ports.ts
 import { createMarks, RedisConnection } from "../../../budget-sidecar/redis/index.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { type ConfigInput, configSchema } from "../../../contracts/config/config.ts";
-import { type Child, freePort } from "../../../lab/programs/child.ts";
+import type { Child } from "../../../lab/programs/child.ts";
+import { freePort } from "../../../lab/programs/ports.ts";
 import { type RunningRedis, startRedis } from "../../../lab/stack/redis.ts";
 import { startServe } from "../../../lab/stack/serve.ts";
 import { lookUp } from "../../../ledger/books/booked-rewards.ts";

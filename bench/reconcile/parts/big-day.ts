@@ -2,7 +2,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ReconcileInput } from "../../../contracts/config/reconcile.ts";
-import { accountStatement } from "../../../lab/books/zengin-files.ts";
+import { accountStatement } from "../../../lab/day-files/zengin-files.ts";
 import { Duck, literal } from "../../../reconcile/duck.ts";
 
 export const DAY = "2026-12-01";

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { buffer } from "node:stream/consumers";
 import { Agent } from "undici";
 import { bind } from "../../../service/http/listen.ts";
-import { urlOf } from "../../stack/addresses.ts";
+import { urlOf } from "../../programs/ports.ts";
 import { readUntil } from "../../wait.ts";
 
 const TIMEOUT_MS = 10_000;

@@ -5,8 +5,7 @@ import { stringify } from "yaml";
 import type { ConfigInput } from "../../../contracts/config/config.ts";
 import { loadConfig } from "../../../service/config/load.ts";
 import type { Endpoint } from "../../api.ts";
-import { freePort } from "../../programs/child.ts";
-import { urlOf } from "../../stack/addresses.ts";
+import { freePort, urlOf } from "../../programs/ports.ts";
 import { stackSecrets } from "../../stack/data-folder.ts";
 import { startEnvoy } from "../../stack/envoy.ts";
 import { type Launch, Part } from "../../stack/part.ts";
@@ -63,7 +62,8 @@ async function byName<Value>(
   return Object.fromEntries(entries) as Record<OurPart, Value>;
 }
 
-export async function deploy(options: Stage): Promise<Deployment> {
+/** `env` is for our services. */
+export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<Deployment> {
   const { folder: dataDir, say, signal } = options;
   say("Starting MySQL, Kafka, Prometheus, Redis with Sentinel, and every part.");
   const crashes: string[] = [];
@@ -106,7 +106,7 @@ export async function deploy(options: Stage): Promise<Deployment> {
     }
     const args = ["--config", config, "--data", dataDir];
     if (kind === "shop") args.push("--capacity", String(SHOP_CAPACITY));
-    return (onLine) => startServe({ ...common, name: kind, args, onLine });
+    return (onLine) => startServe({ ...common, name: kind, args, env, onLine });
   }
   const parts = await byName(
     (name) => new Part(launcher(name), { logFile: join(dataDir, `logs/${name}.log`), onCrash }),

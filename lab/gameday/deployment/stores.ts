@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { ConfigInput } from "../../../contracts/config/config.ts";
-import { freePort } from "../../programs/child.ts";
-import { urlOf } from "../../stack/addresses.ts";
+import { freePort, urlOf } from "../../programs/ports.ts";
 import { startKafka } from "../../stack/kafka.ts";
 import { startMysql } from "../../stack/mysql.ts";
 import { Part } from "../../stack/part.ts";

@@ -1,7 +1,7 @@
 // Sidecars and ledgers as processes of their own, and what their books say.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { freePort } from "../../../lab/programs/child.ts";
+import { freePort } from "../../../lab/programs/ports.ts";
 import { GroupNode } from "../../../lab/stack/group-node.ts";
 import { startServe } from "../../../lab/stack/serve.ts";
 import { packageFile } from "../../../service/package-file.ts";
