@@ -13,7 +13,7 @@ const GUESSED_VISIT_UNITS = 12;
 /** Fewer passes than this may be a few testers or bots, who say little about a crowd. */
 const TRUSTED_PASSES = 50;
 /** How much of the noise a soft ceiling gives way by. */
-const SOFTNESS = 0.7;
+const SOFTNESS = 0.5;
 
 /** The filter's last bin has no end, and is left out. */
 const BINS = PASS_AGE_BINS.slice(1).map((to, bin) => ({ from: PASS_AGE_BINS[bin] ?? 0, to }));

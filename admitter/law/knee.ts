@@ -8,7 +8,7 @@ import type { Load } from "./load.ts";
 /** After an overload, the knee is this part of the load that met it. */
 const BACK_OFF = 0.8;
 /** Changes of the knee, as parts of it, for each `timing.settle`. */
-const SHRINK = 0.3;
+const SHRINK = { overTarget: 0.5, atAim: 0.12 };
 const GROWTH_AFTER_LONE_HIT = 0.12;
 const ACCELERATION = 0.002;
 /** A knee that has grown this far past its hit no longer says anything. */
@@ -68,7 +68,7 @@ function isDisproved(state: KneeState, latency: Latency, load: Load, timing: Tim
 function growth(units: number, state: KneeState, latency: Latency, timing: Timing): number {
   const fading = state.hit === "repeated" ? 0 : GROWTH_AFTER_LONE_HIT;
   const part = fading + (ACCELERATION * state.calmSeconds) / timing.settle;
-  return ((units * part + Math.sqrt(units)) * latency.headroom ** 4) / timing.settle;
+  return ((units * part + Math.sqrt(units) / 2) * latency.headroom ** 4) / timing.settle;
 }
 
 /** For each second without trouble. */
@@ -83,7 +83,8 @@ export function probeKnee(
   if (isTouching(state, latency, load)) {
     if (state.units === null) state.firstHitUnits = load.sustained;
     const touched = Math.min(state.units ?? Infinity, load.sustained);
-    state.units = touched * (1 - SHRINK / timing.settle);
+    const shrink = (latency.p99NowMs ?? 0) > latency.targetMs ? SHRINK.overTarget : SHRINK.atAim;
+    state.units = touched * (1 - shrink / timing.settle);
     state.hitUnits = load.sustained;
     state.hit = "repeated";
     state.calmSeconds = 0;

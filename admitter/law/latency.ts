@@ -6,7 +6,9 @@ import type { Policy, Traffic } from "./inputs.ts";
 import { units } from "./load.ts";
 
 /** The law aims under the target, so that noise stays under it: this far from idle, within bounds. */
-const AIM = { fromIdle: 0.6, leastOfTarget: 0.72, mostOfTarget: 0.9 };
+const AIM = { fromIdle: 0.7, leastOfTarget: 0.77, mostOfTarget: 0.95 };
+/** The fewer a second's answers, the more its P99 jumps: by this over their root, as a part. */
+const JUMPINESS = { scale: 2.5, leastAnswers: 400 };
 /** An idle P99 over this part of the target leaves no room to steer in. */
 const IDLE_LIMIT = 0.7;
 /** Under this much gated load, what the backend shows is taken as its idle latency. */
@@ -70,9 +72,11 @@ export function targetInForceMs(state: LatencyState, policy: Policy): number {
   return tooSlow && policy.mayRelax ? 2 * idleP99Ms : policy.targetMs;
 }
 
-function aimFor(targetMs: number, idleP99Ms: number): number {
+function aimFor(targetMs: number, idleP99Ms: number, answers: number): number {
   const aimMs = idleP99Ms + AIM.fromIdle * (targetMs - idleP99Ms);
-  return clamp(aimMs, AIM.leastOfTarget * targetMs, AIM.mostOfTarget * targetMs);
+  const steadyMs = clamp(aimMs, AIM.leastOfTarget * targetMs, AIM.mostOfTarget * targetMs);
+  const jump = JUMPINESS.scale / Math.sqrt(Math.max(answers, JUMPINESS.leastAnswers));
+  return steadyMs - jump * targetMs;
 }
 
 /** Latency has long been over the aim, although the load is light or has been halved. */
@@ -133,7 +137,7 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   if (!hot && answers > 0 && calmP99Ms !== null) learnIdle(state, calmP99Ms, isLight);
 
   const targetMs = targetInForceMs(state, policy);
-  const aimMs = aimFor(targetMs, state.idleP99Ms ?? 0);
+  const aimMs = aimFor(targetMs, state.idleP99Ms ?? 0, answers);
   const overAim = calmP99Ms !== null && calmP99Ms > aimMs;
   if (state.stuckSeconds === 0)
     state.stuckFromUnits = traffic.forwarded.core + units(traffic.forwarded);
