@@ -128,7 +128,7 @@ describe("caps", () => {
 });
 
 describe("refunds", () => {
-  it("take back their share once, and free the budget and the caps", async () => {
+  it("take back their portion once, and free the budget and the caps", async () => {
     const campaign = await budget.campaign({ maxPerUser: 200 });
     await campaign.reward(buy(1000, { transactionSn: "t" }));
     const refund = (refundId, amount?) => campaign.refund("t", { refundId, amount });
@@ -150,7 +150,7 @@ describe("refunds", () => {
     expect(await campaign.reward(buy(1000, { transactionSn: "t" }))).toEqual(voided);
   });
 
-  it("cost only their share when a partial one overtakes the request for the reward", async () => {
+  it("cost only their portion when a partial one overtakes the request for the reward", async () => {
     const campaign = await budget.campaign({ maxPerUser: 250 });
     const early = await campaign.refund("t", { refundId: "r", amount: 250 });
     expect(early).toEqual({ outcome: "refunded", rewardAmount: 0 });

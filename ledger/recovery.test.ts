@@ -1,5 +1,8 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
+import { LedgerScripts, RedisConnection } from "../budget-sidecar/redis/index.ts";
+import { createLogger } from "../service/log.ts";
 import { call, campaignAt, startBudget } from "../test/support/budget.ts";
+import { booksId } from "./books/books-id.ts";
 import { write } from "./books/writing.ts";
 
 const buy = (transactionSn, amount, userId = "u") => ({ transactionSn, userId, amount });
@@ -98,6 +101,23 @@ it("pays from stranded money what it finds unbooked in an earlier epoch's outbox
 
   await expect.poll(campaign.status).toMatchObject({ granted: 200, stranded: 9800 });
   expect(await campaign.reward(buy("b", 1000))).toEqual(granted(100));
+});
+
+it("reads no strays from a live epoch, which another ledger may just have loaded", async () => {
+  await using budget = await startBudget();
+  const campaign = await budget.campaign();
+  await budget.ledger.stop();
+  await campaign.pause();
+  const log = createLogger("test", "silent");
+  const redis = new RedisConnection({ ...budget, config: budget.config().redis, log });
+  onTestFinished(() => redis.close());
+  await redis.firstAttempt();
+  const scripts = new LedgerScripts(redis, campaign.name, () => "mark");
+  const strays = async () => scripts.strays(await booksId(budget.books.db), 1, 0);
+
+  expect(await strays()).toEqual([]);
+  await budget.redis.hset(`campaign:state:{${campaign.name}}`, "fenced", 1);
+  expect(await strays()).not.toEqual([]);
 });
 
 it("drops the counters of days that no purchase can reach", async () => {

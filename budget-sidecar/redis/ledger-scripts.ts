@@ -77,7 +77,7 @@ interface LoadPart {
   last?: { hasForgotten: number };
 }
 
-interface Correction extends Epoch {
+interface Correction {
   number: number;
   transactionSn: string;
   record: string;
@@ -152,8 +152,9 @@ export class LedgerScripts {
     return (await this.#run("load", { load, ...part })) === 1;
   }
 
-  async correct(correction: Correction): Promise<boolean> {
-    return (await this.#run("correct", correction)) === 1;
+  /** All of them or none. `seq` is what was booked before they were read. */
+  async correct(at: Epoch & { seq: number }, corrections: Correction[]): Promise<void> {
+    await this.#run("correct", { ...at, corrections });
   }
 
   async forget(counters: string[]): Promise<void> {

@@ -51,8 +51,12 @@ export class Keeper {
     }
   }
 
-  /** Takes back the unspent ceiling and books the rest, so that Redis can stop with nothing stranded. */
-  async retire(): Promise<void> {
+  /**
+   * Takes back the unspent ceiling and books the rest, so that Redis can stop with nothing stranded.
+   * `written` gives the hold, should no turn have got as far as to adopt it.
+   */
+  async retire(written: Campaign | undefined): Promise<void> {
+    this.#exchange.rules ??= written;
     const row = await readCampaign(this.#exchange.ports.db, this.#exchange.name);
     if (row !== undefined && row.seq > 0) await this.#exchange.drain();
   }

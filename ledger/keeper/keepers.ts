@@ -1,4 +1,5 @@
 import { createMarks } from "../../budget-sidecar/redis/index.ts";
+import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { allCampaigns } from "../books/campaign-book.ts";
@@ -45,16 +46,20 @@ export class Keepers {
     }
   }
 
+  #rulesOf(name: string): Campaign | undefined {
+    const { campaigns } = this.#context.loaded().config;
+    return Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
+  }
+
   #start(name: string): void {
-    const { loaded, log } = this.#context;
+    const { log } = this.#context;
     const keeper = new Keeper(name, this.#ports);
     let isRetired = false;
     const job = startJob(log.child({ campaign: name }), "booking", async () => {
-      const { campaigns } = loaded().config;
-      const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
+      const rules = this.#rulesOf(name);
       if (rules === undefined) {
         this.#metrics.retired(name);
-        if (!isRetired) await keeper.retire();
+        if (!isRetired) await keeper.retire(undefined);
         isRetired = true;
         return REMOVED_REST_MS;
       }
@@ -71,7 +76,7 @@ export class Keepers {
   async stop(): Promise<void> {
     const stops = [...this.#running].map(async ([campaign, { keeper, job }]) => {
       await job.stop();
-      await keeper.retire().catch((error: unknown) => {
+      await keeper.retire(this.#rulesOf(campaign)).catch((error: unknown) => {
         const facts = { campaign, cause: messageOf(error) };
         this.#context.log.warn(facts, "the ceiling stays out, and is stranded if Redis restarts");
       });

@@ -8,9 +8,10 @@ import type { CampaignBook } from "../books/campaign-book.ts";
 import type { Store } from "../books/writing.ts";
 import type { CampaignRow } from "../database/tables.ts";
 
-const AT_ONCE = 256;
+/** Few enough for a script, with every counter that each may change. */
+const AT_ONCE = 128;
 
-/** Sends queued corrections, in order. Each leaves the queue when its outbox entry is booked. */
+/** Offers Redis the queued corrections. Each leaves the queue when its outbox entry is booked. */
 export async function sendCorrections(
   { db }: Store,
   scripts: LedgerScripts,
@@ -30,19 +31,13 @@ export async function sendCorrections(
     .orderBy("c.number")
     .limit(AT_ONCE)
     .execute();
+  if (queued.length === 0) return false;
 
-  for (const { number, transaction_sn, counters, record } of queued) {
-    const isApplied = await scripts.correct({
-      books,
-      epoch: row.epoch,
-      number,
-      transactionSn: transaction_sn,
-      record,
-      counters: JSON.parse(counters) as CounterChanges,
-    });
-    if (!isApplied) break;
-  }
-  return queued.length > 0;
+  const corrections = queued.map(({ number, transaction_sn: transactionSn, record, counters }) => {
+    return { number, transactionSn, record, counters: JSON.parse(counters) as CounterChanges };
+  });
+  await scripts.correct({ books, epoch: row.epoch, seq: row.seq }, corrections);
+  return true;
 }
 
 /** A new epoch's caps are short of its queued corrections, so it gets no money until they are in. */

@@ -17,11 +17,16 @@ end
 -- Adds each {name, change} to its counter, and gives the new values for `append`. Changes may
 -- come in any order, so a counter can be below 0 for a moment.
 local function changedCounters(changes)
-  local counters = {}
+  local counters, places = {}, {}
   for _, change in ipairs(changes) do
-    local value = (tonumber(redis.call("HGET", countersKey, change[1])) or 0) + change[2]
-    counters[#counters + 1] = change[1]
-    counters[#counters + 1] = digits(value)
+    local name = change[1]
+    if not places[name] then
+      places[name] = #counters + 2
+      counters[#counters + 1] = name
+      counters[#counters + 1] = redis.call("HGET", countersKey, name) or "0"
+    end
+    local value = tonumber(counters[places[name]]) + change[2]
+    counters[places[name]] = digits(value)
   end
   return counters
 end

@@ -10,11 +10,11 @@ it("keeps every promise in 60 histories of faults", { timeout: 600_000 }, async 
   expect(results.some((result) => result.lost > 0)).toBe(true);
 });
 
-// 445: two ledgers around a failover, one of which booked the live outbox a second time.
-// 3007 and 8419: a tombstone was forgotten before a purchase that a faster clock had dated.
+// 412: a ledger that stopped before its first turn booked rewards under another hold.
+// 790: a correction and a repeated refund freed a cap twice.
 it("keeps every promise in histories that once broke one", async () => {
   await using engine = await startEngine();
-  expect(failuresOf(await runHistories(engine, [445, 3007, 8419]))).toEqual([]);
+  expect(failuresOf(await runHistories(engine, [412, 790]))).toEqual([]);
 });
 
 it("replays a seed step for step", async () => {

@@ -10,11 +10,7 @@ export const PLANTS: Record<string, [sound: string, faulty: string]> = {
   "no-fence": ["state.replid ~= replid", "false"],
   "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
   "no-ask-for-old-ids": ['then return "ask" end', "then end"],
-  "live-strays": ["if state.fenced == 0 then return NONE end", ""],
-  "clamped-counters": [
-    "counters[#counters + 1] = digits(value)",
-    "counters[#counters + 1] = digits(math.max(0, value))",
-  ],
+  "clamped-counters": ["]] = digits(value)", "]] = digits(math.max(0, value))"],
 };
 
 const wrapped = (source) => `

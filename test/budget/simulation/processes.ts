@@ -66,7 +66,7 @@ export function startLedger(world) {
   let isStopping = false;
   void repeat(ledger, async () => {
     if (!isStopping) return REST_MS[await keeper.turn(world.rules)];
-    await keeper.retire().finally(() => (life.isAlive = false));
+    await keeper.retire(world.rules).finally(() => (life.isAlive = false));
   });
   void repeat(ledger, () => creditDue(store).then(() => ROUND_MS));
   return { ...ledger, stop: () => (isStopping = true) };
