@@ -71,6 +71,12 @@ describe("the game day's checks", () => {
     expect(checksOf({}).map(({ holds }) => holds)).toEqual(Object.keys(badDays).map(() => true));
   });
 
+  it("allow for a reward that the night took back", () => {
+    const events = [credit, { ...credit, type: "RewardReversedEvent" }];
+    const checks = checksOf({ events, ...campaign({ granted: 0, remaining: 250 }) });
+    expect(checks.filter(({ holds }) => !holds)).toEqual([]);
+  });
+
   it.each(Object.entries(badDays).map((day, index) => [...day, index]))(
     "fail when %s",
     (_, changes, index) => {

@@ -15,7 +15,7 @@ import { LATENCY_TARGET_MS } from "./site.ts";
 /** A payment that waited for a frozen part takes longer. The shop itself gives up after 1 s. */
 const SLOWEST_CORE_MS = OUTAGE_MS / 3;
 /** When the Worker comes back, everyone whom it held up arrives at once. */
-const BAD_SECONDS_ALLOWED = 0.1;
+const BAD_SECONDS = { atShop: 0.05, atClients: 0.1 };
 const HOT_CPU = 0.85;
 const TYPICAL_CPU = { least: CPU_LIMIT / 2, most: CPU_LIMIT + 0.05 };
 
@@ -62,9 +62,13 @@ function paymentsNeverWait({ crowd, lateRewards, payments }: Evidence): Check[] 
   ];
 }
 
-function budgetHolds({ payments, campaign, closedAt }: Evidence): Check[] {
+function budgetHolds({ payments, campaign, events, closedAt }: Evidence): Check[] {
   const { budget, granted, stranded, remaining, status } = campaign;
   const answered = payments.reduce((sum, payment) => sum + payment.rewardAmount, 0);
+  // The night reverses some payments, and their rewards with them.
+  const takenBack = events
+    .filter((event) => event.type === "RewardReversedEvent")
+    .reduce((sum, event) => sum + (event.reward_amount ?? 0), 0);
   const late = payments.filter((it) => it.paidAt > closedAt && it.rewardOutcome === "granted");
   return [
     {
@@ -72,8 +76,8 @@ function budgetHolds({ payments, campaign, closedAt }: Evidence): Check[] {
       holds: answered <= budget,
     },
     {
-      words: `the books hold ¥${count(granted)} granted, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
-      holds: granted === answered && granted + stranded + remaining === budget,
+      words: `the books hold ¥${count(granted)} granted, ¥${count(takenBack)} taken back, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
+      holds: granted + takenBack === answered && granted + stranded + remaining === budget,
     },
     { words: `the campaign was ${status} at the end`, holds: status === "closed" },
     none(late.length, "purchases after the closing got a reward"),
@@ -128,21 +132,26 @@ function lineIsFair({ crowd }: Evidence): Check[] {
 
 /** Over the whole day, outages included. */
 function backendIsSteered({ samples }: Evidence): Check[] {
-  function seldom(what: string, isBad: (sample: Sample) => boolean): Check {
+  function seldom(what: string, most: number, isBad: (sample: Sample) => boolean): Check {
     const share = samples.filter(isBad).length / samples.length;
     return {
       words: `${what} in ${percent(share)} of seconds`,
-      holds: share <= BAD_SECONDS_ALLOWED,
+      holds: share <= most,
     };
   }
   const typicalCpu = median(samples.map((sample) => sample.cpu));
   return [
-    seldom(`the shop took over ${SLOW_MS} ms on a request`, (it) => it.slowAnswers !== 0),
+    seldom(
+      `the shop took over ${SLOW_MS} ms on a request`,
+      BAD_SECONDS.atShop,
+      (it) => it.slowAnswers !== 0,
+    ),
     seldom(
       `the P99 that clients saw was over ${LATENCY_TARGET_MS} ms`,
+      BAD_SECONDS.atClients,
       (it) => it.latencyP99Ms > LATENCY_TARGET_MS,
     ),
-    seldom(`CPU was over ${percent(HOT_CPU)}`, (it) => it.cpu > HOT_CPU),
+    seldom(`CPU was over ${percent(HOT_CPU)}`, BAD_SECONDS.atShop, (it) => it.cpu > HOT_CPU),
     {
       words: `the median CPU was ${percent(typicalCpu)}, for a limit of ${percent(CPU_LIMIT)}`,
       holds: typicalCpu >= TYPICAL_CPU.least && typicalCpu <= TYPICAL_CPU.most,
