@@ -26,6 +26,6 @@ export function growthOf(name: string, samples: Usage[]): Growth {
   };
   const [middle, last] = [third(1), third(2)];
   const isLevel =
-    last.megabytes <= middle.megabytes * 1.1 + 5 && last.files <= middle.files * 1.1 + 5;
+    last.megabytes <= middle.megabytes * 1.1 + 5 && last.files <= middle.files * 1.2 + 3;
   return { name, samples, middle, last, isLevel };
 }
