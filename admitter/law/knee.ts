@@ -8,7 +8,7 @@ import type { Load } from "./load.ts";
 /** After an overload, the knee is this part of the load that met it. */
 const BACK_OFF = 0.8;
 /** Changes of the knee, as parts of it, for each `timing.settle`. */
-const SHRINK = { overTarget: 0.5, atAim: 0.12 };
+const SHRINK = { overTarget: 0.5, atAim: 0.2 };
 const GROWTH_AFTER_LONE_HIT = 0.12;
 const ACCELERATION = 0.002;
 /** A knee that has grown this far past its hit no longer says anything. */

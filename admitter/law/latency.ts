@@ -20,6 +20,8 @@ const SECONDS_TO_LEARN_IDLE = 10;
 const STUCK_SECONDS = 120;
 /** A pause holds up less than this part of a second's answers. So many in a row are overlooked. */
 const PAUSE = { slowPart: 0.3, mostSeconds: 3 };
+/** The part of the way from idle to the target past which a P99 counts as raised. */
+const RAISED = 0.35;
 
 export const latencyStateSchema = z.object({
   /** How many seconds in a row have been hot, after the pauses that were overlooked. */
@@ -108,9 +110,10 @@ function learnIdle(state: LatencyState, calmP99Ms: number, isLight: boolean): vo
   if (isLight && calmP99Ms >= 0.9 * state.idleP99Ms) state.isIdleProven = true;
 }
 
-/** Most of the last seconds were over halfway from idle to the aim. */
-function isRaised({ recentP99sMs }: LatencyState, halfwayMs: number): boolean {
-  return recentP99sMs.filter((each) => each > halfwayMs).length > recentP99sMs.length / 2;
+/** Most of the last seconds were well on the way from idle to the target. */
+function isRaised({ recentP99sMs, idleP99Ms }: LatencyState, targetMs: number): boolean {
+  const raisedMs = targetMs - (1 - RAISED) * (targetMs - (idleP99Ms ?? 0));
+  return recentP99sMs.filter((each) => each > raisedMs).length > recentP99sMs.length / 2;
 }
 
 function countHot(state: LatencyState, hot: boolean, mayBePause: boolean): void {
@@ -147,7 +150,7 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   remember(state.recentP99sMs, p99NowMs ?? 0, policy.timing.settle);
   const failing = Math.min(1, failed / Math.max(1, answers + hanging));
   const isFewSlow = slow < PAUSE.slowPart * Math.max(1, answers);
-  const mayBePause = isFewSlow && !isRaised(state, aimMs - range / 2);
+  const mayBePause = isFewSlow && !isRaised(state, targetMs);
   countHot(state, hot, mayBePause && failing < 0.01);
   return {
     hotSeconds: state.hotSeconds,

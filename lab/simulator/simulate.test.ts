@@ -19,10 +19,10 @@ describe("the law, with default settings", () => {
     expect(misses(score, scenario.targets), JSON.stringify(score)).toEqual([]);
   });
 
-  // docs/performance/admission.md reports this miss: 84% of purchases, against 85%.
+  // docs/performance/admission.md reports this miss: a hair under 85% of purchases.
   it("meets every target but purchases when other jobs use the CPU", () => {
     const { score } = simulate(otherJobs, 1).law;
-    expect(misses(score, { ...otherJobs.targets, leastPurchases: 83 })).toEqual([]);
+    expect(misses(score, { ...otherJobs.targets, leastPurchases: 84 })).toEqual([]);
   });
 
   it("forms one line for one surge, and clears it", () => {
