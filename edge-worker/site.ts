@@ -7,7 +7,7 @@ import { RecentMap } from "./recent-map.ts";
 import type { Lifetime } from "./relay/batcher.ts";
 import type { RoomLink } from "./relay/room-link.ts";
 import { linkTo } from "./relay/stubs.ts";
-import { Brake } from "./room/brake.ts";
+import { JoinLimit } from "./room/join-limit.ts";
 import type { RoomSettings } from "./settings.ts";
 import { Keyring } from "./tokens/keyring.ts";
 
@@ -18,7 +18,7 @@ export interface Door {
   room: RoomSettings;
   link: RoomLink;
   /** Stops a flood here, before it reaches the room's own limit on joins. */
-  joinLimit: Brake;
+  joinLimit: JoinLimit;
   endedPasses: EndedPasses;
   lapsedTickets: RecentMap<number, true>;
 }
@@ -36,7 +36,7 @@ export function newDoor(room: RoomSettings, env: Env): Door {
   return {
     room,
     link,
-    joinLimit: new Brake(room.joinsPerAddress),
+    joinLimit: new JoinLimit(room.joinsPerAddress),
     endedPasses: new EndedPasses(link),
     lapsedTickets: new RecentMap(LAPSED_TICKETS_KEPT),
   };

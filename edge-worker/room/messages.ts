@@ -28,7 +28,7 @@ export type Ask =
  * A number is a new ticket's. `yes` is a live ticket or pass, and `no` any other refusal than
  * those named.
  */
-export type Answer = number | Admission | "yes" | "no" | "lapsed" | "braked";
+export type Answer = number | Admission | "yes" | "no" | "lapsed" | "tooManyJoins";
 
 /** The numbers after `after`, up to `through`, change places among themselves. */
 export interface Shuffle {

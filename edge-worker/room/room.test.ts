@@ -232,11 +232,11 @@ describe("passes", () => {
   });
 });
 
-it("brakes one address, but not a carrier's worth of phones or its neighbours", () => {
+it("limits the joins of one address, but not a carrier's worth of phones or its neighbours", () => {
   const room = atRate(1);
   const joins = (address, length) =>
     Array.from({ length }, () => room.ask({ kind: "join", address })).filter(
-      (it) => it !== "braked",
+      (it) => it !== "tooManyJoins",
     );
   expect(joins("192.0.2.1", 1500)).toHaveLength(1000);
   expect(joins("192.0.2.2", 1)).toEqual([1001]);

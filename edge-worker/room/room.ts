@@ -1,7 +1,7 @@
 import type { RoomCommand, RoomRate, RoomReport } from "../../contracts/messages/room.ts";
 import { Pacer } from "../relay/pacer.ts";
 import type { RoomRules } from "../settings.ts";
-import { Brake } from "./brake.ts";
+import { JoinLimit } from "./join-limit.ts";
 import { afterTaking } from "./bucket.ts";
 import { type Conditions, conditionsAt, deployedDefaults } from "./conditions.ts";
 import { expectedSpeed } from "./cursor.ts";
@@ -31,7 +31,7 @@ export class Room {
   readonly #storage: Storage;
   readonly #state: RoomState;
   readonly #line: Line;
-  readonly #brake: Brake;
+  readonly #joinLimit: JoinLimit;
   readonly #pacer = new Pacer();
   /** Not stored, so the time that the room was down for is never counted. */
   #lastMs: number | undefined;
@@ -44,7 +44,7 @@ export class Room {
     const word = (): string => randomUint32().toString(36);
     this.#state = this.#storage.load() ?? newRoomState(word() + word());
     this.#line = new Line(sql, this.#state, rules);
-    this.#brake = new Brake(rules.joinsPerAddress);
+    this.#joinLimit = new JoinLimit(rules.joinsPerAddress);
   }
 
   exchange(caller: string, asks: Ask[], nowMs: number): Reply {
@@ -122,8 +122,8 @@ export class Room {
     const line = this.#line;
     switch (ask.kind) {
       case "join":
-        if (ask.address !== undefined && !this.#brake.allows(ask.address, now.nowMs)) {
-          return "braked";
+        if (ask.address !== undefined && !this.#joinLimit.allows(ask.address, now.nowMs)) {
+          return "tooManyJoins";
         }
         return line.join(now);
       case "walkIn":

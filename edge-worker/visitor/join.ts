@@ -34,7 +34,7 @@ export async function join(visit: Visit): Promise<SignedTicket | Response | unde
   const number = await link.ask({ kind: "join", address }, visit.lifetime);
   const snapshot = link.latest;
   if (number === undefined || snapshot === undefined) return roomUnreachable();
-  if (number === "braked") return tooManyJoins();
+  if (number === "tooManyJoins") return tooManyJoins();
   if (typeof number !== "number") return undefined;
   const joinedAtPosition = Math.max(1, number - snapshot.called);
   const { line, atMs: joinedAtMs } = snapshot;

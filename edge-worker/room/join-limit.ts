@@ -4,7 +4,7 @@ import type { RoomRules } from "../settings.ts";
 const ADDRESSES_KEPT = 50_000;
 
 /** A token bucket of joins for each address, kept as the time at which it is full again. */
-export class Brake {
+export class JoinLimit {
   readonly #fullAtMs = new RecentMap<string, number>(ADDRESSES_KEPT);
   readonly #msPerJoin: number;
   readonly #burst: number;
