@@ -4,27 +4,29 @@ import type { ServiceContext } from "../service/service.ts";
 import { Campaigns } from "./campaigns.ts";
 import { Fleet, LEASE_MS } from "./fleet/fleet.ts";
 import { grantShare } from "./fleet/shares.ts";
-import { recordIssued } from "./law/forecast.ts";
+import { OLDEST_SECONDS, recordIssued } from "./law/forecast.ts";
 import { policyFrom } from "./law/inputs.ts";
 import { decide, type Decision, SILENT_SECONDS } from "./law/law.ts";
 import { coldState, type LawState } from "./law/state.ts";
-import { rounded } from "./numbers.ts";
-import { Rooms } from "./rooms/rooms.ts";
+import { mean, rounded } from "./numbers.ts";
+import { RATE_VALID_MS, Rooms } from "./rooms/rooms.ts";
 import { Signals } from "./signals/signals.ts";
 import { RecentLatency } from "./status/recent-latency.ts";
 import type { Saved, StateFile } from "./store/state-file.ts";
 
 /** A smaller change of the rate, for the same cause, is not logged. */
 const LOGGED_CHANGE = 0.2;
-const LONGEST_GAP_SECONDS = 900;
 const FRESH_STATE_SECONDS = 30;
 const GRACE_SECONDS = 3;
 
-/** Passes went on ageing while the admitter was down, and rooms admitted at their fallback. */
+/** Passes went on ageing while the admitter was down, and rooms admitted until their rate ran out. */
 function resume({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
-  const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, LONGEST_GAP_SECONDS);
-  const issued = Math.min(law.forecast.issued[0] ?? 0, fallbackPerSecond);
-  for (let second = 1; second < gapSeconds; second++) recordIssued(law.forecast, issued);
+  const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, OLDEST_SECONDS);
+  const lately = mean(law.forecast.issued.slice(0, RATE_VALID_MS / 1000));
+  for (let second = 1; second < gapSeconds; second++) {
+    const isFallback = second * 1000 > RATE_VALID_MS;
+    recordIssued(law.forecast, isFallback ? Math.min(lately, fallbackPerSecond) : lately);
+  }
   // An Envoy needs two reports before its traffic is known. An old rate and brake are not kept.
   law.silentSeconds = gapSeconds < FRESH_STATE_SECONDS ? -GRACE_SECONDS : SILENT_SECONDS - 1;
   return law;

@@ -7,7 +7,7 @@ import { clamp, mean, remember, sum, sumOf } from "../numbers.ts";
 import type { Timing } from "./inputs.ts";
 import { RECENT_SECONDS } from "./load.ts";
 
-const OLDEST_SECONDS = 900;
+export const OLDEST_SECONDS = 900;
 /** What a visit is taken to cost until the site has shown otherwise. */
 const GUESSED_VISIT_UNITS = 12;
 /** Fewer passes than this may be a few testers or bots, who say little about a crowd. */

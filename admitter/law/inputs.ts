@@ -18,6 +18,7 @@ export interface Traffic {
 
 export interface SignalReading {
   name: string;
+  query: string;
   limit: number;
   unit: "ratio" | "number";
   /** How far back its query looks, or null for a value of the moment. */

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { clamp, remember, sum } from "../numbers.ts";
 import { countSlowerThan, newestSamples, p99Ms } from "./histogram.ts";
 import type { Policy, Traffic } from "./inputs.ts";
-import { units } from "./load.ts";
+import { forwardedUnits, units } from "./load.ts";
 
 /** The law aims under the target, so that noise stays under it: this far from idle, within bounds. */
 const AIM = { fromIdle: 0.7, leastOfTarget: 0.77, mostOfTarget: 0.95 };
@@ -142,8 +142,7 @@ export function judgeLatency(state: LatencyState, traffic: Traffic, policy: Poli
   const targetMs = targetInForceMs(state, policy);
   const aimMs = aimFor(targetMs, state.idleP99Ms ?? 0, answers);
   const overAim = calmP99Ms !== null && calmP99Ms > aimMs;
-  if (state.stuckSeconds === 0)
-    state.stuckFromUnits = traffic.forwarded.core + units(traffic.forwarded);
+  if (state.stuckSeconds === 0) state.stuckFromUnits = forwardedUnits(traffic);
   if (!hot) state.stuckSeconds = Math.max(0, state.stuckSeconds + (overAim ? 1 : -1));
   const range = Math.max(aimMs - (state.idleP99Ms ?? 0), aimMs / 10);
   const p99NowMs = p99Ms(traffic.latency);

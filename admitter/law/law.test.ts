@@ -28,7 +28,8 @@ function lawWith(settings = {}, state = coldState()) {
           LATENCY_BUCKETS,
         ),
       };
-      const signal = { name: "tidb-cpu", limit: 0.65, unit: "ratio", windowSeconds: null };
+      const { query = "cpu" } = second;
+      const signal = { name: "tidb-cpu", query, limit: 0.65, unit: "ratio", windowSeconds: null };
       const seen = {
         traffic: silent ? null : traffic,
         signals: cpu === undefined ? [] : [{ ...signal, value: cpu }],
@@ -245,6 +246,21 @@ it("does not take the quiet of a dead edge for spare capacity", () => {
   expect(play(12, quiet)).toMatchObject(held);
   expect(play.state.forecast.bins).toEqual(learned);
   expect(play(5, { asked: 100, cpu: 0.3 }).admitPerSecond).toBeGreaterThan(25);
+});
+
+it("keeps the held rate through a dip in admissions", () => {
+  const play = lawWith();
+  play(200, { asked: 100, cpu: 0.3, issued: 25 });
+  play(20, { asked: 0, cpu: 0.05, issued: 25, isEdgeDown: true });
+  play(20, { asked: 0, cpu: 0.05, issued: 2 });
+  expect(play.state.cutOff).toMatchObject({ rate: 25 });
+});
+
+it("forgets a signal's ceiling when its query changes", () => {
+  const play = lawWith();
+  play(30, { cpu: 0.1, asked: 10 });
+  expect(play(60, { cpu: 0.9 }).cause).toBe("signal");
+  expect(play(1, { cpu: 0.1, query: "another" }).cause).toBe("slowStart");
 });
 
 it("admits nobody whom limits.requestsPerSecond would shed", () => {

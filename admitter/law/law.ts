@@ -4,14 +4,15 @@
 import type { Cause } from "../../contracts/messages/admitter.ts";
 import { clamp, mean, remember } from "../numbers.ts";
 import { HOT_SECONDS_TO_ACT, LEAST_BRAKE_UNITS, workBrake } from "./brake.ts";
+import { followCutOff } from "./cut-off.ts";
 import { forecast, learnLoadByAge, recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
 import { hitKnee, probeKnee } from "./knee.ts";
 import { isOnTarget, isStuck, judgeLatency, rebase, targetInForceMs } from "./latency.ts";
 import { type Findings, type Limit, limitsOnRate } from "./limits.ts";
-import { type Load, loadOf, LOADS_KEPT, units } from "./load.ts";
+import { forwardedUnits, type Load, loadOf, LOADS_KEPT } from "./load.ts";
 import * as reasons from "./reasons.ts";
-import { learnSignal } from "./signal-ceiling.ts";
+import { knownOf, learnSignal } from "./signal-ceiling.ts";
 import { coldState, type LawState } from "./state.ts";
 
 export interface Decision {
@@ -31,8 +32,6 @@ const LONG_SILENT_SECONDS = 60;
 /** How long a backend must stay slow under little load before its target is relaxed. */
 const FUTILE_SECONDS = 45;
 const QUIET_SECONDS_TO_DISENGAGE = 30;
-/** The least time for which the rate is held after the edge was down. */
-const CUT_OFF_SECONDS = 10;
 
 const isOver = ({ value, limit }: SignalReading): boolean => value !== null && value > limit;
 
@@ -56,7 +55,7 @@ function learn(
   policy: Policy,
 ): Findings {
   const { timing } = policy;
-  remember(state.loads, traffic.forwarded.core + units(traffic.forwarded), LOADS_KEPT);
+  remember(state.loads, forwardedUnits(traffic), LOADS_KEPT);
   const load = loadOf(traffic, state.loads, timing);
 
   relaxIfLoadIsNotTheCause(state, load, policy);
@@ -67,11 +66,10 @@ function learn(
   const isRateLeast = state.rate === policy.rate.min && !policy.shedsAlone;
   if (!inTrouble(state)) probeKnee(state.knee, latency, load, timing, isRateLeast);
   state.signals = signals.flatMap((signal) => {
-    const known = state.signals.find(({ name }) => name === signal.name);
-    return learnSignal(known, signal, state.loads, timing) ?? [];
+    return learnSignal(knownOf(state.signals, signal), signal, state.loads, timing) ?? [];
   });
   // Retries would make visitors look heavier than they are, and a dead edge lighter.
-  if (!inTrouble(state) && state.cutOffSeconds === 0) {
+  if (!inTrouble(state) && state.cutOff === null) {
     learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
   }
 
@@ -86,13 +84,6 @@ function troubleLimit({ latency, load }: Findings): Limit {
   }
   const shedShare = load.shed / Math.max(1, load.shed + load.gated);
   return { rate: 0, cause: "brake", reason: reasons.brakeReason(shedShare) };
-}
-
-/** A hung edge takes seconds to notice, and the rate has risen by then. So it goes back. */
-function cutOffLimit({ cutOffSeconds, forecast: { issued } }: LawState, policy: Policy): Limit {
-  const proven = Math.max(policy.rate.fallback, mean(issued.slice(0, CUT_OFF_SECONDS)));
-  const rate = cutOffSeconds > 0 ? proven : Infinity;
-  return { rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
 }
 
 /** For `engage: threshold`: on at a breach, and off once the crowd has gone. */
@@ -143,8 +134,9 @@ function decideFromReports(
   if (!policy.shedsAlone && binding.rate > max && !seen.signals.some(isOver)) {
     binding = { rate: max, cause: "roomMax", reason: reasons.AT_ROOM_MAX };
   }
-  const held = cutOffLimit(state, policy);
-  if (held.rate < binding.rate) binding = held;
+  if (state.cutOff !== null && state.cutOff.rate < binding.rate) {
+    binding = { rate: state.cutOff.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
+  }
   state.rate = clamp(binding.rate, policy.rate.min, max);
   if (policy.engage === "threshold" && !isEngaged(state, seen, findings, state.rate)) {
     return decision(state, { rate: max, cause: "notEngaged", reason: reasons.NOT_ENGAGED }, policy);
@@ -190,10 +182,7 @@ export function decide(
   previous: Decision | null,
 ): Decision {
   recordIssued(state.forecast, seen.issuedPerSecond);
-  // Passes of an outage bring no load, and mislead the forecast until they have aged out of it.
-  state.cutOffSeconds = seen.isEdgeDown
-    ? clamp(state.cutOffSeconds + 3, CUT_OFF_SECONDS, CUT_OFF_SECONDS + policy.timing.visit)
-    : Math.max(0, state.cutOffSeconds - 1);
+  state.cutOff = followCutOff(state, seen.isEdgeDown ?? false, policy);
   if (seen.traffic !== null) {
     state.silentSeconds = 0;
     return decideFromReports(state, seen, seen.traffic, policy);

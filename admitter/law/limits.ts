@@ -5,6 +5,7 @@ import type { Policy, SignalReading, Traffic } from "./inputs.ts";
 import type { Latency } from "./latency.ts";
 import { type Load, units } from "./load.ts";
 import * as reasons from "./reasons.ts";
+import { knownOf } from "./signal-ceiling.ts";
 import type { LawState } from "./state.ts";
 
 export interface Limit {
@@ -41,7 +42,7 @@ function signalLimits(state: LawState, { signals, rateUnder }: Findings, policy:
     const isLost = signal.value === null;
     const cause = isLost ? "signalLost" : "signal";
     const named = { cause, reason: reasons.signalReason(signal), signal: signal.name } as const;
-    const ceilingUnits = state.signals.find(({ name }) => name === signal.name)?.ceilingUnits;
+    const ceilingUnits = knownOf(state.signals, signal)?.ceilingUnits;
     if (typeof ceilingUnits === "number") {
       return [{ ...named, rate: rateUnder(ceilingUnits, "soft"), ceilingUnits }];
     }

@@ -20,6 +20,10 @@ export function units(requests: { checkout: number; browse: number }): number {
   return requests.checkout * CHECKOUT_UNITS + requests.browse;
 }
 
+export function forwardedUnits({ forwarded }: Pick<Traffic, "forwarded">): number {
+  return forwarded.core + units(forwarded);
+}
+
 /** `loads` is newest first, and includes this second. */
 export function loadOf(traffic: Traffic, loads: readonly number[], timing: Timing): Load {
   return {

@@ -9,6 +9,7 @@ const MOST_OVER_USUAL = 1.03;
 
 export const signalStateSchema = z.object({
   name: z.string(),
+  query: z.string(),
   smooth: z.number(),
   /** The lowest value seen, and the load that went with it: what other jobs use. */
   quiet: z.object({ value: z.number(), units: z.number() }),
@@ -19,6 +20,11 @@ export const signalStateSchema = z.object({
 });
 
 export type SignalState = z.output<typeof signalStateSchema>;
+
+/** A changed query measures something else, so it starts afresh. */
+export function knownOf(states: SignalState[], signal: SignalReading): SignalState | undefined {
+  return states.find(({ name, query }) => name === signal.name && query === signal.query);
+}
 
 /** A signal describes the past, so it is compared with the load of that time. */
 function loadBehind(signal: SignalReading, loads: readonly number[], timing: Timing): number {
@@ -46,7 +52,7 @@ export function learnSignal(
   loads: readonly number[],
   timing: Timing,
 ): SignalState | undefined {
-  const { name, value, limit } = signal;
+  const { name, query, value, limit } = signal;
   if (value === null) return known;
   const units = loadBehind(signal, loads, timing);
   const before = known?.smooth ?? value;
@@ -60,5 +66,5 @@ export function learnSignal(
   const ceiling = now && Math.min(now, MOST_OVER_USUAL * (usualUnits ?? now));
   // Smoothing must not let load grow while the signal is over its limit.
   const ceilingUnits = value > limit ? Math.min(ceiling ?? Infinity, units) : ceiling;
-  return { name, smooth, quiet, usualUnits, ceilingUnits };
+  return { name, query, smooth, quiet, usualUnits, ceilingUnits };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { brakeStateSchema } from "./brake.ts";
+import { cutOffSchema } from "./cut-off.ts";
 import { forecastStateSchema } from "./forecast.ts";
 import { kneeStateSchema } from "./knee.ts";
 import { latencyStateSchema } from "./latency.ts";
@@ -12,8 +13,7 @@ export const lawStateSchema = z.object({
   /** Forwarded units a second, newest first. */
   loads: z.array(z.number()).default(() => []),
   silentSeconds: z.number().default(0),
-  /** Counts down once the edge is back. Until 0, a quiet backend says nothing about its visitors. */
-  cutOffSeconds: z.number().default(0),
+  cutOff: cutOffSchema,
   /** For `engage: threshold`: how many more quiet seconds end the queue. */
   engagedSeconds: z.number().default(0),
   latency: latencyStateSchema.prefault({}),

@@ -7,7 +7,7 @@ import { RoomLink, type Wiring } from "./room-link.ts";
 import { type RoomClaim, roomDemand, splitRate } from "./split.ts";
 
 /** Outlasts a restart of the admitter. After that a room uses its fallback. */
-const RATE_VALID_MS = 10_000;
+export const RATE_VALID_MS = 10_000;
 
 export interface Room {
   name: string;

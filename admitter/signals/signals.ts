@@ -56,7 +56,7 @@ export class Signals {
     return this.#configured().map((signal) => {
       const { name, limit, unit, query } = signal;
       const { value } = this.#latestOf(signal);
-      return { name, limit, unit, value, windowSeconds: windowSeconds(query) };
+      return { name, query, limit, unit, value, windowSeconds: windowSeconds(query) };
     });
   }
 

@@ -61,7 +61,7 @@ const LAW: Metric[] = [
     name: "admission_reason_info",
     help: "The reason in words. Its figures are left out, so that the series are few.",
     labels: ["reason"],
-    read: ({ decision }) => [[{ reason: decision.reason.replace(/(?<=[ (])\d[\d.]*/g, "N") }, 1]],
+    read: ({ decision }) => [[{ reason: decision.reason.replace(/(?<=^|[ (])\d[\d.]*/g, "N") }, 1]],
   },
   single("load_units", "Load on the backend, a second.", (s) => s.decision.loadUnitsPerSecond),
   single("ceiling_units", "The ceiling that binds.", (s) => s.decision.ceilingUnitsPerSecond),

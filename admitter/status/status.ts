@@ -4,7 +4,7 @@ import type { Admitter } from "../admitter.ts";
 import { type Envoy, LEASE_MS } from "../fleet/fleet.ts";
 import { policyFrom } from "../law/inputs.ts";
 import { targetInForceMs } from "../law/latency.ts";
-import { units } from "../law/load.ts";
+import { forwardedUnits } from "../law/load.ts";
 import { rounded } from "../numbers.ts";
 import { roomStatus } from "./room-status.ts";
 
@@ -61,7 +61,7 @@ export function statusOf(admitter: Admitter): AdmitterStatus {
       cause: decision.cause,
       signal: decision.signal,
       reason: decision.reason,
-      loadUnitsPerSecond: rounded(forwarded.core + units(forwarded)),
+      loadUnitsPerSecond: rounded(forwardedUnits({ forwarded })),
       ceilingUnitsPerSecond: roundedOrNull(decision.ceilingUnits),
       brakeUnitsPerSecond: roundedOrNull(decision.brakeUnits),
     },

@@ -120,7 +120,7 @@ export class RealLaw implements Steering {
       const windowSeconds = admitter.windowSeconds(query);
       const shown = admitter.mean(this.#cpus.slice(lag, lag + (windowSeconds ?? usual)));
       const value = shown * (1 + CPU_NOISE * normal(this.#random));
-      return { name, limit, unit, windowSeconds, value };
+      return { name, query, limit, unit, windowSeconds, value };
     });
   }
 
