@@ -64,9 +64,17 @@ export function keyringOf({ SURGEGATE_PASS_KEYS: text = "" }: Env): Keyring | un
   return keys.keyring;
 }
 
+function forcedMode(env: Env): Mode | undefined {
+  const forced = env.SURGEGATE_MODE?.trim().toLowerCase();
+  return forced === "off" || forced === "shadow" || forced === "enforce" ? forced : undefined;
+}
+
+/** A new isolate knows only the rendered mode, which the admitter may have changed. */
+export function isSurelyOff(env: Env, door: Door): boolean {
+  return (forcedMode(env) ?? door.link.latest?.mode) === "off";
+}
+
 /** `SURGEGATE_MODE`, else what the admitter last told the room, else the rendered config. */
 export function modeOf(env: Env, door?: Door): Mode {
-  const forced = env.SURGEGATE_MODE?.trim().toLowerCase();
-  if (forced === "off" || forced === "shadow" || forced === "enforce") return forced;
-  return door?.link.latest?.mode ?? settings.mode;
+  return forcedMode(env) ?? door?.link.latest?.mode ?? settings.mode;
 }

@@ -233,8 +233,8 @@ it("follows the admitter's mode, and lets those who wait in", async () => {
   expect((await site.get("/live/x", withTicket(ticket))).body.position).toBe(1);
 });
 
-it("lets nobody past the line through a new isolate that was rendered in shadow mode", async () => {
-  await using rolledOut = await startSite({ mode: "shadow", rooms: { sale: {} } });
+it.each(["shadow", "off"])("lets nobody past a new isolate that was rendered %s", async (mode) => {
+  await using rolledOut = await startSite({ mode, rooms: { sale: {} } });
   const room = rolledOut.room("sale");
   await room.setRate(0, { mode: "enforce" });
   await rolledOut.redeploy();

@@ -7,7 +7,7 @@ import { answerPreflight } from "../http/cors.ts";
 import { targetOf } from "../http/target.ts";
 import type { Lifetime } from "../relay/batcher.ts";
 import { within } from "../relay/clock.ts";
-import { doorOf, keyringOf, modeOf, type Visit } from "../site.ts";
+import { doorOf, isSurelyOff, keyringOf, modeOf, type Visit } from "../site.ts";
 import { passOf } from "../tokens/passes.ts";
 import { ticketOf } from "../tokens/tickets.ts";
 import { admit, walkIn } from "./admission.ts";
@@ -15,7 +15,7 @@ import { forward } from "./forward.ts";
 import { letIn } from "./let-in.ts";
 import { turnAway } from "./turn-away.ts";
 
-/** In shadow mode nobody waits longer than this for an answer from the room. */
+/** Unless the room enforces, nobody waits longer than this for an answer from the room. */
 const SHADOW_LIMIT_MS = 500;
 
 const classify = createClassifier(settings.routes);
@@ -30,7 +30,7 @@ export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Re
   if (door === undefined) return forward(request);
 
   const keyring = keyringOf(env);
-  if (modeOf(env, door) === "off" || keyring === undefined) {
+  if (isSurelyOff(env, door) || keyring === undefined) {
     if (modeOf(env, door) === "enforce") return notConfigured("SURGEGATE_PASS_KEYS");
     // The admitter may switch the gate on again.
     if (door.link.freshForMs <= 0) lifetime.waitUntil(door.link.snapshot(lifetime));
@@ -51,9 +51,9 @@ async function guard(visit: Visit, graceMs: number): Promise<Response> {
   if (held !== undefined) return letIn(visit, held, false);
 
   // Every answer from the room may bring another mode. A new isolate knows only the rendered one,
-  // and must not hand out shadow passes once the admitter has switched to enforce.
+  // and must let nobody past the line once the admitter has switched to enforce.
   const isMode = (mode: Mode): boolean => modeOf(visit.env, visit) === mode;
-  if (isMode("shadow")) await within(SHADOW_LIMIT_MS, visit.link.snapshot(visit.lifetime));
+  if (!isMode("enforce")) await within(SHADOW_LIMIT_MS, visit.link.snapshot(visit.lifetime));
 
   const ticket = await ticketOf(visit);
   const admitted = isMode("enforce") ? await admit(visit, ticket) : undefined;
