@@ -3,6 +3,7 @@ import { glob, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import { invariant } from "../../contracts/errors.ts";
 import { casePageSchema } from "../../contracts/messages/reconcile.ts";
 import { readEvents } from "../api.ts";
 import { type Comparison, printedSchema } from "../day-files/compare.ts";
@@ -42,13 +43,17 @@ async function disturb(
   signal: AbortSignal,
 ): Promise<boolean> {
   const run = execa(...surgegateCommand(args), { cancelSignal: signal, reject: false });
+  let hasStruck = false;
   for await (const line of run.iterable({ from: "stderr" })) {
     if (steps.freezeAt !== undefined && line.endsWith(steps.freezeAt)) {
       run.kill("SIGSTOP");
       await sleep(OUTAGE_MS, undefined, { signal }).finally(() => run.kill("SIGCONT"));
     }
-    if (line.endsWith(steps.killAt)) run.kill("SIGKILL");
+    if (!line.endsWith(steps.killAt)) continue;
+    run.kill("SIGKILL");
+    hasStruck = true;
   }
+  invariant(hasStruck, `reconciliation announces "${steps.killAt}"`);
   return (await run).signal === "SIGKILL";
 }
 

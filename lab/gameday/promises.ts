@@ -73,7 +73,7 @@ function budgetHolds({ payments, campaign, events, closedAt }: Evidence): Check[
   return [
     {
       words: `checkouts were promised ¥${count(answered)} of ¥${count(budget)}`,
-      holds: answered <= budget,
+      holds: answered <= budget && remaining >= 0,
     },
     {
       words: `the books hold ¥${count(granted)} granted, ¥${count(takenBack)} taken back, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
