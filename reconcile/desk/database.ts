@@ -16,8 +16,8 @@ const SCHEMA = `
 
   CREATE TABLE files (
     no INTEGER PRIMARY KEY, run INTEGER NOT NULL, source TEXT NOT NULL, name TEXT NOT NULL,
-    digest TEXT NOT NULL, last_day TEXT, coverage TEXT NOT NULL, statements TEXT NOT NULL,
-    UNIQUE (source, digest)
+    digest TEXT NOT NULL, first_day TEXT, last_day TEXT, coverage TEXT NOT NULL,
+    statements TEXT NOT NULL, UNIQUE (source, digest)
   ) STRICT;
 
   CREATE TABLE stamps (source TEXT, name TEXT, stamp TEXT NOT NULL, PRIMARY KEY (source, name)) STRICT;

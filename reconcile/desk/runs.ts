@@ -20,6 +20,7 @@ export interface StoredFile {
   source: string;
   name: string;
   digest: string;
+  firstDay?: Day;
   lastDay?: Day;
   coverage: Coverage;
   statements: Statement[];
@@ -62,11 +63,12 @@ export function listRuns(db: DeskDatabase, before?: number): Pick<RunPage, "runs
 
 export function addFile(
   db: DeskDatabase,
-  { lastDay, coverage, statements, ...file }: StoredFile,
+  { firstDay, lastDay, coverage, statements, ...file }: StoredFile,
 ): void {
   const json = { coverage: JSON.stringify(coverage), statements: JSON.stringify(statements) };
   const { no, run, source, name, digest } = file;
-  db.insert("files", { no, run, source, name, digest, last_day: lastDay, ...json });
+  const days = { first_day: firstDay, last_day: lastDay };
+  db.insert("files", { no, run, source, name, digest, ...days, ...json });
 }
 
 function filesWhere(db: DeskDatabase, condition: string, ...values: string[]): StoredFile[] {
@@ -86,6 +88,12 @@ export function filesSince(db: DeskDatabase, day: Day): StoredFile[] {
 
 export function filesWithStatements(db: DeskDatabase): StoredFile[] {
   return filesWhere(db, "statements <> '[]'");
+}
+
+/** The earliest day in the files of this source that have been read. */
+export function firstDayOf(db: DeskDatabase, source: string): Day | undefined {
+  const sql = "SELECT min(first_day) AS day FROM files WHERE source = ?";
+  return db.get<{ day: Day | null }>(sql, source)?.day ?? undefined;
 }
 
 export function filesOf(db: DeskDatabase, source: string): StoredFile[] {

@@ -1,35 +1,37 @@
 // Keeps a run from paying for days that another system, or another desk, may have paid for.
 import { SurgegateError } from "../../contracts/errors.ts";
-import { type Day, earliest, latest } from "../days.ts";
-import { firstRun } from "../desk/runs.ts";
+import { earliest, latest } from "../days.ts";
+import { firstDayOf, firstRun } from "../desk/runs.ts";
 import type { FreshFile } from "./ingest.ts";
 import type { Night } from "./workplace.ts";
 
-function oldestPayment({ config }: Night, fresh: FreshFile[]): Day | undefined {
-  const exports = fresh.filter((file) => config.sources[file.source]?.side === "platform");
-  return earliest(exports.flatMap((file) => file.firstDay ?? []));
+function exportSources({ config }: Night): string[] {
+  return Object.keys(config.sources).filter((name) => config.sources[name]?.side === "platform");
 }
 
 export function checkFirstDay(night: Night, fresh: FreshFile[]): void {
   const { db, day, config, dataDir } = night;
-  const oldest = oldestPayment(night, fresh);
+  const sources = exportSources(night);
+  const exports = fresh.filter((file) => sources.includes(file.source));
+  const oldest = earliest(exports.flatMap((file) => file.firstDay ?? []));
   if (oldest === undefined) return;
 
-  const began = firstRun(db)?.day;
-  if (config.firstDay === undefined && oldest < (began ?? day)) {
+  const began = firstRun(db)?.day ?? day;
+  if (config.firstDay === undefined && oldest < began) {
     const message =
-      `reconciliation begins with ${began ?? day}, but there are payments from ${oldest}, which may ` +
+      `reconciliation begins with ${began}, but there are payments from ${oldest}, which may ` +
       "have been paid out already. Set reconcile.firstDay to the first day that Surgegate is to pay for.";
     throw new SurgegateError("bad_config", message);
   }
 
-  // A job that starts in the wrong folder, or on a lost volume, finds an empty desk too.
+  // A job that starts in the wrong folder, or on a lost volume, knows of no earlier day either.
+  const knownSince = earliest([began, ...sources.flatMap((name) => firstDayOf(db, name) ?? [])]);
   const paysFrom = latest([oldest, config.firstDay ?? oldest]) ?? oldest;
-  if (began === undefined && paysFrom < day && !night.mayPayBacklog) {
+  if (paysFrom < (knownSince ?? began) && !night.mayPayBacklog && !night.dryRun) {
     const message =
-      `the desk in ${dataDir} has no runs, so this one would pay for every day since ${paysFrom}. ` +
-      "If earlier runs used another folder, give it as --data. If this is the first, start it by " +
-      `hand: surgegate reconcile --day ${day}`;
+      `the desk in ${dataDir} knows of no day before ${knownSince}, so this run would pay for every ` +
+      `day since ${paysFrom}. If earlier runs used another folder, give it as --data. If those days ` +
+      `are unpaid, preview them with --dry-run, and then run: surgegate reconcile --day ${day}`;
     throw new SurgegateError("empty_desk", message);
   }
 }

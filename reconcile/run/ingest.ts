@@ -16,7 +16,6 @@ import { located, Unreadable } from "../read/refusal.ts";
 import type { Night } from "./workplace.ts";
 
 export interface FreshFile extends StoredFile {
-  firstDay?: Day;
   /** Its Parquet, in the scratch folder. */
   rows: string;
 }

@@ -173,6 +173,16 @@ it("asks where to begin when older sales come after the first night", async () =
 it("lets only a person pay a backlog from an empty desk", async () => {
   const office = officeWithSales({ firstDay: DAY });
   await expect(office.run(after(1))).rejects.toThrow(`would pay for every day since ${DAY}`);
+  expect((await office.run(after(1), { dryRun: true })).payout.sums).toEqual({ JPY: 100 });
   await office.run(after(1), { mayPayBacklog: true });
   expect(office.paid()).toEqual(["a 100"]);
+  office.platform([sale("late", 1)]);
+  await expect(office.run(after(2))).resolves.toMatchObject({ day: after(2) });
+});
+
+it("guards a backlog that turns up after an empty desk's first night", async () => {
+  const office = openOffice({ firstDay: DAY });
+  await office.run(after(3));
+  office.platform([sale("a", 100)]);
+  await expect(office.run(after(4))).rejects.toThrow(`would pay for every day since ${DAY}`);
 });

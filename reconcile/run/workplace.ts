@@ -20,7 +20,7 @@ export interface RunOptions {
   dataDir: string;
   secrets: Secrets;
   dryRun?: boolean;
-  /** A person started it, so a desk's first run may pay for earlier days too. */
+  /** A person started it, so it may pay for days from before the desk began. */
   mayPayBacklog?: boolean;
   /** In place of the folder in `dataDir`. Each run's reports go in a folder of their own in it. */
   reportsFolder?: string;
