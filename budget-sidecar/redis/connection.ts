@@ -53,6 +53,7 @@ function open(config: RedisConfig, secrets: Secrets, server: Address | undefined
       port,
       db: Number(url.pathname.slice(1)),
       username: decodeURIComponent(url.username) || config.username,
+      password: password ?? decodeURIComponent(url.password),
       tls: tls || url.protocol === "rediss:" ? tlsTo(host) : undefined,
     });
   }

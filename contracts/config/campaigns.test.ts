@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { campaignSchema } from "./campaigns.ts";
-import { databaseSchema, redisSchema } from "./stores.ts";
+import { redisSchema } from "./stores.ts";
 
 const parse = (more) =>
   campaignSchema.safeParse({ currency: "JPY", budget: "10_000_000", ...more });
@@ -60,15 +60,4 @@ it("wants one way to reach Redis", () => {
 it("holds a reward for 30 days, unless told otherwise", () => {
   const holds = [{}, { creditAfter: "0s" }].map((more) => parse(more).data.creditAfterMs);
   expect(holds).toEqual([30 * 86_400_000, 0]);
-});
-
-it.each([
-  [redisSchema, "redis://:hunter2@[::1]:6379"],
-  [redisSchema, "rediss://app:hunter2@cache/1"],
-  [databaseSchema, "mysql://app:hunter2@db/books"],
-  [databaseSchema, "mysql://app@db/books?password=hunter2"],
-])("refuses a password in a store's URL, without repeating it (%#)", (schema, url) => {
-  const messages = schema.safeParse({ url }).error.issues.map((issue) => issue.message);
-  expect(messages).toEqual([expect.stringMatching(/^leave the password out, and set \w+$/)]);
-  expect(schema.safeParse({ url: url.replace(/:hunter2|\?.*/, "") }).success).toBe(true);
 });

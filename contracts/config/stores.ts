@@ -4,11 +4,6 @@ const address = z.string().regex(/^(?:[\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}$/, {
   error: "expected host:port, such as 10.0.0.5:26379",
 });
 
-// The MySQL driver would take one from the query too.
-const hasNoPassword = (url: string): boolean =>
-  !/^\w+:\/\/[^@]*:.*@/.test(url) &&
-  ![...(URL.parse(url)?.searchParams.keys() ?? [])].some((key) => /^password/i.test(key));
-
 export const redisSchema = z
   .strictObject({
     url: z
@@ -19,7 +14,6 @@ export const redisSchema = z
       .regex(/^rediss?:\/\/[^/?#]+(?:\/\d*)?$/, {
         error: "expected redis://host:6379, and at most a database number after it",
       })
-      .refine(hasNoPassword, { error: "leave the password out, and set SURGEGATE_REDIS_PASSWORD" })
       .optional()
       .describe("One server. Its password goes in SURGEGATE_REDIS_PASSWORD."),
     sentinels: z
@@ -50,7 +44,6 @@ export const databaseSchema = z.strictObject({
   url: z
     .url({ protocol: /^mysql$/, error: "expected mysql://user@host:3306/database" })
     .regex(/^mysql:\/\/[^/]+\/[^/?]+/, { error: "the URL must end in the database's name" })
-    .refine(hasNoPassword, { error: "leave the password out, and set SURGEGATE_DATABASE_PASSWORD" })
     .describe("MySQL or TiDB. Its password goes in SURGEGATE_DATABASE_PASSWORD."),
   tls: z.boolean().optional().describe("Use TLS, and check the server's certificate."),
 });
