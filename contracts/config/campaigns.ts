@@ -65,6 +65,10 @@ const lotterySchema = z.strictObject({
   max: positiveMoney.describe("A win refunds the purchase up to this, in place of the cashback."),
   tiers: z.record(z.string(), count).default({}).describe("Other odds, by the request's tier."),
   drawsPerUser: count.optional().describe("Draws that one user gets. A refund gives none back."),
+  forfeitOnReturn: z
+    .boolean()
+    .default(false)
+    .describe("Take a win back if the losing purchases before it are returned."),
 });
 
 const writtenSchema = z.strictObject({

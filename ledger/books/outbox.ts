@@ -90,7 +90,7 @@ async function copyCounters({ posting, row }: CampaignBook, entries: OutboxEntry
 export async function bookEntries(
   book: CampaignBook,
   entries: OutboxEntry[],
-  creditAfterMs: number,
+  { creditAfterMs, forfeitOnReturn }: { creditAfterMs: number; forfeitOnReturn: boolean },
 ): Promise<void> {
   const { row, posting } = book;
   const booking = await prepare(book, entries, creditAfterMs);
@@ -105,7 +105,7 @@ export async function bookEntries(
     book.setStatus(entry.paused, entry.closedAt);
   }
   await booking.sheet.save();
-  await bookForfeits(book, booking.sheet.usersWithRefundedDraws);
+  if (forfeitOnReturn) await bookForfeits(book, booking.sheet.usersWithRefundedDraws);
   await copyCounters(book, entries);
 
   const corrected = entries.findLast((entry) => entry.kind === "correction")?.corrected;

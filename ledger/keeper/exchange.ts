@@ -75,11 +75,13 @@ export class Exchange {
    * same commit raises the ceiling.
    */
   async book(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
+    const forfeitOnReturn = this.rules?.lottery?.forfeitOnReturn ?? false;
+    const terms = { creditAfterMs: this.creditAfterMs, forfeitOnReturn };
     const entries = await write(this.ports, async (writing) => {
       const book = await writing.campaign(this.name);
       if (book?.row.epoch !== row.epoch || book.row.seq !== row.seq) return [];
       book.row.replid = report.loadedReplid;
-      await bookEntries(book, report.entries, this.creditAfterMs);
+      await bookEntries(book, report.entries, terms);
       if (maxUnbooked !== undefined && !(await awaitsCorrections(book))) {
         book.row.ceiling = nextCeiling(book.row, maxUnbooked, report.wanted);
       }

@@ -167,8 +167,17 @@ export function ledgerContract(settings: () => Promise<object>) {
     expect(await budget.wallet(userId)).toEqual(yen(0, 150));
   });
 
+  it("takes back only what refunds answered, unless the campaign has forfeits", async () => {
+    const campaign = await open({ lottery: { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } } });
+    await campaign.reward(buy("a", 1000));
+    await campaign.reward(buy("win", 1000, { tier: "lucky" }));
+    expect(await campaign.refund("a", { refundId: "r" })).toMatchObject({ rewardAmount: 200 });
+    await budget.booked(campaign.name);
+    expect(await campaign.status()).toMatchObject({ granted: 1000 });
+  });
+
   it("takes a win down to its cashback when the losers before it are returned", async () => {
-    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } };
+    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 }, forfeitOnReturn: true };
     const campaign = await open({ lottery, creditAfter: "7d" });
     for (const id of "ab") await campaign.reward(buy(id, 1000));
     expect(await campaign.reward(buy("win", 1000, { tier: "lucky" }))).toEqual(granted(1000));
