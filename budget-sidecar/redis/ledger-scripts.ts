@@ -74,7 +74,7 @@ interface Opening extends Epoch {
 interface LoadPart {
   counters: string[];
   records: string[];
-  last?: { hasForgotten: number };
+  last?: { hasForgotten: number; counters: number; answers: number };
 }
 
 interface Correction {

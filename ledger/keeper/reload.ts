@@ -38,7 +38,9 @@ export async function reload(
   const load = await scripts.beginLoad({ books, epoch, currency, budget, paused, closedAt, nowMs });
   if (load === null) return;
 
+  let counterCount = 0;
   for await (const page of counterPages(store.db, campaign)) {
+    counterCount += page.length;
     const counters = page.flatMap(({ name, value }) => [name, String(value)]);
     if (!(await scripts.load(load, { counters, records: [] }))) return;
   }
@@ -57,5 +59,6 @@ export async function reload(
   }
 
   const hasForgotten = Number(recent.length > RECENT_ANSWERS);
-  await scripts.load(load, { counters: [], records: [], last: { hasForgotten } });
+  const last = { hasForgotten, counters: counterCount, answers: recent.length };
+  await scripts.load(load, { counters: [], records: [], last });
 }
