@@ -127,7 +127,7 @@ describe("the Helm chart", () => {
   ])("gives the %s the secrets that its source reads, and no other", async ([part, folders]) => {
     const exclude = ["**/*.test.ts", "**/testing/**"];
     const files = globSync(`{service,${folders}}/**/*.ts`, { cwd: packageFile("."), exclude });
-    const asked = /\.(?:key|optional)\("(SURGEGATE_\w+)"/g;
+    const asked = /\.(?:keys?|optional)\("(SURGEGATE_\w+)"/g;
     const names = files.flatMap((file) => [...read(file).matchAll(asked)].map(([, name]) => name));
 
     const { env } = podsOf(await resourcesOf(most))[part].containers[0];
