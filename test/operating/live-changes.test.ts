@@ -63,14 +63,15 @@ describe("a change to the config", () => {
   });
 
   it("is rejected whole when any of it is bad, and every service goes on", async () => {
+    // A service that missed the last good file would rightly keep the one before it.
     await expect.poll(rate).toBe(7);
+    await expect.poll(budget).toBe(100_000);
     const text = "rooms: { sale: { admitPerSecond: { fixed: 3 } } }\nlimits: { oops: 1 }\n";
     writeFileSync(stack.files.config, text);
     for (const service of [stack.admitter, stack.sidecar, stack.ledger]) {
       await expect.poll(() => service.get("/readyz")).toMatchObject({ configRejected: true });
     }
-    expect(await rate()).toBe(7);
-    await expect.poll(budget).toBe(100_000);
+    expect([await rate(), await budget()]).toEqual([7, 100_000]);
   });
 
   it("to shadow mode refuses nobody and grants nothing, in every tier", async () => {
