@@ -1,9 +1,8 @@
 // Ends a day of the demo shop as a night would: files arrive, and `surgegate reconcile` runs.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { execa } from "execa";
 import { stringify } from "yaml";
-import { surgegateCommand } from "../programs/surgegate.ts";
+import { printedBy } from "../programs/surgegate.ts";
 import type { Payment } from "../shop/payments.ts";
 import type { Comparison } from "./compare.ts";
 import { type ShopDay, writeShopDay } from "./shop-day.ts";
@@ -35,6 +34,5 @@ export async function deliverFiles(takings: Takings): Promise<Pick<ShopDay, "arg
 /** Compares the planted faults with what a run finds. */
 export async function reconcileDay(takings: Takings, signal: AbortSignal): Promise<Comparison> {
   const files = await deliverFiles(takings);
-  const { stdout } = await execa(...surgegateCommand(files.args), { cancelSignal: signal });
-  return files.compare(JSON.parse(stdout));
+  return files.compare(await printedBy(files.args, signal));
 }

@@ -8,7 +8,7 @@ import { casePageSchema } from "../../contracts/messages/reconcile.ts";
 import { readEvents } from "../api.ts";
 import { type Comparison, printedSchema } from "../day-files/compare.ts";
 import { deliverFiles } from "../day-files/reconcile-day.ts";
-import { surgegateCommand } from "../programs/surgegate.ts";
+import { printedBy, surgegateCommand } from "../programs/surgegate.ts";
 import type { Payment } from "../shop/payments.ts";
 import type { Deployment, Stage } from "./deployment/deployment.ts";
 import { OUTAGE_MS } from "./events.ts";
@@ -29,11 +29,6 @@ export interface Night {
   actual: Effects;
   /** The runs that died before they had finished. */
   kills: number;
-}
-
-async function printedBy(args: string[], signal: AbortSignal): Promise<unknown> {
-  const { stdout } = await execa(...surgegateCommand(args), { cancelSignal: signal });
-  return JSON.parse(stdout);
 }
 
 /** Strikes as the run announces each step. Says whether the kill came before its end. */

@@ -1,3 +1,4 @@
+import { execa } from "execa";
 import { packageFile } from "../../service/package-file.ts";
 
 /**
@@ -7,4 +8,10 @@ import { packageFile } from "../../service/package-file.ts";
  */
 export function surgegateCommand(args: string[]): [file: string, args: string[]] {
   return [process.execPath, [packageFile("bin/surgegate.js"), ...args]];
+}
+
+/** Runs it to its end, and gives the JSON that it printed. */
+export async function printedBy(args: string[], signal: AbortSignal): Promise<unknown> {
+  const { stdout } = await execa(...surgegateCommand(args), { cancelSignal: signal });
+  return JSON.parse(stdout);
 }

@@ -7,13 +7,14 @@ import { renderLocalEnvoy } from "../../../cli/render/local-envoy.ts";
 import { type HistoryPoint, historySchema } from "../../../contracts/messages/admitter.ts";
 import { CHECKOUT_UNITS } from "../../../contracts/messages/filter.ts";
 import { playCrowd } from "../../../lab/crowd/crowd.ts";
+import { SHOP_ROUTES } from "../../../lab/shop/routes.ts";
+import { CPU_LIMIT } from "../../../lab/shop/signal.ts";
 import { startStack } from "../../../lab/stack/stack.ts";
 
 const PAGES = 7;
 const VISIT_MS = 90_000;
 /** Of the shop's capacity. */
 const CORE_PART = 0.02;
-const CPU_LIMIT = 0.65;
 /** Times the highest rate. */
 const CROWD = 1.2;
 
@@ -36,11 +37,7 @@ export function highestRate(capacity: number): number {
 
 function configFor({ fixedRate, targetMs }: ShopRun): string {
   return stringify({
-    routes: [
-      { path: "/pay/*", class: "core" },
-      { path: "/sale/checkout", class: "checkout", room: "sale" },
-      { path: "/sale/*", class: "browse", room: "sale" },
-    ],
+    routes: SHOP_ROUTES,
     targets: { latencyP99: `${targetMs}ms` },
     rooms: { sale: fixedRate === undefined ? {} : { admitPerSecond: { fixed: fixedRate } } },
   });
