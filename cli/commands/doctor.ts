@@ -6,6 +6,7 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
+import { print } from "../program.ts";
 
 /** The faults that each check found. A check of a part that the config lacks is left out. */
 async function examine(installation: Installation): Promise<Record<string, checks.Fault[]>> {
@@ -41,7 +42,7 @@ async function doctor(options: InstallationOptions): Promise<void> {
   const results = await examine(await openInstallation(options));
   const ok = Object.values(results).every((faults) => faults.length === 0);
   const lines = Object.entries(results).flatMap(([name, faults]) => describe(name, faults));
-  console.log(options.json ? JSON.stringify({ ok, checks: results }) : lines.join("\n"));
+  print(options, { ok, checks: results }, () => lines.join("\n"));
   if (!ok) process.exitCode = 1;
 }
 

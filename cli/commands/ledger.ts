@@ -14,7 +14,7 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
-import { parsedBy } from "../program.ts";
+import { parsedBy, print } from "../program.ts";
 
 interface ReleaseOptions extends InstallationOptions {
   amount?: number;
@@ -69,7 +69,7 @@ async function verifyBooks(options: InstallationOptions): Promise<void> {
   const result = await withBooks(installation, ({ db }) => {
     return verify(db, { config: loaded.config, secrets, redisMayBeDown });
   });
-  console.log(options.json ? JSON.stringify(result) : describe(result).join("\n"));
+  print(options, result, () => describe(result).join("\n"));
   if (!result.ok) process.exitCode = 1;
 }
 
@@ -80,7 +80,7 @@ async function release(campaign: string, options: ReleaseOptions): Promise<void>
     return books.release({ campaign, releaseId, amount: options.amount, reason, by });
   });
   const text = `Released ${grouped(result.released)}; ${grouped(result.stranded)} is still stranded.`;
-  console.log(options.json ? JSON.stringify(result) : text);
+  print(options, result, () => text);
 }
 
 export function ledgerCommand(): Command {

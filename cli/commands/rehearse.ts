@@ -5,7 +5,7 @@ import { duration, httpUrl } from "../../contracts/config/values.ts";
 import type { Paths } from "../../lab/crowd/site.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { firstPath } from "../first-path.ts";
-import { configCommand, type ConfigOptions, parsedBy, positive, whole } from "../program.ts";
+import { configCommand, type ConfigOptions, parsedBy, positive, whole, print } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 
 interface RehearseOptions extends ConfigOptions {
@@ -52,7 +52,7 @@ async function rehearse(options: RehearseOptions): Promise<void> {
     onSecond: (progress) => console.error(describeProgress(progress)),
     signal: stopSignal(),
   });
-  console.log(options.json ? JSON.stringify(summary) : describeSummary(summary));
+  print(options, summary, () => describeSummary(summary));
 
   const broken = brokenPromises(summary);
   for (const promise of broken) console.error(promise);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { loadConfig } from "../../service/config/load.ts";
-import { configCommand, type ConfigOptions } from "../program.ts";
+import { configCommand, type ConfigOptions, print } from "../program.ts";
 
 interface RenderOptions extends ConfigOptions {
   out: string;
@@ -29,7 +29,7 @@ async function render(options: RenderOptions): Promise<void> {
     }
   }
   const paths = files.map(({ path }) => path);
-  console.log(options.json ? JSON.stringify({ files: paths }) : paths.join("\n"));
+  print(options, { files: paths }, () => paths.join("\n"));
 }
 
 export function renderCommand(): Command {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { ConfigError, loadConfig } from "../../service/config/load.ts";
-import { configCommand, type ConfigOptions } from "../program.ts";
+import { configCommand, type ConfigOptions, print } from "../program.ts";
 
 type ValidateOptions = ConfigOptions & { json?: boolean };
 
@@ -8,7 +8,7 @@ async function validate(options: ValidateOptions): Promise<void> {
   try {
     const { version } = await loadConfig(options);
     const result = { valid: true, version, problems: [] };
-    console.log(options.json ? JSON.stringify(result) : `${options.config} is valid (${version})`);
+    print(options, result, () => `${options.config} is valid (${version})`);
   } catch (error) {
     if (!options.json || !(error instanceof ConfigError)) throw error;
     console.log(JSON.stringify({ valid: false, problems: error.problems }));
