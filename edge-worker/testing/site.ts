@@ -61,6 +61,9 @@ export async function startSite(
   };
   return {
     url,
+    get urlForProxy() {
+      return edge.urlForProxy;
+    },
     origin,
     stop,
     [Symbol.asyncDispose]: stop,

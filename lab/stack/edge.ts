@@ -15,6 +15,8 @@ export interface EdgeOptions {
 
 export interface Edge {
   url: string;
+  /** Miniflare's own, slower listener. It takes the scheme from a proxy's `X-Forwarded-Proto`. */
+  urlForProxy: string;
   stop(): Promise<void>;
 }
 
@@ -104,5 +106,9 @@ export async function startEdge(options: EdgeOptions): Promise<Edge> {
     throw new SurgegateError("start_failed", message, { cause });
   }
   let stopped: Promise<void> | undefined;
-  return { url: `http://${HOST}:${port}`, stop: () => (stopped ??= miniflare.dispose()) };
+  return {
+    url: `http://${HOST}:${port}`,
+    urlForProxy: (await miniflare.ready).origin,
+    stop: () => (stopped ??= miniflare.dispose()),
+  };
 }
