@@ -1,13 +1,7 @@
 import { z } from "zod";
 import { whenWellFormed } from "./across-keys.ts";
-import {
-  currencyCode,
-  duration,
-  durationBetween,
-  percent,
-  quantity,
-  timeZone as zone,
-} from "./values.ts";
+import { currencyCode } from "./currency.ts";
+import { duration, durationBetween, percent, quantity, timeZone as zone } from "./values.ts";
 import { instantsOf } from "./wall-clock.ts";
 
 const WHOLE = "expected a whole number of the currency's minor unit, such as yen or cents";

@@ -1,6 +1,8 @@
 // The files and queries that reconciliation reads.
 import { z } from "zod";
-import { currencyCode, timeZone } from "./values.ts";
+import { isCurrency } from "../currencies.ts";
+import { currencyCode, notACurrency } from "./currency.ts";
+import { timeZone } from "./values.ts";
 
 /** What a column of a mapped file or a query can mean. */
 export const FIELDS = [
@@ -81,6 +83,12 @@ const mapping = {
   dateOrder: z.enum(["ymd", "dmy", "mdy"]).optional().describe("Settles what 05/03/2026 means."),
   defaults: z
     .partialRecord(z.enum(FIELDS), word)
+    .superRefine(({ currency }, context) => {
+      // It stands for a cell, and a cell may be in either letter case.
+      const code = currency?.trim().toUpperCase();
+      if (code === undefined || isCurrency(code)) return;
+      context.addIssue({ code: "custom", path: ["currency"], message: notACurrency(code) });
+    })
     .default({})
     .describe("The value of a field whose column is absent or empty."),
   statuses: z

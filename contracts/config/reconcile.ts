@@ -1,17 +1,9 @@
 import { z } from "zod";
+import { currencyCode } from "./currency.ts";
 import { bankName } from "../bank-names.ts";
 import { whenWellFormed } from "./across-keys.ts";
 import { encoding, sourceSchema } from "./reconcile-sources.ts";
-import {
-  currencyCode,
-  duration,
-  durationBetween,
-  httpUrl,
-  name,
-  percent,
-  quantity,
-  timeZone,
-} from "./values.ts";
+import { duration, durationBetween, httpUrl, name, percent, quantity, timeZone } from "./values.ts";
 
 const DAY_MS = 86_400_000;
 

@@ -60,9 +60,5 @@ export const timeZone = z
   .string()
   .refine(isTimeZone, { error: "expected a time zone, such as Asia/Tokyo or UTC" });
 
-export const currencyCode = z
-  .string()
-  .regex(/^[A-Z]{3}$/, { error: "expected a currency code in capitals, such as JPY" });
-
 export const mode = z.enum(["enforce", "shadow", "off"]);
 export type Mode = z.output<typeof mode>;

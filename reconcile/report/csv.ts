@@ -24,7 +24,8 @@ function cellSql(name: string, kind: CsvColumns[string], reader: Reader): string
     return `if(regexp_matches(${text}, ${literal(GUARDED[reader])}), '''' || ${text}, ${text})`;
   }
   return `CASE ${decimalsSql("source.currency")} WHEN 0 THEN CAST(${cell} AS VARCHAR)
-    WHEN 2 THEN CAST(${cell} * 0.01 AS VARCHAR) ELSE CAST(${cell} * 0.001 AS VARCHAR) END`;
+    WHEN 2 THEN CAST(${cell} * 0.01 AS VARCHAR) WHEN 3 THEN CAST(${cell} * 0.001 AS VARCHAR)
+    ELSE CAST(${cell} * 0.0001 AS VARCHAR) END`;
 }
 
 export async function writeCsv(

@@ -2,7 +2,11 @@
 // parsers that the bank readers use.
 import { messageOf } from "../../../contracts/errors.ts";
 import { type Duck, literal, literals } from "../../duck.ts";
-import { THOUSANDTH_CURRENCIES, WHOLE_CURRENCIES } from "../../../contracts/currencies.ts";
+import {
+  TEN_THOUSANDTH_CURRENCIES,
+  THOUSANDTH_CURRENCIES,
+  WHOLE_CURRENCIES,
+} from "../../../contracts/currencies.ts";
 import { parseAmount } from "../amounts.ts";
 import { quoted, Unreadable } from "../refusal.ts";
 import { parseStamp } from "../times.ts";
@@ -117,7 +121,8 @@ export function wordSql(cell: string, meanings: Map<string, string>, setting: st
 
 export function decimalsSql(currency: string): string {
   return `CASE WHEN ${currency} = 'JPY' OR list_contains(${listSql(WHOLE_CURRENCIES)}, ${currency}) THEN 0
-    WHEN list_contains(${listSql(THOUSANDTH_CURRENCIES)}, ${currency}) THEN 3 ELSE 2 END`;
+    WHEN list_contains(${listSql(THOUSANDTH_CURRENCIES)}, ${currency}) THEN 3
+    WHEN list_contains(${listSql(TEN_THOUSANDTH_CURRENCIES)}, ${currency}) THEN 4 ELSE 2 END`;
 }
 
 /** Minor units, or NULL for an empty cell. It reads the columns `currency` and `decimals`. */
