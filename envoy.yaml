@@ -24,6 +24,7 @@ static_resources:
                 stat_prefix: ingress
                 use_remote_address: true
                 xff_num_trusted_hops: 1
+                skip_xff_append: true
                 http_protocol_options:
                   accept_http_10: true
                 request_headers_timeout: 30s
@@ -49,6 +50,216 @@ static_resources:
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
                           value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"29f9c2b22101","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                  - name: surgegate_forwarding
+                    typed_config:
+                      "@type": type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+                      clear_route_cache: false
+                      default_source_code:
+                        inline_string: |
+                          local settings = {
+                            originHost = nil,
+                            hosts = {  },
+                            proxies = { "127.0.0.0/8", "10.0.0.1/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "::1", "fc00::/7" },
+                            cloudflare = { "103.21.244.0/22", "103.22.200.0/22", "103.31.4.0/22", "104.16.0.0/13", "104.24.0.0/14", "108.162.192.0/18", "131.0.72.0/22", "141.101.64.0/18", "162.158.0.0/15", "172.64.0.0/13", "173.245.48.0/20", "188.114.96.0/20", "190.93.240.0/20", "197.234.240.0/22", "198.41.128.0/17", "2400:cb00::/32", "2405:8100::/32", "2405:b500::/32", "2606:4700::/32", "2803:f800::/32", "2a06:98c0::/29", "2c0f:f248::/32" },
+                            echoPath = "/.surgegate/echo",
+                            noDirective = "surgegate-none",
+                          }
+
+                          -- IP addresses and ranges, as strings of "0" and "1". An address is in a range when it starts
+                          -- with the range's string. The first character is the IP version, which keeps the two apart.
+
+                          local function binary(number, width)
+                            local digits = {}
+                            for place = width, 1, -1 do
+                              digits[place] = number % 2
+                              number = math.floor(number / 2)
+                            end
+                            return table.concat(digits)
+                          end
+
+                          local OCTETS, HEX_DIGITS = {}, {}
+                          for number = 0, 255 do OCTETS[tostring(number)] = binary(number, 8) end
+                          for number = 0, 15 do HEX_DIGITS[string.format("%x", number)] = binary(number, 4) end
+
+                          local function ipv4Bits(address)
+                            local a, b, c, d = address:match("^(%d+)%.(%d+)%.(%d+)%.(%d+)$")
+                            a, b, c, d = OCTETS[a], OCTETS[b], OCTETS[c], OCTETS[d]
+                            return a and b and c and d and "4" .. a .. b .. c .. d
+                          end
+
+                          local function groupBits(groups)
+                            local digits = groups:gsub("(%x+):?", function(group) return ("0"):rep(4 - #group) .. group end)
+                            return (digits:gsub("%x", HEX_DIGITS))
+                          end
+
+                          local function ipv6Bits(address)
+                            local before, after = address:match("^(.-)::(.*)$")
+                            local head, tail = groupBits(before or address), groupBits(after or "")
+                            local bits = head .. ("0"):rep(before and 128 - #head - #tail or 0) .. tail
+                            return #bits == 128 and not bits:find("[^01]") and "6" .. bits or nil
+                          end
+
+                          -- Returns an address as it is usually written, and its bits. Returns nothing for any other text.
+                          -- Proxies and Envoy may add brackets or a port, and may write IPv4 as ::ffff:192.0.2.1.
+                          local function parseAddress(text)
+                            local address = text:match("^([%d.]+):?%d*$")
+                            if not address then
+                              address = (text:match("^%[(.+)%]:?%d*$") or text):lower()
+                              address = address:match("^::ffff:(%d+%.[%d.]+)$") or address
+                            end
+                            local bits = ipv4Bits(address) or #address < 40 and ipv6Bits(address)
+                            if bits then return address, bits end
+                          end
+
+                          -- Takes a list of ranges such as "192.0.2.0/24", or of single addresses.
+                          local function parseRanges(texts)
+                            local ranges = {}
+                            for index, text in ipairs(texts) do
+                              local address, length = text:match("^([^/]+)/?(%d*)$")
+                              local _, bits = parseAddress(address)
+                              ranges[index] = bits:sub(1, 1 + (tonumber(length) or 128))
+                            end
+                            return ranges
+                          end
+
+                          local function isInRanges(bits, ranges)
+                            for _, range in ipairs(ranges) do
+                              if bits:sub(1, #range) == range then return true end
+                            end
+                            return false
+                          end
+
+                          -- Gives the backend the visitor's Host, and X-Forwarded headers that a visitor cannot forge.
+                          -- It runs on core routes too, which is safe: Envoy logs a script's error and lets the request go on.
+                          -- "surgegate render" puts `settings` and addresses.lua in front of this file.
+
+                          local LOOPBACK = parseRanges({ "127.0.0.0/8", "::1" })
+                          local PROXIES = parseRanges(settings.proxies)
+                          local CLOUDFLARE = parseRanges(settings.cloudflare)
+
+                          -- Some frameworks, Rails and Spring among them, prefer these to the three headers that we set.
+                          local COMPETING_HEADERS = { "forwarded", "x-forwarded-port", "x-forwarded-scheme", "x-forwarded-ssl" }
+
+                          -- The Worker fills these with a placeholder, so that workerd does not fill them with "no-cache".
+                          local CACHE_HEADERS = { "cache-control", "pragma" }
+
+                          -- Returns the host in lower case, without its port or a final dot. A list of hosts gives nil.
+                          local function hostOf(authority)
+                            local host = authority:match("^([%w_.-]-)%.?:%d+$")
+                              or authority:match("^([%w_.-]-)%.?$")
+                              or authority:match("^(%[[%x:]+%]):%d+$")
+                              or authority:match("^%[[%x:]+%]$")
+                            return host and host:lower()
+                          end
+
+                          local function isVisitorHost(host)
+                            for _, name in ipairs(settings.hosts) do
+                              if name == host or name:sub(1, 1) == "*" and host:sub(1 - #name) == name:sub(2) then
+                                return true
+                              end
+                            end
+                            return false
+                          end
+
+                          -- A Worker cannot choose the Host of its request, so it names the visitor's in X-Forwarded-Host.
+                          local function hostFromWorker(headers, authority)
+                            local forwarded = headers:get("x-forwarded-host")
+                            if not forwarded or not settings.originHost or hostOf(authority) ~= settings.originHost then
+                              return nil
+                            end
+                            local host = hostOf(forwarded)
+                            return host and isVisitorHost(host) and forwarded or nil
+                          end
+
+                          local function forwardedAddresses(headers, info, isFromLoopback)
+                            local entries = {}
+                            for entry in (headers:get("x-forwarded-for") or ""):gmatch("[^, \t]+") do
+                              entries[#entries + 1] = entry
+                            end
+                            -- With use_remote_address, Envoy adds the machine's own address for a peer on loopback. It is
+                            -- told from a proxy's entry in that Envoy does not take it for the client's address.
+                            local last = isFromLoopback and entries[#entries]
+                            if last and parseAddress(last) ~= parseAddress(info:downstreamRemoteAddress()) then
+                              entries[#entries] = nil
+                            end
+                            return entries
+                          end
+
+                          -- Each proxy adds its own client to the end of X-Forwarded-For. So the list is read backwards, for
+                          -- as long as the one who wrote the entry is trusted. Cloudflare is the outermost proxy: whatever
+                          -- stands before its entry came from the visitor.
+                          local function visitorAddress(peer, isCloudflare, entries)
+                            local address = peer
+                            for index = #entries, 1, -1 do
+                              local client, bits = parseAddress(entries[index])
+                              if not client then break end
+                              -- With use_remote_address, Envoy has added the peer itself.
+                              local isPeer = index == #entries and client == peer
+                              address = client
+                              if not isPeer then
+                                if isCloudflare or index == 1 then break end
+                                isCloudflare = isInRanges(bits, CLOUDFLARE)
+                                if not isCloudflare and not isInRanges(bits, PROXIES) then break end
+                              end
+                            end
+                            return address
+                          end
+
+                          -- Returns the visitor's address and scheme. Headers count only when a trusted proxy sent them.
+                          local function visitorOf(handle, headers, isForWorker)
+                            local info = handle:streamInfo()
+                            local peer, bits = parseAddress(info:downstreamDirectRemoteAddress())
+                            -- A peer without an IP address is on a Unix socket, and so on this machine.
+                            if not peer then peer, bits = parseAddress("127.0.0.1") end
+                            local isFromLoopback = isInRanges(bits, LOOPBACK)
+                            local isProxy = isFromLoopback and isForWorker or isInRanges(bits, PROXIES)
+                            local isCloudflare = not isProxy and isInRanges(bits, CLOUDFLARE)
+
+                            local address, scheme = peer, nil
+                            if isProxy or isCloudflare then
+                              address = visitorAddress(peer, isCloudflare, forwardedAddresses(headers, info, isFromLoopback))
+                              scheme = headers:get("x-forwarded-proto")
+                            end
+                            if scheme ~= "https" and scheme ~= "http" then
+                              scheme = info:downstreamSslConnection() and "https" or "http"
+                            end
+                            return address, scheme
+                          end
+
+                          -- "surgegate doctor" asks for this, to learn what the backend would have been told.
+                          local function answerEcho(handle, host, scheme, address)
+                            local headers = {
+                              [":status"] = "200",
+                              ["content-type"] = "application/json",
+                              ["cache-control"] = "no-store",
+                            }
+                            local body = '{"host":"%s","scheme":"%s","address":"%s"}'
+                            handle:respond(headers, body:format(hostOf(host) and host or "", scheme, address))
+                          end
+
+                          function envoy_on_request(handle)
+                            local headers = handle:headers()
+                            local authority = headers:get(":authority") or ""
+                            local restored = hostFromWorker(headers, authority)
+                            local address, scheme = visitorOf(handle, headers, restored ~= nil)
+
+                            if restored then
+                              headers:replace(":authority", restored)
+                            else
+                              headers:replace("x-forwarded-host", authority)
+                            end
+                            headers:replace("x-forwarded-for", address)
+                            headers:replace("x-envoy-external-address", address)
+                            headers:replace("x-forwarded-proto", scheme)
+                            for _, name in ipairs(COMPETING_HEADERS) do headers:remove(name) end
+                            for _, name in ipairs(CACHE_HEADERS) do
+                              if headers:get(name) == settings.noDirective then headers:remove(name) end
+                            end
+
+                            if headers:get(":path") == settings.echoPath then
+                              answerEcho(handle, restored or authority, scheme, address)
+                            end
+                          end
                   - name: envoy.filters.http.router
                     typed_config:
                       "@type": type.googleapis.com/envoy.extensions.filters.http.router.v3.Router

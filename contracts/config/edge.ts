@@ -1,10 +1,16 @@
 import { z } from "zod";
+import { host } from "./routes.ts";
 import { httpUrl, origin } from "./values.ts";
 
 const REGIONS = ["wnam", "enam", "sam", "weur", "eeur", "apac", "apac-ne", "apac-se"] as const;
 
 export const edgeSchema = z.strictObject({
   url: httpUrl.optional().describe("Where visitors and the admitter reach the Worker."),
+  hosts: z
+    .array(host)
+    .max(100)
+    .default([])
+    .describe("The site's other hosts, such as checkout.shop.example or *.shop.example."),
   origin: origin.optional().describe("What the Worker forwards to. Default: the zone's origin."),
   name: z
     .string()

@@ -54,9 +54,21 @@ const envoyGatewaySchema = z.strictObject({
     .describe("The proxy pods' namespace."),
 });
 
+const proxy = z.union(
+  [z.enum(["cloudflare", "private"]), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+  { error: "expected cloudflare, private, an address, or a range such as 203.0.113.0/24" },
+);
+
 /** How the filter behaves in Envoy, and how it gets there. */
 export const filterSchema = z.strictObject({
   requirePass: z.boolean().default(true).describe("false: no waiting room, shedding alone."),
+  trustedProxies: z
+    .array(proxy)
+    .max(1000)
+    .default(["cloudflare", "private"])
+    .describe(
+      "Who may tell Envoy the visitor's address and scheme: addresses, ranges or these words.",
+    ),
   caFile: z
     .string()
     .min(1)

@@ -10,7 +10,7 @@ const path = z
     error: 'write the path plainly, without "//", ".." or escapes; every spelling is covered',
   });
 
-const host = z
+export const host = z
   .string()
   .regex(/^(?:\*\.)?[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*$/, {
     error: "expected a host such as shop.example or *.shop.example, without scheme or port",

@@ -1,7 +1,9 @@
+import { NO_DIRECTIVE } from "../../contracts/messages/forwarding.ts";
 import { PASS_HEADER } from "../../contracts/tokens/pass.ts";
 import { settings } from "../built-in.ts";
 import { problem } from "../http/answers.ts";
 import { targetOf } from "../http/target.ts";
+import { describeVisitor } from "./forwarded-headers.ts";
 
 const origin = settings.edge.origin?.replace(/\/$/, "");
 
@@ -15,10 +17,15 @@ export async function forward(request: Request, gated?: Gated): Promise<Response
   const target = targetOf(request);
   const url = (origin ?? target.origin) + target.path;
   const headers = new Headers(request.headers);
-  if (origin !== undefined) headers.set("x-forwarded-host", target.authority);
+  describeVisitor(headers, target);
   if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
   // Cloudflare would keep a gated file in its own cache, under the origin's URL, for anyone.
   const cache = gated && "no-store";
+  // For that mode workerd adds "no-cache" where these headers are missing, and a backend such as
+  // Express then never answers 304. It leaves alone a header that has a value.
+  for (const name of gated ? ["cache-control", "pragma"] : []) {
+    if (!headers.get(name)) headers.set(name, NO_DIRECTIVE);
+  }
   try {
     // Copying a Request is slow, but it is the one way to send on the body of any method.
     if (request.body !== null) return await fetch(new Request(url, request), { headers, cache });

@@ -126,7 +126,7 @@ describe("what passes through", () => {
     await site.get("/sale/x?q=a%20b&q=%2F", { cookie, ...withPass("bad"), "x-tag": ["a", "b"] });
     expect(site.origin.seen.at(-1)).toMatchObject({
       target: "/sale/x?q=a%20b&q=%2F",
-      headers: { cookie, "x-tag": "a, b", "cache-control": "no-cache" },
+      headers: { cookie, "x-tag": "a, b" },
     });
   });
 
@@ -140,7 +140,6 @@ describe("what passes through", () => {
       expect.stringContaining("paypay_admission_jwt="),
     ]);
     const ofHolder = await site.get("/sale/cacheable", withPass(goodPass()));
-    expect(site.origin.seen.at(-1).headers.pragma, "it skips Cloudflare's cache").toBe("no-cache");
     expect(ofHolder.headers["cache-control"]).toBe("private, max-age=60");
     expect((await site.get("/about/cacheable")).headers["cache-control"]).toContain("public");
   });

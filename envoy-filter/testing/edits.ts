@@ -19,7 +19,7 @@ export function answerDirectly(bootstrap) {
 export function pastePieces(bootstrap, { loaded }) {
   const manager = managerOf(bootstrap);
   const pieces = envoyPieces(loaded, pluginOf(manager).vm_config.code.local.filename);
-  manager.http_filters[0] = pieces.httpFilter;
+  manager.http_filters = [...pieces.httpFilters, manager.http_filters.at(-1)];
   manager.access_log = pieces.accessLoggers;
   manager.route_config.virtual_hosts[0].routes = [
     { match: { prefix: "/" }, route: { cluster: "backend" } },

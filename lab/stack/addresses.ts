@@ -1,5 +1,6 @@
 // Where each part of the local stack listens, and the overlay that tells the parts.
 import type { Config, ConfigInput } from "../../contracts/config/config.ts";
+import { visitorHosts } from "../../contracts/config/hosts.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { freePort, urlOf } from "../programs/ports.ts";
 import { CPU_LIMIT, CPU_QUERY } from "../shop/signal.ts";
@@ -38,7 +39,9 @@ export async function choosePorts(config: Config, wanted: Ports): Promise<Ports>
 
 export function overlayFor(config: Config, ports: Ports): ConfigInput {
   const overlay: ConfigInput = {
-    edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy) },
+    edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts: visitorHosts(config) },
+    // No proxy stands in front of this Envoy but the Worker, which it knows without a list.
+    filter: { trustedProxies: [] },
     admitter: { url: urlOf(ports.admitter) },
     sidecar: { url: urlOf(ports.sidecar) },
     ledger: { url: urlOf(ports.ledger) },

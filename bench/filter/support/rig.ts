@@ -44,8 +44,9 @@ export interface Rig extends AsyncDisposable {
 
 function withFilters(yaml: string, filters: object[]): string {
   const document = parseDocument(yaml);
-  const router = document.getIn([...MANAGER, "http_filters", 1]);
-  document.setIn([...MANAGER, "http_filters"], [...filters, router]);
+  // Every variant keeps the forwarding filter and the router, which follow our filter.
+  const following = [1, 2].map((index) => document.getIn([...MANAGER, "http_filters", index]));
+  document.setIn([...MANAGER, "http_filters"], [...filters, ...following]);
   document.deleteIn([...MANAGER, "access_log"]);
   return document.toString();
 }

@@ -1,5 +1,6 @@
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters, backendClusters, socketAddress } from "./clusters.ts";
+import { forwardingFilter } from "./forwarding.ts";
 import { envoyRoutes } from "./routes.ts";
 import { accessLoggers, connectionManagerWith, SECRET_NAMES, typed, wasmFilter } from "./wasm.ts";
 import { yamlFile } from "./yaml.ts";
@@ -20,15 +21,18 @@ function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
   const router = typed("envoy.extensions.filters.http.router.v3.Router");
   return connectionManagerWith({
     stat_prefix: "ingress",
-    // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys. One hop is the edge.
+    // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys.
     use_remote_address: true,
+    // These two leave the X-Forwarded headers as they came, for the forwarding filter to judge.
     xff_num_trusted_hops: 1,
+    skip_xff_append: true,
     // An nginx in front speaks HTTP/1.0 unless it is told otherwise.
     http_protocol_options: { accept_http_10: true },
     request_headers_timeout: "30s",
     upgrade_configs: [{ upgrade_type: "websocket" }],
     http_filters: [
       wasmFilter(loaded, wasmPath),
+      forwardingFilter(loaded.config),
       { name: "envoy.filters.http.router", typed_config: router },
     ],
     access_log: accessLoggers(loaded, wasmPath),

@@ -24,7 +24,9 @@ function addCluster(value: object): object {
 export function patchPolicy({ filter }: Config, listeners: string[], pieces: Pieces): object {
   const { namespace, gateway } = filter.envoyGateway;
   const listenerPatches = listeners.flatMap((listener) => [
-    addToListener(listener, "http_filters/0", pieces.httpFilter),
+    ...pieces.httpFilters.map((httpFilter, index) =>
+      addToListener(listener, `http_filters/${index}`, httpFilter),
+    ),
     ...pieces.accessLoggers.map((logger) => addToListener(listener, "access_log/-", logger)),
   ]);
   return {

@@ -77,19 +77,27 @@ describe("the rendered files", () => {
       ...full,
       filter: { wasmPath: MOUNTED_WASM, envoyGateway: { listeners: ["default/eg/https"] } },
     });
-    const [filter, logger, cluster] = ["http-filters", "access-log", "clusters"].map(
-      (name) => parse(files[`envoy/pieces/${name}.yaml`])[0],
-    );
+    const [filter, forwarding, logger, cluster] = [
+      "http-filters",
+      "access-log",
+      "clusters",
+    ].flatMap((name) => parse(files[`envoy/pieces/${name}.yaml`]));
     const istio = parse(files["istio/3-filter.yaml"]).spec.configPatches.map(
       ({ patch }) => patch.value,
     );
-    expect([istio[0], ...istio[1].typed_config.access_log, istio[2]]).toEqual([
+    expect([istio[1], istio[0], ...istio[2].typed_config.access_log, istio[3]]).toEqual([
       filter,
+      forwarding,
       logger,
       cluster,
     ]);
     const gateway = parse(files["envoy-gateway/3-filter.yaml"]).spec.jsonPatches;
-    expect(gateway.map(({ operation }) => operation.value)).toEqual([cluster, filter, logger]);
+    expect(gateway.map(({ operation }) => operation.value)).toEqual([
+      cluster,
+      filter,
+      forwarding,
+      logger,
+    ]);
   });
 
   it("guess no listener of an Envoy Gateway", async () => {

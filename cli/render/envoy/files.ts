@@ -18,13 +18,13 @@ const NO_LISTENERS =
 
 function envoyFiles(loaded: LoadedConfig): Files {
   const wasmPath = loaded.config.filter.wasmPath ?? "filter.wasm";
-  const { httpFilter, accessLoggers, clusters } = envoyPieces(loaded, wasmPath);
+  const { httpFilters, accessLoggers, clusters } = envoyPieces(loaded, wasmPath);
   const under = (list: string): string => `Paste this into ${list}.`;
   return {
     "envoy/envoy.yaml": renderEnvoy(loaded, { wasmPath }),
     "envoy/pieces/http-filters.yaml": yamlFile(
       under("your connection manager's http_filters, first"),
-      [httpFilter],
+      httpFilters,
     ),
     "envoy/pieces/access-log.yaml": yamlFile(
       under("your connection manager's access_log"),

@@ -26,7 +26,10 @@ export function envoyFilter({ filter }: Config, pieces: Pieces): object {
     spec: {
       workloadSelector: { labels: selector },
       configPatches: [
-        patch("HTTP_FILTER", IN_MANAGER, "INSERT_FIRST", pieces.httpFilter),
+        // Each goes in front of the one before it.
+        ...pieces.httpFilters
+          .toReversed()
+          .map((httpFilter) => patch("HTTP_FILTER", IN_MANAGER, "INSERT_FIRST", httpFilter)),
         ...loggerPatches,
         ...pieces.clusters.map((cluster) => patch("CLUSTER", IN_GATEWAY, "ADD", cluster)),
       ],

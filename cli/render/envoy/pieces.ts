@@ -4,11 +4,13 @@ import type { Config } from "../../../contracts/config/config.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters } from "./clusters.ts";
 import { coreMatches, gatedMatches, type HeaderTest, isPlain, type Match } from "./matches.ts";
+import { forwardingFilter } from "./forwarding.ts";
 import { originHost } from "./settings.ts";
 import { accessLoggers, FILTER_NAME, typed, wasmFilter, WHILE_ENABLED } from "./wasm.ts";
 
 export interface Pieces {
-  httpFilter: object;
+  /** In the order in which they must run. */
+  httpFilters: object[];
   accessLoggers: object[];
   clusters: object[];
 }
@@ -82,7 +84,7 @@ function filterOutsideCore(loaded: LoadedConfig, wasmPath: string): object {
 
 export function envoyPieces(loaded: LoadedConfig, wasmPath: string): Pieces {
   return {
-    httpFilter: filterOutsideCore(loaded, wasmPath),
+    httpFilters: [filterOutsideCore(loaded, wasmPath), forwardingFilter(loaded.config)],
     accessLoggers: accessLoggers(loaded, wasmPath),
     clusters: admitterClusters(loaded.config),
   };
