@@ -1,0 +1,63 @@
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { DatabaseSync } from "node:sqlite";
+import { parse } from "yaml";
+
+async function until(condition) {
+  while (!(await condition())) await sleep(20);
+}
+
+export async function writeBooksAndRedis(release, folder) {
+  const { startBudget, campaignAt } = await release("test/support/budget.ts");
+  const { Keeper } = await release("ledger/keeper/keeper.ts");
+  const { campaigns } = parse(readFileSync(join(folder, "surgegate.yaml"), "utf8"));
+  await using budget = await startBudget(campaigns);
+  const [giveaway, held, draw, paused] = ["giveaway", "held", "draw", "paused"].map((name) =>
+    campaignAt(budget.sidecar.url, name),
+  );
+  const buy = (campaign, transactionSn, userId, amount) =>
+    campaign.reward({
+      transactionSn,
+      userId,
+      amount,
+      identifiers: { deviceId: `${userId}-phone` },
+    });
+  const allBooked = () =>
+    until(async () => {
+      const states = await Promise.all(
+        Object.keys(campaigns).map((name) => budget.redis.hgetall(`campaign:state:{${name}}`)),
+      );
+      return states.every((state) => state.seq === state.booked);
+    });
+
+  await buy(giveaway, "plain", "ann", 10_000);
+  await buy(giveaway, "part-refunded", "ann", 5000);
+  await buy(giveaway, "refunded", "bob", 2500);
+  await buy(giveaway, "trimmed", "cho", 50_000);
+  await buy(giveaway, "capped", "cho", 1000);
+  await until(async () => (await budget.wallet("cho")).JPY?.credited === 5000);
+  await giveaway.refund("part-refunded", { refundId: "r-1", amount: 2000 });
+  await giveaway.refund("refunded", { refundId: "r-2" });
+  await giveaway.refund("voided", { refundId: "r-3" });
+  await buy(held, "on-hold", "ann", 1250);
+  await buy(paused, "before-pause", "ann", 500);
+  await paused.pause();
+  // The draw is a hash under the tests' key, so the same purchases lose and win every time.
+  for (let number = 1; (await buy(draw, `draw-${number}`, "dan", 1000)).rewardAmount < 1000;)
+    number++;
+  await allBooked();
+  await sleep(1000);
+
+  // A ledger that crashes leaves its ceiling out, so Redis goes on to decide what nobody books.
+  Keeper.prototype.retire = async () => {};
+  await budget.ledger.stop();
+  await buy(giveaway, "unbooked", "eve", 3000);
+  await giveaway.refund("plain", { refundId: "r-unbooked", amount: 1000 });
+
+  await budget.redis.save();
+  copyFileSync(join(budget.dataDir, "redis/dump.rdb"), join(folder, "redis.rdb"));
+  mkdirSync(join(folder, "data"), { recursive: true });
+  using books = new DatabaseSync(join(budget.dataDir, "ledger.sqlite"));
+  books.prepare("VACUUM INTO ?").run(join(folder, "data/ledger.sqlite"));
+}

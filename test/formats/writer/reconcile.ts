@@ -1,0 +1,34 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { LAKE_KEY } from "../fixture.ts";
+import { DAY } from "./clock.ts";
+
+/** Two runs over the files in `sources/`, with a case paid and a case dismissed between them. */
+export async function writeDeskAndLake(release, folder) {
+  const { reconcile, openDesk } = await release("reconcile/index.ts");
+  const { loadConfig } = await release("service/config/load.ts");
+  const { Secrets } = await release("service/secrets.ts");
+  const dataDir = join(folder, "data");
+  const run = async () =>
+    reconcile({
+      loaded: await loadConfig({ config: join(folder, "surgegate.yaml") }),
+      dataDir,
+      secrets: new Secrets({ SURGEGATE_LAKE_KEY: LAKE_KEY }),
+      nowMs: () => Date.now() + 14 * 3_600_000,
+      day: DAY,
+    });
+
+  await run();
+  {
+    using desk = openDesk(dataDir);
+    const casesOf = (subject) =>
+      desk.cases({ status: "open", subject, after: 0, limit: 10 }).cases.map(({ id }) => id);
+    const pay = { decision: "pay", amount: 2700, reason: "the till is right" };
+    await desk.resolve(casesOf("case-paid"), pay, "finance");
+    const dismiss = { decision: "dismiss", reason: "paid by hand" };
+    await desk.resolve(casesOf("case-dismissed"), dismiss, "finance");
+  }
+  await run();
+  for (const name of ["run.lock", "reports"])
+    rmSync(join(dataDir, "reconcile", name), { recursive: true });
+}
