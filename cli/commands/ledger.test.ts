@@ -22,11 +22,11 @@ it("verifies the books, releases stranded money, and fails on books that are off
   };
 
   const released = await ledger("release", name, "--amount", "4,000", "--reason", "reconciled");
-  expect(released.stdout).toBe("Released 4,000; 6,000 is still stranded.");
+  expect(released.stdout).toBe("Released JPY 4,000; JPY 6,000 is still stranded.");
   await budget.booked(name);
   expect(await ledger("verify")).toMatchObject({
     exitCode: 0,
-    stdout: `${name} (open): 1,000,000 JPY = 200 granted + 6,000 stranded + 993,800 remaining\nThe books balance.`,
+    stdout: `${name} (open): JPY 1,000,000 = JPY 200 granted + JPY 6,000 stranded + JPY 993,800 remaining\nThe books balance.`,
   });
 
   await budget.books.db.updateTable("ledger_rewards").set({ net: 201 }).execute();

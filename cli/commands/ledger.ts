@@ -4,8 +4,9 @@ import { userInfo } from "node:os";
 import { Command } from "commander";
 import { z } from "zod";
 import { quantity } from "../../contracts/config/values.ts";
-import { SurgegateError } from "../../contracts/errors.ts";
+import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { id } from "../../contracts/messages/id.ts";
+import { showMoney } from "../../contracts/money.ts";
 import type { Books, Verification } from "../../ledger/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import {
@@ -22,7 +23,6 @@ interface ReleaseOptions extends InstallationOptions {
   id?: string;
 }
 
-const grouped = (amount: number): string => amount.toLocaleString("en");
 const amount = z.preprocess(
   (text: string) => (/^\d+$/.test(text) ? Number(text) : text),
   quantity.pipe(z.int().positive()),
@@ -54,8 +54,8 @@ function describe({ ok, campaigns, ...whole }: Verification): string[] {
   const lines = Object.entries(campaigns).flatMap(([name, campaign]) => {
     const { status, currency, budget, granted, stranded, remaining } = campaign;
     const parts = Object.entries({ granted, stranded, remaining });
-    const sum = parts.map(([part, value]) => `${grouped(value)} ${part}`).join(" + ");
-    return [`${name} (${status}): ${grouped(budget)} ${currency} = ${sum}`, ...findings(campaign)];
+    const sum = parts.map(([part, value]) => `${showMoney(value, currency)} ${part}`).join(" + ");
+    return [`${name} (${status}): ${showMoney(budget, currency)} = ${sum}`, ...findings(campaign)];
   });
   return [...lines, ok ? "The books balance." : "Verification failed.", ...findings(whole)];
 }
@@ -76,11 +76,14 @@ async function verifyBooks(options: InstallationOptions): Promise<void> {
 async function release(campaign: string, options: ReleaseOptions): Promise<void> {
   const by = `command:${process.env.USER ?? userInfo().uid}`;
   const { reason, id: releaseId = randomUUID() } = options;
-  const result = await withBooks(await openInstallation(options), (books) => {
-    return books.release({ campaign, releaseId, amount: options.amount, reason, by });
+  await withBooks(await openInstallation(options), async (books) => {
+    const result = await books.release({ campaign, releaseId, amount: options.amount, reason, by });
+    const totals = await books.totals(campaign);
+    invariant(totals !== undefined, "money is released only in a campaign that the books have");
+    const money = (sum: number): string => showMoney(sum, totals.currency);
+    const text = `Released ${money(result.released)}; ${money(result.stranded)} is still stranded.`;
+    print(options, result, () => text);
   });
-  const text = `Released ${grouped(result.released)}; ${grouped(result.stranded)} is still stranded.`;
-  print(options, result, () => text);
 }
 
 export function ledgerCommand(): Command {

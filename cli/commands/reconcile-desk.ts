@@ -18,6 +18,7 @@ interface ResolveOptions extends InstallationOptions {
   reason: string;
   amount?: number;
   class?: CaseClass;
+  override?: boolean;
   by?: string;
 }
 
@@ -48,12 +49,21 @@ async function showCase(id: number, options: InstallationOptions): Promise<void>
 async function resolve(decision: Decision, ids: number[], options: ResolveOptions): Promise<void> {
   const { openDesk } = await load();
   using desk = openDesk(options.data);
-  const all = { status: "open", class: options.class, after: 0, limit: 1e9 } as const;
-  const chosen = options.class === undefined ? ids : desk.cases(all).cases.map((it) => it.id);
-  const { reason, amount, by = userInfo().username } = options;
-  const cases = await desk.resolve(chosen, { decision, reason, amount }, by);
-  const next = decision === "dismiss" ? "" : " The next run moves the money.";
-  print(options, { cases }, () => `Resolved: ${cases.length}.${next}`);
+  const { reason, amount, override, by = userInfo().username } = options;
+  const { cases, leftOpen } =
+    options.class === undefined
+      ? { cases: await desk.resolve(ids, { decision, reason, amount, override }, by), leftOpen: [] }
+      : await desk.resolveClass(options.class, { decision, reason }, by);
+
+  const movesMoney = decision !== "dismiss" && cases.length > 0;
+  const lines = [`Resolved: ${cases.length}.${movesMoney ? " The next run moves the money." : ""}`];
+  if (leftOpen.length > 0) {
+    lines.push(
+      `Left open, because an earlier case of the same payment was dismissed: ${leftOpen.join(", ")}. ` +
+        "Read each one's history, and resolve it by its number.",
+    );
+  }
+  print(options, { cases, leftOpen }, () => lines.join("\n"));
 }
 
 async function listRuns(options: InstallationOptions): Promise<void> {
@@ -79,7 +89,9 @@ export function deskCommands(): Command[] {
       .option("--limit <count>", "how many to show", parsedBy(limit), 100)
       .action((_, command: Command) => listCases(command.optsWithGlobals())),
     new Command("case")
-      .description("show a case: the three sides next to each other, and its trail")
+      .description(
+        "show a case: the three sides next to each other, its trail, and the payment's history",
+      )
       .argument("<case>", "its number", caseId)
       .action((id: number, _, command: Command) => showCase(id, command.optsWithGlobals())),
     new Command("resolve")
@@ -92,6 +104,12 @@ export function deskCommands(): Command[] {
         "--amount <minor units>",
         "with pay: all that the merchant is due",
         parsedBy(signedAmount),
+      )
+      .addOption(
+        new Option(
+          "--override",
+          "pay or reverse although an earlier case of the payment was dismissed",
+        ).conflicts("class"),
       )
       .option("--by <name>", "who decided (default: the system's user)", words)
       .action((decision: Decision, ids: number[], _, command: Command) => {

@@ -4,6 +4,7 @@ import type {
   RoomStatus,
   SignalStatus,
 } from "../../contracts/messages/admitter.ts";
+import { showMoney } from "../../contracts/money.ts";
 import type { TierVersion } from "./versions.ts";
 
 const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
@@ -30,8 +31,8 @@ function describeCampaign({ name, latest, problem }: CampaignWatch): string {
   if (latest === null || problem !== null) return `Campaign ${name}: ${problem ?? "not read yet"}`;
   const { status, remaining, budget, currency, stranded, exhaustsAt } = latest;
   const parts = [
-    `${status}, ${number(remaining)} of ${number(budget)} left (${currency}, minor units)`,
-    stranded > 0 && `${number(stranded)} stranded`,
+    `${status}, ${showMoney(remaining, currency)} of ${showMoney(budget, currency)} left`,
+    stranded > 0 && `${showMoney(stranded, currency)} stranded`,
     exhaustsAt !== null && `runs out at ${exhaustsAt}`,
   ];
   return `Campaign ${name}: ${parts.filter(Boolean).join(", ")}`;

@@ -73,7 +73,7 @@ const trailEntrySchema = z.object({
   actor: z.string(),
   action: z.enum(["opened", "resolved", "cleared", "carried_out", "lapsed"]),
   decision: decisionSchema.nullable(),
-  amount: z.int().nullable(),
+  amount: z.int().nullable().describe("The sum that was decided, or that a run paid out."),
   reason: z.string(),
 });
 export type TrailEntry = z.output<typeof trailEntrySchema>;
@@ -83,6 +83,18 @@ export const caseDetailSchema = caseSchema.extend({
   advice: z.string(),
   evidence: z.array(evidenceSchema),
   trail: z.array(trailEntrySchema),
+  history: z
+    .array(trailEntrySchema.extend({ caseId: z.int(), currency: z.string() }))
+    .describe("What was decided and done in the other cases of the same payment, oldest first."),
+  paid: z
+    .int()
+    .nullable()
+    .describe(
+      "What runs have paid out for this sale or refund, before fees. Null for other cases.",
+    ),
+  needsOverride: z
+    .boolean()
+    .describe("A case of this payment was dismissed, so pay and reverse need override."),
 });
 export type CaseDetail = z.output<typeof caseDetailSchema>;
 
@@ -110,6 +122,10 @@ export const resolutionSchema = z.strictObject({
     .int()
     .optional()
     .describe("With pay: all that the merchant is due for it, if not the platform's amount."),
+  override: z
+    .boolean()
+    .optional()
+    .describe("Move money although an earlier case of the payment was dismissed as settled."),
 });
 export type Resolution = z.output<typeof resolutionSchema>;
 

@@ -7,6 +7,7 @@ import {
   type RewardRecord,
 } from "../../budget-sidecar/redis/index.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
+import { showMoney } from "../../contracts/money.ts";
 import { reversedAmong } from "./reversals.ts";
 import { RewardSheet } from "./reward-sheet.ts";
 import { type Store, write } from "./writing.ts";
@@ -106,7 +107,8 @@ export function releaseStranded(store: Store, release: Release): Promise<Release
 
     const { amount = stranded } = release;
     if (amount > stranded) {
-      throw new SurgegateError("not_enough_stranded", `${campaign} has only ${stranded} stranded`);
+      const message = `${campaign} has only ${showMoney(stranded, book.row.currency)} stranded`;
+      throw new SurgegateError("not_enough_stranded", message);
     }
     await writing.trx
       .insertInto("ledger_releases")

@@ -1,11 +1,12 @@
 // Adds the journal up again, and holds every other table against it.
 import { sql } from "kysely";
 import { decodeRecord, netOf } from "../../budget-sidecar/redis/index.ts";
+import { showMoney } from "../../contracts/money.ts";
 import { remainingOf } from "../books/campaign-book.ts";
 import { balanceOf, flowsOf } from "../books/totals.ts";
 import { rewardRows } from "../books/booked-rewards.ts";
 import type { Account, CampaignRow, Database } from "../database/tables.ts";
-import { type Findings, mismatch } from "./findings.ts";
+import { type Findings, mismatch, moneyMismatch } from "./findings.ts";
 
 const SHOWN = 5;
 
@@ -72,15 +73,15 @@ async function netOfRecords(db: Database, campaign: string): Promise<number> {
 export async function checkCampaign(db: Database, row: CampaignRow): Promise<Findings> {
   const flows = await flowsOf(db, row.name);
   const balance = (account: Account): number => balanceOf(flows, account);
-  const against = (what: string, total: number, sum: number): string[] =>
-    mismatch(what, [total, "the campaign's totals"], [sum, "the journal"]);
+  const against = (what: string, total: number, sum: number, source = "the journal"): string[] =>
+    moneyMismatch(what, row.currency, [total, "the campaign's totals"], [sum, source]);
   const recorded = await netOfRecords(db, row.name);
   const problems = [
     ...against("budget", row.budget, -balance("funding")),
     ...against("granted", row.granted, balance("accrued") + balance("wallet")),
     ...against("stranded", row.stranded, balance("stranded")),
     ...against("remaining", remainingOf(row), balance("remaining")),
-    ...mismatch("granted", [row.granted, "the campaign's totals"], [recorded, "the answers"]),
+    ...against("granted", row.granted, recorded, "the answers"),
     ...(await postedTwice(db, row.name)),
     ...(await misposted(db, row.name, "accrued")),
     ...(await misposted(db, row.name, "wallet")),
@@ -90,7 +91,8 @@ export async function checkCampaign(db: Database, row: CampaignRow): Promise<Fin
   const excess = -remainingOf(row);
   const wasLowered = flows.some((flow) => flow.credit === "funding");
   if (excess > 0 && wasLowered)
-    notes.push(`the budget was lowered to ${excess} below what is spent`);
-  if (excess > 0 && !wasLowered) problems.push(`granted and stranded pass the budget by ${excess}`);
+    notes.push(`the budget was lowered to ${showMoney(excess, row.currency)} below what is spent`);
+  if (excess > 0 && !wasLowered)
+    problems.push(`granted and stranded pass the budget by ${showMoney(excess, row.currency)}`);
   return { problems, notes };
 }

@@ -5,7 +5,7 @@ import { readCampaign } from "../books/campaign-book.ts";
 import { booksId } from "../books/books-id.ts";
 import type { CampaignRow, Database } from "../database/tables.ts";
 import { counterPages } from "../keeper/reload.ts";
-import { type Findings, mismatch } from "./findings.ts";
+import { type Findings, mismatch, moneyMismatch } from "./findings.ts";
 
 const LOOKS = 20;
 const PAUSE_MS = 100;
@@ -20,20 +20,29 @@ function compareState(
   const held = (field: string): number => Number(state[field]);
   const same = (what: string, inRedis: number, inSql: number): string[] =>
     mismatch(what, [inRedis, "Redis"], [inSql, "the database"]);
+  const sameMoney = (what: string, inRedis: number, inSql: number): string[] =>
+    moneyMismatch(what, row.currency, [inRedis, "Redis"], [inSql, "the database"]);
   // What Redis has decided since the last booked entry is in `net`, on top of the database's.
   const isLevel = held("seq") <= row.seq;
   const bookedNet = isLevel ? held("net") : row.net;
   const remaining = held("budget") - held("stranded") - held("base") - held("net");
   return [
     ...same("the epoch", held("epoch"), row.epoch),
-    ...same("budget", held("budget"), row.budget),
-    ...same("stranded", held("stranded"), row.stranded),
-    ...same("granted", held("base") + bookedNet, row.granted),
+    ...sameMoney("budget", held("budget"), row.budget),
+    ...sameMoney("stranded", held("stranded"), row.stranded),
+    ...sameMoney("granted", held("base") + bookedNet, row.granted),
     ...(isLevel ? same("the last entry", held("seq"), row.seq) : []),
     ...(isLevel ? same("paused", held("paused"), row.paused) : []),
     ...(isLevel ? same("the budget at closing", held("closedAt"), row.closed_at) : []),
-    ...(held("ceiling") > row.ceiling ? same("the ceiling", held("ceiling"), row.ceiling) : []),
-    ...mismatch("remaining", [shownBudget, "the budget key"], [String(remaining), "Redis's state"]),
+    ...(held("ceiling") > row.ceiling
+      ? sameMoney("the ceiling", held("ceiling"), row.ceiling)
+      : []),
+    ...moneyMismatch(
+      "remaining",
+      row.currency,
+      [Number(shownBudget), "the budget key"],
+      [remaining, "Redis's state"],
+    ),
   ];
 }
 

@@ -24,7 +24,10 @@ it("finds nothing wrong after a clean stop", async () => {
 it.each([
   ["delete from ledger_journal where entry = 2", "the number of entries is 4"],
   ["update ledger_journal set credit = null where entry = 2", "lack a debit or a credit"],
-  ["update ledger_campaigns set stranded = 5", "stranded is 5 in the campaign's totals, but 0"],
+  [
+    "update ledger_campaigns set stranded = 5",
+    "stranded is JPY 5 in the campaign's totals, but JPY 0",
+  ],
   ["update ledger_campaigns set budget = 300", "pass the budget by 100"],
   ["update ledger_rewards set user_id = 'c' where user_id = 'a'", 'the reward of "a" differs'],
   ["update ledger_rewards set record = replace(record, ',200,', ',201,')", "402 in the answers"],

@@ -6,7 +6,7 @@ import { allCampaigns, remainingOf, statusOf } from "../books/campaign-book.ts";
 import { snapshot } from "../database/snapshot.ts";
 import type { Database } from "../database/tables.ts";
 import { checkCampaign, checkJournal } from "./books.ts";
-import { type Findings, mismatch } from "./findings.ts";
+import { type Findings, moneyMismatch } from "./findings.ts";
 import { checkRedis } from "./redis.ts";
 
 export interface CampaignVerdict extends Findings {
@@ -93,7 +93,12 @@ export async function verify(db: Database, options: VerifyOptions): Promise<Veri
     const verdict = report.campaigns[name];
     if (verdict === undefined) report.notes.push(`no ledger has opened ${name} yet`);
     verdict?.notes.push(
-      ...mismatch("budget", [budget, "this config"], [verdict.budget, "the books"]),
+      ...moneyMismatch(
+        "budget",
+        verdict.currency,
+        [budget, "this config"],
+        [verdict.budget, "the books"],
+      ),
     );
   }
   await addRedisFindings(db, report, options);

@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { chmod, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Run } from "../../contracts/messages/reconcile.ts";
+import { showMoney } from "../../contracts/money.ts";
 import type { Finding } from "../desk/casework.ts";
 import { dayAt, latest } from "../days.ts";
 import { flushToDisk } from "../durable.ts";
-import { showMoney } from "../money.ts";
 import { asUnreadable } from "../read/read-file.ts";
 import { located, Unreadable } from "../read/refusal.ts";
 import { writeCsv, writeRowsCsv } from "../report/csv.ts";
@@ -60,7 +60,8 @@ function noAccount(
     merchant,
     amount: carried,
     currency,
-    decisions: ["dismiss"],
+    // The balance stays owed, so a case that was dismissed as paid by hand would be paid again.
+    decisions: [],
   };
 }
 

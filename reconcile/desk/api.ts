@@ -27,6 +27,7 @@ const STATUSES: Record<string, number> = {
   unknown_run: 404,
   bad_decision: 400,
   case_closed: 409,
+  override_needed: 409,
   run_in_progress: 409,
 };
 

@@ -1,4 +1,4 @@
-// Cases as people see and resolve them.
+// Cases as people see them.
 import { SurgegateError } from "../../contracts/errors.ts";
 import type {
   Case,
@@ -7,13 +7,11 @@ import type {
   CaseQuery,
   Decision,
   Evidence,
-  Resolution,
   TrailEntry,
 } from "../../contracts/messages/reconcile.ts";
-import { sumOf } from "../money.ts";
-import { MAX_AMOUNT_DIGITS } from "../read/amounts.ts";
 import { ADVICE } from "./advice.ts";
 import type { DeskDatabase } from "./database.ts";
+import { paymentHistory, type StoredKey } from "./payment-history.ts";
 
 const COLUMNS = `id, class, status, subject, summary, day, merchant AS merchantId, amount, currency,
   opened_at AS openedAt, decisions`;
@@ -22,7 +20,7 @@ type CaseRow = Omit<Case, "decisions"> & { decisions: string };
 
 const toCase = (row: CaseRow): Case => ({
   ...row,
-  decisions: row.decisions.split(" ") as Decision[],
+  decisions: row.decisions.split(" ").filter(Boolean) as Decision[],
 });
 
 export function listCases(db: DeskDatabase, query: CaseQuery): CasePage {
@@ -47,15 +45,17 @@ export function listCases(db: DeskDatabase, query: CaseQuery): CasePage {
 }
 
 export function showCase(db: DeskDatabase, id: number): CaseDetail {
-  const sql = `SELECT ${COLUMNS}, evidence FROM cases WHERE id = ?`;
-  const row = db.get<CaseRow & { evidence: string }>(sql, id);
+  const sql = `SELECT ${COLUMNS}, kind, part, paid, evidence FROM cases WHERE id = ?`;
+  const row = db.get<CaseRow & StoredKey & { paid: number | null; evidence: string }>(sql, id);
   if (row === undefined) throw new SurgegateError("unknown_case", `there is no case ${id}`);
   const trail = db.all<TrailEntry>(
     "SELECT at, actor, action, decision, amount, reason FROM trail WHERE case_id = ? ORDER BY seq",
     id,
   );
   const evidence = JSON.parse(row.evidence) as Evidence[];
-  return { ...toCase(row), advice: ADVICE[row.class], evidence, trail };
+  const { kind: _kind, part: _part, paid, ...shown } = row;
+  const history = paymentHistory(db, row, evidence);
+  return { ...toCase(shown), advice: ADVICE[row.class], evidence, trail, paid, ...history };
 }
 
 export function addToTrail(
@@ -64,52 +64,4 @@ export function addToTrail(
   entry: Omit<TrailEntry, "decision" | "amount"> & Partial<TrailEntry>,
 ): void {
   db.insert("trail", { case_id: caseId, ...entry });
-}
-
-function checkResolution(found: CaseDetail, { decision, amount }: Resolution, kind: string): void {
-  const refuse = (why: string): Error =>
-    new SurgegateError("bad_decision", `case ${found.id} ${why}`);
-  if (found.status !== "open") {
-    throw new SurgegateError("case_closed", `case ${found.id} is already ${found.status}`);
-  }
-  if (!found.decisions.includes(decision))
-    throw refuse(`takes only ${found.decisions.join(" or ")}`);
-  if (amount === undefined) return;
-  if (decision !== "pay" || kind !== "payment") {
-    throw refuse("takes no amount: only pay, on a sale or refund, does");
-  }
-  // A slip of the keyboard must not reach a payout.
-  const isRefund = (found.amount ?? 0) < 0;
-  const sized = found.evidence.filter((line) => line.amount < 0 === isRefund);
-  const sides = [...Map.groupBy(sized, (line) => line.side).values()];
-  const most = Math.max(0, ...sides.map((lines) => Math.abs(sumOf(lines.map((it) => it.amount)))));
-  const size = isRefund ? -amount : amount;
-  if (size < 0 || size > most || size >= 10 ** MAX_AMOUNT_DIGITS) {
-    throw refuse(
-      `takes an amount from 0 to ${isRefund ? -most : most}, the most that any side has`,
-    );
-  }
-}
-
-/** The next run moves any money. The caller holds the run lock and a transaction. */
-export function resolveCase(
-  db: DeskDatabase,
-  id: number,
-  resolution: Resolution,
-  signed: { actor: string; at: string },
-): CaseDetail {
-  const found = showCase(db, id);
-  const kind = db.get<{ kind: string }>("SELECT kind FROM cases WHERE id = ?", id)?.kind ?? "";
-  checkResolution(found, resolution, kind);
-  const { decision, amount = null, reason } = resolution;
-  const movesMoney = decision !== "dismiss" && (kind === "payment" || kind === "deposit");
-  db.run(
-    "UPDATE cases SET status = 'resolved', decision = ?, decided_amount = ?, is_pending = ? WHERE id = ?",
-    decision,
-    amount,
-    Number(movesMoney),
-    id,
-  );
-  addToTrail(db, id, { ...signed, action: "resolved", decision, amount, reason });
-  return showCase(db, id);
 }

@@ -27,6 +27,12 @@ export interface Finding extends CaseKey {
   decisions: Decision[];
 }
 
+/** A person's decision that a run has acted on. */
+export interface CarriedOut extends CaseKey {
+  /** What the run paid the merchant because of it. Null for a deposit, which is paid to nobody. */
+  paidNow: number | null;
+}
+
 export function lastDecisions(db: DeskDatabase): CaseDecision[] {
   return db.all<CaseDecision>(`
     SELECT kind AS subject, subject AS id, class, CAST(mark AS INTEGER) AS mark, decision,
@@ -62,8 +68,10 @@ export class Casework {
     action: TrailEntry["action"],
     reason: string,
     decision: Decision | null = null,
+    amount: number | null = null,
   ): void {
-    addToTrail(this.#db, id, { at: this.#at, actor: `run ${this.#run}`, action, reason, decision });
+    const actor = `run ${this.#run}`;
+    addToTrail(this.#db, id, { at: this.#at, actor, action, reason, decision, amount });
   }
 
   #latest(key: CaseKey): { id: number; status: string; mark: string } | undefined {
@@ -112,13 +120,13 @@ export class Casework {
   }
 
   /** Says in the trail what came of each decision that was waiting for a run. */
-  followDecisions(inForce: readonly CaseKey[]): void {
-    const carriedOut = new Set(inForce.map((key) => this.#latest(key)?.id));
+  followDecisions(inForce: readonly CarriedOut[]): void {
+    const paidNow = new Map(inForce.map((it) => [this.#latest(it)?.id, it.paidNow]));
     const sql =
       "UPDATE cases SET is_pending = 0 WHERE status = 'resolved' AND is_pending RETURNING id, decision";
     for (const { id, decision } of this.#db.all<{ id: number; decision: Decision }>(sql)) {
-      if (carriedOut.has(id))
-        this.#note(id, "carried_out", "the decision was carried out", decision);
+      if (paidNow.has(id))
+        this.#note(id, "carried_out", "the decision was carried out", decision, paidNow.get(id));
       else this.#note(id, "lapsed", "new records came first, so it was judged afresh", decision);
     }
   }

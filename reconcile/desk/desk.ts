@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type {
+  CaseClass,
   CaseDetail,
   CasePage,
   CaseQuery,
@@ -10,9 +11,10 @@ import type {
   Run,
   RunPage,
 } from "../../contracts/messages/reconcile.ts";
-import { listCases, resolveCase, showCase } from "./cases.ts";
+import { listCases, showCase } from "./cases.ts";
 import { DeskDatabase } from "./database.ts";
 import { type Home, homeIn, takeLock } from "./home.ts";
+import { resolveCase } from "./resolve.ts";
 import { listRuns, readRun } from "./runs.ts";
 
 export class Desk {
@@ -44,6 +46,23 @@ export class Desk {
     });
     this.#lastResolution = resolved.catch(() => {});
     return resolved;
+  }
+
+  /**
+   * Resolves every open case of a class. One whose payment had a case dismissed is left open, since
+   * a person must look at its history first.
+   */
+  async resolveClass(
+    caseClass: CaseClass,
+    resolution: Pick<Resolution, "decision" | "reason">,
+    actor: string,
+  ): Promise<{ cases: CaseDetail[]; leftOpen: number[] }> {
+    const query = { status: "open", class: caseClass, after: 0, limit: 1e9 } as const;
+    const ids = this.cases(query).cases.map(({ id }) => id);
+    const { chosen = [], leftOpen = [] } = Object.groupBy(ids, (id) =>
+      this.case(id).needsOverride ? "leftOpen" : "chosen",
+    );
+    return { cases: await this.resolve(chosen, resolution, actor), leftOpen };
   }
 
   runs(before?: number): Pick<RunPage, "runs" | "next"> {

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { inMajorUnits, showMoney } from "../money.ts";
+import { inMajorUnits, showMoney } from "../../contracts/money.ts";
 import { parseAmount } from "./amounts.ts";
 
 it.each([

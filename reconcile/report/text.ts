@@ -5,8 +5,9 @@ import type {
   Evidence,
   Run,
   RunPage,
+  TrailEntry,
 } from "../../contracts/messages/reconcile.ts";
-import { showMoney, showSums } from "../money.ts";
+import { showMoney, showSums } from "../../contracts/money.ts";
 import type { Inspection } from "../read/inspect.ts";
 
 /** Text from other people's files must not drive the terminal. */
@@ -132,21 +133,34 @@ function sideBySide(evidence: Evidence[]): string[] {
   return depth === 0 ? [] : columns([["", ...headers], ...blocks.flat()], "  ");
 }
 
+function trailRow(entry: TrailEntry, currency: string): string[] {
+  const { at, actor, action, decision, amount, reason } = entry;
+  const sum = amount === null ? null : showMoney(amount, currency);
+  return [at, actor, [action, decision, sum].filter((word) => word !== null).join(" "), reason];
+}
+
+function historyText({ history, paid, currency, needsOverride, status }: CaseDetail): string[] {
+  const rows = history.map((entry) => [`case ${entry.caseId}`, ...trailRow(entry, entry.currency)]);
+  const lines = [
+    ...(paid === null ? [] : [`Paid out for it so far: ${showMoney(paid, currency)}`]),
+    ...(rows.length > 0 ? ["Decisions in its other cases:", ...columns(rows, "  ")] : []),
+  ];
+  if (needsOverride && status === "open") {
+    lines.push("It may have been settled by hand, so pay and reverse need --override.");
+  }
+  return lines.length > 0 ? [...lines, ""] : [];
+}
+
 export function caseText(found: CaseDetail): string {
-  const trail = found.trail.map((it) => [
-    it.at,
-    it.actor,
-    [it.action, it.decision, it.amount].filter((word) => word !== null).join(" "),
-    it.reason,
-  ]);
-  const advice =
-    found.status === "open" ? [`${found.advice} (${found.decisions.join(", ")})`, ""] : [];
+  const trail = found.trail.map((entry) => trailRow(entry, found.currency));
+  const choices = found.decisions.length > 0 ? ` (${found.decisions.join(", ")})` : "";
   return [
     printable(`Case ${found.id}, ${found.status}: ${found.class} of ${found.subject}`),
     printable(found.summary),
     "",
     ...sideBySide(found.evidence),
-    ...advice,
+    ...historyText(found),
+    ...(found.status === "open" ? [found.advice + choices, ""] : []),
     ...columns(trail, "  "),
   ].join("\n");
 }

@@ -1,12 +1,13 @@
 // The one transaction by which a run takes effect.
 import type { CampaignCost, Run } from "../../contracts/messages/reconcile.ts";
+import { showMoney } from "../../contracts/money.ts";
 import { addAction, type LostGrant, type Reversal } from "../act/ledger-actions.ts";
 import type { StagedPayouts } from "../act/payout-files.ts";
 import { addDays, startOf } from "../days.ts";
 import { Casework, type Finding } from "../desk/casework.ts";
 import { addFile } from "../desk/runs.ts";
 import { literal } from "../duck.ts";
-import { showMoney, sumOf, sumsOf } from "../money.ts";
+import { sumOf, sumsOf } from "../money.ts";
 import { fileFindings } from "./file-findings.ts";
 import { decisionsInForce, paymentFindings, reversals, rewardFindings } from "./findings.ts";
 import type { Ingested } from "./ingest.ts";
@@ -71,6 +72,18 @@ function recordFiles({ db }: Night, { fresh, stamps }: Ingested): void {
     db.run("REPLACE INTO stamps VALUES (?, ?, ?)", source, name, stamp);
 }
 
+/** Notes on every case of a payment that this run judged, closed ones too, what has been paid. */
+async function recordSumsPaid({ db, duck }: Night): Promise<void> {
+  const cases = db.all<object>("SELECT id, subject, part, paid FROM cases WHERE kind = 'payment'");
+  const columns = { id: "BIGINT", subject: "VARCHAR", part: "VARCHAR", paid: "BIGINT" };
+  await duck.load("payment_cases", columns, cases);
+  const changed = await duck.all<{ id: number; paid: number }>(`
+    SELECT c.id, r.paid FROM results r
+    JOIN payment_cases c ON c.subject = r.id AND c.part = CAST(r.refund AS VARCHAR)
+    WHERE r.subject = 'payment' AND c.paid IS DISTINCT FROM r.paid`);
+  for (const { id, paid } of changed) db.run("UPDATE cases SET paid = ? WHERE id = ?", paid, id);
+}
+
 export interface Work {
   startedMs: number;
   seconds: Run["seconds"];
@@ -113,6 +126,7 @@ async function recordAll(
     if (grant !== undefined) grants.push(grant);
   }
   const cleared = casework.clearUnseen();
+  await recordSumsPaid(night);
 
   for (const action of [...reversed, ...grants]) addAction(db, id, action);
   for (const payout of staged.payouts) db.insert("payouts", { run: id, ...payout });

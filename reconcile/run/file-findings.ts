@@ -1,8 +1,8 @@
 // Cases about files: refused, overdue, or with a gap between their balances.
+import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
 import type { Finding } from "../desk/casework.ts";
 import { filesWithStatements } from "../desk/runs.ts";
-import { showMoney } from "../money.ts";
 import type { Statement } from "../read/rows.ts";
 import type { Ingested, Refused } from "./ingest.ts";
 import type { Night } from "./workplace.ts";

@@ -3,7 +3,7 @@ import { CASE_CLASSES, type Decision } from "../../contracts/messages/reconcile.
 import { allowedRewards } from "../../ledger/index.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
-import type { CaseKey, Finding } from "../desk/casework.ts";
+import type { CarriedOut, CaseKey, Finding } from "../desk/casework.ts";
 import { literals } from "../duck.ts";
 import { type Result, type RewardResult, rewardSummaryOf, summaryOf } from "./summaries.ts";
 import type { Night } from "./workplace.ts";
@@ -70,8 +70,12 @@ export async function* paymentFindings({ duck }: Night): AsyncGenerator<Finding>
   }
 }
 
-export async function decisionsInForce({ duck }: Night): Promise<CaseKey[]> {
-  return (await duck.all<Result>("FROM results WHERE decision IS NOT NULL")).map(keyOf);
+export async function decisionsInForce({ duck }: Night): Promise<CarriedOut[]> {
+  const results = await duck.all<Result>("FROM results WHERE decision IS NOT NULL");
+  return results.map((result) => ({
+    ...keyOf(result),
+    paidNow: result.subject === "payment" ? result.payable : null,
+  }));
 }
 
 export function reversals({ duck }: Night): Promise<Reversal[]> {

@@ -1,7 +1,7 @@
 // What the SQL found, in one sentence for a person.
 import type { CaseClass } from "../../contracts/messages/reconcile.ts";
+import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
-import { showMoney } from "../money.ts";
 
 interface Judged {
   id: string;
@@ -19,9 +19,14 @@ export interface Result extends Judged {
   subject: "payment" | "deposit";
   refund: number;
   merchant_amount: number | null;
+  merchant_currency: string | null;
   bank_amount: number | null;
+  bank_currency: string | null;
+  currencies_differ: boolean | null;
   fee: number | null;
   bank_fee: number | null;
+  /** What this run pays the merchant for it. */
+  payable: number;
   mark: number;
   can_reverse: boolean;
 }
@@ -31,6 +36,8 @@ export interface RewardResult extends Judged {
   campaign: string;
   user_id: string | null;
   second_of_day: number | null;
+  /** Of `amount`, `promised` and `refunded`. The other sums are in the campaign's `currency`. */
+  sale_currency: string | null;
   purchase_amount: number | null;
   granted: number | null;
   allowed: number | null;
@@ -39,15 +46,21 @@ export interface RewardResult extends Judged {
 }
 
 export function summaryOf(result: Result): string {
-  const money = (amount: number | null): string => showMoney(amount ?? 0, result.currency);
-  const sides = {
-    platform: result.amount,
-    merchant: result.merchant_amount,
-    bank: result.bank_amount,
-  };
-  const stated = Object.entries(sides).filter(([, amount]) => amount !== null);
-  const amounts = stated.map(([side, amount]) => `${side} ${money(amount)}`).join(", ");
-  const payment = `${result.refund > 0 ? "refund" : "sale"} of ${money(stated[0]?.[1] ?? 0)}`;
+  const money = (amount: number | null, currency?: string | null): string =>
+    showMoney(amount ?? 0, currency ?? result.currency);
+  const stated = [
+    { side: "platform", amount: result.amount, currency: result.currency },
+    { side: "merchant", amount: result.merchant_amount, currency: result.merchant_currency },
+    { side: "bank", amount: result.bank_amount, currency: result.bank_currency },
+  ].filter(({ amount }) => amount !== null);
+  const amounts = stated.map((it) => `${it.side} ${money(it.amount, it.currency)}`).join(", ");
+  const size = money(stated[0]?.amount ?? 0, stated[0]?.currency);
+  const payment = `${result.refund > 0 ? "refund" : "sale"} of ${size}`;
+  const atBank = money(result.bank_amount, result.bank_currency);
+  const hasMixedPayments = result.currencies_differ && result.bank_currency === result.currency;
+  const ofPayments = hasMixedPayments
+    ? "are in several currencies"
+    : `give ${money(result.amount)}`;
 
   const summaries: Partial<Record<CaseClass, string>> = {
     amount_mismatch: `the amounts or currencies differ: ${amounts}`,
@@ -61,9 +74,9 @@ export function summaryOf(result: Result): string {
     late_acknowledgement: `the merchant reports a ${payment} after the payment was reversed`,
     late_match: `a ${payment} matches now, after a decision not to pay it`,
     unknown_sale: `the merchant reports a ${payment} that the platform lacks`,
-    unknown_bank_line: `the bank moved ${money(result.bank_amount)} that no payment explains`,
+    unknown_bank_line: `the bank moved ${atBank} that no payment explains`,
     missing_settlement: `the money for a ${payment} is overdue at the bank`,
-    deposit_mismatch: `the deposit is ${money(result.bank_amount)}, and its payments give ${money(result.amount)}`,
+    deposit_mismatch: `the deposit is ${atBank}, and its payments ${ofPayments}`,
     missing_deposit: `a deposit of ${money(result.amount)} is overdue`,
   };
   return summaries[result.class] ?? result.class;
@@ -71,6 +84,7 @@ export function summaryOf(result: Result): string {
 
 export function rewardSummaryOf(reward: RewardResult): string {
   const money = (amount: number | null): string => showMoney(amount ?? 0, reward.currency);
+  const saleCurrency = reward.sale_currency ?? reward.currency;
   const granted = `${reward.campaign} granted ${money(reward.granted)}`;
   if (reward.class === "lost_grant") {
     return `the checkout was promised ${money(reward.promised)}, which the ledger lacks`;
@@ -78,14 +92,16 @@ export function rewardSummaryOf(reward: RewardResult): string {
   if (reward.class === "reward_without_payment")
     return `${granted} for a payment that the platform lacks`;
   if (reward.class === "reward_not_returned") {
-    return `${granted}, and has not been told that ${money(reward.refunded)} was refunded`;
+    return `${granted}, and has not been told that ${showMoney(reward.refunded, saleCurrency)} was refunded`;
   }
-  const figures = {
-    "its rules give": reward.allowed,
-    "the checkout was promised": reward.promised,
-    "it was told of a purchase of": reward.purchase_amount,
-    "the payment is": reward.amount,
-  };
-  const known = Object.entries(figures).filter(([, amount]) => amount !== null);
-  return `${granted}: ${known.map(([words, amount]) => `${words} ${money(amount)}`).join(", ")}`;
+  const figures: [words: string, amount: number | null, currency: string][] = [
+    ["its rules give", reward.allowed, reward.currency],
+    ["the checkout was promised", reward.promised, saleCurrency],
+    ["it was told of a purchase of", reward.purchase_amount, reward.currency],
+    ["the payment is", reward.amount, saleCurrency],
+  ];
+  const known = figures.flatMap(([words, amount, currency]) =>
+    amount === null ? [] : [`${words} ${showMoney(amount, currency)}`],
+  );
+  return `${granted}: ${known.join(", ")}`;
 }

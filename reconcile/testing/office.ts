@@ -88,12 +88,16 @@ export function openOffice(section = {}, rest = {}) {
     },
     open: () => office.cases().map((it) => `${it.class} ${it.subject}`),
 
-    async resolve(subject, decision, amount) {
+    async resolve(subject, decision, amount, more = {}) {
       using desk = openDesk(dataDir);
       const ids = desk
         .cases({ status: "open", subject, after: 0, limit: 1000 })
         .cases.map((it) => it.id);
-      return await desk.resolve(ids, { decision, amount, reason: "checked by phone" }, "kei");
+      return await desk.resolve(
+        ids,
+        { decision, amount, reason: "checked by phone", ...more },
+        "kei",
+      );
     },
 
     payoutFiles: (ending) =>

@@ -123,6 +123,7 @@ SELECT
   p.second_of_day, p.user_id, p.campaign, p.promised,
   p.status AS platform_status, m.status AS merchant_status, b.status AS bank_status,
   p.amount, m.amount AS merchant_amount, b.amount AS bank_amount,
+  m.currency AS merchant_currency, b.currency AS bank_currency,
   p.fee AS platform_fee, b.fee AS bank_fee,
   coalesce(p.copies, 0) AS platform_copies,
   coalesce(m.copies, 0) AS merchant_copies,

@@ -62,7 +62,7 @@ GROUP BY batch;
 
 CREATE TABLE deposit_sums AS
 SELECT coalesce(b.batch, d.batch) AS id, coalesce(b.day, d.day) AS day, t.method,
-  coalesce(b.currency, d.currency) AS currency,
+  coalesce(b.currency, d.currency) AS currency, d.currency AS bank_currency,
   coalesce(b.currencies_differ OR b.currency <> d.currency, false) AS currencies_differ,
   coalesce(b.net, 0) AS net,
   CASE WHEN coalesce(b.net, 0) = 0 THEN 0 ELSE b.net - t.deposit_fee END AS amount,
@@ -116,7 +116,8 @@ CREATE TABLE reward_differences AS
 SELECT * FROM (
   SELECT w.id, w.campaign, coalesce(s.day, w.day) AS day, s.second_of_day, s.merchant, w.currency,
     coalesce(s.user_id, w.user_id) AS user_id, s.amount, w.purchase_amount, w.granted, w.allowed,
-    s.promised, coalesce(s.refunded, 0) AS refunded, coalesce(s.refunded_on, w.day) AS since,
+    s.currency AS sale_currency, s.promised, coalesce(s.refunded, 0) AS refunded,
+    coalesce(s.refunded_on, w.day) AS since,
     CASE
       WHEN s.id IS NULL THEN CASE WHEN w.granted > w.taken_back THEN 'reward_without_payment' END
       WHEN w.granted > w.allowed OR (w.granted < w.allowed AND NOT w.may_be_trimmed)
@@ -132,7 +133,8 @@ SELECT * FROM (
 WHERE class IS NOT NULL
 UNION ALL
 SELECT s.id, coalesce(s.campaign, c.only_campaign, ''), s.day, s.second_of_day, s.merchant,
-  s.currency, s.user_id, s.amount, NULL, NULL, NULL, s.promised, s.refunded, s.day, 'lost_grant'
+  s.currency, s.user_id, s.amount, NULL, NULL, NULL, s.currency, s.promised, s.refunded, s.day,
+  'lost_grant'
 FROM sales s
 CROSS JOIN settings c
 LEFT JOIN rewards w ON w.id = s.id AND w.campaign = coalesce(s.campaign, w.campaign)

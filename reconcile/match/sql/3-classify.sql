@@ -19,6 +19,13 @@ FROM (
 LEFT JOIN decisions n ON n.subject = 'deposit' AND n.id = d.id AND n.class = d.class
   AND n.mark = d.mark;
 
+-- Payments that a person dismissed, perhaps as paid by hand, while they were known only by a
+-- journal's serial or a bank's reference.
+CREATE TABLE dismissed_aliases AS
+SELECT DISTINCT a.id, n.refund
+FROM aliases a
+JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.decision = 'dismiss';
+
 CREATE VIEW situations AS
 SELECT i.*, c.run_day,
   i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS mark,
@@ -41,7 +48,8 @@ SELECT i.*, c.run_day,
   i.refund = 0 AND coalesce(f.bank_took_back, false) AS bank_took_back,
   v.amount AS reversed_amount,
   coalesce(d.is_settled, false) AS deposit_is_settled,
-  n.decision, n.class AS decided_class, n.mark AS decided_mark, n.amount AS decided_amount
+  coalesce(n.decision, CASE WHEN a.id IS NOT NULL THEN 'dismiss' END) AS decision,
+  n.class AS decided_class, n.mark AS decided_mark, n.amount AS decided_amount
 FROM compared i
 CROSS JOIN settings c
 LEFT JOIN exports x ON x.day = i.day
@@ -51,6 +59,7 @@ LEFT JOIN namesakes k ON k.id = i.id
 LEFT JOIN refunds f ON f.id = i.id
 LEFT JOIN (SELECT id, amount FROM earlier WHERE reversed) v ON v.id = i.id
 LEFT JOIN deposits d ON d.id = i.deposit
+LEFT JOIN dismissed_aliases a ON a.id = i.id AND a.refund = i.refund
 LEFT JOIN decisions n ON n.subject = 'payment' AND n.id = i.id AND n.refund = i.refund;
 
 -- The first line that fits gives the class.
@@ -156,17 +165,17 @@ SELECT 'payment' AS subject, id, refund, day, merchant, user_id, currency, metho
     AND CASE WHEN deposit IS NULL THEN at_bank OR NOT needs_bank ELSE deposit_is_settled END
     AS can_reverse,
   was_reversed OR reverse_now AS reversed, reverse_now, paid, paid - paid_before AS payable,
-  has_look_alike
+  has_look_alike, merchant_currency, bank_currency, currencies_differ
 FROM settled
 UNION ALL
 SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
   NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid,
-  false
+  false, NULL, NULL, false
 FROM absorbed
 UNION ALL
 SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
   amount, NULL, bank_amount, NULL, NULL, net, class, mark, decision, NOT is_settled,
-  coalesce(overdue, false), false, false, false, 0, 0, false
+  coalesce(overdue, false), false, false, false, 0, 0, false, NULL, bank_currency, currencies_differ
 FROM deposits;
 
 -- A reward's fault is between the platform and its customer, so it holds up no payout.

@@ -1,7 +1,8 @@
 // What the Zengin and camt readers give, and how it becomes rows.
+import { showMoney } from "../../../contracts/money.ts";
 import type { Day } from "../../days.ts";
 import type { Duck } from "../../duck.ts";
-import { addTo, showMoney, sumOf } from "../../money.ts";
+import { addTo, sumOf } from "../../money.ts";
 import { Unreadable } from "../refusal.ts";
 import {
   type Figures,

@@ -1,6 +1,7 @@
 // One `Ntry` of a camt message: a booked sum, and the payments inside it.
+import { showMoney } from "../../../contracts/money.ts";
 import { type Day, dayAt } from "../../days.ts";
-import { showMoney, sumOf } from "../../money.ts";
+import { sumOf } from "../../money.ts";
 import { parseAmount } from "../amounts.ts";
 import { onLine, quoted, Unreadable } from "../refusal.ts";
 import { parseStamp } from "../times.ts";

@@ -1,6 +1,7 @@
 // ISO 20022 camt.052, 053 and 054, in any version.
+import { showMoney } from "../../../contracts/money.ts";
 import { earliest, latest } from "../../days.ts";
-import { addTo, showMoney, sumOf } from "../../money.ts";
+import { addTo, sumOf } from "../../money.ts";
 import { Unreadable } from "../refusal.ts";
 import { addStatement, type BankFile, countMovement, emptyBankFile } from "./bank-file.ts";
 import { dayOf, decimalOf, type Entry, readEntry, signedMoneyOf } from "./camt-entry.ts";

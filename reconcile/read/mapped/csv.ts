@@ -1,7 +1,8 @@
 // Reads a CSV file by a source's mapping. Fixed-width files and query results come this way too.
 import { rm } from "node:fs/promises";
+import { showMoney } from "../../../contracts/money.ts";
 import { type Duck, parquet } from "../../duck.ts";
-import { showMoney, sumOf, type Sums } from "../../money.ts";
+import { sumOf, type Sums } from "../../money.ts";
 import { parseAmount } from "../amounts.ts";
 import { onLine, Unreadable } from "../refusal.ts";
 import type { Origin, ReadFile } from "../rows.ts";

@@ -10,14 +10,26 @@ import { EvidenceColumns } from "./evidence.tsx";
 import { ResolutionCard } from "./resolution.tsx";
 import { CaseBadge, DECISIONS } from "./words.tsx";
 
-function Step({ entry, currency }: { entry: TrailEntry; currency: string }): VNode {
-  const { at, actor, action, decision, amount, reason } = entry;
+function Step({
+  entry,
+  currency,
+}: {
+  entry: TrailEntry & { caseId?: number };
+  currency: string;
+}): VNode {
+  const { at, actor, action, decision, amount, reason, caseId } = entry;
   return (
     <li>
       <p>
         <strong>{inWords(action)}</strong> by {actor}
         {decision !== null && ` · ${DECISIONS[decision]}`}
         {amount !== null && ` · ${money(amount, currency)}`}
+        {caseId !== undefined && (
+          <>
+            {" "}
+            · <a href={`#/cases/${caseId}`}>case {caseId}</a>
+          </>
+        )}
       </p>
       <time class="soft">{dateAndTime(at)}</time>
       <blockquote>{reason}</blockquote>
@@ -26,12 +38,14 @@ function Step({ entry, currency }: { entry: TrailEntry; currency: string }): VNo
 }
 
 function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => void }): VNode {
-  const { subject, summary, day, merchantId, amount, currency, evidence, trail } = detail;
+  const { subject, summary, day, merchantId, amount, currency, evidence, trail, history, paid } =
+    detail;
   const facts = {
     Subject: <code>{subject}</code>,
     Day: day,
     ...(merchantId !== null && { Merchant: merchantId }),
     ...(amount !== null && { Amount: money(amount, currency) }),
+    ...(paid !== null && { "Paid out so far": money(paid, currency) }),
   };
   return (
     <>
@@ -40,6 +54,15 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
         <Facts facts={facts} />
       </Card>
       {evidence.length > 0 && <EvidenceColumns evidence={evidence} />}
+      {history.length > 0 && (
+        <Card title="Decisions in its other cases">
+          <ol class="trail">
+            {history.map((entry, index) => (
+              <Step key={index} entry={entry} currency={entry.currency} />
+            ))}
+          </ol>
+        </Card>
+      )}
       <div class="with-side">
         {detail.status === "open" && <ResolutionCard detail={detail} onResolved={onResolved} />}
         <Card title="Trail">

@@ -14,6 +14,7 @@ function resolutionOf(field: Fields, currency: string): Resolution {
     decision: field("decision") as Decision,
     reason: field("reason"),
     ...(amount !== "" && { amount: parseMoney(amount, currency) }),
+    ...(field("override") !== "" && { override: true }),
   };
 }
 
@@ -23,13 +24,19 @@ function effectOf({ decision, amount }: Resolution, currency: string): string {
 }
 
 export function ResolutionCard(props: { detail: CaseDetail; onResolved: () => void }): VNode {
-  const { id, advice, decisions, currency } = props.detail;
+  const { id, advice, decisions, currency, needsOverride } = props.detail;
   const { client, name } = useSession();
   const [chosen, setChosen] = useState<Decision | null>(null);
   const [draft, setDraft] = useState<Resolution | null>(null);
   const resolve = (resolution: Resolution): Promise<void> =>
     client.act("POST", `v1/audit/cases/${id}/resolution`, resolution).then(props.onResolved);
 
+  if (decisions.length === 0)
+    return (
+      <Card title="What to do">
+        <p>{advice}</p>
+      </Card>
+    );
   return (
     <Card title="Resolve">
       <Form action="Review" onSubmit={async (field) => setDraft(resolutionOf(field, currency))}>
@@ -53,6 +60,13 @@ export function ResolutionCard(props: { detail: CaseDetail; onResolved: () => vo
           <label>
             All that the merchant is due, in {currency}, if not the platform’s amount
             <input name="amount" inputMode="decimal" autocomplete="off" />
+          </label>
+        )}
+        {needsOverride && chosen !== null && chosen !== "dismiss" && (
+          <label class="option">
+            <input type="checkbox" name="override" required />
+            An earlier case of this payment was dismissed. I have checked that it was not settled by
+            hand.
           </label>
         )}
         <label>

@@ -1,23 +1,14 @@
 // Money arrives as an integer of the minor unit, and is shown and typed in the major one.
 import { decimalsOf } from "../../../../contracts/currencies.ts";
+import { showMoneyWithSymbol } from "../../../../contracts/money.ts";
 import { UNKNOWN } from "./format.ts";
 
-function show(amount: number, currency: string, options: Intl.NumberFormatOptions): string {
-  // As text, so that no division rounds it.
-  const major = `${amount}E-${decimalsOf(currency)}` as `${number}`;
-  return new Intl.NumberFormat("en", { style: "currency", currency, ...options }).format(major);
-}
-
 export function money(amount: number | null, currency: string): string {
-  if (amount === null) return UNKNOWN;
-  const digits = decimalsOf(currency);
-  // A case may quote a file whose currency is no currency at all.
-  if (!/^[a-z]{3}$/i.test(currency)) return `${amount} ${currency}`;
-  return show(amount, currency, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return amount === null ? UNKNOWN : showMoneyWithSymbol(amount, currency);
 }
 
 export function roughMoney(amount: number, currency: string): string {
-  return show(Math.round(amount), currency, { notation: "compact", maximumSignificantDigits: 3 });
+  return showMoneyWithSymbol(amount, currency, "rounded");
 }
 
 export function sums(byCurrency: Record<string, number>): string {

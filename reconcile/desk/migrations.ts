@@ -1,0 +1,72 @@
+// The desk's tables. A desk's format, in SQLite's `user_version`, is how many of these steps it has
+// taken. A released step never changes: add another.
+
+const FIRST_TABLES = `
+  CREATE TABLE desk (id TEXT NOT NULL, last_error TEXT) STRICT;
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY, day TEXT NOT NULL, folder TEXT NOT NULL, summary TEXT NOT NULL,
+    day_had_ended INTEGER NOT NULL, is_finished INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  CREATE TABLE files (
+    no INTEGER PRIMARY KEY, run INTEGER NOT NULL, source TEXT NOT NULL, name TEXT NOT NULL,
+    digest TEXT NOT NULL, first_day TEXT, last_day TEXT, coverage TEXT NOT NULL,
+    statements TEXT NOT NULL, UNIQUE (source, digest)
+  ) STRICT;
+
+  CREATE TABLE stamps (source TEXT, name TEXT, stamp TEXT NOT NULL, PRIMARY KEY (source, name)) STRICT;
+
+  CREATE TABLE cases (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, subject TEXT NOT NULL, part TEXT NOT NULL,
+    class TEXT NOT NULL, mark TEXT NOT NULL, status TEXT NOT NULL, summary TEXT NOT NULL,
+    day TEXT NOT NULL, merchant TEXT, amount INTEGER, currency TEXT NOT NULL,
+    evidence TEXT NOT NULL, decisions TEXT NOT NULL,
+    opened_at TEXT NOT NULL, opened_in INTEGER NOT NULL, seen_in INTEGER NOT NULL,
+    decision TEXT, decided_amount INTEGER, is_pending INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX cases_by_subject ON cases (subject);
+  CREATE INDEX cases_by_status ON cases (status, id);
+
+  CREATE TABLE trail (
+    seq INTEGER PRIMARY KEY, case_id INTEGER NOT NULL, at TEXT NOT NULL, actor TEXT NOT NULL,
+    action TEXT NOT NULL, decision TEXT, amount INTEGER, reason TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX trail_by_case ON trail (case_id);
+  CREATE TRIGGER trail_is_not_changed BEFORE UPDATE ON trail
+    BEGIN SELECT RAISE(ABORT, 'the trail is append-only'); END;
+  CREATE TRIGGER trail_is_not_cut BEFORE DELETE ON trail
+    BEGIN SELECT RAISE(ABORT, 'the trail is append-only'); END;
+
+  CREATE TABLE payouts (
+    run INTEGER NOT NULL, merchant TEXT NOT NULL, currency TEXT NOT NULL, payments INTEGER NOT NULL,
+    sales INTEGER NOT NULL, fee INTEGER NOT NULL, brought INTEGER NOT NULL, amount INTEGER NOT NULL,
+    carried INTEGER NOT NULL, PRIMARY KEY (merchant, currency, run)
+  ) STRICT;
+
+  CREATE TABLE actions (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL, action TEXT NOT NULL, outcome TEXT
+  ) STRICT;
+  CREATE INDEX actions_by_run ON actions (run);`;
+
+/**
+ * Format 1 let a person pay a sale whose earlier case had been dismissed, without showing them that
+ * case. A decision of that kind which no run has carried out yet is opened again.
+ */
+const PAYMENT_HISTORY = `
+  ALTER TABLE cases ADD COLUMN paid INTEGER;
+
+  CREATE TEMP TABLE reopened AS
+  SELECT id, decision FROM cases AS later
+  WHERE kind = 'payment' AND is_pending AND EXISTS (
+    SELECT 1 FROM cases
+    WHERE kind = 'payment' AND subject = later.subject AND part = later.part AND decision = 'dismiss');
+  INSERT INTO trail (case_id, at, actor, action, decision, reason)
+  SELECT id, strftime('%Y-%m-%dT%H:%M:%fZ'), 'upgrade', 'lapsed', decision,
+    'an earlier case of this payment was dismissed, so the decision needs an override'
+  FROM reopened;
+  UPDATE cases SET status = 'open', decision = NULL, decided_amount = NULL, is_pending = 0
+  WHERE id IN (SELECT id FROM reopened);
+  DROP TABLE reopened;`;
+
+export const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY];

@@ -1,0 +1,128 @@
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { expect, it } from "vitest";
+import { openDesk } from "../index.ts";
+import { caseText } from "../report/text.ts";
+import { after, DAY, openOffice, sale } from "../testing/office.ts";
+
+/** The platform has ¥1,200 and the journal ¥900. After a decision the merchant resends ¥1,200. */
+async function resentAfter(decision, amount) {
+  const office = openOffice();
+  office.platform([sale("a", 1200)]);
+  office.journal([sale("a", 900)]);
+  await office.run();
+  await office.resolve("a", decision, amount, { reason: "paid by hand" });
+  await office.run();
+  office.journal([sale("a", 1200)]);
+  await office.run(after(1));
+  return office;
+}
+
+it("shows a dismissal on the next case, and pays that sale only with an override", async () => {
+  const office = await resentAfter("dismiss");
+  const [found] = office.cases();
+  expect(found).toMatchObject({
+    class: "duplicate",
+    paid: 0,
+    needsOverride: true,
+    history: [{ caseId: 1, actor: "kei", decision: "dismiss", reason: "paid by hand" }],
+  });
+  expect(caseText(found)).toMatch(/case 1 .* kei +resolved dismiss +paid by hand/);
+
+  for (const decision of ["pay", "reverse"]) {
+    await expect(office.resolve("a", decision)).rejects.toThrow(
+      'kei dismissed case 1 with the reason "paid by hand"',
+    );
+  }
+  await office.run(after(1));
+  expect(office.paid()).toEqual([]);
+
+  const [resolved] = await office.resolve("a", "pay", undefined, { override: true });
+  expect(resolved.trail.at(-1).reason).toContain("overrides an earlier dismissal");
+  await office.run(after(1));
+  expect(office.paid()).toEqual(["a 1200"]);
+  expect(office.cases("resolved").map((it) => it.paid)).toEqual([1200, 1200]);
+});
+
+it("shows the sum that an earlier decision paid, and pays only the rest", async () => {
+  const office = await resentAfter("pay", 900);
+  const [found] = office.cases();
+  expect(found).toMatchObject({
+    paid: 900,
+    needsOverride: false,
+    history: [
+      { action: "resolved", amount: 900 },
+      { action: "carried_out", amount: 900 },
+    ],
+  });
+  expect(caseText(found)).toContain("Paid out for it so far: JPY 900");
+
+  await expect(office.resolve("a", "pay", 2100)).rejects.toThrow("from JPY 0 to JPY 1,200");
+  await office.resolve("a", "pay", 1200);
+  await office.run(after(1));
+  expect(office.paid()).toEqual(["a 300", "a 900"]);
+});
+
+it("leaves a dismissed sale out when a whole class is resolved", async () => {
+  const office = await resentAfter("dismiss");
+  office.platform([sale("b", 500)]);
+  office.journal([sale("b", 500), sale("b", 500)]);
+  await office.run(after(1));
+
+  using desk = openDesk(office.dataDir);
+  const outcome = await desk.resolveClass("duplicate", { decision: "pay", reason: "once" }, "kei");
+  expect(outcome).toMatchObject({ cases: [{ subject: "b" }], leftOpen: [2] });
+  await office.run(after(1));
+  expect([office.paid(), office.open()]).toEqual([["b 500"], ["duplicate a"]]);
+});
+
+it("remembers a dismissal from when the sale was known only by its serial", async () => {
+  const office = openOffice({ journalWithin: "0d" });
+  office.platform([sale("other", 1)]);
+  office.journal([{ serial: "r-1", amount: 700, paidAt: DAY }, sale("other", 1, { paidAt: DAY })]);
+  await office.run();
+  await office.resolve("shop#r-1", "dismiss");
+
+  office.platform([sale("a", 700, { serial: "r-1" })]);
+  await office.run();
+  expect(office.paid()).toEqual(["other 1"]);
+  expect(office.cases()).toMatchObject([
+    { class: "late_match", subject: "a", needsOverride: true, history: [{ caseId: 1 }] },
+  ]);
+});
+
+it("limits a refund to its own copies, whatever other refunds the sale has", async () => {
+  const office = openOffice();
+  const rows = [sale("a", 1000), sale("a", -100), sale("a", -100), sale("a", -400)];
+  office.platform(rows);
+  office.journal(rows);
+  await office.run();
+  await expect(office.resolve("a", "pay", -201)).rejects.toThrow("from JPY -200 to JPY 0");
+  await office.resolve("a", "pay", -200);
+});
+
+it("states each side's amount, and the limit, in its own currency", async () => {
+  const office = openOffice();
+  office.platform([sale("a", 10), sale("b", "10.00", { currency: "USD" })]);
+  office.journal([sale("a", "10.00", { currency: "USD" }), sale("b", 5000)]);
+  await office.run();
+  expect(office.cases().map((it) => it.summary)).toEqual([
+    "the amounts or currencies differ: platform JPY 10, merchant USD 10.00",
+    "the amounts or currencies differ: platform USD 10.00, merchant JPY 5,000",
+  ]);
+  await expect(office.resolve("a", "pay", 1000)).rejects.toThrow("to JPY 10,");
+  await expect(office.resolve("b", "pay", 1001)).rejects.toThrow(
+    "to USD 10.00, the most that any record shows; you gave USD 10.01",
+  );
+});
+
+it("opens again a decision that format 1 took without an override", async () => {
+  const office = await resentAfter("dismiss");
+  await office.resolve("a", "pay", undefined, { override: true });
+  {
+    using sqlite = new DatabaseSync(join(office.dataDir, "reconcile/desk.sqlite"));
+    sqlite.exec("ALTER TABLE cases DROP COLUMN paid; PRAGMA user_version = 1");
+  }
+  await office.run(after(1));
+  expect([office.paid(), office.open()]).toEqual([[], ["duplicate a"]]);
+});
