@@ -41,8 +41,9 @@ export class Campaigns {
       tellers = { real, shadow: new ShadowTeller(real, trial), rules: written };
       this.#tellers.set(name, tellers);
     }
-    // Like the ledger, which reports it, keep the old rules when a reload changes the currency.
-    if (written.currency === tellers.rules.currency) tellers.rules = written;
+    // Like the ledger, keep the old rules when a reload moves away from the currency of the books.
+    const booked = tellers.real.bookedCurrency;
+    if (written.currency === booked || tellers.rules.currency !== booked) tellers.rules = written;
     const { rules } = tellers;
     // `off` opens the gates. It does not touch money.
     const shadow = (rules.mode ?? mode) === "shadow" ? tellers.shadow : undefined;

@@ -1,3 +1,4 @@
+import { currencyMismatch } from "../contracts/config/currency.ts";
 import { messageOf, SurgegateError } from "../contracts/errors.ts";
 import { every } from "../service/every.ts";
 import { createApi } from "../service/http/api.ts";
@@ -45,14 +46,21 @@ export const startSidecar: StartService = async (context) => {
   let inRedis = new Set<string>();
   async function watch(): Promise<void> {
     const seen: Parameters<SidecarMetrics["show"]>[0] = [];
+    const usable = new Set<string>();
     const looks = campaigns.all().map(async ({ name, rules, real, shadow }) => {
       if (shadow)
         seen.push({ campaign: name, isEnforced: false, figures: await shadow.watch(rules) });
-      seen.push({ campaign: name, isEnforced: true, figures: await real.watch(rules) });
+      const figures = await real.watch(rules);
+      seen.push({ campaign: name, isEnforced: true, figures });
+      if (figures.currency !== rules.currency) {
+        const why = currencyMismatch(name, figures.currency, rules.currency);
+        throw new SurgegateError("currency_changed", why);
+      }
+      usable.add(name);
     });
     await Promise.all(looks.map((look) => look.catch(onFault)));
     metrics.show(seen);
-    inRedis = new Set(seen.filter((one) => one.isEnforced).map((one) => one.campaign));
+    inRedis = usable;
   }
   await redis.firstAttempt();
   const watching = every(WATCH_MS, watch, onFault);

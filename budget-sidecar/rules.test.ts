@@ -53,15 +53,12 @@ describe("who earns a reward", () => {
   it("is judged by the amount and the merchant", async () => {
     const merchants = { include: ["a", "b"], exclude: ["b"] };
     const at = (merchantId) => buy(500, { merchantId });
-    const purchases = [
-      buy(499, { merchantId: "a" }),
-      ...["a", "b", "A", "toString", undefined].map(at),
-    ];
+    const purchases = [buy(499, { merchantId: "a" }), ...["a", "b", "A", "toString"].map(at)];
     const answers = await answersTo(
       await budget.campaign({ minPurchase: 500, merchants }),
       purchases,
     );
-    expect(answers).toEqual(["below_minimum", 100, "merchant", "merchant", "merchant", "merchant"]);
+    expect(answers).toEqual(["below_minimum", 100, "merchant", "merchant", "merchant"]);
   });
 });
 
@@ -97,10 +94,18 @@ describe("caps", () => {
     expect(await campaign.status()).toMatchObject({ status: "open" });
   });
 
+  it("give no day a second budget when the time zone changes", async () => {
+    const campaign = await budget.campaign({ timeZone: "Asia/Tokyo", dailyBudget: 200 });
+    const atNoon = () => buy(1000, tokyo(2, "12:00:00"));
+    expect(await reward(campaign, atNoon())).toBe(200);
+    budget.changeCampaign(campaign.name, { timeZone: "UTC" });
+    expect(await reward(campaign, atNoon())).toBe("capped");
+  });
+
   it("hold for any identifier that the caller passes", async () => {
     const caps = [
-      { per: "deviceId", max: 300 },
-      { per: "merchantId", max: 50 },
+      { per: "deviceId", max: 300, optional: true },
+      { per: "merchantId", max: 50, optional: true },
     ];
     const on = (userId, deviceId) => buy(1000, { userId, identifiers: { deviceId } });
     const purchases = [

@@ -1,12 +1,13 @@
 -- Decides a batch of purchases, in order. A known id gets its first answer.
 -- args: counters (each name once), and lists with an item for each purchase:
---   ids, records (as each would be if granted as asked), rewards, capEnds, extras.
+--   ids, records (as each would be if granted as asked), rewards, currencies, capEnds, extras.
 --   An extra is false, or {refusal, checked, replaces, lottery: {stake, wins, owed, draws, maxDraws}},
 --   as `draft.ts` explains.
 --   caps is counter, limit (-1: none), counter, limit..., and a purchase's run ends at its capEnd.
 --   A counter is given by its place in `counters`. A table for each purchase would cost far more.
 -- Returns, for each: the reward if newly granted; else a record; "wait" at the ceiling; or "ask"
 --   when only SQL can tell whether the id is new. Returns nil behind the fence.
+--   A new id can also get "wrong_currency" or "incomplete". Neither is recorded, so it can be sent again.
 
 -- Refusals cost no money, so the ceiling alone would not bound the outbox while the ledger is down.
 local MAX_UNBOOKED_RECORDS = 500000
@@ -58,6 +59,8 @@ local function decide(i, known)
   local extra = args.extras[i] or NONE
   if known and known ~= extra.replaces then return known end
   if not known and state.hasForgotten == 1 and extra.checked ~= memory then return "ask" end
+  if args.currencies[i] ~= state.currency then return "wrong_currency" end
+  if extra.refusal == "incomplete" then return "incomplete" end
   if isBacklogged then return "wait" end
   if extra.refusal == "voided" then return refuse(i, "voided") end
   if status == "closed" then return refuse(i, "exhausted") end

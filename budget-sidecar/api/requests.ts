@@ -1,9 +1,13 @@
 // From a request to what a teller takes, or to a refusal.
 import type { z } from "zod";
+import { currencyMismatch } from "../../contracts/config/currency.ts";
+import { invariant } from "../../contracts/errors.ts";
 import { invalidInput } from "../../service/http/api.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns, OpenCampaign } from "../campaigns.ts";
 import type { Purchase } from "../rules/record.ts";
+import { missingField } from "../rules/required-fields.ts";
+import type { Conflict, Declined } from "../teller/answers.ts";
 import type { quoteRequest } from "./schemas.ts";
 
 /** How far ahead of a sidecar's clock a purchase may be dated. */
@@ -58,6 +62,23 @@ export function purchaseOf(body: z.output<typeof quoteRequest>, nowMs: number): 
 
 export function conflict(what: string, field: string): Refusal {
   return new Refusal(409, "id_reused", `this ${what} was first sent with another ${field}`, field);
+}
+
+/** The error for a purchase that got no answer. */
+export function refusalOf(
+  result: Conflict | Declined,
+  { name, rules, real }: OpenCampaign,
+  purchase: Purchase,
+): Refusal {
+  if (result.outcome === "conflict") return conflict("transactionSn", result.field);
+  if (result.outcome === "wrong_currency") {
+    // The request is right and the config is not, so the checkout should ask again later.
+    const detail = currencyMismatch(name, real.bookedCurrency, rules.currency);
+    return new Refusal(503, "currency_changed", detail);
+  }
+  const missing = missingField(rules, purchase);
+  invariant(missing !== undefined, "an incomplete purchase lacks a field");
+  return invalid(missing.field, `required, because ${missing.reason}`);
 }
 
 export function unavailable(): Refusal {

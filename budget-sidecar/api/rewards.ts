@@ -5,10 +5,17 @@ import { answers, type Api, createApi, jsonBody } from "../../service/http/api.t
 import type { Auth } from "../../service/http/auth.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns } from "../campaigns.ts";
-import { answerOf, PENDING } from "../teller/answers.ts";
+import { answerOf, isAnswer, PENDING } from "../teller/answers.ts";
 import { MAX_PARTIAL_REFUNDS } from "../teller/teller.ts";
 import type { SidecarMetrics } from "../metrics.ts";
-import { campaignNamed, conflict, parseBody, purchaseOf, unavailable } from "./requests.ts";
+import {
+  campaignNamed,
+  conflict,
+  parseBody,
+  purchaseOf,
+  refusalOf,
+  unavailable,
+} from "./requests.ts";
 import * as schemas from "./schemas.ts";
 
 export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMetrics): Api {
@@ -27,10 +34,11 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
     const startMs = performance.now();
     auth.callerOf(c.req.header("authorization"), "checkout");
     const body = parseBody(rewardRequest, await c.req.raw.text());
-    const { name, rules, teller } = campaignNamed(campaigns, c.req.param("id"));
-    const answer = await teller.reward(rules, purchaseOf(body, Date.now()));
-    if (answer.outcome === "conflict") throw conflict("transactionSn", answer.field);
-    metrics.answered(name, answer, performance.now() - startMs);
+    const campaign = campaignNamed(campaigns, c.req.param("id"));
+    const purchase = purchaseOf(body, Date.now());
+    const answer = await campaign.teller.reward(campaign.rules, purchase);
+    if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
+    metrics.answered(campaign.name, answer, performance.now() - startMs);
     return c.json(answer, 200);
   });
 
@@ -87,8 +95,11 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
     responses: answers("The answer without a lottery win.", schemas.quoteAnswer),
   });
   api.openapi(quote, async (c) => {
-    const { rules, teller } = campaignNamed(campaigns, c.req.valid("param").id);
-    return c.json(await teller.quote(rules, purchaseOf(c.req.valid("json"), Date.now())), 200);
+    const campaign = campaignNamed(campaigns, c.req.valid("param").id);
+    const purchase = purchaseOf(c.req.valid("json"), Date.now());
+    const answer = await campaign.teller.quote(campaign.rules, purchase);
+    if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
+    return c.json(answer, 200);
   });
 
   return api;

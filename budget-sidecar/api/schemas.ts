@@ -21,9 +21,13 @@ const purchaseFields = {
     .datetime({ offset: true, error: "expected a time such as 2026-12-04T09:00:00+09:00" })
     .optional()
     .describe("When the payment was made. Absent: now."),
-  merchantId: id.optional(),
+  merchantId: id.optional().describe("Required if the campaign lists or caps merchants."),
   tier: id.optional().describe("The customer's tier, for the lottery's odds."),
-  identifiers: identifiers.optional().describe("What the campaign's caps name, such as deviceId."),
+  identifiers: identifiers
+    .optional()
+    .describe(
+      "What the campaign's caps name, such as deviceId. Required unless the cap is optional.",
+    ),
 };
 
 export const rewardRequest = z.strictObject({ transactionSn: id, ...purchaseFields });

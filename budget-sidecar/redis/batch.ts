@@ -10,7 +10,9 @@ export function batchOf(drafts: Draft[]): object {
     return place;
   };
 
-  function extraOf({ purchase, offer, refusal, draw, checked, replaces }: Draft): object | false {
+  function extraOf(draft: Draft): object | false {
+    const { purchase, offer, draw, checked, replaces } = draft;
+    const refusal = draft.isIncomplete ? "incomplete" : draft.refusal;
     if (draw === undefined && (refusal ?? checked ?? replaces) === undefined) return false;
     const lottery = draw && {
       ...draw,
@@ -32,6 +34,7 @@ export function batchOf(drafts: Draft[]): object {
     ids: drafts.map(({ purchase }) => purchase.transactionSn),
     records: drafts.map(({ record }) => record),
     rewards: drafts.map(({ offer }) => offer.cashback),
+    currencies: drafts.map(({ currency }) => currency),
     extras,
     caps,
     capEnds,

@@ -42,7 +42,7 @@ export interface Replacement {
   counters: CounterChanges;
 }
 
-/** A new grant's reward; else a record, "wait" or "ask". */
+/** A new grant's reward; else a record, or one of the words that `lua/grant.lua` lists. */
 export type GrantResult = number | string;
 
 type Reply<Result> =

@@ -32,7 +32,8 @@ function dayOf(atMs: number, timeZone: string): string {
   return latest.day;
 }
 
-function holderOf({ per }: Cap, purchase: Purchase): string | undefined {
+/** Whose total the cap limits, unless the purchase lacks its identifier. */
+export function holderOf({ per }: Cap, purchase: Purchase): string | undefined {
   if (per === "") return "";
   if (per === "userId" || per === "merchantId") return purchase[per];
   const { identifiers = {} } = purchase;

@@ -2,11 +2,16 @@ import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { oddsFor, wins } from "./lottery.ts";
 import { type Offer, offerFor } from "./offer.ts";
 import { encodeRecord, type InactiveReason, type Purchase } from "./record.ts";
+import { missingField } from "./required-fields.ts";
 
 /** All that can be said of a purchase before Redis decides it. */
 export interface Draft {
   purchase: Purchase;
   offer: Offer;
+  /** The currency of the rules. Redis decides nothing in another than the campaign is booked in. */
+  currency: string;
+  /** It lacks a field that the rules need, so it can be given a recorded answer but no new one. */
+  isIncomplete: boolean;
   /** The offer's, or `voided` if partial refunds that came first add up to the purchase. */
   refusal: InactiveReason | "voided" | undefined;
   /** Its record, should it be granted the cashback in full. */
@@ -52,6 +57,15 @@ export function draftFor(purchase: Purchase, terms: DraftTerms): Draft {
     refunds: [],
   });
   const draw = offer.stake > 0 ? drawFor(purchase, terms) : undefined;
-  const { refusal } = offer;
-  return { purchase, offer, refusal, record, draw, checked: undefined, replaces: undefined };
+  return {
+    purchase,
+    offer,
+    currency: terms.rules.currency,
+    isIncomplete: missingField(terms.rules, purchase) !== undefined,
+    refusal: offer.refusal,
+    record,
+    draw,
+    checked: undefined,
+    replaces: undefined,
+  };
 }

@@ -138,19 +138,20 @@ export function outcomeOf({ verdict }: RewardRecord): Outcome {
   return isInactive(verdict) ? "inactive" : verdict;
 }
 
-const COMPARED = [
-  "userId",
-  "amount",
-  "rewardAmount",
-  "purchasedAtMs",
-  "merchantId",
-  "tier",
-] as const;
+const COMPARED = ["userId", "amount", "rewardAmount", "merchantId", "tier"] as const;
+
+/** A database column often drops or rounds the milliseconds, and a replay from it is the same purchase. */
+function isSameTime(firstMs: number | undefined, againMs: number | undefined): boolean {
+  if (firstMs === undefined || againMs === undefined) return firstMs === againMs;
+  const isOneRounded = firstMs % 1000 === 0 || againMs % 1000 === 0;
+  return Math.abs(firstMs - againMs) < (isOneRounded ? 1000 : 1);
+}
 
 /** The first field of a request in which a retry differs from what was decided. */
 export function differingField(first: Purchase, again: Purchase): string | undefined {
   const field = COMPARED.find((name) => first[name] !== again[name]);
-  if (field !== undefined) return field === "purchasedAtMs" ? "purchasedAt" : field;
+  if (field !== undefined) return field;
+  if (!isSameTime(first.purchasedAtMs, again.purchasedAtMs)) return "purchasedAt";
   const names = Object.keys({ ...first.identifiers, ...again.identifiers });
   const name = names.find((key) => first.identifiers?.[key] !== again.identifiers?.[key]);
   return name && `identifiers.${name}`;

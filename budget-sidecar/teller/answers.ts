@@ -25,6 +25,19 @@ export interface Conflict {
   field: string;
 }
 
+/** A new purchase that was not decided, and may be sent again once the cause is mended. */
+export type Declined =
+  /** It lacks a field that the campaign's rules need. */
+  | { outcome: "incomplete" }
+  /** The config names another currency than the one that the campaign is booked in. */
+  | { outcome: "wrong_currency" };
+
+export type RewardResult = Answer | Conflict | Declined;
+
+export function isAnswer(result: RewardResult): result is Answer {
+  return "rewardAmount" in result;
+}
+
 export const PENDING = { outcome: "pending", rewardAmount: 0 } as const;
 
 export function answerOf({ verdict, rewardAmount }: RewardRecord): Answer {

@@ -3,7 +3,7 @@ import type { GrantResult, SidecarScripts } from "../redis/sidecar-scripts.ts";
 import type { Draft } from "../rules/draft.ts";
 import { decodeRecord } from "../rules/record.ts";
 import { awaitsPurchase, isWhollyRefunded } from "../rules/refund.ts";
-import { type Answer, answerTo, type Conflict, DEADLINE_MS, PENDING } from "./answers.ts";
+import { answerTo, DEADLINE_MS, PENDING, type RewardResult } from "./answers.ts";
 import type { Ports } from "./ports.ts";
 
 const BATCH_SIZE = 128;
@@ -17,12 +17,12 @@ interface Waiter {
   arrival: number;
   dueMs: number;
   /** Absent once it has been called. */
-  resolve: ((answer: Answer | Conflict) => void) | undefined;
+  resolve: ((answer: RewardResult) => void) | undefined;
 }
 
 const isWaiting = (waiter: Waiter): boolean => waiter.resolve !== undefined;
 
-function settle(waiter: Waiter, answer: Answer | Conflict): void {
+function settle(waiter: Waiter, answer: RewardResult): void {
   waiter.resolve?.(answer);
   waiter.resolve = undefined;
 }
@@ -65,7 +65,7 @@ export class GrantQueue {
     this.#ports = ports;
   }
 
-  decide(draft: Draft, nowMs: number): Promise<Answer | Conflict> {
+  decide(draft: Draft, nowMs: number): Promise<RewardResult> {
     if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
     return new Promise((resolve) => {
       const dueMs = nowMs + DEADLINE_MS;
@@ -147,6 +147,8 @@ export class GrantQueue {
       if (typeof result === "number") settle(waiter, { outcome: "granted", rewardAmount: result });
       else if (result === "wait") this.#parked.push(waiter);
       else if (result === "ask") this.#unsure.push({ waiter, memory });
+      else if (result === "incomplete" || result === "wrong_currency")
+        settle(waiter, { outcome: result });
       else if (!settleFrom(waiter, result)) this.#ready.push(waiter);
     }
     void this.#askLedger();

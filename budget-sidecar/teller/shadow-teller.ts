@@ -2,7 +2,14 @@ import type { Campaign } from "../../contracts/config/campaigns.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
 import type { Purchase, RewardRecord } from "../rules/record.ts";
 import type { RefundRequest } from "../rules/refund.ts";
-import { type Answer, answerTo, type Conflict, PENDING } from "./answers.ts";
+import {
+  type Answer,
+  answerTo,
+  type Declined,
+  isAnswer,
+  PENDING,
+  type RewardResult,
+} from "./answers.ts";
 import type { Teller, RefundAnswer } from "./teller.ts";
 import type { Quote } from "./quote.ts";
 
@@ -27,14 +34,14 @@ export class ShadowTeller implements CheckoutTeller {
     this.#shadow = shadow;
   }
 
-  async reward(rules: Campaign, purchase: Purchase): Promise<Answer | Conflict> {
+  async reward(rules: Campaign, purchase: Purchase): Promise<RewardResult> {
     const [real, answer] = await Promise.all([
       this.#real.recorded(purchase.transactionSn),
       this.#shadow.reward(rules, purchase),
     ]);
     if (real === "pending") return PENDING;
     if (real !== "unknown") return answerTo(purchase, real);
-    return answer.outcome === "conflict" ? answer : withheld(answer);
+    return isAnswer(answer) ? withheld(answer) : answer;
   }
 
   async refund(transactionSn: string, request: RefundRequest): Promise<RefundAnswer> {
@@ -45,8 +52,9 @@ export class ShadowTeller implements CheckoutTeller {
     return "rewardAmount" in answer ? { ...answer, rewardAmount: 0 } : answer;
   }
 
-  async quote(rules: Campaign, purchase: Purchase): Promise<Quote> {
-    return withheld(await this.#shadow.quote(rules, purchase));
+  async quote(rules: Campaign, purchase: Purchase): Promise<Quote | Declined> {
+    const quote = await this.#shadow.quote(rules, purchase);
+    return isAnswer(quote) ? withheld(quote) : quote;
   }
 
   recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {

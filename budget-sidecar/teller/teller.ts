@@ -6,7 +6,8 @@ import { counterChanges } from "../rules/counters.ts";
 import { offerFor } from "../rules/offer.ts";
 import { decodeRecord, encodeRecord, type Purchase, type RewardRecord } from "../rules/record.ts";
 import { awaitsPurchase, type RefundRequest, withRefund } from "../rules/refund.ts";
-import { type Answer, type Conflict, PENDING } from "./answers.ts";
+import { missingField } from "../rules/required-fields.ts";
+import { type Conflict, type Declined, PENDING, type RewardResult } from "./answers.ts";
 import { Burn, exhaustsAt } from "./burn.ts";
 import { AGAIN, beforeDeadline } from "./deadline.ts";
 import { GrantQueue } from "./grant-queue.ts";
@@ -29,6 +30,8 @@ export interface TellerOptions {
 
 /** Everything that a sidecar does for one campaign. No call outlasts the deadline. */
 export class Teller {
+  /** The currency that the campaign is booked in, once Redis has shown it. */
+  bookedCurrency: string | undefined;
   readonly #campaign: string;
   readonly #ports: Ports;
   readonly #isShadow: boolean;
@@ -45,7 +48,7 @@ export class Teller {
     this.#queue = new GrantQueue(campaign, this.#scripts, ports);
   }
 
-  reward(rules: Campaign, purchase: Purchase): Promise<Answer | Conflict> {
+  reward(rules: Campaign, purchase: Purchase): Promise<RewardResult> {
     const { clock, drawKey } = this.#ports;
     const nowMs = clock.nowMs();
     const draft = draftFor(purchase, { campaign: this.#campaign, rules, drawKey, nowMs });
@@ -66,11 +69,14 @@ export class Teller {
     return (await beforeDeadline(this.#ports, attempt)) ?? PENDING;
   }
 
-  async quote(rules: Campaign, purchase: Purchase): Promise<Quote> {
+  async quote(rules: Campaign, purchase: Purchase): Promise<Quote | Declined> {
+    if (missingField(rules, purchase) !== undefined) return { outcome: "incomplete" };
     const offer = offerFor(rules, purchase, this.#ports.clock.nowMs());
     const counters = countersToQuote(purchase, offer);
     const now = await beforeDeadline(this.#ports, () => this.#scripts.read(undefined, counters));
-    return now === undefined ? PENDING : quoteFor(rules, purchase, offer, now);
+    if (now === undefined) return PENDING;
+    if (now.currency !== rules.currency) return { outcome: "wrong_currency" };
+    return quoteFor(rules, purchase, offer, now);
   }
 
   /** Undefined when Redis cannot say. */
@@ -95,6 +101,7 @@ export class Teller {
   }
 
   #statusOf({ status, currency, budget, granted, stranded }: Reading): CampaignStatus {
+    this.bookedCurrency = currency;
     const atMs = this.#ports.clock.nowMs();
     const remaining = budget - granted - stranded;
     const burnPerSecond = status === "open" ? this.#burn.perSecond({ atMs, granted }) : 0;

@@ -52,6 +52,10 @@ const capSchema = z.strictObject({
   per: identifierName.describe("userId, merchantId, or a key of the request's identifiers."),
   max: money.describe("The most that each one may be granted."),
   every: z.enum(["day", "month"]).optional().describe("Absent: over the whole campaign."),
+  optional: z
+    .boolean()
+    .default(false)
+    .describe("Let a request that lacks the identifier skip this cap, instead of getting a 400."),
 });
 
 const lotterySchema = z.strictObject({
@@ -90,7 +94,7 @@ const writtenSchema = z.strictObject({
       exclude: merchantIds.optional().describe("Purchases at these earn nothing."),
     })
     .optional()
-    .describe("Judged by the request's merchantId."),
+    .describe("Judged by the request's merchantId, which every request must then carry."),
   maxPerPayment: positiveMoney.optional().describe("Trims each reward."),
   maxPerUser: money.optional().describe("The most for one user over the campaign."),
   maxPerUserPerDay: money.optional().describe("The most for one user's purchases of a day."),
@@ -116,9 +120,9 @@ type Written = z.output<typeof writtenSchema>;
 /** A running total with a limit. `per` is "" for the whole campaign. */
 export type Cap = z.output<typeof capSchema>;
 
-/** Every cap in one form. Of two on the same total, the lower holds. */
+/** Every cap in one form. Of two on the same total, the lower holds, and is optional only if both are. */
 function capsOf(written: Written): Cap[] {
-  const all: (Omit<Cap, "max"> & { max: number | undefined })[] = [
+  const all: (Pick<Cap, "per" | "every"> & { max: number | undefined; optional?: boolean })[] = [
     { per: "userId", max: written.maxPerUser },
     { per: "userId", every: "day", max: written.maxPerUserPerDay },
     { per: "userId", every: "month", max: written.maxPerUserPerMonth },
@@ -126,11 +130,15 @@ function capsOf(written: Written): Cap[] {
     ...written.caps,
   ];
   const lowest = new Map<string, Cap>();
-  for (const { max, ...total } of all) {
+  for (const { max, optional = false, ...total } of all) {
+    if (max === undefined) continue;
     const key = `${total.per} ${total.every}`;
-    if (max !== undefined && max < (lowest.get(key)?.max ?? Infinity)) {
-      lowest.set(key, { ...total, max });
-    }
+    const other = lowest.get(key) ?? { max, optional };
+    lowest.set(key, {
+      ...total,
+      max: Math.min(max, other.max),
+      optional: optional && other.optional,
+    });
   }
   return [...lowest.values()];
 }

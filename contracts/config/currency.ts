@@ -41,6 +41,23 @@ export function likelyCurrency(written: string): string | undefined {
   );
 }
 
+function correctionCommand(wrong: string, right: string): string {
+  return `"surgegate ledger correct-currency ${wrong} ${right}"`;
+}
+
+/** Says how to go on when the config's currency is not the one that a campaign is booked in. */
+export function currencyMismatch(
+  campaign: string,
+  booked: string | undefined,
+  configured: string,
+): string {
+  const fact = `${campaign} is booked in ${booked ?? "another currency"}, but the config says ${configured}`;
+  if (booked === undefined || isCurrency(booked)) {
+    return `${fact}. Change it back, and for ${configured} add a campaign of another name.`;
+  }
+  return `${fact}. Run ${correctionCommand(booked, configured)}.`;
+}
+
 /** Says why `written` is refused, and how to go on. */
 export function notACurrency(written: string): string {
   const likely = likelyCurrency(written);
@@ -48,11 +65,11 @@ export function notACurrency(written: string): string {
   const refusal = `"${written}" is not the ISO 4217 code of a currency in use; ${advice}`;
   // Release 0.1.0 took any three capitals, so only those can have been stored.
   if (!/^[A-Z]{3}$/.test(written)) return refusal;
-  const command = `surgegate ledger correct-currency ${written} ${likely ?? "CODE"}`;
-  return `${refusal} If money is already stored under ${written}, correct this file and then run "${command}"`;
+  const command = correctionCommand(written, likely ?? "CODE");
+  return `${refusal} If money is already stored under ${written}, correct this file and then run ${command}`;
 }
 
 export const currencyCode = z
   .string({ error: "expected an ISO 4217 currency code, such as JPY" })
   .refine(isCurrency, { error: ({ input }) => notACurrency(String(input)) })
-  .meta({ enum: CURRENCIES });
+  .meta({ pattern: "^[A-Z]{3}$" });
