@@ -1,12 +1,18 @@
 import type { Config } from "../../contracts/config/config.ts";
 import type { Route } from "../../contracts/config/routes.ts";
-import { hostMatches, patternOf } from "../../contracts/paths/pattern.ts";
+import {
+  hasInnerStar,
+  hostMatches,
+  isGated,
+  mayOverlap,
+  patternOf,
+} from "../../contracts/paths/pattern.ts";
 
 export interface WorkerRoutes {
   /** Cloudflare route patterns that send requests to the Worker. */
   patterns: string[];
-  /** Patterns of core routes that lie inside those. Only a route with no Worker leaves them out. */
-  coreInside: string[];
+  /** Patterns of core and open routes that lie inside those. Only a route with no Worker leaves them out. */
+  ungatedInside: string[];
 }
 
 /** Cloudflare routes need a host in one of the account's zones. */
@@ -16,9 +22,15 @@ function zoneHost(url: string | undefined): string | undefined {
   return isInZone ? host : undefined;
 }
 
-/** Only a pattern that ends in `*` matches a query string, so every one is a prefix. */
+/** Only a pattern that ends in `*` matches a query string, and none may have an inner `*`. */
 function prefixOf(route: Route): string {
-  return new URL(patternOf(route).path, "https://host").pathname;
+  return new URL(patternOf(route).path.replace(/\*.*/, ""), "https://host").pathname;
+}
+
+/** Whether a Cloudflare pattern can name this route's requests without taking in a gated one. */
+function canSkipWorker(route: Route, earlier: Route[]): boolean {
+  if (isGated(route) || route.methods !== undefined || hasInnerStar(route)) return false;
+  return !earlier.some((it) => isGated(it) && mayOverlap(patternOf(it), patternOf(route)));
 }
 
 /** The Worker is sent the paths of rooms and its own, so payments never depend on it. */
@@ -40,16 +52,18 @@ export function workerRoutes({ routes, edge }: Config): WorkerRoutes {
       ),
   );
 
-  const coreInside = routes
-    .filter((route) => route.class === "core")
-    .flatMap((core) =>
+  const ungatedInside = routes
+    .filter((route, index) => canSkipWorker(route, routes.slice(0, index)))
+    .flatMap((route) =>
       outermost
-        .filter(({ prefix }) => prefixOf(core).startsWith(prefix))
-        .filter(({ host }) => hostMatches(host, core.host ?? host) || hostMatches(core.host, host))
-        .map(({ host }) => `${core.host ?? host}${new URL(core.path, "https://host").pathname}`),
+        .filter(({ prefix }) => prefixOf(route).startsWith(prefix))
+        .filter(
+          ({ host }) => hostMatches(host, route.host ?? host) || hostMatches(route.host, host),
+        )
+        .map(({ host }) => `${route.host ?? host}${new URL(route.path, "https://host").pathname}`),
     );
   return {
     patterns: [...new Set(outermost.map(({ host, prefix }) => `${host}${prefix}*`))],
-    coreInside: [...new Set(coreInside)],
+    ungatedInside: [...new Set(ungatedInside)],
   };
 }

@@ -75,7 +75,7 @@ describe("the Worker's routes", () => {
   it("leave core paths out", () => {
     expect(routesFor({})).toEqual({
       patterns: ["shop.example/sale*", "shop.example/.surgegate/*"],
-      coreInside: [],
+      ungatedInside: [],
     });
   });
 
@@ -83,8 +83,25 @@ describe("the Worker's routes", () => {
     const routes = [shop.routes[0], { path: "/*", class: "browse", room: "sale" }];
     expect(routesFor({ routes })).toEqual({
       patterns: ["shop.example/*"],
-      coreInside: ["shop.example/pay/*"],
+      ungatedInside: ["shop.example/pay/*"],
     });
+  });
+
+  it("end before an inner *", () => {
+    const routes = [{ path: "/items/*/buy", methods: ["POST"], class: "checkout", room: "sale" }];
+    expect(routesFor({ routes }).patterns).toContain("shop.example/items/*");
+  });
+
+  it("suggest leaving out only patterns that take in no gated request", () => {
+    const routes = [
+      { path: "/static/*", class: "open" },
+      { path: "/feed", methods: ["GET"], class: "open" },
+      { path: "/items/*/photo", class: "open" },
+      { path: "/pay/promotion", class: "browse", room: "sale" },
+      { path: "/pay/*", class: "core" },
+      { path: "/*", class: "browse", room: "sale" },
+    ];
+    expect(routesFor({ routes }).ungatedInside).toEqual(["shop.example/static/*"]);
   });
 
   it("cover every host that has a room", () => {

@@ -13,17 +13,17 @@ const BUILT_WORKER = "dist/worker.js";
 const toml = (value: string | string[]): string => JSON.stringify(value);
 
 function routeLines(config: Config): string[] {
-  const { patterns, coreInside } = workerRoutes(config);
+  const { patterns, ungatedInside } = workerRoutes(config);
   if (patterns.length === 0) {
     return ["# Set edge.url to your shop's address to get routes in place of workers.dev."];
   }
   const lines = [`routes = ${toml(patterns)}`];
-  if (coreInside.length === 0) return lines;
+  if (ungatedInside.length === 0) return lines;
   return [
     ...lines,
-    "# These core paths lie inside those routes, where the Worker forwards them at once. To keep",
-    "# them off it altogether, add each in Cloudflare's dashboard as a route with no Worker:",
-    ...coreInside.map((pattern) => `#   ${pattern}`),
+    "# These core and open paths lie inside those routes, and the Worker forwards them at once. To",
+    "# keep them off it altogether, add each in Cloudflare's dashboard as a route with no Worker:",
+    ...ungatedInside.map((pattern) => `#   ${pattern}`),
   ];
 }
 

@@ -1,7 +1,8 @@
 // Rules that span sections. They read the file as written, so that they are reported in the same
 // run as the schema's own problems.
 import { z } from "zod";
-import { hostMatches } from "../paths/pattern.ts";
+import { isGated } from "../paths/pattern.ts";
+import { orderProblem } from "./route-order.ts";
 import { routeSchema } from "./routes.ts";
 
 export interface Contradiction {
@@ -23,38 +24,25 @@ const outline = z.object({
 });
 
 type Outline = z.output<typeof outline>;
-type Route = z.output<typeof routeSchema>;
-
-function covers(earlier: Route, later: Route): boolean {
-  if (!hostMatches(earlier.host, later.host ?? "")) return false;
-  // A gated route also takes every other spelling of its path from a core route.
-  const foldsSpelling = earlier.class !== "core" && later.class === "core";
-  const fold = (path: string): string =>
-    foldsSpelling ? path.toLowerCase().replace(/\/$/, "") : path;
-  if (!earlier.path.endsWith("/*")) return fold(earlier.path) === fold(later.path);
-  return `${fold(later.path)}/`.startsWith(fold(earlier.path).slice(0, -1));
-}
 
 function* checkRoutes({ routes, rooms, filter }: Outline): Generator<Contradiction> {
+  const wellFormed = routes.filter((route) => route !== undefined);
   for (const [index, route] of routes.entries()) {
     if (route === undefined) continue;
     const path = ["routes", index];
-    const needsRoom = route.class !== "core" && filter.requirePass;
+    const needsRoom = isGated(route) && filter.requirePass;
     if (route.room === undefined) {
       const message = `a ${route.class} route needs a room; add "room: NAME"`;
       if (needsRoom) yield { path, message };
     } else if (!needsRoom) {
-      const why = route.class === "core" ? "core routes never wait" : "requirePass is false";
+      const why = isGated(route) ? "requirePass is false" : `${route.class} routes never wait`;
       yield { path: [...path, "room"], message: `${why}; remove "room"` };
     } else if (!Object.hasOwn(rooms, route.room)) {
       const unknown = { name: route.room, among: Object.keys(rooms) };
       yield { path: [...path, "room"], message: `no room "${route.room}" under rooms`, unknown };
     }
-    const shadow = routes.slice(0, index).find((earlier) => earlier && covers(earlier, route));
-    if (shadow !== undefined) {
-      const message = `never matches, because ${shadow.path} comes first; move it above that route`;
-      yield { path: [...path, "path"], message };
-    }
+    const problem = orderProblem(route, wellFormed);
+    if (problem !== undefined) yield { path: [...path, problem.key], message: problem.message };
   }
 }
 

@@ -4,11 +4,16 @@ import { pathVectors, vectorRoutes } from "../vectors/paths.ts";
 import { createClassifier } from "./classify.ts";
 
 const classify = createClassifier(vectorRoutes);
+const get = new Request("http://shop.example");
 
 describe("classifying a request", () => {
-  it.each(pathVectors)("reads $host $target", ({ host, target, expected }) => {
-    expect(classify(host, target)).toEqual(expected);
-  });
+  it.each(pathVectors)(
+    "reads $method $target $headers",
+    ({ method, target, headers, expected }) => {
+      const request = { method, headers: new Headers(headers) };
+      expect(classify(headers.host, target, request)).toEqual(expected);
+    },
+  );
 
   it.each([
     ["/pay/*", "core"],
@@ -21,7 +26,7 @@ describe("classifying a request", () => {
       { path: "/*", class: "browse", room: "sale" },
     ];
     const target = `/pay/x/${"%20".repeat(3000)}`;
-    expect(createClassifier(routes)("shop.example", target).class).toBe(expected);
+    expect(createClassifier(routes)("shop.example", target, get).class).toBe(expected);
   });
 
   it("gates whatever a URL parser takes for a gated path", async () => {
@@ -30,7 +35,7 @@ describe("classifying a request", () => {
     const parsedPath = (target) => URL.parse(target, "http://shop.example")?.pathname ?? "";
     const gatedOnceParsed = targets.filter((target) => /^\/sale(\/|$)/.test(parsedPath(target)));
     const property = fc.property(gatedOnceParsed, (target) => {
-      expect(["browse", "ambiguous"]).toContain(classify("shop.example", target).class);
+      expect(["browse", "ambiguous"]).toContain(classify("shop.example", target, get).class);
     });
     await fc.assert(property, { seed: 1, numRuns: 500 });
   });

@@ -5,6 +5,14 @@ import type { Classification } from "../paths/classify.ts";
 export const vectorRoutes: Route[] = [
   { path: "/pay/*", class: "core" },
   { path: "/sale/assets/*", class: "core" },
+  { path: "/sale/static/*", class: "open" },
+  { path: "/sale/*/photo", class: "open" },
+  { path: "/sale/feed", methods: ["GET"], class: "open" },
+  { path: "/sale/hooks/*", methods: ["POST"], class: "core" },
+  { path: "/sale/*/order", methods: ["POST"], class: "checkout", room: "sale" },
+  { path: "/items/*/buy", methods: ["POST"], class: "checkout", room: "sale" },
+  { path: "/items/*/reviews/*", methods: ["GET"], class: "browse", room: "sale" },
+  { path: "/cart/*", methods: ["DELETE"], class: "browse", room: "sale" },
   { path: "/sale/checkout", class: "checkout", room: "sale" },
   { path: "/sale/*", class: "browse", room: "sale" },
   { path: "/セール/*", class: "browse", room: "sale" },
@@ -12,20 +20,32 @@ export const vectorRoutes: Route[] = [
   { host: "*.drops.example", path: "/*", class: "browse", room: "vip" },
 ];
 
-export interface PathVector {
-  host: string;
+interface Sent {
+  method: string;
+  /** With `host`. */
+  headers: Record<string, string>;
+}
+
+export interface PathVector extends Sent {
   target: string;
   expected: Classification;
 }
 
-function vectors(expected: Classification, targets: string[], host = "shop.example"): PathVector[] {
-  return targets.map((target) => ({ host, target, expected }));
+function vectors(
+  expected: Classification,
+  targets: string[],
+  { method = "GET", headers }: Partial<Sent> = {},
+): PathVector[] {
+  const sent = { method, headers: { host: "shop.example", ...headers } };
+  return targets.map((target) => ({ ...sent, target, expected }));
 }
+
+const onHost = (host: string): Partial<Sent> => ({ headers: { host } });
 
 /** Each decoding gives one more reading, so there are too many to try. */
 const ENDLESS = `%${"25".repeat(200)}`;
 
-export const pathVectors: PathVector[] = [
+const spellings: PathVector[] = [
   ...vectors({ class: "core" }, [
     "/pay",
     "/pay/",
@@ -34,7 +54,7 @@ export const pathVectors: PathVector[] = [
     "/pay/a%20b",
     "/sale/assets/app.css",
   ]),
-  ...vectors({ class: "open" }, [
+  ...vectors({ class: "other" }, [
     "/",
     "/about",
     "/sales",
@@ -88,11 +108,76 @@ export const pathVectors: PathVector[] = [
     "/%e3%82%bb%e3%83%bc%e3%83%ab",
   ]),
   ...vectors({ class: "browse", room: "vip" }, ["/vip/x"]),
-  ...vectors({ class: "browse", room: "vip" }, ["/", "/about"], "A.Drops.Example.:8443"),
-  ...vectors({ class: "core" }, ["/pay/charge"], "a.drops.example"),
-  ...vectors({ class: "open" }, ["/about"], "drops.example"),
+  ...vectors({ class: "browse", room: "vip" }, ["/", "/about"], onHost("A.Drops.Example.:8443")),
+  ...vectors({ class: "core" }, ["/pay/charge"], onHost("a.drops.example")),
+  ...vectors({ class: "other" }, ["/about"], onHost("drops.example")),
   ...vectors({ class: "ambiguous" }, ["/sale/..%2fvip/x", `/pay/.${ENDLESS}2e/x`]),
   ...vectors({ class: "core" }, [`/pay/a..b/${ENDLESS}`, `/sale/assets/${ENDLESS}`]),
-  ...vectors({ class: "open" }, [`/about/${ENDLESS}`]),
+  ...vectors({ class: "other" }, [`/about/${ENDLESS}`]),
   ...vectors({ class: "browse", room: "sale" }, [`/Sale/${ENDLESS}`]),
 ];
+
+const browse: Classification = { class: "browse", room: "sale" };
+const checkout: Classification = { class: "checkout", room: "sale" };
+const post = { method: "POST" };
+
+const openRoutes: PathVector[] = [
+  ...vectors({ class: "open" }, ["/sale/static/a.css", "/sale/static/a%20b.css?v=/../x"]),
+  ...vectors({ class: "open" }, ["/sale/static/upload", `/sale/static/${ENDLESS}`], post),
+  ...vectors(browse, ["/sale/static/../x", "/sale/static/%2e%2e/x", "/sale/STATIC/a.css"]),
+];
+
+const innerStars: PathVector[] = [
+  ...vectors({ class: "open" }, ["/sale/1/photo", "/sale/*/photo", "/sale/a%20b/photo?w=2"]),
+  ...vectors(browse, ["/sale/photo", "/sale/1/2/photo", "/sale/1%2F2/photo", "/sale//photo"]),
+  ...vectors(browse, ["/items/1/reviews", "/ITEMS/x/Reviews/2/", `/items/1/${ENDLESS}`]),
+  ...vectors(checkout, ["/items/1/buy", "/Items/1/BUY/", "/items//1/buy", "/items/1/%62uy"], post),
+  ...vectors(checkout, ["/items/1%2Fbuy", "/items/a%2Fb/buy", "/items/1/2/../buy;a"], post),
+  ...vectors({ class: "other" }, ["/items/buy", "/items/1/2/buy", "/items/1/buy/x"], post),
+  ...vectors({ class: "other" }, ["/items/1/buyer", "/items/1?x=/buy", "/items?/1/buy"], post),
+  ...vectors({ class: "other" }, [`/items/1/about/${ENDLESS}`], post),
+];
+
+const methods: PathVector[] = [
+  ...vectors({ class: "other" }, ["/items/1/buy", "/cart/1", `/cart/${ENDLESS}`]),
+  ...vectors({ class: "other" }, ["/items/1/buy", "/items/1/reviews"], { method: "PUT" }),
+  ...vectors(browse, ["/cart/1"], { method: "DELETE" }),
+
+  // GET covers HEAD.
+  ...vectors(browse, ["/items/1/reviews"], { method: "HEAD" }),
+  ...vectors({ class: "open" }, ["/sale/feed"], { method: "HEAD" }),
+
+  // A POST may name any method in its body.
+  ...vectors(browse, ["/cart/1", "/items/1/reviews", "/sale/feed", `/cart/${ENDLESS}`], post),
+  ...vectors(checkout, ["/sale/1/order"], post),
+  ...vectors(browse, ["/sale/1/order", "/sale/hooks/paid"]),
+
+  // A core route for POST is not held back by the routes after it, unless it names another method.
+  ...vectors({ class: "core" }, ["/sale/hooks/paid", "/sale/hooks/paid?payment_method=get"], post),
+  ...vectors({ class: "core" }, ["/sale/hooks/paid?_method=post", `/sale/hooks/${ENDLESS}`], post),
+  ...vectors({ class: "core" }, ["/pay/charge?_method=DELETE"], post),
+  ...vectors(browse, ["/sale/hooks/paid?_method=GET", "/sale/hooks/../x"], post),
+
+  ...vectors(browse, [
+    "/cart/1?_method=DELETE",
+    "/cart/1?a=b&_METHOD=delete",
+    "/cart/1?a=b;_method=POST",
+    "/cart/1?%5Fm%65thod=%44ELETE",
+    "/cart/1?+.method=DELETE",
+    "/cart/1?_method[]=DELETE",
+    "/cart/1?_method=GET&_method=DELETE",
+    "/sale/feed?_method=PUT",
+  ]),
+  ...vectors({ class: "other" }, ["/cart/1?_method=PUT", "/cart/1?payment_method=DELETE"]),
+  ...vectors({ class: "open" }, ["/sale/feed", "/sale/feed?_method=get", "/sale/feed?_methods=1"]),
+
+  ...["x-http-method-override", "x-http-method", "x-method-override"].flatMap((name) => [
+    ...vectors(browse, ["/cart/1", "/sale/feed"], { headers: { [name]: "delete" } }),
+    ...vectors(browse, ["/cart/1"], { headers: { [name]: "PUT, DELETE" } }),
+    ...vectors(browse, ["/sale/hooks/paid"], { ...post, headers: { [name]: "GET" } }),
+    ...vectors(checkout, ["/items/1/buy"], { headers: { [name]: "POST" } }),
+    ...vectors({ class: "other" }, ["/cart/1"], { headers: { [name]: "PUT" } }),
+  ]),
+];
+
+export const pathVectors: PathVector[] = [...spellings, ...openRoutes, ...innerStars, ...methods];

@@ -49,11 +49,12 @@ beforeAll(async () => {
 afterAll(() => site.stop());
 
 describe("the shared vectors", () => {
-  it.each(pathVectors)("$host $target is $expected.class", async ({ host, target, expected }) => {
-    const { status, body } = await site.get(target, { host });
-    const verdicts = { core: [200], open: [200], ambiguous: [400] };
+  it.each(pathVectors)("$method $target $headers is $expected.class", async (vector) => {
+    const { method, target, headers, expected } = vector;
+    const { status, body } = await send(site.url, target, { method, headers });
+    const verdicts = { core: [200], open: [200], other: [200], ambiguous: [400] };
     const [wanted, room] = verdicts[expected.class] ?? [429, expected.room];
-    expect([status, body.room]).toEqual([wanted, room]);
+    expect([status, body.room]).toEqual([wanted, method === "HEAD" ? undefined : room]);
   });
 
   it.each(vectors())("$name opens $opens", async ({ name, opens }) => {

@@ -23,9 +23,9 @@ const classify = createClassifier(settings.routes);
 /** Decides on a request for the site itself. */
 export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Response> | Response {
   const { authority, path } = targetOf(request);
-  const route = classify(authority, path);
-  if (route.class === "core" || route.class === "open") return forward(request);
+  const route = classify(authority, path, request);
   if (route.class === "ambiguous") return refuseAmbiguous(request, env);
+  if (route.class !== "checkout" && route.class !== "browse") return forward(request);
   const door = route.room === undefined ? undefined : doorOf(route.room, env);
   if (door === undefined) return forward(request);
 

@@ -18,11 +18,12 @@ import { Verdict } from "./verdict";
 
 const MAX_SHARE_BYTES: u32 = 4096;
 
-/** A request is refused, or goes on as one of four kinds. */
+/** A request is refused, or goes on as one of five kinds. */
 export enum Outcome {
   Refused,
   Core,
   Open,
+  Other,
   Checkout,
   Browse,
 }
@@ -67,6 +68,7 @@ export class Plugin {
     const route = this.classifier.classify(request);
     if (route.routeClass === RouteClass.Core) return Outcome.Core;
     if (route.routeClass === RouteClass.Open) return Outcome.Open;
+    if (route.routeClass === RouteClass.Other) return Outcome.Other;
 
     const mode = this.allowance.mode;
     if (mode !== Mode.Off) {

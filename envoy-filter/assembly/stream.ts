@@ -30,13 +30,14 @@ export class Stream {
     if (sampleEndedRequest(this.plugin.totals, this.isUploading)) this.onUploaded();
   }
 
-  /** A refusal would make the backend look fast, and core is the access logger's to time. */
+  /** A refusal would make the backend look fast, the access logger times core, and nobody times open. */
   private isOursToTime(): bool {
-    return this.outcome !== Outcome.Refused && this.outcome !== Outcome.Core;
+    const outcome = this.outcome;
+    return outcome !== Outcome.Refused && outcome !== Outcome.Core && outcome !== Outcome.Open;
   }
 
   private forwardedTotal(): Total {
-    if (this.outcome === Outcome.Open) return Total.ForwardedCore;
+    if (this.outcome === Outcome.Other) return Total.ForwardedCore;
     return this.outcome === Outcome.Checkout ? Total.ForwardedCheckout : Total.ForwardedBrowse;
   }
 }

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { filterVersion } from "../../cli/render/envoy/settings.ts";
+import { isGated } from "../../contracts/paths/pattern.ts";
 import { keyFingerprint, parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { passVectors, vectorKeys } from "../../contracts/vectors/passes.ts";
 import { pathVectors, vectorRoutes } from "../../contracts/vectors/paths.ts";
@@ -15,15 +16,13 @@ describe("the gate in Envoy", () => {
   });
   afterAll(() => site.stop());
 
-  it.each(pathVectors)("reads $host $target", async ({ host, target, expected }) => {
-    const bare = await site.get(target, { host });
-    const holding = await site.get(target, {
-      host,
-      ...withPass(mintPass({ room: expected.room })),
-    });
-    const isGated = expected.class !== "core" && expected.class !== "open";
-    expect(bare.status).toBe(isGated ? 403 : 200);
-    const passed = { status: 200, body: target };
+  it.each(pathVectors)("reads $method $target $headers", async (vector) => {
+    const { method, target, headers, expected } = vector;
+    const bare = await site.request(vector);
+    const pass = withPass(mintPass({ room: expected.room }));
+    const holding = await site.request({ ...vector, headers: { ...headers, ...pass } });
+    expect(bare.status).toBe(isGated(expected) ? 403 : 200);
+    const passed = { status: 200, body: method === "HEAD" ? "" : target };
     expect(holding).toMatchObject(expected.class === "ambiguous" ? { status: 403 } : passed);
   });
 

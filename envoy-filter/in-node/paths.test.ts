@@ -1,11 +1,14 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createClassifier } from "../../contracts/paths/classify.ts";
+import { isGated } from "../../contracts/paths/pattern.ts";
+import { sum } from "../testing/config.ts";
 import {
   bytes,
   classifyOverHosts,
-  hostHeaders,
   ORIGIN,
+  plainTargets,
+  requestsFor,
   routeTables,
   targets,
 } from "../testing/inputs.ts";
@@ -30,18 +33,21 @@ function observe(envoy, target, headers) {
 }
 
 describe("classifying a request", () => {
-  it("agrees with the edge on any routes, hosts and targets", async () => {
-    const target = fc.oneof({ arbitrary: targets, weight: 9 }, targets.map(tooLongToRead));
-    const request = fc.tuple(target, hostHeaders);
-    const requests = fc.array(request, { minLength: 40, maxLength: 40 });
+  it("agrees with the edge on any routes, hosts, methods and targets", async () => {
+    const target = fc.oneof(
+      { arbitrary: targets, weight: 6 },
+      { arbitrary: plainTargets, weight: 3 },
+      targets.map(tooLongToRead),
+    );
+    const requests = fc.array(requestsFor(target), { minLength: 40, maxLength: 40 });
     const property = fc.property(routeTables, requests, (routes, requests) => {
       const envoy = new MockEnvoy({ routes, edge });
       const classify = createClassifier(routes);
-      for (const [target, headers] of requests) {
-        const expected = classifyOverHosts(classify, target, headers);
-        const isGated = expected.class !== "core" && expected.class !== "open";
-        expect(observe(envoy, target, headers), target).toEqual(
-          isGated ? expected : { class: "ungated" },
+      for (const request of requests) {
+        const expected = classifyOverHosts(classify, request);
+        const headers = { ...request.headers, ":method": request.method };
+        expect(observe(envoy, request.target, headers), JSON.stringify(request)).toEqual(
+          isGated(expected) ? expected : { class: "ungated" },
         );
       }
     });
@@ -49,14 +55,23 @@ describe("classifying a request", () => {
   });
 
   it("asks no less of a path that is too long to read than of its short form", async () => {
-    const property = fc.property(routeTables, targets, (routes, target) => {
+    const methods = fc.constantFrom("GET", "POST", "DELETE");
+    const property = fc.property(routeTables, targets, methods, (routes, target, method) => {
       const classify = createClassifier(routes);
-      const short = classify("shop.example", `${target}%20x`);
-      const long = classify("shop.example", tooLongToRead(target));
-      if (short.class === "core" || short.class === "open" || long.class === "ambiguous") return;
+      const request = { method, headers: new Headers() };
+      const short = classify("shop.example", `${target}%20x`, request);
+      const long = classify("shop.example", tooLongToRead(target), request);
+      if (!isGated(short) || long.class === "ambiguous") return;
       expect([short, { ...short, class: "browse" }]).toContainEqual(long);
     });
     await fc.assert(property, { seed: 4, numRuns: 400 });
+  });
+
+  it("neither times nor counts an open request, and does both for an unmatched one", () => {
+    const envoy = new MockEnvoy({ routes: [{ path: "/static/*", class: "open" }] });
+    for (const target of ["/static/a.css", "/static/a%20b.css", "/about"]) envoy.send(target);
+    const { forwarded, latency } = envoy.totals();
+    expect([forwarded.core, sum(latency)]).toEqual([1, 1]);
   });
 
   it("does not let a header hide a host that is also the origin", () => {
@@ -66,11 +81,15 @@ describe("classifying a request", () => {
   });
 
   it("answers whatever bytes the headers hold", async () => {
-    const routes = [{ host: "*.shop.example", path: "/*", class: "browse", room: "sale" }];
+    const routes = [
+      { host: "*.shop.example", path: "/*", methods: ["PUT"], class: "browse", room: "sale" },
+    ];
     const envoy = new MockEnvoy({ routes, edge });
     const host = fc.oneof(bytes(20), fc.constant("a.shop.example"));
     const headers = fc.record({
       host,
+      ":method": fc.oneof(bytes(8), fc.constant("POST")),
+      "x-http-method": bytes(8),
       cookie: bytes(),
       "surgegate-pass": bytes(),
       "x-forwarded-host": bytes(30),

@@ -1,5 +1,7 @@
 // Generators for the property tests. A character is a byte, as on the wire.
 import * as fc from "fast-check";
+import { OVERRIDE_HEADERS } from "../../contracts/paths/methods.ts";
+import { isGated } from "../../contracts/paths/pattern.ts";
 
 export const joined = (pieces, maxLength = 12) =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: "max" }).map((parts) => parts.join(""));
@@ -44,6 +46,14 @@ export const targets = fc
   .array(segment, { minLength: 1, maxLength: 4 })
   .map((parts) => `/${parts.join("/")}`);
 
+/** Targets with one reading, of which many match a route exactly. */
+export const plainTargets = fc
+  .array(fc.constantFrom("sale", "pay", "checkout", "x", "a.b", "PAY"), {
+    minLength: 1,
+    maxLength: 3,
+  })
+  .chain((parts) => fc.constantFrom(`/${parts.join("/")}`, `/${parts.join("/")}/`));
+
 const paths = [
   "/*",
   "/",
@@ -57,8 +67,14 @@ const paths = [
   "/sale/assets/*",
   "/vip/*",
   "/セ/*",
+  "/*/checkout",
+  "/*/x/*",
+  "/sale/*/",
+  "/pay/*/*",
+  "/sale/*/a.b",
 ];
 const classes = [
+  { class: "open" },
   { class: "core" },
   { class: "core" },
   { class: "browse", room: "sale" },
@@ -73,17 +89,22 @@ const routeHost = fc.constantFrom(
   "*.shop.example",
 );
 
+const routeMethods = fc.oneof(
+  fc.constant(undefined),
+  fc.constantFrom(["GET"], ["POST"], ["HEAD"], ["DELETE"], ["GET", "POST"], ["PUT", "DELETE"]),
+);
+
 export const routeTables = fc.array(
   fc
-    .tuple(fc.constantFrom(...paths), routeHost, fc.constantFrom(...classes))
-    .map(([path, host, kind]) => ({ path, host, ...kind })),
-  { minLength: 3, maxLength: 7 },
+    .tuple(fc.constantFrom(...paths), routeHost, routeMethods, fc.constantFrom(...classes))
+    .map(([path, host, methods, kind]) => ({ path, host, methods, ...kind })),
+  { minLength: 3, maxLength: 8 },
 );
 
 export const ORIGIN = "envoy.shop.example";
 const hosts = ["shop.example", "SHOP.example.:443", "a.shop.example", "other.example"];
 
-export const hostHeaders = fc.record(
+const hostHeaders = fc.record(
   {
     host: fc.constantFrom(...hosts, ORIGIN, `${ORIGIN}:8443`),
     "x-forwarded-host": fc.constantFrom(
@@ -95,14 +116,42 @@ export const hostHeaders = fc.record(
   { requiredKeys: ["host"], noNullPrototype: true },
 );
 
+const mostlyNot = (arbitrary, absent) =>
+  fc.oneof({ arbitrary: fc.constant(absent), weight: 4 }, arbitrary);
+
+const overrideHeaders = fc
+  .tuple(fc.constantFrom(...OVERRIDE_HEADERS), fc.constantFrom("GET", "delete", "POST", "a, b", ""))
+  .map(([name, value]) => ({ [name]: value }));
+
+const queries = fc
+  .tuple(
+    joined(["a=b&", "a=b;", "+", "%20", "x"], 2),
+    fc.constantFrom("_method", ".METHOD", "%5fmethod", "_m%65thod", "_metho", "_methods"),
+    fc.constantFrom("=GET", "=delete", "=%50UT", "=POST", "[]=GET", "=", "", "=GET&b"),
+  )
+  .map((parts) => `?${parts.join("")}`);
+
+const methods = fc.constantFrom("GET", "GET", "POST", "POST", "HEAD", "PUT", "DELETE", "PROPFIND");
+
+export const requestsFor = (anyTarget) =>
+  fc
+    .tuple(methods, anyTarget, mostlyNot(queries, ""), hostHeaders, mostlyNot(overrideHeaders, {}))
+    .map(([method, path, query, host, override]) => ({
+      method,
+      target: path + query,
+      headers: { ...host, ...override },
+    }));
+
 /** What the shared classifier says, over every host that the headers may mean. */
-export function classifyOverHosts(classify, target, headers) {
+export function classifyOverHosts(classify, { method, target, headers }) {
   const forwarded = headers["x-forwarded-host"]?.split(/, ?/);
   const viaOrigin = forwarded ?? ["shop.example", "a.shop.example", "other.example"];
   const meant = headers.host.startsWith(ORIGIN) ? viaOrigin : [headers.host, ...(forwarded ?? [])];
-  const results = meant.map((host) => classify(host, target));
-  const gated = results.filter((result) => result.class !== "core" && result.class !== "open");
-  if (gated.length === 0) return results.find((result) => result.class === "open") ?? results[0];
+  const request = { method, headers: new Headers(headers) };
+  const results = meant.map((host) => classify(host, target, request));
+  const gated = results.filter(isGated);
+  const ofClass = (name) => results.find((result) => result.class === name);
+  if (gated.length === 0) return ofClass("other") ?? ofClass("core") ?? results[0];
   const isClear = gated.every(
     (result) => result.room !== undefined && result.room === gated[0].room,
   );

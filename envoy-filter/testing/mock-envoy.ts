@@ -53,11 +53,13 @@ export class MockEnvoy {
   open(path, headers = {}, { worker = this.#lastId % this.vms.length, hasBody = false } = {}) {
     const vm = this.vms[worker];
     const id = ++this.#lastId;
-    const { host = "shop.example", ...others } = headers;
+    const { host = "shop.example", ":method": method = "GET", ...others } = headers;
     const lines = Object.entries(others).flatMap(([name, value]) =>
       [value].flat().map((it) => [name, it]),
     );
-    vm.current = { requestHeaders: [[":authority", host], [":path", path], ...lines] };
+    vm.current = {
+      requestHeaders: [[":authority", host], [":path", path], [":method", method], ...lines],
+    };
     vm.exports.proxy_on_context_create(id, this.#plugins.at(-1));
     vm.exports.proxy_on_request_headers(id, 0, hasBody ? 0 : 1);
     const finishUpload = () => vm.exports.proxy_on_request_body(id, 1, 1);

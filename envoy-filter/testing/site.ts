@@ -35,8 +35,8 @@ async function startAdmitter() {
 }
 
 /** Sends the target exactly as it is written. */
-export async function send(pool, path, headers) {
-  const response = await pool.request({ method: "GET", path, headers });
+export async function send(pool, path, headers, method = "GET") {
+  const response = await pool.request({ method, path, headers });
   return {
     status: response.statusCode,
     headers: response.headers,
@@ -77,11 +77,12 @@ export async function startSite(input = {}, { handle, edit, wasmPath, ...options
   stack.defer(() => pool.destroy());
 
   const get = (path, headers) => send(pool, path, headers);
+  const request = ({ method, target, headers }) => send(pool, target, headers, method);
   const admin = async (path, method = "GET") =>
     (await fetch(envoy.adminUrl + path, { method })).text();
   const stat = async (name) => Number(/: (\d+)/.exec(await admin(`/stats?filter=${name}$`))?.[1]);
   const totals = () => admitter.reports.at(-1)?.totals;
   const stop = () => stack.disposeAsync();
   const parts = { envoy, admitter, loaded, lines, folder: folder.path };
-  return { ...parts, get, admin, stat, totals, stop, [Symbol.asyncDispose]: stop };
+  return { ...parts, get, request, admin, stat, totals, stop, [Symbol.asyncDispose]: stop };
 }

@@ -62,7 +62,7 @@ describe("reading a config", () => {
       'a.yaml:3:43 routes[0].room: no room "sail" under rooms; did you mean "sale"?',
       'a.yaml:4:5 routes[1]: a checkout route needs a room; add "room: NAME"',
       "a.yaml:4:13 routes[1].path: never matches, because /sale/* comes first; move it above that route",
-      "a.yaml:5:5 routes[2].class: expected one of core, checkout, browse",
+      "a.yaml:5:5 routes[2].class: expected one of core, checkout, browse, open",
       'a.yaml:8:5 unknown key "pasTtl"; did you mean "passTtl"?',
       "a.yaml:9:18 rooms.sale.claimWindow: expected a duration with its unit, such as 40ms, 30s, 15m, 2h or 7d",
     ]);

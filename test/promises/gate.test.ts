@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { isGated } from "../../contracts/paths/pattern.ts";
 import { pathVectors, vectorRoutes } from "../../contracts/vectors/paths.ts";
 import { startBackend } from "../support/backend.ts";
 import { send } from "../support/http.ts";
@@ -19,12 +20,13 @@ afterAll(async () => {
   backend.stop();
 });
 
-const needsNoPass = ({ expected }) => ["core", "open"].includes(expected.class);
+const needsNoPass = ({ expected }) => !isGated(expected);
 
 describe.each(["edge", "envoy"])("at the %s", (tier) => {
-  async function reachesBackend({ host = "shop.example", target }, headers = {}) {
+  async function reachesBackend({ method = "GET", target, headers: own = {} }, more = {}) {
     backend.seen.length = 0;
-    const { status } = await send(stack.urls[tier], target, { headers: { host, ...headers } });
+    const headers = { host: "shop.example", ...own, ...more };
+    const { status } = await send(stack.urls[tier], target, { method, headers });
     expect(status, target).toBeLessThan(500);
     return backend.seen.length > 0;
   }

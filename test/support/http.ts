@@ -8,7 +8,7 @@ export async function send(base, target, { method = "GET", headers = {}, json } 
   const outgoing = request(base, { path: target, method, headers: { ...type, ...headers } });
   const [response] = await once(outgoing.end(JSON.stringify(json)), "response");
   const body = await text(response);
-  const isJson = response.headers["content-type"]?.includes("json");
+  const isJson = method !== "HEAD" && response.headers["content-type"]?.includes("json");
   return {
     status: response.statusCode,
     headers: response.headers,

@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
+import { routeSchema } from "../../../contracts/config/routes.ts";
 import { findEnvoy } from "../../../lab/programs/envoy.ts";
 import { packageFile } from "../../../service/package-file.ts";
 import { loadedConfig, scratchFolder } from "../../../test/support/fixtures.ts";
@@ -33,7 +34,21 @@ describe("a rendered envoy.yaml", () => {
     { path: "/a/", class: "checkout" },
   ];
 
+  // For each place of a segment, the longest that the config takes there.
+  const longestAfterStar = Array.from({ length: 15 }, (_, skipped) => {
+    const start = `/*${"/a".repeat(skipped)}/`;
+    const isTaken = (path) => routeSchema.safeParse({ path, class: "core" }).success;
+    const paths = Array.from({ length: 100 }, (_, length) => start + "k".repeat(length + 1));
+    return paths.findLast((path) => isTaken(path));
+  }).flatMap((path) =>
+    [path, `${path}/*`].flatMap((path) => [
+      { path, methods: ["GET"], class: "core" },
+      { path, methods: ["PUT"], class: "browse" },
+    ]),
+  );
+
   it.each([
+    ["methods and the longest paths after an inner *", { routes: longestAfterStar }],
     ["no routes", {}],
     ["names", { backend: "http://localhost", admitter: { url: "http://localhost:81/gate/" } }],
     ["IPv6", { backend: "http://[::1]:9000", edge: { origin: "http://[::1]:1" }, routes }],

@@ -1,8 +1,16 @@
-// Which requests Envoy takes for each of our routes. A core match may miss a request, which then
-// meets the filter. A gated match may catch too much. An error the other way would be a bypass.
+// Which requests Envoy takes for each of our routes. A core or open match may miss a request, which
+// then meets the filter. A gated match may catch too much. An error the other way would be a leak.
 // Each regular expression stays under Envoy's default program size of 100.
 import type { Route } from "../../../contracts/config/routes.ts";
-import { type Pattern, patternOf } from "../../../contracts/paths/pattern.ts";
+import {
+  METHODS,
+  type MethodSet,
+  methodSetOf,
+  methodsOf,
+  OVERRIDE_HEADERS,
+  POST,
+} from "../../../contracts/paths/methods.ts";
+import { literalPartOf, type Pattern, patternOf } from "../../../contracts/paths/pattern.ts";
 
 /** A missing header does not match the expression. */
 export interface HeaderTest {
@@ -11,6 +19,7 @@ export interface HeaderTest {
   isNegated?: boolean;
 }
 
+/** Its path has no `*`: what follows an inner `*` is among the header tests. */
 export interface Match extends Pattern {
   ignoresCase: boolean;
   headers: HeaderTest[];
@@ -62,19 +71,86 @@ function everyReadingIs(host: string, origin: string | undefined): HeaderTest[][
   return origin ? [...direct, [authorityIs(origin), forwarded]] : direct;
 }
 
+/** One test for each way in which a request may name a method besides its own. */
+const overrides: HeaderTest[] = [
+  ...OVERRIDE_HEADERS.map((name) => ({ name, regex: String.raw`\C+` })),
+  // A parameter whose name is `_method`, or has an escape that may make it so.
+  { name: ":path", regex: String.raw`\C*[?&;]\+*(?:%|[_.](?i:method|[a-z]*%))\C*` },
+];
+
+function methodIn(methods: MethodSet): HeaderTest {
+  const names = METHODS.filter((name) => methodSetOf(name) & methods);
+  return { name: ":method", regex: names.join("|") };
+}
+
+/** The sets of headers under which some reading of the method is one of a gated route's. */
+function anyMethodIsOf(route: Route): HeaderTest[][] {
+  const others = methodIn(~(methodsOf(route) | POST));
+  if (others.regex === "") return [[]];
+  return [[{ ...others, isNegated: true }], ...overrides.map((test) => [test])];
+}
+
+/** The sets of headers under which no reading of the method goes past a core or open route. */
+function everyMethodIsOf(route: Route): HeaderTest[][] {
+  if (route.methods === undefined) return [[]];
+  const sent = methodIn(route.class === "core" ? methodsOf(route) : methodsOf(route) & ~POST);
+  if (sent.regex === "") return [];
+  return [[sent, ...overrides.map((test) => ({ ...test, isNegated: true }))]];
+}
+
+/** Visible ASCII, apart from `/` and `?`. */
+const ANY_SEGMENT = "[!-.0->@-~]+";
+
+function segmentPattern(segment: string, ignoresCase: boolean): string {
+  if (segment === "*") return ANY_SEGMENT;
+  const escaped = segment.replace(/[$()+.[\]^{|}]/g, String.raw`\$&`);
+  if (!ignoresCase) return escaped;
+  // The flag (?i) would add the Unicode forms of k and s, which take up program size.
+  return escaped.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+}
+
+/** One test for each segment from the first inner `*` on, since one for all could be too large. */
+function segmentTests({ path, isPrefix }: Pattern, ignoresCase: boolean): HeaderTest[] {
+  const segments = path.split("/").slice(1);
+  const star = segments.indexOf("*");
+  const ending = isPrefix ? String.raw`(?:[/?]\C*)?` : String.raw`(?:\?\C*)?`;
+  return segments.flatMap((segment, index) => {
+    const isLast = index === segments.length - 1;
+    if (star === -1 || index < star || (segment === "*" && !isLast)) return [];
+    const start = `(?:/${ANY_SEGMENT}){${index}}/${segmentPattern(segment, ignoresCase)}`;
+    return [{ name: ":path", regex: start + (isLast ? ending : String.raw`/\C*`) }];
+  });
+}
+
+function combined(
+  pattern: Pattern,
+  ignoresCase: boolean,
+  hostSets: HeaderTest[][],
+  methodSets: HeaderTest[][],
+): Match[] {
+  const segments = segmentTests(pattern, ignoresCase);
+  return hostSets.flatMap((host) =>
+    methodSets.map((method) => ({
+      ...literalPartOf(pattern),
+      ignoresCase,
+      headers: [...method, ...host, ...segments],
+    })),
+  );
+}
+
 /** Catches every plain target that some router may take for this route. */
 export function gatedMatches(route: Route, origin: string | undefined): Match[] {
   const { path, isPrefix } = patternOf(route);
   const bare = path.replace(/\/$/, "");
   const spellings = isPrefix || path === "/" ? [path] : [bare, `${bare}/`];
-  const headerSets = route.host === undefined ? [[]] : anyReadingIs(route.host, origin);
+  const hostSets = route.host === undefined ? [[]] : anyReadingIs(route.host, origin);
   return spellings.flatMap((spelling) =>
-    headerSets.map((headers) => ({ path: spelling, isPrefix, ignoresCase: true, headers })),
+    combined({ path: spelling, isPrefix }, true, hostSets, anyMethodIsOf(route)),
   );
 }
 
-/** Catches requests that are sent as this route, whatever else they may be read as. */
-export function coreMatches(route: Route, origin: string | undefined): Match[] {
-  const headerSets = route.host === undefined ? [[]] : everyReadingIs(route.host, origin);
-  return headerSets.map((headers) => ({ ...patternOf(route), ignoresCase: false, headers }));
+/** Catches requests that are sent as this core or open route, however else their path may be read. */
+export function ungatedMatches(route: Route, origin: string | undefined): Match[] {
+  const hostSets = route.host === undefined ? [[]] : everyReadingIs(route.host, origin);
+  return combined(patternOf(route), false, hostSets, everyMethodIsOf(route));
 }

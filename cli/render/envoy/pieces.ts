@@ -1,10 +1,11 @@
 // What goes into an Envoy whose routes are not ours. There the filter is wrapped in a matcher, which
-// creates it for every request but the plain core ones, so no route has to change.
+// creates it for every request but the plain core and open ones, so no route has to change.
 import type { Config } from "../../../contracts/config/config.ts";
+import { isGated, mayOverlap, patternOf } from "../../../contracts/paths/pattern.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters } from "./clusters.ts";
-import { coreMatches, gatedMatches, type HeaderTest, isPlain, type Match } from "./matches.ts";
 import { forwardingFilter } from "./forwarding.ts";
+import { gatedMatches, type HeaderTest, isPlain, type Match, ungatedMatches } from "./matches.ts";
 import { originHost } from "./settings.ts";
 import { accessLoggers, FILTER_NAME, typed, wasmFilter, WHILE_ENABLED } from "./wasm.ts";
 
@@ -44,23 +45,18 @@ function matches({ path, isPrefix, ignoresCase, headers }: Match): object {
   return all([pathMatches, ...headers.map(passes)]);
 }
 
-function mayOverlap(one: Match, other: Match): boolean {
-  const [first, second] = [`${one.path.toLowerCase()}/`, `${other.path.toLowerCase()}/`];
-  return first.startsWith(second) || second.startsWith(first);
-}
-
-/** For each core match: it holds, and no gated route that comes before it does. */
-function corePredicates(config: Config): object[] {
+/** For each core or open match: it holds, and no gated route that comes before it does. */
+function ungatedPredicates(config: Config): object[] {
   const origin = originHost(config);
   return config.routes.flatMap((route, index) => {
-    if (route.class !== "core") return [];
-    const earlierGated = config.routes
+    if (isGated(route)) return [];
+    const rivals = config.routes
       .slice(0, index)
-      .flatMap((earlier) => (earlier.class === "core" ? [] : gatedMatches(earlier, origin)));
-    return coreMatches(route, origin).map((core) => {
-      const rivals = earlierGated.filter((gated) => mayOverlap(core, gated));
-      return all([matches(core), ...rivals.map((gated) => not(matches(gated)))]);
-    });
+      .filter((earlier) => isGated(earlier) && mayOverlap(patternOf(earlier), patternOf(route)))
+      .flatMap((earlier) => gatedMatches(earlier, origin));
+    return ungatedMatches(route, origin).map((match) =>
+      all([matches(match), ...rivals.map((gated) => not(matches(gated)))]),
+    );
   });
 }
 
@@ -70,14 +66,16 @@ function filterOutsideCore(loaded: LoadedConfig, wasmPath: string): object {
     sample_percent: WHILE_ENABLED,
   });
   const run = { action: { name: "filter", typed_config: execute } };
-  const core = corePredicates(loaded.config);
-  const unlessCore = { predicate: not(all([any(core), passes(isPlain)])), on_match: run };
+  const ungated = ungatedPredicates(loaded.config);
+  const unlessUngated = { predicate: not(all([any(ungated), passes(isPlain)])), on_match: run };
   return {
     name: FILTER_NAME,
     typed_config: typed("envoy.extensions.common.matching.v3.ExtensionWithMatcher", {
       extension_config: { name: "composite", typed_config: typed(`${COMPOSITE}.Composite`) },
       xds_matcher:
-        core.length === 0 ? { on_no_match: run } : { matcher_list: { matchers: [unlessCore] } },
+        ungated.length === 0
+          ? { on_no_match: run }
+          : { matcher_list: { matchers: [unlessUngated] } },
     }),
   };
 }

@@ -1,6 +1,7 @@
 // The routes of a whole envoy.yaml.
 import type { Config } from "../../../contracts/config/config.ts";
-import { coreMatches, gatedMatches, type HeaderTest, isPlain, type Match } from "./matches.ts";
+import { isGated } from "../../../contracts/paths/pattern.ts";
+import { gatedMatches, type HeaderTest, isPlain, type Match, ungatedMatches } from "./matches.ts";
 import { originHost } from "./settings.ts";
 import { FILTER_NAME, typed, WHILE_ENABLED } from "./wasm.ts";
 
@@ -42,20 +43,20 @@ function withoutFilter(name: string, match: Match): object {
   return { name, match: routeMatch(match), route: TO_CORE, typed_per_filter_config: off };
 }
 
-function coreRoutes(match: Match): object[] {
+function ungatedRoutes(name: string, match: Match): object[] {
   return [
-    withoutFilter("core", { ...match, headers: [...match.headers, isPlain] }),
+    withoutFilter(name, { ...match, headers: [...match.headers, isPlain] }),
     // Such as /pay/../sale. The filter passes it unless a reading is gated.
-    withFilter("core_unplain", match, TO_CORE),
+    withFilter(`${name}_unplain`, match, TO_CORE),
   ];
 }
 
 export function envoyRoutes(config: Config): object[] {
   const origin = originHost(config);
   const configured = config.routes.flatMap((route) =>
-    route.class === "core"
-      ? coreMatches(route, origin).flatMap(coreRoutes)
-      : gatedMatches(route, origin).map((match) => withFilter("gated", match, TO_GATED)),
+    isGated(route)
+      ? gatedMatches(route, origin).map((match) => withFilter("gated", match, TO_GATED))
+      : ungatedMatches(route, origin).flatMap((match) => ungatedRoutes(route.class, match)),
   );
   return [
     ...configured,

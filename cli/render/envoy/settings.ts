@@ -2,11 +2,10 @@
 import type { Config } from "../../../contracts/config/config.ts";
 import { passCookieName } from "../../../contracts/config/rooms.ts";
 import { REPORT_PATH } from "../../../contracts/messages/filter.ts";
+import { hasInnerStar } from "../../../contracts/paths/pattern.ts";
 import { toAscii } from "../../../contracts/paths/readings.ts";
 import { versionOf } from "../../../service/config/load.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
-
-const FORMAT = 1;
 
 export const ADMITTER_CLUSTER = "surgegate_admitter";
 
@@ -37,11 +36,16 @@ function reportTarget(admitterUrl: string): object {
   };
 }
 
+/** A module that knows only format 1 would misread these routes, so they make it refuse to load. */
+function formatOf({ routes }: Config): number {
+  return routes.some((route) => route.methods !== undefined || hasInnerStar(route)) ? 2 : 1;
+}
+
 /** What only a new Envoy config can change. */
 function fixedSettings(config: Config): object {
   const { requirePass } = config.filter;
   return {
-    format: FORMAT,
+    format: formatOf(config),
     scope: "surgegate",
     originHost: originHost(config),
     routes: config.routes.map((route) => ({

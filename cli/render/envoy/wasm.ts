@@ -1,6 +1,6 @@
 // The module's two places in Envoy: an HTTP filter, and an access logger that times core.
 import type { Route } from "../../../contracts/config/routes.ts";
-import { patternOf } from "../../../contracts/paths/pattern.ts";
+import { literalPartOf, patternOf } from "../../../contracts/paths/pattern.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
 import { filterSettings, loggerSettings } from "./settings.ts";
 
@@ -49,7 +49,7 @@ export function wasmFilter(loaded: LoadedConfig, wasmPath: string): object {
 }
 
 function pathStartsWith(route: Route): object {
-  const prefix = patternOf(route).path || "/";
+  const prefix = literalPartOf(patternOf(route)).path || "/";
   const header = { name: ":path", string_match: { prefix, ignore_case: true } };
   return { header_filter: { header } };
 }

@@ -1,10 +1,13 @@
 // One pass over all headers costs less than a look-up of each, and sees repeated ones.
+import { isOverrideHeader, MethodSet, overridingMethods, sentMethod } from "../paths/methods";
 import { HeaderMap, readHeaders } from "./host";
 
 /** What the filter needs of a request. A header that is missing is empty. */
 export class Request {
   target: string = "";
   authority: string = "";
+  /** The method that it is sent with, and those in its override headers. */
+  methods: MethodSet = 0;
   forwardedHosts: string = "";
   passHeader: string = "";
   cookies: string = "";
@@ -29,18 +32,23 @@ function joined(earlier: string, separator: string, value: string): string {
 export function readRequest(): Request {
   request.target = request.authority = request.forwardedHosts = "";
   request.passHeader = request.cookies = "";
+  request.methods = 0;
   const header = readHeaders(HeaderMap.Request);
   while (header.next()) {
     if (header.isNamed(":path")) {
       request.target = header.text();
     } else if (header.isNamed(":authority")) {
       request.authority = header.text();
+    } else if (header.isNamed(":method")) {
+      request.methods |= sentMethod(header);
     } else if (header.isNamed("cookie")) {
       request.cookies = joined(request.cookies, ";", header.text());
     } else if (header.isNamed("surgegate-pass")) {
       request.passHeader = joined(request.passHeader, ",", header.text());
     } else if (header.isNamed("x-forwarded-host")) {
       request.forwardedHosts = joined(request.forwardedHosts, ",", header.text());
+    } else if (isOverrideHeader(header)) {
+      request.methods |= overridingMethods(header.text());
     }
   }
   return request;

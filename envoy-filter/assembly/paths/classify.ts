@@ -3,23 +3,23 @@ import { Request } from "../host/messages";
 import { Room } from "../settings/room";
 import { toLowerCase } from "../text/ascii";
 import { HostReader } from "./hosts";
+import { ANY_METHOD, MethodSet, methodsInQuery, POST } from "./methods";
 import { readingsOf } from "./readings";
-import { fold, FOLDS, isFoldable, Route, RouteClass } from "./route";
+import { fold, FOLDS, isFoldable, isGated, Route, RouteClass } from "./route";
 import { stemOf } from "./stem";
 import { WorkBudget } from "./work-budget";
 
 export class Classification {
-  routeClass: RouteClass = RouteClass.Core;
+  routeClass: RouteClass = RouteClass.Open;
   room: Room | null = null;
 
   /** Takes in the route that one more reading leads to. */
   add(route: Route | null): void {
-    const isGated = this.routeClass !== RouteClass.Core && this.routeClass !== RouteClass.Open;
     if (route === null) {
-      if (!isGated) this.routeClass = RouteClass.Open;
-    } else if (route.routeClass === RouteClass.Core) {
-      return;
-    } else if (!isGated) {
+      this.routeClass = max(this.routeClass, RouteClass.Other);
+    } else if (!isGated(route.routeClass)) {
+      this.routeClass = max(this.routeClass, route.routeClass);
+    } else if (!isGated(this.routeClass)) {
       this.routeClass = route.routeClass;
       this.room = route.room;
     } else if (route.room !== this.room) {
@@ -35,6 +35,7 @@ export class Classifier {
   readonly budget: WorkBudget = new WorkBudget();
   private readonly hostReader: HostReader;
   private readonly hasFoldableRoute: bool;
+  private readonly methodsMatter: bool;
 
   constructor(
     private readonly routes: Route[],
@@ -42,46 +43,83 @@ export class Classifier {
   ) {
     this.hostReader = new HostReader(routes, originHost);
     this.hasFoldableRoute = routes.some((route: Route): bool => route.isFoldable);
+    this.methodsMatter = routes.some((route: Route): bool => route.methods !== ANY_METHOD);
   }
 
   /** The result is valid until the next call. */
   classify(request: Request): Classification {
     const result = this.result;
-    result.routeClass = RouteClass.Core;
+    result.routeClass = RouteClass.Open;
     result.room = null;
     const hosts = this.hostReader.readingsOf(request);
+    const named = this.methodsMatter
+      ? request.methods | methodsInQuery(request.target)
+      : ANY_METHOD;
     const paths = readingsOf(request.target, this.budget);
     if (paths.length === 0) {
       const stem = stemOf(request.target);
-      for (let h = 0; h < hosts.length; h++) this.addMatchesBelow(hosts[h], stem);
+      for (let h = 0; h < hosts.length; h++) this.addMatchesBelow(hosts[h], stem, named);
     }
     for (let i = 0; i < paths.length; i++) {
       const folds = this.hasFoldableRoute || isFoldable(paths[i]) ? FOLDS : 1;
       for (let which = 0; which < folds; which++) {
         const path = fold(paths[i], which);
-        for (let h = 0; h < hosts.length; h++) result.add(this.firstMatch(hosts[h], path, which));
+        for (let h = 0; h < hosts.length; h++) this.addMatches(hosts[h], path, which, named);
       }
     }
     return result;
   }
 
-  private firstMatch(host: string, foldedPath: string, which: i32): Route | null {
-    for (let i = 0; i < this.routes.length; i++) {
+  /** Takes in the first match of each method. Mirrors `routesForMethods`. */
+  private addMatches(host: string, foldedPath: string, which: i32, named: MethodSet): void {
+    let routeOfPost: Route | null = null;
+    let left = named;
+    for (let i = 0; i < this.routes.length && left !== 0; i++) {
       const route = this.routes[i];
-      if (route.matchesPath(foldedPath, which) && route.matchesHost(host)) return route;
+      const taken = route.methods & left;
+      if (taken === 0 || !route.matchesPath(foldedPath, which) || !route.matchesHost(host))
+        continue;
+      this.result.add(route);
+      if (taken & POST) routeOfPost = route;
+      left &= ~taken;
     }
-    return null;
+    if (left !== 0) this.result.add(null);
+    if (named & POST && named !== ANY_METHOD) {
+      this.addRoutesNamedInBody(host, foldedPath, which, routeOfPost);
+    }
+  }
+
+  /** Takes in the gated routes that a POST may reach by naming another method in its body. */
+  private addRoutesNamedInBody(
+    host: string,
+    foldedPath: string,
+    which: i32,
+    own: Route | null,
+  ): void {
+    let left = ANY_METHOD;
+    for (let i = 0; i < this.routes.length && left !== 0; i++) {
+      const route = this.routes[i];
+      if (!route.matchesPath(foldedPath, which) || !route.matchesHost(host)) continue;
+      if (route.isCoreForPost) return;
+      const addsNothing = own !== null && isGated(own.routeClass) && own.room === route.room;
+      if (isGated(route.routeClass) && route.methods & left && !addsNothing) this.result.add(route);
+      left &= ~route.methods;
+    }
   }
 
   /** Takes in every route that may be the first match of some path that starts with `stem`. */
-  private addMatchesBelow(host: string, stem: string): void {
+  private addMatchesBelow(host: string, stem: string, named: MethodSet): void {
     const lowerCaseStem = toLowerCase(stem);
-    for (let i = 0; i < this.routes.length; i++) {
+    let left = named & POST ? ANY_METHOD : named;
+    for (let i = 0; i < this.routes.length && left !== 0; i++) {
       const route = this.routes[i];
       if (!route.matchesHost(host) || !route.overlaps(lowerCaseStem)) continue;
-      this.result.add(route);
-      if (route.covers(stem)) return;
+      const counted = isGated(route.routeClass) ? ANY_METHOD : named;
+      if (route.methods & left & counted) this.result.add(route);
+      if (!route.covers(stem)) continue;
+      left &= ~route.methods;
+      if (route.isCoreForPost) left &= named;
     }
-    this.result.add(null);
+    if (left & named) this.result.add(null);
   }
 }

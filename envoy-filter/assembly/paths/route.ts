@@ -1,17 +1,24 @@
 import { Room } from "../settings/room";
-import { toLowerCase } from "../text/ascii";
+import { find, toLowerCase } from "../text/ascii";
 import { code } from "../text/bytes";
+import { MethodSet, POST } from "./methods";
 import { toAscii } from "./readings";
 
+/** The first three are not gated. Of those, a request gets the last that any of its readings has. */
 export enum RouteClass {
-  /** Every reading is a core route. */
-  Core,
-  /** No reading is gated. */
+  /** It is not timed. */
   Open,
+  Core,
+  /** Some reading matches no route. */
+  Other,
   Checkout,
   Browse,
   /** Readings may lead to different rooms. */
   Ambiguous,
+}
+
+export function isGated(routeClass: RouteClass): bool {
+  return routeClass >= RouteClass.Checkout;
 }
 
 /** Routers may ignore letter case (bit 0), a trailing slash (bit 1), both or neither. */
@@ -27,6 +34,25 @@ export function isFoldable(path: string): bool {
   return fold(path, FOLDS - 1) !== path;
 }
 
+const DIFFERS = -1;
+const ENDS_EARLY = -2;
+
+/** Where in `path` the pattern ends, with each `*` standing for one segment that is not empty. */
+function endOfMatch(pattern: string, path: string): i32 {
+  let at = 0;
+  for (let i = 0; i < pattern.length; i++) {
+    if (at === path.length) return ENDS_EARLY;
+    const wanted = pattern.charCodeAt(i);
+    if (wanted === code("*")) {
+      if (path.charCodeAt(at) === code("/")) return DIFFERS;
+      at = find(path, code("/"), at);
+    } else if (path.charCodeAt(at++) !== wanted) {
+      return DIFFERS;
+    }
+  }
+  return at;
+}
+
 export class Route {
   /** Whether some fold changes its path. */
   readonly isFoldable: bool;
@@ -37,6 +63,7 @@ export class Route {
   constructor(
     pattern: string,
     readonly host: string,
+    readonly methods: MethodSet,
     readonly routeClass: RouteClass,
     readonly room: Room | null,
   ) {
@@ -46,12 +73,14 @@ export class Route {
     for (let which = 0; which < FOLDS; which++) this.foldedPaths.push(fold(path, which));
   }
 
+  get isCoreForPost(): bool {
+    return this.routeClass === RouteClass.Core && (this.methods & POST) !== 0;
+  }
+
   matchesPath(foldedPath: string, which: i32): bool {
-    const own = this.foldedPaths[which];
-    if (foldedPath.length === own.length) return foldedPath === own;
-    return (
-      this.isPrefix && foldedPath.charCodeAt(own.length) === code("/") && foldedPath.startsWith(own)
-    );
+    const end = endOfMatch(this.foldedPaths[which], foldedPath);
+    if (end === foldedPath.length) return true;
+    return this.isPrefix && end >= 0 && foldedPath.charCodeAt(end) === code("/");
   }
 
   /** Whether it matches every path that starts with `stem`. */
@@ -61,8 +90,9 @@ export class Route {
 
   /** Whether some router may take it for some path that starts with the stem. */
   overlaps(lowerCaseStem: string): bool {
-    if (this.isPrefix && this.matchesPath(lowerCaseStem, FOLDS - 1)) return true;
-    return `${this.foldedPaths[FOLDS - 1]}/`.startsWith(lowerCaseStem);
+    const end = endOfMatch(this.foldedPaths[FOLDS - 1], lowerCaseStem);
+    if (end === ENDS_EARLY || end === lowerCaseStem.length - 1) return true;
+    return this.isPrefix && this.matchesPath(lowerCaseStem, FOLDS - 1);
   }
 
   matchesHost(host: string): bool {

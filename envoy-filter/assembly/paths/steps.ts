@@ -34,7 +34,7 @@ function decodeUnreserved(path: string): string {
   return decodeEscapes(path, true);
 }
 
-function decodeAscii(path: string): string {
+export function decodeAscii(path: string): string {
   return decodeEscapes(path, false);
 }
 

@@ -1,12 +1,11 @@
 // The plugin's configuration, which cli/render/envoy/settings.ts writes.
+import { ANY_METHOD, GET, HEAD, MethodSet, methodSetOf } from "../paths/methods";
 import { Route, RouteClass } from "../paths/route";
 import { isName, isVisibleAscii, toLowerCase } from "../text/ascii";
 import { Json, Kind } from "../text/json";
 import { parseJson } from "../text/parse-json";
 import { Mode, parseMode } from "./mode";
 import { Room } from "./room";
-
-const FORMAT = 1;
 
 export class Admitter {
   constructor(
@@ -36,7 +35,8 @@ export class Settings {
   constructor(text: string) {
     const json = parseJson(text);
     this.check(json.kind === Kind.Object, "they must be a JSON object");
-    this.check(json.get("format").number === FORMAT, `"format" must be ${FORMAT}`);
+    const format = json.get("format").number;
+    this.check(format === 1 || format === 2, '"format" must be 1 or 2');
     this.scope = this.text(json, "scope");
     this.isLogger = json.get("role").text === "logger";
     this.configVersion = this.text(json, "configVersion");
@@ -74,13 +74,27 @@ export class Settings {
     const room = this.rooms.has(roomName) ? this.rooms.get(roomName) : null;
     this.check(room !== null || !json.has("room"), `the room of ${path} is not under "rooms"`);
     const host = json.has("host") ? toLowerCase(this.text(json, "host")) : "";
-    this.routes.push(new Route(path, host, this.routeClass(json.get("class").text), room));
+    const methods = json.has("methods") ? this.methods(json.get("methods")) : ANY_METHOD;
+    this.routes.push(new Route(path, host, methods, this.routeClass(json.get("class").text), room));
+  }
+
+  private methods(list: Json): MethodSet {
+    const names = list.members();
+    this.check(list.kind === Kind.List && names.length > 0, 'a route\'s "methods" must be a list');
+    let methods = 0;
+    for (let i = 0; i < names.length; i++) {
+      const method = methodSetOf(names[i].text);
+      this.check(method !== ANY_METHOD, 'a route\'s "methods" has an unknown method');
+      methods |= method === GET ? GET | HEAD : method;
+    }
+    return methods;
   }
 
   private routeClass(name: string): RouteClass {
     if (name === "checkout") return RouteClass.Checkout;
     if (name === "browse") return RouteClass.Browse;
-    this.check(name === "core", 'a route\'s "class" must be core, checkout or browse');
+    if (name === "open") return RouteClass.Open;
+    this.check(name === "core", 'a route\'s "class" must be core, checkout, browse or open');
     return RouteClass.Core;
   }
 
