@@ -17,7 +17,7 @@ export function ledgerAsker({ loaded, secrets }: ServiceContext): AskLedger {
       'the sidecar asks the ledger about older ids: add ledger: { url: "http://host:8082" } to the config',
     );
   }
-  // Otherwise all would look well until Redis first dropped an answer, well into the campaign.
+  // Otherwise all would look well until the first refund or replay of an old purchase.
   if (Object.keys(loaded().config.campaigns).length > 0) ledgerUrl();
 
   return async (campaign, transactionSns, limitMs = DEADLINE_MS) => {

@@ -85,6 +85,21 @@ describe("with a sidecar", () => {
     });
   });
 
+  it("says pending to a refund and a void until the ledger has stored them", async () => {
+    const campaign = await budget.campaign();
+    await campaign.reward(purchase);
+    await budget.ledger.stop();
+    const refund = () =>
+      client.refund(campaign.name, { transactionSn: purchase.transactionSn, refundId: "r" });
+    const voided = () => client.void(campaign.name, "never-asked");
+    const pending = { outcome: "pending", rewardAmount: 0, problem: { code: "unavailable" } };
+    expect(await Promise.all([refund(), voided()])).toMatchObject([pending, pending]);
+
+    await budget.startLedger();
+    expect(await replayed(refund)).toEqual({ outcome: "refunded", rewardAmount: 200 });
+    expect(await replayed(voided)).toEqual({ outcome: "voided", rewardAmount: 0 });
+  });
+
   it("rejects what asking again cannot mend, and throws nothing", async () => {
     const { name } = await budget.campaign();
     const answers = await Promise.all([

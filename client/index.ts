@@ -65,8 +65,12 @@ type WithoutId<Shape> = Shape extends unknown ? Omit<Shape, "transactionSn"> : n
 
 export interface RewardsClient {
   reward(campaign: string, purchase: Purchase): Promise<Reward | Unanswered>;
+  /** `pending` until the ledger has stored the refund, which then survives any fault. Ask again. */
   refund(campaign: string, refund: Refund): Promise<TakenBack | Unanswered>;
-  /** Undoes a transaction's reward, whether it was granted, is still on its way, or never will be. */
+  /**
+   * Undoes a transaction's reward, whether it was granted, is still on its way, or never will be.
+   * Like a refund, it is `pending` until the ledger has stored it.
+   */
   void(campaign: string, transactionSn: string): Promise<TakenBack | Unanswered>;
   /** What a purchase would get now. It moves no money and makes no draw. */
   quote(campaign: string, purchase: WithoutId<Purchase>): Promise<Quote | Unanswered>;

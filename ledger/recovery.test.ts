@@ -107,7 +107,7 @@ it("reads no strays from a live epoch, which another ledger may just have loaded
   await using budget = await startBudget();
   const campaign = await budget.campaign();
   await budget.ledger.stop();
-  await campaign.pause();
+  await campaign.unconfirmedPause();
   const log = createLogger("test", "silent");
   const redis = new RedisConnection({ ...budget, config: budget.config().redis, log });
   onTestFinished(() => redis.close());
@@ -157,7 +157,10 @@ it("strands no more when an idle Redis fails again", async () => {
 
 it("keeps a pause and a closure over a reload", async () => {
   await using budget = await startBudget();
-  const [paused, closed] = [await budget.campaign(), await budget.campaign({ budget: 100 })];
+  const [paused, closed] = [
+    await budget.campaign(),
+    await budget.campaign({ budget: 100, maxPerPayment: 200 }),
+  ];
   await paused.pause();
   await closed.reward(buy("a", 1000));
   await Promise.all([budget.booked(paused.name), budget.booked(closed.name)]);

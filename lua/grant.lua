@@ -1,5 +1,5 @@
 -- Decides a batch of purchases, in order. A known id gets its first answer.
--- args: counters (each name once), and lists with an item for each purchase:
+-- args: hasMaxPerPayment, counters (each name once), and lists with an item for each purchase:
 --   ids, records (as each would be if granted as asked), rewards, currencies, capEnds, extras.
 --   An extra is false, or {refusal, checked, replaces, lottery: {stake, wins, owed, draws, maxDraws}},
 --   as `draft.ts` explains.
@@ -19,6 +19,7 @@ local ids, rewards, caps, capEnds = args.ids, args.rewards, args.caps, args.capE
 
 local results = redis.call("HMGET", answersKey, unpack(ids))
 local older = state.generation > 0 and redis.call("HMGET", olderAnswersKey, unpack(ids)) or NONE
+local isUnsure = mayBeForgotten(state, ids)
 local before, totals = redis.call("HMGET", countersKey, unpack(args.counters)), {}
 for c = 1, #before do
   before[c] = before[c] and tonumber(before[c]) or 0
@@ -55,10 +56,16 @@ local function drawFor(lottery, cashback)
   return cashback, LOST, repaid
 end
 
+-- A reward that does not fit shows that the budget has run out only if it is of an ordinary size. One
+-- huge purchase must not end the campaign for everybody.
+local function showsBudgetIsSpent(reward)
+  return args.hasMaxPerPayment or reward <= state.largestReward or remaining <= 0
+end
+
 local function decide(i, known)
   local extra = args.extras[i] or NONE
   if known and known ~= extra.replaces then return known end
-  if not known and state.hasForgotten == 1 and extra.checked ~= memory then return "ask" end
+  if not known and isUnsure[i] and extra.checked ~= memory then return "ask" end
   if args.currencies[i] ~= state.currency then return "wrong_currency" end
   if extra.refusal == "incomplete" then return "incomplete" end
   if isBacklogged then return "wait" end
@@ -79,7 +86,7 @@ local function decide(i, known)
     end
   end
   if reward > remaining then
-    status, closes = "closed", true
+    if showsBudgetIsSpent(reward) then status, closes = "closed", true end
     return refuse(i, "exhausted")
   end
   if state.shadow == 0 and state.spent + reward > state.ceiling then
@@ -88,6 +95,7 @@ local function decide(i, known)
   end
 
   remaining, state.spent, state.net = remaining - reward, state.spent + reward, state.net + reward
+  if reward > state.largestReward then state.largestReward = reward end
   for c = firstCap, capEnds[i], 2 do totals[caps[c]] = totals[caps[c]] + reward end
   if draw ~= NO_DRAW then
     totals[lottery.draws] = totals[lottery.draws] + 1

@@ -10,4 +10,9 @@ if current ~= args.expected or args.memory ~= memoryOf(state) then return finish
 
 state.net = state.net - args.takenBack
 append(state, "refund", { args.transactionSn, args.record }, changedCounters(args.counters))
+if state.shadow == 0 then
+  -- The caller is not answered until the ledger has booked this.
+  redis.call("HSET", answersKey, refundSeqField(args.transactionSn), digits(state.seq))
+  wakeLedger()
+end
 return finish(state, 1)

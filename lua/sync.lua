@@ -1,15 +1,45 @@
 -- The ledger's exchange with Redis: says what it has committed, and takes the next entries.
--- args: books, epoch, seq, bookedMark, revision, budget, stranded, base, ceiling (all from one SQL
---   row), nowMs, retryWindowMs, limit
--- Returns {verdict, replid, state's replid, wanted, unbooked, entries}, as `ledger-scripts.ts` explains.
+-- args: books, epoch, seq, bookedMark, revision, budget, stranded, base, ceiling, largestReward (all
+--   from one SQL row), nowMs, retryWindowMs, limit
+-- Returns {verdict, replid, state's replid, wanted, unbooked, entries, backfill}, as `ledger-scripts.ts`
+--   explains.
+
+-- How many of the older answers' ids one call adds to the forgotten ids. When their answers are due to
+-- be dropped, it adds as many as the ledger can book in one call, so that it never falls behind for good.
+local IDS_AT_ONCE = 250
+
 local replid, info = masterInfo()
 local state = readState()
 if not state then return { "missing", replid, "", 0, 0, NONE } end
 
-local function report(verdict, entries)
+local function report(verdict, entries, backfill)
   saveState(state)
   local unbooked = entries and state.seq - args.seq or 0
-  return { verdict, replid, state.replid, state.wanted, unbooked, entries or NONE }
+  return { verdict, replid, state.replid, state.wanted, unbooked, entries or NONE, backfill }
+end
+
+-- Starts the forgotten ids afresh. Those of the answers that are already dropped must come from SQL.
+local function newIdHeader()
+  redis.call("UNLINK", forgottenIdsKey)
+  local backfillAfter = state.hasForgotten == 1 and ""
+  return { stamp = stampOf(state), mark = args.mark, count = 0, scanCursor = "0", backfillAfter = backfillAfter }
+end
+
+-- Nothing writes to the older answers, so a scan that takes many calls finds them all.
+local function scanOlderAnswers(header, count)
+  local cursor, fields = unpack(redis.call("HSCAN", olderAnswersKey, header.scanCursor, "COUNT", count))
+  local ids = {}
+  for i = 1, #fields, 2 do
+    if isTransactionSn(fields[i]) then ids[#ids + 1] = fields[i] end
+    -- COUNT is only a hint: a hash that Redis keeps packed comes whole, however large it is.
+    if #ids == args.limit then
+      addForgottenIds(header, ids)
+      ids = {}
+    end
+  end
+  addForgottenIds(header, ids)
+  header.scanCursor = cursor ~= "0" and cursor
+  saveIdHeader(header)
 end
 
 if state.books ~= args.books then return report("foreign") end
@@ -44,6 +74,7 @@ if args.revision > state.revision then
   if args.seq >= state.sealed then state.ceiling = math.max(state.ceiling, args.ceiling) end
   if isLowered then seal(state) end
 end
+state.largestReward = math.max(state.largestReward, args.largestReward)
 followBudget(state)
 
 local fits = state.spent + state.wanted <= state.ceiling
@@ -51,10 +82,16 @@ if fits or state.wanted > remainingOf(state) then state.wanted = 0 end
 local _, replicas = string.gsub(info, "state=online", "")
 state.replicas = replicas
 
--- An answer is dropped only once SQL has it.
+-- An answer is dropped only once SQL has it, and its id is among the forgotten ids.
 local isDue = args.nowMs - state.rotatedAtMs >= args.retryWindowMs
-if isDue and state.booked >= state.rotatedSeq then rotate(state) end
+local header = readIdHeader(state) or newIdHeader()
+if header.scanCursor then scanOlderAnswers(header, isDue and args.limit or IDS_AT_ONCE) end
+if isDue and state.booked >= state.rotatedSeq and not header.scanCursor then
+  rotate(state)
+  header.stamp, header.scanCursor = stampOf(state), "0"
+  saveIdHeader(header)
+end
 
 local shown = redis.call("MGET", budgetKey, statusKey)
 if shown[1] ~= digits(remainingOf(state)) or shown[2] ~= statusOf(state) then showState(state) end
-return report("current", entries)
+return report("current", entries, header.backfillAfter and { header.mark, header.backfillAfter })

@@ -5,7 +5,7 @@ import { answers, type Api, createApi } from "../../service/http/api.ts";
 import { TOKEN_ROLES } from "../../service/http/auth.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Campaigns } from "../campaigns.ts";
-import { campaignNamed, unavailable } from "./requests.ts";
+import { campaignNamed, unavailable, unconfirmed } from "./requests.ts";
 import { campaignParams } from "./schemas.ts";
 
 const statusAnswer = campaignStatusSchema.extend({
@@ -41,14 +41,17 @@ export function campaignsApi(campaigns: Campaigns, { auth, log }: ServiceContext
       summary,
       middleware: auth.allow("operator"),
       request: { params: campaignParams },
-      responses: answers("The campaign after the change.", campaignStatusSchema),
+      responses: answers(
+        "The campaign after the change. Ask again after a 503.",
+        campaignStatusSchema,
+      ),
     });
     api.openapi(route, async (c) => {
       const { name, real } = campaignNamed(campaigns, c.req.valid("param").id);
       const after = await real.pause(action === "pause");
       const by = c.get("caller").name;
       log.info({ action, campaign: name, by, confirmed: after !== undefined }, "operator action");
-      if (after === undefined) throw unavailable();
+      if (after === undefined) throw unconfirmed(action);
       return c.json(after, 200);
     });
   }

@@ -81,8 +81,17 @@ export function refusalOf(
   return invalid(missing.field, `required, because ${missing.reason}`);
 }
 
-export function unavailable(): Refusal {
-  const detail = "Redis is out of reach, or the ledger has yet to load it. Ask again.";
+/** For a change that Redis may have taken, but that the ledger is not known to have stored. */
+export function unconfirmed(change: string): Refusal {
+  return unavailable(
+    `the ledger has yet to store this ${change}, or Redis is out of reach. It may be in force ` +
+      "already, but would be lost if Redis failed. Ask again until the answer is 200.",
+  );
+}
+
+export function unavailable(
+  detail = "Redis is out of reach, or the ledger has yet to load it. Ask again.",
+): Refusal {
   const refusal = new Refusal(503, "unavailable", detail);
   refusal.response.headers.set("retry-after", "1");
   return refusal;

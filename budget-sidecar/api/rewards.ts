@@ -14,7 +14,7 @@ import {
   parseBody,
   purchaseOf,
   refusalOf,
-  unavailable,
+  unconfirmed,
 } from "./requests.ts";
 import * as schemas from "./schemas.ts";
 
@@ -82,7 +82,7 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
       const detail = `a purchase may have ${MAX_PARTIAL_REFUNDS} partial refunds, then one of the rest`;
       throw new Refusal(409, "too_many_refunds", detail, "amount");
     }
-    if (answer.outcome === "pending") throw unavailable();
+    if (answer.outcome === "pending") throw unconfirmed("refund");
     return c.json({ outcome: answer.outcome, rewardAmount: answer.rewardAmount }, 200);
   });
 

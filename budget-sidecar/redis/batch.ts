@@ -30,6 +30,7 @@ export function batchOf(drafts: Draft[]): object {
   });
   const extras = drafts.map(extraOf);
   return {
+    hasMaxPerPayment: drafts.every((draft) => draft.hasMaxPerPayment),
     counters: [...places.keys()],
     ids: drafts.map(({ purchase }) => purchase.transactionSn),
     records: drafts.map(({ record }) => record),

@@ -157,10 +157,21 @@ export class RedisConnection implements RedisLink {
     if (this.isReady) this.#redis.disconnect(true);
   }
 
-  /** Gives the whole connection over to a channel. Messages sent while it is down are lost. */
-  listen(channel: string, onMessage: (message: string) => void): void {
+  /**
+   * Gives the whole connection over to a channel. Messages sent while it is down are lost. A refused
+   * subscription is reported, and tried again at the next connection.
+   */
+  listen(
+    channel: string,
+    onMessage: (message: string) => void,
+    onRefused: (cause: string) => void,
+  ): void {
     this.#redis.on("message", (_channel: string, message: string) => onMessage(message));
-    this.#redis.on("ready", () => void this.#redis.subscribe(channel).catch(() => {}));
+    this.#redis.on("ready", () => {
+      this.#redis.subscribe(channel).catch((error: unknown) => {
+        if (this.isReady) onRefused(messageOf(error));
+      });
+    });
   }
 
   close(): void {

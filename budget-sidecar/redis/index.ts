@@ -21,6 +21,7 @@ export {
 } from "../rules/refund.ts";
 export { type Address, RedisConnection } from "./connection.ts";
 export {
+  type Backfill,
   type Committed,
   LedgerScripts,
   type OutboxEntry,

@@ -44,6 +44,15 @@ export interface SyncReport {
   /** Records in the outbox, of which `entries` is the first page. */
   unbooked: number;
   entries: OutboxEntry[];
+  /** Present while Redis lacks the ids of some answers that only SQL has. */
+  backfill: Backfill | undefined;
+}
+
+/** Redis's request for the campaign's ids that sort after `after`. */
+export interface Backfill {
+  /** Names the set of forgotten ids that is being built. */
+  setMark: string;
+  after: string;
 }
 
 export interface Epoch {
@@ -61,6 +70,7 @@ export interface Committed extends Epoch {
   /** Granted outside this epoch's outbox. */
   base: number;
   ceiling: number;
+  largestReward: number;
 }
 
 interface Opening extends Epoch {
@@ -132,11 +142,28 @@ export class LedgerScripts {
   }
 
   async sync(committed: Committed, nowMs: number, retryWindowMs: number): Promise<SyncReport> {
-    type Reply = [SyncVerdict, string, string, number, number, RawEntry[]];
+    type Reply = [
+      SyncVerdict,
+      string,
+      string,
+      number,
+      number,
+      RawEntry[],
+      ([string, string] | null)?,
+    ];
     const args = { ...committed, nowMs, retryWindowMs, limit: PAGE_RECORDS };
     const reply = await this.#run<Reply>("sync", args);
-    const [verdict, replid, loadedReplid, wanted, unbooked, entries] = reply;
-    return { verdict, replid, loadedReplid, wanted, unbooked, entries: entries.map(parseEntry) };
+    const [verdict, replid, loadedReplid, wanted, unbooked, entries, missing] = reply;
+    const backfill = missing ? { setMark: missing[0], after: missing[1] } : undefined;
+    return {
+      verdict,
+      replid,
+      loadedReplid,
+      wanted,
+      unbooked,
+      entries: entries.map(parseEntry),
+      backfill,
+    };
   }
 
   async seal({ books, epoch, seq }: Committed): Promise<boolean> {
@@ -150,6 +177,10 @@ export class LedgerScripts {
 
   async load(load: string, part: LoadPart): Promise<boolean> {
     return (await this.#run("load", { load, ...part })) === 1;
+  }
+
+  async backfillIds(request: Backfill, ids: string[], isLast: boolean): Promise<void> {
+    await this.#run("backfill-ids", { ...request, ids, isLast });
   }
 
   /** All of them or none. `seq` is what was booked before they were read. */

@@ -13,6 +13,7 @@ export type ScriptName =
   | "seal"
   | "load-begin"
   | "load"
+  | "backfill-ids"
   | "correct"
   | "forget"
   | "strays"
@@ -44,7 +45,9 @@ export interface RedisLink {
   run(call: ScriptCall): Promise<ScriptResult>;
 }
 
-const SHARED = ["state", "fence", "outbox", "answers"].map((name) => `shared/${name}`);
+const SHARED = ["state", "fence", "outbox", "answers", "forgotten-ids"].map(
+  (name) => `shared/${name}`,
+);
 const scripts = new Map<ScriptName, Script>();
 
 export function scriptNamed(name: ScriptName): Script {
@@ -58,7 +61,16 @@ export function scriptNamed(name: ScriptName): Script {
   return script;
 }
 
-const KEY_KINDS = ["state", "budget", "status", "outbox", "answers", "older-answers", "counters"];
+const KEY_KINDS = [
+  "state",
+  "budget",
+  "status",
+  "outbox",
+  "answers",
+  "older-answers",
+  "counters",
+  "forgotten-ids",
+];
 
 /** The `KEYS` of every script. The braces keep them in one slot of a cluster. */
 export function keysOf(campaign: string, prefix = ""): string[] {

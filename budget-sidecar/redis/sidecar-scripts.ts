@@ -24,12 +24,18 @@ export interface Reading {
   budget: number;
   granted: number;
   stranded: number;
-  /** Whether there are answers that only SQL still has. */
-  hasForgotten: boolean;
+  /** A closed campaign's status does not show this. */
+  paused: boolean;
+  /** Whether SQL has the latest pause or resume. */
+  isPauseBooked: boolean;
   /** Changes when Redis forgets more. */
   memory: string;
-  record: string | undefined;
   counters: number[];
+  record: string | undefined;
+  /** Whether Redis, having no record of the transaction, may have had one and dropped it. */
+  mayBeOnlyInSql: boolean;
+  /** Whether SQL has every refund that `record` shows. */
+  areRefundsBooked: boolean;
 }
 
 export interface Replacement {
@@ -47,18 +53,22 @@ export type GrantResult = number | string;
 
 type Reply<Result> =
   [books: string, epoch: number, seq: number, replicas: number, memory: string, Result] | null;
+type LuaBoolean = 1 | null;
 type ReadResult = [
   status: Reading["status"],
   currency: string,
   budget: number,
   granted: number,
   stranded: number,
-  hasForgotten: number,
-  record: string | null,
+  paused: number,
+  isPauseBooked: LuaBoolean,
   counters: (string | null)[],
+  record: string | null,
+  mayBeOnlyInSql: LuaBoolean,
+  areRefundsBooked: LuaBoolean,
 ];
 
-/** Every call rejects unless Redis is trusted and its replicas have the result. Calling again is safe. */
+/** Every call rejects unless Redis is trusted, and a grant unless its replicas have it. Calling again is safe. */
 export class SidecarScripts {
   readonly #options: SidecarScriptsOptions;
   readonly #keys: string[];
@@ -75,34 +85,43 @@ export class SidecarScripts {
     return this.#run("grant", batchOf(drafts), true);
   }
 
+  /** What Redis holds now. Its replicas may not have that yet. */
+  read(transactionSn?: string, counters: string[] = []): Promise<Reading> {
+    return this.#read({ transactionSn, counters }, false);
+  }
+
   /** A record is an answer, so finding one waits for the replicas as deciding does. */
-  async read(transactionSn?: string, counters: string[] = []): Promise<Reading> {
-    const reading = await this.#read({ transactionSn, counters }, false);
+  async readReplicated(transactionSn: string): Promise<Reading> {
+    const reading = await this.read(transactionSn);
     if (reading.record === undefined || this.#replicasNeeded() === 0) return reading;
-    return this.#read({ transactionSn, counters }, true);
+    return this.#read({ transactionSn, counters: [] }, true);
   }
 
   async #read(args: object, mustLast: boolean): Promise<Reading> {
     const { memory, result } = await this.#run<ReadResult>("read", args, mustLast);
-    const [status, currency, budget, granted, stranded, hasForgotten, record, values] = result;
+    const [status, currency, budget, granted, stranded, paused, isPauseBooked, ...rest] = result;
+    const [counters, record, mayBeOnlyInSql, areRefundsBooked] = rest;
     const figures = { status, currency, budget, granted, stranded };
-    const counters = values.map((value) => Math.max(0, Number(value)));
     return {
       ...figures,
-      hasForgotten: hasForgotten === 1,
+      paused: paused === 1,
+      isPauseBooked: Boolean(isPauseBooked),
       memory,
+      counters: counters.map((value) => Math.max(0, Number(value))),
       record: record ?? undefined,
-      counters,
+      mayBeOnlyInSql: Boolean(mayBeOnlyInSql),
+      areRefundsBooked: Boolean(areRefundsBooked),
     };
   }
 
-  /** False if the record changed since it was read. */
+  /** False if the record changed since it was read. It lasts only once the ledger has booked it. */
   async refund(replacement: Replacement): Promise<boolean> {
-    return (await this.#run<number>("refund", replacement, true)).result === 1;
+    return (await this.#run<number>("refund", replacement, false)).result === 1;
   }
 
+  /** It holds at once, but lasts only once the ledger has booked it. */
   async pause(paused: boolean): Promise<void> {
-    await this.#run("pause", { paused: Number(paused) }, true);
+    await this.#run("pause", { paused: Number(paused) }, false);
   }
 
   async openShadow({ currency, budget, retryWindowMs }: Campaign, nowMs: number): Promise<void> {

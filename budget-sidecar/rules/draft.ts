@@ -17,6 +17,8 @@ export interface Draft {
   /** Its record, should it be granted the cashback in full. */
   record: string;
   draw: { wins: boolean; maxDraws: number } | undefined;
+  /** Whether the config limits each reward, so that none counts as oversized. */
+  hasMaxPerPayment: boolean;
   /** Redis's `memory` from just before SQL said that the id has no answer. */
   checked: string | undefined;
   /** A tombstone of partial refunds, which is no answer. The ledger applies them to the reward. */
@@ -65,6 +67,7 @@ export function draftFor(purchase: Purchase, terms: DraftTerms): Draft {
     refusal: offer.refusal,
     record,
     draw,
+    hasMaxPerPayment: terms.rules.maxPerPayment !== undefined,
     checked: undefined,
     replaces: undefined,
   };

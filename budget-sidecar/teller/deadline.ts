@@ -2,14 +2,19 @@ import { DEADLINE_MS } from "./answers.ts";
 import type { Ports } from "./ports.ts";
 
 const RETRY_MS = 20;
+const POLL_MS = 10;
 
 /** What an attempt returns to be run again at once. */
 export const AGAIN = Symbol("again");
+/** What an attempt returns to be run again in a moment, because it waits for the ledger. */
+export const NOT_YET = Symbol("not yet");
+
+export type Attempt<Result> = Promise<Result | typeof AGAIN | typeof NOT_YET>;
 
 /** Repeats an attempt until it gives a result. At the deadline there is none, whatever is in flight. */
 export function beforeDeadline<Result>(
   { clock, onFault }: Ports,
-  attempt: () => Promise<Result | typeof AGAIN>,
+  attempt: () => Attempt<Result>,
 ): Promise<Result | undefined> {
   const { promise, resolve } = Promise.withResolvers<Result | undefined>();
   let isOver = false;
@@ -23,6 +28,7 @@ export function beforeDeadline<Result>(
     try {
       const result = await attempt();
       if (result === AGAIN) return await run();
+      if (result === NOT_YET) return void clock.after(POLL_MS, () => void run());
       cancel();
       resolve(result);
     } catch (error) {

@@ -9,7 +9,7 @@ import { awaitsPurchase, type RefundRequest, withRefund } from "../rules/refund.
 import { missingField } from "../rules/required-fields.ts";
 import { type Conflict, type Declined, PENDING, type RewardResult } from "./answers.ts";
 import { Burn, exhaustsAt } from "./burn.ts";
-import { AGAIN, beforeDeadline } from "./deadline.ts";
+import { AGAIN, type Attempt, beforeDeadline, NOT_YET } from "./deadline.ts";
 import { GrantQueue } from "./grant-queue.ts";
 import type { Ports } from "./ports.ts";
 import { countersToQuote, type Quote, quoteFor } from "./quote.ts";
@@ -57,15 +57,16 @@ export class Teller {
 
   async recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {
     const attempt = async (): Promise<RewardRecord | "unknown"> => {
-      const { record } = await this.#find(transactionSn);
+      const reading = await this.#scripts.readReplicated(transactionSn);
+      const record = await this.#recordOf(transactionSn, reading);
       return record === undefined || awaitsPurchase(record) ? "unknown" : record;
     };
     return (await beforeDeadline(this.#ports, attempt)) ?? "pending";
   }
 
+  /** The answer is `pending` until SQL has the refund, since nothing could bring a lost one back. */
   async refund(transactionSn: string, request: RefundRequest): Promise<RefundAnswer> {
-    const attempt = (): Promise<RefundAnswer | typeof AGAIN> =>
-      this.#tryRefund(transactionSn, request);
+    const attempt = (): Attempt<RefundAnswer> => this.#tryRefund(transactionSn, request);
     return (await beforeDeadline(this.#ports, attempt)) ?? PENDING;
   }
 
@@ -84,10 +85,16 @@ export class Teller {
     return beforeDeadline(this.#ports, async () => this.#statusOf(await this.#scripts.read()));
   }
 
+  /** Takes effect in Redis at once. Undefined unless SQL has it too by the deadline. */
   pause(paused: boolean): Promise<CampaignStatus | undefined> {
-    return beforeDeadline(this.#ports, async () => {
-      await this.#scripts.pause(paused);
-      return this.#statusOf(await this.#scripts.read());
+    let isApplied = false;
+    return beforeDeadline(this.#ports, async (): Attempt<CampaignStatus | undefined> => {
+      // Only once, so that a resume that still waits for the ledger cannot undo a later pause.
+      if (!isApplied) await this.#scripts.pause(paused);
+      isApplied = true;
+      const reading = await this.#scripts.read();
+      if (reading.paused !== paused) return undefined;
+      return reading.isPauseBooked ? this.#statusOf(reading) : NOT_YET;
     });
   }
 
@@ -109,22 +116,19 @@ export class Teller {
     return { status, currency, budget, granted, stranded, remaining, ...forecast };
   }
 
-  async #find(
-    transactionSn: string,
-  ): Promise<{ reading: Reading; record: RewardRecord | undefined }> {
-    const reading = await this.#scripts.read(transactionSn);
-    const isOnlyInSql = reading.record === undefined && reading.hasForgotten;
-    const [text] = isOnlyInSql
+  /** The transaction's record, from the ledger if Redis may have dropped it. */
+  async #recordOf(transactionSn: string, reading: Reading): Promise<RewardRecord | undefined> {
+    const [text] = reading.mayBeOnlyInSql
       ? await this.#ports.askLedger(this.#campaign, [transactionSn])
       : [reading.record];
-    return { reading, record: text ? decodeRecord(transactionSn, text) : undefined };
+    return text ? decodeRecord(transactionSn, text) : undefined;
   }
 
-  async #tryRefund(
-    transactionSn: string,
-    request: RefundRequest,
-  ): Promise<RefundAnswer | typeof AGAIN> {
-    const { reading, record: before } = await this.#find(transactionSn);
+  // The first attempt writes the refund to Redis. Later ones find it there, as a caller's replay would,
+  // and answer once it is booked. If Redis loses it meanwhile, they write it again.
+  async #tryRefund(transactionSn: string, request: RefundRequest): Attempt<RefundAnswer> {
+    const reading = await this.#scripts.read(transactionSn);
+    const before = await this.#recordOf(transactionSn, reading);
     const after = withRefund(before, request, this.#ports.clock.nowMs());
     const refund = after.refunds.find(({ refundId }) => refundId === request.refundId);
     if (refund !== undefined && refund.amount !== request.amount) {
@@ -132,21 +136,22 @@ export class Teller {
     }
     const takenBack = refund?.takenBack ?? 0;
 
-    if (after !== before) {
-      if (request.amount !== undefined && after.refunds.length > MAX_PARTIAL_REFUNDS) {
-        return { outcome: "too_many_refunds" };
-      }
-      const isReplaced = await this.#scripts.refund({
-        transactionSn,
-        expected: reading.record ?? "",
-        memory: reading.memory,
-        record: encodeRecord(after),
-        takenBack,
-        counters: counterChanges([before], [after]),
-      });
-      if (!isReplaced) return AGAIN;
+    if (after === before) {
+      if (!reading.areRefundsBooked) return NOT_YET;
+      const isVoid = after.verdict === "voided" && request.amount === undefined;
+      return { outcome: isVoid ? "voided" : "refunded", rewardAmount: takenBack };
     }
-    const isVoid = after.verdict === "voided" && request.amount === undefined;
-    return { outcome: isVoid ? "voided" : "refunded", rewardAmount: takenBack };
+    if (request.amount !== undefined && after.refunds.length > MAX_PARTIAL_REFUNDS) {
+      return { outcome: "too_many_refunds" };
+    }
+    const isReplaced = await this.#scripts.refund({
+      transactionSn,
+      expected: reading.record ?? "",
+      memory: reading.memory,
+      record: encodeRecord(after),
+      takenBack,
+      counters: counterChanges([before], [after]),
+    });
+    return isReplaced ? NOT_YET : AGAIN;
   }
 }

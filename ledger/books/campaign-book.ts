@@ -51,6 +51,7 @@ export class CampaignBook {
       revision: 1,
       epoch: 1,
       last_correction: 0,
+      largest_reward: 0,
       ...money,
       ...NEW_EPOCH,
     };
@@ -64,6 +65,7 @@ export class CampaignBook {
     this.posting.post({ kind, campaign, currency, debit, credit, amount, ...more });
     this.#add(debit, -amount);
     this.#add(credit, amount);
+    if (kind === "granted") this.row.largest_reward = Math.max(this.row.largest_reward, amount);
   }
 
   #add(account: Account, amount: number): void {

@@ -33,6 +33,17 @@ function steps(dialect: Dialect): Record<string, Step> {
         if ((error as { code?: string }).code !== "ER_DUP_KEYNAME") throw error;
       }
     };
+  const column =
+    (table: string, name: string, definition: RawBuilder<unknown>): Step =>
+    async (db) => {
+      const statement = sql`alter table ${sql.table(table)} add column ${sql.ref(name)} ${definition}`;
+      try {
+        await statement.execute(db);
+      } catch (error) {
+        // SQLite and MySQL both say this when the step has run before.
+        if (!/duplicate column name/i.test(messageOf(error))) throw error;
+      }
+    };
 
   return {
     "001-head": run(sql`create table if not exists ledger_head (
@@ -78,6 +89,14 @@ function steps(dialect: Dialect): Record<string, Step> {
     "014-releases": run(sql`create table if not exists ledger_releases (
       campaign ${word} not null, id ${id} not null, amount ${int} not null,
       primary key (campaign, id))`),
+    "015-largest-reward": column(
+      "ledger_campaigns",
+      "largest_reward",
+      sql`${int} not null default 0`,
+    ),
+    "016-largest-reward-so-far": run(sql`update ledger_campaigns set largest_reward = (
+      select coalesce(max(amount), 0) from ledger_journal
+      where campaign = ledger_campaigns.name and kind = 'granted')`),
   };
 }
 

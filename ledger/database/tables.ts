@@ -16,6 +16,8 @@ export interface CampaignRow {
   /** Net of refunds. */
   granted: number;
   stranded: number;
+  /** The largest single reward that it has granted, before refunds. */
+  largest_reward: number;
   paused: number;
   /** The budget under which it is closed, or -1. */
   closed_at: number;

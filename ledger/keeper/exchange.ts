@@ -104,6 +104,7 @@ export class Exchange {
   async #committed(row: CampaignRow): Promise<Committed> {
     const { epoch, seq, mark: bookedMark, revision, budget, stranded, ceiling } = row;
     const position = { books: await this.booksId(), epoch, seq, bookedMark };
-    return { ...position, revision, budget, stranded, ceiling, base: row.granted - row.net };
+    const money = { budget, stranded, ceiling, base: row.granted - row.net };
+    return { ...position, revision, ...money, largestReward: row.largest_reward };
   }
 }

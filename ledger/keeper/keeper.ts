@@ -7,7 +7,7 @@ import { write } from "../books/writing.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { Exchange, type KeeperPorts, type KeeperState } from "./exchange.ts";
 import { Recovery } from "./recovery.ts";
-import { forgetOldCounters, sendCorrections } from "./upkeep.ts";
+import { backfillIds, forgetOldCounters, sendCorrections } from "./upkeep.ts";
 
 const FORGET_EVERY_MS = 60_000;
 
@@ -94,10 +94,18 @@ export class Keeper {
       if (!hasMore) this.#forgetAtMs = ports.nowMs() + FORGET_EVERY_MS;
     }
 
+    if (report.backfill !== undefined) {
+      await backfillIds(ports, scripts, row.name, report.backfill);
+      return "urgent";
+    }
+
     if (entries.length === 0 && !canRise) return isCorrecting ? "busy" : "idle";
     const last = entries.at(-1) ?? row;
     const isBehind = last.seq - row.seq > PAGE_RECORDS / 2;
     const isNearCeiling = row.ceiling - last.spent < maxUnbooked / 2;
-    return wanted > 0 || isBehind || isNearCeiling ? "urgent" : "busy";
+    // The caller of a refund or a pause is answered once Redis hears that it is booked.
+    const isAwaited =
+      wanted > 0 || entries.some(({ kind }) => kind === "refund" || kind === "seal");
+    return isAwaited || isBehind || isNearCeiling ? "urgent" : "busy";
   }
 }

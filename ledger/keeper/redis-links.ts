@@ -26,7 +26,10 @@ export function connectRedis(
   const quiet = log.child({}, { level: "silent" });
   const master = new RedisConnection({ config, secrets, log });
   const listener = new RedisConnection({ config, secrets, log: quiet });
-  listener.listen(WAKE_CHANNEL, wake);
+  listener.listen(WAKE_CHANNEL, wake, (cause) => {
+    const effect = "refunds, pauses and large rewards take up to 100 ms longer";
+    log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refused the subscription, so ${effect}`);
+  });
 
   let present: Address | undefined;
   let former: Address | undefined;

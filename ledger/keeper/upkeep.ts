@@ -1,15 +1,19 @@
 // Small changes that go from SQL to a trusted Redis.
 import {
+  type Backfill,
   type CounterChanges,
   type LedgerScripts,
   oldestLiveCounter,
 } from "../../budget-sidecar/redis/index.ts";
+import type { Logger } from "../../service/log.ts";
 import type { CampaignBook } from "../books/campaign-book.ts";
 import type { Store } from "../books/writing.ts";
 import type { CampaignRow } from "../database/tables.ts";
 
 /** Few enough for a script, with every counter that each may change. */
 const AT_ONCE = 128;
+/** Redis decides nothing else while it takes these in, which is a few milliseconds. */
+const IDS_AT_ONCE = 1000;
 
 /** Offers Redis the queued corrections. Each leaves the queue when its outbox entry is booked. */
 export async function sendCorrections(
@@ -45,6 +49,30 @@ export async function awaitsCorrections({ row, posting }: CampaignBook): Promise
   if (row.ceiling > 0 || row.last_correction === 0) return false;
   const queued = posting.trx.selectFrom("ledger_corrections").select("number");
   return (await queued.where("campaign", "=", row.name).limit(1).execute()).length > 0;
+}
+
+/**
+ * Sends Redis the next page of a campaign's ids, after a reload or an upgrade. Until it has them all,
+ * sidecars look up every new id in the ledger.
+ */
+export async function backfillIds(
+  { db, log }: Store & { log: Pick<Logger, "info"> },
+  scripts: LedgerScripts,
+  campaign: string,
+  request: Backfill,
+): Promise<void> {
+  const rows = await db
+    .selectFrom("ledger_rewards")
+    .select("transaction_sn")
+    .where("campaign", "=", campaign)
+    .where("transaction_sn", ">", request.after)
+    .orderBy("transaction_sn")
+    .limit(IDS_AT_ONCE)
+    .execute();
+  const ids = rows.map((row) => row.transaction_sn);
+  const isLast = ids.length < IDS_AT_ONCE;
+  await scripts.backfillIds(request, ids, isLast);
+  if (isLast) log.info({ campaign }, "Redis has every old id, so new ones need no look-up");
 }
 
 /** Drops some counters of past days and months. Says whether there may be more. */

@@ -256,7 +256,7 @@ export function ledgerContract(settings: () => Promise<object>) {
 
       await budget.ledger.stop();
       await campaign.pay("lost");
-      await campaign.pause();
+      await campaign.unconfirmedPause();
       await campaign.reward(buy("lost", 1000));
       await budget.startLedger();
       await budget.booked(campaign.name);
@@ -278,7 +278,7 @@ export function ledgerContract(settings: () => Promise<object>) {
       await budget.ledger.stop();
       expect(await reverse("dropped")).toEqual({ posted: true, takenBack: 200 });
       expect(await reverse("dropped")).toEqual({ posted: false, takenBack: 0 });
-      await campaign.refund("dropped", { refundId: "unaware", amount: 400 });
+      await campaign.unconfirmedRefund("dropped", { refundId: "unaware", amount: 400 });
       await budget.startLedger();
       await budget.booked(campaign.name);
 

@@ -1,8 +1,25 @@
 -- Answers live in two hashes. Once a retry window the older is dropped, so memory stays bounded.
+-- `forgotten-ids.lua` keeps what must be known of the dropped ones.
 
 local function recordOf(transactionSn)
   return redis.call("HGET", answersKey, transactionSn)
     or redis.call("HGET", olderAnswersKey, transactionSn)
+end
+
+-- Beside a refunded record is a field that holds the outbox position of its latest refund. An id has no
+-- control characters, so no record has such a name.
+local function refundSeqField(transactionSn)
+  return "\n" .. transactionSn
+end
+
+local function isTransactionSn(field)
+  return field ~= "" and string.sub(field, 1, 1) ~= "\n"
+end
+
+-- Whether SQL has every refund of this transaction, so that they would survive the loss of Redis.
+local function areRefundsBooked(state, transactionSn)
+  local seq = tonumber(recordOf(refundSeqField(transactionSn))) or 0
+  return state.shadow == 1 or seq <= state.booked
 end
 
 local function rotate(state)

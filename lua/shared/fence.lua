@@ -25,8 +25,15 @@ local function isBehind(state, seen)
   return seen.epoch > state.epoch or (seen.epoch == state.epoch and seen.seq > state.seq)
 end
 
+-- A message is only a hint, and an ACL may forbid it. Redis does not undo a script that fails halfway,
+-- so a failure to publish is ignored.
+local function publish(channel, message)
+  redis.pcall("PUBLISH", channel, message)
+end
+
+-- Without this message, the ledger still comes within a tenth of a second.
 local function wakeLedger()
-  redis.call("PUBLISH", "campaign:ledger:wake", args.campaign)
+  publish("campaign:ledger:wake", args.campaign)
 end
 
 -- The state, if a sidecar may act on it.

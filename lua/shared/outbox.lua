@@ -31,8 +31,8 @@ local function close(state)
   state.closedAt = state.budget
   seal(state)
   if state.shadow == 1 then return end
-  redis.call("PUBLISH", "campaign:lifecycle:events", "CAMPAIGN_EXHAUSTED")
-  redis.call("PUBLISH", "campaign:lifecycle:events:" .. args.campaign, "CAMPAIGN_EXHAUSTED")
+  publish("campaign:lifecycle:events", "CAMPAIGN_EXHAUSTED")
+  publish("campaign:lifecycle:events:" .. args.campaign, "CAMPAIGN_EXHAUSTED")
 end
 
 -- Closes a campaign whose budget is below what it has spent. Only a raise reopens one.

@@ -1,8 +1,8 @@
 -- A campaign's state. Every script starts with the files of this folder.
--- KEYS, for every script: state, budget, status, outbox, answers, older answers, counters
+-- KEYS, for every script: state, budget, status, outbox, answers, older answers, counters, forgotten ids
 -- ARGV[1], for every script: its arguments as one JSON object
 local stateKey, budgetKey, statusKey, outboxKey = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local answersKey, olderAnswersKey, countersKey = KEYS[5], KEYS[6], KEYS[7]
+local answersKey, olderAnswersKey, countersKey, forgottenIdsKey = KEYS[5], KEYS[6], KEYS[7], KEYS[8]
 local args = cjson.decode(ARGV[1])
 
 local FORMAT = 1
@@ -26,6 +26,8 @@ local function readState()
     state[field], stored[field] = value, value
   end
   if state.format ~= FORMAT then error(stateKey .. " is in a format that this release cannot read") end
+  -- Keys that release 0.1.0 loaded lack this field. The ledger's next sync gives its value.
+  state.largestReward = state.largestReward or 0
   return state
 end
 
@@ -66,6 +68,7 @@ local function newState(epoch)
     spent = 0, -- granted in this epoch
     ceiling = 0, -- the most that `spent` may reach
     wanted = 0, -- the largest reward that waits at the ceiling
+    largestReward = 0, -- that the campaign has granted, in any epoch
     paused = 0,
     closedAt = NEVER, -- the budget under which it is closed
 

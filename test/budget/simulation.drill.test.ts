@@ -14,6 +14,8 @@ it.for([
   ["no-fence", /^overspent|^uncovered/],
   ["no-ceiling", /^overspent|^uncovered/],
   ["no-ask-for-old-ids", /^an answer changed|stranded for no reason/],
+  ["early-refund-answer", /^an acknowledged refund/],
+  ["early-pause-answer", /^an acknowledged pause/],
 ])("catches the planted fault %s", PATIENT, async ([plant, harm]) => {
   await using engine = await startEngine({ plant });
   let caught;

@@ -1,4 +1,5 @@
 // Sidecars and ledgers in the test's process, on a real Redis and a real database.
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import { expect } from "vitest";
@@ -104,6 +105,12 @@ export async function startBudget(campaigns = {}, settings = {}) {
       budget.ledger = await host(startLedger, "ledger", ledgerPort);
     },
     stopRedis: (signal?) => server.stop(signal),
+    /** Kills Redis, and starts it again with none of its data. */
+    async restartRedisEmpty() {
+      await server.stop("SIGKILL");
+      await rm(redisDir, { recursive: true });
+      await budget.startRedis();
+    },
     async startRedis() {
       server = await startRedis({ dataDir: redisDir, port: server.port });
     },
@@ -128,7 +135,19 @@ export async function startBudget(campaigns = {}, settings = {}) {
       });
       const campaign = campaignAt(budget.sidecar.url, name);
       await campaign.status();
-      return { name, ...campaign };
+      const seq = () => redis.hget(`campaign:state:{${name}}`, "seq");
+      /** With no ledger, asks until Redis has taken a change. Every answer must be 503. */
+      async function unconfirmed(path, body) {
+        const before = await seq();
+        do expect((await call(campaign.url + path, body)).status).toBe(503);
+        while ((await seq()) === before);
+      }
+      return {
+        name,
+        ...campaign,
+        unconfirmedPause: () => unconfirmed("/pause", {}),
+        unconfirmedRefund: (id, refund) => unconfirmed(`/rewards/${id}/refunds`, refund),
+      };
     },
     /** Waits until the ledger has booked all that Redis decided, and Redis has heard so. */
     async booked(name) {

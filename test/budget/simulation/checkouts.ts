@@ -45,6 +45,7 @@ export class Checkouts {
     world.note(() => `${transactionSn} is told ${JSON.stringify(answer)}`);
     if (answer.outcome === "conflict") return world.fail(`${transactionSn} conflicts with itself`);
     payment.answers.push(answer);
+    payment.answeredAtMs ??= world.time.elapsedMs;
     await world.onAnswer(payment, answer);
     return answer;
   }
@@ -58,10 +59,12 @@ export class Checkouts {
     return this.sendRefund(payment, refund);
   }
 
-  async sendRefund({ purchase: { transactionSn } }, { request, answers }) {
+  async sendRefund(payment, { request, answers }) {
+    const { transactionSn } = payment.purchase;
     const answer = await this.#untilFinal((teller) => teller.refund(transactionSn, request));
     this.#world.note(() => `${transactionSn} ${JSON.stringify([request, answer])}`);
     answers.push(answer);
+    await this.#world.onRefund(payment);
   }
 
   async #untilFinal(call) {

@@ -1,6 +1,7 @@
 // Runs the product's Lua on a real Redis. Each simulated server is a prefix of its keys, so that
 // servers can be copied, rolled back and split. Only the answer to INFO is the simulation's own.
 import { Redis } from "ioredis";
+import { scriptNamed } from "../../../budget-sidecar/redis/scripts.ts";
 import type { Program } from "../../../lab/programs/child.ts";
 import { startRedis } from "../../../lab/stack/redis.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
@@ -10,6 +11,8 @@ export const PLANTS: Record<string, [sound: string, faulty: string]> = {
   "no-fence": ["state.replid ~= replid", "false"],
   "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
   "no-ask-for-old-ids": ['then return "ask" end', "then end"],
+  "early-refund-answer": ["or seq <= state.booked", "or true"],
+  "early-pause-answer": ["state.sealed <= state.booked", "true"],
   "clamped-counters": ["]] = digits(value)", "]] = digits(math.max(0, value))"],
 };
 
@@ -40,18 +43,19 @@ for i = 1, #KEYS, 2 do
 end`;
 
 export async function startEngine({ plant, program }: { plant?: string; program?: Program } = {}) {
+  const sources = ["grant", "read"].map((name) => scriptNamed(name).source);
+  if (plant !== undefined && !sources.some((source) => source.includes(PLANTS[plant][0]))) {
+    throw new Error(`cannot plant ${plant}: the scripts no longer contain ${PLANTS[plant][0]}`);
+  }
   const folder = scratchFolder();
   const server = await startRedis({ dataDir: folder.path, program, args: ["--appendonly", "no"] });
   const redis = new Redis(server.url, { enableAutoPipelining: true });
   const shas = new Map();
   let histories = 0;
 
-  function load({ name, source }) {
+  function load({ source }) {
     if (plant === undefined) return redis.script("LOAD", wrapped(source));
     const [sound, faulty] = PLANTS[plant];
-    if (name === "grant" && !source.includes(sound)) {
-      throw new Error(`cannot plant ${plant}: the scripts no longer contain ${sound}`);
-    }
     return redis.script("LOAD", wrapped(source.replaceAll(sound, faulty)));
   }
 

@@ -5,8 +5,8 @@ import { migrate } from "../../../ledger/database/migrations.ts";
 import { sqliteDialect } from "../../../ledger/database/sqlite.ts";
 import { Checkouts } from "./checkouts.ts";
 import { later, rejoin } from "./faults.ts";
-import { judgeAnswer, judgeBooks, judgeLosses, judgeSpending } from "./judge.ts";
-import { payIfLost } from "./operators.ts";
+import { judgeAnswer, judgeBooks, judgeLosses, judgeRefunds, judgeSpending } from "./judge.ts";
+import { pauseForAWhile, payIfLost } from "./operators.ts";
 import { planFor, rulesFor } from "./plan.ts";
 import { startLedger, startSidecar } from "./processes.ts";
 import { CAMPAIGN, Servers } from "./servers.ts";
@@ -50,6 +50,8 @@ async function createWorld(engine, seed, onNote) {
     fail: (why) => void (world.failure ??= why),
     note: (describe) => onNote?.(`${String(time.elapsedMs).padStart(6)} ${describe()}`),
     onAnswer: (payment, answer) => judgeAnswer(world, payment, answer),
+    onRefund: (payment) => judgeRefunds(world, payment),
+    isOperating: false,
   };
   world.checkouts = new Checkouts(world);
   world.ledgers = Array.from({ length: plan.ledgers }, () => startLedger(world));
@@ -85,6 +87,7 @@ async function storm(world) {
     if (dice.chance(0.4)) sometime(toSomePayment((payment) => checkouts.ask(payment)));
     if (dice.chance(0.25)) sometime(toSomePayment((payment) => checkouts.refund(payment)));
   }
+  if (plan.hasPause) sometime(() => void pauseForAWhile(world));
   for (const leapMs of plan.leapsMs) sometime(() => (time.leapMs += leapMs));
   for (const [name, strike] of plan.faults) {
     sometime(async () => {
@@ -101,8 +104,7 @@ async function calm(world) {
   world.weather.loss = world.weather.slow = world.weather.staleSentinel = 0;
   for (const server of servers.all) rejoin(world, server);
   for (const { redis } of [...sidecars, ...ledgers]) redis.reconnect();
-  await until(world, () => sidecars[0].teller.pause(false));
-  await until(world, () => checkouts.waiting === 0);
+  await until(world, () => checkouts.waiting === 0 && !world.isOperating);
 }
 
 /** Waits until every hold has ended, and Redis and SQL have heard all from each other. */
@@ -126,7 +128,7 @@ async function settle(world) {
   await finish(world, "settling", settling);
 }
 
-/** A refund that Redis lost is sent again, as the payment side's records would prompt. */
+/** Repeats every purchase and refund, none of which may move money a second time. */
 function askEverythingAgain({ checkouts }) {
   const calls = checkouts.payments.flatMap((payment) => {
     const refunds = payment.refunds.filter((refund) => !refund.isReversal);

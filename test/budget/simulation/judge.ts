@@ -1,9 +1,8 @@
 // The promises, checked against what callers were told. Each failure is reported through `fail`.
 import { isDeepStrictEqual } from "node:util";
-import { decodeRecord } from "../../../budget-sidecar/redis/index.ts";
-import { keysOf } from "../../../budget-sidecar/redis/scripts.ts";
+import { decodeRecord, withRefund } from "../../../budget-sidecar/redis/index.ts";
 import { readCampaign } from "../../../ledger/books/campaign-book.ts";
-import { rewardsFor } from "../../../ledger/books/booked-rewards.ts";
+import { lookUp, rewardsFor } from "../../../ledger/books/booked-rewards.ts";
 import { totalsOf } from "../../../ledger/books/totals.ts";
 import { walletOf } from "../../../ledger/books/wallets.ts";
 import { eventsAfter } from "../../../ledger/events/feed.ts";
@@ -40,16 +39,43 @@ export async function judgeSpending(world, budget = Math.max(...world.budgets)) 
   if (owed > budget + world.allowedOverrun) world.fail(`overspent: ${owed} promised of ${budget}`);
 }
 
+/** Whether the most that a purchase can earn is no more than a reward that was granted before it. */
+function isOrdinary({ checkouts: { payments }, rules }, purchase) {
+  const { boughtAtMs } = payments.find((one) => one.purchase === purchase);
+  const earlier = payments.filter((one) => one.answeredAtMs < boughtAtMs);
+  const largest = Math.max(0, ...earlier.map(({ answers }) => answers[0].rewardAmount));
+  const prize = Math.min(purchase.amount, rules.lottery?.max ?? 0);
+  return Math.max(Math.floor(purchase.amount / 5), prize) <= largest;
+}
+
 /** Runs at every final answer. */
 export async function judgeAnswer(world, { purchase, answers, boughtAtMs }, answer) {
   await judgeSpending(world);
   if (!world.plan.losesNothing) return;
   demandEqual(world, `an answer changed: ${purchase.transactionSn}`, answer, answers[0]);
-  if (answer.outcome === "exhausted") world.closedAtMs ??= world.time.elapsedMs;
+  if (answer.outcome === "exhausted" && isOrdinary(world, purchase))
+    world.closedAtMs ??= world.time.elapsedMs;
   const isAfterClosing = boughtAtMs > world.closedAtMs && world.budgets.length === 1;
   if (isAfterClosing && answer.outcome === "granted") {
     world.fail(`granted after closing: ${purchase.transactionSn}`);
   }
+}
+
+/** In every kind of history, the books have a refund from the moment when it is acknowledged. */
+export async function judgeRefunds({ store, fail }, { purchase: { transactionSn }, refunds }) {
+  const acknowledged = refunds.filter(({ answers }) => answers.length > 0);
+  const [text] = await lookUp(store.db, CAMPAIGN, [transactionSn]);
+  const record = text === null ? undefined : decodeRecord(transactionSn, text);
+  for (const { request } of acknowledged) {
+    if (withRefund(record, request, 0) === record) continue;
+    fail(`an acknowledged refund is not booked: ${request.refundId} of ${transactionSn}`);
+  }
+}
+
+/** The same holds for a pause. */
+export async function judgePause({ store, fail }) {
+  const row = await readCampaign(store.db, CAMPAIGN);
+  if (row.paused === 0) fail("an acknowledged pause is not booked");
 }
 
 async function bookedRewards(world) {
@@ -63,6 +89,7 @@ async function bookedRewards(world) {
 /** What callers were promised and the books lack. Stranded money must cover it. */
 export async function judgeLosses(world) {
   const booked = await bookedRewards(world);
+  for (const payment of world.checkouts.payments) await judgeRefunds(world, payment);
   const lacks = world.checkouts.payments.map((payment) =>
     Math.max(0, owedFor(payment) - netOf(booked.get(payment.purchase.transactionSn))),
   );
@@ -105,7 +132,7 @@ async function judgeUser(world, userId, rewards, events) {
   });
   demandEqual(world, `wallet by events: ${userId}`, sum(moved), net);
 
-  const countersKey = keysOf(CAMPAIGN, world.servers.elected.prefix).at(-1);
+  const countersKey = `${world.servers.elected.prefix}campaign:counters:{${CAMPAIGN}}`;
   const counted = await world.engine.redis.hget(countersKey, `|userId|${userId}`);
   demandEqual(world, `cap counter: ${userId}`, Number(counted), net);
 

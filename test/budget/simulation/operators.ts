@@ -1,6 +1,7 @@
 // What operators and reconciliation do to a running campaign.
 import { reversePayment } from "../../../ledger/books/reversals.ts";
 import { payLostGrant } from "../../../ledger/books/stranded.ts";
+import { judgePause } from "./judge.ts";
 import { CAMPAIGN } from "./servers.ts";
 
 export function payIfLost(world, { purchase, answers }) {
@@ -16,13 +17,28 @@ function setBudget(world, budget) {
   return budget;
 }
 
+/** Asks until the change is acknowledged. A sidecar that is killed meanwhile never answers. */
+async function setPaused(world, paused) {
+  const { dice, time, sidecars } = world;
+  const ask = () => Promise.race([dice.pick(sidecars).teller.pause(paused), time.sleep(250)]);
+  while ((await ask()) === undefined) await time.sleep(dice.between(10, 100));
+  world.note(() => `${paused ? "the pause" : "the resume"} is acknowledged`);
+}
+
+/** The pause must hold from its acknowledgement until the operator resumes, whatever fails meanwhile. */
+export async function pauseForAWhile(world) {
+  world.isOperating = true;
+  await setPaused(world, true);
+  await judgePause(world);
+  await world.time.sleep(world.dice.between(10, 400));
+  await judgePause(world);
+  await setPaused(world, false);
+  world.isOperating = false;
+}
+
 export const OPERATIONS = {
   "the budget changes": (world) =>
     setBudget(world, Math.round((world.rules.budget * world.dice.between(40, 150)) / 100)),
-  "a pause": ({ dice, time, sidecars }) => {
-    void dice.pick(sidecars).teller.pause(true);
-    time.after(dice.between(10, 200), () => void dice.pick(sidecars).teller.pause(false));
-  },
 };
 
 export const RECONCILIATION = {

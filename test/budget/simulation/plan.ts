@@ -25,6 +25,7 @@ export function planFor(dice) {
     minReplicas: kind === "full WAIT" ? replicas : dice.pick([0, 0, undefined, undefined, 1]),
     sidecars: dice.between(1, 3),
     ledgers: dice.pick([1, 2, 2]),
+    hasPause: dice.chance(0.3),
     purchases: dice.between(8, 20),
     /** Enough of them take Redis past its retry window, or a ledger past its patience. */
     leapsMs: Array.from({ length: dice.between(0, 3) }, () => dice.pick([1100, 1100, 31_000])),

@@ -39,6 +39,9 @@ export function startSidecar(world) {
   async function askLedger(campaign, ids) {
     if (!world.ledgers.some((ledger) => ledger.life.isAlive)) throw new Outage("no ledger");
     const records = await lookUp(db, campaign, ids);
+    const newId = ids[records.indexOf(null)];
+    if (world.plan.strandsNothing && newId !== undefined)
+      world.fail(`a new id needed the ledger: ${newId}`);
     await life.sleep(world.dice.between(1, 20));
     return records;
   }
