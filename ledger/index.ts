@@ -1,8 +1,8 @@
-export { allowedRewards } from "../budget-sidecar/redis/index.ts";
+export { ACL_RULES, allowedRewards, type MissingRights } from "../budget-sidecar/redis/index.ts";
 export { type Books, openBooks } from "./books/books.ts";
 export type { BulkReward } from "./books/bulk.ts";
 export type { BookedReward } from "./books/booked-rewards.ts";
 export { startLedger } from "./service.ts";
 export { sqliteFile } from "./database/open.ts";
 export { type Verification, verify } from "./verify/verify.ts";
-export { migrationState, redisInfo } from "./probes.ts";
+export { migrationState, redisInfo, redisRights } from "./probes.ts";

@@ -1,6 +1,10 @@
 // Looks at the stores for `surgegate doctor`, and changes nothing.
 import { existsSync } from "node:fs";
-import { RedisConnection } from "../budget-sidecar/redis/index.ts";
+import {
+  type MissingRights,
+  missingRights,
+  RedisConnection,
+} from "../budget-sidecar/redis/index.ts";
 import type { Config } from "../contracts/config/config.ts";
 import { SurgegateError } from "../contracts/errors.ts";
 import { createLogger } from "../service/log.ts";
@@ -13,8 +17,10 @@ interface Stores {
   secrets: Secrets;
 }
 
-/** The master's INFO. */
-export async function redisInfo({ config, secrets }: Stores): Promise<Record<string, string>> {
+async function withRedis<Result>(
+  { config, secrets }: Stores,
+  look: (redis: RedisConnection) => Promise<Result>,
+): Promise<Result> {
   const redis = new RedisConnection({
     config: config.redis,
     secrets,
@@ -24,11 +30,22 @@ export async function redisInfo({ config, secrets }: Stores): Promise<Record<str
     await redis.firstAttempt();
     if (!redis.isReady)
       throw new SurgegateError("unreachable", `Redis is out of reach: ${redis.failure}`);
-    const fields = (await redis.info()).matchAll(/^(\w+):(.*)$/gm);
-    return Object.fromEntries([...fields].map(([, name = "", value = ""]) => [name, value]));
+    return await look(redis);
   } finally {
     redis.close();
   }
+}
+
+/** The master's INFO. */
+export async function redisInfo(stores: Stores): Promise<Record<string, string>> {
+  const info = await withRedis(stores, (redis) => redis.info());
+  const fields = info.matchAll(/^(\w+):(.*)$/gm);
+  return Object.fromEntries([...fields].map(([, name = "", value = ""]) => [name, value]));
+}
+
+/** What the master's ACL keeps our user from doing. */
+export function redisRights(stores: Stores & { config: Config }): Promise<MissingRights> {
+  return withRedis(stores, (redis) => missingRights(redis, stores.config));
 }
 
 /** The migrations that the database lacks, and those that only a later release knows. */

@@ -7,13 +7,14 @@ import { Pool } from "undici";
 import { invariant } from "../../contracts/errors.ts";
 import { cpuSeconds } from "../../lab/programs/usage.ts";
 import { median } from "../../lab/statistics.ts";
-import { printFigure } from "../harness/rounds.ts";
+import { interleave, printFigure } from "../harness/rounds.ts";
 import { campaignsNamed, headers, ONE_CAP, setUp, USERS } from "./support/setup.ts";
 
 const PER_SECOND = 2500;
 const SECONDS = 60;
 const WARM_UP_SECONDS = 5;
-const LOOK_UP_SECONDS = 15;
+const ROUNDS = 5;
+const ROUND_SECONDS = 3;
 const CLOSINGS = 9;
 
 const giveaway = {
@@ -25,7 +26,7 @@ const giveaway = {
 };
 await using setup = await setUp({
   giveaway,
-  // Once Redis has dropped answers, as in any long campaign, each new id is looked up in the ledger.
+  // Once Redis has dropped answers, as in any long campaign, each id is checked against the old ones.
   long: { ...giveaway, retryWindow: "1s" },
   ...campaignsNamed(CLOSINGS, { ...ONE_CAP, budget: 500 }),
 });
@@ -120,9 +121,32 @@ for (let n = 0; n < CLOSINGS; n++) {
 const gapText = `median ${median(gapsMs).toFixed(1)} ms, most ${Math.max(...gapsMs).toFixed(1)} ms`;
 printFigure("from the last yen to the first refusal on another sidecar", gapText);
 
-console.log("Past the retry window, so that every id is looked up in the ledger:");
+console.log("Past the retry window, so that Redis has dropped old answers:");
 await offer("long", PER_SECOND / 2, WARM_UP_SECONDS);
-report(await offer("long", PER_SECOND, LOOK_UP_SECONDS));
+invariant(
+  (await redis.hget("campaign:state:{long}", "hasForgotten")) === "1",
+  "answers are dropped",
+);
+const lateRounds: Offered[] = [];
+const p50s = await interleave(ROUNDS, {
+  early: async () => median((await offer("giveaway", PER_SECOND, ROUND_SECONDS)).tookMs),
+  late: async () => {
+    const round = await offer("long", PER_SECOND, ROUND_SECONDS);
+    lateRounds.push(round);
+    return median(round.tookMs);
+  },
+});
+report({
+  tookMs: lateRounds.flatMap((round) => round.tookMs),
+  pending: lateRounds.reduce((sum, round) => sum + round.pending, 0),
+});
+const ratios = p50s.late.map((lateMs, round) => lateMs / (p50s.early[round] ?? NaN));
+const range = `${Math.min(...ratios).toFixed(2)}-${Math.max(...ratios).toFixed(2)}`;
+const times = `${median(p50s.late).toFixed(1)} against ${median(p50s.early).toFixed(1)} ms`;
+printFigure("late P50", `${median(ratios).toFixed(2)}× the early P50 (rounds ${range}; ${times})`, {
+  text: "at most 1.5×",
+  met: median(ratios) <= 1.5,
+});
 
 redis.disconnect();
 await Promise.all(pools.map((pool) => pool.close()));

@@ -29,4 +29,5 @@ export {
   type SyncReport,
 } from "./ledger-scripts.ts";
 export { createMarks } from "./marks.ts";
+export { ACL_RULES, type MissingRights, missingRights } from "./rights.ts";
 export { type RedisLink, WAKE_CHANNEL } from "./scripts.ts";

@@ -17,6 +17,7 @@ export type ScriptName =
   | "correct"
   | "forget"
   | "strays"
+  | "check-rights"
   | "inspect";
 
 export interface Script {

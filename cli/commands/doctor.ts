@@ -11,7 +11,8 @@ import { print } from "../program.ts";
 /** The faults that each check found. A check of a part that the config lacks is left out. */
 async function examine(installation: Installation): Promise<Record<string, checks.Fault[]>> {
   const { attempt, survey } = await import("../inspect/survey.ts");
-  const { migrationState, redisInfo } = await import("../../ledger/index.ts");
+  const { migrationState, redisInfo, redisRights } = await import("../../ledger/index.ts");
+  const { checkRedisRights } = await import("../inspect/redis-rights.ts");
   const { loaded, secrets, dataDir } = installation;
   const stores = { config: loaded.config, secrets, dataDir };
   const found = await survey(installation);
@@ -28,6 +29,7 @@ async function examine(installation: Installation): Promise<Record<string, check
     }),
     ...(loaded.config.redis && {
       redis: checks.checkRedis(await attempt(redisInfo(stores))),
+      acl: checkRedisRights(await attempt(redisRights(stores))),
       migrations: checks.checkMigrations(await attempt(migrationState(stores))),
     }),
   };

@@ -47,8 +47,9 @@ export function campaignAt(sidecarUrl, name) {
   };
 }
 
-/** `settings` is more of the config, such as `database`. */
-export async function startBudget(campaigns = {}, settings = {}) {
+/** `settings` is more of the config, such as `database`, and `moreSecrets` more of the environment. */
+export async function startBudget(campaigns = {}, settings = {}, moreSecrets = {}) {
+  const environment = { ...secrets, ...moreSecrets };
   const folder = scratchFolder();
   const redisDir = join(folder.path, "redis");
   let server = await startRedis({ dataDir: redisDir });
@@ -63,7 +64,7 @@ export async function startBudget(campaigns = {}, settings = {}) {
       name,
       loaded: () => loaded,
       dataDir: folder.path,
-      environment: secrets,
+      environment,
       address: { host: "127.0.0.1", port },
       log: createLogger(name, process.env.SURGEGATE_LOG_LEVEL ?? "silent"),
     });
@@ -79,7 +80,7 @@ export async function startBudget(campaigns = {}, settings = {}) {
 
   const redis = new Redis(server.url, { retryStrategy: () => 20, maxRetriesPerRequest: null });
   redis.on("error", () => {});
-  const access = { dataDir: folder.path, secrets: new Secrets(secrets) };
+  const access = { dataDir: folder.path, secrets: new Secrets(environment) };
   const books = await openBooks({
     ...access,
     config: {
