@@ -19,6 +19,8 @@ export interface Env {
   SURGEGATE_TURNSTILE_SECRET?: string;
   /** Replaces Cloudflare's siteverify address. */
   SURGEGATE_TURNSTILE_URL?: string;
+  /** `cloudflare` in the rendered wrangler.toml. Elsewhere `request.cf` cannot be believed. */
+  SURGEGATE_PLATFORM?: string;
   /** Overrides the config and the admitter. */
   SURGEGATE_MODE?: string;
   /** The streams and sockets that one self-hosted workerd may hold. */

@@ -7,7 +7,7 @@ import {
   whoamiSchema,
 } from "../../contracts/messages/admitter.ts";
 import { answers, type Api, createApi } from "../../service/http/api.ts";
-import { TOKEN_ROLES } from "../../service/http/auth.ts";
+import { API_ROLES } from "../../service/http/auth.ts";
 import type { Admitter } from "../admitter.ts";
 import type { History } from "../status/history.ts";
 import { statusOf } from "../status/status.ts";
@@ -57,7 +57,7 @@ export function statusApi(admitter: Admitter, history: History, actions: ActionL
       method: "get",
       path: "/v1/whoami",
       summary: "The name and roles of the caller's token",
-      middleware: auth.allow(...TOKEN_ROLES),
+      middleware: auth.allow(...API_ROLES),
       responses: answers("The caller.", whoamiSchema),
     }),
     (c) => c.json({ name: c.var.caller.name, roles: [...c.var.caller.roles] }, 200),

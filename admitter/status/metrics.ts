@@ -87,6 +87,7 @@ const ROOMS: Metric[] = [
   byRoom("room_admitted_total", "Tickets that bought a pass.", (room) => room.totals?.admitted),
   byRoom("room_lapsed_total", "Tickets that lapsed.", (room) => room.totals?.lapsed),
   byRoom("room_walked_in_total", "Passes given with no wait.", (room) => room.totals?.walkedIn),
+  byRoom("room_bypassed_total", "Passes given by bypass.", (room) => room.totals?.bypassed),
   byRoom(
     "room_shadow_queued_total",
     "Would have waited, but for shadow mode.",

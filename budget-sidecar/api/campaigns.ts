@@ -2,7 +2,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { campaignStatusSchema } from "../../contracts/messages/campaign.ts";
 import { answers, type Api, createApi } from "../../service/http/api.ts";
-import { TOKEN_ROLES } from "../../service/http/auth.ts";
+import { API_ROLES } from "../../service/http/auth.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Campaigns } from "../campaigns.ts";
 import { campaignNamed, unavailable, unconfirmed } from "./requests.ts";
@@ -19,7 +19,7 @@ export function campaignsApi(campaigns: Campaigns, { auth, log }: ServiceContext
     method: "get",
     path: "/v1/campaigns/{id}",
     summary: "Read a campaign's status, money and forecast.",
-    middleware: auth.allow(...TOKEN_ROLES, "control"),
+    middleware: auth.allow(...API_ROLES, "control"),
     request: { params: campaignParams },
     responses: answers("budget = granted + stranded + remaining.", statusAnswer),
   });

@@ -50,6 +50,7 @@ async function serveEdge(options: ServeOptions): Promise<void> {
   const secrets = new Secrets(process.env).present([
     "SURGEGATE_PASS_KEYS",
     "SURGEGATE_CONTROL_KEY",
+    "SURGEGATE_TOKENS",
     "SURGEGATE_TURNSTILE_SECRET",
     "SURGEGATE_MODE",
   ]);

@@ -16,9 +16,11 @@ function describeRoom({
   admitPerSecond,
   reason,
   problem,
+  totals,
 }: RoomStatus): string {
   const figures = `${state}, ${number(waiting)} waiting, ${number(admitPerSecond)} a second`;
-  return `Room ${name}: ${figures} (${problem ?? reason})`;
+  const bypassed = totals?.bypassed ? `, ${number(totals.bypassed)} bypassed` : "";
+  return `Room ${name}: ${figures}${bypassed} (${problem ?? reason})`;
 }
 
 function describeSignal({ name, value, limit, unit, problem, health }: SignalStatus): string {

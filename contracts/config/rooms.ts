@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { whenWellFormed } from "./across-keys.ts";
 import { admitRateSchema } from "./admit-rate.ts";
+import { bypassSchema } from "./bypass.ts";
 import { roomPageSchema } from "./room-page.ts";
 import { durationBetween, name, quantity } from "./values.ts";
 
@@ -66,6 +67,7 @@ export const roomSchema = z
     joinsPerAddress: joinLimitSchema
       .prefault({})
       .describe("The limit for one IPv4 address or IPv6 /64. Carriers put thousands behind one."),
+    bypass: bypassSchema.prefault({}).describe("Who is let in at once, even during a pause."),
     turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
     page: roomPageSchema.prefault({}).describe("The waiting page."),
   })

@@ -35,7 +35,13 @@ export const roomReportSchema = z.object({
   /** Tickets that are neither admitted nor lapsed: joined = admitted + lapsed + waiting. */
   waiting: count,
   /** Since the room was created. They never fall: a reset counts those waiting as lapsed. */
-  totals: z.object({ joined: count, admitted: count, lapsed: count, walkedIn: count }),
+  totals: z.object({
+    joined: count,
+    admitted: count,
+    lapsed: count,
+    walkedIn: count,
+    bypassed: count.default(0),
+  }),
   /** Visitors who hold a live pass. Null unless the room caps them. */
   active: count.nullable(),
   /** From joining to admission, over recent admissions. Null before the first. */

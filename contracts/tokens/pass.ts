@@ -5,6 +5,10 @@ export const TICKET_HEADER = "Surgegate-Ticket";
 /** The backend answers a gated request with this header set to `1` when the visit is over. */
 export const END_PASS_HEADER = "Surgegate-End-Pass";
 
+/** A monitor sends a token with the role `bypass` in this header. The backend never gets it. */
+export const BYPASS_HEADER = "Surgegate-Bypass";
+export const BYPASS_ROLE = "bypass";
+
 /** Anything longer is no token, and is not parsed. */
 export const MAX_TOKEN_LENGTH = 1024;
 

@@ -9,6 +9,15 @@ function isSame(given: string, secret: string): boolean {
   return crypto.subtle.timingSafeEqual(a, b);
 }
 
+/** The entry of `SURGEGATE_TOKENS` that has this token. */
+export function holderOf(given: string, env: Env): { name: string; roles: string[] } | undefined {
+  for (const entry of (env.SURGEGATE_TOKENS ?? "").split(/[\s,]+/)) {
+    const [name = "", roles = "", token = ""] = entry.split(":");
+    if (isSame(given, token)) return { name, roles: roles.split("+") };
+  }
+  return undefined;
+}
+
 export interface Caller {
   name: string;
   isAdmitter: boolean;
@@ -22,10 +31,7 @@ export function callerOf(request: Request, env: Env): Caller | undefined {
   if (isSame(given, env.SURGEGATE_CONTROL_KEY?.trim() ?? "")) {
     return { name: "surgegate", isAdmitter: true, mayControl: true };
   }
-  for (const entry of (env.SURGEGATE_TOKENS ?? "").split(/[\s,]+/)) {
-    const [name = "", roles = "", token = ""] = entry.split(":");
-    if (isSame(given, token))
-      return { name, isAdmitter: false, mayControl: roles.split("+").includes("operator") };
-  }
-  return undefined;
+  const holder = holderOf(given, env);
+  if (holder === undefined) return undefined;
+  return { name: holder.name, isAdmitter: false, mayControl: holder.roles.includes("operator") };
 }

@@ -1,5 +1,5 @@
 import { NO_DIRECTIVE } from "../../contracts/messages/forwarding.ts";
-import { PASS_HEADER } from "../../contracts/tokens/pass.ts";
+import { BYPASS_HEADER, PASS_HEADER } from "../../contracts/tokens/pass.ts";
 import { settings } from "../built-in.ts";
 import { problem } from "../http/answers.ts";
 import { targetOf } from "../http/target.ts";
@@ -18,6 +18,7 @@ export async function forward(request: Request, gated?: Gated): Promise<Response
   const url = (origin ?? target.origin) + target.path;
   const headers = new Headers(request.headers);
   describeVisitor(headers, target);
+  headers.delete(BYPASS_HEADER);
   if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
   // Cloudflare would keep a gated file in its own cache, under the origin's URL, for anyone.
   const cache = gated && "no-store";

@@ -11,6 +11,7 @@ import { doorOf, isSurelyOff, keyringOf, modeOf, type Visit } from "../site.ts";
 import { passOf } from "../tokens/passes.ts";
 import { ticketOf } from "../tokens/tickets.ts";
 import { admit, walkIn } from "./admission.ts";
+import { bypass } from "./bypass.ts";
 import { forward } from "./forward.ts";
 import { letIn } from "./let-in.ts";
 import { turnAway } from "./turn-away.ts";
@@ -49,6 +50,8 @@ function refuseAmbiguous(request: Request, env: Env): Promise<Response> | Respon
 async function guard(visit: Visit, graceMs: number): Promise<Response> {
   const held = await passOf(visit, graceMs);
   if (held !== undefined) return letIn(visit, held, false);
+  const bypassed = bypass(visit);
+  if (bypassed !== undefined) return bypassed;
 
   // Every answer from the room may bring another mode. A new isolate knows only the rendered one,
   // and must let nobody past the line once the admitter has switched to enforce.

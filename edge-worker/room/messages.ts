@@ -20,6 +20,8 @@ export interface Admission {
 export type Ask =
   | { kind: "join"; address?: string }
   | { kind: "walkIn"; shadow: boolean }
+  /** The Worker has let someone bypass the line. The room only counts it. */
+  | { kind: "bypassed" }
   /** `peek` tells whether a ticket has lapsed, without redeeming it. */
   | { kind: "redeem" | "peek"; ticket: Ticket }
   | { kind: "renew" | "end" | "check"; admission: Admission };

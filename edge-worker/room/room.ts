@@ -128,6 +128,9 @@ export class Room {
         return line.join(now);
       case "walkIn":
         return line.walkIn(now, ask.shadow);
+      case "bypassed":
+        this.#state.bypassed = (this.#state.bypassed ?? 0) + 1;
+        return "yes";
       case "redeem":
       case "peek":
         return line.redeem(ask.ticket, now, ask.kind === "peek");
@@ -172,7 +175,7 @@ export class Room {
     return {
       state: phase === "early" ? "queueing" : phase,
       waiting: waitingIn(state),
-      totals: { joined: state.issued, ...totals },
+      totals: { joined: state.issued, ...totals, bypassed: state.bypassed ?? 0 },
       active: this.#rules.maxActive === undefined ? null : state.activePasses,
       waitSeconds: state.waitSeconds,
       admitPerSecond,

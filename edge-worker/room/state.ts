@@ -26,6 +26,8 @@ export interface RoomState {
   /** The admission bucket. */
   bucket: { tokens: number; atMs: number };
   totals: { admitted: number; lapsed: number; walkedIn: number; shadowQueued: number };
+  /** Passes that the Worker gave out by `bypass`. Absent until the first. */
+  bypassed?: number;
   activePasses: number;
   endedPasses: number;
   /** The last number before the early comers, while an opening is still to come. */

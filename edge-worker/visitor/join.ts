@@ -26,7 +26,7 @@ export async function join(visit: Visit): Promise<SignedTicket | Response | unde
   const held = await ticketOf(visit);
   if (held !== undefined && (await isLive(visit, held))) return held;
 
-  const address = networkOf(request.headers.get("cf-connecting-ip"));
+  const address = networkOf(request);
   if (address !== undefined && !joinLimit.allows(address, Date.now())) return tooManyJoins();
   const refusal = room.turnstile && (await checkTurnstile(visit));
   if (refusal !== undefined) return refusal;

@@ -75,7 +75,7 @@ function miniflareOptions(
           exports: Object.fromEntries(exported),
         },
         // The direct socket skips Miniflare's entry worker, which costs two thirds of the speed.
-        // It is "unsafe" in that clients can set request.cf, which the Worker never reads.
+        // It is "unsafe" in that clients can set request.cf, which the Worker believes only on Cloudflare.
         dev: { unsafeDirectSockets: [{ host: HOST, port }], stripCfConnectingIp: false },
       },
     ],

@@ -3,10 +3,14 @@ import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { MIN_SECRET_LENGTH } from "../../contracts/tokens/keys.ts";
+import { BYPASS_ROLE } from "../../contracts/tokens/pass.ts";
 import type { Secrets } from "../secrets.ts";
 import { Refusal } from "./problem.ts";
 
-export const TOKEN_ROLES = ["checkout", "viewer", "operator", "finance"] as const;
+export const API_ROLES = ["checkout", "viewer", "operator", "finance"] as const;
+
+/** `bypass` gets a monitor past the waiting rooms, and opens nothing in the services. */
+export const TOKEN_ROLES = [...API_ROLES, BYPASS_ROLE] as const;
 
 /** `control` is the role of our own parts, which hold the control key. */
 export type Role = (typeof TOKEN_ROLES)[number] | "control";

@@ -53,7 +53,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     expect(room.obey({ action: "resume" }, nowMs).report).toMatchObject({
       waiting: 30,
       active: 9,
-      totals: { joined: 40, admitted: 10 },
+      totals: { joined: 40, admitted: 10, bypassed: 0 },
     });
     expect(redeem(admitted[1].number)).toMatchObject(admitted[1].pass);
     expect(ask({ kind: "check", admission: admitted[1].pass })).toBe("yes");

@@ -9,7 +9,7 @@ let backend, stack, pass;
 
 beforeAll(async () => {
   backend = await startBackend();
-  const rooms = { sale: {}, vip: {} };
+  const rooms = { sale: {}, vip: { bypass: { addresses: ["203.0.113.0/24"] } } };
   stack = await startTestStack({ backend: backend.url, routes: vectorRoutes, rooms });
   pass = await stack.visitors.enter("/sale/");
   await stack.admitter.post("/v1/rooms/sale/pause");
@@ -44,6 +44,14 @@ describe.each(["edge", "envoy"])("at the %s", (tier) => {
     }
   });
 
+  it("a monitor's token never reaches the backend", async () => {
+    const headers = { "surgegate-bypass": stack.secrets.token, "surgegate-pass": pass };
+    for (const target of ["/pay/x", "/sale/static/a.css", "/about", "/sale/x"]) {
+      expect(await reachesBackend({ target }, headers)).toBe(true);
+      expect(backend.seen[0].headers).not.toHaveProperty("surgegate-bypass");
+    }
+  });
+
   it("a pass opens its own room, by header or by cookie, and no other", async () => {
     const [header, cookie] = [
       { "Surgegate-Pass": pass },
@@ -54,4 +62,23 @@ describe.each(["edge", "envoy"])("at the %s", (tier) => {
     expect(await reachesBackend({ target: "/vip/x" }, header)).toBe(false);
     expect(await reachesBackend({ target: "/sale/../vip/x" }, header)).toBe(false);
   });
+});
+
+it("bypass leads through a paused room and Envoy, and the admitter counts it", async () => {
+  const statuses = [];
+  for (const headers of [
+    { "cf-connecting-ip": "203.0.113.9" },
+    { "surgegate-bypass": stack.secrets.token },
+  ]) {
+    for (const tier of ["edge", "envoy"]) {
+      statuses.push((await send(stack.urls[tier], "/vip/x", { headers })).status);
+    }
+  }
+  expect(statuses).toEqual([200, 403, 200, 403]);
+  await expect
+    .poll(async () => (await stack.admitter.get("/v1/rooms/vip")).totals.bypassed)
+    .toBe(2);
+  await expect
+    .poll(() => stack.admitter.get("/metrics"))
+    .toContain('surgegate_room_bypassed_total{room="vip"} 2');
 });

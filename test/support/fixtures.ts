@@ -22,6 +22,7 @@ export const tokens = {
   viewer: "token-of-a-viewer-0123456789abcdef",
   operator: "token-of-an-operator-0123456789abcdef",
   finance: "token-of-finance-0123456789abcdef",
+  bypass: "token-of-a-monitor-0123456789abcdef",
 };
 
 export const secrets = {
@@ -34,5 +35,6 @@ export const secrets = {
     `wallboard:viewer:${tokens.viewer}`,
     `on-call:operator:${tokens.operator}`,
     `accounts:finance:${tokens.finance}`,
+    `uptime:bypass:${tokens.bypass}`,
   ].join(","),
 };

@@ -43,9 +43,11 @@ export function FlowCard({ room, timeline }: RoomCardProps): VNode {
     (point: HistoryPoint): number | undefined =>
       point.rooms[room.name]?.[key];
   const isKnown = room.problem === null;
-  const total = room.totals && figure(room.totals.admitted + room.totals.walkedIn);
+  const { admitted = 0, walkedIn = 0, bypassed = 0 } = room.totals ?? {};
+  const byBypass = bypassed > 0 ? `, ${figure(bypassed)} bypassed` : "";
+  const total = room.totals && `${figure(admitted + walkedIn)} let in${byBypass}`;
   return (
-    <Card title="Arrivals and admissions" aside={total && <span class="soft">{total} let in</span>}>
+    <Card title="Arrivals and admissions" aside={total && <span class="soft">{total}</span>}>
       <Headline value={isKnown ? perSecond(room.admittedPerSecond) : UNKNOWN}>
         {isKnown ? `admitted, ${perSecond(room.arrivalsPerSecond)} arriving` : "not known"}
       </Headline>
