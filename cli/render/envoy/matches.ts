@@ -90,12 +90,17 @@ function anyMethodIsOf(route: Route): HeaderTest[][] {
   return [[{ ...others, isNegated: true }], ...overrides.map((test) => [test])];
 }
 
-/** The sets of headers under which no reading of the method goes past a core or open route. */
-function everyMethodIsOf(route: Route): HeaderTest[][] {
+/** The methods that a core or open route settles. A POST may go past an open one, as another method. */
+function sentMethodIsOf(route: Route): HeaderTest[][] {
   if (route.methods === undefined) return [[]];
   const sent = methodIn(route.class === "core" ? methodsOf(route) : methodsOf(route) & ~POST);
-  if (sent.regex === "") return [];
-  return [[sent, ...overrides.map((test) => ({ ...test, isNegated: true }))]];
+  return sent.regex === "" ? [] : [[sent]];
+}
+
+/** Where a route has `methods`, only a request that names no second method may skip the filter. */
+export function hasNoOverride(route: Route): HeaderTest[] {
+  if (route.methods === undefined) return [];
+  return overrides.map((test) => ({ ...test, isNegated: true }));
 }
 
 /** Visible ASCII, apart from `/` and `?`. */
@@ -149,8 +154,8 @@ export function gatedMatches(route: Route, origin: string | undefined): Match[] 
   );
 }
 
-/** Catches requests that are sent as this core or open route, however else their path may be read. */
+/** Catches requests that are sent as this core or open route, whatever else they may be read as. */
 export function ungatedMatches(route: Route, origin: string | undefined): Match[] {
   const hostSets = route.host === undefined ? [[]] : everyReadingIs(route.host, origin);
-  return combined(patternOf(route), false, hostSets, everyMethodIsOf(route));
+  return combined(patternOf(route), false, hostSets, sentMethodIsOf(route));
 }

@@ -5,7 +5,14 @@ import { isGated, mayOverlap, patternOf } from "../../../contracts/paths/pattern
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters } from "./clusters.ts";
 import { forwardingFilter } from "./forwarding.ts";
-import { gatedMatches, type HeaderTest, isPlain, type Match, ungatedMatches } from "./matches.ts";
+import {
+  gatedMatches,
+  hasNoOverride,
+  type HeaderTest,
+  isPlain,
+  type Match,
+  ungatedMatches,
+} from "./matches.ts";
 import { originHost } from "./settings.ts";
 import { accessLoggers, FILTER_NAME, typed, wasmFilter, WHILE_ENABLED } from "./wasm.ts";
 
@@ -55,7 +62,11 @@ function ungatedPredicates(config: Config): object[] {
       .filter((earlier) => isGated(earlier) && mayOverlap(patternOf(earlier), patternOf(route)))
       .flatMap((earlier) => gatedMatches(earlier, origin));
     return ungatedMatches(route, origin).map((match) =>
-      all([matches(match), ...rivals.map((gated) => not(matches(gated)))]),
+      all([
+        matches(match),
+        ...hasNoOverride(route).map(passes),
+        ...rivals.map((gated) => not(matches(gated))),
+      ]),
     );
   });
 }

@@ -1,7 +1,15 @@
 // The routes of a whole envoy.yaml.
 import type { Config } from "../../../contracts/config/config.ts";
+import type { Route } from "../../../contracts/config/routes.ts";
 import { isGated } from "../../../contracts/paths/pattern.ts";
-import { gatedMatches, type HeaderTest, isPlain, type Match, ungatedMatches } from "./matches.ts";
+import {
+  gatedMatches,
+  hasNoOverride,
+  type HeaderTest,
+  isPlain,
+  type Match,
+  ungatedMatches,
+} from "./matches.ts";
 import { originHost } from "./settings.ts";
 import { FILTER_NAME, typed, WHILE_ENABLED } from "./wasm.ts";
 
@@ -43,11 +51,12 @@ function withoutFilter(name: string, match: Match): object {
   return { name, match: routeMatch(match), route: TO_CORE, typed_per_filter_config: off };
 }
 
-function ungatedRoutes(name: string, match: Match): object[] {
+function ungatedRoutes(route: Route, match: Match): object[] {
+  const headers = [...match.headers, ...hasNoOverride(route), isPlain];
   return [
-    withoutFilter(name, { ...match, headers: [...match.headers, isPlain] }),
+    withoutFilter(route.class, { ...match, headers }),
     // Such as /pay/../sale. The filter passes it unless a reading is gated.
-    withFilter(`${name}_unplain`, match, TO_CORE),
+    withFilter(`${route.class}_unplain`, match, TO_CORE),
   ];
 }
 
@@ -56,7 +65,7 @@ export function envoyRoutes(config: Config): object[] {
   const configured = config.routes.flatMap((route) =>
     isGated(route)
       ? gatedMatches(route, origin).map((match) => withFilter("gated", match, TO_GATED))
-      : ungatedMatches(route, origin).flatMap((match) => ungatedRoutes(route.class, match)),
+      : ungatedMatches(route, origin).flatMap((match) => ungatedRoutes(route, match)),
   );
   return [
     ...configured,
