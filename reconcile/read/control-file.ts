@@ -1,8 +1,8 @@
 // `FILE.control`, in which a sender vouches that FILE holds everything for some days.
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { parse } from "yaml";
+import { isMap, parseDocument } from "yaml";
 import { z } from "zod";
 import { messageOf } from "../../contracts/errors.ts";
 import { type Day, daysFrom } from "../days.ts";
@@ -11,6 +11,8 @@ import type { ReadFile } from "./rows.ts";
 import { parseStamp } from "./times.ts";
 
 export const CONTROL_SUFFIX = ".control";
+/** Room for a list of about 20,000 merchants. */
+const MAX_KB = 256;
 
 const integer = z
   .string()
@@ -38,19 +40,39 @@ export interface Control {
   merchants?: string[];
 }
 
+function parseYaml(text: string): unknown {
+  // Every value is read as text, so that a merchant's id keeps its leading zeros. The library's own
+  // check for repeated keys, and its quoting of each error's line, take quadratic time.
+  const document = parseDocument(text, {
+    schema: "failsafe",
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
+  const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") throw new Error("it is nested too deeply");
+  if (error !== undefined) throw error;
+  const keys = isMap(document.contents)
+    ? document.contents.items.map(({ key }) => String(key))
+    : [];
+  if (new Set(keys).size < keys.length) throw new Error("a key is given twice");
+  return document.toJS({ maxAliasCount: 0 });
+}
+
 export async function readControl(path: string): Promise<Control | undefined> {
   const file = path + CONTROL_SUFFIX;
   if (!existsSync(file)) return undefined;
+  if ((await stat(file)).size > MAX_KB * 1024) {
+    throw new Unreadable(`${basename(file)} is too large: a control file may have ${MAX_KB} KB`);
+  }
   const text = (await readFile(file, "utf8")).replace(/\r\n?/g, "\n");
   try {
-    // Every value is read as text, so that a merchant's id keeps its leading zeros.
-    return controlSchema.parse(parse(text, { schema: "failsafe" }));
+    return controlSchema.parse(parseYaml(text));
   } catch (error) {
     const [issue] = error instanceof z.ZodError ? error.issues : [];
     const cause = issue
       ? [...issue.path, issue.message].join(": ")
       : messageOf(error).split("\n")[0];
-    throw new Unreadable(`${basename(file)} cannot be read: ${cause}`);
+    throw new Unreadable(`${basename(file)} cannot be read: ${cause?.slice(0, 200)}`);
   }
 }
 

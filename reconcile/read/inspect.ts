@@ -28,7 +28,7 @@ async function byContent(path: string, near: Day): Promise<Figures> {
   const { buffer, bytesRead } = await file.read(Buffer.alloc(256));
   const start = buffer.subarray(0, bytesRead);
   if (looksLikeXml(start)) return readCamt(await readWhole(path, "camt"), "UTC");
-  if (looksLikeZengin(start)) return readZengin(await readWhole(path, "zengin"), { near });
+  if (looksLikeZengin(start)) return await readZengin(await readWhole(path, "zengin"), { near });
   if (bytesRead === 0) throw new Unreadable("the file is empty");
   throw new Unreadable(
     "this is neither a Zengin nor a camt file; for a CSV or fixed-width file, name its mapping " +

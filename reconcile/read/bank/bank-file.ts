@@ -32,11 +32,13 @@ export interface BankFile extends Figures {
   lines: BankLine[];
   days: Day[];
   statements: Statement[];
+  /** By account and currency. */
+  lastStatements: Map<string, Statement>;
 }
 
 export function emptyBankFile(format: string): BankFile {
   const figures = { format, records: 0, credits: {}, debits: {}, fees: {}, failures: [] };
-  return { ...figures, lines: [], days: [], statements: [] };
+  return { ...figures, lines: [], days: [], statements: [], lastStatements: new Map() };
 }
 
 export function countMovement(file: BankFile, currency: string, amount: number): void {
@@ -52,9 +54,9 @@ export function addStatement(file: BankFile, next: Statement, moved: number, lin
       `but closes at ${show(next.closing)}`;
     file.failures.push(new Unreadable(cause, line));
   }
-  const before = file.statements.findLast(
-    (it) => it.account === next.account && it.currency === next.currency,
-  );
+  const account = `${next.account} ${next.currency}`;
+  const before = file.lastStatements.get(account);
+  file.lastStatements.set(account, next);
   const newestFirst = before !== undefined && before.firstDay > next.firstDay;
   const [older, newer] = newestFirst ? [next, before] : [before, next];
   if (older !== undefined && older.closing !== newer.opening) {
@@ -79,7 +81,7 @@ function referenceOf({ texts, day, amount }: BankLine, pattern: RegExp | undefin
 
 export async function saveBankFile(
   duck: Duck,
-  { lines, ...file }: BankFile,
+  { lines, lastStatements: _lastStatements, ...file }: BankFile,
   origin: Origin,
   rules: ReferenceRules,
 ): Promise<ReadFile> {

@@ -6,7 +6,7 @@ import { parseAmount } from "../amounts.ts";
 import { onLine, quoted, Unreadable } from "../refusal.ts";
 import { parseStamp } from "../times.ts";
 import type { BankLine } from "./bank-file.ts";
-import type { Element } from "./xml.ts";
+import type { Element } from "./element.ts";
 
 export interface Money {
   amount: number;
@@ -41,7 +41,7 @@ export function decimalOf(element: Element, currency: string): number {
 }
 
 function moneyOf(element: Element): Money {
-  const currency = element.attribute("Ccy") ?? "";
+  const currency = element.currency ?? "";
   if (!/^[A-Z]{3}$/.test(currency)) throw new Unreadable("the amount has no Ccy", element.line);
   return { amount: decimalOf(element, currency), currency };
 }
@@ -71,14 +71,14 @@ export function dayOf(element: Element | undefined, timeZone: string): Day | und
 
 function chargesOf(element: Element, currency: string): number {
   const records = [...element.all("Chrgs"), ...element.all("Chrgs/Rcrd")].filter(
-    (record) => record.first("Amt")?.attribute("Ccy") === currency,
+    (record) => record.first("Amt")?.currency === currency,
   );
   const amounts = records.map((record) => {
     const charge = decimalOf(record.first("Amt") ?? record, currency);
     return charge * -signOf(record, -1);
   });
   const total = element.first("Chrgs/TtlChrgsAndTaxAmt");
-  if (amounts.length > 0 || total?.attribute("Ccy") !== currency) return sumOf(amounts);
+  if (amounts.length > 0 || total?.currency !== currency) return sumOf(amounts);
   return decimalOf(total, currency);
 }
 
@@ -91,7 +91,7 @@ function textsOf(element: Element | undefined, paths: string[]): string[] {
 function amountOf(detail: Element, currency: string, sign: number): number | undefined {
   const stated = ["Amt", "AmtDtls/TxAmt/Amt"]
     .flatMap((path) => detail.all(path))
-    .find((amount) => amount.attribute("Ccy") === currency);
+    .find((amount) => amount.currency === currency);
   return stated === undefined ? undefined : decimalOf(stated, currency) * signOf(detail, sign);
 }
 

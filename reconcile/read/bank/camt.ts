@@ -5,7 +5,8 @@ import { addTo, sumOf } from "../../money.ts";
 import { Unreadable } from "../refusal.ts";
 import { addStatement, type BankFile, countMovement, emptyBankFile } from "./bank-file.ts";
 import { dayOf, decimalOf, type Entry, readEntry, signedMoneyOf } from "./camt-entry.ts";
-import { type Element, parseDocuments } from "./xml.ts";
+import type { Element } from "./element.ts";
+import { parseDocuments } from "./xml.ts";
 
 const MESSAGES: Record<string, { format: string; block: string }> = {
   BkToCstmrAcctRpt: { format: "camt.052", block: "Rpt" },
@@ -62,7 +63,7 @@ function readBlock(file: BankFile, block: Element, timeZone: string): void {
 
   file.records += entries.length;
   for (const entry of booked) countMovement(file, entry.currency, entry.amount);
-  for (const entry of entries) file.failures.push(...entry.failures);
+  for (const failure of entries.flatMap((entry) => entry.failures)) file.failures.push(failure);
   for (const line of entries.flatMap((entry) => entry.lines)) {
     file.lines.push(line);
     if (line.fee && line.status === "completed") addTo(file.fees, line.currency, line.fee);
@@ -74,7 +75,7 @@ function readBlock(file: BankFile, block: Element, timeZone: string): void {
   const days = [...new Set(booked.map((entry) => entry.day)), closedOn].filter(
     (it) => it !== undefined,
   );
-  file.days.push(...days);
+  for (const day of days) file.days.push(day);
   const [firstDay, lastDay] = [earliest(days), latest(days)];
   if (!opening || !closing || firstDay === undefined || lastDay === undefined) return;
 

@@ -9,6 +9,9 @@ import { type Batch, ZENGIN_TYPES, type ZenginOptions } from "./zengin-types.ts"
 
 const HEADER = /^(?:\xef\xbb\xbf)?\s*1(\d\d)[01 ][\d ]{10}/;
 const EBCDIC_HEADER = /^\xf1[\xf0-\xf9]{3}/;
+/** More than the largest file holds at the shortest record length, 120 bytes. */
+const MAX_RECORDS = 2_500_000;
+const CHUNK_BYTES = 1 << 20;
 
 const startOf = (bytes: Buffer): string => bytes.toString("latin1", 0, 256);
 
@@ -19,6 +22,22 @@ export function looksLikeZengin(bytes: Buffer): boolean {
 // An editor that saves as UTF-8 gives each kana three bytes, which shifts every field after it.
 function asShiftJis(bytes: Buffer): Buffer {
   return isUtf8(bytes) ? iconv.encode(new TextDecoder().decode(bytes), "shift_jis") : bytes;
+}
+
+/** Lines may have lost their padding, so a file's size alone does not limit their number. */
+async function readRecords(bytes: Buffer, recordLength: number): Promise<FixedRecord[]> {
+  const chunks = Array.from({ length: Math.ceil(bytes.length / CHUNK_BYTES) }, (_, index) =>
+    bytes.subarray(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES),
+  );
+  const records: FixedRecord[] = [];
+  for await (const page of splitRecords(chunks, recordLength, "shift_jis")) {
+    for (const record of page) records.push(record);
+    if (records.length > MAX_RECORDS) {
+      const most = MAX_RECORDS.toLocaleString("en");
+      throw new Unreadable(`a zengin file may have up to ${most} records; split it`);
+    }
+  }
+  return records;
 }
 
 function groupBatches(records: FixedRecord[], type: string): Batch[] {
@@ -71,8 +90,7 @@ export async function readZengin(bytes: Buffer, options: ZenginOptions): Promise
     throw new Unreadable(`Zengin type ${type} is not read; types 01, 03, 21 and 91 are`, 1);
   }
 
-  const chunks = splitRecords([asShiftJis(bytes)], layout.recordLength, "shift_jis");
-  const records = (await Array.fromAsync(chunks)).flat();
+  const records = await readRecords(asShiftJis(bytes), layout.recordLength);
   const batches = groupBatches(records, type);
   const file = emptyBankFile(`zengin-${type}`);
   for (const batch of batches) {

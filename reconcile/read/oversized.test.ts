@@ -1,0 +1,47 @@
+import { execa } from "execa";
+import { expect, it } from "vitest";
+import { stringify } from "yaml";
+import { packageFile } from "../../service/package-file.ts";
+import { DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
+
+const MB = 1_000_000;
+const repeated = (text, bytes) => text.repeat(bytes / text.length);
+
+it("refuses files that would exhaust time or memory, and reconciles the rest", async () => {
+  const office = openOffice({ sources: { ...SOURCES, camt: { format: "camt", files: "camt/*" } } });
+  office.platform([sale("a", 100)]);
+  office.journal([sale("a", 100)]);
+  office.write("camt/flat", `<Document>${repeated("<a/>", 60 * MB)}</Document>`);
+  office.write("camt/blank", `<Document>${repeated("\n", 5 * MB)}</Document>`);
+  office.write("camt/documents", repeated('<?xml version="1.0"?><a/>', 3 * MB));
+  office.write("bank/short-lines", `10300000000000\n${repeated("2\n", 6 * MB)}`);
+  const keys = (count) => Array.from({ length: count }, (_, index) => `k${index}: 1\n`).join("");
+  const controls = {
+    large: keys(100_000),
+    keys: keys(20_000),
+    deep: repeated("[", 20_000),
+  };
+  for (const [name, text] of Object.entries(controls)) {
+    office.write(`pos/${name}/1.csv`, "transactionSn,amount,paidAt\n");
+    office.write(`pos/${name}/1.csv.control`, text);
+  }
+
+  office.write("surgegate.yaml", stringify(office.input));
+  const command = [packageFile("bin/surgegate.js"), "reconcile", "--day", DAY, "--data", "data"];
+  await execa(process.execPath, ["--max-old-space-size=512", ...command], {
+    cwd: office.folder,
+    env: office.environment,
+  });
+
+  expect(office.paid()).toEqual(["a 100"]);
+  const causes = Object.fromEntries(office.cases().map((it) => [it.subject, it.summary]));
+  expect(causes).toEqual({
+    "camt/flat": expect.stringContaining("more than 500,000 elements inside one element"),
+    "camt/blank": expect.stringContaining("characters in one tag or text"),
+    "camt/documents": expect.stringContaining("more than 100,000 documents"),
+    "bank/short-lines": expect.stringContaining("up to 2,500,000 records"),
+    "pos/large/1.csv": expect.stringContaining("a control file may have 256 KB"),
+    "pos/keys/1.csv": expect.stringContaining("cannot be read"),
+    "pos/deep/1.csv": expect.stringContaining("nested too deeply"),
+  });
+});
