@@ -15,7 +15,6 @@ it("signs in as the URL's or the config's user, with the password from the envir
   const ways = [
     [{ url: `redis://app@127.0.0.1:${port}` }, inEnvironment],
     [{ url: `redis://127.0.0.1:${port}/2`, username: "app" }, inEnvironment],
-    [{ url: `redis://app:p%40ss@127.0.0.1:${port}` }, {}],
   ];
   for (const [config, environment] of ways) {
     const log = createLogger("test", "silent");

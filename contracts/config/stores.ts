@@ -4,13 +4,26 @@ const address = z.string().regex(/^(?:[\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}$/, {
   error: "expected host:port, such as 10.0.0.5:26379",
 });
 
+/** The config is copied into ConfigMaps, rendered files and backups, so it must hold no secret. */
+function withoutPassword(variable: string): z.core.$ZodCheck<string> {
+  const hasPassword = /^\w+:\/\/.*:[^@].*@|[?&]pass(?:word\d?|wd|phrase)(?:Sha1)?=/i;
+  return z.refine((url: string) => !hasPassword.test(url), {
+    error: `take the password out of the URL, and set it in the environment variable ${variable}`,
+    abort: true,
+  });
+}
+
 export const redisSchema = z
   .strictObject({
     url: z
-      .url({
-        protocol: /^rediss?$/,
-        error: "expected a URL that starts with redis:// or rediss://",
-      })
+      .string()
+      .check(withoutPassword("SURGEGATE_REDIS_PASSWORD"))
+      .check(
+        z.url({
+          protocol: /^rediss?$/,
+          error: "expected a URL that starts with redis:// or rediss://",
+        }),
+      )
       .regex(/^rediss?:\/\/[^/?#]+(?:\/\d*)?$/, {
         error: "expected redis://host:6379, and at most a database number after it",
       })
@@ -42,7 +55,9 @@ export const redisSchema = z
 
 export const databaseSchema = z.strictObject({
   url: z
-    .url({ protocol: /^mysql$/, error: "expected mysql://user@host:3306/database" })
+    .string()
+    .check(withoutPassword("SURGEGATE_DATABASE_PASSWORD"))
+    .check(z.url({ protocol: /^mysql$/, error: "expected mysql://user@host:3306/database" }))
     .regex(/^mysql:\/\/[^/]+\/[^/?]+/, { error: "the URL must end in the database's name" })
     .describe("MySQL or TiDB. Its password goes in SURGEGATE_DATABASE_PASSWORD."),
   tls: z.boolean().optional().describe("Use TLS, and check the server's certificate."),

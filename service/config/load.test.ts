@@ -39,6 +39,23 @@ describe("reading a config", () => {
     );
   });
 
+  it.each([
+    ["redis", "redis://:hunter2@cache:6379", "SURGEGATE_REDIS_PASSWORD"],
+    ["redis", "rediss://app:hunter2/#@cache", "SURGEGATE_REDIS_PASSWORD"],
+    ["database", "mysql://app@server:hunter2@db/books", "SURGEGATE_DATABASE_PASSWORD"],
+    ["database", "mysql://app@db/books?password=hunter2", "SURGEGATE_DATABASE_PASSWORD"],
+  ])("refuses the password in the %s URL %s, without repeating it", (store, url, variable) => {
+    const problems = problemsOf(`${store}: { url: "${url}" }`).join("\n");
+    expect(problems).toContain(`set it in the environment variable ${variable}`);
+    expect(problems).not.toContain("hunter2");
+  });
+
+  it("takes a store's URL that names only a user", () => {
+    const text =
+      'redis: { url: "redis://app@[::1]:6379" }\ndatabase: { url: "mysql://app@db:3306/a" }';
+    expect(problemsOf(text)).toEqual([]);
+  });
+
   it("gives one version to every layout of the same settings", () => {
     const saved = "# Sale\r\nrooms:\r\n  sale:\r\n    passTtl: 900s\r\n";
     expect(parse(saved).version).toBe(parse("rooms: { sale: {} }").version);
