@@ -9,6 +9,7 @@ import { policyFrom } from "./law/inputs.ts";
 import { decide, type Decision, SILENT_SECONDS } from "./law/law.ts";
 import { coldState, type LawState } from "./law/state.ts";
 import { mean, rounded } from "./numbers.ts";
+import { RemovedRooms } from "./rooms/removed-rooms.ts";
 import { RATE_VALID_MS, Rooms } from "./rooms/rooms.ts";
 import { Signals } from "./signals/signals.ts";
 import { RecentLatency } from "./status/recent-latency.ts";
@@ -40,6 +41,7 @@ export class Admitter {
   readonly signals: Signals;
   readonly campaigns: Campaigns;
   readonly rooms: Rooms;
+  readonly removedRooms: RemovedRooms;
   readonly law: LawState;
   decision: Decision;
   decidedAt = new Date();
@@ -62,6 +64,7 @@ export class Admitter {
     this.campaigns = new Campaigns(context, controlKey);
     const wiring = { context, controlKey, stopping };
     this.rooms = new Rooms(wiring, this.campaigns, saved?.overrides ?? {});
+    this.removedRooms = new RemovedRooms(wiring);
     this.law = saved === null ? coldState() : resume(saved, fallback);
     this.decision = this.#decide(null);
   }

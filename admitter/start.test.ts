@@ -1,4 +1,11 @@
-import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { historySchema, statusSchema } from "../contracts/messages/admitter.ts";
@@ -134,9 +141,18 @@ describe("with its neighbours", () => {
     expect((await admitter.send("POST", "/v1/rooms/sale/pause")).status).toBe(502);
     expect((await admitter.get("/v1/actions")).actions[0].problem).toContain("503");
     const checks = async () => (await admitter.get("/readyz")).checks;
-    expect(await checks()).toEqual({ envoy: false, rooms: false, signals: false, sidecar: false });
+    const local = { stateFile: true, actionLog: true };
+    expect(await checks()).toEqual({
+      ...local,
+      envoy: false,
+      rooms: false,
+      signals: false,
+      sidecar: false,
+    });
     world.down = false;
-    await expect.poll(checks).toEqual({ envoy: false, rooms: true, signals: true, sidecar: true });
+    await expect
+      .poll(checks)
+      .toEqual({ ...local, envoy: false, rooms: true, signals: true, sidecar: true });
     world.down = true;
     const lastSeen = { waiting: 7, reason: expect.stringContaining("answered 503") };
     expect(await admitter.get("/v1/rooms/sale")).toMatchObject(lastSeen);
@@ -184,4 +200,27 @@ describe("across a restart", () => {
     expect((await admitter.get("/v1/rooms/sale")).admitPerSecond).toBe(50);
     expect(existsSync(`${file}.damaged`)).toBe(true);
   });
+});
+
+it("says in /readyz that it cannot write its files, and loses no action meanwhile", async () => {
+  await using admitter = await hostAdmitter(config, folder.path);
+  const checks = async () => (await admitter.get("/readyz")).checks;
+  await expect.poll(() => existsSync(join(folder.path, "admitter-state.json"))).toBe(true);
+  // A folder in a file's place stops even root from writing it.
+  const files = ["admitter-state.json.new", "admitter-actions.jsonl"].map((it) =>
+    join(folder.path, it),
+  );
+  for (const file of files) {
+    rmSync(file, { force: true });
+    mkdirSync(file);
+  }
+  await expect.poll(checks).toMatchObject({ stateFile: false, actionLog: false });
+  expect(await (await admitter.send("GET", "/metrics")).text()).toContain(
+    'surgegate_check_ok{check="actionLog"} 0',
+  );
+  await admitter.send("POST", "/v1/rooms/sale/pause");
+
+  for (const file of files) rmSync(file, { recursive: true });
+  await expect.poll(checks).toMatchObject({ stateFile: true, actionLog: true });
+  expect(JSON.parse(readFileSync(files[1], "utf8"))).toMatchObject({ action: "pause" });
 });

@@ -43,7 +43,9 @@ export const startAdmitter: StartService = async (context) => {
   const loops = [
     repeat("read the signals", SECOND_MS, (signal) => admitter.signals.poll(signal)),
     repeat("read the campaigns", SECOND_MS, (signal) => admitter.campaigns.poll(signal)),
+    repeat("send the mode", SECOND_MS, () => admitter.removedRooms.sendMode()),
     repeat("save the state", SAVE_EVERY_MS, () => admitter.save()),
+    repeat("write the action log", SAVE_EVERY_MS, () => actions.flush()),
     repeat("decide the rate", SECOND_MS, async () => {
       admitter.turn();
       history.add(statusOf(admitter), admitter.recentLatency.lastSecondP99Ms());
@@ -57,11 +59,15 @@ export const startAdmitter: StartService = async (context) => {
   api.route("/", consoleApi(context));
   return {
     api,
-    checks: () => checksOf(statusOf(admitter)),
+    checks: () => ({
+      ...checksOf(statusOf(admitter)),
+      stateFile: file.isWritable,
+      actionLog: actions.isWritable,
+    }),
     stop: async () => {
       stopping.abort();
       await Promise.all(loops.map((loop) => loop.stop()));
-      await admitter.save();
+      await Promise.all([admitter.save(), actions.flush()]);
     },
   };
 };

@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Registry } from "@prometheus-io/client";
+import { Gauge, Registry } from "@prometheus-io/client";
 import { HTTPException } from "hono/http-exception";
 import type { Config } from "../contracts/config/config.ts";
 import type { Readiness } from "../contracts/messages/readiness.ts";
@@ -57,6 +57,19 @@ function readinessOf(service: Service, options: HostOptions): () => Readiness {
   };
 }
 
+function exportChecks(service: Service, metrics: Registry): void {
+  new Gauge({
+    name: "surgegate_check_ok",
+    help: "1 while this check of /readyz passes.",
+    labelNames: ["check"],
+    registers: [metrics],
+    collect(): void {
+      for (const [check, isOk] of Object.entries(service.checks()))
+        this.set({ check }, Number(isOk));
+    },
+  });
+}
+
 function buildApp(service: Service, context: ServiceContext, options: HostOptions): Api {
   const readiness = readinessOf(service, options);
   const app = createApi();
@@ -102,6 +115,7 @@ export async function hostService(
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const service = await start(context);
+  exportChecks(service, metrics);
   try {
     const listener = await listen(buildApp(service, context, options).fetch, address);
     return {

@@ -19,9 +19,14 @@ function parseLine(line: string, log: Logger): Action[] {
 }
 
 export class ActionLog {
+  /** False since the last flush failed. */
+  isWritable = true;
   readonly #path: string;
   readonly #log: Logger;
   #newestFirst: Action[] = [];
+  /** Lines that the file does not have yet, oldest first. */
+  readonly #unwritten: string[] = [];
+  #flushing: Promise<unknown> = Promise.resolve();
 
   constructor(dataDir: string, log: Logger) {
     this.#path = join(dataDir, "admitter-actions.jsonl");
@@ -42,10 +47,26 @@ export class ActionLog {
     const action = { at: new Date().toISOString(), ...done };
     this.#log.info(done, "an operator acted");
     remember(this.#newestFirst, action, ACTIONS_SERVED);
-    const line = `${JSON.stringify({ format: FORMAT, ...action })}\n`;
-    await appendFile(this.#path, line).catch((err: unknown) =>
-      this.#log.error({ err }, "cannot write the action log"),
+    this.#unwritten.push(`${JSON.stringify({ format: FORMAT, ...action })}\n`);
+    await this.flush().catch((err: unknown) =>
+      this.#log.error({ err }, "cannot write the action log; the action is kept until it can be"),
     );
+  }
+
+  /** Writes the waiting lines. With none waiting, it still finds out whether the file can be opened. */
+  flush(): Promise<void> {
+    const flushed = this.#flushing.then(async () => {
+      const lines = [...this.#unwritten];
+      // A full disk may have taken part of a line, which must not swallow the next one.
+      const start = this.isWritable || lines.length === 0 ? "" : "\n";
+      await appendFile(this.#path, start + lines.join(""));
+      this.#unwritten.splice(0, lines.length);
+    });
+    this.#flushing = flushed.then(
+      () => (this.isWritable = true),
+      () => (this.isWritable = false),
+    );
+    return flushed;
   }
 
   newest(limit: number): Action[] {

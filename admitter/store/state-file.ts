@@ -21,6 +21,8 @@ const savedSchema = z.object({
 export type Saved = z.output<typeof savedSchema>;
 
 export class StateFile {
+  /** False since the last write failed. */
+  isWritable = true;
   readonly #path: string;
   #writing: Promise<unknown> = Promise.resolve();
 
@@ -57,7 +59,10 @@ export class StateFile {
       await rename(`${this.#path}.new`, this.#path);
     });
     // The caller hears of a failure. The next write only has to wait for it.
-    this.#writing = written.catch(() => {});
+    this.#writing = written.then(
+      () => (this.isWritable = true),
+      () => (this.isWritable = false),
+    );
     return written;
   }
 }

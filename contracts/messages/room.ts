@@ -7,6 +7,9 @@ export function roomControlPath(room: string, call: "rate" | "commands"): string
   return `/.surgegate/control/rooms/${room}/${call}`;
 }
 
+/** Sets the mode of the Worker's rooms that the config no longer names. The answer lists them. */
+export const REMOVED_ROOMS_PATH = "/.surgegate/control/removed-rooms";
+
 const count = z.int().nonnegative();
 
 /** Sent to `rate` once a second. */
@@ -20,6 +23,8 @@ export const roomRateSchema = z.object({
   /** Absent while the admitter does not know: the room keeps what it was last told. */
   campaignClosed: z.boolean().optional(),
 });
+
+export const removedRoomsSchema = z.object({ rooms: z.array(z.string()) });
 
 export const MAX_NOTICE_LENGTH = 500;
 

@@ -1,5 +1,6 @@
 // Reads the bodies of contracts/messages/room.ts. Its zod schemas would make the Worker many times
 // larger, and slow every cold start; a test holds the two to the same verdicts.
+import type { Mode } from "../../contracts/config/values.ts";
 import type { Order } from "../room/room.ts";
 
 const MAX_NOTICE_LENGTH = 500;
@@ -8,11 +9,14 @@ type Fields = Record<string, unknown>;
 
 const isRate = (value: unknown): value is number => Number.isFinite(value) && Number(value) >= 0;
 
+export const isMode = (value: unknown): value is Mode =>
+  value === "enforce" || value === "shadow" || value === "off";
+
 function rateOrder(fields: Fields): Order | undefined {
   const { admitPerSecond, validForMs, fallbackPerSecond, mode, campaignClosed } = fields;
   if (!isRate(admitPerSecond) || !isRate(fallbackPerSecond)) return undefined;
   if (!isRate(validForMs) || !Number.isSafeInteger(validForMs)) return undefined;
-  if (mode !== "enforce" && mode !== "shadow" && mode !== "off") return undefined;
+  if (!isMode(mode)) return undefined;
   if (campaignClosed !== undefined && typeof campaignClosed !== "boolean") return undefined;
   return { action: "rate", admitPerSecond, validForMs, fallbackPerSecond, mode, campaignClosed };
 }

@@ -7,6 +7,7 @@ import { logged, stubOf } from "../relay/stubs.ts";
 import { doorOf, keyringOf, modeOf } from "../site.ts";
 import { type Caller, callerOf } from "./callers.ts";
 import { expectedBody, orderOf } from "./orders.ts";
+import { setModeOfRemovedRooms } from "./removed-rooms.ts";
 
 const MAX_BODY_BYTES = 8192;
 
@@ -29,6 +30,10 @@ controlRoutes.use(
     maxSize: MAX_BODY_BYTES,
     onError: () => problem(413, "body_too_large", `send at most ${MAX_BODY_BYTES} bytes`),
   }),
+);
+
+controlRoutes.post("/removed-rooms", async ({ req, env }) =>
+  setModeOfRemovedRooms(await req.json<unknown>().catch(() => undefined), env),
 );
 
 for (const call of ["rate", "commands"]) {

@@ -96,6 +96,28 @@ describe("a change to the config", () => {
       .toMatchObject({ granted: 0 });
     await stack.admitter.post("/v1/rooms/sale/resume");
   });
+
+  it.each([
+    [
+      "renamed",
+      {
+        routes: saleRoutes.map((it) => ({ ...it, room: it.room && "sale2" })),
+        rooms: { sale2: sale },
+      },
+    ],
+    ["removed", { routes: [], rooms: {} }],
+  ])("to off reaches a deployed room that the config has %s", async (_, change) => {
+    await expect.poll(rate).toBe(7);
+    await stack.admitter.post("/v1/rooms/sale/pause");
+    await expect.poll(() => statusAt("edge")).toBe(429);
+    stack.save({ ...settings, ...change, mode: "off" });
+    await expect.poll(() => statusAt("edge")).toBe(200);
+
+    stack.save(settings);
+    await expect.poll(() => statusAt("edge")).toBe(429);
+    await expect.poll(() => statusAt("envoy")).toBe(403);
+    await stack.admitter.post("/v1/rooms/sale/resume");
+  });
 });
 
 describe("rotating", () => {
