@@ -1,5 +1,6 @@
 import { currencyMismatch } from "../contracts/config/currency.ts";
 import { messageOf, SurgegateError } from "../contracts/errors.ts";
+import { CheckedClock } from "../service/clock/checked-clock.ts";
 import { every } from "../service/every.ts";
 import { createApi } from "../service/http/api.ts";
 import type { Logger } from "../service/log.ts";
@@ -38,9 +39,14 @@ export const startSidecar: StartService = async (context) => {
   const askLedger = ledgerAsker(context);
 
   const redis = new RedisConnection({ config: loaded().config.redis, secrets, log });
+  await redis.firstAttempt();
+  const checkedClock = await CheckedClock.start("sidecar", context, {
+    Redis: () => redis.timeMs(),
+  });
+  const clock = { ...systemClock, nowMs: checkedClock.nowMs };
   const onFault = faultReporter(log, metrics);
   const newMark = createMarks();
-  const ports: Ports = { redis, askLedger, drawKey, onFault, newMark, clock: systemClock };
+  const ports: Ports = { redis, askLedger, drawKey, onFault, newMark, clock };
   const campaigns = new Campaigns(() => loaded().config, ports);
 
   let inRedis = new Set<string>();
@@ -62,7 +68,6 @@ export const startSidecar: StartService = async (context) => {
     metrics.show(seen);
     inRedis = usable;
   }
-  await redis.firstAttempt();
   const watching = every(WATCH_MS, watch, onFault);
 
   let reachesLedger = false;
@@ -78,16 +83,17 @@ export const startSidecar: StartService = async (context) => {
 
   return {
     api: createApi()
-      .route("/", rewardsApi(campaigns, context.auth, metrics))
+      .route("/", rewardsApi(campaigns, context.auth, metrics, clock))
       .route("/", campaignsApi(campaigns, context)),
     checks: () => ({
       redis: redis.isReady,
       ledger: reachesLedger,
+      clock: checkedClock.isTrusted,
       campaigns: Object.keys(loaded().config.campaigns).every((name) => inRedis.has(name)),
     }),
     readAtStart: ["redis"],
     stop: async () => {
-      await Promise.all([watching.stop(), checking.stop()]);
+      await Promise.all([watching.stop(), checking.stop(), checkedClock.stop()]);
       redis.close();
     },
   };

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
 import { packageFile } from "../service/package-file.ts";
+import { clockCommand } from "./commands/clock.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
 import { gamedayCommand } from "./commands/gameday.ts";
@@ -33,6 +34,7 @@ const commands: Command[] = [
   gamedayCommand(),
   ledgerCommand(),
   reconcileCommand(),
+  clockCommand(),
 ];
 
 function throwInsteadOfExiting(command: Command): void {

@@ -21,10 +21,17 @@ it("strands nothing and keeps everything over a clean stop and start, in any ord
   const sidecar = await budget.addSidecar();
   const campaign = campaignAt(sidecar.url, name);
   expect((await call(`${campaign.url}/rewards`, buy("b", 1000))).body).toEqual(PENDING);
-  expect(await checks(sidecar)).toEqual({ redis: false, ledger: false, campaigns: false });
+  expect(await checks(sidecar)).toEqual({
+    redis: false,
+    ledger: false,
+    clock: true,
+    campaigns: false,
+  });
   await budget.startLedger();
   await budget.startRedis();
-  await expect.poll(() => checks(sidecar)).toEqual({ redis: true, ledger: true, campaigns: true });
+  await expect
+    .poll(() => checks(sidecar))
+    .toEqual({ redis: true, ledger: true, clock: true, campaigns: true });
 
   expect(await campaign.status()).toMatchObject({ granted: 200, stranded: 0, remaining: 999_800 });
   expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));

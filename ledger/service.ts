@@ -1,11 +1,14 @@
 import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
 import { messageOf } from "../contracts/errors.ts";
+import { CheckedClock } from "../service/clock/checked-clock.ts";
 import type { ServiceContext, StartService } from "../service/service.ts";
 import { ledgerApi } from "./api.ts";
 import { openBooks } from "./books/books.ts";
 import { creditDue } from "./books/credits.ts";
 import type { Store } from "./books/writing.ts";
 import { openDatabase } from "./database/open.ts";
+import type { Database } from "./database/tables.ts";
 import { Relay, unpublishedCount } from "./events/relay.ts";
 import { Keepers } from "./keeper/keepers.ts";
 import { LedgerMetrics } from "./metrics.ts";
@@ -24,11 +27,17 @@ async function createRelay(
   return new Relay(store, kafkaPublisher(kafka, secrets), randomUUID());
 }
 
+async function mysqlTimeMs(db: Database): Promise<number> {
+  const { rows } = await sql<{ seconds: number }>`select unix_timestamp() as seconds`.execute(db);
+  return Number(rows[0]?.seconds) * 1000;
+}
+
 export const startLedger: StartService = async (context) => {
   const { loaded, dataDir, secrets, log } = context;
   const { config } = loaded();
   const { db, dialect } = openDatabase(config.database, dataDir, secrets, PATIENCE_MS);
-  const store = { db, nowMs: Date.now };
+  // Nothing asks for the time before the clock below has been checked.
+  const store = { db, nowMs: (): number => clock.nowMs() };
   const metrics = new LedgerMetrics(context.metrics);
 
   // On a connection of its own, since a migration may take long.
@@ -40,13 +49,17 @@ export const startLedger: StartService = async (context) => {
   const relay = await createRelay(context, store);
   const keepers = new Keepers(context, store, metrics);
   await keepers.links.firstAttempt();
+  const clock = await CheckedClock.start("ledger", context, {
+    Redis: () => keepers.links.timeMs(),
+    ...(dialect === "mysql" && { MySQL: () => mysqlTimeMs(db) }),
+  });
 
   const rounds = startJob(log, "the database", async () => {
     if (!isMigrated) await migrate();
     isMigrated = true;
     await keepers.startNew();
     if (relay) metrics.unpublished.set(await unpublishedCount(store));
-    return (await creditDue(store)) ? 0 : ROUND_MS;
+    return clock.isTrusted && (await creditDue(store)) ? 0 : ROUND_MS;
   });
   const publishing =
     relay &&
@@ -59,12 +72,13 @@ export const startLedger: StartService = async (context) => {
       redis: keepers.links.isReady(),
       campaigns: keepers.areLoaded,
       currencies: keepers.followConfig,
+      clock: clock.isTrusted,
       ...(publishing && { kafka: publishing.isWell() }),
     }),
     readAtStart: ["redis", "database", "kafka"],
     // Events that are not yet out wait in the journal for the next start.
     stop: async () => {
-      await rounds.stop();
+      await Promise.all([rounds.stop(), clock.stop()]);
       await Promise.all([keepers.stop(), publishing?.stop()]);
       await relay?.stop().catch((error: unknown) => {
         log.warn({ cause: messageOf(error) }, "the relay's lease is left to lapse");

@@ -1,6 +1,7 @@
 // `surgegate serve reconcile`: the nightly run, and the audit desk's API.
 import { Gauge, type Registry } from "@prometheus-io/client";
 import type { CaseClass } from "../contracts/messages/reconcile.ts";
+import { CheckedClock } from "../service/clock/checked-clock.ts";
 import { every } from "../service/every.ts";
 import type { StartService } from "../service/service.ts";
 import { deskApi, type Schedule } from "./desk/api.ts";
@@ -19,10 +20,11 @@ function addGauge(registry: Registry, name: string, help: string, read: () => nu
   });
 }
 
-export const startReconcile: StartService = (context) => {
+export const startReconcile: StartService = async (context) => {
   const { metrics, log } = context;
   const desk = new Desk(makeHome(context.dataDir));
-  const scheduler = new Scheduler(context);
+  const clock = await CheckedClock.start("reconcile", context);
+  const scheduler = new Scheduler(context, clock.nowMs);
   const schedule = (): Schedule => {
     const status = scheduler.status();
     return { ...status, lastError: status.lastError ?? desk.lastError() };
@@ -46,12 +48,12 @@ export const startReconcile: StartService = (context) => {
     (signal) => scheduler.tick(signal),
     (error) => log.error({ err: error }, "the nightly run failed, and will be tried again"),
   );
-  return Promise.resolve({
+  return {
     api: deskApi(desk, schedule, context),
-    checks: () => ({ nightlyRun: isHealthy() }),
+    checks: () => ({ nightlyRun: isHealthy(), clock: clock.isTrusted }),
     stop: async () => {
-      await loop.stop();
+      await Promise.all([loop.stop(), clock.stop()]);
       desk[Symbol.dispose]();
     },
-  });
+  };
 };

@@ -5,13 +5,11 @@ import { invariant } from "../../contracts/errors.ts";
 import { invalidInput } from "../../service/http/api.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns, OpenCampaign } from "../campaigns.ts";
+import { MAX_CLOCK_SKEW_MS } from "../rules/offer.ts";
 import type { Purchase } from "../rules/record.ts";
 import { missingField } from "../rules/required-fields.ts";
 import type { Conflict, Declined } from "../teller/answers.ts";
 import type { quoteRequest } from "./schemas.ts";
-
-/** How far ahead of a sidecar's clock a purchase may be dated. */
-const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 function invalid(field: string, why: string): Refusal {
   return new Refusal(400, "invalid_input", `${field}: ${why}`, field);

@@ -6,6 +6,7 @@ import type { Auth } from "../../service/http/auth.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns } from "../campaigns.ts";
 import { answerOf, isAnswer, PENDING } from "../teller/answers.ts";
+import type { Clock } from "../teller/ports.ts";
 import { MAX_PARTIAL_REFUNDS } from "../teller/teller.ts";
 import type { SidecarMetrics } from "../metrics.ts";
 import {
@@ -18,8 +19,15 @@ import {
 } from "./requests.ts";
 import * as schemas from "./schemas.ts";
 
-export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMetrics): Api {
+export function rewardsApi(
+  campaigns: Campaigns,
+  auth: Auth,
+  metrics: SidecarMetrics,
+  clock: Clock,
+): Api {
   const api = createApi();
+  // While the clocks disagree, a checkout may follow either, and its purchase must not be refused.
+  const latestTimeMs = (): number => Math.max(Date.now(), clock.nowMs());
 
   // The hot route checks its caller and body itself: hono runs a lone handler much faster than a chain.
   const rewardRequest = z.compile(schemas.rewardRequest);
@@ -35,7 +43,7 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
     auth.callerOf(c.req.header("authorization"), "checkout");
     const body = parseBody(rewardRequest, await c.req.raw.text());
     const campaign = campaignNamed(campaigns, c.req.param("id"));
-    const purchase = purchaseOf(body, Date.now());
+    const purchase = purchaseOf(body, latestTimeMs());
     const answer = await campaign.teller.reward(campaign.rules, purchase);
     if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
     metrics.answered(campaign.name, answer, performance.now() - startMs);
@@ -96,7 +104,7 @@ export function rewardsApi(campaigns: Campaigns, auth: Auth, metrics: SidecarMet
   });
   api.openapi(quote, async (c) => {
     const campaign = campaignNamed(campaigns, c.req.valid("param").id);
-    const purchase = purchaseOf(c.req.valid("json"), Date.now());
+    const purchase = purchaseOf(c.req.valid("json"), latestTimeMs());
     const answer = await campaign.teller.quote(campaign.rules, purchase);
     if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
     return c.json(answer, 200);

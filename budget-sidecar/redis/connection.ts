@@ -53,7 +53,6 @@ function open(config: RedisConfig, secrets: Secrets, server: Address | undefined
       port,
       db: Number(url.pathname.slice(1)),
       username: decodeURIComponent(url.username) || config.username,
-      password: password ?? decodeURIComponent(url.password),
       tls: tls || url.protocol === "rediss:" ? tlsTo(host) : undefined,
     });
   }
@@ -150,6 +149,14 @@ export class RedisConnection implements RedisLink {
 
   info(): Promise<string> {
     return this.#redis.info();
+  }
+
+  /** The server's clock. INFO gives it, so that an ACL needs no right to TIME. */
+  async timeMs(): Promise<number> {
+    const [, microseconds] =
+      /^server_time_usec:(\d+)/m.exec(await this.#redis.info("server")) ?? [];
+    if (microseconds === undefined) throw new Error("this Redis does not give its time");
+    return Number(microseconds) / 1000;
   }
 
   /** Drops the socket, and asks the Sentinels again who the master is. */

@@ -5,6 +5,8 @@ import { portionOf } from "./money.ts";
 import type { InactiveReason, Purchase } from "./record.ts";
 
 export const NO_LIMIT = -1;
+/** How far ahead of a sidecar's clock a purchase may be dated. */
+export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 export interface Offer {
   refusal: InactiveReason | undefined;
@@ -28,7 +30,9 @@ function refusalOf(rules: Campaign, purchase: Purchase, atMs: number): InactiveR
 }
 
 export function offerFor(rules: Campaign, purchase: Purchase, nowMs: number): Offer {
-  const { amount = 0, purchasedAtMs: atMs = nowMs } = purchase;
+  const { amount = 0, purchasedAtMs = nowMs } = purchase;
+  // A purchase that is dated by a clock that jumped forward must not open another day's budget.
+  const atMs = purchasedAtMs > nowMs + MAX_CLOCK_SKEW_MS ? nowMs : purchasedAtMs;
   let refusal = refusalOf(rules, purchase, atMs);
   const total: [string, number] = [userTotal(purchase.userId), NO_LIMIT];
   const limits = [total];

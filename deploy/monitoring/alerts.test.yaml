@@ -25,6 +25,25 @@ tests:
           - { value: 1, labels: '{alertname="SurgegateServiceDown",job="surgegate-ledger"}' }
           - { value: 1, labels: '{alertname="SurgegateServiceDown",job="surgegate-sidecar"}' }
 
+  - name: a clock that is not trusted, and a data folder that cannot be written
+    interval: 1m
+    input_series:
+      - series: surgegate_check_ok{check="clock"}
+        values: 1x4 0x6
+      - series: surgegate_check_ok{check="stateFile"}
+        values: 1x4 0x6
+      - series: surgegate_check_ok{check="redis"}
+        values: 0x10
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 7m
+        exp_samples:
+          - { value: 1, labels: '{alertname="SurgegateClocksDisagree",check="clock"}' }
+          - { value: 1, labels: '{alertname="SurgegateAdmitterCannotWrite",check="stateFile"}' }
+
   - name: a rejected config
     interval: 1m
     input_series:

@@ -25,6 +25,22 @@ groups:
           summary: "{{ $labels.job }} rejected a config change, and runs on the old one."
           runbook_url: docs/runbook.md#config-rejected
 
+      - alert: SurgegateClocksDisagree
+        expr: surgegate_check_ok{check="clock"} == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.job }} does not trust its clock. Credits are held, and the day stays as it was."
+          runbook_url: docs/runbook.md#clocks-disagree
+
+      - alert: SurgegateAdmitterCannotWrite
+        expr: surgegate_check_ok{check=~"stateFile|actionLog"} == 0
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "The admitter cannot write to its data folder."
+          runbook_url: docs/runbook.md#admitter-cannot-write
+
   - name: surgegate-rooms
     rules:
       - alert: SurgegateRoomUnreachable

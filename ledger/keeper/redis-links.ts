@@ -13,6 +13,7 @@ const FORMER_MASTER_MS = 500;
 export interface RedisLinks extends Pick<KeeperPorts, "redis" | "withFormerMaster"> {
   isReady(): boolean;
   firstAttempt(): Promise<void>;
+  timeMs(): Promise<number>;
   close(): void;
 }
 
@@ -55,6 +56,7 @@ export function connectRedis(
     },
     isReady: () => master.isReady,
     firstAttempt: () => master.firstAttempt(),
+    timeMs: () => master.timeMs(),
     close: () => {
       master.close();
       listener.close();
