@@ -68,6 +68,33 @@ it("finds a case, shows its evidence, and resolves it under the token's name", a
   await expectText(main, /As of \d\d:.*Cannot reach the audit desk/);
 });
 
+it("shows an earlier dismissal, and pays that sale only after a tick", async () => {
+  const { admitter, office } = await startDesk();
+  office.platform([sale("a", 1200)]);
+  office.journal([sale("a", 900)]);
+  await office.run();
+  await office.resolve("a", "dismiss", undefined, { reason: "paid by hand" });
+  office.journal([sale("a", 1200)]);
+  await office.run();
+
+  const page = await open(`${admitter.url}/#/cases/2`, tokens.finance);
+  await expectText(card(page, "Duplicate"), /Paid out so far ¥0/);
+  await expectText(
+    card(page, "Decisions in its other cases"),
+    /kei · Dismiss.*case 1.*paid by hand/,
+  );
+  await page.getByLabel("Pay the merchant").check();
+  await page.getByLabel("Reason").fill("the transfer by hand bounced");
+  await button(page, "Review").click();
+  expect(await page.getByRole("dialog").count()).toBe(0);
+  await expectUsable(page);
+
+  await page.getByLabel("An earlier case of this payment was dismissed").check();
+  await button(page, "Review").click();
+  await button(page, "Resolve").click();
+  await expectText(card(page, "Trail"), /overrides an earlier dismissal/);
+});
+
 it("shows a night's report on a phone, and downloads its files whole", async () => {
   const { admitter, office, run } = await reconciledNight();
   const page = await open(`${admitter.url}/#/reports`, tokens.finance, PHONE);
