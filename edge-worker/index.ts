@@ -1,5 +1,5 @@
 // What the renderer and the local stack need. The Worker itself starts in worker.ts.
-export { templateProblem } from "./page/template.ts";
+export { templateProblem, withViewport } from "./page/template.ts";
 export {
   COMPATIBILITY_DATE,
   OBJECT_CLASSES,

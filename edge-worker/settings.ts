@@ -9,7 +9,7 @@ export const COMPATIBILITY_DATE = "2026-12-01";
 export const OBJECT_CLASSES = { ROOMS: "RoomObject", SHARDS: "ShardObject", HUBS: "HubObject" };
 
 export interface PageSettings extends Omit<RoomConfig["page"], "logo" | "template"> {
-  logo?: { type: string; base64: string };
+  logo?: { type: string; base64: string; version: string };
   templateHtml?: string;
 }
 

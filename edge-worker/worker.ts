@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { messageOf } from "../contracts/errors.ts";
 import { controlRoutes } from "./control/routes.ts";
 import type { Env } from "./env.ts";
+import { mayBeResentForm, unsealRequest } from "./forms/resent-form.ts";
 import { gate } from "./gate/gate.ts";
 import { problem } from "./http/answers.ts";
 import { targetOf } from "./http/target.ts";
@@ -20,9 +21,15 @@ const ownRoutes = new Hono<{ Bindings: Env }>()
     return problem(500, "internal", "Surgegate failed; the Worker's log has the cause");
   });
 
+async function gateForm(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
+  const original = await unsealRequest(request, env, context);
+  return original instanceof Response ? original : gate(original, env, context);
+}
+
 export default {
   fetch(request, env, context) {
     const isOurs = targetOf(request).path.startsWith("/.surgegate/");
-    return isOurs ? ownRoutes.fetch(request, env, context) : gate(request, env, context);
+    if (isOurs) return ownRoutes.fetch(request, env, context);
+    return mayBeResentForm(request) ? gateForm(request, env, context) : gate(request, env, context);
   },
 } satisfies ExportedHandler<Env>;

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { extname, resolve } from "node:path";
 import { passCookieName, type RoomConfig } from "../../contracts/config/rooms.ts";
@@ -5,6 +6,7 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import {
   type PageSettings,
   templateProblem,
+  withViewport,
   type WorkerSettings,
 } from "../../edge-worker/index.ts";
 import { versionOf } from "../../service/config/load.ts";
@@ -30,7 +32,7 @@ function parseTemplate(bytes: Buffer): string {
   const html = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   const problem = templateProblem(html);
   if (problem !== undefined) throw new Error(problem);
-  return html;
+  return withViewport(html);
 }
 
 async function pageSettings(
@@ -47,6 +49,7 @@ async function pageSettings(
       (bytes) => ({
         type: `image/${IMAGE_TYPES[extension] ?? extension}`,
         base64: bytes.toString("base64"),
+        version: hash("sha256", bytes).slice(0, 12),
       }),
     );
   }

@@ -1,6 +1,6 @@
 // What the Worker tells a visitor, the same by polling, SSE and WebSocket.
 
-export type VisitorCall = "tickets" | "status" | "pass" | "events" | "socket" | "logo";
+export type VisitorCall = "tickets" | "status" | "pass" | "events" | "socket" | "logo" | "place";
 
 export function visitorPath(room: string, call: VisitorCall): string {
   return `/.surgegate/rooms/${room}/${call}`;
@@ -23,4 +23,6 @@ export interface VisitorStatus {
   opensInSeconds: number | null;
   notice: string | null;
   campaignClosed: boolean;
+  /** True for a ticket that a reset of the room voided, and for the one that replaces it. */
+  reset: boolean;
 }

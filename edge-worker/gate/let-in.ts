@@ -1,4 +1,5 @@
 import { END_PASS_HEADER } from "../../contracts/tokens/pass.ts";
+import { sendOnce } from "../forms/send-once.ts";
 import { corsOrigin, exposeOurHeaders } from "../http/cors.ts";
 import { within } from "../relay/clock.ts";
 import type { Visit } from "../site.ts";
@@ -26,7 +27,9 @@ async function renew(visit: Visit, { jti, iat, exp }: Pass): Promise<Pass | unde
 export async function letIn(visit: Visit, pass: Pass, isNew: boolean): Promise<Response> {
   const { request, lifetime } = visit;
   const renewal = isDueForRenewal(visit, pass) ? renew(visit, pass) : undefined;
-  const answer = await forward(request, { newPass: isNew ? pass.token : undefined });
+  const answer = await sendOnce(visit, () =>
+    forward(request, { newPass: isNew ? pass.token : undefined }),
+  );
   const response = new Response(answer.body, answer);
   const { headers } = response;
   makePrivate(headers);

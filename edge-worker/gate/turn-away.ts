@@ -1,10 +1,13 @@
 import { visitorPath, type VisitorStatus } from "../../contracts/messages/visitor.ts";
+import { formPage } from "../forms/form-page.ts";
+import { acceptsHtml, formOf } from "../forms/submitted-form.ts";
 import { problem } from "../http/answers.ts";
 import { withCors } from "../http/cors.ts";
 import { targetOf } from "../http/target.ts";
 import { waitingPage } from "../page/page.ts";
 import type { Visit } from "../site.ts";
 import { giveTicket, type SignedTicket } from "../tokens/tickets.ts";
+import { standingForPage } from "../visitor/join-for-page.ts";
 import { standingOf } from "../visitor/standing.ts";
 
 const DETAILS: Record<VisitorStatus["state"], string> = {
@@ -24,20 +27,28 @@ export function waitingProblem({ request, room }: Visit, status: VisitorStatus):
   });
 }
 
-/** The waiting page for a browser, and problem JSON for anything else. */
-function waitingAnswer(visit: Visit, status: VisitorStatus): Response {
-  const { request } = visit;
-  const wantsPage =
-    request.method === "GET" && request.headers.get("accept")?.includes("text/html");
-  if (wantsPage) return waitingPage(visit, status, { returnTo: targetOf(request).path });
-  return withCors(request, waitingProblem(visit, status));
-}
-
-export async function turnAway(visit: Visit, ticket?: SignedTicket): Promise<Response> {
+async function answerWithProblem(visit: Visit, ticket?: SignedTicket): Promise<Response> {
   const status = await standingOf(visit, ticket);
   // A ticket from an earlier line must not hide the countdown, and cost its holder the shuffle.
-  if (status.state === "lapsed" && status.opensInSeconds !== null) return turnAway(visit);
-  const response = waitingAnswer(visit, status);
+  if (status.state === "lapsed" && status.opensInSeconds !== null) return answerWithProblem(visit);
+  const response = withCors(visit.request, waitingProblem(visit, status));
+  if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
+  return response;
+}
+
+/** The waiting page for a browser's page or form, and problem JSON for anything else. */
+export async function turnAway(visit: Visit, held?: SignedTicket): Promise<Response> {
+  const { request } = visit;
+  const form = await formOf(request);
+  const wantsPage = form !== undefined || (request.method === "GET" && acceptsHtml(request));
+  if (!wantsPage) return answerWithProblem(visit, held);
+
+  const pressedButton = form?.outcome === "kept" && form.resentBy === "button";
+  const { status, ticket, refusal } = await standingForPage(visit, held, pressedButton);
+  const response =
+    form === undefined
+      ? waitingPage(visit, status, refusal)
+      : await formPage(visit, form, status, refusal);
   if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
   return response;
 }

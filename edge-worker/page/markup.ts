@@ -1,51 +1,133 @@
 import { visitorPath } from "../../contracts/messages/visitor.ts";
-import { type Fields, fieldsOf, type PageData, type Scene } from "./view.ts";
+import { escapeHtml, jsonAttribute, linkTo } from "./html.ts";
+import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "./names.ts";
+import { type Fields, fieldsOf, type PageData, type Scene, type Trouble } from "./view.ts";
 
 /** Without JavaScript the page reloads itself, but no faster than a person can read it. */
 const LEAST_REFRESH_SECONDS = 3;
+/** For a visitor with no place in the line, who has only news to hear. */
+const IDLE_REFRESH_SECONDS = 30;
 /** Inline, since a template may leave our styles out. */
 const ONLY_SPOKEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)";
+const FRAME_STYLES =
+  "#surgegate .sg-live{display:none}#surgegate iframe{width:100%;height:17rem;border:0}";
 
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+/** One rendering of the card. */
+export interface Card {
+  scene: Scene;
+  data: PageData;
+  /** The path to go to after the wait. */
+  returnTo: string;
+  trouble?: Trouble;
+  sealedForm?: string;
 }
 
-function withoutScript(scene: Scene, { status, texts, turnstileSiteKey }: PageData): string {
-  if (scene === "ended" || scene === "cookies") return "";
-  if (status.ticket !== null && scene !== "lapsed") {
-    const seconds = Math.max(LEAST_REFRESH_SECONDS, status.retryAfterSeconds);
-    return `<meta http-equiv="refresh" content="${seconds}">`;
+const hiddenUnless = (isShown: unknown): string => (isShown ? "" : " hidden");
+const button = (label: string): string => `<button>${escapeHtml(label)}</button>`;
+const note = (text: string): string => `<p class="sg-note">${escapeHtml(text)}</p>`;
+
+function field(fields: Fields, name: keyof Fields, tag = "p"): string {
+  const text = fields[name];
+  return `<${tag} data-field="${name}"${hiddenUnless(text)}>${escapeHtml(text)}</${tag}>`;
+}
+
+function hasPlace({ data: { status } }: Card): boolean {
+  return status.state === "called" || (status.ticket !== null && status.state !== "lapsed");
+}
+
+/** The URL is named, since a refresh of a URL with a #fragment only scrolls. */
+function refreshMarkup(card: Card): string {
+  const seconds = hasPlace(card) ? card.data.status.retryAfterSeconds : IDLE_REFRESH_SECONDS;
+  const content = `${Math.max(LEAST_REFRESH_SECONDS, seconds)};url=${linkTo(card.returnTo)}`;
+  return `<meta http-equiv="refresh" content="${content}">`;
+}
+
+/** A refresh would lose the form that the page answers, so a frame refreshes in its place. */
+function needsFrame(card: Card): boolean {
+  return card.data.form !== undefined && hasPlace(card) && card.scene !== "cookies";
+}
+
+function frameMarkup({ data: { room, texts } }: Card): string {
+  const frame = `<iframe src="${visitorPath(room, "place")}" title="${escapeHtml(texts.position)}">`;
+  return `<noscript><style>${FRAME_STYLES}</style>${frame}</iframe></noscript>`;
+}
+
+/** What a visitor without JavaScript can do next. */
+function controlsWithoutScript(card: Card): string {
+  const { scene, data, sealedForm } = card;
+  const send = sealedForm === undefined ? "" : button(data.texts.send);
+  if (scene === "refused") return send;
+  if (needsFrame(card)) return note(data.texts.formManual) + send;
+  if (hasPlace(card) || ["ended", "cookies", "sent"].includes(scene)) return "";
+  if (data.turnstileSiteKey !== undefined) return note(data.texts.needsScript);
+  return scene === "lapsed" ? "" : button(data.texts.join);
+}
+
+/** With a sealed form, every button posts that form, and the Worker joins the line if need be. */
+function formOpening({ data, returnTo, sealedForm }: Card): string {
+  if (sealedForm === undefined) {
+    const action = `${visitorPath(data.room, "tickets")}?return=${encodeURIComponent(returnTo)}`;
+    return `<form method="post" action="${escapeHtml(action)}">`;
   }
-  if (turnstileSiteKey !== undefined)
-    return `<p class="sg-note">${escapeHtml(texts.needsScript)}</p>`;
-  return scene === "lapsed" ? "" : `<button>${escapeHtml(texts.join)}</button>`;
+  return [
+    `<form method="post" enctype="text/plain" action="${linkTo(returnTo)}">`,
+    `<input type="hidden" name="${SEALED_FORM_FIELD}" value="${escapeHtml(sealedForm)}">`,
+    `<noscript><input type="hidden" name="${NO_SCRIPT_FIELD}"></noscript>`,
+  ].join("");
+}
+
+/** The way on from a page that will not send the visitor's form by itself. */
+function backLink({ scene, data: { form, texts } }: Card): string {
+  if (form === undefined || (form.outcome === "kept" && scene !== "sent")) return "";
+  const label = form.backTo === undefined ? texts.toSite : texts.backToForm;
+  return `<a class="sg-back" href="${linkTo(form.backTo ?? "/")}">${escapeHtml(label)}</a>`;
+}
+
+function placeMarkup({ data: { status, texts } }: Card, fields: Fields): string {
+  const { progress } = status;
+  return [
+    '<div class="sg-mark" aria-hidden="true"><i></i><i></i><i></i></div>',
+    field(fields, "heading", "h1"),
+    field(fields, "message"),
+    `<div class="sg-figure">${field(fields, "figureLabel")}${field(fields, "figure")}</div>`,
+    `<progress aria-label="${escapeHtml(texts.progress)}" value="${progress ?? 0}"`,
+    `${hiddenUnless(progress !== null)}></progress>`,
+    `<div class="sg-eta">${field(fields, "etaLabel")}${field(fields, "eta")}</div>`,
+    '<div aria-live="polite">',
+    ...(["reset", "campaignClosed", "notice"] as const).map((name) => field(fields, name)),
+    "</div>",
+  ].join("");
 }
 
 /** The live part of the page, which a template places with `{{line}}`. */
-export function lineMarkup(scene: Scene, data: PageData, returnTo: string): string {
-  const { status, texts, room } = data;
-  const fields = fieldsOf(scene, status, data);
-  const field = (tag: string, name: keyof Fields): string =>
-    `<${tag} data-field="${name}"${fields[name] ? "" : " hidden"}>${escapeHtml(fields[name])}</${tag}>`;
-  const action = `${visitorPath(room, "tickets")}?return=${encodeURIComponent(returnTo)}`;
-  const { progress } = status;
+export function lineMarkup(card: Card): string {
+  const { scene, data, trouble } = card;
+  const { texts } = data;
+  const fields = fieldsOf(scene, data.status, data);
+  const refreshes = data.form === undefined && scene !== "cookies";
+  const place = placeMarkup(card, fields);
   return [
-    `<div id="surgegate" data-scene="${scene}" data-page="${escapeHtml(JSON.stringify(data))}">`,
-    '<div class="sg-mark" aria-hidden="true"><i></i><i></i><i></i></div>',
-    field("h1", "heading"),
-    field("p", "message"),
-    `<div class="sg-figure">${field("p", "figureLabel")}${field("p", "figure")}</div>`,
-    `<progress aria-label="${escapeHtml(texts.progress)}" value="${progress ?? 0}"`,
-    `${progress === null ? " hidden" : ""}></progress>`,
-    `<div class="sg-eta">${field("p", "etaLabel")}${field("p", "eta")}</div>`,
-    `<div aria-live="polite">${field("p", "campaignClosed")}${field("p", "notice")}</div>`,
-    `<form method="post" action="${escapeHtml(action)}"><div class="sg-challenge"></div>`,
-    `<noscript>${withoutScript(scene, data)}</noscript>`,
-    `<button class="sg-rejoin"${scene === "lapsed" ? "" : " hidden"}>${escapeHtml(texts.rejoin)}</button>`,
+    `<div id="surgegate" data-scene="${scene}" data-page=${jsonAttribute(data)}>`,
+    needsFrame(card) ? `${frameMarkup(card)}<div class="sg-live">${place}</div>` : place,
+    field(fields, "form"),
+    formOpening(card),
+    '<div class="sg-challenge"></div>',
+    `<noscript>${refreshes ? refreshMarkup(card) : ""}${controlsWithoutScript(card)}</noscript>`,
+    `<button class="sg-rejoin"${hiddenUnless(scene === "lapsed")}>${escapeHtml(texts.rejoin)}</button>`,
+    scene === "sent" ? button(texts.sendAgain) : "",
     "</form>",
-    `<p class="sg-note sg-offline" hidden>${escapeHtml(texts.reconnecting)}</p>`,
-    field("p", "closingTab"),
+    backLink(card),
+    `<p class="sg-note sg-offline" role="alert"${hiddenUnless(trouble)}>`,
+    `${trouble ? escapeHtml(texts[trouble]) : ""}</p>`,
+    field(fields, "closingTab"),
     `<p class="sg-spoken" role="status" style="${ONLY_SPOKEN}"></p>`,
     "</div>",
   ].join("");
+}
+
+/** The contents of the frame: the visitor's place, with no promise to take them anywhere. */
+export function framedMarkup(card: Card): string {
+  const { scene, data } = card;
+  const place = placeMarkup(card, { ...fieldsOf(scene, data.status, data), message: "" });
+  return `<div id="surgegate" data-scene="${scene}">${refreshMarkup(card)}${place}</div>`;
 }

@@ -42,7 +42,9 @@ describe("the words for a status", () => {
     [[20, 50], "en", "Under a minute"],
     [[40, 80], "en", "1 min – 2 min"],
     [[250, 490], "ja", "4分〜9分"],
-    [[8000, 15_700], "en", "2 hr – 4.5 hr"],
+    [[8000, 15_700], "en", "2 hr – 4 hr 30 min"],
+    [[4000, 7100], "en", "1 hr 6 min – 1 hr 59 min"],
+    [[900_000, 1_700_000], "en", "10 days – 20 days"],
   ])("round the range %j outwards in %s", (etaRangeSeconds, language, eta) => {
     expect(fields("waiting", { etaRangeSeconds }, language).eta).toBe(eta);
   });
@@ -54,11 +56,29 @@ describe("the words for a status", () => {
     });
   });
 
-  it("count down to an opening", () => {
-    expect(fields("early", { opensInSeconds: 3725 }).figure).toBe("1:02:05");
-  });
+  it.each([
+    [3725, "en", "1:02:05"],
+    [86_399, "en", "23:59:59"],
+    [1_208_891, "en", "13 days 23 hr"],
+    [1_209_600, "en", "14 days"],
+    [1_208_891, "ja", "13日23時間"],
+  ])(
+    "count down %i s to an opening in %s, during a pause too",
+    (opensInSeconds, language, text) => {
+      for (const scene of ["early", "paused"]) {
+        expect(fields(scene, { opensInSeconds }, language).figure).toBe(text);
+      }
+    },
+  );
 
-  it("never promise a longer claim window than there is", () => {
-    expect(fields("waiting", {}, "en", 90).closingTab).toContain("you have 1 min");
+  it.each([
+    [45, "en", "you have 45 sec to"],
+    [90, "en", "you have 1 min 30 sec to"],
+    [300, "en", "you have 5 min to"],
+    [9900, "en", "you have 2 hr 45 min to"],
+    [86_400, "en", "you have 1 day to"],
+    [90, "ja", "1分30秒以内"],
+  ])("give a claim window of %i s exactly in %s", (seconds, language, words) => {
+    expect(fields("waiting", {}, language, seconds).closingTab).toContain(words);
   });
 });

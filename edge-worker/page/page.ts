@@ -1,18 +1,20 @@
-import { visitorPath, type VisitorStatus } from "../../contracts/messages/visitor.ts";
+import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { pageScript, pageStyles } from "../built-in.ts";
+import { targetOf } from "../http/target.ts";
 import type { Visit } from "../site.ts";
 import { colorStyles } from "./colors.ts";
+import { escapeHtml } from "./html.ts";
 import { chooseLanguage } from "./language.ts";
-import { escapeHtml, lineMarkup } from "./markup.ts";
+import { logoMarkup } from "./logo.ts";
+import { type Card, framedMarkup, lineMarkup } from "./markup.ts";
 import { PROBE_COOKIE, TURNSTILE_ORIGIN } from "./names.ts";
-import { DEFAULT_TEMPLATE, fillTemplate } from "./template.ts";
+import { DEFAULT_TEMPLATE, fillTemplate, FRAME_TEMPLATE } from "./template.ts";
 import { languagesOf, textsIn } from "./texts.ts";
-import { type PageData, sceneOf } from "./view.ts";
+import { type PageData, type PageForm, sceneOf } from "./view.ts";
 
-interface PageOptions {
-  /** The path that the visitor asked for. */
-  returnTo: string;
-  noCookies?: boolean;
+/** By default the scene follows from the status, and the page returns to the URL of the request. */
+export interface PageOptions extends Partial<Omit<Card, "data">> {
+  form?: PageForm;
 }
 
 function securityPolicy(nonce: string, hasTurnstile: boolean): string {
@@ -23,31 +25,57 @@ function securityPolicy(nonce: string, hasTurnstile: boolean): string {
   );
 }
 
-/** The waiting page, served at the URL that was asked for. It reads right without its script. */
-export function waitingPage(visit: Visit, status: VisitorStatus, options: PageOptions): Response {
+function cardOf(visit: Visit, status: VisitorStatus, options: PageOptions): Card {
   const { request, room } = visit;
   const { page } = room;
   const accepted = chooseLanguage(request.headers.get("accept-language"), languagesOf(page));
   const language = accepted ?? page.language;
+  const { scene = sceneOf(status), returnTo = targetOf(request).path, form, ...more } = options;
   const data: PageData = {
     room: room.name,
     language,
     texts: textsIn(language, page),
     claimWindowSeconds: Math.floor(room.claimWindowMs / 1000),
     turnstileSiteKey: room.turnstile?.siteKey,
+    form,
     // The script needs only to know that there is a ticket: its cookie goes with every call.
     status: { ...status, ticket: status.ticket && "held" },
   };
-  const nonce = crypto.randomUUID();
-  const scene = options.noCookies ? "cookies" : sceneOf(status);
-  const script = options.noCookies ? "" : `<script nonce="${nonce}">${pageScript}</script>`;
-  const html = fillTemplate(page.templateHtml ?? DEFAULT_TEMPLATE, {
-    language,
+  return { ...more, scene, returnTo, data };
+}
+
+function fillPage(visit: Visit, template: string, { data }: Card, line: string): string {
+  return fillTemplate(template, {
+    language: data.language,
     title: escapeHtml(data.texts.title),
-    styles: `<style>${pageStyles}${colorStyles(page.colors)}</style>`,
-    logo: page.logo ? `<img src="${visitorPath(room.name, "logo")}" alt="">` : "",
-    line: lineMarkup(scene, data, options.returnTo) + script,
+    styles: `<style>${pageStyles}${colorStyles(visit.room.page.colors)}</style>`,
+    logo: logoMarkup(visit),
+    line,
   });
+}
+
+/** The visitor's place alone, for the frame in a page that holds a form and has no script. */
+export function placeFrame(visit: Visit, status: VisitorStatus): Response {
+  const card = cardOf(visit, status, {});
+  const headers = { "content-type": "text/html; charset=utf-8", "cache-control": "no-store" };
+  return new Response(fillPage(visit, FRAME_TEMPLATE, card, framedMarkup(card)), { headers });
+}
+
+/** The waiting page, served at the URL that was asked for. It reads right without its script. */
+export function waitingPage(
+  visit: Visit,
+  status: VisitorStatus,
+  options: PageOptions = {},
+): Response {
+  const { room } = visit;
+  const { page } = room;
+  const card = cardOf(visit, status, options);
+  const { language } = card.data;
+  const nonce = crypto.randomUUID();
+  const hasScript = card.scene !== "cookies" && card.scene !== "sent";
+  const script = hasScript ? `<script nonce="${nonce}">${pageScript}</script>` : "";
+  const template = page.templateHtml ?? DEFAULT_TEMPLATE;
+  const html = fillPage(visit, template, card, lineMarkup(card) + script);
 
   const headers = new Headers({
     "content-type": "text/html; charset=utf-8",
@@ -61,5 +89,5 @@ export function waitingPage(visit: Visit, status: VisitorStatus, options: PageOp
   if (page.templateHtml === undefined) {
     headers.set("content-security-policy", securityPolicy(nonce, room.turnstile !== undefined));
   }
-  return new Response(html, { status: 429, headers });
+  return new Response(html, { status: card.scene === "sent" ? 409 : 429, headers });
 }

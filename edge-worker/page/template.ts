@@ -4,12 +4,22 @@ const NAMES = ["language", "title", "styles", "logo", "line"] as const;
 /** HTML for each placeholder. */
 export type Parts = Record<(typeof NAMES)[number], string>;
 
-export const DEFAULT_TEMPLATE =
-  '<!doctype html><html lang="{{language}}"><head><meta charset="utf-8">' +
-  '<meta name="viewport" content="width=device-width,initial-scale=1">' +
+const VIEWPORT = '<meta name="viewport" content="width=device-width,initial-scale=1">';
+
+const HEAD =
+  `<!doctype html><html lang="{{language}}"><head><meta charset="utf-8">${VIEWPORT}` +
   '<meta name="robots" content="noindex"><link rel="icon" href="data:,">' +
-  "<title>{{title}}</title>{{styles}}</head>" +
-  '<body class="sg-page"><header>{{logo}}<p>{{title}}</p></header><main>{{line}}</main></body></html>';
+  "<title>{{title}}</title>{{styles}}</head>";
+
+export const DEFAULT_TEMPLATE = `${HEAD}<body class="sg-page"><header>{{logo}}<p>{{title}}</p></header><main>{{line}}</main></body></html>`;
+
+export const FRAME_TEMPLATE = `${HEAD}<body class="sg-frame">{{line}}</body></html>`;
+
+/** Our styles fit a phone only under a viewport tag, so a template that uses them is given one. */
+export function withViewport(html: string): string {
+  if (/<meta[^>]+name=["']?viewport/i.test(html)) return html;
+  return html.replace(/\{\{\s*styles\s*\}\}/, `${VIEWPORT}$&`);
+}
 
 /** What is wrong with an operator's template, if anything. */
 export function templateProblem(html: string): string | undefined {

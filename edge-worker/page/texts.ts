@@ -21,6 +21,10 @@ const en: PageTexts = {
   cookiesHeading: "Please allow cookies",
   cookiesMessage:
     "A cookie keeps your place in line. Allow cookies for this site, then reload the page.",
+  refusedHeading: "It’s busy right now",
+  refusedMessage: "The site couldn’t take your form just now.",
+  sentHeading: "This form has been sent",
+  sentMessage: "We haven’t sent it a second time. Send it again only if you mean to repeat it.",
   position: "Your place in line",
   countdown: "Opens in",
   progress: "Progress through the line",
@@ -34,6 +38,25 @@ const en: PageTexts = {
   needsScript: "Please turn on JavaScript to join the line.",
   join: "Join the line",
   rejoin: "Join again",
+  reset:
+    "The line was restarted, so we’re giving everyone a new place. You don’t need to join again.",
+  formUnsent: "Your form has not been sent yet.",
+  formWhy: "Your time on the site ran out, or a line formed while you filled it in.",
+  formKept: "Keep this tab open, and we’ll send it for you.",
+  formTooLarge:
+    "We can’t keep a file or a very large form, so you’ll need to go back and send it again.",
+  formNotKept:
+    "For your safety we can’t send it for you, so you’ll need to go back and send it again.",
+  formManual: "JavaScript is off, so when it’s your turn, carry on from here.",
+  tooManyJoins:
+    "Too many people are joining from your network, so you’re not in line yet. Please wait a moment.",
+  checkFailed:
+    "The security check didn’t succeed, so you’re not in line yet. If this lasts, turn off content blockers.",
+  cannotJoin: "A problem on our side keeps you from joining the line. Please wait a moment.",
+  send: "Send the form",
+  sendAgain: "Send it again",
+  backToForm: "Back to the form",
+  toSite: "Go to the site",
 };
 
 const ja: PageTexts = {
@@ -55,6 +78,10 @@ const ja: PageTexts = {
   cookiesHeading: "Cookieを有効にしてください",
   cookiesMessage:
     "順番の保持にCookieを使用します。このサイトのCookieを許可して、再読み込みしてください。",
+  refusedHeading: "ただいま混み合っています",
+  refusedMessage: "フォームを受け付けられませんでした。",
+  sentHeading: "このフォームは送信済みです",
+  sentMessage: "二重送信を防ぎました。繰り返す場合のみ、もう一度送信してください。",
   position: "あなたの順番",
   countdown: "開始まで",
   progress: "列の進み具合",
@@ -68,6 +95,22 @@ const ja: PageTexts = {
   needsScript: "列に並ぶには、JavaScriptを有効にしてください。",
   join: "列に並ぶ",
   rejoin: "もう一度並ぶ",
+  reset: "列がリセットされたため、新しい順番をお取りしています。並び直す必要はありません。",
+  formUnsent: "フォームはまだ送信されていません。",
+  formWhy: "ご利用時間が過ぎたか、入力中に混雑が始まりました。",
+  formKept: "入力内容は保持しています。このタブを開いたままお待ちください。",
+  formTooLarge: "ファイルや大きなフォームは保持できません。戻って送信し直してください。",
+  formNotKept: "安全のため、自動では送信できません。戻って送信し直してください。",
+  formManual: "JavaScriptが無効です。順番になりましたら、こちらからお進みください。",
+  tooManyJoins:
+    "お使いのネットワークからのアクセスが多いため、まだ列に並べていません。少々お待ちください。",
+  checkFailed:
+    "セキュリティ確認ができず、まだ列に並べていません。続く場合は、広告ブロックを無効にしてください。",
+  cannotJoin: "システムの不具合により、まだ列に並べていません。少々お待ちください。",
+  send: "フォームを送信",
+  sendAgain: "もう一度送信",
+  backToForm: "フォームに戻る",
+  toSite: "サイトへ進む",
 };
 
 const BUILT_IN = new Map(Object.entries({ en, ja }));

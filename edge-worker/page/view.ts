@@ -1,8 +1,20 @@
 // What the page says for a status. The Worker renders it first, and the script keeps it current.
 import type { PageTexts } from "../../contracts/config/room-page.ts";
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
+import { DAY, formatCountdown, formatDuration, formatNumber, HOUR, MINUTE } from "./time-format.ts";
 
-export type Scene = VisitorStatus["state"] | "joining" | "early" | "cookies";
+/** `refused` is a form that the backend could not take just now, and `sent` a copy of a sent one. */
+export type Scene = VisitorStatus["state"] | "joining" | "early" | "cookies" | "refused" | "sent";
+
+/** Why the page has no answer from the room, as the name of the text that says so. */
+export type Trouble = "reconnecting" | "tooManyJoins" | "checkFailed" | "cannotJoin";
+
+/** The form that the visitor submitted when they got this page. */
+export interface PageForm {
+  outcome: "kept" | "fileOrTooLarge" | "notKept";
+  /** The path of the page that the form was on, if that is known and on this site. */
+  backTo: string | undefined;
+}
 
 /** All that the script is told. */
 export interface PageData {
@@ -11,6 +23,7 @@ export interface PageData {
   texts: PageTexts;
   claimWindowSeconds: number;
   turnstileSiteKey?: string;
+  form?: PageForm;
   status: VisitorStatus;
 }
 
@@ -22,60 +35,73 @@ export type Fields = Record<
   | "figure"
   | "etaLabel"
   | "eta"
+  | "form"
+  | "reset"
   | "notice"
   | "campaignClosed"
   | "closingTab",
   string
 >;
 
-const MINUTE = 60;
-const HOUR = 3600;
+const TROUBLES: Record<string, Trouble> = {
+  too_many_joins: "tooManyJoins",
+  turnstile_required: "checkFailed",
+  turnstile_failed: "checkFailed",
+  turnstile_unreachable: "checkFailed",
+};
 
-const formats = new Map<string, Intl.NumberFormat>();
-
-/** Making a format takes far longer than using one. */
-function formatNumber(value: number, language: string, unit?: string): string {
-  const key = `${language} ${unit}`;
-  const options =
-    unit === undefined ? {} : ({ style: "unit", unit, unitDisplay: "short" } as const);
-  const format = formats.get(key) ?? new Intl.NumberFormat(language, options);
-  formats.set(key, format);
-  const text = format.format(value);
-  return language.startsWith("ja") ? text.replace(" ", "") : text;
+/** What to tell a visitor whose join was refused with this problem code. */
+export function troubleOf(code: string): Trouble {
+  return TROUBLES[code] ?? "cannotJoin";
 }
 
-function formatSpan(seconds: number, language: string): string {
-  if (seconds >= 2 * HOUR) {
-    return formatNumber(Math.floor((2 * seconds) / HOUR) / 2, language, "hour");
-  }
-  if (seconds < MINUTE) return formatNumber(seconds, language, "second");
-  return formatNumber(Math.floor(seconds / MINUTE), language, "minute");
+/** The longer a wait, the less of it is worth telling. */
+function stepFor(seconds: number): number {
+  if (seconds > 2 * DAY) return DAY;
+  return seconds > 2 * HOUR ? HOUR / 2 : MINUTE;
 }
 
 function formatEta([least, most]: [number, number], { texts, language }: PageData): string {
   if (most <= MINUTE) return texts.etaSoon;
-  const step = most > 2 * HOUR ? HOUR / 2 : MINUTE;
+  const from = Math.max(MINUTE, least - (least % stepFor(least)));
+  const to = Math.ceil(most / stepFor(most)) * stepFor(most);
   return texts.etaRange
-    .replace("{from}", formatSpan(Math.max(MINUTE, least), language))
-    .replace("{to}", formatSpan(Math.ceil(most / step) * step, language));
+    .replace("{from}", formatDuration(from, language))
+    .replace("{to}", formatDuration(to, language));
 }
 
-function formatCountdown(seconds: number): string {
-  const twoDigits = (value: number): string => String(Math.floor(value) % 60).padStart(2, "0");
-  const hours = seconds >= HOUR ? `${Math.floor(seconds / HOUR)}:` : "";
-  return `${hours}${twoDigits(seconds / MINUTE)}:${twoDigits(seconds)}`;
+/** A visitor who lost their place through no fault of their own is put back in line unasked. */
+export function shouldRejoin({ state, reset, opensInSeconds }: VisitorStatus): boolean {
+  return state === "lapsed" && (reset || opensInSeconds !== null);
 }
 
-export function sceneOf({ state, ticket, opensInSeconds }: VisitorStatus): Scene {
-  if (state !== "waiting") return state;
+export function sceneOf(status: VisitorStatus): Scene {
+  const { state, ticket, opensInSeconds } = status;
+  if (state !== "waiting" && !shouldRejoin(status)) return state;
   if (opensInSeconds !== null) return "early";
-  return ticket === null ? "joining" : "waiting";
+  return ticket === null || state === "lapsed" ? "joining" : "waiting";
+}
+
+/** That the form was not sent, why, and what happens next: a line for each. */
+function formText(scene: Scene, { form, texts }: PageData): string {
+  if (form === undefined || scene === "sent") return "";
+  if (scene === "ended" || scene === "cookies") return texts.formUnsent;
+  const next = {
+    kept: texts.formKept,
+    fileOrTooLarge: texts.formTooLarge,
+    notKept: texts.formNotKept,
+  }[form.outcome];
+  const why = scene === "refused" ? [] : [texts.formWhy];
+  return [texts.formUnsent, ...why, next].join("\n");
 }
 
 export function fieldsOf(scene: Scene, status: VisitorStatus, data: PageData): Fields {
-  const { texts, language } = data;
-  const isInLine = status.ticket !== null && ["early", "waiting", "paused"].includes(scene);
-  const claimWindow = formatSpan(data.claimWindowSeconds, language);
+  const { texts, language, form } = data;
+  const isWaiting = ["joining", "early", "waiting", "paused"].includes(scene);
+  const isInLine = isWaiting && status.ticket !== null && status.state !== "lapsed";
+  // Closing the tab would lose the form that it holds.
+  const mayClose = isInLine && form === undefined;
+  const claimWindow = formatDuration(data.claimWindowSeconds, language);
   const fields: Fields = {
     heading: texts[`${scene}Heading`],
     message: texts[`${scene}Message`],
@@ -83,13 +109,17 @@ export function fieldsOf(scene: Scene, status: VisitorStatus, data: PageData): F
     figure: "",
     etaLabel: "",
     eta: "",
+    form: formText(scene, data),
+    reset: isWaiting && status.reset ? texts.reset : "",
     notice: status.notice ?? "",
     campaignClosed: status.campaignClosed ? texts.campaignClosed : "",
-    closingTab: isInLine ? texts.closingTab.replace("{claimWindow}", claimWindow) : "",
+    closingTab: mayClose ? texts.closingTab.replace("{claimWindow}", claimWindow) : "",
   };
-  if (scene === "early") {
+  // With no form to send and no page to go back to, the page takes the visitor nowhere by itself.
+  if (scene === "called" && form?.outcome === "notKept") fields.message = "";
+  if (isWaiting && status.opensInSeconds !== null) {
     fields.figureLabel = texts.countdown;
-    fields.figure = formatCountdown(status.opensInSeconds ?? 0);
+    fields.figure = formatCountdown(status.opensInSeconds, language);
   } else if (isInLine && status.position) {
     fields.figureLabel = texts.position;
     fields.figure = formatNumber(status.position, language);

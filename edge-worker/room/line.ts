@@ -2,11 +2,12 @@ import type { RoomRules } from "../settings.ts";
 import { afterTaking, tokensIn } from "./bucket.ts";
 import type { Conditions } from "./conditions.ts";
 import { advanceCursor } from "./cursor.ts";
-import type { Answer, Ticket } from "./messages.ts";
+import type { Answer, SlotForecast, Ticket } from "./messages.ts";
 import { Passes } from "./passes.ts";
 import { placeOf } from "./shuffle.ts";
 import { type RoomState, waitingIn } from "./state.ts";
 import type { Sql } from "./storage.ts";
+import { Turnover } from "./turnover.ts";
 import { Turns } from "./turns.ts";
 import { Waits } from "./waits.ts";
 
@@ -17,13 +18,14 @@ export class Line {
   readonly passes: Passes;
   readonly turns: Turns;
   readonly waits = new Waits();
+  readonly #turnover = new Turnover();
   readonly #state: RoomState;
   readonly #rules: RoomRules;
   #sweptAtMs = -Infinity;
 
   constructor(sql: Sql, state: RoomState, rules: RoomRules) {
-    this.passes = new Passes(sql, state, rules);
-    this.turns = new Turns(sql, state);
+    this.passes = new Passes(sql, state, rules, this.#turnover);
+    this.turns = new Turns(sql, state, this.#turnover);
     this.#state = state;
     this.#rules = rules;
   }
@@ -36,6 +38,7 @@ export class Line {
     const state = this.#state;
     const isMoving = stopped === undefined && waitingIn(state) > 0;
     if (isMoving) state.claimClockMs += elapsedMs;
+    this.#turnover.advance(elapsedMs / 1000);
     if (nowMs - this.#sweptAtMs >= SWEEP_EVERY_MS) {
       this.#sweptAtMs = nowMs;
       this.passes.sweep(nowMs);
@@ -44,8 +47,28 @@ export class Line {
     if (!isMoving || state.called === state.issued) return;
     // Those held at the door get in in any order, so the cursor lets no crowd gather there.
     const doorIsCrowded = this.turns.pressing > Math.max(1, admitPerSecond);
-    const unclaimedSlots = Math.max(0, this.#freeSlots() - state.expected - this.turns.pressing);
-    advanceCursor(state, admitPerSecond, elapsedMs / 1000, doorIsCrowded ? 0 : unclaimedSlots);
+    const room = doorIsCrowded ? 0 : this.#unclaimedSlots();
+    advanceCursor(state, admitPerSecond, elapsedMs / 1000, room);
+  }
+
+  /** `undefined` unless `maxActive` keeps somebody waiting. */
+  forecastSlots(nowMs: number): SlotForecast | undefined {
+    const { issued, called, activePasses } = this.#state;
+    const { maxActive: count, passTtlMs, renewUpToMs = passTtlMs } = this.#rules;
+    const free = this.#unclaimedSlots();
+    if (count === undefined || issued - called <= free) return undefined;
+    const passTtlSeconds = passTtlMs / 1000;
+    const [first = passTtlSeconds, last = passTtlSeconds] = this.passes.secondsToExpiries(nowMs);
+    return {
+      count,
+      free,
+      firstExpirySeconds: first,
+      // Slots that are empty now are about to be taken for a whole passTtl.
+      lastExpirySeconds: activePasses < count ? passTtlSeconds : last,
+      passTtlSeconds,
+      longestStaySeconds: Math.max(passTtlMs, renewUpToMs) / 1000,
+      ...this.#turnover.rates,
+    };
   }
 
   join(now: Conditions): Answer {
@@ -102,6 +125,10 @@ export class Line {
 
   #freeSlots(): number {
     return Math.max(0, (this.#rules.maxActive ?? Infinity) - this.#state.activePasses);
+  }
+
+  #unclaimedSlots(): number {
+    return Math.max(0, this.#freeSlots() - this.#state.expected - this.turns.pressing);
   }
 
   #tokens({ admitPerSecond, nowMs }: Conditions): number {

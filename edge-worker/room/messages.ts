@@ -8,6 +8,8 @@ export interface Ticket {
   number: number;
   joinedAtMs: number;
   joinedAtPosition: number;
+  /** Set on a ticket that replaces one which a reset voided. */
+  afterReset?: true;
 }
 
 /** What a pass says. Times are whole seconds since 1970. */
@@ -24,19 +26,39 @@ export type Ask =
   | { kind: "bypassed" }
   /** `peek` tells whether a ticket has lapsed, without redeeming it. */
   | { kind: "redeem" | "peek"; ticket: Ticket }
-  | { kind: "renew" | "end" | "check"; admission: Admission };
+  | { kind: "renew" | "end" | "check"; admission: Admission }
+  | { kind: "claimForm" | "releaseForm"; formId: string };
 
 /**
  * A number is a new ticket's. `yes` is a live ticket or pass, and `no` any other refusal than
  * those named.
  */
-export type Answer = number | Admission | "yes" | "no" | "lapsed" | "tooManyJoins";
+export type Answer = number | Admission | "yes" | "no" | "lapsed" | "tooManyJoins" | "alreadySent";
 
 /** The numbers after `after`, up to `through`, change places among themselves. */
 export interface Shuffle {
   after: number;
   through: number;
   seed: number;
+}
+
+/** How the slots of a room with `maxActive` are expected to come free. */
+export interface SlotForecast {
+  /** `maxActive`. */
+  count: number;
+  /** Slots that no pass holds and no called visitor is on the way to. */
+  free: number;
+  firstExpirySeconds: number;
+  lastExpirySeconds: number;
+  passTtlSeconds: number;
+  /** How long a pass lasts if it is renewed as often as it can be. */
+  longestStaySeconds: number;
+  /** How many passes a second the backend has lately ended early. */
+  endsPerSecond: number;
+  /** How many times `passTtl` a pass has lately lasted, with its renewals. */
+  termsPerPass: number;
+  /** How many visitors have lately been called for each one who came. */
+  placesPerSlot: number;
 }
 
 /** All that an isolate needs to tell any visitor where they stand. Visitors never see it. */
@@ -55,6 +77,8 @@ export interface Snapshot {
   admitPerSecond: number;
   /** How fast the cursor is expected to move. */
   placesPerSecond: number;
+  /** Present while more people wait than `maxActive` has slots for. */
+  slots?: SlotForecast;
   opensAtMs: number | null;
   notice: string | null;
   campaignClosed: boolean;

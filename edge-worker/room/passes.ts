@@ -2,6 +2,7 @@ import type { RoomRules } from "../settings.ts";
 import type { Admission } from "./messages.ts";
 import type { RoomState } from "./state.ts";
 import type { Sql } from "./storage.ts";
+import type { Turnover } from "./turnover.ts";
 
 type Times = Omit<Admission, "jti">;
 
@@ -15,8 +16,10 @@ export class Passes {
   readonly #sql: Sql;
   readonly #state: RoomState;
   readonly #rules: RoomRules;
+  readonly #turnover: Turnover;
 
-  constructor(sql: Sql, state: RoomState, rules: RoomRules) {
+  constructor(sql: Sql, state: RoomState, rules: RoomRules, turnover: Turnover) {
+    this.#turnover = turnover;
     this.#sql = sql;
     this.#state = state;
     this.#rules = rules;
@@ -44,6 +47,7 @@ export class Passes {
     const exp = Math.min(seconds(nowMs + passTtlMs), pass.iat + seconds(renewUpToMs));
     if (exp <= pass.exp) return pass;
     this.#sql("UPDATE passes SET exp = ? WHERE id = ?", exp, id);
+    this.#turnover.noteRenewal((exp - pass.exp) / (passTtlMs / 1000));
     return { ...pass, exp };
   }
 
@@ -52,7 +56,10 @@ export class Passes {
     const id = this.#idOf(jti);
     if (id === 0) return;
     const [live] = this.#sql<Times>("DELETE FROM passes WHERE id = ? RETURNING iat, exp", id);
-    if (live !== undefined) this.#state.activePasses -= 1;
+    if (live !== undefined) {
+      this.#state.activePasses -= 1;
+      this.#turnover.noteEnd();
+    }
     const remember = "INSERT OR IGNORE INTO endedPasses VALUES (?, ?) RETURNING 1";
     this.#state.endedPasses += this.#sql(remember, id, live?.exp ?? exp).length;
   }
@@ -61,10 +68,19 @@ export class Passes {
     return this.#sql("SELECT 1 FROM endedPasses WHERE id = ?", this.#idOf(jti)).length > 0;
   }
 
+  /** How long until the first and the last live pass expire. Empty if there is none. */
+  secondsToExpiries(nowMs: number): number[] {
+    const endOf = (order: string): Times[] =>
+      this.#sql<Times>(`SELECT iat, exp FROM passes ORDER BY exp ${order} LIMIT 1`);
+    return [...endOf("ASC"), ...endOf("DESC")].map(({ exp }) => Math.max(0, exp - seconds(nowMs)));
+  }
+
   sweep(nowMs: number): void {
     const forget = (table: string, expiredByMs: number): number =>
       this.#sql(`DELETE FROM ${table} WHERE exp <= ? RETURNING 1`, seconds(expiredByMs)).length;
-    this.#state.activePasses -= forget("passes", nowMs);
+    const expired = forget("passes", nowMs);
+    this.#state.activePasses -= expired;
+    this.#turnover.noteExpiries(expired);
     this.#state.endedPasses -= forget("endedPasses", nowMs - this.#rules.checkoutGraceMs);
   }
 

@@ -7,6 +7,7 @@ import { type Conditions, conditionsAt, deployedDefaults } from "./conditions.ts
 import { expectedSpeed } from "./cursor.ts";
 import { Line } from "./line.ts";
 import type { Answer, Ask, Reply, Snapshot } from "./messages.ts";
+import { SentForms } from "./sent-forms.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
 import { type Sql, Storage } from "./storage.ts";
 
@@ -32,6 +33,7 @@ export class Room {
   readonly #state: RoomState;
   readonly #line: Line;
   readonly #joinLimit: JoinLimit;
+  readonly #sentForms: SentForms;
   readonly #pacer = new Pacer();
   /** Not stored, so the time that the room was down for is never counted. */
   #lastMs: number | undefined;
@@ -45,6 +47,7 @@ export class Room {
     this.#state = this.#storage.load() ?? newRoomState(word() + word());
     this.#line = new Line(sql, this.#state, rules);
     this.#joinLimit = new JoinLimit(rules.joinsPerAddress);
+    this.#sentForms = new SentForms(sql);
   }
 
   exchange(caller: string, asks: Ask[], nowMs: number): Reply {
@@ -141,6 +144,11 @@ export class Room {
         return "lapsed";
       case "check":
         return line.passes.hasEnded(ask.admission) ? "lapsed" : "yes";
+      case "claimForm":
+        return this.#sentForms.claim(ask.formId, now.nowMs) ? "yes" : "alreadySent";
+      case "releaseForm":
+        this.#sentForms.release(ask.formId);
+        return "yes";
       default:
         return "no";
     }
@@ -148,9 +156,7 @@ export class Room {
 
   #snapshot({ nowMs, mode, admitPerSecond, isEarly, stopped }: Conditions): Snapshot {
     const state = this.#state;
-    const { maxActive = 0, passTtlMs, renewUpToMs = passTtlMs, schedule } = this.#rules;
-    // However full a capped room is now, its passes do run out.
-    const slowest = Math.min(admitPerSecond, (maxActive * 1000) / renewUpToMs);
+    const { schedule } = this.#rules;
     return {
       atMs: nowMs,
       line: state.line,
@@ -161,7 +167,8 @@ export class Room {
       voidThrough: state.voidThrough,
       shuffles: state.shuffles,
       admitPerSecond,
-      placesPerSecond: Math.max(slowest, expectedSpeed(state, admitPerSecond)),
+      placesPerSecond: expectedSpeed(state, admitPerSecond),
+      slots: this.#line.forecastSlots(nowMs),
       opensAtMs: isEarly ? (schedule.opensAtMs ?? null) : null,
       notice: state.notice,
       campaignClosed: state.campaignClosed,

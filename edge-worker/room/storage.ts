@@ -14,6 +14,7 @@ const TABLES = [
   "held (place INTEGER PRIMARY KEY, clockMs INTEGER NOT NULL)",
   "passes (id INTEGER PRIMARY KEY, iat INTEGER NOT NULL, exp INTEGER NOT NULL)",
   "endedPasses (id INTEGER PRIMARY KEY, exp INTEGER NOT NULL)",
+  "sentForms (id TEXT PRIMARY KEY, atMs INTEGER NOT NULL)",
 ];
 
 /** The room's tables, and its one row of counters. */
@@ -26,6 +27,7 @@ export class Storage {
     for (const table of TABLES) sql(`CREATE TABLE IF NOT EXISTS ${table}`);
     sql("CREATE INDEX IF NOT EXISTS passesByExp ON passes (exp)");
     sql("CREATE INDEX IF NOT EXISTS endedPassesByExp ON endedPasses (exp)");
+    sql("CREATE INDEX IF NOT EXISTS sentFormsByTime ON sentForms (atMs)");
   }
 
   load(): RoomState | undefined {

@@ -1,5 +1,6 @@
 import type { RoomState } from "./state.ts";
 import { countOf, type Sql } from "./storage.ts";
+import type { Turnover } from "./turnover.ts";
 
 /** A called visitor who is not seen within this time is made up for. They may still come. */
 const SHOW_UP_MS = 4000;
@@ -15,11 +16,13 @@ type Turn = "unseen" | "held" | "over";
 export class Turns {
   readonly #sql: Sql;
   readonly #state: RoomState;
+  readonly #turnover: Turnover;
   #lastTrancheThrough = 0;
   /** Called visitors who are at the door, and whom the rate or the cap keeps out. */
   pressing = 0;
 
-  constructor(sql: Sql, state: RoomState) {
+  constructor(sql: Sql, state: RoomState, turnover: Turnover) {
+    this.#turnover = turnover;
     this.#sql = sql;
     this.#state = state;
   }
@@ -49,6 +52,7 @@ export class Turns {
     }
     if (place > this.#state.lapsedThrough) this.#sql("INSERT INTO redeemed VALUES (?)", place);
     this.#state.totals.admitted += 1;
+    this.#turnover.noteCalls(1, 0);
   }
 
   /** Notes when the latest places were called, makes up for no-shows, and lapses old turns. */
@@ -85,6 +89,7 @@ export class Turns {
     const absent = this.#unseenBetween(state.judged, through);
     state.expected -= absent;
     state.owed += absent;
+    this.#turnover.noteCalls(0, absent);
     state.judged = through;
   }
 

@@ -14,17 +14,17 @@ export interface SignedTicket extends Ticket {
 }
 
 /** Short names, since every poll carries them. */
-type TicketClaims = { aud: string; l: string; n: number; t: number; p: number };
+type TicketClaims = { aud: string; l: string; n: number; t: number; p: number; r?: true };
 
 const audienceOf = ({ room }: Visit): string => `ticket:${room.name}`;
 const cookieNameOf = ({ room }: Visit): string => `surgegate_ticket_${room.name}`;
 
 export async function signTicket(visit: Visit, ticket: Ticket): Promise<SignedTicket> {
-  const { line, number, joinedAtMs, joinedAtPosition } = ticket;
+  const { line, number, joinedAtMs, joinedAtPosition, afterReset } = ticket;
   const aud = audienceOf(visit);
   const claims: TicketClaims = { aud, l: line, n: number, t: joinedAtMs, p: joinedAtPosition };
-  const token = await visit.keyring.sign(claims);
-  return { line, number, joinedAtMs, joinedAtPosition, token, isNew: true };
+  const token = await visit.keyring.sign({ ...claims, r: afterReset });
+  return { line, number, joinedAtMs, joinedAtPosition, afterReset, token, isNew: true };
 }
 
 /** The first valid ticket in the header or the cookies, signed anew if its key is on the way out. */
@@ -32,8 +32,16 @@ export async function ticketOf(visit: Visit): Promise<SignedTicket | undefined> 
   for (const token of tokensIn(visit.request, TICKET_HEADER, cookieNameOf(visit))) {
     const verified = await visit.keyring.verify(token);
     if (verified?.claims.aud !== audienceOf(visit)) continue;
-    const { l, n, t, p } = verified.claims as TicketClaims;
-    const ticket = { line: l, number: n, joinedAtMs: t, joinedAtPosition: p, token, isNew: false };
+    const { l, n, t, p, r } = verified.claims as TicketClaims;
+    const ticket = {
+      line: l,
+      number: n,
+      joinedAtMs: t,
+      joinedAtPosition: p,
+      afterReset: r,
+      token,
+      isNew: false,
+    };
     return verified.isOutdated ? signTicket(visit, ticket) : ticket;
   }
   return undefined;

@@ -4,9 +4,11 @@ import { redeem } from "../gate/admission.ts";
 import { waitingProblem } from "../gate/turn-away.ts";
 import { json, problem, roomUnreachable } from "../http/answers.ts";
 import { targetOf } from "../http/target.ts";
+import { placeFrame } from "../page/page.ts";
 import { modeOf, type Visit } from "../site.ts";
 import { givePass, passOf } from "../tokens/passes.ts";
 import { giveTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
+import { standingForPage } from "./join-for-page.ts";
 import { joinByForm } from "./join-form.ts";
 import { join } from "./join.ts";
 import { standingOf } from "./standing.ts";
@@ -24,17 +26,27 @@ export function noTicket({ request, room }: Visit): Response {
   return problem(400, "no_ticket", detail, { join });
 }
 
-/** A tab that finds no ticket may have a sibling that has already redeemed it. */
+/** Another tab may have got a pass, whatever has become of the ticket that this one knows. */
+async function holdsPass(visit: Visit): Promise<boolean> {
+  return (await passOf(visit)) !== undefined;
+}
+
+async function statusOfAdmitted(visit: Visit): Promise<VisitorStatus> {
+  return asCalled(await standingOf(visit, undefined));
+}
+
 async function answerWithoutTicket(visit: Visit): Promise<Response> {
-  const mayEnter = (await passOf(visit)) !== undefined || modeOf(visit.env, visit) !== "enforce";
-  return mayEnter ? json(asCalled(await standingOf(visit, undefined))) : noTicket(visit);
+  const mayEnter = (await holdsPass(visit)) || modeOf(visit.env, visit) !== "enforce";
+  return mayEnter ? json(await statusOfAdmitted(visit)) : noTicket(visit);
 }
 
 export async function postTickets(visit: Visit): Promise<Response> {
   const { url } = visit.request;
   const returnTo = url.includes("?") ? new URL(url).searchParams.get("return") : null;
   if (returnTo !== null) return joinByForm(visit, returnTo);
-  if (modeOf(visit.env, visit) === "off") return answerWithoutTicket(visit);
+  if (modeOf(visit.env, visit) === "off" || (await holdsPass(visit))) {
+    return json(await statusOfAdmitted(visit));
+  }
   const joined = await join(visit);
   if (joined instanceof Response) return joined;
   return statusAnswer(visit, await standingOf(visit, joined), joined);
@@ -42,10 +54,20 @@ export async function postTickets(visit: Visit): Promise<Response> {
 
 export async function getStatus(visit: Visit): Promise<Response> {
   const ticket = await ticketOf(visit);
-  if (ticket === undefined) return answerWithoutTicket(visit);
+  if (ticket === undefined || (await holdsPass(visit))) return answerWithoutTicket(visit);
   const snapshot = await visit.link.snapshot(visit.lifetime);
   if (snapshot === undefined) return roomUnreachable();
   return statusAnswer(visit, await standingOf(visit, ticket), ticket);
+}
+
+/** The visitor's place as HTML that refreshes itself, for a frame in a page that has no script. */
+export async function getPlace(visit: Visit): Promise<Response> {
+  await visit.link.snapshot(visit.lifetime);
+  if (await holdsPass(visit)) return placeFrame(visit, await statusOfAdmitted(visit));
+  const { status, ticket } = await standingForPage(visit, await ticketOf(visit));
+  const response = placeFrame(visit, status);
+  if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
+  return response;
 }
 
 /** Redeems a ticket without a request to the backend. */
@@ -55,6 +77,7 @@ export async function postPass(visit: Visit): Promise<Response> {
     return answerWithoutTicket(visit);
   }
   const pass = await redeem(visit, ticket);
+  if (pass === undefined && (await holdsPass(visit))) return json(await statusOfAdmitted(visit));
   const status = await standingOf(visit, ticket);
   if (pass === undefined) return waitingProblem(visit, status);
   const response = json({ ...asCalled(status), pass: pass.token });

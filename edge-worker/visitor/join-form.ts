@@ -1,31 +1,29 @@
 // Joining without JavaScript: the page's form is posted, and the browser is sent back to the page.
 import { problem } from "../http/answers.ts";
-import { cookiesNamed } from "../http/cookies.ts";
-import { PROBE_COOKIE } from "../page/names.ts";
 import { waitingPage } from "../page/page.ts";
 import type { Visit } from "../site.ts";
+import { passOf } from "../tokens/passes.ts";
 import { giveTicket } from "../tokens/tickets.ts";
-import { join } from "./join.ts";
+import { joinForPage } from "./join-for-page.ts";
 import { standingOf } from "./standing.ts";
 
 /** The URL that a path leads to, unless that is on another site. */
-function sameSiteUrl(path: string, base: string): string | undefined {
+function sameSiteUrl(path: string, base: string): URL | null {
   const { origin } = new URL(base);
-  return path.startsWith("/") ? URL.parse(origin + path)?.href : undefined;
+  return path.startsWith("/") ? URL.parse(origin + path) : null;
 }
 
 export async function joinByForm(visit: Visit, returnTo: string): Promise<Response> {
-  const location = sameSiteUrl(returnTo, visit.request.url);
-  if (location === undefined) {
+  const url = sameSiteUrl(returnTo, visit.request.url);
+  if (url === null) {
     return problem(400, "bad_return", '"return" must be a path on this site, starting with "/"');
   }
-  // A browser that kept no cookie from the page would lose its ticket too, and leave a dead place.
-  if (cookiesNamed(visit.request, PROBE_COOKIE).length === 0) {
-    return waitingPage(visit, await standingOf(visit, undefined), { returnTo, noCookies: true });
+  const { ticket, refusal } = (await passOf(visit)) === undefined ? await joinForPage(visit) : {};
+  if (refusal !== undefined) {
+    const options = { ...refusal, returnTo: url.pathname + url.search };
+    return waitingPage(visit, await standingOf(visit, undefined), options);
   }
-  const joined = await join(visit);
-  const headers = new Headers({ location, "cache-control": "no-store" });
-  // After a refusal the page offers its button again.
-  if (joined !== undefined && !(joined instanceof Response)) giveTicket(visit, joined, headers);
+  const headers = new Headers({ location: url.href, "cache-control": "no-store" });
+  if (ticket !== undefined) giveTicket(visit, ticket, headers);
   return new Response(null, { status: 303, headers });
 }

@@ -38,5 +38,6 @@ export async function join(visit: Visit): Promise<SignedTicket | Response | unde
   if (typeof number !== "number") return undefined;
   const joinedAtPosition = Math.max(1, number - snapshot.called);
   const { line, atMs: joinedAtMs } = snapshot;
-  return signTicket(visit, { line, number, joinedAtMs, joinedAtPosition });
+  const afterReset = (held !== undefined && isVoid(held, snapshot)) || undefined;
+  return signTicket(visit, { line, number, joinedAtMs, joinedAtPosition, afterReset });
 }

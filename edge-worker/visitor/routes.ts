@@ -8,7 +8,7 @@ import { getSocket } from "../live/socket.ts";
 import { getLogo } from "../page/logo.ts";
 import type { Lifetime } from "../relay/batcher.ts";
 import { doorOf, keyringOf, type Visit } from "../site.ts";
-import { getStatus, postPass, postTickets } from "./calls.ts";
+import { getPlace, getStatus, postPass, postTickets } from "./calls.ts";
 
 type Handler = (visit: Visit) => Promise<Response> | Response;
 
@@ -19,6 +19,7 @@ const CALLS: [VisitorCall, string, Handler][] = [
   ["events", "GET", getEvents],
   ["socket", "GET", getSocket],
   ["logo", "GET", getLogo],
+  ["place", "GET", getPlace],
 ];
 
 function call(

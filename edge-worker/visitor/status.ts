@@ -2,6 +2,7 @@
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import type { Snapshot, Ticket } from "../room/messages.ts";
 import { placeOf, shuffleOf } from "../room/shuffle.ts";
+import { estimateWaitSeconds } from "./estimate.ts";
 
 const MAX_RETRY_SECONDS = 30;
 /** A visitor asks again in time for their turn, even if the line gets this many times faster. */
@@ -29,6 +30,7 @@ export function statusOfRoom(snapshot: Snapshot | undefined, nowMs: number): Vis
     opensInSeconds,
     notice,
     campaignClosed,
+    reset: false,
   };
 }
 
@@ -45,7 +47,10 @@ export function statusOfTicket(
   const status = statusOfRoom(snapshot, nowMs);
   status.ticket = ticket.token;
   if (status.state === "ended") return status;
-  if (hasLapsed) return { ...status, state: "lapsed", retryAfterSeconds: 1 };
+  if (hasLapsed) {
+    return { ...status, state: "lapsed", retryAfterSeconds: 1, reset: isVoid(ticket, snapshot) };
+  }
+  status.reset = ticket.afterReset === true;
   if (status.opensInSeconds !== null) return status;
 
   const place = placeOf(ticket.number, snapshot.shuffles);
@@ -58,8 +63,8 @@ export function statusOfTicket(
   status.retryAfterSeconds = retryAfter(position / fastest);
   if (status.state === "paused") return status;
   if (position === 0) return asCalled(status);
-  if (snapshot.placesPerSecond > 0) {
-    const eta = position / snapshot.placesPerSecond;
+  const eta = estimateWaitSeconds(position, snapshot);
+  if (eta !== undefined) {
     status.etaSeconds = Math.ceil(eta);
     status.etaRangeSeconds = [Math.floor(eta / ETA_SPREAD), Math.ceil(eta * ETA_SPREAD)];
   }

@@ -41,6 +41,8 @@ function launch(name, { javaScript, blockThirdPartyCookies }) {
   if (name === "chromium") return launchChromium();
   return launchFirefox({
     "javascript.enabled": javaScript,
+    // Playwright cannot answer the prompt that a reload of a POST brings up.
+    "dom.confirm_repost.testing.always_accept": true,
     // Firefox's users have 5, which partitions every third-party cookie.
     "network.cookie.cookieBehavior": 5,
     "network.cookie.cookieBehavior.optInPartitioning": blockThirdPartyCookies,

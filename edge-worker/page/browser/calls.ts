@@ -1,7 +1,8 @@
 import { visitorPath, type VisitorStatus } from "../../../contracts/messages/visitor.ts";
 import { TURNSTILE_HEADER } from "../names.ts";
+import { type Trouble, troubleOf } from "../view.ts";
 import { rest } from "./rest.ts";
-import { data, showOffline } from "./screen.ts";
+import { data, showTrouble } from "./screen.ts";
 import { turnstileToken } from "./turnstile.ts";
 
 const ANSWER_LIMIT_MS = 15_000;
@@ -13,31 +14,41 @@ export interface Reply {
   status?: VisitorStatus;
 }
 
-async function send(call: "tickets" | "status" | "pass"): Promise<Response> {
+type Call = "tickets" | "status" | "pass";
+
+/** One try. It gives a reply, or the reason why there is none. */
+async function send(call: Call): Promise<Reply | Trouble> {
   const { room, turnstileSiteKey } = data;
   const headers = new Headers();
   if (call === "tickets" && turnstileSiteKey !== undefined) {
-    headers.set(TURNSTILE_HEADER, await turnstileToken(turnstileSiteKey));
+    const token = await turnstileToken(turnstileSiteKey).catch(() => undefined);
+    if (token === undefined) return navigator.onLine ? "checkFailed" : "reconnecting";
+    headers.set(TURNSTILE_HEADER, token);
   }
   const method = call === "status" ? "GET" : "POST";
   const signal = AbortSignal.timeout(ANSWER_LIMIT_MS);
-  return fetch(visitorPath(room, call), { method, headers, signal });
+  try {
+    const response = await fetch(visitorPath(room, call), { method, headers, signal });
+    const body = (await response.json()) as VisitorStatus & { code?: string };
+    if (body.code === "no_ticket" || body.state) {
+      return { ok: response.ok, status: body.state && body };
+    }
+    if (call === "tickets" && body.code !== undefined) return troubleOf(body.code);
+  } catch {
+    // The network is down, or a proxy answered in the Worker's place.
+  }
+  return "reconnecting";
 }
 
 /** Tries until the Worker answers with a status, or says that we have no ticket. */
-export async function ask(call: "tickets" | "status" | "pass"): Promise<Reply> {
+export async function ask(call: Call): Promise<Reply> {
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
-    try {
-      const response = await send(call);
-      const body = (await response.json()) as VisitorStatus & { code?: string };
-      if (body.code === "no_ticket" || body.state) {
-        showOffline(false);
-        return { ok: response.ok, status: body.state && body };
-      }
-    } catch {
-      // The network is down, or a proxy answered in the Worker's place.
+    const reply = await send(call);
+    if (typeof reply === "object") {
+      showTrouble(undefined);
+      return reply;
     }
-    showOffline(true);
+    showTrouble(reply);
     await rest(backoff, backoff);
   }
 }

@@ -1,5 +1,12 @@
 import type { VisitorStatus } from "../../../contracts/messages/visitor.ts";
-import { type Fields, fieldsOf, type PageData, type Scene, sceneOf } from "../view.ts";
+import {
+  type Fields,
+  fieldsOf,
+  type PageData,
+  type Scene,
+  sceneOf,
+  type Trouble,
+} from "../view.ts";
 
 /** A screen reader hears the position this often at most, and a new scene at once. */
 const SPEAK_EVERY_MS = 60_000;
@@ -10,6 +17,9 @@ export function find<Found extends HTMLElement>(selector: string): Found {
 
 const root = find("");
 export const data = JSON.parse(root.dataset.page ?? "") as PageData;
+
+/** The scene that the Worker rendered. */
+export const firstScene = root.dataset.scene as Scene;
 
 let spokenAtMs = Date.now();
 let countdown: number | undefined;
@@ -36,20 +46,26 @@ export function show(status: VisitorStatus, scene: Scene = sceneOf(status)): voi
 
   clearTimeout(countdown);
   const { opensInSeconds } = status;
-  if (scene === "early" && opensInSeconds) {
-    countdown = setTimeout(() => show({ ...status, opensInSeconds: opensInSeconds - 1 }), 1000);
-  }
+  if (!opensInSeconds) return;
+  // A hidden tab's timers run late, so the time that has passed is read from the clock.
+  const shownAtMs = Date.now();
+  countdown = setTimeout(() => {
+    const passed = Math.round((Date.now() - shownAtMs) / 1000);
+    show({ ...status, opensInSeconds: Math.max(0, opensInSeconds - passed) }, scene);
+  }, 1000);
 }
 
-export function showOffline(isOffline: boolean): void {
-  find(".sg-offline").hidden = !isOffline;
+export function showTrouble(trouble: Trouble | undefined): void {
+  const element = find(".sg-offline");
+  const text = trouble === undefined ? "" : data.texts[trouble];
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = text === "";
 }
 
-export function rejoinClicked(): Promise<void> {
-  return new Promise((resolve) => {
-    find("form").onsubmit = (event) => {
-      event.preventDefault();
-      resolve();
-    };
-  });
+/** Calls back in place of posting the page's form, when "Join again" is pressed. */
+export function onRejoin(pressed: () => void): void {
+  find("form").onsubmit = (event) => {
+    event.preventDefault();
+    pressed();
+  };
 }

@@ -1,5 +1,5 @@
 import { TURNSTILE_ACTION, TURNSTILE_ORIGIN } from "../names.ts";
-import { data, find } from "./screen.ts";
+import { data, find, showTrouble } from "./screen.ts";
 
 declare global {
   var turnstile:
@@ -22,7 +22,14 @@ export async function turnstileToken(sitekey: string): Promise<string> {
   if (globalThis.turnstile === undefined) await loadTurnstile();
   let widget = "";
   const token = await new Promise<string>((callback) => {
-    const options = { sitekey, action: TURNSTILE_ACTION, language: data.language, callback };
+    const options = {
+      sitekey,
+      action: TURNSTILE_ACTION,
+      language: data.language,
+      callback,
+      // The widget tries again by itself.
+      "error-callback": () => showTrouble("checkFailed"),
+    };
     widget = turnstile?.render(find(".sg-challenge"), options) ?? "";
   });
   turnstile?.remove(widget);

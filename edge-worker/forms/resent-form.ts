@@ -1,0 +1,42 @@
+// The waiting page posts a sealed form to the form's own URL, as text/plain. Here that request is
+// turned back into the original one, before the gate or the backend sees it.
+import type { Env } from "../env.ts";
+import { notConfigured, unknownRoom } from "../http/answers.ts";
+import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../page/names.ts";
+import type { Lifetime } from "../relay/batcher.ts";
+import { doorOf, keyringOf } from "../site.ts";
+import { standingOf } from "../visitor/standing.ts";
+import { formPage } from "./form-page.ts";
+import { openForm } from "./sealed-form.ts";
+import { copyOfBody, isBrowserForm, isFromSameOrigin, restoreRequest } from "./submitted-form.ts";
+
+/** Room for the largest form that is kept and its headers, in base64. */
+const MAX_SEALED_BYTES = 1024 * 1024;
+const SEALED_FORM = new RegExp(`^${SEALED_FORM_FIELD}=([^:\\s]+):(\\S+)\\s+(${NO_SCRIPT_FIELD})?`);
+
+export function mayBeResentForm(request: Request): boolean {
+  return isBrowserForm(request) && /^text\/plain/i.test(request.headers.get("content-type") ?? "");
+}
+
+/** The original request, the request itself if it holds no sealed form, or a page that refuses it. */
+export async function unsealRequest(
+  request: Request,
+  env: Env,
+  lifetime: Lifetime,
+): Promise<Request | Response> {
+  const text = new TextDecoder().decode(await copyOfBody(request, MAX_SEALED_BYTES));
+  const [, roomName, sealed = "", noScript] = SEALED_FORM.exec(text) ?? [];
+  if (roomName === undefined) return request;
+  const door = doorOf(roomName, env);
+  if (door === undefined) return unknownRoom();
+  const keyring = keyringOf(env);
+  if (keyring === undefined) return notConfigured("SURGEGATE_PASS_KEYS");
+
+  const visit = { ...door, request, env, lifetime, keyring };
+  // Anyone can get a form sealed. Another site must not be able to post it from a victim's browser.
+  const form = isFromSameOrigin(request) ? await openForm(visit, sealed) : undefined;
+  if (form === undefined) {
+    return formPage(visit, { outcome: "notKept" }, await standingOf(visit, undefined));
+  }
+  return restoreRequest(request, { ...form, resentBy: noScript ? "button" : "script" });
+}

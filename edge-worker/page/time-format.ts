@@ -1,0 +1,38 @@
+// Numbers and lengths of time, in the words of the visitor's language.
+export const MINUTE = 60;
+export const HOUR = 3600;
+export const DAY = 86_400;
+
+const UNITS = { day: DAY, hour: HOUR, minute: MINUTE, second: 1 };
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Making a format takes far longer than using one. */
+export function formatNumber(value: number, language: string, unit?: string): string {
+  const key = `${language} ${unit}`;
+  const options =
+    unit === undefined ? {} : ({ style: "unit", unit, unitDisplay: "short" } as const);
+  const format = formats.get(key) ?? new Intl.NumberFormat(language, options);
+  formats.set(key, format);
+  return format.format(value);
+}
+
+/** Exact, such as "1 min 30 sec". A caller who wants fewer units rounds first. */
+export function formatDuration(seconds: number, language: string): string {
+  const parts: string[] = [];
+  let left = seconds;
+  for (const [unit, length] of Object.entries(UNITS)) {
+    if (left >= length) parts.push(formatNumber(Math.floor(left / length), language, unit));
+    left %= length;
+  }
+  const text = parts.join(" ");
+  return language.startsWith("ja") ? text.replaceAll(" ", "") : text;
+}
+
+/** A clock such as "1:02:05" on the last day, and days and hours before that. */
+export function formatCountdown(seconds: number, language: string): string {
+  if (seconds >= DAY) return formatDuration(seconds - (seconds % HOUR), language);
+  const twoDigits = (value: number): string => String(Math.floor(value) % 60).padStart(2, "0");
+  const hours = seconds >= HOUR ? `${Math.floor(seconds / HOUR)}:` : "";
+  return `${hours}${twoDigits(seconds / MINUTE)}:${twoDigits(seconds)}`;
+}
