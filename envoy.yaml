@@ -49,7 +49,7 @@ static_resources:
                               - SURGEGATE_CONTROL_KEY
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"29f9c2b22101","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"09f3a6e5f7e9","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                   - name: surgegate_forwarding
                     typed_config:
                       "@type": type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
@@ -171,15 +171,20 @@ static_resources:
                             return host and isVisitorHost(host) and forwarded or nil
                           end
 
+                          -- With use_remote_address, Envoy adds the machine's own address for a peer on loopback. That entry
+                          -- is a plain address which Envoy does not take for the client's, as it would a proxy's entry.
+                          local function isAddedByEnvoy(entry, info)
+                            local address, bits = parseAddress(entry)
+                            local _, clientBits = parseAddress(info:downstreamRemoteAddress())
+                            return address == entry and bits ~= clientBits
+                          end
+
                           local function forwardedAddresses(headers, info, isFromLoopback)
                             local entries = {}
                             for entry in (headers:get("x-forwarded-for") or ""):gmatch("[^, \t]+") do
                               entries[#entries + 1] = entry
                             end
-                            -- With use_remote_address, Envoy adds the machine's own address for a peer on loopback. It is
-                            -- told from a proxy's entry in that Envoy does not take it for the client's address.
-                            local last = isFromLoopback and entries[#entries]
-                            if last and parseAddress(last) ~= parseAddress(info:downstreamRemoteAddress()) then
+                            if isFromLoopback and #entries > 0 and isAddedByEnvoy(entries[#entries], info) then
                               entries[#entries] = nil
                             end
                             return entries
@@ -289,7 +294,600 @@ static_resources:
                             value: logger
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"29f9c2b22101","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"09f3a6e5f7e9","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                local_reply_config:
+                  mappers:
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_over_')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\b') || request.headers['accept-language'].matches(r'(?i), *ja\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\b.*, *ja\b'))
+                      body:
+                        inline_string: '<!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>ただいま大変混み合っています</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>ただいま大変混み合っています</h1><p>このままお待ちください。まもなく自動で再接続します。</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">トップページへ</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_over_')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\\b') || request.headers['accept-language'].matches(r'(?i), *ja\\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\\b.*, *ja\\b'))"
+                      body:
+                        inline_string: <!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>ただいま大変混み合っています</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>ただいま大変混み合っています</h1><p>入力内容は送信されていません。少し待ってからこのページを再読み込みするか、入力画面に戻って送信し直してください。</p><button onclick="history.back()">前の画面に戻る</button><noscript><style>button{display:none}</style></noscript><a href="/">トップページへ</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_over_')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD'])
+                      body:
+                        inline_string: '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>It’s very busy right now</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>It’s very busy right now</h1><p>Please keep this page open. It will try again by itself in a moment.</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">Home page</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_over_')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD'])"
+                      body:
+                        inline_string: <!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>It’s very busy right now</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>It’s very busy right now</h1><p>Your form was not sent. In a moment, reload this page to send it again, or go back to the form.</p><button onclick="history.back()">Go back</button><noscript><style>button{display:none}</style></noscript><a href="/">Home page</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\b') || request.headers['accept-language'].matches(r'(?i), *ja\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\b.*, *ja\b'))
+                      body:
+                        inline_string: '<!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>ご案内の状況を確認できませんでした</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>ご案内の状況を確認できませんでした</h1><p>このままお待ちください。まもなく自動で再接続します。</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">トップページへ</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\\b') || request.headers['accept-language'].matches(r'(?i), *ja\\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\\b.*, *ja\\b'))"
+                      body:
+                        inline_string: <!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>ご案内の状況を確認できませんでした</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>ご案内の状況を確認できませんでした</h1><p>入力内容は送信されていません。少し待ってからこのページを再読み込みするか、入力画面に戻って送信し直してください。</p><button onclick="history.back()">前の画面に戻る</button><noscript><style>button{display:none}</style></noscript><a href="/">トップページへ</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD'])
+                      body:
+                        inline_string: '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>We couldn’t confirm your turn</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>We couldn’t confirm your turn</h1><p>Please keep this page open. It will try again by itself in a moment.</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">Home page</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD'])"
+                      body:
+                        inline_string: <!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>We couldn’t confirm your turn</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>We couldn’t confirm your turn</h1><p>Your form was not sent. In a moment, reload this page to send it again, or go back to the form.</p><button onclick="history.back()">Go back</button><noscript><style>button{display:none}</style></noscript><a href="/">Home page</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_ambiguous_path')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\b') || request.headers['accept-language'].matches(r'(?i), *ja\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\b.*, *ja\b'))
+                      body:
+                        inline_string: <!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>このページは表示できません</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>このページは表示できません</h1><p>アドレスをご確認いただくか、トップページからやり直してください。</p><a href="/">トップページへ</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_ambiguous_path')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\\b') || request.headers['accept-language'].matches(r'(?i), *ja\\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\\b.*, *ja\\b'))"
+                      body:
+                        inline_string: <!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>このページは表示できません</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>このページは表示できません</h1><p>アドレスをご確認いただくか、トップページからやり直してください。</p><a href="/">トップページへ</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_ambiguous_path')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD'])
+                      body:
+                        inline_string: <!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>We can’t open this page</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>We can’t open this page</h1><p>Please check the address, or start again from the home page.</p><a href="/">Home page</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: response.code_details.startsWith('surgegate_ambiguous_path')
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD'])"
+                      body:
+                        inline_string: <!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>We can’t open this page</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>We can’t open this page</h1><p>Please check the address, or start again from the home page.</p><a href="/">Home page</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UC
+                                  - UR
+                                  - LR
+                                  - UT
+                                  - SI
+                                  - UPE
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\b') || request.headers['accept-language'].matches(r'(?i), *ja\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\b.*, *ja\b'))
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_failed
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: '<!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>サイトから応答がありません</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>サイトから応答がありません</h1><p>このままお待ちください。まもなく自動で再接続します。</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">トップページへ</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UC
+                                  - UR
+                                  - LR
+                                  - UT
+                                  - SI
+                                  - UPE
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\\b') || request.headers['accept-language'].matches(r'(?i), *ja\\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\\b.*, *ja\\b'))"
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_failed
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: <!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>サイトから応答がありません</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>サイトから応答がありません</h1><p>入力内容が届いたかどうかを確認できません。送信し直す前に、マイページやメールで手続きが完了していないかをご確認ください。</p><button onclick="history.back()">前の画面に戻る</button><noscript><style>button{display:none}</style></noscript><a href="/">トップページへ</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UC
+                                  - UR
+                                  - LR
+                                  - UT
+                                  - SI
+                                  - UPE
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD'])
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_failed
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>The site isn’t answering</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>The site isn’t answering</h1><p>Please keep this page open. It will try again by itself in a moment.</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">Home page</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UC
+                                  - UR
+                                  - LR
+                                  - UT
+                                  - SI
+                                  - UPE
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD'])"
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_failed
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: <!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>The site isn’t answering</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>The site isn’t answering</h1><p>We can’t tell whether your form arrived. Before you send it again, check whether it went through, for example in your account or your email.</p><button onclick="history.back()">Go back</button><noscript><style>button{display:none}</style></noscript><a href="/">Home page</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UF
+                                  - UH
+                                  - UO
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\b') || request.headers['accept-language'].matches(r'(?i), *ja\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\b.*, *ja\b'))
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_unreachable
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: '<!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>サイトから応答がありません</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>サイトから応答がありません</h1><p>このままお待ちください。まもなく自動で再接続します。</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">トップページへ</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UF
+                                  - UH
+                                  - UO
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD']) && (request.headers['accept-language'].matches(r'(?i)^ja\\b') || request.headers['accept-language'].matches(r'(?i), *ja\\b') && !request.headers['accept-language'].matches(r'(?i)(^|,) *en\\b.*, *ja\\b'))"
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_unreachable
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: <!doctype html><html lang="ja"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>サイトから応答がありません</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>サイトから応答がありません</h1><p>入力内容は送信されていません。少し待ってからこのページを再読み込みするか、入力画面に戻って送信し直してください。</p><button onclick="history.back()">前の画面に戻る</button><noscript><style>button{display:none}</style></noscript><a href="/">トップページへ</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UF
+                                  - UH
+                                  - UO
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: (request.method in ['GET', 'HEAD'])
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_unreachable
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>The site isn’t answering</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>The site isn’t answering</h1><p>Please keep this page open. It will try again by itself in a moment.</p><script>let seconds = 10;try {const last = JSON.parse(sessionStorage.surgegateRetry ?? "{}");const isRepeat = Date.now() - last.atMs < 120000;const next = isRepeat ? Math.min(last.seconds * 1.5, 30) : 2;sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });seconds = next;} catch {}setTimeout(() => location.reload(), Math.max(seconds, 0) * (1000 + 500 * Math.random()));</script><noscript><meta http-equiv="refresh" content="10"></noscript><a href="/">Home page</a></main></html>'
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        and_filter:
+                          filters:
+                            - header_filter:
+                                header:
+                                  name: accept
+                                  string_match:
+                                    contains: text/html
+                            - response_flag_filter:
+                                flags:
+                                  - UF
+                                  - UH
+                                  - UO
+                            - extension_filter:
+                                name: cel
+                                typed_config:
+                                  "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
+                                  expression: "!(request.method in ['GET', 'HEAD'])"
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_unreachable
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body:
+                        inline_string: <!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"><meta name="robots" content="noindex"><link rel="icon" href="data:,"><title>The site isn’t answering</title><style>:root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}h1{margin:0;font-size:1.5rem;line-height:1.3}button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}</style><main><h1>The site isn’t answering</h1><p>Your form was not sent. In a moment, reload this page to send it again, or go back to the form.</p><button onclick="history.back()">Go back</button><noscript><style>button{display:none}</style></noscript><a href="/">Home page</a></main></html>
+                      body_format_override:
+                        content_type: text/html; charset=utf-8
+                        text_format_source:
+                          inline_string: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        response_flag_filter:
+                          flags:
+                            - UC
+                            - UR
+                            - LR
+                            - UT
+                            - SI
+                            - UPE
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_failed
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body_format_override:
+                        content_type: application/problem+json
+                        json_format:
+                          title: The backend did not answer
+                          status: "%RESPONSE_CODE%"
+                          code: backend_failed
+                          detail: "%LOCAL_REPLY_BODY%"
+                    - filter:
+                        response_flag_filter:
+                          flags:
+                            - UF
+                            - UH
+                            - UO
+                      headers_to_add:
+                        - header:
+                            key: Surgegate-Refusal
+                            value: backend_unreachable
+                        - header:
+                            key: Cache-Control
+                            value: no-store
+                      body_format_override:
+                        content_type: application/problem+json
+                        json_format:
+                          title: The backend did not answer
+                          status: "%RESPONSE_CODE%"
+                          code: backend_unreachable
+                          detail: "%LOCAL_REPLY_BODY%"
                 route_config:
                   name: site
                   virtual_hosts:
@@ -339,7 +937,6 @@ static_resources:
                           route:
                             cluster: backend_gated
                             timeout: 0s
-                            idle_timeout: 60s
                         - name: gated
                           match:
                             path: /sale/checkout/
@@ -351,7 +948,6 @@ static_resources:
                           route:
                             cluster: backend_gated
                             timeout: 0s
-                            idle_timeout: 60s
                         - name: gated
                           match:
                             path_separated_prefix: /sale
@@ -363,7 +959,6 @@ static_resources:
                           route:
                             cluster: backend_gated
                             timeout: 0s
-                            idle_timeout: 60s
                         - name: other
                           match:
                             prefix: /

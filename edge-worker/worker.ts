@@ -1,8 +1,11 @@
 import { Hono } from "hono";
 import { messageOf } from "../contracts/errors.ts";
+import { ECHO_PATH } from "../contracts/messages/forwarding.ts";
 import { controlRoutes } from "./control/routes.ts";
 import type { Env } from "./env.ts";
 import { mayBeResentForm, unsealRequest } from "./forms/resent-form.ts";
+import { withErrorPage } from "./error-page/error-page.ts";
+import { echo } from "./gate/echo.ts";
 import { gate } from "./gate/gate.ts";
 import { problem } from "./http/answers.ts";
 import { targetOf } from "./http/target.ts";
@@ -15,6 +18,7 @@ export { RoomObject } from "./room/room-object.ts";
 const ownRoutes = new Hono<{ Bindings: Env }>()
   .route("/.surgegate/rooms", visitorRoutes)
   .route("/.surgegate/control", controlRoutes)
+  .get(ECHO_PATH, ({ req }) => echo(req.raw))
   .notFound(() => problem(404, "not_found", "Surgegate has no such endpoint"))
   .onError((error) => {
     console.error(JSON.stringify({ event: "request_failed", error: messageOf(error) }));
@@ -26,10 +30,18 @@ async function gateForm(request: Request, env: Env, context: ExecutionContext): 
   return original instanceof Response ? original : gate(original, env, context);
 }
 
+function answer(
+  request: Request,
+  env: Env,
+  context: ExecutionContext,
+): Promise<Response> | Response {
+  const isOurs = targetOf(request).path.startsWith("/.surgegate/");
+  if (isOurs) return ownRoutes.fetch(request, env, context);
+  return mayBeResentForm(request) ? gateForm(request, env, context) : gate(request, env, context);
+}
+
 export default {
-  fetch(request, env, context) {
-    const isOurs = targetOf(request).path.startsWith("/.surgegate/");
-    if (isOurs) return ownRoutes.fetch(request, env, context);
-    return mayBeResentForm(request) ? gateForm(request, env, context) : gate(request, env, context);
+  async fetch(request, env, context) {
+    return withErrorPage(request, await answer(request, env, context));
   },
 } satisfies ExportedHandler<Env>;

@@ -35,14 +35,16 @@ function canSkipWorker(route: Route, earlier: Route[]): boolean {
 
 /** The Worker is sent the paths of rooms and its own, so payments never depend on it. */
 export function workerRoutes({ routes, edge }: Config): WorkerRoutes {
-  const ownHost = zoneHost(edge.url);
-  const gated = routes.flatMap((route) => {
-    const host = route.host ?? ownHost;
-    return route.room === undefined || host === undefined
-      ? []
-      : [{ host, prefix: prefixOf(route) }];
-  });
-  const hosts = [ownHost, ...gated.map(({ host }) => host)].filter((host) => host !== undefined);
+  const ownHosts = [zoneHost(edge.url), ...edge.hosts].filter((host) => host !== undefined);
+  const gated = routes
+    .filter((route) => route.room !== undefined)
+    .flatMap((route) =>
+      (route.host === undefined ? ownHosts : [route.host]).map((host) => ({
+        host,
+        prefix: prefixOf(route),
+      })),
+    );
+  const hosts = [...ownHosts, ...gated.map(({ host }) => host)];
   const all = [...gated, ...hosts.map((host) => ({ host, prefix: "/.surgegate/" }))];
   const outermost = all.filter(
     (it) =>

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { errorTextsSchema } from "./error-page.ts";
 import { host } from "./routes.ts";
 import { httpUrl, origin } from "./values.ts";
 
@@ -22,6 +23,7 @@ export const edgeSchema = z.strictObject({
     .max(100)
     .default([])
     .describe("Web apps on other origins that may wait in line, such as https://app.example."),
+  errorTexts: errorTextsSchema,
   region: z
     .enum([...REGIONS, "oc", "afr", "me"])
     .optional()

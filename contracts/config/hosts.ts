@@ -1,5 +1,8 @@
 import type { Config } from "./config.ts";
 
+/** A browser reaches a server on its own machine by either name. */
+export const LOCAL_HOSTS = ["127.0.0.1", "localhost"];
+
 /** The host of a URL as routes name it: in lower case, without the port or a final dot. */
 export function hostOfUrl(url: string): string {
   return new URL(url).hostname.replace(/\.$/, "");
@@ -12,8 +15,6 @@ export function visitorHosts({ edge, routes }: Config): string[] {
     ...edge.hosts,
     ...routes.flatMap((route) => route.host ?? []),
   ];
-  // A browser on the same machine reaches a local edge by either name.
-  const localNames = ["127.0.0.1", "localhost"];
-  const isLocal = hosts.some((host) => localNames.includes(host));
-  return [...new Set(isLocal ? [...hosts, ...localNames] : hosts)];
+  const isLocal = hosts.some((host) => LOCAL_HOSTS.includes(host));
+  return [...new Set(isLocal ? [...hosts, ...LOCAL_HOSTS] : hosts)];
 }

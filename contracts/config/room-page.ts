@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const text = (meaning: string): z.ZodOptional<z.ZodString> =>
+export const text = (meaning: string): z.ZodOptional<z.ZodString> =>
   z.string().min(1).max(500).optional().describe(meaning);
 
 const textsSchema = z.strictObject({
@@ -60,7 +60,7 @@ const color = z
   .regex(/^#(?:[0-9a-fA-F]{3}){1,2}$/, { error: 'expected a quoted colour, such as "#2f5bea"' })
   .optional();
 
-const language = z.string().regex(/^[a-z]{2,3}(?:-[A-Za-z]{2}|-[A-Za-z]{4})?$/, {
+export const language = z.string().regex(/^[a-z]{2,3}(?:-[A-Za-z]{2}|-[A-Za-z]{4})?$/, {
   error: "expected a language, such as ja or zh-TW",
 });
 

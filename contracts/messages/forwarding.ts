@@ -8,3 +8,17 @@ export const ECHO_PATH = "/.surgegate/echo";
  * takes it out again. Without Envoy it does no harm: caches ignore a directive that they do not know.
  */
 export const NO_DIRECTIVE = "surgegate-none";
+
+/** Marks an error that the Worker or Envoy made, as against the app's own. Its value is the code. */
+export const REFUSAL_HEADER = "Surgegate-Refusal";
+
+/** The codes of Envoy's answers for a backend that gave none. */
+export const BACKEND_ERRORS = {
+  /** No connection was made, so the backend never saw the request. */
+  unreachable: "backend_unreachable",
+  /** The connection broke or fell silent, so the backend may have acted on the request. */
+  failed: "backend_failed",
+};
+
+/** The Worker adds this to Envoy's echo. It holds the visitor's address as the Worker knows it. */
+export const ECHO_ADDRESS_HEADER = "Surgegate-Address";

@@ -1,3 +1,5 @@
+import { REFUSAL_HEADER } from "../../contracts/messages/forwarding.ts";
+
 const TITLES = {
   400: "Bad Request",
   401: "Unauthorized",
@@ -27,6 +29,7 @@ export function problem(
 ): Response {
   const headers: Record<string, string> = {
     "content-type": "application/problem+json",
+    [REFUSAL_HEADER]: code,
     "cache-control": "no-store",
   };
   if (more.retryAfterSeconds !== undefined) headers["retry-after"] = String(more.retryAfterSeconds);

@@ -16,6 +16,7 @@ import { Settings } from "./settings/settings";
 import { parseJson } from "./text/parse-json";
 import { Verdict } from "./verdict";
 
+const ECHO_PATH = "/.surgegate/echo";
 const MAX_SHARE_BYTES: u32 = 4096;
 
 /** A request is refused, or goes on as one of five kinds. */
@@ -69,6 +70,8 @@ export class Plugin {
     if (route.routeClass === RouteClass.Core) return Outcome.Core;
     if (route.routeClass === RouteClass.Open) return Outcome.Open;
     if (route.routeClass === RouteClass.Other) return Outcome.Other;
+    // The forwarding filter, which comes next, answers this path itself.
+    if (request.target === ECHO_PATH) return Outcome.Open;
 
     const mode = this.allowance.mode;
     if (mode !== Mode.Off) {

@@ -1,6 +1,11 @@
 import { respond } from "./host/host";
 import { Decision, Verdict, VERDICT_CODES } from "./verdict";
 
+// Envoy uses these for a gRPC call only. Left to itself it would turn a 429 into "unavailable",
+// which gRPC clients take for a passing fault and retry.
+const GRPC_PERMISSION_DENIED = 7;
+const GRPC_RESOURCE_EXHAUSTED = 8;
+
 function detailOf(verdict: Verdict): string {
   switch (verdict) {
     case Verdict.WithoutPass:
@@ -30,5 +35,6 @@ export function refuse(decision: Decision): void {
     headers.push(i64(max(1, ceil(decision.waitMs / 1000))).toString());
   }
   const body = `{"title":"${title}","status":${status},"code":"${code}","detail":"${detailOf(verdict)}"}`;
-  respond(status, `surgegate_${code}`, headers, body);
+  const grpcStatus = waitingHelps ? GRPC_RESOURCE_EXHAUSTED : GRPC_PERMISSION_DENIED;
+  respond(status, grpcStatus, `surgegate_${code}`, headers, body);
 }

@@ -40,15 +40,20 @@ local function hostFromWorker(headers, authority)
   return host and isVisitorHost(host) and forwarded or nil
 end
 
+-- With use_remote_address, Envoy adds the machine's own address for a peer on loopback. That entry
+-- is a plain address which Envoy does not take for the client's, as it would a proxy's entry.
+local function isAddedByEnvoy(entry, info)
+  local address, bits = parseAddress(entry)
+  local _, clientBits = parseAddress(info:downstreamRemoteAddress())
+  return address == entry and bits ~= clientBits
+end
+
 local function forwardedAddresses(headers, info, isFromLoopback)
   local entries = {}
   for entry in (headers:get("x-forwarded-for") or ""):gmatch("[^, \t]+") do
     entries[#entries + 1] = entry
   end
-  -- With use_remote_address, Envoy adds the machine's own address for a peer on loopback. It is
-  -- told from a proxy's entry in that Envoy does not take it for the client's address.
-  local last = isFromLoopback and entries[#entries]
-  if last and parseAddress(last) ~= parseAddress(info:downstreamRemoteAddress()) then
+  if isFromLoopback and #entries > 0 and isAddedByEnvoy(entries[#entries], info) then
     entries[#entries] = nil
   end
   return entries

@@ -20,6 +20,7 @@ export function pastePieces(bootstrap, { loaded }) {
   const manager = managerOf(bootstrap);
   const pieces = envoyPieces(loaded, pluginOf(manager).vm_config.code.local.filename);
   manager.http_filters = [...pieces.httpFilters, manager.http_filters.at(-1)];
+  manager.local_reply_config = pieces.localReplies;
   manager.access_log = pieces.accessLoggers;
   manager.route_config.virtual_hosts[0].routes = [
     { match: { prefix: "/" }, route: { cluster: "backend" } },

@@ -1,6 +1,7 @@
 // Where each part of the local stack listens, and the overlay that tells the parts.
 import type { Config, ConfigInput } from "../../contracts/config/config.ts";
 import { visitorHosts } from "../../contracts/config/hosts.ts";
+import { host } from "../../contracts/config/routes.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { freePort, urlOf } from "../programs/ports.ts";
 import { CPU_LIMIT, CPU_QUERY } from "../shop/signal.ts";
@@ -37,11 +38,13 @@ export async function choosePorts(config: Config, wanted: Ports): Promise<Ports>
   return ports;
 }
 
-export function overlayFor(config: Config, ports: Ports): ConfigInput {
+export function overlayFor(config: Config, ports: Ports, adminPort: number): ConfigInput {
+  // The local edge takes the place of edge.url, whose host a browser may still be pointed at.
+  const hosts = visitorHosts(config).filter((name) => host.safeParse(name).success);
   const overlay: ConfigInput = {
-    edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts: visitorHosts(config) },
+    edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts },
     // No proxy stands in front of this Envoy but the Worker, which it knows without a list.
-    filter: { trustedProxies: [] },
+    filter: { trustedProxies: [], listen: { adminPort } },
     admitter: { url: urlOf(ports.admitter) },
     sidecar: { url: urlOf(ports.sidecar) },
     ledger: { url: urlOf(ports.ledger) },

@@ -13,6 +13,8 @@ export interface EnvoyStart {
   dataDir: string;
   /** Default: a free one. */
   port?: number;
+  /** Default: a free one. */
+  adminPort?: number;
   /** Default: one for each core, from 2 to 4. */
   workers?: number;
   signal?: AbortSignal;
@@ -24,7 +26,7 @@ export type RunningEnvoy = Child & { url: string; adminUrl: string };
 export async function startEnvoy(options: EnvoyStart): Promise<RunningEnvoy> {
   const file = await findEnvoy();
   const port = await freePort(options.port);
-  let adminPort = await freePort();
+  let adminPort = await freePort(options.adminPort);
   while (adminPort === port) adminPort = await freePort();
   const configFile = join(options.dataDir, "envoy.yaml");
   await mkdir(options.dataDir, { recursive: true });

@@ -7,7 +7,7 @@ import type { LoadedConfig } from "../../service/service.ts";
 import { findEnvoy } from "../programs/envoy.ts";
 import { findRedis } from "../programs/redis.ts";
 import { choosePorts, overlayFor, type PartName, type Ports } from "./addresses.ts";
-import { urlOf } from "../programs/ports.ts";
+import { freePort, urlOf } from "../programs/ports.ts";
 import { addressesFile, lockDataFolder, stackSecrets, type StackSecrets } from "./data-folder.ts";
 import { startEnvoy } from "./envoy.ts";
 import { type Launch, Part } from "./part.ts";
@@ -68,8 +68,9 @@ function launcher(name: PartName, port: number, { options, files, loaded, secret
   const own = { port, signal, dataDir: resolve(dataDir, name) };
   if (name === "redis") return (onLine) => startRedis({ ...own, onLine });
   if (name === "envoy") {
+    const envoy = { ...own, secrets, adminPort: loaded.config.filter.listen.adminPort };
     return (onLine) =>
-      startEnvoy({ ...own, secrets, onLine, render: (at) => options.renderEnvoy(loaded, at) });
+      startEnvoy({ ...envoy, onLine, render: (at) => options.renderEnvoy(loaded, at) });
   }
   const args = ["--config", files.config, "--overlay", files.overlay, "--data", resolve(dataDir)];
   if (name === "shop" && shopCapacity) args.push("--capacity", String(shopCapacity));
@@ -96,7 +97,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   await Promise.all([findEnvoy(), ports.redis === undefined ? undefined : findRedis()]);
 
   const files = { config: resolve(options.config), overlay: addressesFile(dataDir) };
-  await writeFile(files.overlay, stringify(overlayFor(config, ports)));
+  await writeFile(files.overlay, stringify(overlayFor(config, ports, await freePort())));
   started.defer(() => rm(files.overlay, { force: true }));
   const plan = { options, files, loaded: await loadConfig(files), secrets: secrets.values };
   const parts: Stack["parts"] = {};

@@ -7,7 +7,13 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer, json, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
-import { brotliCompressSync, createGunzip, createGzip, gzipSync, zstdCompressSync } from "node:zlib";
+import {
+  brotliCompressSync,
+  createGunzip,
+  createGzip,
+  gzipSync,
+  zstdCompressSync,
+} from "node:zlib";
 import express from "express";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
@@ -18,7 +24,11 @@ import { startEdgeAndEnvoy } from "./site.ts";
 const MIB = 1 << 20;
 const file = randomBytes(100_000);
 const page = "A page that compresses well. ".repeat(500);
-const encoded = { gzip: gzipSync(page), br: brotliCompressSync(page), zstd: zstdCompressSync(page) };
+const encoded = {
+  gzip: gzipSync(page),
+  br: brotliCompressSync(page),
+  zstd: zstdCompressSync(page),
+};
 const folder = scratchFolder();
 writeFileSync(join(folder.path, "manual.bin"), file);
 
@@ -45,7 +55,9 @@ app.all("/:section/upload", async (upload, response) => {
 app.get("/:section/socket", (upgrade) => {
   sockets.handleUpgrade(upgrade, upgrade.socket, Buffer.alloc(0), (socket) => {
     socket.on("message", (data, binary) =>
-      String(data.subarray(0, 3)) === "bye" ? socket.close(4001, "done") : socket.send(data, { binary }),
+      String(data.subarray(0, 3)) === "bye"
+        ? socket.close(4001, "done")
+        : socket.send(data, { binary }),
     );
   });
 });
@@ -80,7 +92,10 @@ describe.each([
 
   it("a conditional request gets its 304, unless the visitor asks for a fresh copy", async () => {
     const { etag } = (await ask("/page")).headers;
-    expect(await ask("/page", { "if-none-match": etag })).toMatchObject({ status: 304, headers: { etag } });
+    expect(await ask("/page", { "if-none-match": etag })).toMatchObject({
+      status: 304,
+      headers: { etag },
+    });
     const modified = (await ask("/files/manual.bin")).headers["last-modified"];
     expect((await ask("/files/manual.bin", { "if-modified-since": modified })).status).toBe(304);
     const reload = { "if-none-match": etag, "cache-control": "no-cache" };
@@ -95,13 +110,19 @@ describe.each([
   it("a Range gets its bytes", async () => {
     const { status, headers, body } = await ask("/files/manual.bin", { range: "bytes=500-1499" });
     expect([status, headers["content-range"]]).toEqual([206, "bytes 500-1499/100000"]);
-    expect([headers["content-length"], sha256(body)]).toEqual(["1000", sha256(file.subarray(500, 1500))]);
+    expect([headers["content-length"], sha256(body)]).toEqual([
+      "1000",
+      sha256(file.subarray(500, 1500)),
+    ]);
     expect((await ask("/files/manual.bin", { range: "bytes=200000-" })).status).toBe(416);
   });
 
   it.each(Object.keys(encoded))("a %s answer arrives byte for byte", async (encoding) => {
     const { headers, body } = await ask(`/encoded/${encoding}`, { "accept-encoding": encoding });
-    expect(headers).toMatchObject({ "content-encoding": encoding, "content-length": `${body.length}` });
+    expect(headers).toMatchObject({
+      "content-encoding": encoding,
+      "content-length": `${body.length}`,
+    });
     expect(sha256(body)).toBe(sha256(encoded[encoding]));
   });
 
@@ -110,20 +131,28 @@ describe.each([
     expect([status, String(body)]).toEqual([200, "ok"]);
   });
 
-  it("an upload with Expect arrives", async () => {
+  it("an upload that waits for 100 Continue arrives", async () => {
     const headers = { expect: "100-continue", "content-length": file.length };
-    const response = await responseTo(open("/upload", headers, "PUT").end(file));
+    const outgoing = open("/upload", headers, "PUT");
+    await once(outgoing, "continue");
+    const response = await responseTo(outgoing.end(file));
     expect(response.statusCode).toBe(200);
     expect(await json(response)).toEqual({ sha256: sha256(file), length: "100000" });
   });
 
-  it.each([`${150 * MIB}`, undefined])("an upload of 150 MiB arrives, with the length %s", async (length) => {
-    const chunks = Array.from({ length: 150 }).fill(randomBytes(MIB));
-    const outgoing = open("/upload", length ? { "content-length": length } : {}, "POST");
-    const [response] = await Promise.all([responseTo(outgoing), pipeline(Readable.from(chunks), outgoing)]);
-    const whole = chunks.reduce((hash, chunk) => hash.update(chunk), createHash("sha256"));
-    expect(await json(response)).toEqual({ sha256: whole.digest("hex"), length });
-  });
+  it.each([`${150 * MIB}`, undefined])(
+    "an upload of 150 MiB arrives, with the length %s",
+    async (length) => {
+      const chunks = Array.from({ length: 150 }).fill(randomBytes(MIB));
+      const outgoing = open("/upload", length ? { "content-length": length } : {}, "POST");
+      const [response] = await Promise.all([
+        responseTo(outgoing),
+        pipeline(Readable.from(chunks), outgoing),
+      ]);
+      const whole = chunks.reduce((hash, chunk) => hash.update(chunk), createHash("sha256"));
+      expect(await json(response)).toEqual({ sha256: whole.digest("hex"), length });
+    },
+  );
 
   it("the app's refusal of an upload arrives before the upload ends", async () => {
     const outgoing = open("/too-large", { "content-length": 50 * MIB }, "POST");
@@ -169,11 +198,15 @@ describe.each([
     backend.write("first");
     await answered;
     outgoing.socket.resetAndDestroy();
-    await expect.poll(() => backend.write("next") && backend.closed || backend.closed).toBe(true);
+    // A proxy may notice only when it next has something to pass on.
+    const isClosedAfterWrite = () => (backend.write("next"), backend.closed);
+    await expect.poll(isClosedAfterWrite).toBe(true);
   });
 
   it("a WebSocket carries its protocol, text, bytes and close code", async () => {
-    const socket = new WebSocket(`${site.edge.url}${section}/socket`, ["cart.v1"], { headers: withPass() });
+    const socket = new WebSocket(`${site.edge.url}${section}/socket`, ["cart.v1"], {
+      headers: withPass(),
+    });
     await once(socket, "open");
     expect(socket.protocol).toBe("cart.v1");
     for (const message of ["こんにちは", randomBytes(2 * MIB)]) {

@@ -16,9 +16,11 @@ it("puts Surgegate in front of another server, inside somebody else's Envoy conf
     3000: new URL(site.url).port,
     8080: await freePort(),
     8787: await freePort(),
+    9901: await freePort(),
     10000: await freePort(),
   };
-  const onFreePorts = (text) => text.replace(/\b(3000|8080|8787|10000)\b/g, (port) => ports[port]);
+  const onFreePorts = (text) =>
+    text.replace(/\b(3000|8080|8787|9901|10000)\b/g, (port) => ports[port]);
   const shell = await shellIn(folder.path);
   const blocks = shellBlocks("getting-started.md").map(onFreePorts);
   const [configure, makeSecrets, render, envoy, edge, admitter, doctor, visit, ...others] = blocks;
@@ -42,7 +44,7 @@ it("puts Surgegate in front of another server, inside somebody else's Envoy conf
       await server;
     });
   }
-  await expect.poll(async () => (await shell(doctor)).all).toMatch(/^(ok +\w+\n?)+$/);
+  await expect.poll(async () => (await shell(doctor)).all).toMatch(/^(ok +[\w-]+\n?)+$/);
 
   const { all } = await shell(visit);
   expect(all).toBe("/offers/today: 200\n/offers/today: 429\n/api/payments/1: 200");

@@ -1,4 +1,6 @@
 # A team's own Envoy config, from before they had Surgegate.
+admin: { address: { socket_address: { address: 127.0.0.1, port_value: 9901 } } }
+# PASTE runtime.yaml
 static_resources:
   listeners:
     - address: { socket_address: { address: 127.0.0.1, port_value: 10000 } }
@@ -14,6 +16,7 @@ static_resources:
                       domains: ["*"]
                       routes:
                         - { match: { prefix: / }, route: { cluster: app } }
+                # PASTE local-replies.yaml
                 access_log:
                   # PASTE access-log.yaml
                 http_filters:

@@ -1,8 +1,16 @@
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters, backendClusters, socketAddress } from "./clusters.ts";
 import { forwardingFilter } from "./forwarding.ts";
+import { localReplies } from "./local-replies.ts";
 import { envoyRoutes } from "./routes.ts";
-import { accessLoggers, connectionManagerWith, SECRET_NAMES, typed, wasmFilter } from "./wasm.ts";
+import {
+  accessLoggers,
+  ADMIN_RUNTIME,
+  connectionManagerWith,
+  SECRET_NAMES,
+  typed,
+  wasmFilter,
+} from "./wasm.ts";
 import { yamlFile } from "./yaml.ts";
 
 export interface EnvoyOptions {
@@ -36,6 +44,7 @@ function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
       { name: "envoy.filters.http.router", typed_config: router },
     ],
     access_log: accessLoggers(loaded, wasmPath),
+    local_reply_config: localReplies(loaded.config),
     route_config: { name: "site", virtual_hosts: [{ name: "site", domains: ["*"], routes }] },
   });
 }
@@ -58,8 +67,7 @@ export function renderEnvoy(loaded: LoadedConfig, options: EnvoyOptions = {}): s
   const backends = backendClusters(config.backend ?? DEFAULT_BACKEND, config.filter.caFile);
   return yamlFile(`Envoy needs ${SECRET_NAMES.join(" and ")} in its environment.`, {
     admin: { address: socketAddress("127.0.0.1", adminPort) },
-    // The off switch is set through this layer.
-    layered_runtime: { layers: [{ name: "admin", admin_layer: {} }] },
+    ...ADMIN_RUNTIME,
     static_resources: {
       listeners: [listener],
       clusters: [...backends, ...admitterClusters(config)],

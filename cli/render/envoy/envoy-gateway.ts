@@ -28,6 +28,7 @@ export function patchPolicy({ filter }: Config, listeners: string[], pieces: Pie
       addToListener(listener, `http_filters/${index}`, httpFilter),
     ),
     ...pieces.accessLoggers.map((logger) => addToListener(listener, "access_log/-", logger)),
+    addToListener(listener, "local_reply_config", pieces.localReplies),
   ]);
   return {
     apiVersion: API_VERSION,

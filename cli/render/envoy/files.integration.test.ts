@@ -13,8 +13,10 @@ const full = {
 const filter = { envoyGateway: { listeners: ["default/eg/http", "default/eg/https"] } };
 const RESOURCES = [
   "istio/3-filter.yaml",
+  "istio/off/filter.yaml",
   "envoy-gateway/2-proxy.yaml",
   "envoy-gateway/3-filter.yaml",
+  "envoy-gateway/off/filter.yaml",
 ];
 
 let problemsOf;

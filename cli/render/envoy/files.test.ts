@@ -23,6 +23,7 @@ function ownEnvoy(files) {
   const piece = (name, depth) =>
     files[`envoy/pieces/${name}.yaml`].replace(/^/gm, " ".repeat(depth));
   return `
+${piece("runtime", 0)}
 static_resources:
   listeners:
   - address: { socket_address: { address: 127.0.0.1, port_value: 8000 } }
@@ -33,6 +34,7 @@ static_resources:
           "@type": type.googleapis.com/envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager
           stat_prefix: own
           route_config: {}
+${piece("local-replies", 10)}
           access_log:
 ${piece("access-log", 10)}
           http_filters:
@@ -82,6 +84,7 @@ describe("the rendered files", () => {
       "access-log",
       "clusters",
     ].flatMap((name) => parse(files[`envoy/pieces/${name}.yaml`]));
+    const replies = parse(files["envoy/pieces/local-replies.yaml"]).local_reply_config;
     const istio = parse(files["istio/3-filter.yaml"]).spec.configPatches.map(
       ({ patch }) => patch.value,
     );
@@ -91,13 +94,25 @@ describe("the rendered files", () => {
       logger,
       cluster,
     ]);
+    expect(istio[2].typed_config.local_reply_config).toEqual(replies);
     const gateway = parse(files["envoy-gateway/3-filter.yaml"]).spec.jsonPatches;
     expect(gateway.map(({ operation }) => operation.value)).toEqual([
       cluster,
       filter,
       forwarding,
       logger,
+      replies,
     ]);
+  });
+
+  it("keep the visitor's host while Istio or Envoy Gateway has the filter switched off", async () => {
+    const files = await render({ ...full, filter: { envoyGateway: { listeners: ["eg/http"] } } });
+    for (const platform of ["istio", "envoy-gateway"]) {
+      const [on, off] = [files[`${platform}/3-filter.yaml`], files[`${platform}/off/filter.yaml`]];
+      expect(parse(off).metadata).toEqual(parse(on).metadata);
+      expect(off).toContain("surgegate_forwarding");
+      expect(off).not.toContain("filter.wasm");
+    }
   });
 
   it("guess no listener of an Envoy Gateway", async () => {

@@ -6,7 +6,8 @@ import { renderEnvoy } from "./bootstrap.ts";
 import { envoyProxy, patchPolicy } from "./envoy-gateway.ts";
 import { envoyFilter, gatewayPatch } from "./istio.ts";
 import { moduleConfigMap, MOUNTED_WASM } from "./kubernetes.ts";
-import { envoyPieces } from "./pieces.ts";
+import { envoyPieces, switchedOffPieces } from "./pieces.ts";
+import { ADMIN_RUNTIME } from "./wasm.ts";
 import { yamlFile } from "./yaml.ts";
 
 type Files = Record<string, string | Uint8Array>;
@@ -18,7 +19,7 @@ const NO_LISTENERS =
 
 function envoyFiles(loaded: LoadedConfig): Files {
   const wasmPath = loaded.config.filter.wasmPath ?? "filter.wasm";
-  const { httpFilters, accessLoggers, clusters } = envoyPieces(loaded, wasmPath);
+  const { httpFilters, accessLoggers, clusters, localReplies } = envoyPieces(loaded, wasmPath);
   const under = (list: string): string => `Paste this into ${list}.`;
   return {
     "envoy/envoy.yaml": renderEnvoy(loaded, { wasmPath }),
@@ -31,6 +32,13 @@ function envoyFiles(loaded: LoadedConfig): Files {
       accessLoggers,
     ),
     "envoy/pieces/clusters.yaml": yamlFile(under("your clusters"), clusters),
+    "envoy/pieces/local-replies.yaml": yamlFile(under("your connection manager"), {
+      local_reply_config: localReplies,
+    }),
+    "envoy/pieces/runtime.yaml": yamlFile(
+      under("the top level of your config, unless it has an admin_layer"),
+      ADMIN_RUNTIME,
+    ),
   };
 }
 
@@ -41,6 +49,9 @@ function kubernetesFiles(loaded: LoadedConfig, wasm: Buffer, sha256: string): Fi
     yamlFile("Step 1: the filter's code. Apply it.", moduleConfigMap(namespace, wasm, sha256));
   const { listeners } = config.filter.envoyGateway;
   const lastStep = "Step 3: apply this once every proxy has restarted with step 2.";
+  const off = switchedOffPieces(config);
+  const offStep =
+    "Apply this to switch the filter off, and ../3-filter.yaml to switch it on again.";
   return {
     "istio/1-module.yaml": module(config.filter.istio.namespace),
     "istio/2-gateway-patch.yaml": yamlFile(
@@ -48,6 +59,7 @@ function kubernetesFiles(loaded: LoadedConfig, wasm: Buffer, sha256: string): Fi
       gatewayPatch(config),
     ),
     "istio/3-filter.yaml": yamlFile(lastStep, envoyFilter(config, pieces)),
+    "istio/off/filter.yaml": yamlFile(offStep, envoyFilter(config, off)),
     "envoy-gateway/1-module.yaml": module(config.filter.envoyGateway.proxyNamespace),
     "envoy-gateway/2-proxy.yaml": yamlFile(
       "Step 2: name this in the Gateway's infrastructure.parametersRef, or merge it into yours.",
@@ -55,6 +67,9 @@ function kubernetesFiles(loaded: LoadedConfig, wasm: Buffer, sha256: string): Fi
     ),
     "envoy-gateway/3-filter.yaml": listeners
       ? yamlFile(lastStep, patchPolicy(config, listeners, pieces))
+      : NO_LISTENERS,
+    "envoy-gateway/off/filter.yaml": listeners
+      ? yamlFile(offStep, patchPolicy(config, listeners, off))
       : NO_LISTENERS,
   };
 }

@@ -6,7 +6,6 @@ import { hostOfUrl, visitorHosts } from "../../../contracts/config/hosts.ts";
 import { ECHO_PATH, NO_DIRECTIVE } from "../../../contracts/messages/forwarding.ts";
 import { packageFile } from "../../../service/package-file.ts";
 import { CLOUDFLARE_RANGES, PRIVATE_RANGES } from "./proxy-ranges.ts";
-import { typed } from "./wasm.ts";
 
 const SCRIPTS = ["addresses.lua", "forwarding.lua"];
 
@@ -16,10 +15,10 @@ function luaValue(value: string | string[] | undefined): string {
   return value === undefined ? "nil" : JSON.stringify(value);
 }
 
-function luaSettings(config: Config): string {
+export function forwardingSettings(config: Config): Record<string, string | string[] | undefined> {
   const { origin } = config.edge;
   const { trustedProxies } = config.filter;
-  const settings = {
+  return {
     originHost: origin && hostOfUrl(origin),
     hosts: visitorHosts(config),
     proxies: trustedProxies
@@ -29,6 +28,10 @@ function luaSettings(config: Config): string {
     echoPath: ECHO_PATH,
     noDirective: NO_DIRECTIVE,
   };
+}
+
+function luaSettings(config: Config): string {
+  const settings = forwardingSettings(config);
   const fields = Object.entries(settings).map(([key, value]) => `  ${key} = ${luaValue(value)},\n`);
   return `local settings = {\n${fields.join("")}}\n`;
 }
@@ -39,10 +42,11 @@ export function forwardingFilter(config: Config): object {
   );
   return {
     name: "surgegate_forwarding",
-    typed_config: typed("envoy.extensions.filters.http.lua.v3.Lua", {
+    typed_config: {
+      "@type": "type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua",
       // The request keeps the route that it matched by the origin's name, so no route has to change.
       clear_route_cache: false,
       default_source_code: { inline_string: [luaSettings(config), ...scripts].join("\n") },
-    }),
+    },
   };
 }

@@ -16,9 +16,10 @@ function patch(applyTo: string, match: object, operation: string, value: object)
 
 export function envoyFilter({ filter }: Config, pieces: Pieces): object {
   const { namespace, selector } = filter.istio;
-  const loggerPatches = pieces.accessLoggers.map((logger) =>
-    patch("NETWORK_FILTER", IN_MANAGER, "MERGE", connectionManagerWith({ access_log: [logger] })),
-  );
+  const manager = connectionManagerWith({
+    access_log: pieces.accessLoggers,
+    local_reply_config: pieces.localReplies,
+  });
   return {
     apiVersion: "networking.istio.io/v1alpha3",
     kind: "EnvoyFilter",
@@ -30,7 +31,7 @@ export function envoyFilter({ filter }: Config, pieces: Pieces): object {
         ...pieces.httpFilters
           .toReversed()
           .map((httpFilter) => patch("HTTP_FILTER", IN_MANAGER, "INSERT_FIRST", httpFilter)),
-        ...loggerPatches,
+        patch("NETWORK_FILTER", IN_MANAGER, "MERGE", manager),
         ...pieces.clusters.map((cluster) => patch("CLUSTER", IN_GATEWAY, "ADD", cluster)),
       ],
     },

@@ -5,6 +5,7 @@ import { isGated, mayOverlap, patternOf } from "../../../contracts/paths/pattern
 import type { LoadedConfig } from "../../../service/service.ts";
 import { admitterClusters } from "./clusters.ts";
 import { forwardingFilter } from "./forwarding.ts";
+import { localReplies } from "./local-replies.ts";
 import {
   gatedMatches,
   hasNoOverride,
@@ -21,6 +22,7 @@ export interface Pieces {
   httpFilters: object[];
   accessLoggers: object[];
   clusters: object[];
+  localReplies: object;
 }
 
 const COMPOSITE = "envoy.extensions.filters.http.composite.v3";
@@ -96,5 +98,12 @@ export function envoyPieces(loaded: LoadedConfig, wasmPath: string): Pieces {
     httpFilters: [filterOutsideCore(loaded, wasmPath), forwardingFilter(loaded.config)],
     accessLoggers: accessLoggers(loaded, wasmPath),
     clusters: admitterClusters(loaded.config),
+    localReplies: localReplies(loaded.config),
   };
+}
+
+/** What stays while the Wasm filter is switched off: the backend still needs the visitor's host. */
+export function switchedOffPieces(config: Config): Pieces {
+  const httpFilters = [forwardingFilter(config)];
+  return { httpFilters, accessLoggers: [], clusters: [], localReplies: localReplies(config) };
 }

@@ -24,7 +24,7 @@ const TO_CORE = {
   // These two failures come before the backend has seen the request, so no retry charges twice.
   retry_policy: { retry_on: "connect-failure,reset-before-request", num_retries: 2 },
 };
-const TO_GATED = { cluster: GATED_CLUSTER, timeout: "0s", idle_timeout: "60s" };
+const TO_GATED = { cluster: GATED_CLUSTER, timeout: "0s" };
 
 const EVERYTHING: Match = { path: "", isPrefix: true, ignoresCase: false, headers: [] };
 

@@ -1,18 +1,20 @@
 // What the filter is told. envoy-filter/assembly/settings/settings.ts reads it.
 import type { Config } from "../../../contracts/config/config.ts";
+import { hostOfUrl } from "../../../contracts/config/hosts.ts";
 import { passCookieName } from "../../../contracts/config/rooms.ts";
 import { REPORT_PATH } from "../../../contracts/messages/filter.ts";
 import { hasInnerStar } from "../../../contracts/paths/pattern.ts";
 import { toAscii } from "../../../contracts/paths/readings.ts";
 import { versionOf } from "../../../service/config/load.ts";
 import type { LoadedConfig } from "../../../service/service.ts";
+import { forwardingSettings } from "./forwarding.ts";
 
 export const ADMITTER_CLUSTER = "surgegate_admitter";
 
 /** The name by which the Worker reaches Envoy, where hosts matter and visitors use other names. */
 export function originHost({ edge, routes }: Config): string | undefined {
   if (routes.every((route) => route.host === undefined)) return undefined;
-  const host = edge.origin && new URL(edge.origin).hostname.replace(/\.$/, "");
+  const host = edge.origin && hostOfUrl(edge.origin);
   return routes.some((route) => route.host === host) ? undefined : host;
 }
 
@@ -59,7 +61,7 @@ function fixedSettings(config: Config): object {
 
 /** The `configVersion` that a filter reports. Limits and mode come live, so they are no part of it. */
 export function filterVersion({ config }: LoadedConfig): string {
-  return versionOf(fixedSettings(config));
+  return versionOf([fixedSettings(config), forwardingSettings(config), config.edge.errorTexts]);
 }
 
 function commonSettings(loaded: LoadedConfig): object {

@@ -19,6 +19,9 @@ export const WHILE_ENABLED = {
   default_value: { numerator: 100 },
 };
 
+/** The part of a bootstrap without which Envoy's admin interface cannot set that key. */
+export const ADMIN_RUNTIME = { layered_runtime: { layers: [{ name: "admin", admin_layer: {} }] } };
+
 export function typed(type: string, fields: object = {}): object {
   return { "@type": `type.googleapis.com/${type}`, ...fields };
 }

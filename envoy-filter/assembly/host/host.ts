@@ -21,7 +21,6 @@ export enum MetricKind {
 const OK: u32 = 0;
 const ERROR_LEVEL: u32 = 4;
 const MONOTONIC_CLOCK: u32 = 1;
-const NOT_GRPC = -1;
 
 /** The version of a shared value that is missing. The host gives it to no other. */
 export const MISSING_VERSION: u32 = 0;
@@ -139,7 +138,13 @@ export function writeShared(key: ArrayBuffer, values: StaticArray<f64>, version:
 }
 
 /** Answers the current request. `details` shows in Envoy's access log. */
-export function respond(status: u32, details: string, headers: string[], body: string): void {
+export function respond(
+  status: u32,
+  grpcStatus: i32,
+  details: string,
+  headers: string[],
+  body: string,
+): void {
   const why = bytesOf(details);
   const head = packHeaders(headers);
   const content = bytesOf(body);
@@ -151,7 +156,7 @@ export function respond(status: u32, details: string, headers: string[], body: s
     content.byteLength,
     addressOf(head),
     head.byteLength,
-    NOT_GRPC,
+    grpcStatus,
   );
 }
 

@@ -1,0 +1,47 @@
+// Envoy's off switch is a runtime key that is set through the admin interface. Envoy refuses to set
+// it unless its bootstrap has an admin layer, and that must not come to light during an incident.
+import { z } from "zod";
+import type { Config } from "../../contracts/config/config.ts";
+import { hostOfUrl, LOCAL_HOSTS } from "../../contracts/config/hosts.ts";
+import { urlOf } from "../../lab/programs/ports.ts";
+import type { Fault } from "./checks.ts";
+
+const TIMEOUT_MS = 5000;
+
+const layerSchema = z.object({ admin_layer: z.object({}).optional() });
+const runtimeSchema = z.object({ layers: z.array(layerSchema).optional() });
+const dumpSchema = z.object({
+  configs: z.array(
+    z.object({ bootstrap: z.object({ layered_runtime: runtimeSchema.optional() }).optional() }),
+  ),
+});
+
+/** The admin interface is on loopback, so only that of an Envoy on this machine can be guessed. */
+export function localAdminUrls({ edge, filter }: Config): string[] {
+  const isLocal = edge.origin !== undefined && LOCAL_HOSTS.includes(hostOfUrl(edge.origin));
+  return isLocal ? [urlOf(filter.listen.adminPort)] : [];
+}
+
+async function hasAdminLayer(adminUrl: string): Promise<boolean> {
+  const url = `${adminUrl.replace(/\/$/, "")}/config_dump?mask=bootstrap`;
+  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const { configs } = dumpSchema.parse(await response.json());
+  const runtime = configs.find((it) => it.bootstrap)?.bootstrap?.layered_runtime;
+  if (runtime === undefined) return false;
+  // Envoy gives an empty layered_runtime an admin layer.
+  return runtime.layers?.some((layer) => layer.admin_layer !== undefined) ?? true;
+}
+
+export async function checkOffSwitch(adminUrl: string): Promise<Fault[]> {
+  const hasLayer = await hasAdminLayer(adminUrl).catch(() => undefined);
+  if (hasLayer === undefined) {
+    const problem = `no Envoy admin interface answers at ${adminUrl}, so there is no off switch`;
+    const fix =
+      "Give Envoy an admin interface on loopback and a runtime layer (pieces/runtime.yaml), and " +
+      "name its port in filter.listen.adminPort or --envoy-admin.";
+    return [{ problem, fix }];
+  }
+  const problem = `the Envoy at ${adminUrl} has no runtime layer, so the off switch does not work`;
+  const fix = "Paste pieces/runtime.yaml into the top level of its config, and restart it.";
+  return hasLayer ? [] : [{ problem, fix }];
+}

@@ -1,0 +1,43 @@
+import { settings } from "../built-in.ts";
+import { chooseLanguage } from "../page/language.ts";
+import { failureOf } from "./failure.ts";
+import { errorPageHtml } from "./markup.ts";
+import { errorLanguages, errorTextsIn } from "./texts.ts";
+
+const { errorTexts } = settings.edge;
+const languages = errorLanguages(errorTexts, settings.rooms[0]?.page.language);
+
+/** The seconds that an answer's `Retry-After` names, or 0. */
+export function retryAfterSecondsOf({ headers }: Response): number {
+  return Number(headers.get("retry-after")) || 0;
+}
+
+/**
+ * Gives a browser a page in place of an error that is not the app's own. The status and the headers
+ * stay, since they may carry a new pass.
+ */
+export async function withErrorPage(request: Request, response: Response): Promise<Response> {
+  const failure =
+    response.status >= 400 &&
+    request.headers.get("accept")?.includes("text/html") &&
+    (await failureOf(response));
+  if (!failure) return response;
+
+  const language =
+    chooseLanguage(request.headers.get("accept-language"), languages) ?? languages[0];
+  const html = errorPageHtml({
+    ...failure,
+    language,
+    texts: errorTextsIn(language, errorTexts),
+    isForm: request.method !== "GET" && request.method !== "HEAD",
+    retryAfterSeconds: retryAfterSecondsOf(response),
+    url: request.url,
+  });
+  const headers = new Headers(response.headers);
+  headers.delete("content-encoding");
+  headers.delete("content-length");
+  headers.set("content-type", "text/html; charset=utf-8");
+  headers.set("content-language", language);
+  headers.set("cache-control", "no-store");
+  return new Response(html, { status: response.status, headers });
+}

@@ -1,0 +1,38 @@
+// Tells an error of the Worker, Envoy or Cloudflare from the app's own, which is left as it is.
+import { BACKEND_ERRORS, REFUSAL_HEADER } from "../../contracts/messages/forwarding.ts";
+import type { Failure } from "./markup.ts";
+
+const NO_ANSWER: Failure = { cause: "unavailable", mayHaveArrived: true };
+
+/** How Envoy's own texts begin, where its config lacks our local replies. */
+const ENVOY_TEXT =
+  /^(?:upstream connect error|no healthy upstream|(?:upstream request|stream) timeout)/;
+const LONGEST_ENVOY_TEXT = 1024;
+
+/** What a status and a value of `Surgegate-Refusal` mean to a visitor. */
+export function failureOfCode(status: number, code: string): Failure {
+  if (code === BACKEND_ERRORS.failed || code === "origin_unreachable") return NO_ANSWER;
+  if (code === "pass_required") return { cause: "passRefused", mayHaveArrived: false };
+  if (status === 429) return { cause: "busy", mayHaveArrived: false };
+  return { cause: status >= 500 ? "unavailable" : "invalid", mayHaveArrived: false };
+}
+
+async function isEnvoyText(response: Response): Promise<boolean> {
+  const { headers } = response;
+  // Envoy adds this header to every answer that came from a backend.
+  if (headers.has("x-envoy-upstream-service-time")) return false;
+  const isShort = Number(headers.get("content-length") ?? Infinity) <= LONGEST_ENVOY_TEXT;
+  if (!isShort || headers.get("content-type") !== "text/plain") return false;
+  return ENVOY_TEXT.test(await response.clone().text());
+}
+
+/** `undefined` for any answer of the app's, and for the waiting page. */
+export async function failureOf(response: Response): Promise<Failure | undefined> {
+  const { status } = response;
+  if (status < 400) return undefined;
+  const code = response.headers.get(REFUSAL_HEADER);
+  if (code !== null) return failureOfCode(status, code);
+  // On Cloudflare, a fetch that cannot reach the origin does not throw. It gives one of these.
+  if ((status >= 520 && status <= 526) || status === 530) return NO_ANSWER;
+  return status >= 500 && (await isEnvoyText(response)) ? NO_ANSWER : undefined;
+}
