@@ -31,6 +31,8 @@ export async function failureOf(response: Response): Promise<Failure | undefined
   const { status } = response;
   if (status < 400) return undefined;
   const code = response.headers.get(REFUSAL_HEADER);
+  // The room has a page of its own, and has already judged that this request wants JSON.
+  if (code === "waiting_room") return undefined;
   if (code !== null) return failureOfCode(status, code);
   // On Cloudflare, a fetch that cannot reach the origin does not throw. It gives one of these.
   if ((status >= 520 && status <= 526) || status === 530) return NO_ANSWER;

@@ -1,0 +1,75 @@
+import { text } from "node:stream/consumers";
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { BROWSERS, textOf, useBrowser } from "../support/browsers.ts";
+import { startEdgeAndEnvoy } from "./site.ts";
+
+const backend = { isDown: false, posts: [] };
+
+async function handle(request, response) {
+  if (request.method === "POST") backend.posts.push(await text(request));
+  if (backend.isDown) return request.socket.destroy();
+  const form = '<form method="post" action="?order"><input name="note"><button>Buy</button></form>';
+  response.setHeader("content-type", "text/html");
+  return response.end(
+    `<link rel="icon" href="data:,"><h1>${request.method} ${request.url}</h1>${form}`,
+  );
+}
+
+let site;
+beforeAll(async () => {
+  // One request uses a pass up for three seconds, so Envoy sheds the next.
+  site = await startEdgeAndEnvoy(
+    { limits: { perPass: { perSecond: 0.33, burst: 1 } } },
+    { handle },
+  );
+});
+beforeEach(() => Object.assign(backend, { isDown: false, posts: [] }));
+afterAll(() => site.stop());
+
+const expectHeading = (page, heading) => expect.poll(() => textOf(page, "h1")).toContain(heading);
+
+describe.each(BROWSERS)("in %s", (browser) => {
+  const newPage = useBrowser(browser);
+
+  it("a page that Envoy sheds comes by itself", async () => {
+    const page = await newPage();
+    let status;
+    while (status !== 429)
+      status = (await page.goto(`${site.edge.url}/sale/item?${Math.random()}#top`)).status();
+    await expectHeading(page, "GET /sale/item");
+    expect(page.url()).toMatch(/#top$/);
+  });
+
+  it("Envoy's own page speaks the visitor's language, and waits longer after each try", async () => {
+    const page = await newPage({ locale: "ja-JP" });
+    backend.isDown = true;
+    await page.goto(`${site.envoy.url}/pay/1`);
+    await expectHeading(page, "応答がありません");
+    const wait = () =>
+      page.evaluate("JSON.parse(sessionStorage.surgegateRetry).seconds").catch(() => 0);
+    await expect.poll(wait).toBeGreaterThan(2);
+    backend.isDown = false;
+    await expectHeading(page, "GET /pay/1");
+  });
+
+  it("a page is tried again without JavaScript, at a URL with a fragment", async () => {
+    const page = await newPage({ javaScriptEnabled: false });
+    backend.isDown = true;
+    await page.goto(`${site.edge.url}/about?a=1&b=2#team`);
+    backend.isDown = false;
+    await expectHeading(page, "GET /about?a=1&b=2");
+  });
+
+  it("a payment that got no answer is not sent again, and the page leads back to its form", async () => {
+    const page = await newPage();
+    await page.goto(`${site.envoy.url}/pay/card`);
+    await page.fill("input", "a gift");
+    backend.isDown = true;
+    await page.click("button");
+    await expect.poll(() => textOf(page, "p")).toContain("can’t tell whether your form arrived");
+    backend.isDown = false;
+    await page.click("button");
+    await expectHeading(page, "GET /pay/card");
+    expect(backend.posts).toEqual(["note=a+gift"]);
+  });
+});
