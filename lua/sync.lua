@@ -4,8 +4,8 @@
 -- Returns {verdict, replid, state's replid, wanted, unbooked, entries, backfill}, as `ledger-scripts.ts`
 --   explains.
 
--- How many of the older answers' ids one call adds to the forgotten ids. When their answers are due to
--- be dropped, it adds as many as the ledger can book in one call, so that it never falls behind for good.
+-- Each call adds some of the older answers' ids to the forgotten ids: this many more than there are new
+-- answers, so that the work is spread over the retry window and is done before its end.
 local IDS_AT_ONCE = 250
 
 local replid, info = masterInfo()
@@ -85,7 +85,8 @@ state.replicas = replicas
 -- An answer is dropped only once SQL has it, and its id is among the forgotten ids.
 local isDue = args.nowMs - state.rotatedAtMs >= args.retryWindowMs
 local header = readIdHeader(state) or newIdHeader()
-if header.scanCursor then scanOlderAnswers(header, isDue and args.limit or IDS_AT_ONCE) end
+local idCount = isDue and args.limit or math.min(args.limit, IDS_AT_ONCE + state.seq - args.seq)
+if header.scanCursor then scanOlderAnswers(header, idCount) end
 if isDue and state.booked >= state.rotatedSeq and not header.scanCursor then
   rotate(state)
   header.stamp, header.scanCursor = stampOf(state), "0"

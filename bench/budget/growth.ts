@@ -66,9 +66,12 @@ async function measureAt(count: number): Promise<Record<string, number>> {
 const [early, late] = [await measureAt(FIRST), await measureAt(TOTAL)];
 await redis.flushall();
 const wipedMs = performance.now();
+const sinceWiped = (): string => `${Math.round(performance.now() - wipedMs)} ms`;
+do await keeper.turn(rules);
+while (!keeper.state.isLoaded);
+printFigure(`reloading a wiped Redis with ${USERS} users`, sinceWiped());
 while ((await keeper.turn(rules)) !== "idle");
-const reloadMs = Math.round(performance.now() - wipedMs);
-printFigure(`reloading a wiped Redis with ${USERS} users`, `${reloadMs} ms`);
+printFigure(`  until it has all ${TOTAL} old ids too`, sinceWiped());
 redis.disconnect();
 for (const [what, before] of Object.entries(early)) {
   const after = late[what] ?? NaN;

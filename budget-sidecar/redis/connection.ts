@@ -21,6 +21,8 @@ const SEND_ONCE = {
   disconnectTimeout: 100,
   retryStrategy: () => RETRY_MS,
   maintNotifications: "disabled",
+  // Otherwise every connection would need the right to CLIENT SETINFO, or fill the ACL's log.
+  disableClientInfo: true,
 } satisfies RedisOptions;
 
 export interface Address {

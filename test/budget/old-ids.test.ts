@@ -1,47 +1,19 @@
 // Once Redis has dropped answers, a new id still needs no ledger, and an old one is never granted again.
 import { expect, it } from "vitest";
-import { Keeper } from "../../ledger/keeper/keeper.ts";
-import { connectRedis } from "../../ledger/keeper/redis-links.ts";
-import { createMarks } from "../../budget-sidecar/redis/index.ts";
-import { createLogger } from "../../service/log.ts";
-import { call, startBudget } from "../support/budget.ts";
+import { call } from "../support/budget.ts";
 import { inParallel } from "../support/http.ts";
+import { withSteppedLedger } from "./stepped-ledger.ts";
 
 const buy = (transactionSn) => ({ transactionSn, userId: "u", amount: 10 });
 const idsOf = (prefix, count) => Array.from({ length: count }, (_, n) => `${prefix}-${n}`);
 const GRANTED = { outcome: "granted", rewardAmount: 2 };
 const HOUR_MS = 3_600_000;
 
-/** A campaign whose ledger takes a turn only when told to, on a clock that the test moves, and answers no look-up. */
 async function steppedCampaign() {
-  const cleanUp = new AsyncDisposableStack();
-  const budget = cleanUp.use(await startBudget());
-  const campaign = await budget.campaign();
-  await budget.ledger.stop();
-
-  const log = createLogger("test", "silent");
-  const loaded = () => ({ config: budget.config() });
-  const links = connectRedis({ loaded, secrets: budget.secrets, log }, () => {});
-  cleanUp.defer(() => links.close());
-  await links.firstAttempt();
-  let nowMs = Date.now();
-  const ports = { db: budget.books.db, nowMs: () => nowMs, newMark: createMarks(), log, ...links };
-  const keeper = new Keeper(campaign.name, ports);
-  const rules = budget.config().campaigns[campaign.name];
-  const keyOf = (kind) => `campaign:${kind}:{${campaign.name}}`;
-  const turn = () => keeper.turn(rules);
-  async function catchUp() {
-    while ((await turn()) !== "idle");
-  }
-  await catchUp();
-
+  const campaign = await withSteppedLedger();
+  const { budget, keyOf } = campaign;
   return {
     ...campaign,
-    budget,
-    rules,
-    keyOf,
-    turn,
-    catchUp,
     async grant(ids) {
       const answers = await inParallel(ids.length, 50, (n) => campaign.reward(buy(ids[n])));
       expect(answers).toEqual(ids.map(() => GRANTED));
@@ -50,8 +22,8 @@ async function steppedCampaign() {
     async forgetAll() {
       const held = (kind) => budget.redis.hlen(keyOf(kind));
       while ((await held("answers")) + (await held("older-answers")) > 2) {
-        nowMs += HOUR_MS;
-        await catchUp();
+        campaign.advance(HOUR_MS);
+        await campaign.catchUp();
       }
     },
     /** Redis must leave each of these ids to the ledger, which does not answer. */
@@ -61,7 +33,6 @@ async function steppedCampaign() {
       expect(await inParallel(ids.length, 200, ask)).toEqual(ids.map(() => "pending"));
       expect(await campaign.status()).toMatchObject({ granted: before.granted });
     },
-    [Symbol.asyncDispose]: () => cleanUp.disposeAsync(),
   };
 }
 
@@ -134,6 +105,21 @@ it.each([
   await campaign.expectPending(old);
   await campaign.grant(["new"]);
   expect(await campaign.status()).toMatchObject({ stranded: 0 });
+});
+
+it("does not trust the forgotten ids after a ledger of release 0.1.0 has dropped answers", async () => {
+  await using campaign = await steppedCampaign();
+  const { budget, keyOf } = campaign;
+  await campaign.grant(["old"]);
+  await campaign.catchUp();
+  // What that release's rotation does, during a rolling upgrade.
+  await budget.redis.hdel(keyOf("answers"), "old");
+  await budget.redis.hset(keyOf("state"), { generation: 2, hasForgotten: 1 });
+  await campaign.expectPending(["old", "new"]);
+
+  await campaign.catchUp();
+  await campaign.expectPending(["old"]);
+  await campaign.grant(["new"]);
 });
 
 it("stops growing at 100 million ids, and then asks the ledger about every id", async () => {

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { startSidecar } from "../../budget-sidecar/index.ts";
 import { freePort } from "../../lab/programs/ports.ts";
 import { startRedis } from "../../lab/stack/redis.ts";
+import { readCampaign } from "../../ledger/books/campaign-book.ts";
 import { openBooks, startLedger, verify } from "../../ledger/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { hostService } from "../../service/host.ts";
@@ -62,6 +63,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     expect((await verify(books.db, { config, secrets: new Secrets({}) })).problems).toEqual([]);
     expect(await books.totals("giveaway")).toMatchObject({ budget: 1_000_000, granted: 7600 });
     expect(await books.totals("held")).toMatchObject({ currency: "USD", granted: 125 });
+    expect(await readCampaign(books.db, "giveaway")).toMatchObject({ largest_reward: 5000 });
     const rewards = (await Array.fromAsync(books.rewards())).flat();
     const byId = Object.fromEntries(rewards.map((reward) => [reward.transactionSn, reward]));
     expect(rewards).toHaveLength(21);

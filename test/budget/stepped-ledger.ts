@@ -1,0 +1,44 @@
+import { createMarks } from "../../budget-sidecar/redis/index.ts";
+import { Keeper } from "../../ledger/keeper/keeper.ts";
+import { connectRedis } from "../../ledger/keeper/redis-links.ts";
+import { createLogger } from "../../service/log.ts";
+import { startBudget } from "../support/budget.ts";
+
+/**
+ * A campaign whose ledger takes a turn only when told to, on a clock that the test moves. Between turns
+ * it is like a ledger that has crashed: Redis may spend up to the ceiling, and no look-up is answered.
+ */
+export async function withSteppedLedger() {
+  const cleanUp = new AsyncDisposableStack();
+  const budget = cleanUp.use(await startBudget());
+  const campaign = await budget.campaign();
+  await budget.ledger.stop();
+
+  const log = createLogger("test", "silent");
+  const loaded = () => ({ config: budget.config() });
+  const links = connectRedis({ loaded, secrets: budget.secrets, log }, () => {});
+  cleanUp.defer(() => links.close());
+  await links.firstAttempt();
+  let aheadMs = 0;
+  const nowMs = () => Date.now() + aheadMs;
+  const ports = { db: budget.books.db, nowMs, newMark: createMarks(), log, ...links };
+  const keeper = new Keeper(campaign.name, ports);
+  const rules = budget.config().campaigns[campaign.name];
+  const turn = () => keeper.turn(rules);
+  async function catchUp() {
+    while ((await turn()) !== "idle");
+  }
+  await catchUp();
+
+  return {
+    ...campaign,
+    budget,
+    rules,
+    ports,
+    turn,
+    catchUp,
+    advance: (ms) => void (aheadMs += ms),
+    keyOf: (kind) => `campaign:${kind}:{${campaign.name}}`,
+    [Symbol.asyncDispose]: () => cleanUp.disposeAsync(),
+  };
+}
