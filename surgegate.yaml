@@ -28,6 +28,6 @@ campaigns:
     currency: JPY
     budget: 10_000_000_000
     cashback: 20%
-    lottery: { oneIn: 40, max: 100_000, forfeitOnReturn: true } # say so in the terms
+    lottery: { oneIn: 40, max: 100_000 } # returning losers forfeits a win: say so in the terms
     maxPerPayment: 100_000
     maxPerUser: 250_000

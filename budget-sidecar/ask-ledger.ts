@@ -4,10 +4,18 @@ import type { ServiceContext } from "../service/service.ts";
 import { DEADLINE_MS } from "./teller/answers.ts";
 import type { AskLedger } from "./teller/ports.ts";
 
-const replySchema = z.object({ records: z.array(z.string().nullable()) });
+const lookupSchema = z.object({ records: z.array(z.string().nullable()) });
+const activationSchema = z.object({ isBooked: z.boolean() });
 
-/** Asks the ledger over HTTP about ids that Redis may have forgotten. */
-export function ledgerAsker({ loaded, secrets }: ServiceContext): AskLedger {
+export interface LedgerClient {
+  /** Asks about ids that Redis may have forgotten. */
+  askLedger: AskLedger;
+  /** Has the ledger ready a campaign that the config lacks for refunds. False if the books lack it too. */
+  activate: (campaign: string) => Promise<boolean>;
+}
+
+/** The sidecar's calls to the ledger, over HTTP. */
+export function ledgerClient({ loaded, secrets }: ServiceContext): LedgerClient {
   const controlKey = secrets.key("SURGEGATE_CONTROL_KEY");
   function ledgerUrl(): string {
     const url = loaded().config.ledger?.url;
@@ -20,15 +28,22 @@ export function ledgerAsker({ loaded, secrets }: ServiceContext): AskLedger {
   // Otherwise all would look well until the first refund or replay of an old purchase.
   if (Object.keys(loaded().config.campaigns).length > 0) ledgerUrl();
 
-  return async (campaign, transactionSns, limitMs = DEADLINE_MS) => {
-    const response = await fetch(`${ledgerUrl()}/v1/campaigns/${campaign}/lookups`, {
+  async function post(path: string, body: object, limitMs = DEADLINE_MS): Promise<unknown> {
+    const response = await fetch(`${ledgerUrl()}/v1/campaigns/${path}`, {
       method: "POST",
       headers: { authorization: `Bearer ${controlKey}`, "content-type": "application/json" },
-      body: JSON.stringify({ transactionSns }),
+      body: JSON.stringify(body),
       signal: AbortSignal.timeout(limitMs),
     });
     const text = await response.text();
-    if (response.ok) return replySchema.parse(JSON.parse(text)).records;
+    if (response.ok) return JSON.parse(text);
     throw new SurgegateError("ledger_refused", `the ledger answered ${response.status}: ${text}`);
+  }
+
+  return {
+    askLedger: async (campaign, transactionSns, limitMs) =>
+      lookupSchema.parse(await post(`${campaign}/lookups`, { transactionSns }, limitMs)).records,
+    activate: async (campaign) =>
+      activationSchema.parse(await post(`${campaign}/activations`, {})).isBooked,
   };
 }

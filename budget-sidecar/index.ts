@@ -7,7 +7,7 @@ import type { Logger } from "../service/log.ts";
 import type { StartService } from "../service/service.ts";
 import { campaignsApi } from "./api/campaigns.ts";
 import { rewardsApi } from "./api/rewards.ts";
-import { ledgerAsker } from "./ask-ledger.ts";
+import { ledgerClient } from "./ask-ledger.ts";
 import { Campaigns } from "./campaigns.ts";
 import { type Ports, systemClock } from "./teller/ports.ts";
 import { SidecarMetrics } from "./metrics.ts";
@@ -36,7 +36,7 @@ export const startSidecar: StartService = async (context) => {
   let key: string | undefined;
   const drawKey = (): string => (key ??= secrets.key("SURGEGATE_DRAW_KEY"));
   if (Object.values(loaded().config.campaigns).some(({ lottery }) => lottery)) drawKey();
-  const askLedger = ledgerAsker(context);
+  const { askLedger, activate } = ledgerClient(context);
 
   const redis = new RedisConnection({ config: loaded().config.redis, secrets, log });
   await redis.firstAttempt();
@@ -47,7 +47,7 @@ export const startSidecar: StartService = async (context) => {
   const onFault = faultReporter(log, metrics);
   const newMark = createMarks();
   const ports: Ports = { redis, askLedger, drawKey, onFault, newMark, clock };
-  const campaigns = new Campaigns(() => loaded().config, ports);
+  const campaigns = new Campaigns(() => loaded().config, ports, activate);
 
   let inRedis = new Set<string>();
   async function watch(): Promise<void> {

@@ -10,6 +10,7 @@ import { walletOf } from "./books/wallets.ts";
 import { releaseStranded } from "./books/stranded.ts";
 import type { Store } from "./books/writing.ts";
 import { eventSchema, eventsAfter } from "./events/feed.ts";
+import type { Keepers } from "./keeper/keepers.ts";
 
 const campaignParams = z.object({ id: z.string() });
 const whole = z
@@ -29,7 +30,7 @@ const REFUSALS: Record<string, [status: number, field: string]> = {
   id_reused: [409, "amount"],
 };
 
-export function ledgerApi({ auth, log }: ServiceContext, store: Store): Api {
+export function ledgerApi({ auth, log }: ServiceContext, store: Store, keepers: Keepers): Api {
   const api = createApi();
 
   async function ask<Result>(query: Promise<Result>): Promise<Result> {
@@ -111,6 +112,18 @@ export function ledgerApi({ auth, log }: ServiceContext, store: Store): Api {
     const { transactionSns } = c.req.valid("json");
     const records = await ask(lookUp(store.db, c.req.valid("param").id, transactionSns));
     return c.json({ records }, 200);
+  });
+
+  const activations = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/activations",
+    summary: "For sidecars: make a campaign that has left the config able to take refunds.",
+    middleware: auth.allow("control"),
+    request: { params: campaignParams },
+    responses: answers("Whether the books have it.", z.object({ isBooked: z.boolean() })),
+  });
+  api.openapi(activations, async (c) => {
+    return c.json({ isBooked: await ask(keepers.activate(c.req.valid("param").id)) }, 200);
   });
 
   return api;

@@ -1,4 +1,10 @@
-export { ACL_RULES, allowedRewards, type MissingRights } from "../budget-sidecar/redis/index.ts";
+export {
+  ACL_RULES,
+  allowedRewards,
+  checkDraw,
+  couldWin,
+  type MissingRights,
+} from "../budget-sidecar/redis/index.ts";
 export { type Books, openBooks } from "./books/books.ts";
 export type { BulkReward } from "./books/bulk.ts";
 export type { BookedReward } from "./books/booked-rewards.ts";

@@ -66,7 +66,7 @@ export const startLedger: StartService = async (context) => {
     startJob(log, "publishing", async () => (isMigrated && (await relay.turn()) ? 0 : ROUND_MS));
 
   return {
-    api: ledgerApi(context, store),
+    api: ledgerApi(context, store, keepers),
     checks: () => ({
       database: rounds.isWell(),
       redis: keepers.links.isReady(),

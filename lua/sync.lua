@@ -1,6 +1,6 @@
 -- The ledger's exchange with Redis: says what it has committed, and takes the next entries.
--- args: books, epoch, seq, bookedMark, revision, budget, stranded, base, ceiling, largestReward (all
---   from one SQL row), nowMs, retryWindowMs, limit
+-- args: books, epoch, seq, bookedMark, revision, currency, budget, stranded, base, ceiling,
+--   largestReward (all from one SQL row), nowMs, retryWindowMs, limit
 -- Returns {verdict, replid, state's replid, wanted, unbooked, entries, backfill}, as `ledger-scripts.ts`
 --   explains.
 
@@ -68,7 +68,7 @@ if args.seq > state.booked then
 end
 if args.revision > state.revision then
   local isLowered = args.budget < state.budget
-  state.revision, state.budget = args.revision, args.budget
+  state.revision, state.budget, state.currency = args.revision, args.budget, args.currency
   state.stranded, state.base = args.stranded, args.base
   -- A ceiling from before the last seal is void.
   if args.seq >= state.sealed then state.ceiling = math.max(state.ceiling, args.ceiling) end

@@ -1,4 +1,5 @@
 export { addDays, clockAt, dayAt, startOf } from "./days.ts";
+export { correctDeskCurrency, decimalShift } from "./desk/currency-corrections.ts";
 export { type Desk, openDesk } from "./desk/desk.ts";
 export { inspectFile } from "./read/inspect.ts";
 export { caseText, casesText, inspectionText, runsText, runText } from "./report/text.ts";

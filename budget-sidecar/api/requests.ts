@@ -4,7 +4,7 @@ import { currencyMismatch } from "../../contracts/config/currency.ts";
 import { invariant } from "../../contracts/errors.ts";
 import { invalidInput } from "../../service/http/api.ts";
 import { Refusal } from "../../service/http/problem.ts";
-import type { Campaigns, OpenCampaign } from "../campaigns.ts";
+import type { Campaigns, OpenCampaign, PastRewards } from "../campaigns.ts";
 import { MAX_CLOCK_SKEW_MS } from "../rules/offer.ts";
 import type { Purchase } from "../rules/record.ts";
 import { missingField } from "../rules/required-fields.ts";
@@ -29,10 +29,22 @@ export function parseBody<Body>(schema: z.ZodType<Body>, text: string): Body {
   throw invalidInput(result.error);
 }
 
+export function unknownCampaign(): Refusal {
+  return new Refusal(404, "unknown_campaign", "the config has no campaign of this name", "id");
+}
+
 export function campaignNamed(campaigns: Campaigns, name: string): OpenCampaign {
   const campaign = campaigns.find(name);
   if (campaign !== undefined) return campaign;
-  throw new Refusal(404, "unknown_campaign", "the config has no campaign of this name", "id");
+  throw unknownCampaign();
+}
+
+/** For refunds and recorded answers, which outlive a campaign's place in the config. */
+export async function pastRewardsOf(campaigns: Campaigns, name: string): Promise<PastRewards> {
+  const found = await campaigns.findPastRewards(name);
+  if (found === "unknown") throw unknownCampaign();
+  if (found !== "pending") return found;
+  throw unavailable("the config has no such campaign, and the ledger is out of reach. Ask again.");
 }
 
 export function purchaseOf(body: z.output<typeof quoteRequest>, nowMs: number): Purchase {

@@ -5,7 +5,8 @@ import { answers, type Api, createApi, jsonBody } from "../../service/http/api.t
 import type { Auth } from "../../service/http/auth.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Campaigns } from "../campaigns.ts";
-import { answerOf, isAnswer, PENDING } from "../teller/answers.ts";
+import type { Purchase } from "../rules/record.ts";
+import { type Answer, answerOf, answerTo, isAnswer, PENDING } from "../teller/answers.ts";
 import type { Clock } from "../teller/ports.ts";
 import { MAX_PARTIAL_REFUNDS } from "../teller/teller.ts";
 import type { SidecarMetrics } from "../metrics.ts";
@@ -13,11 +14,28 @@ import {
   campaignNamed,
   conflict,
   parseBody,
+  pastRewardsOf,
   purchaseOf,
   refusalOf,
   unconfirmed,
+  unknownCampaign,
 } from "./requests.ts";
 import * as schemas from "./schemas.ts";
+
+/** A campaign that has left the config decides nothing new, but its transactions keep their answers. */
+async function replayAfterRemoval(
+  campaigns: Campaigns,
+  name: string,
+  purchase: Purchase,
+): Promise<Answer> {
+  const past = await campaigns.findPastRewards(name);
+  if (past === "unknown" || past === "pending") throw unknownCampaign();
+  const record = await past.recorded(purchase.transactionSn);
+  if (record === "unknown") throw unknownCampaign();
+  const answer = record === "pending" ? PENDING : answerTo(purchase, record);
+  if (answer.outcome === "conflict") throw conflict("transactionSn", answer.field);
+  return answer;
+}
 
 export function rewardsApi(
   campaigns: Campaigns,
@@ -42,11 +60,13 @@ export function rewardsApi(
     const startMs = performance.now();
     auth.callerOf(c.req.header("authorization"), "checkout");
     const body = parseBody(rewardRequest, await c.req.raw.text());
-    const campaign = campaignNamed(campaigns, c.req.param("id"));
+    const name = c.req.param("id");
+    const campaign = campaigns.find(name);
     const purchase = purchaseOf(body, latestTimeMs());
+    if (campaign === undefined) return c.json(await replayAfterRemoval(campaigns, name, purchase));
     const answer = await campaign.teller.reward(campaign.rules, purchase);
     if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
-    metrics.answered(campaign.name, answer, performance.now() - startMs);
+    metrics.answered(name, answer, performance.now() - startMs);
     return c.json(answer, 200);
   });
 
@@ -63,7 +83,7 @@ export function rewardsApi(
   });
   api.openapi(recorded, async (c) => {
     const { id, transactionSn } = c.req.valid("param");
-    const record = await campaignNamed(campaigns, id).teller.recorded(transactionSn);
+    const record = await (await pastRewardsOf(campaigns, id)).recorded(transactionSn);
     if (record === "unknown") {
       throw new Refusal(404, "unknown_transaction", "no answer is recorded", "transactionSn");
     }
@@ -80,10 +100,8 @@ export function rewardsApi(
   });
   api.openapi(refund, async (c) => {
     const { id, transactionSn } = c.req.valid("param");
-    const answer = await campaignNamed(campaigns, id).teller.refund(
-      transactionSn,
-      c.req.valid("json"),
-    );
+    const rewards = await pastRewardsOf(campaigns, id);
+    const answer = await rewards.refund(transactionSn, c.req.valid("json"));
     metrics.refunded(id, answer.outcome);
     if (answer.outcome === "conflict") throw conflict("refundId", answer.field);
     if (answer.outcome === "too_many_refunds") {

@@ -10,7 +10,8 @@ export {
   type Refund,
   type RewardRecord,
 } from "../rules/record.ts";
-export { forfeitsAmong } from "../rules/forfeit.ts";
+export { drawnStakeOf, keptStakeOf, owedFor, withForfeit } from "../rules/forfeit.ts";
+export { checkDraw, couldWin } from "../rules/lottery.ts";
 export {
   awaitsPurchase,
   isWhollyRefunded,

@@ -65,6 +65,7 @@ export interface Committed extends Epoch {
   seq: number;
   bookedMark: string;
   revision: number;
+  currency: string;
   budget: number;
   stranded: number;
   /** Granted outside this epoch's outbox. */

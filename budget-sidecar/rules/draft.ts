@@ -1,7 +1,7 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
-import { oddsFor, wins } from "./lottery.ts";
+import { keyIdOf, oddsFor, wins } from "./lottery.ts";
 import { type Offer, offerFor } from "./offer.ts";
-import { encodeRecord, type InactiveReason, type Purchase } from "./record.ts";
+import { type DrawTerms, encodeRecord, type InactiveReason, type Purchase } from "./record.ts";
 import { missingField } from "./required-fields.ts";
 
 /** All that can be said of a purchase before Redis decides it. */
@@ -33,19 +33,25 @@ export interface DraftTerms {
   nowMs: number;
 }
 
-function drawFor(
+function enterLottery(
   purchase: Purchase,
   { campaign, rules: { lottery }, drawKey }: DraftTerms,
-): Draft["draw"] {
+): { draw: Draft["draw"]; terms: DrawTerms } | undefined {
   if (lottery === undefined) return undefined;
+  const key = drawKey();
+  const oneIn = oddsFor(lottery, purchase.tier);
   return {
-    wins: wins(drawKey(), campaign, purchase.transactionSn, oddsFor(lottery, purchase.tier)),
-    maxDraws: lottery.drawsPerUser ?? Number.MAX_SAFE_INTEGER,
+    draw: {
+      wins: wins(key, campaign, purchase.transactionSn, oneIn),
+      maxDraws: lottery.drawsPerUser ?? Number.MAX_SAFE_INTEGER,
+    },
+    terms: { keyId: keyIdOf(key), oneIn, forfeitOnReturn: lottery.forfeitOnReturn },
   };
 }
 
 export function draftFor(purchase: Purchase, terms: DraftTerms): Draft {
   const offer = offerFor(terms.rules, purchase, terms.nowMs);
+  const entry = offer.stake > 0 ? enterLottery(purchase, terms) : undefined;
   const record = encodeRecord({
     verdict: "granted",
     rewardAmount: offer.cashback,
@@ -55,10 +61,10 @@ export function draftFor(purchase: Purchase, terms: DraftTerms): Draft {
     purchase,
     stake: offer.stake,
     cashback: offer.stake > 0 ? offer.cashback : undefined,
+    drawTerms: entry?.terms,
     counters: offer.limits.slice(1).map(([counter]) => counter),
     refunds: [],
   });
-  const draw = offer.stake > 0 ? drawFor(purchase, terms) : undefined;
   return {
     purchase,
     offer,
@@ -66,8 +72,8 @@ export function draftFor(purchase: Purchase, terms: DraftTerms): Draft {
     isIncomplete: missingField(terms.rules, purchase) !== undefined,
     refusal: offer.refusal,
     record,
-    draw,
     hasMaxPerPayment: terms.rules.maxPerPayment !== undefined,
+    draw: entry?.draw,
     checked: undefined,
     replaces: undefined,
   };

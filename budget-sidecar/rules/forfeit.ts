@@ -16,26 +16,22 @@ export function owedFor(record: RewardRecord): number {
   return lost - keptPortion(lost, record) - repaidOf(record);
 }
 
-function withForfeit(win: RewardRecord, stake: number): RewardRecord {
+/** The stake that a draw was for. Returning a losing purchase does not shorten it, but makes it owed. */
+export function drawnStakeOf(record: RewardRecord): number {
+  return record.stake - repaidOf(record);
+}
+
+/** The part of a win's stake that is neither refunded nor forfeited. */
+export function keptStakeOf(win: RewardRecord): number {
+  return keptPortion(drawnStakeOf(win), win);
+}
+
+/** A win, once up to `unpaid` of its kept stake is forfeited. It must have some left. */
+export function withForfeit(win: RewardRecord, unpaid: number): RewardRecord {
+  const kept = keptStakeOf(win);
+  const stake = portionOf(drawnStakeOf(win), Math.min(unpaid, kept), kept);
   const before = win.forfeit ?? { stake: 0, takenBack: 0 };
   const forfeit = { ...before, stake: before.stake + stake };
   forfeit.takenBack += netOf(win) - dueOf({ ...win, forfeit });
   return { ...win, forfeit };
-}
-
-/** Given all of one user's records, oldest first, gives the wins that must change, as they become. */
-export function forfeitsAmong(records: RewardRecord[]): RewardRecord[] {
-  const drawn = records.filter((record) => record.draw !== "none");
-  let owed = drawn.reduce((sum, record) => sum + owedFor(record), 0);
-  const changed: RewardRecord[] = [];
-  for (const record of drawn.toReversed()) {
-    if (owed <= 0) break;
-    const stake = record.stake - repaidOf(record);
-    const length = record.draw === "won" ? keptPortion(stake, record) : stake;
-    if (record.draw === "won" && length > 0) {
-      changed.push(withForfeit(record, portionOf(stake, Math.min(owed, length), length)));
-    }
-    owed -= length;
-  }
-  return changed;
 }

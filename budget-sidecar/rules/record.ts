@@ -40,6 +40,14 @@ export interface Forfeit {
   takenBack: number;
 }
 
+/** How a purchase was entered in the lottery. A later change of the config or the key does not alter it. */
+export interface DrawTerms {
+  /** Identifies the key that made the draw, without revealing it. Empty if that is unknown. */
+  keyId: string;
+  oneIn: number;
+  forfeitOnReturn: boolean;
+}
+
 export interface RewardRecord {
   decidedAtMs: number;
   /** Absent from a tombstone. */
@@ -48,6 +56,8 @@ export interface RewardRecord {
   stake: number;
   /** What it would have had without a win. Only with a stake. */
   cashback?: number | undefined;
+  /** Only with a stake, and absent from what release 0.1.0 stored. */
+  drawTerms?: DrawTerms | undefined;
   /** The counters that it is charged to, besides its user's total. */
   counters: string[];
   refunds: Refund[];
@@ -65,6 +75,7 @@ const DRAWS = ["none", "lost", "won"] as const;
 interface Rest extends Pick<Purchase, "rewardAmount" | "merchantId" | "tier" | "identifiers"> {
   stake?: number | undefined;
   cashback?: number | undefined;
+  terms?: [keyId: string, oneIn: number, forfeitOnReturn: number] | undefined;
   counters?: string[] | undefined;
   refunds?: Refund[] | undefined;
   forfeit?: Forfeit | undefined;
@@ -86,6 +97,7 @@ type Encoded = [
 export function encodeRecord(record: RewardRecord): string {
   const { verdict, rewardAmount, draw, repaid, decidedAtMs, purchase, stake, counters, refunds } =
     record;
+  const terms = record.drawTerms;
   const rest: Rest = {
     rewardAmount: purchase?.rewardAmount,
     merchantId: purchase?.merchantId,
@@ -93,6 +105,7 @@ export function encodeRecord(record: RewardRecord): string {
     identifiers: purchase?.identifiers,
     stake: stake > 0 ? stake : undefined,
     cashback: record.cashback,
+    terms: terms && [terms.keyId, terms.oneIn, Number(terms.forfeitOnReturn)],
     counters: counters.length > 0 ? counters : undefined,
     refunds: refunds.length > 0 ? refunds : undefined,
     forfeit: record.forfeit,
@@ -105,6 +118,7 @@ export function encodeRecord(record: RewardRecord): string {
 export function decodeRecord(transactionSn: string, text: string): RewardRecord {
   const [verdict, rewardAmount, draw, repaid, decidedAtMs, userId, amount, purchasedAtMs, rest] =
     JSON.parse(text) as Encoded;
+  const { terms } = rest;
   const purchase: Purchase = {
     transactionSn,
     userId,
@@ -124,6 +138,7 @@ export function decodeRecord(transactionSn: string, text: string): RewardRecord 
     purchase: userId === "" ? undefined : purchase,
     stake: rest.stake ?? 0,
     cashback: rest.cashback,
+    drawTerms: terms && { keyId: terms[0], oneIn: terms[1], forfeitOnReturn: terms[2] === 1 },
     counters: rest.counters ?? [],
     refunds: rest.refunds ?? [],
     forfeit: rest.forfeit,

@@ -16,6 +16,7 @@ import {
   openInstallation,
 } from "../installation.ts";
 import { parsedBy, print } from "../program.ts";
+import { correctCurrencyCommand } from "./correct-currency.ts";
 
 interface ReleaseOptions extends InstallationOptions {
   amount?: number;
@@ -89,7 +90,7 @@ async function release(campaign: string, options: ReleaseOptions): Promise<void>
 export function ledgerCommand(): Command {
   const reason = z.string().trim().min(1, { error: "say why" }).max(1000);
   return new Command("ledger")
-    .description("check the books, and release stranded money")
+    .description("check the books, release stranded money, and correct a currency code")
     .addCommand(
       installationCommand("verify", "check that the books balance and that Redis agrees").action(
         verifyBooks,
@@ -102,5 +103,6 @@ export function ledgerCommand(): Command {
         .option("--amount <minor units>", "how much (default: all of it)", parsedBy(amount))
         .option("--id <id>", "running again with the same id releases nothing more", parsedBy(id))
         .action(release),
-    );
+    )
+    .addCommand(correctCurrencyCommand());
 }

@@ -31,6 +31,7 @@ it.each([
   [{ cashback: "200%" }, "cashback", "100%"],
   [{ budget: 10.5 }, "budget", "whole number"],
   [{ merchants: { include: [123] } }, "merchants", "in quotes"],
+  [{ lottery: { oneIn: 40, max: 1, forfeitOnReturn: false } }, "lottery", "or add drawsPerUser"],
 ])("refuses %j", (more, key, message) => {
   const [issue] = parse(more).error.issues;
   expect([issue.path[0], issue.message]).toEqual([key, expect.stringContaining(message)]);

@@ -58,16 +58,34 @@ const capSchema = z.strictObject({
     .describe("Let a request that lacks the identifier skip this cap, instead of getting a 400."),
 });
 
-const lotterySchema = z.strictObject({
+const writtenLottery = z.strictObject({
   oneIn: count.describe("The odds of a win."),
   max: positiveMoney.describe("A win refunds the purchase up to this, in place of the cashback."),
   tiers: z.record(z.string(), count).default({}).describe("Other odds, by the request's tier."),
   drawsPerUser: count.optional().describe("Draws that one user gets. A refund gives none back."),
   forfeitOnReturn: z
     .boolean()
-    .default(false)
-    .describe("Take a win back if the losing purchases before it are returned."),
+    .optional()
+    .meta({ default: true })
+    .describe(
+      "Take a win back if the losing purchases before it are returned. false needs drawsPerUser.",
+    ),
 });
+
+const lotterySchema = writtenLottery
+  .refine((lottery) => lottery.forfeitOnReturn !== false || lottery.drawsPerUser !== undefined, {
+    error:
+      "with false, a customer can buy until they win and return the rest. Remove this line, so that " +
+      "such wins are forfeited from now on, or add drawsPerUser, well under oneIn",
+    path: ["forfeitOnReturn"],
+    ...whenWellFormed("forfeitOnReturn", "drawsPerUser"),
+  })
+  .transform(({ forfeitOnReturn, ...lottery }) => ({
+    ...lottery,
+    forfeitOnReturn: forfeitOnReturn ?? true,
+    /** Wins stored by release 0.1.0 do not record their terms. There, the default was false. */
+    forfeitsOldWins: forfeitOnReturn ?? false,
+  }));
 
 const writtenSchema = z.strictObject({
   currency: currencyCode.describe("An ISO 4217 code. Every amount is in its minor unit."),

@@ -41,7 +41,7 @@ export function likelyCurrency(written: string): string | undefined {
   );
 }
 
-function correctionCommand(wrong: string, right: string): string {
+export function correctionCommand(wrong: string, right: string): string {
   return `"surgegate ledger correct-currency ${wrong} ${right}"`;
 }
 

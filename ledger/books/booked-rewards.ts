@@ -5,6 +5,7 @@ import {
   outcomeOf,
   type Purchase,
   type Refund,
+  type RewardRecord,
   takenBackOf,
 } from "../../budget-sidecar/redis/index.ts";
 import type { CampaignRow, Database, RewardRow } from "../database/tables.ts";
@@ -24,6 +25,8 @@ export interface BookedReward {
   rewardAmount: number;
   takenBack: number;
   lotteryWin: boolean;
+  /** Absent when the purchase had no draw. */
+  lottery: Pick<RewardRecord, "draw" | "drawTerms" | "repaid"> | undefined;
   decidedAtMs: number;
   refunds: Refund[];
 }
@@ -38,7 +41,7 @@ export interface RewardFilter {
 
 function bookedReward({ name, currency }: CampaignRow, row: RewardRow): BookedReward {
   const record = decodeRecord(row.transaction_sn, row.record);
-  const { purchase, rewardAmount, decidedAtMs, refunds } = record;
+  const { purchase, rewardAmount, decidedAtMs, refunds, draw, drawTerms, repaid } = record;
   return {
     campaign: name,
     currency,
@@ -47,7 +50,8 @@ function bookedReward({ name, currency }: CampaignRow, row: RewardRow): BookedRe
     purchase,
     rewardAmount,
     takenBack: takenBackOf(record),
-    lotteryWin: record.draw === "won",
+    lotteryWin: draw === "won",
+    lottery: draw === "none" ? undefined : { draw, drawTerms, repaid },
     decidedAtMs,
     refunds,
   };

@@ -8,6 +8,7 @@ import type { Database } from "../database/tables.ts";
 import { type EventPage, eventsAfter } from "../events/feed.ts";
 import { type BookedReward, type RewardFilter, rewardPages, rewardsFor } from "./booked-rewards.ts";
 import { bookRewards, type BulkReward, strand } from "./bulk.ts";
+import { correctCurrency, type CurrencyCorrection } from "./currency-correction.ts";
 import { type PaymentReversal, type ReversalResult, reversePayment } from "./reversals.ts";
 import * as stranded from "./stranded.ts";
 import { type Totals, totalsOf } from "./totals.ts";
@@ -33,6 +34,8 @@ export interface Books {
   payLostGrant(lost: stranded.LostGrant): Promise<stranded.LostGrantResult>;
   reversePayment(reversal: PaymentReversal): Promise<ReversalResult>;
   release(release: stranded.Release): Promise<stranded.ReleaseResult>;
+  /** Gives the names of the campaigns that it corrected. */
+  correctCurrency(correction: CurrencyCorrection): Promise<string[]>;
   bookRewards(campaign: string, rules: Campaign, rewards: BulkReward[]): Promise<void>;
   strand(campaign: string, amount: number): Promise<void>;
   close(): Promise<void>;
@@ -60,6 +63,7 @@ export async function openBooks(options: BooksOptions): Promise<Books> {
     payLostGrant: (lost) => stranded.payLostGrant(store, lost, config.campaigns[lost.campaign]),
     reversePayment: (reversal) => reversePayment(store, reversal),
     release: (release) => stranded.releaseStranded(store, release),
+    correctCurrency: (correction) => correctCurrency(store, correction, config.campaigns),
     bookRewards: (campaign, rules, rewards) => bookRewards(store, campaign, rules, rewards),
     strand: (campaign, amount) => strand(store, campaign, amount),
     close: () => db.destroy(),

@@ -52,6 +52,7 @@ export class CampaignBook {
       epoch: 1,
       last_correction: 0,
       largest_reward: 0,
+      forfeits_old_wins: 0,
       ...money,
       ...NEW_EPOCH,
     };

@@ -1,32 +1,55 @@
-import {
-  decodeRecord,
-  forfeitsAmong,
-  type RewardRecord,
-} from "../../budget-sidecar/redis/index.ts";
-import { chunksOf } from "../database/chunks.ts";
+// Takes back lottery wins that refunds have left unpaid for, by the rule in `budget-sidecar/rules/forfeit.ts`.
+import { keptStakeOf, withForfeit } from "../../budget-sidecar/redis/index.ts";
+import { invariant } from "../../contracts/errors.ts";
+import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
 import type { CampaignBook } from "./campaign-book.ts";
+import { readDrawTotals } from "./draw-totals.ts";
 import { RewardSheet } from "./reward-sheet.ts";
 
-/** Takes back the lottery wins that these users' refunds have left unpaid for. */
-export async function bookForfeits(book: CampaignBook, userIds: string[]): Promise<void> {
-  for (const chunk of chunksOf(userIds)) {
-    // Naming the campaign too would tempt SQLite to walk all of its rewards.
-    const all = book.posting.trx.selectFrom("ledger_rewards").selectAll();
-    const rows = await all.where("user_id", "in", chunk).orderBy("transaction_sn").execute();
-    const records = rows
-      .filter((row) => row.campaign === book.row.name)
-      .map((row) => decodeRecord(row.transaction_sn, row.record))
-      .sort((a, b) => a.decidedAtMs - b.decidedAtMs);
-    const byUser = Map.groupBy(records, (record) => record.purchase?.userId);
-    const wins = [...byUser.values()].flatMap(forfeitsAmong);
+function latestWinBefore(
+  { posting }: CampaignBook,
+  { campaign, user_id: userId }: DrawTotalsRow,
+  number: number,
+): Promise<ForfeitableWinRow | undefined> {
+  return posting.trx
+    .selectFrom("ledger_forfeitable_wins")
+    .selectAll()
+    .where("campaign", "=", campaign)
+    .where("user_id", "=", userId)
+    .where("number", "<", number)
+    .orderBy("number", "desc")
+    .limit(1)
+    .executeTakeFirst();
+}
 
-    const idOf = (win: RewardRecord): string => win.purchase?.transactionSn ?? "";
-    const sheet = await RewardSheet.read(book, wins.map(idOf));
-    for (const win of wins) {
-      const before = sheet.get(idOf(win));
-      sheet.reduce(idOf(win), win, `surgegate:forfeit:${win.forfeit?.stake}`);
-      sheet.correct(idOf(win), before);
-    }
-    await sheet.save();
+/** Forfeits up to `unpaid` of a win's stake, and gives the stake that it had before. */
+async function forfeit(book: CampaignBook, id: string, unpaid: number): Promise<number> {
+  const sheet = await RewardSheet.read(book, [id]);
+  const before = sheet.get(id);
+  invariant(before !== undefined, "a forfeitable win is booked");
+  const after = withForfeit(before, unpaid);
+  sheet.reduce(id, after, `surgegate:forfeit:${after.forfeit?.stake}`);
+  sheet.correct(id, before);
+  await sheet.save();
+  return keptStakeOf(before);
+}
+
+// It goes back from the user's latest win, and stops at the first that is paid for. So a refund reads
+// one win more than it forfeits, however many purchases the user has made.
+async function forfeitUnpaidWins(book: CampaignBook, totals: DrawTotalsRow): Promise<void> {
+  let owed = totals.owed;
+  let number = totals.last_win + 1;
+  while (owed > 0) {
+    const win = await latestWinBefore(book, totals, number);
+    if (win === undefined) return;
+    const laterStakes = totals.other_stakes - win.other_stakes;
+    if (laterStakes >= owed) return;
+    owed -= await forfeit(book, win.transaction_sn, owed - laterStakes);
+    number = win.number;
   }
+}
+
+/** Call it once these users' refunds are saved. */
+export async function bookForfeits(book: CampaignBook, userIds: string[]): Promise<void> {
+  for (const totals of await readDrawTotals(book, userIds)) await forfeitUnpaidWins(book, totals);
 }

@@ -90,7 +90,7 @@ async function copyCounters({ posting, row }: CampaignBook, entries: OutboxEntry
 export async function bookEntries(
   book: CampaignBook,
   entries: OutboxEntry[],
-  { creditAfterMs, forfeitOnReturn }: { creditAfterMs: number; forfeitOnReturn: boolean },
+  creditAfterMs: number,
 ): Promise<void> {
   const { row, posting } = book;
   const booking = await prepare(book, entries, creditAfterMs);
@@ -105,7 +105,7 @@ export async function bookEntries(
     book.setStatus(entry.paused, entry.closedAt);
   }
   await booking.sheet.save();
-  if (forfeitOnReturn) await bookForfeits(book, booking.sheet.usersWithRefundedDraws);
+  await bookForfeits(book, booking.sheet.usersWithRefundedDraws);
   await copyCounters(book, entries);
 
   const corrected = entries.findLast((entry) => entry.kind === "correction")?.corrected;
@@ -143,4 +143,5 @@ export async function bookStrays(
     }
   }
   await sheet.save();
+  await bookForfeits(book, sheet.usersWithRefundedDraws);
 }

@@ -12,6 +12,7 @@ import {
 import { chunksOf } from "../database/chunks.ts";
 import type { Account, Database, RewardRow, Tables } from "../database/tables.ts";
 import type { CampaignBook } from "./campaign-book.ts";
+import { type DrawChange, addsRefund, updateDrawTotals } from "./draw-totals.ts";
 
 interface Line {
   record: RewardRecord;
@@ -45,6 +46,7 @@ interface Grant {
 export class RewardSheet {
   readonly #book: CampaignBook;
   readonly #lines = new Map<string, Line>();
+  readonly #asRead = new Map<string, RewardRecord>();
   readonly #changed = new Map<string, Line>();
   readonly #corrections: Tables["ledger_corrections"][] = [];
 
@@ -59,6 +61,7 @@ export class RewardSheet {
       const record = decodeRecord(row.transaction_sn, row.record);
       const line = { record, text: row.record, creditDueMs: row.credit_due_ms, isStored: true };
       sheet.#lines.set(row.transaction_sn, line);
+      sheet.#asRead.set(row.transaction_sn, record);
     }
     return sheet;
   }
@@ -67,11 +70,25 @@ export class RewardSheet {
     return this.#lines.get(id)?.record;
   }
 
-  /** Users of whom a purchase with a draw has changed, and has a refund. */
+  /** Users of whom a purchase with a draw has a new refund. */
   get usersWithRefundedDraws(): string[] {
-    const records = [...this.#changed.values()].map((line) => line.record);
-    const refunded = records.filter(({ draw, refunds }) => draw !== "none" && refunds.length > 0);
-    return [...new Set(refunded.flatMap(({ purchase }) => purchase?.userId ?? []))];
+    return [
+      ...new Set(
+        this.#drawChanges()
+          .filter(addsRefund)
+          .map(({ userId }) => userId),
+      ),
+    ];
+  }
+
+  #drawChanges(): DrawChange[] {
+    const changes: DrawChange[] = [];
+    for (const [id, { record: after }] of this.#changed) {
+      const before = this.#asRead.get(id);
+      if (after.draw === "none" || after.purchase === undefined || after === before) continue;
+      changes.push({ id, userId: after.purchase.userId, before, after });
+    }
+    return changes;
   }
 
   /** Books an answer in place of none, a refusal or a tombstone, whose refunds then apply to it. */
@@ -151,6 +168,7 @@ export class RewardSheet {
 
   async save(): Promise<void> {
     const { trx } = this.#book.posting;
+    await updateDrawTotals(this.#book, this.#drawChanges());
     const added: RewardRow[] = [];
     const replaced: RewardRow[] = [];
     for (const [id, { record, text, creditDueMs, isStored }] of this.#changed) {

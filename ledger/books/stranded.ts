@@ -27,18 +27,25 @@ export type LostGrantResult =
 
 function recordOf(lost: LostGrant, rules: Campaign | undefined, nowMs: number): RewardRecord {
   const { purchase, rewardAmount } = lost;
-  const limits = rules ? offerFor(rules, purchase, nowMs).limits : [];
-  const counters = limits.slice(1).map(([counter]) => counter);
-  const noDraw = { draw: "none", stake: 0, repaid: 0 } as const;
-  return {
+  const offer = rules && offerFor(rules, purchase, nowMs);
+  const counters = (offer?.limits ?? []).slice(1).map(([counter]) => counter);
+  const record: RewardRecord = {
     verdict: "granted",
     rewardAmount,
     purchase,
     decidedAtMs: nowMs,
     counters,
     refunds: [],
-    ...noDraw,
+    draw: "none",
+    stake: 0,
+    repaid: 0,
   };
+  if (!rules?.lottery || !offer?.stake || rewardAmount <= offer.cashback) return record;
+
+  // Only a win pays more than the cashback. It can be forfeited like any other.
+  const { oneIn, forfeitOnReturn } = rules.lottery;
+  const drawTerms = { keyId: "", oneIn, forfeitOnReturn };
+  return { ...record, draw: "won", stake: offer.stake, cashback: offer.cashback, drawTerms };
 }
 
 /** Books a grant that a checkout was told of and Redis then lost. A rerun changes nothing. */

@@ -1,4 +1,5 @@
 // Every change to the books is one transaction of this shape.
+import { currencyMismatch } from "../../contracts/config/currency.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Database, JournalRow } from "../database/tables.ts";
@@ -77,10 +78,8 @@ function writeOnce<Result>(
       const book = await campaign(name);
       invariant(book !== undefined, "the campaign was just made");
       if (book.row.currency === currency) return book;
-      throw new SurgegateError(
-        "currency_changed",
-        `${name} is booked in ${book.row.currency}. For ${currency}, add a campaign of another name.`,
-      );
+      const why = currencyMismatch(name, book.row.currency, currency);
+      throw new SurgegateError("currency_changed", why);
     };
 
     const result = await work({ trx, nowMs, post, campaign, openCampaign });

@@ -97,6 +97,20 @@ function steps(dialect: Dialect): Record<string, Step> {
     "016-largest-reward-so-far": run(sql`update ledger_campaigns set largest_reward = (
       select coalesce(max(amount), 0) from ledger_journal
       where campaign = ledger_campaigns.name and kind = 'granted')`),
+    "017-old-wins": column("ledger_campaigns", "forfeits_old_wins", sql`${int}`),
+    "018-draw-totals": run(sql`create table if not exists ledger_draw_totals (
+      campaign ${word} not null, user_id ${id} not null,
+      owed ${int} not null, other_stakes ${int} not null, last_win ${int} not null,
+      primary key (campaign, user_id))`),
+    "019-forfeitable-wins": run(sql`create table if not exists ledger_forfeitable_wins (
+      campaign ${word} not null, transaction_sn ${id} not null, user_id ${id} not null,
+      number ${int} not null, other_stakes ${int} not null,
+      primary key (campaign, transaction_sn))`),
+    "020-wins-by-user": index("ledger_forfeitable_wins_by_user", "ledger_forfeitable_wins", [
+      "campaign",
+      "user_id",
+      "number",
+    ]),
   };
 }
 

@@ -18,6 +18,11 @@ export interface CampaignRow {
   stranded: number;
   /** The largest single reward that it has granted, before refunds. */
   largest_reward: number;
+  /**
+   * 1 if the wins that release 0.1.0 stored, which do not record their terms, can be forfeited. It is
+   * null until a ledger takes it from the config after the upgrade, and never changes then.
+   */
+  forfeits_old_wins: number | null;
   paused: number;
   /** The budget under which it is closed, or -1. */
   closed_at: number;
@@ -48,6 +53,29 @@ export interface RewardRow {
   record: string;
 }
 
+/** Sums over one user's lottery draws. Only a user who has had a forfeitable win needs a row. */
+export interface DrawTotalsRow {
+  campaign: string;
+  user_id: string;
+  /** Losing stakes that were refunded, and that no later purchase or forfeit has repaid. */
+  owed: number;
+  /** The stakes of all draws other than forfeitable wins. */
+  other_stakes: number;
+  /** The number of their latest forfeitable win. */
+  last_win: number;
+}
+
+/** A win that a refund could still take back, in whole or in part. */
+export interface ForfeitableWinRow {
+  campaign: string;
+  transaction_sn: string;
+  user_id: string;
+  /** Counts the user's forfeitable wins, from 1. */
+  number: number;
+  /** The user's `other_stakes` when it was booked. */
+  other_stakes: number;
+}
+
 export type Account =
   "funding" | "remaining" | "stranded" | "accrued" | "wallet" | "clearing" | "customer";
 
@@ -60,6 +88,7 @@ export type EntryKind =
   | "released"
   | "closed"
   | "reopened"
+  | "currency_corrected"
   | "payment_reversed";
 
 /** Append-only. An entry debits one account and credits another by the same amount, and is an event. */
@@ -93,6 +122,8 @@ export interface Tables {
     transaction_sn: string;
     counters: string;
   };
+  ledger_draw_totals: DrawTotalsRow;
+  ledger_forfeitable_wins: ForfeitableWinRow;
   ledger_reversals: { transaction_sn: string };
   ledger_releases: { campaign: string; id: string; amount: number };
   /** How far the journal has been published, and which ledger is at it. */

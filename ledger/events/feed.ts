@@ -13,6 +13,7 @@ const TYPES = {
   budget_set: "BudgetChangedEvent",
   stranded: "BudgetStrandedEvent",
   released: "BudgetReleasedEvent",
+  currency_corrected: "CurrencyCorrectedEvent",
   payment_reversed: "PaymentReversedEvent",
 } as const satisfies Record<EntryKind, string>;
 

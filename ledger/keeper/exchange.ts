@@ -75,13 +75,11 @@ export class Exchange {
    * same commit raises the ceiling.
    */
   async book(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
-    const forfeitOnReturn = this.rules?.lottery?.forfeitOnReturn ?? false;
-    const terms = { creditAfterMs: this.creditAfterMs, forfeitOnReturn };
     const entries = await write(this.ports, async (writing) => {
       const book = await writing.campaign(this.name);
       if (book?.row.epoch !== row.epoch || book.row.seq !== row.seq) return [];
       book.row.replid = report.loadedReplid;
-      await bookEntries(book, report.entries, terms);
+      await bookEntries(book, report.entries, this.creditAfterMs);
       if (maxUnbooked !== undefined && !(await awaitsCorrections(book))) {
         book.row.ceiling = nextCeiling(book.row, maxUnbooked, report.wanted);
       }
@@ -104,7 +102,13 @@ export class Exchange {
   async #committed(row: CampaignRow): Promise<Committed> {
     const { epoch, seq, mark: bookedMark, revision, budget, stranded, ceiling } = row;
     const position = { books: await this.booksId(), epoch, seq, bookedMark };
-    const money = { budget, stranded, ceiling, base: row.granted - row.net };
+    const money = {
+      currency: row.currency,
+      budget,
+      stranded,
+      ceiling,
+      base: row.granted - row.net,
+    };
     return { ...position, revision, ...money, largestReward: row.largest_reward };
   }
 }

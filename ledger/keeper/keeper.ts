@@ -1,6 +1,7 @@
 // Keeps one campaign's Redis and SQL in step. It has no timer: whoever owns it calls `turn`.
 import { PAGE_RECORDS, type SyncReport } from "../../budget-sidecar/redis/index.ts";
 import type { Campaign } from "../../contracts/config/campaigns.ts";
+import { currencyMismatch } from "../../contracts/config/currency.ts";
 import { readCampaign } from "../books/campaign-book.ts";
 import { nextCeiling } from "../books/ceiling.ts";
 import { write } from "../books/writing.ts";
@@ -19,6 +20,7 @@ export class Keeper {
   readonly #exchange: Exchange;
   readonly #recovery: Recovery;
   #forgetAtMs = 0;
+  #adopted: Campaign | undefined;
   #refused: Campaign | undefined;
 
   constructor(name: string, ports: KeeperPorts) {
@@ -32,10 +34,13 @@ export class Keeper {
     return this.#refused === undefined;
   }
 
-  /** One exchange with Redis, and what it calls for. After a rejection, just call it again. */
-  async turn(written: Campaign): Promise<Pace> {
+  /**
+   * One exchange with Redis, and what it calls for. After a rejection, just call it again. A campaign
+   * that has left the config has no rules: Redis is kept able to refund it, and gets no money to grant.
+   */
+  async turn(written: Campaign | undefined): Promise<Pace> {
     try {
-      const rules = await this.#adopt(written);
+      const rules = written && (await this.#adopt(written));
       const row = await this.#exchange.read();
       const report = await this.#exchange.sync(row);
       this.state.isLoaded = report.verdict === "current" && row.seq > 0;
@@ -44,7 +49,7 @@ export class Keeper {
         return (await this.#recovery.step(row, report)) ? "urgent" : "idle";
       }
       this.#recovery.end();
-      return await this.#keepUp(row, report, rules);
+      return await this.#keepUp(row, report, rules?.maxUnbooked);
     } catch (error) {
       this.state.isLoaded = false;
       throw error;
@@ -61,32 +66,44 @@ export class Keeper {
     if (row !== undefined && row.seq > 0) await this.#exchange.drain();
   }
 
-  // The budget is written when this process's config changes, and not whenever SQL differs from it.
-  // Two ledgers in the middle of a rollout would otherwise undo each other.
-  async #adopt(rules: Campaign): Promise<Campaign> {
-    const { name: campaign, ports, rules: before } = this.#exchange;
-    const { budget, currency } = rules;
-    if (before !== undefined && before.currency !== currency) {
-      const why = "a campaign's currency cannot change: its old rules stay in force";
-      if (this.#refused !== rules) ports.log.warn({ campaign, currency }, why);
+  /** Gives the rules under which new rewards may be granted, if there are any. */
+  async #adopt(rules: Campaign): Promise<Campaign | undefined> {
+    const { name: campaign, ports } = this.#exchange;
+    const before = this.#adopted;
+    const { budget, currency, lottery } = rules;
+    const booked = (before ?? (await readCampaign(ports.db, campaign)))?.currency ?? currency;
+    if (booked !== currency) {
+      const effect = before ? "its old rules stay in force" : "only its refunds are booked";
+      const cause = currencyMismatch(campaign, booked, currency);
+      if (this.#refused !== rules) ports.log.warn({ campaign, cause }, effect);
       this.#refused = rules;
+      // Redis may hold grants that are not booked yet, and they need a hold.
+      this.#exchange.rules ??= rules;
       return before;
     }
+    // The budget is written when this process's config changes, and not whenever SQL differs from it.
+    // Two ledgers in the middle of a rollout would otherwise undo each other.
     if (before?.budget !== budget) {
       await write(ports, async (writing) => {
-        (await writing.openCampaign(campaign, currency)).setBudget(budget);
+        const book = await writing.openCampaign(campaign, currency);
+        book.setBudget(budget);
+        book.row.forfeits_old_wins ??= Number(lottery?.forfeitsOldWins ?? false);
       });
       ports.log.info({ campaign, budget }, "budget in force");
     }
     this.#exchange.rules = rules;
+    this.#adopted = rules;
     this.#refused = undefined;
     return rules;
   }
 
-  async #keepUp(row: CampaignRow, report: SyncReport, { maxUnbooked }: Campaign): Promise<Pace> {
+  /** Without `maxUnbooked`, it never raises the ceiling. */
+  async #keepUp(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<Pace> {
     const { ports, scripts } = this.#exchange;
-    const { entries, wanted } = report;
-    const canRise = nextCeiling(row, maxUnbooked, wanted) > row.ceiling;
+    const { entries } = report;
+    const wanted = maxUnbooked === undefined ? 0 : report.wanted;
+    const canRise =
+      maxUnbooked !== undefined && nextCeiling(row, maxUnbooked, wanted) > row.ceiling;
     if (entries.length > 0 || canRise) await this.#exchange.book(row, report, maxUnbooked);
     const isCorrecting = await sendCorrections(ports, scripts, await this.#exchange.booksId(), row);
     if (ports.nowMs() >= this.#forgetAtMs) {
@@ -102,7 +119,7 @@ export class Keeper {
     if (entries.length === 0 && !canRise) return isCorrecting ? "busy" : "idle";
     const last = entries.at(-1) ?? row;
     const isBehind = last.seq - row.seq > PAGE_RECORDS / 2;
-    const isNearCeiling = row.ceiling - last.spent < maxUnbooked / 2;
+    const isNearCeiling = row.ceiling - last.spent < (maxUnbooked ?? 0) / 2;
     // The caller of a refund or a pause is answered once Redis hears that it is booked.
     const isAwaited =
       wanted > 0 || entries.some(({ kind }) => kind === "refund" || kind === "seal");

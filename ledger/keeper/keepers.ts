@@ -2,7 +2,7 @@ import { createMarks } from "../../budget-sidecar/redis/index.ts";
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { allCampaigns } from "../books/campaign-book.ts";
+import { allCampaigns, readCampaign } from "../books/campaign-book.ts";
 import type { Store } from "../books/writing.ts";
 import type { LedgerMetrics } from "../metrics.ts";
 import { type Job, startJob } from "../job.ts";
@@ -12,6 +12,8 @@ import { connectRedis, type RedisLinks } from "./redis-links.ts";
 
 const REST_MS: Record<Pace, number> = { urgent: 0, busy: 40, idle: 100 };
 const REMOVED_REST_MS = 1000;
+/** How long after its last refund a campaign that has left the config is kept in step with Redis. */
+const REMOVED_ACTIVE_MS = 60_000;
 
 /** A running keeper for each campaign. */
 export class Keepers {
@@ -20,6 +22,8 @@ export class Keepers {
   readonly #ports: KeeperPorts;
   readonly #metrics: LedgerMetrics;
   readonly #running = new Map<string, { keeper: Keeper; job: Job }>();
+  /** When a sidecar last asked for each campaign that its config lacks. */
+  readonly #activatedAtMs = new Map<string, number>();
 
   constructor(context: ServiceContext, store: Store, metrics: LedgerMetrics) {
     this.#metrics = metrics;
@@ -34,7 +38,8 @@ export class Keepers {
   }
 
   get followConfig(): boolean {
-    return [...this.#running.values()].every(({ keeper }) => keeper.followsConfig);
+    const names = Object.keys(this.#context.loaded().config.campaigns);
+    return names.every((name) => this.#running.get(name)?.keeper.followsConfig ?? true);
   }
 
   /** Starts keepers for the config's campaigns, and for any that left it while Redis could spend. */
@@ -44,6 +49,18 @@ export class Keepers {
     for (const name of [...configured, ...unsealed.map((row) => row.name)]) {
       if (!this.#running.has(name)) this.#start(name);
     }
+  }
+
+  /**
+   * Makes a campaign that has left the config able to take refunds, and says whether the books have it.
+   * Doing this on demand keeps past campaigns out of Redis until somebody needs them.
+   */
+  async activate(name: string): Promise<boolean> {
+    if ((await readCampaign(this.#ports.db, name)) === undefined) return false;
+    this.#activatedAtMs.set(name, performance.now());
+    if (!this.#running.has(name)) this.#start(name);
+    this.#running.get(name)?.job.wake();
+    return true;
   }
 
   #rulesOf(name: string): Campaign | undefined {
@@ -61,7 +78,8 @@ export class Keepers {
         this.#metrics.retired(name);
         if (!isRetired) await keeper.retire(undefined);
         isRetired = true;
-        return REMOVED_REST_MS;
+        const idleMs = performance.now() - (this.#activatedAtMs.get(name) ?? -Infinity);
+        return idleMs > REMOVED_ACTIVE_MS ? REMOVED_REST_MS : REST_MS[await keeper.turn(undefined)];
       }
       isRetired = false;
       const before = { ...keeper.state };

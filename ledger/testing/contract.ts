@@ -167,17 +167,21 @@ export function ledgerContract(settings: () => Promise<object>) {
     expect(await budget.wallet(userId)).toEqual(yen(0, 150));
   });
 
-  it("takes back only what refunds answered, unless the campaign has forfeits", async () => {
-    const campaign = await open({ lottery: { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } } });
+  it("takes back only what refunds answered, if the win was drawn without forfeits", async () => {
+    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } };
+    const campaign = await open({
+      lottery: { ...lottery, forfeitOnReturn: false, drawsPerUser: 5 },
+    });
     await campaign.reward(buy("a", 1000));
     await campaign.reward(buy("win", 1000, { tier: "lucky" }));
+    budget.changeCampaign(campaign.name, { lottery });
     expect(await campaign.refund("a", { refundId: "r" })).toMatchObject({ rewardAmount: 200 });
     await budget.booked(campaign.name);
     expect(await campaign.status()).toMatchObject({ granted: 1000 });
   });
 
   it("takes a win down to its cashback when the losers before it are returned", async () => {
-    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 }, forfeitOnReturn: true };
+    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } };
     const campaign = await open({ lottery, creditAfter: "7d" });
     for (const id of "ab") await campaign.reward(buy(id, 1000));
     expect(await campaign.reward(buy("win", 1000, { tier: "lucky" }))).toEqual(granted(1000));
@@ -194,6 +198,25 @@ export function ledgerContract(settings: () => Promise<object>) {
     expect(await campaign.reward(buy("c", 1000, { tier: "lucky" }))).toEqual(granted(200));
     expect(await campaign.reward(buy("d", 1000, { tier: "lucky" }))).toEqual(granted(1000));
     expect(await campaign.refund("win", { refundId: "r" })).toMatchObject({ rewardAmount: 200 });
+  });
+
+  it("corrects a wrong currency code, and the unit of the payments reversed under it", async () => {
+    await open();
+    const rules = { ...Object.values(budget.config().campaigns)[0], currency: "YEN" };
+    await budget.books.bookRewards("in-yen", rules, [
+      { purchase: buy("t", 1000), rewardAmount: 200 },
+    ]);
+    const payment = { transactionSn: "in-yen", userId, amount: 120_050, currency: "YEN" };
+    await budget.books.reversePayment({ ...payment, reason: "never acknowledged", by: "test" });
+
+    const correction = { wrong: "YEN", right: "JPY", paymentShift: -2, by: "test" };
+    expect(await budget.books.correctCurrency(correction)).toEqual(["in-yen"]);
+    expect(await budget.books.correctCurrency(correction)).toEqual([]);
+    expect(await budget.wallet(userId)).toEqual(yen(0, 200));
+    expect((await budget.events(undefined)).at(-1)).toMatchObject({
+      currency: "JPY",
+      amount: 1200,
+    });
   });
 
   describe("stranded money", () => {
@@ -241,6 +264,15 @@ export function ledgerContract(settings: () => Promise<object>) {
       expect(await budget.books.totals(campaign.name)).toMatchObject({ paidFromStranded: 200 });
     });
 
+    it("pays a lost win, which is forfeited as any other", async () => {
+      const campaign = await afterAFault({ lottery: { oneIn: 1e9, max: 5000 } });
+      await campaign.reward(buy("loser", 1000));
+      await budget.booked(campaign.name);
+      expect(await campaign.pay("win", 1000)).toBe("paid");
+      await campaign.refund("loser", { refundId: "r" });
+      expect(await budget.wallet(userId)).toEqual(yen(0, 200));
+    });
+
     it("pays only for the part of a purchase that was kept", async () => {
       const campaign = await afterAFault();
       await campaign.refund("returned", { refundId: "r" });
@@ -286,7 +318,9 @@ export function ledgerContract(settings: () => Promise<object>) {
       expect(await campaign.status()).toMatchObject({ granted: 0 });
       expect(await campaign.reward(buy("next", 5000))).toEqual(granted(200));
       const events = ofType(await budget.events(undefined), "PaymentReversedEvent");
-      expect(events).toMatchObject([{ transaction_sn: "dropped", user_id: userId, amount: 1000 }]);
+      expect(events.filter((event) => event.user_id === userId)).toMatchObject([
+        { transaction_sn: "dropped", user_id: userId, amount: 1000 },
+      ]);
     });
 
     it("keeps no reward that is booked later", async () => {

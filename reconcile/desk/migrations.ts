@@ -69,4 +69,11 @@ const PAYMENT_HISTORY = `
   WHERE id IN (SELECT id FROM reopened);
   DROP TABLE reopened;`;
 
-export const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY];
+/** The lake never changes, so a run applies these to what it reads. See `currency-corrections.ts`. */
+const CURRENCY_CORRECTIONS = `
+  CREATE TABLE currency_corrections (
+    wrong_code TEXT PRIMARY KEY, right_code TEXT NOT NULL, shift INTEGER NOT NULL,
+    minor_unit_sources TEXT NOT NULL, at TEXT NOT NULL, actor TEXT NOT NULL
+  ) STRICT;`;
+
+export const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS];

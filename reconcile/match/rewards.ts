@@ -1,6 +1,6 @@
 // The ledger's rewards, each with what its campaign's rules allow.
 import type { Config } from "../../contracts/config/config.ts";
-import { allowedRewards, type BookedReward, type Books } from "../../ledger/index.ts";
+import { allowedRewards, type BookedReward, type Books, checkDraw } from "../../ledger/index.ts";
 import { addDays, type Day, dayAt, startOf } from "../days.ts";
 import type { Duck } from "../duck.ts";
 import { sumOf } from "../money.ts";
@@ -18,6 +18,8 @@ const REWARD_COLUMNS = {
   refunded: "BIGINT",
   allowed: "BIGINT",
   may_be_trimmed: "BOOLEAN",
+  /** What making the lottery draw again showed. NULL for a purchase that had none. */
+  draw_check: "VARCHAR",
 };
 
 // No zone's day starts at a finer step than this.
@@ -29,6 +31,7 @@ export class RewardLoader {
   readonly #books: Books | undefined;
   readonly #campaigns: Config["campaigns"];
   readonly #timeZone: string;
+  readonly #drawKey: string | undefined;
   readonly #days = new Map<number, Day>();
 
   constructor(
@@ -36,11 +39,13 @@ export class RewardLoader {
     books: Books | undefined,
     campaigns: Config["campaigns"],
     timeZone: string,
+    drawKey: string | undefined,
   ) {
     this.#duck = duck;
     this.#books = books;
     this.#campaigns = campaigns;
     this.#timeZone = timeZone;
+    this.#drawKey = drawKey;
   }
 
   /** Every reward of this day, so that one with no payment is seen. */
@@ -80,7 +85,7 @@ export class RewardLoader {
 
   #add(rewards: BookedReward[]): Promise<void> {
     const rows = rewards.flatMap((reward) => {
-      const { purchase, decidedAtMs, refunds } = reward;
+      const { purchase, decidedAtMs, refunds, lottery } = reward;
       if (reward.outcome !== "granted" || purchase === undefined) return [];
       // A campaign that has left the config has no rules to check against.
       const campaign = this.#campaigns[reward.campaign];
@@ -101,6 +106,8 @@ export class RewardLoader {
         refunded: isWhollyRefunded ? null : sumOf(refunds.map((refund) => refund.amount ?? 0)),
         allowed: reward.lotteryWin ? rules?.prize : rules?.cashback,
         may_be_trimmed: rules?.mayBeTrimmed,
+        draw_check:
+          lottery && checkDraw(this.#drawKey, reward.campaign, reward.transactionSn, lottery),
       };
     });
     return this.#duck.append("booked", REWARD_COLUMNS, rows);

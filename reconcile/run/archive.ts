@@ -12,6 +12,7 @@ import type { Day } from "../days.ts";
 import { filesSince, lastRun, type RunRow, runsFrom } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
 import type { History } from "../match/recall.ts";
+import { withRightCurrencies } from "./corrected-currencies.ts";
 import type { FreshFile } from "./ingest.ts";
 import type { Night, Workplace } from "./workplace.ts";
 
@@ -69,7 +70,8 @@ export async function markCommitted(place: Workplace, run: RunRow): Promise<void
 async function fetch(night: Night, folder: string, name: string): Promise<string> {
   night.signal?.throwIfAborted();
   const file = night.duck.scratchFile(`${name}.parquet`);
-  if (await night.lake.get(`${folder}/${name}.parquet`, file)) return file;
+  const isFound = await night.lake.get(`${folder}/${name}.parquet`, file);
+  if (isFound) return withRightCurrencies(night, file);
   throw new SurgegateError(
     "lake_unreadable",
     `${night.lake.location} has lost ${folder}/${name}.parquet`,

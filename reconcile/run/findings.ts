@@ -1,6 +1,6 @@
 // Turns the SQL's results into cases and ledger actions.
 import { CASE_CLASSES, type Decision } from "../../contracts/messages/reconcile.ts";
-import { allowedRewards } from "../../ledger/index.ts";
+import { allowedRewards, couldWin } from "../../ledger/index.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
 import type { CarriedOut, CaseKey, Finding } from "../desk/casework.ts";
@@ -86,7 +86,11 @@ export function reversals({ duck }: Night): Promise<Reversal[]> {
 }
 
 /** The platform's export is the only witness, so its claim must fit the campaign's rules. */
-function lostGrantOf({ loaded, config }: Night, reward: RewardResult): LostGrant | string {
+function lostGrantOf(
+  { loaded, config }: Night,
+  reward: RewardResult,
+  drawKey: string | undefined,
+): LostGrant | string {
   const { id: transactionSn, user_id: userId, campaign, currency, day, promised } = reward;
   const rules = Object.hasOwn(loaded.config.campaigns, campaign)
     ? loaded.config.campaigns[campaign]
@@ -106,10 +110,24 @@ function lostGrantOf({ loaded, config }: Night, reward: RewardResult): LostGrant
   const { cashback, prize } = allowedRewards(rules, purchase, purchasedAtMs);
   if (promised === null || promised > Math.max(cashback, prize))
     return "that is more than the rules allow";
+  if (promised > cashback && rules.lottery !== undefined && drawKey !== undefined) {
+    const isWin = couldWin(drawKey, campaign, transactionSn, rules.lottery);
+    if (!isWin) return "that is a lottery win, but its draw loses";
+  }
   return { kind: "lostGrant", ...purchase, currency, day, campaign, rewardAmount: promised };
 }
 
+/**
+ * A lost grant has no record of which key made its draw. So it is not checked on a night that has
+ * draws of another key, which may have made this one too.
+ */
+async function keyForLostGrants({ duck, secrets }: Night): Promise<string | undefined> {
+  const others = await duck.all("SELECT id FROM rewards WHERE draw_check = 'other_key' LIMIT 1");
+  return others.length === 0 ? secrets.optional("SURGEGATE_DRAW_KEY") : undefined;
+}
+
 export async function* rewardFindings(night: Night): AsyncGenerator<[Finding, LostGrant?]> {
+  const drawKey = await keyForLostGrants(night);
   for await (const page of night.duck.stream<RewardResult>(
     withEvidence("FROM reward_results WHERE is_due"),
   )) {
@@ -121,7 +139,7 @@ export async function* rewardFindings(night: Night): AsyncGenerator<[Finding, Lo
         part: reward.campaign,
         class: reward.class,
       } as const;
-      const grant = reward.class === "lost_grant" ? lostGrantOf(night, reward) : undefined;
+      const grant = reward.class === "lost_grant" ? lostGrantOf(night, reward, drawKey) : undefined;
       const summary = rewardSummaryOf(reward) + (typeof grant === "string" ? `; ${grant}` : "");
       const amount = reward.granted ?? reward.promised;
       const finding: Finding = {

@@ -8,6 +8,7 @@ import { smallInputs } from "../match/inputs.ts";
 import { recall, type Recalled } from "../match/recall.ts";
 import { RewardLoader } from "../match/rewards.ts";
 import { fetchHistory } from "./archive.ts";
+import { checkCurrenciesCorrected, withRightCurrencies } from "./corrected-currencies.ts";
 import { refusalFinding } from "./file-findings.ts";
 import { checkFirstDay } from "./first-day.ts";
 import type { FreshFile, Ingested } from "./ingest.ts";
@@ -17,7 +18,8 @@ import type { Night } from "./workplace.ts";
 async function recallWhole(night: Night, fresh: FreshFile[], since: Day): Promise<Recalled> {
   const { duck } = night;
   const history = await fetchHistory(night, since);
-  const rows = fresh.map((file) => file.rows);
+  const rows: string[] = [];
+  for (const file of fresh) rows.push(await withRightCurrencies(night, file.rows));
   const recalled = await recall(duck, rows, history, "SELECT id FROM booked");
   await duck.view("earlier", recalled.earlier);
   if (history.open === undefined) return recalled;
@@ -35,6 +37,7 @@ export async function gatherInputs(night: Night, { fresh, refused }: Ingested): 
   const hasCampaigns = Object.keys(campaigns).length > 0;
 
   checkFirstDay(night, fresh);
+  checkCurrenciesCorrected(night);
   night.onProgress("recalling earlier nights");
   const firstDay = earliest([day, ...fresh.flatMap((file) => file.firstDay ?? [])]) ?? day;
   const since = addDays(firstDay, -config.lookBackDays);
@@ -43,6 +46,7 @@ export async function gatherInputs(night: Night, { fresh, refused }: Ingested): 
     hasCampaigns ? await night.books() : undefined,
     campaigns,
     config.timeZone,
+    night.secrets.optional("SURGEGATE_DRAW_KEY"),
   );
   await rewards.loadDay(day);
   const { records, earlier } = await recallWhole(night, fresh, since);

@@ -41,6 +41,7 @@ export interface RewardResult extends Judged {
   purchase_amount: number | null;
   granted: number | null;
   allowed: number | null;
+  draw_check: string | null;
   promised: number | null;
   refunded: number;
 }
@@ -94,6 +95,9 @@ export function rewardSummaryOf(reward: RewardResult): string {
   if (reward.class === "reward_not_returned") {
     return `${granted}, and has not been told that ${showMoney(reward.refunded, saleCurrency)} was refunded`;
   }
+  if (reward.draw_check === "false_win") return `${granted} as a lottery win, but its draw loses`;
+  if (reward.draw_check === "false_loss")
+    return `${granted} with no lottery win, but its draw wins`;
   const figures: [words: string, amount: number | null, currency: string][] = [
     ["its rules give", reward.allowed, reward.currency],
     ["the checkout was promised", reward.promised, saleCurrency],

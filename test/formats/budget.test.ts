@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Redis } from "ioredis";
 import { describe, expect, it } from "vitest";
 import { startSidecar } from "../../budget-sidecar/index.ts";
@@ -79,6 +79,30 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     const { events } = await books.events();
     expect(events).toHaveLength(44);
     expect(events.at(-1).sequence).toBe(44);
+  });
+
+  // Dan lost twelve draws of ¥1,000 and won the thirteenth. Fay then wins under today's code.
+  it.each([
+    ["its default", "", 1000],
+    ["forfeitOnReturn: true", ", forfeitOnReturn: true", 200],
+  ])("has wins that keep the terms of %s", async (_, terms, kept) => {
+    using copy = copyOfRelease(release);
+    await using cleanUp = new AsyncDisposableStack();
+    const file = copy.at("surgegate.yaml");
+    const lottery = `oneIn: 1000000, tiers: { lucky: 1 }${terms}`;
+    writeFileSync(file, readFileSync(file, "utf8").replace("oneIn: 4", lottery));
+    const server = await startRedis({ dataDir: copy.at("redis") });
+    cleanUp.defer(() => server.stop("SIGKILL"));
+    const { ledgerUrl, sidecarUrl } = await startServices(copy, server.url, cleanUp);
+    const draw = campaignAt(sidecarUrl, "draw");
+    const credited = async (user) =>
+      (await call(`${ledgerUrl}/v1/wallets/${user}`)).body.JPY.credited;
+
+    await draw.reward(purchase("loser", "fay", 1000));
+    await draw.reward({ ...purchase("winner", "fay", 1000), tier: "lucky" });
+    const returned = ["loser", ...Array.from({ length: 12 }, (_, n) => `draw-${n + 1}`)];
+    for (const id of returned) await draw.refund(id, { refundId: "r" });
+    expect([await credited("dan"), await credited("fay")]).toEqual([kept, 200]);
   });
 
   it.each([

@@ -116,11 +116,13 @@ CREATE TABLE reward_differences AS
 SELECT * FROM (
   SELECT w.id, w.campaign, coalesce(s.day, w.day) AS day, s.second_of_day, s.merchant, w.currency,
     coalesce(s.user_id, w.user_id) AS user_id, s.amount, w.purchase_amount, w.granted, w.allowed,
+    w.draw_check,
     s.currency AS sale_currency, s.promised, coalesce(s.refunded, 0) AS refunded,
     coalesce(s.refunded_on, w.day) AS since,
     CASE
       WHEN s.id IS NULL THEN CASE WHEN w.granted > w.taken_back THEN 'reward_without_payment' END
       WHEN w.granted > w.allowed OR (w.granted < w.allowed AND NOT w.may_be_trimmed)
+        OR w.draw_check IN ('false_win', 'false_loss')
         OR (w.purchase_amount <> s.amount AND s.platform_copies = 1)
         OR w.user_id <> s.user_id OR w.currency <> s.currency
         OR (w.granted <> s.promised AND w.campaign = coalesce(s.campaign, w.campaign))
@@ -133,8 +135,8 @@ SELECT * FROM (
 WHERE class IS NOT NULL
 UNION ALL
 SELECT s.id, coalesce(s.campaign, c.only_campaign, ''), s.day, s.second_of_day, s.merchant,
-  s.currency, s.user_id, s.amount, NULL, NULL, NULL, s.currency, s.promised, s.refunded, s.day,
-  'lost_grant'
+  s.currency, s.user_id, s.amount, NULL, NULL, NULL, NULL, s.currency, s.promised, s.refunded,
+  s.day, 'lost_grant'
 FROM sales s
 CROSS JOIN settings c
 LEFT JOIN rewards w ON w.id = s.id AND w.campaign = coalesce(s.campaign, w.campaign)

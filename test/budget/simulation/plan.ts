@@ -47,7 +47,7 @@ export function rulesFor(dice) {
     cashback: "20%",
     maxUnbooked: dice.pick([300, 800, 2000]),
     maxPerUser: dice.pick([undefined, 400, 1200]),
-    lottery: dice.pick([undefined, { oneIn: 4, max: 800, forfeitOnReturn: true }]),
+    lottery: dice.pick([undefined, { oneIn: 4, max: 800 }]),
     creditAfter: dice.pick(["0s", "500ms"]),
     retryWindow: dice.pick(["1s", "15m"]),
   });

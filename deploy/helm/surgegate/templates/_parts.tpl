@@ -52,6 +52,10 @@ ledger:
 reconcile:
   port: 8083
   volume: books
-  optionalSecrets: [SURGEGATE_LAKE_KEY, SURGEGATE_DATABASE_PASSWORD, SURGEGATE_PAYMENTS_URL]
+  optionalSecrets:
+    - SURGEGATE_LAKE_KEY
+    - SURGEGATE_DRAW_KEY
+    - SURGEGATE_DATABASE_PASSWORD
+    - SURGEGATE_PAYMENTS_URL
 {{- end }}
 {{- end }}

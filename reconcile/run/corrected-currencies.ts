@@ -1,0 +1,67 @@
+// The lake's files never change, so the desk's currency corrections are applied as a run reads them.
+import { correctionCommand, likelyCurrency } from "../../contracts/config/currency.ts";
+import { decimalsOf, isCurrency } from "../../contracts/currencies.ts";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { type CurrencyCorrection, currencyCorrections } from "../desk/currency-corrections.ts";
+import { type Duck, literal, literals, parquet } from "../duck.ts";
+import type { Night } from "./workplace.ts";
+
+/** The columns of records and of results that hold money. */
+const AMOUNTS = new Set(
+  "amount fee promised refund merchant_amount bank_amount bank_fee net paid payable".split(" "),
+);
+
+/** DuckDB's expression for an amount in the right unit, rounded towards zero. */
+function shifted(column: string, shift: number): string {
+  return `${column} ${shift < 0 ? "//" : "*"} ${10 ** Math.abs(shift)}`;
+}
+
+/** A record says which source it is from, and so which unit it was read in. A result does not. */
+function amountSql(column: string, isRecord: boolean, correction: CurrencyCorrection): string {
+  const { wrong, right, shift, minorUnitSources } = correction;
+  if (!isRecord) return shifted(column, shift);
+  const sources = literals(["", ...(JSON.parse(minorUnitSources) as string[])]);
+  const inMajorUnits = shifted(column, decimalsOf(right) - decimalsOf(wrong));
+  return `if(split_part(feed, ' ', 1) IN (${sources}), ${column}, ${inMajorUnits})`;
+}
+
+async function corrected(
+  duck: Duck,
+  file: string,
+  correction: CurrencyCorrection,
+): Promise<string> {
+  const from = `FROM ${parquet([file])}`;
+  const described = await duck.all<{ column_name: string }>(`DESCRIBE ${from}`);
+  const columns = described.map((column) => column.column_name);
+  if (!columns.includes("currency")) return file;
+  const isWrong = `currency = ${literal(correction.wrong)}`;
+  if ((await duck.all(`SELECT 1 ${from} WHERE ${isWrong} LIMIT 1`)).length === 0) return file;
+
+  const isRecord = columns.includes("feed");
+  const amounts = columns
+    .filter((column) => AMOUNTS.has(column))
+    .map((it) => `if(${isWrong}, ${amountSql(it, isRecord, correction)}, ${it}) AS ${it}`);
+  const code = `if(${isWrong}, ${literal(correction.right)}, currency) AS currency`;
+  return duck.save("corrected", `SELECT * REPLACE (${[code, ...amounts].join(", ")}) ${from}`);
+}
+
+/** A Parquet file like this one, with every corrected code and its amounts put right. */
+export async function withRightCurrencies({ db, duck }: Night, file: string): Promise<string> {
+  let result = file;
+  for (const correction of currencyCorrections(db))
+    result = await corrected(duck, result, correction);
+  return result;
+}
+
+/** What was paid under the wrong code, in another unit, would be set against tonight's amounts. */
+export function checkCurrenciesCorrected({ db, config }: Night): void {
+  const paidIn = db.all<{ currency: string }>("SELECT DISTINCT currency FROM payouts");
+  for (const { currency } of paidIn) {
+    if (isCurrency(currency) || likelyCurrency(currency) !== config.currency) continue;
+    throw new SurgegateError(
+      "bad_currency",
+      `earlier runs paid out in ${currency}, which is not an ISO 4217 code, so this run could pay ` +
+        `wrong amounts. Run ${correctionCommand(currency, config.currency)} first.`,
+    );
+  }
+}
