@@ -1,8 +1,8 @@
 // What the renderer and the local stack need. The Worker itself starts in worker.ts.
-export { templateProblem, withViewport } from "./page/template.ts";
 export { failureOfCode } from "./error-page/failure.ts";
 export { errorPageHtml } from "./error-page/markup.ts";
 export { errorLanguages, errorTextsIn } from "./error-page/texts.ts";
+export { templateProblems, withViewport } from "./page/template.ts";
 export {
   COMPATIBILITY_DATE,
   OBJECT_CLASSES,

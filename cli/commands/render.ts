@@ -12,13 +12,9 @@ interface RenderOptions extends ConfigOptions {
 
 async function render(options: RenderOptions): Promise<void> {
   const loaded = await loadConfig(options);
-  const { renderWorker } = await import("../render/worker.ts");
-  const { renderEnvoyFiles } = await import("../render/envoy/files.ts");
-  const worker = Object.entries(await renderWorker(loaded));
-  const files = [
-    ...worker.map(([name, contents]) => [join("worker", name), contents] as const),
-    ...Object.entries(await renderEnvoyFiles(loaded)),
-  ].map(([name, contents]) => ({ path: join(options.out, name), contents }));
+  const { renderFiles } = await import("../render/files.ts");
+  const rendered = await renderFiles(loaded);
+  const files = rendered.map(([name, contents]) => ({ path: join(options.out, name), contents }));
 
   for (const { path, contents } of files) {
     try {

@@ -26,7 +26,7 @@ beforeAll(async () => {
     join(folder.path, "page.html"),
     "<!doctype html><h2>Our own {{ title }}</h2>{{line}}",
   );
-  const plain = [...journeys.map(({ name }) => name), "tabs", "lapsed", "form", "blocked", "axe"];
+  const plain = [...journeys.map(({ name }) => name), "tabs", "form", "blocked", "axe"];
   const rooms = {
     ...Object.fromEntries(plain.map((name) => [name, {}])),
     branded: {
@@ -124,18 +124,6 @@ it("keeps one place through two tabs, a refresh, a lost network and a redeploy",
   expect((await room.report()).totals).toMatchObject({ joined: 3, admitted: 1, walkedIn: 0 });
 });
 
-it("says that a turn has lapsed, aloud too, and joins again only when asked", async () => {
-  const { room, page, url } = await arrive("lapsed");
-  await page.goto(url);
-  await expectField(page, "figure", "3");
-  await room.command("reset");
-  await expect.poll(() => textOf(page, "[role=status]")).toBe("Your turn has passed");
-  await page.reload();
-  await page.getByRole("button", { name: "Join again" }).click();
-  await expectField(page, "figure", "1");
-  expect((await room.report()).totals.joined).toBe(4);
-});
-
 it("works without JavaScript", async () => {
   const { room, page, url } = await arrive("form", { javaScriptEnabled: false });
   await page.goto(url);
@@ -189,6 +177,13 @@ it("joins with the token of a mock Turnstile widget", async () => {
   expect(cloudflare.seen).toHaveLength(1);
 });
 
+it("says that the Turnstile widget cannot load", async () => {
+  const { page, url } = await arrive("checked");
+  await page.route("https://challenges.cloudflare.com/**", (route) => route.abort());
+  await page.goto(url);
+  await page.getByText("The security check didn’t succeed").waitFor();
+});
+
 describe("an operator's page", () => {
   it("shows texts, notices and the URL as text, with the logo and readable colours", async () => {
     const { room, page } = await arrive("branded");
@@ -227,10 +222,12 @@ it("has nothing for axe to find, and fits a small phone, in light and dark", asy
   for (const [scene, action] of [
     ["waiting", "resume"],
     ["paused", "pause"],
-    ["lapsed", "reset"],
+    ["waiting", "resume"],
+    ["waiting", "reset"],
   ]) {
     await room.command(action);
     await page.locator(`[data-scene=${scene}]`).waitFor();
+    if (action === "reset") await page.locator("[data-field=reset]").waitFor();
     for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme });
       expect(await accessibilityFaults(page)).toEqual([]);

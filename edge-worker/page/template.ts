@@ -21,13 +21,15 @@ export function withViewport(html: string): string {
   return html.replace(/\{\{\s*styles\s*\}\}/, `${VIEWPORT}$&`);
 }
 
-/** What is wrong with an operator's template, if anything. */
-export function templateProblem(html: string): string | undefined {
+/** All that is wrong with an operator's template. */
+export function templateProblems(html: string): string[] {
   const used = [...html.matchAll(PLACEHOLDER)].map(([, name]) => name);
-  const unknown = used.find((name) => !NAMES.some((known) => known === name));
-  if (unknown !== undefined) return `{{${unknown}}} is unknown; use ${NAMES.join(", ")}`;
-  const hasOneLine = used.filter((name) => name === "line").length === 1;
-  return hasOneLine ? undefined : "write {{line}} once, where the visitor's place should appear";
+  const unknown = [...new Set(used)].filter((name) => !NAMES.some((known) => known === name));
+  const problems = unknown.map((name) => `{{${name}}} is unknown (use ${NAMES.join(", ")})`);
+  if (used.filter((name) => name === "line").length !== 1) {
+    problems.push("write {{line}} once, where the visitor's place should appear");
+  }
+  return problems;
 }
 
 /** One pass, so that braces in a notice or a URL are never taken for a placeholder. */

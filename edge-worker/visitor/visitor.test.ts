@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { json } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { send } from "../../test/support/http.ts";
-import { startOrigin, startSite, withTicket } from "../testing/site.ts";
+import { startOrigin, startSite, withPass, withTicket } from "../testing/site.ts";
 
 const APP = "https://app.example";
 
@@ -30,7 +30,9 @@ let cloudflare;
 beforeAll(async () => {
   cloudflare = await startOrigin({ siteverify: mockSiteverify() });
   const rooms = {
-    ...Object.fromEntries(["first", "many", "cut", "form", "cors"].map((name) => [name, {}])),
+    ...Object.fromEntries(
+      ["first", "many", "cut", "form", "cors", "holder"].map((name) => [name, {}]),
+    ),
     limited: { joinsPerAddress: { perSecond: 0.001, burst: 2 } },
     checked: { turnstile: { siteKey: "site-key" } },
     soon: { schedule: { opensAt: new Date(Date.now() + 3_600_000).toISOString() } },
@@ -61,6 +63,30 @@ describe("joining", () => {
     await expect.poll(async () => (await room.post("pass", { cookie })).status).toBe(200);
     const { pass } = (await room.post("pass", { cookie })).body;
     expect((await site.get("/first/x", { cookie })).headers["surgegate-pass"]).toBe(pass);
+  });
+
+  it("sends a pass holder in, whatever their ticket says, and gives them no place", async () => {
+    const room = site.room("holder");
+    await room.setRate(0);
+    const { ticket } = await room.join();
+    await room.command("reset");
+    expect(await room.status(ticket)).toMatchObject({ state: "lapsed", reset: true });
+    await room.setRate(50);
+    let pass;
+    await expect.poll(async () => (pass = await room.enter())).toBeDefined();
+    await room.setRate(0);
+
+    const headers = { ...withTicket(ticket), ...withPass(pass), cookie: "surgegate_cookies=1" };
+    const answers = [
+      await room.post("tickets", headers),
+      await room.post("pass", headers),
+      await site.get(room.path("status"), headers),
+    ];
+    for (const answer of answers) {
+      expect(answer).toMatchObject({ status: 200, body: { state: "called" } });
+    }
+    expect((await room.post("tickets?return=/holder/x", headers)).status).toBe(303);
+    expect((await room.report()).totals.joined).toBe(1);
   });
 
   it("numbers a crowd without gaps, in few calls, and answers polls without the room", async () => {

@@ -74,6 +74,12 @@ function place({ path, part, message }: Finding, files: YamlFile[]): Problem {
   return { file, line, column, message };
 }
 
+/** The error for what was found wrong with a config after it had been parsed. */
+export function configErrorOf(findings: Finding[], texts: readonly ConfigText[]): ConfigError {
+  const files = texts.map(({ file, text }) => new YamlFile(file, text));
+  return new ConfigError(findings.map((finding) => place(finding, files)));
+}
+
 /** A short name for some settings. Comments, layout and spelling of values do not change it. */
 export function versionOf(settings: unknown): string {
   const text = JSON.stringify(settings, (_, value: unknown) =>

@@ -20,6 +20,33 @@ describe("the commands that work on files", () => {
     expect(JSON.parse(stdout).problems).toMatchObject([{ line: 1, column: 7 }]);
   });
 
+  it("validate reports every page file that render would refuse, at its key", async () => {
+    using folder = scratchFolder();
+    const options = { cwd: folder.path };
+    const write = (name, text) => writeFileSync(join(folder.path, name), text);
+    const config = [
+      "version: 1",
+      "routes: [{ path: /a/*, class: browse, room: a }, { path: /b/*, class: browse, room: b }]",
+      "rooms:",
+      "  a: { page: { logo: logo.svg } }",
+      "  b: { page: { template: page.html } }",
+    ];
+    write("surgegate.yaml", config.join("\n"));
+    write("page.html", "{{postion}} {{eta}}");
+    const { stdout, exitCode } = await surgegate(["validate", "--json"], options);
+    expect(exitCode).toBe(1);
+    const inTemplate =
+      /\{\{postion\}\} is unknown.*\{\{eta\}\} is unknown.*write \{\{line\}\} once/;
+    expect(JSON.parse(stdout).problems).toMatchObject([
+      { line: 4, column: 22, message: expect.stringMatching(/logo\.svg: no such file/) },
+      { line: 5, column: 26, message: expect.stringMatching(inTemplate) },
+    ]);
+
+    write("logo.svg", "<svg/>");
+    write("page.html", "{{line}}");
+    expect((await surgegate(["validate"], options)).exitCode).toBe(0);
+  });
+
   it("render writes every tier's files, with no secret in them", async () => {
     using folder = scratchFolder();
     const options = { cwd: folder.path, env: secrets };
