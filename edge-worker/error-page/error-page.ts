@@ -1,16 +1,12 @@
 import { settings } from "../built-in.ts";
+import { acceptsHtml } from "../forms/submitted-form.ts";
 import { chooseLanguage } from "../page/language.ts";
-import { failureOf } from "./failure.ts";
+import { failureOf, retryAfterSecondsOf } from "./failure.ts";
 import { errorPageHtml } from "./markup.ts";
 import { errorLanguages, errorTextsIn } from "./texts.ts";
 
 const { errorTexts } = settings.edge;
 const languages = errorLanguages(errorTexts, settings.rooms[0]?.page.language);
-
-/** The seconds that an answer's `Retry-After` names, or 0. */
-export function retryAfterSecondsOf({ headers }: Response): number {
-  return Number(headers.get("retry-after")) || 0;
-}
 
 /**
  * Gives a browser a page in place of an error that is not the app's own. The status and the headers
@@ -19,7 +15,7 @@ export function retryAfterSecondsOf({ headers }: Response): number {
 export async function withErrorPage(request: Request, response: Response): Promise<Response> {
   const failure =
     response.status >= 400 &&
-    request.headers.get("accept")?.includes("text/html") &&
+    acceptsHtml(request) &&
     (await failureOf(response));
   if (!failure) return response;
 

@@ -38,3 +38,19 @@ export async function failureOf(response: Response): Promise<Failure | undefined
   if ((status >= 520 && status <= 526) || status === 530) return NO_ANSWER;
   return status >= 500 && (await isEnvoyText(response)) ? NO_ANSWER : undefined;
 }
+
+/** The seconds that an answer's `Retry-After` names, or 0. */
+export function retryAfterSecondsOf({ headers }: Response): number {
+  return Number(headers.get("retry-after")) || 0;
+}
+
+/**
+ * How long to wait before sending a form again, given the answer that it got. `undefined` unless
+ * the form surely never reached the backend, and another try may succeed.
+ */
+export async function secondsUntilResend(response: Response): Promise<number | undefined> {
+  const failure = await failureOf(response);
+  if (failure === undefined || failure.mayHaveArrived || failure.cause === "invalid") return undefined;
+  // Shedding passes within seconds. A backend that is down or a wrong key takes longer to mend.
+  return Math.max(failure.cause === "busy" ? 2 : 8, retryAfterSecondsOf(response));
+}

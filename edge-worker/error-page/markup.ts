@@ -27,8 +27,8 @@ const STEADY_RETRY_SECONDS = 10;
 const STYLES = `
   :root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}
   body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}
-  main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase}
-  h1{margin:0;font-size:1.5rem;line-height:1.3}
+  main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase;overflow-wrap:anywhere}
+  h1{margin:0;font-size:1.5rem;line-height:1.3;text-wrap:balance}
   button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}`;
 
 /** Each try waits longer than the last, and by a random extra, so that a crowd does not return at once. */

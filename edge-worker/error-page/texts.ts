@@ -17,7 +17,7 @@ const en: ErrorTexts = {
 };
 
 const ja: ErrorTexts = {
-  busyHeading: "ただいま大変混み合っています",
+  busyHeading: "ただいま混み合っています",
   passRefusedHeading: "ご案内の状況を確認できませんでした",
   unavailableHeading: "サイトから応答がありません",
   invalidHeading: "このページは表示できません",

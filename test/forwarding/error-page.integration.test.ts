@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { managerOf, pluginOf } from "../../envoy-filter/testing/edits.ts";
 import { BROWSERS, textOf, useBrowser } from "../support/browsers.ts";
 import { startEdgeAndEnvoy } from "./site.ts";
 
@@ -17,14 +18,23 @@ async function handle(request, response) {
 
 let site;
 beforeAll(async () => {
-  // One request uses a pass up for three seconds, so Envoy sheds the next.
-  site = await startEdgeAndEnvoy(
-    { limits: { perPass: { perSecond: 0.33, burst: 1 } } },
-    { handle },
-  );
+  // One request uses a pass up for four seconds, so Envoy sheds the next.
+  const limits = { perPass: { perSecond: 0.25, burst: 1 } };
+  // The Worker does not gate /limited/*, so Envoy refuses each request for it.
+  const edit = (bootstrap) => {
+    const { configuration } = pluginOf(managerOf(bootstrap));
+    const settings = JSON.parse(configuration.value);
+    settings.routes.push({ path: "/limited/*", class: "browse", room: "vip" });
+    settings.rooms.vip = { cookie: "vip", checkoutGraceMs: 0 };
+    configuration.value = JSON.stringify(settings);
+  };
+  site = await startEdgeAndEnvoy({ limits }, { handle, edit });
 });
 beforeEach(() => Object.assign(backend, { isDown: false, posts: [] }));
 afterAll(() => site.stop());
+
+/** Leaves the page's pass without a token, so that Envoy sheds its next request. */
+const useUpPass = (page) => page.evaluate("fetch(location.href).then(() => {})");
 
 const expectHeading = (page, heading) => expect.poll(() => textOf(page, "h1")).toContain(heading);
 
@@ -38,6 +48,34 @@ describe.each(BROWSERS)("in %s", (browser) => {
       status = (await page.goto(`${site.edge.url}/sale/item?${Math.random()}#top`)).status();
     await expectHeading(page, "GET /sale/item");
     expect(page.url()).toMatch(/#top$/);
+  });
+
+  it("a form that Envoy sheds is kept, and reaches the backend once", async () => {
+    const page = await newPage();
+    await page.goto(`${site.edge.url}/sale/cart`);
+    await page.fill("input", "a gift");
+    const shed = page.waitForResponse((response) => response.status() === 429);
+    await useUpPass(page);
+    await page.click("button");
+    await shed;
+    await expectHeading(page, "POST /sale/cart?order");
+    expect(backend.posts).toEqual(["note=a+gift"]);
+  });
+
+  it.each(["edge", "envoy"])("an upload that is refused on its way to the %s gets the page", async (part) => {
+    const page = await newPage();
+    await page.goto(`${site.edge.url}/upload`);
+    await page.evaluate(
+      `document.body.innerHTML = '<form method="post" enctype="multipart/form-data" action="${site[part].url}/limited/x"><input name="file" type="file"><button>Send</button></form>'`,
+    );
+    await page.evaluate(`{
+      const files = new DataTransfer();
+      files.items.add(new File([new Uint8Array(40e6)], "photo.jpg"));
+      document.querySelector("input").files = files.files;
+    }`);
+    await page.click("button");
+    await expect.poll(() => textOf(page, "p"), {timeout: 15000}).toContain("Your form was not sent");
+    expect(backend.posts).toEqual([]);
   });
 
   it("Envoy's own page speaks the visitor's language, and waits longer after each try", async () => {
