@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { startMysql } from "../lab/stack/mysql.ts";
 import { call, startBudget } from "../test/support/budget.ts";
 import { scratchFolder } from "../test/support/fixtures.ts";
+import { appliedMigrations } from "./database/migrations.ts";
 import { openDatabase } from "./database/open.ts";
 import { openBooks } from "./index.ts";
 import { ledgerContract } from "./testing/contract.ts";
@@ -26,6 +27,16 @@ it("migrates once when two ledgers start together", async () => {
   const both = await Promise.all([1, 2].map(() => openBooks({ config, dataDir: folder.path })));
   expect(await both[0].db.selectFrom("ledger_head").selectAll().execute()).toHaveLength(1);
   await Promise.all(both.map((books) => books.close()));
+});
+
+it("adds a column again after a crash that left the step unrecorded", async () => {
+  const config = { database: { url: await mysql.database("again") }, campaigns: {} };
+  const first = await openBooks({ config, dataDir: folder.path });
+  await sql`delete from ledger_migrations where name >= '015'`.execute(first.db);
+  await first.close();
+  const second = await openBooks({ config, dataDir: folder.path });
+  expect(await appliedMigrations(second.db)).toContain("015-largest-reward");
+  await second.close();
 });
 
 it("keeps quotes in an id, and its commits, whatever the server's defaults are", async () => {

@@ -119,7 +119,7 @@ it("does not trust the forgotten ids after a ledger of release 0.1.0 has dropped
 
   await campaign.catchUp();
   await campaign.expectPending(["old"]);
-  await campaign.grant(["new"]);
+  expect(await campaign.reward(buy("new"))).toEqual(GRANTED);
 });
 
 it("stops growing at 100 million ids, and then asks the ledger about every id", async () => {

@@ -97,6 +97,7 @@ it("goes on when the channels are taken away from running services", async () =>
   const campaign = await budget.campaign({ budget: 1000, maxUnbooked: 100 });
   await budget.redis.acl("SETUSER", "surgegate", "resetchannels");
   await runToClosure(budget, campaign);
+  expect(await budget.redis.pubsub("CHANNELS")).toEqual([]);
 });
 
 it("has doctor name each command and key that the user lacks", async () => {

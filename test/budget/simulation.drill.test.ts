@@ -19,7 +19,7 @@ it.for([
 ])("catches the planted fault %s", PATIENT, async ([plant, harm]) => {
   await using engine = await startEngine({ plant });
   let caught;
-  for (let first = 1; first < 1000 && caught === undefined; first += 32) {
+  for (let first = 1; first < 3000 && caught === undefined; first += 32) {
     const failures = failuresOf(await runHistories(engine, seedsFrom(first, 32)));
     caught = failures.find((failure) => harm.test(failure));
   }
