@@ -50,7 +50,8 @@ export function retryAfterSecondsOf({ headers }: Response): number {
  */
 export async function secondsUntilResend(response: Response): Promise<number | undefined> {
   const failure = await failureOf(response);
-  if (failure === undefined || failure.mayHaveArrived || failure.cause === "invalid") return undefined;
+  if (failure === undefined || failure.mayHaveArrived || failure.cause === "invalid")
+    return undefined;
   // Shedding passes within seconds. A backend that is down or a wrong key takes longer to mend.
   return Math.max(failure.cause === "busy" ? 2 : 8, retryAfterSecondsOf(response));
 }

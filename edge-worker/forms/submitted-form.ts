@@ -1,7 +1,7 @@
 // Reads the form that a browser submitted, and judges whether it may be sent again later.
 import { targetOf } from "../http/target.ts";
 
-const MAX_FORM_BYTES = 512 * 1024;
+export const MAX_FORM_BYTES = 512 * 1024;
 const FORM_TYPE = /^(?:application\/x-www-form-urlencoded|multipart\/form-data|text\/plain)\b/i;
 
 /** The headers that are put back when the form is sent again. Null is a header that was absent. */

@@ -4,6 +4,7 @@ import { settings } from "../built-in.ts";
 import { problem } from "../http/answers.ts";
 import { targetOf } from "../http/target.ts";
 import { describeVisitor } from "./forwarded-headers.ts";
+import { isLargeLocalForm, sendLargeForm } from "./upload.ts";
 
 const origin = settings.edge.origin?.replace(/\/$/, "");
 
@@ -12,8 +13,16 @@ export interface Gated {
   newPass: string | undefined;
 }
 
+async function fetchOrigin(target: Request | string, init: RequestInit): Promise<Response> {
+  try {
+    return await fetch(target, init);
+  } catch {
+    return problem(502, "origin_unreachable", "the server behind the Worker did not answer");
+  }
+}
+
 /** Sends a request on to the origin. Redirects come back to the visitor, and bodies stream. */
-export async function forward(request: Request, gated?: Gated): Promise<Response> {
+export function forward(request: Request, gated?: Gated): Promise<Response> {
   const target = targetOf(request);
   const url = (origin ?? target.origin) + target.path;
   const headers = new Headers(request.headers);
@@ -27,11 +36,10 @@ export async function forward(request: Request, gated?: Gated): Promise<Response
   for (const name of gated ? ["cache-control", "pragma"] : []) {
     if (!headers.get(name)) headers.set(name, NO_DIRECTIVE);
   }
-  try {
-    // Copying a Request is slow, but it is the one way to send on the body of any method.
-    if (request.body !== null) return await fetch(new Request(url, request), { headers, cache });
-    return await fetch(url, { method: request.method, headers, cache, redirect: "manual" });
-  } catch {
-    return problem(502, "origin_unreachable", "the server behind the Worker did not answer");
-  }
+  const init = { method: request.method, headers, cache, redirect: "manual" } as const;
+  if (request.body === null) return fetchOrigin(url, init);
+  if (isLargeLocalForm(request))
+    return sendLargeForm(request, (body) => fetchOrigin(url, { ...init, body }));
+  // Copying a Request is slow, but it is the one way to send on the body of any method.
+  return fetchOrigin(new Request(url, request), { headers, cache });
 }

@@ -62,11 +62,11 @@ describe.each(BROWSERS)("in %s", (browser) => {
     expect(backend.posts).toEqual(["note=a+gift"]);
   });
 
-  it.each(["edge", "envoy"])("an upload that is refused on its way to the %s gets the page", async (part) => {
+  it("an upload that Envoy refuses gets the page", async () => {
     const page = await newPage();
     await page.goto(`${site.edge.url}/upload`);
     await page.evaluate(
-      `document.body.innerHTML = '<form method="post" enctype="multipart/form-data" action="${site[part].url}/limited/x"><input name="file" type="file"><button>Send</button></form>'`,
+      `document.body.innerHTML = '<form method="post" enctype="multipart/form-data" action="/limited/x"><input name="file" type="file"><button>Send</button></form>'`,
     );
     await page.evaluate(`{
       const files = new DataTransfer();
@@ -74,7 +74,7 @@ describe.each(BROWSERS)("in %s", (browser) => {
       document.querySelector("input").files = files.files;
     }`);
     await page.click("button");
-    await expect.poll(() => textOf(page, "p"), {timeout: 15000}).toContain("Your form was not sent");
+    await expect.poll(() => textOf(page, "p")).toContain("Your form was not sent");
     expect(backend.posts).toEqual([]);
   });
 
@@ -106,7 +106,7 @@ describe.each(BROWSERS)("in %s", (browser) => {
     await page.click("button");
     await expect.poll(() => textOf(page, "p")).toContain("can’t tell whether your form arrived");
     backend.isDown = false;
-    await page.click("button");
+    await page.click("button", { noWaitAfter: true });
     await expectHeading(page, "GET /pay/card");
     expect(backend.posts).toEqual(["note=a+gift"]);
   });

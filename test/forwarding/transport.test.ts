@@ -22,6 +22,7 @@ import { scratchFolder } from "../support/fixtures.ts";
 import { startEdgeAndEnvoy } from "./site.ts";
 
 const MIB = 1 << 20;
+const BROWSER_FORM = { accept: "text/html", "content-type": "multipart/form-data; boundary=x" };
 const file = randomBytes(100_000);
 const page = "A page that compresses well. ".repeat(500);
 const encoded = {
@@ -140,22 +141,29 @@ describe.each([
     expect(await json(response)).toEqual({ sha256: sha256(file), length: "100000" });
   });
 
-  it.each([`${150 * MIB}`, undefined])(
-    "an upload of 150 MiB arrives, with the length %s",
-    async (length) => {
-      const chunks = Array.from({ length: 150 }).fill(randomBytes(MIB));
-      const outgoing = open("/upload", length ? { "content-length": length } : {}, "POST");
-      const [response] = await Promise.all([
-        responseTo(outgoing),
-        pipeline(Readable.from(chunks), outgoing),
-      ]);
-      const whole = chunks.reduce((hash, chunk) => hash.update(chunk), createHash("sha256"));
-      expect(await json(response)).toEqual({ sha256: whole.digest("hex"), length });
+  it.each([
+    { kind: "of known length", headers: { "content-length": `${150 * MIB}` } },
+    { kind: "in chunks", headers: {} },
+    {
+      kind: "from a browser's form",
+      headers: { ...BROWSER_FORM, "content-length": `${150 * MIB}` },
     },
-  );
+  ])("an upload of 150 MiB $kind arrives", async ({ headers }) => {
+    const chunks = Array.from({ length: 150 }).fill(randomBytes(MIB));
+    const outgoing = open("/upload", headers, "POST");
+    const [response] = await Promise.all([
+      responseTo(outgoing),
+      pipeline(Readable.from(chunks), outgoing),
+    ]);
+    const whole = chunks.reduce((hash, chunk) => hash.update(chunk), createHash("sha256"));
+    expect(await json(response)).toEqual({
+      sha256: whole.digest("hex"),
+      length: headers["content-length"],
+    });
+  });
 
   it("the app's refusal of an upload arrives before the upload ends", async () => {
-    const outgoing = open("/too-large", { "content-length": 50 * MIB }, "POST");
+    const outgoing = open("/too-large", { ...BROWSER_FORM, "content-length": 50 * MIB }, "POST");
     outgoing.on("error", () => undefined).write(file);
     const response = await responseTo(outgoing);
     expect([response.statusCode, await text(response)]).toEqual([413, "too large"]);
