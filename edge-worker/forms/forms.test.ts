@@ -8,6 +8,11 @@ const MULTIPART = "multipart/form-data; boundary=b0undary";
 const CARD = "4242424242424242";
 const LIMIT = 512 * 1024;
 
+const SHIFTED_CLOCK = `
+  import { env as probeEnv } from "cloudflare:workers";
+  const trueNow = Date.now;
+  Date.now = () => trueNow() + Number(probeEnv.SHIFT_MS ?? 0);`;
+
 const multipart = (disposition) =>
   `--b0undary\r\nContent-Disposition: form-data; ${disposition}\r\n\r\n\r\n--b0undary--\r\n`;
 
@@ -19,7 +24,7 @@ beforeAll(async () => {
   };
   site = await startSite(
     { rooms: { sale: {} } },
-    { handlers: { order, "order?a=1&a=%FF": order } },
+    { handlers: { order, "order?a=1&a=%FF": order }, probe: SHIFTED_CLOCK },
   );
   room = site.room("sale");
 });
@@ -144,6 +149,18 @@ describe("a form that is turned away", () => {
     expect(sealed).toBeUndefined();
     expect(html).toMatch(/data-field="form">[^<]*can’t keep a file or a very large form/);
     expect(html).toContain('href="/sale/basket?step=2">Back to the form');
+  });
+
+  it.each([
+    [23, 1],
+    [25, 0],
+  ])("after %i hours in the page, is sent %i times", async (hours, times) => {
+    const { post, resend } = await arrive();
+    const { sealed } = await post("/sale/order", "n=1");
+    await site.redeploy({ SHIFT_MS: String(hours * 3_600_000), SURGEGATE_MODE: "off" });
+    await resend("/sale/order", sealed);
+    await site.redeploy();
+    expect(received).toHaveLength(times);
   });
 
   it("stays JSON for an app", async () => {

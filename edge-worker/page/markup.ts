@@ -106,8 +106,10 @@ export function lineMarkup(card: Card): string {
   const fields = fieldsOf(scene, data.status, data);
   const refreshes = data.form === undefined && scene !== "cookies";
   const place = placeMarkup(card, fields);
+  // A notice may be long, so the script reads it from its element in place of a second copy.
+  const forScript = { ...data, status: { ...data.status, notice: null } };
   return [
-    `<div id="surgegate" data-scene="${scene}" data-page=${jsonAttribute(data)}>`,
+    `<div id="surgegate" data-scene="${scene}" data-page=${jsonAttribute(forScript)}>`,
     needsFrame(card) ? `${frameMarkup(card)}<div class="sg-live">${place}</div>` : place,
     field(fields, "form"),
     formOpening(card),

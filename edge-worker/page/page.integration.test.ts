@@ -39,6 +39,7 @@ beforeAll(async () => {
     },
     own: { page: { title: "sale", template: "page.html" } },
     soon: { schedule: { opensAt: new Date(Date.now() + 3_600_000).toISOString() } },
+    missed: { claimWindow: "1s" },
     checked: { turnstile: { siteKey: "site-key" } },
   };
   const verdict = { success: true, hostname: "127.0.0.1", action: "surgegate-join" };
@@ -233,5 +234,25 @@ it("has nothing for axe to find, and fits a small phone, in light and dark", asy
       expect(await accessibilityFaults(page)).toEqual([]);
     }
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
+  }
+});
+
+it("has nothing for axe to find after a missed turn, with a form that cannot be kept", async () => {
+  const { room, context, page, url } = await arrive("missed");
+  await room.setRate(50);
+  const { ticket } = await room.join();
+  await expect.poll(async () => (await room.status(ticket)).state).toBe("lapsed");
+  await room.setRate(0);
+  await context.addCookies([{ name: "surgegate_ticket_missed", value: ticket, url: site.url }]);
+  await page.goto(`${site.url}/home`);
+  await page.setContent(
+    `<form method="post" action="${url}">
+    <input type="hidden" name="text" value="${"x".repeat(600_000)}"><button>Send</button></form>`,
+  );
+  await page.getByRole("button").click();
+  await page.locator("[data-scene=lapsed] .sg-back").waitFor();
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    expect(await accessibilityFaults(page)).toEqual([]);
   }
 });

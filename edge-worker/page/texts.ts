@@ -47,7 +47,8 @@ const en: PageTexts = {
     "We can’t keep a file or a very large form, so you’ll need to go back and send it again.",
   formNotKept:
     "For your safety we can’t send it for you, so you’ll need to go back and send it again.",
-  formManual: "JavaScript is off, so when it’s your turn, carry on from here.",
+  formManual:
+    "Without JavaScript this page can’t go on by itself. When it’s your turn, carry on from here.",
   tooManyJoins:
     "Too many people are joining from your network, so you’re not in line yet. Please wait a moment.",
   checkFailed:
@@ -101,7 +102,8 @@ const ja: PageTexts = {
   formKept: "入力内容は保持しています。このタブを開いたままお待ちください。",
   formTooLarge: "ファイルや大きなフォームは保持できません。戻って送信し直してください。",
   formNotKept: "安全のため、自動では送信できません。戻って送信し直してください。",
-  formManual: "JavaScriptが無効です。順番になりましたら、こちらからお進みください。",
+  formManual:
+    "JavaScriptが無効のため、自動では進めません。順番になりましたら、こちらからお進みください。",
   tooManyJoins:
     "お使いのネットワークからのアクセスが多いため、まだ列に並べていません。少々お待ちください。",
   checkFailed:

@@ -51,12 +51,12 @@ export class Line {
     advanceCursor(state, admitPerSecond, elapsedMs / 1000, room);
   }
 
-  /** `undefined` unless `maxActive` keeps somebody waiting. */
+  /** `undefined` while `maxActive` has a slot for everyone in line, and for the next to join. */
   forecastSlots(nowMs: number): SlotForecast | undefined {
     const { issued, called, activePasses } = this.#state;
     const { maxActive: count, passTtlMs, renewUpToMs = passTtlMs } = this.#rules;
     const free = this.#unclaimedSlots();
-    if (count === undefined || issued - called <= free) return undefined;
+    if (count === undefined || issued - called < free) return undefined;
     const passTtlSeconds = passTtlMs / 1000;
     const [first = passTtlSeconds, last = passTtlSeconds] = this.passes.secondsToExpiries(nowMs);
     return {

@@ -77,7 +77,7 @@ export interface Snapshot {
   admitPerSecond: number;
   /** How fast the cursor is expected to move. */
   placesPerSecond: number;
-  /** Present while more people wait than `maxActive` has slots for. */
+  /** Present while `maxActive` would keep the next visitor to join waiting. */
   slots?: SlotForecast;
   opensAtMs: number | null;
   notice: string | null;

@@ -69,6 +69,13 @@ describe("the estimated wait in a room that is full by maxActive", () => {
     expect(etaSeconds / twoPlacesPerSlot).toBeLessThan(1.25);
   });
 
+  it("is right by a snapshot from just before the visitor joined", () => {
+    const { room } = fullRoom({ maxActive: 2, passTtl: "15m" }, 0);
+    const snapshot = room.snapshot();
+    const ticket = { ...room.join(1)[0], token: "" };
+    expect(statusOfTicket(ticket, snapshot, room.nowMs, false).etaSeconds).toBeCloseTo(900, -1);
+  });
+
   it("is right at once after a restart", () => {
     const { room, tickets, statusOf } = fullRoom({ maxActive: 2, passTtl: "15m" }, 1);
     room.restart(100);

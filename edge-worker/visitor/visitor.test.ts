@@ -31,7 +31,7 @@ beforeAll(async () => {
   cloudflare = await startOrigin({ siteverify: mockSiteverify() });
   const rooms = {
     ...Object.fromEntries(
-      ["first", "many", "cut", "form", "cors", "holder"].map((name) => [name, {}]),
+      ["first", "many", "cut", "form", "cors", "holder", "notice"].map((name) => [name, {}]),
     ),
     limited: { joinsPerAddress: { perSecond: 0.001, burst: 2 } },
     checked: { turnstile: { siteKey: "site-key" } },
@@ -165,6 +165,14 @@ describe("joining", () => {
   ])("answers %s %s with %i", async (method, target, status, code) => {
     expect((await send(site.url, target, { method })).body).toMatchObject({ status, code });
   });
+});
+
+it("keeps the page under 20 KB, in Japanese and with the longest notice", async () => {
+  await site.room("notice").setRate(0);
+  await site.room("notice").notice("あ".repeat(500));
+  const { body } = await site.get("/notice/x", { accept: "text/html", "accept-language": "ja" });
+  expect(body).toContain("あ".repeat(500));
+  expect(Buffer.byteLength(body)).toBeLessThan(20_000);
 });
 
 describe("Turnstile", () => {

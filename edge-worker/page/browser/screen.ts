@@ -17,6 +17,7 @@ export function find<Found extends HTMLElement>(selector: string): Found {
 
 const root = find("");
 export const data = JSON.parse(root.dataset.page ?? "") as PageData;
+data.status.notice = find("[data-field=notice]").textContent || null;
 
 /** The scene that the Worker rendered. */
 export const firstScene = root.dataset.scene as Scene;
