@@ -1,12 +1,14 @@
 import { Hono } from "hono";
 import { messageOf } from "../contracts/errors.ts";
 import { ECHO_PATH } from "../contracts/messages/forwarding.ts";
+import { REDIRECT_HEADER } from "../contracts/tokens/pass.ts";
 import { controlRoutes } from "./control/routes.ts";
 import type { Env } from "./env.ts";
 import { mayBeResentForm, unsealRequest } from "./forms/resent-form.ts";
 import { withErrorPage } from "./error-page/error-page.ts";
 import { echo } from "./gate/echo.ts";
 import { gate } from "./gate/gate.ts";
+import { withReadableRedirect } from "./gate/readable-redirect.ts";
 import { problem } from "./http/answers.ts";
 import { targetOf } from "./http/target.ts";
 import { visitorRoutes } from "./visitor/routes.ts";
@@ -42,6 +44,8 @@ function answer(
 
 export default {
   async fetch(request, env, context) {
-    return withErrorPage(request, await answer(request, env, context));
+    const response = await withErrorPage(request, await answer(request, env, context));
+    const followsByHand = request.headers.get(REDIRECT_HEADER) === "manual";
+    return followsByHand ? withReadableRedirect(response) : response;
   },
 } satisfies ExportedHandler<Env>;

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { startSite } from "../../edge-worker/testing/site.ts";
+import { mintPass } from "../../envoy-filter/testing/passes.ts";
 import { createWaitingFetch } from "./fetch.ts";
 
 const finish = (_, response) =>
@@ -99,4 +100,18 @@ it("rejects when waiting cannot help", async () => {
   await expect(createWaitingFetch()(`${site.url}/checked/x`)).rejects.toMatchObject({
     code: "not_configured",
   });
+});
+
+it("keeps a renewed pass when an older one arrives late or from a cache", async () => {
+  const [older, renewed] = [1000, 2000].map((exp) => mintPass({ exp }));
+  const given = [renewed, older, older];
+  const sent = [];
+  const shopFetch = createWaitingFetch({
+    fetch: async (request) => {
+      sent.push(request.headers.get("surgegate-pass"));
+      return new Response("", { headers: { "surgegate-pass": given.shift() } });
+    },
+  });
+  while (given.length > 0) await shopFetch("https://shop.example/sale/item");
+  expect(sent).toEqual([null, renewed, renewed]);
 });

@@ -1,5 +1,6 @@
 // A fetch for apps, which waits in line whenever Surgegate's Worker says so.
 import { type LineOptions, turnedAway, waitForPass } from "./line.ts";
+import { redirectedRequest, sendWithinOrigin } from "./redirects.ts";
 import { PASS_HEADER, TICKET_HEADER, Tokens, type TokenStorage } from "./tokens.ts";
 
 export { type LineStatus, WaitingRoomError } from "./line.ts";
@@ -7,6 +8,16 @@ export { type LineStatus, WaitingRoomError } from "./line.ts";
 export interface WaitingFetchOptions extends Partial<Omit<LineOptions, "tokens" | "signal">> {
   /** Keeps the place and the pass across restarts, as `localStorage` does. Default: memory. */
   storage?: TokenStorage;
+}
+
+/**
+ * On a page of the request's own origin the browser sends the pass as a cookie. It keeps a cookie
+ * from other hosts by itself, so redirects then need no care of ours.
+ */
+function isPassSentAsCookie({ url, credentials }: Request): boolean {
+  const page = globalThis as { origin?: string; navigator?: { cookieEnabled?: boolean } };
+  const hasCookies = page.navigator?.cookieEnabled === true && credentials !== "omit";
+  return hasCookies && page.origin === new URL(url).origin;
 }
 
 /**
@@ -25,25 +36,35 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
     const { origin } = new URL(request.url);
     const tokens = tokensByOrigin.get(origin) ?? new Tokens(origin, options.storage);
     tokensByOrigin.set(origin, tokens);
+    let usesHeader = !isPassSentAsCookie(request);
+
+    const passHeader = (): Record<string, string> => {
+      const pass = usesHeader ? tokens.get(PASS_HEADER) : null;
+      return pass === null ? {} : { [PASS_HEADER]: pass };
+    };
 
     for (;;) {
-      const attempt = request.clone();
-      const sentPass = tokens.get(PASS_HEADER);
-      if (sentPass !== null) attempt.headers.set(PASS_HEADER, sentPass);
-      const response = await send(attempt);
-      tokens.takePassFrom(response);
-      const refusal = await turnedAway(response);
+      const { response, tokenHeaders } = await sendWithinOrigin(request, {
+        fetch: send,
+        init,
+        tokenHeaders: passHeader,
+        onAnswer: (answer) => tokens.takePassFrom(answer),
+      });
+      const refusal = await turnedAway(response, origin);
       if (refusal === undefined) return response;
       // A request that was turned away never reached the backend, so even a POST is safe to repeat.
       // One that was redirected has been carried out, and only where it led may be asked for again.
       if (response.redirected) {
-        if (request.method !== "GET" || new URL(response.url).origin !== origin) return response;
-        request = new Request(response.url, request);
+        if (request.method !== "GET") return response;
+        request = await redirectedRequest(request, response.url, 302, init);
       }
 
+      // A pass that went unsent, or that another request has got meanwhile, is tried before waiting.
+      const refusedPass = tokenHeaders[PASS_HEADER] ?? null;
+      usesHeader = true;
       await tokens.inTurn(request.signal, async () => {
-        const hasNewPass = ![sentPass, null].includes(tokens.get(PASS_HEADER));
-        if (hasNewPass) return;
+        const hasOtherPass = ![refusedPass, null].includes(tokens.get(PASS_HEADER));
+        if (hasOtherPass) return;
         await waitForPass(refusal, { ...options, fetch: send, tokens, signal: request.signal });
         tokens.set(TICKET_HEADER, null);
       });

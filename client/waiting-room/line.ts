@@ -1,3 +1,4 @@
+import { sendWithinOrigin } from "./redirects.ts";
 import { PASS_HEADER, TICKET_HEADER, type Tokens, unlessAborted } from "./tokens.ts";
 
 const MAX_BACKOFF_SECONDS = 20;
@@ -51,15 +52,22 @@ export class WaitingRoomError extends Error {
   }
 }
 
-/** The Worker's refusal, as against a 429 of the filter's or the backend's. */
-export async function turnedAway(response: Response): Promise<TurnedAway | undefined> {
+/** The refusal of this origin's Worker, as against a 429 of the filter, backend or another site. */
+export async function turnedAway(
+  response: Response,
+  origin: string,
+): Promise<TurnedAway | undefined> {
   const isProblem = response.headers.get("content-type") === "application/problem+json";
   if (response.status !== 429 || !isProblem) return undefined;
+  if (response.redirected && new URL(response.url).origin !== origin) return undefined;
   const body = await response
     .clone()
     .json()
     .catch(() => null);
-  return (body as Answer | null)?.code === "waiting_room" ? (body as TurnedAway) : undefined;
+  if ((body as Answer | null)?.code !== "waiting_room") return undefined;
+  // The ticket goes to this URL, so only its path is taken from the answer.
+  const refusal = body as TurnedAway;
+  return { ...refusal, join: origin + new URL(refusal.join).pathname };
 }
 
 async function rest(seconds: number, signal: AbortSignal): Promise<void> {
@@ -74,13 +82,14 @@ async function ask(call: string, refusal: TurnedAway, options: LineOptions): Pro
   const { fetch: send, tokens, turnstile, signal } = options;
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
     const ticket = tokens.get(TICKET_HEADER);
-    const headers = new Headers(ticket === null ? {} : { [TICKET_HEADER]: ticket });
+    const headers: Record<string, string> = ticket === null ? {} : { [TICKET_HEADER]: ticket };
     if (call === "tickets" && refusal.turnstileSiteKey && turnstile) {
-      headers.set("Surgegate-Turnstile", await turnstile(refusal.turnstileSiteKey));
+      headers["Surgegate-Turnstile"] = await turnstile(refusal.turnstileSiteKey);
     }
     const method = call === "status" ? "GET" : "POST";
-    const answer = await send(new URL(call, refusal.join), { method, headers, signal })
-      .then((response) => response.json() as Promise<Answer>)
+    const request = new Request(new URL(call, refusal.join), { method, signal });
+    const answer = await sendWithinOrigin(request, { fetch: send, tokenHeaders: () => headers })
+      .then(({ response }) => response.json() as Promise<Answer>)
       .catch((): Answer => ({}));
     if (answer.state !== undefined || (answer.code && !answer.retryAfterSeconds)) return answer;
     await rest(Math.max(backoff, answer.retryAfterSeconds ?? 0), signal);

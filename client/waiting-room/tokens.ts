@@ -17,6 +17,16 @@ function memoryStorage(): TokenStorage {
   };
 }
 
+/** The `exp` claim of a pass, or 0 for anything else. */
+function expiryOf(pass: string | null): number {
+  try {
+    const claims = (pass?.split(".")[1] ?? "").replace(/-/g, "+").replace(/_/g, "/");
+    return (JSON.parse(atob(claims)) as { exp: number }).exp;
+  } catch {
+    return 0;
+  }
+}
+
 /** Rejects as soon as the signal is aborted. */
 export function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
@@ -49,9 +59,12 @@ export class Tokens {
     this.#storage.setItem(`${name} ${this.#origin}`, token ?? "");
   }
 
+  /** A slow answer, or one from the browser's cache, may bring a pass that has been renewed since. */
   takePassFrom({ headers }: Response): void {
-    if (headers.get(END_PASS_HEADER) === "1") this.set(PASS_HEADER, null);
-    else if (headers.has(PASS_HEADER)) this.set(PASS_HEADER, headers.get(PASS_HEADER));
+    if (headers.get(END_PASS_HEADER) === "1") return this.set(PASS_HEADER, null);
+    const pass = headers.get(PASS_HEADER);
+    if (pass === null || expiryOf(pass) < expiryOf(this.get(PASS_HEADER))) return;
+    this.set(PASS_HEADER, pass);
   }
 
   /** Runs one wait at a time. If it is aborted, the next request carries on with its ticket. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { whenWellFormed } from "./across-keys.ts";
 import { admitRateSchema } from "./admit-rate.ts";
 import { bypassSchema } from "./bypass.ts";
+import { cookieDomain } from "./cookie-domain.ts";
 import { roomPageSchema } from "./room-page.ts";
 import { durationBetween, name, quantity } from "./values.ts";
 
@@ -36,6 +37,17 @@ const turnstileSchema = z.strictObject({
     .describe("The widget's public key. Its secret is SURGEGATE_TURNSTILE_SECRET."),
 });
 
+const DEFAULT_RENEW_UP_TO_MS = 3_600_000;
+
+const renewUpToSchema = z.union([z.literal("off"), durationBetween("1s", "1d")], {
+  error: "expected off, or a duration from 1s to 1d with its unit, such as 30m or 2h",
+});
+
+/** How long after admission renewals end. `undefined` when passes are not renewed. */
+function renewalLimitMs(renewUpTo: number | "off", passTtlMs: number): number | undefined {
+  return renewUpTo !== "off" && renewUpTo > passTtlMs ? renewUpTo : undefined;
+}
+
 export const roomSchema = z
   .strictObject({
     campaign: name.optional().describe("The campaign whose closing this room announces."),
@@ -48,7 +60,12 @@ export const roomSchema = z
       .regex(/^[\w-]{1,128}$/, { error: "a cookie name has letters, digits, - and _" })
       .optional()
       .describe("The name of the pass cookie. Default: surgegate_pass_<room>."),
-    passTtl: durationBetween("1s", "1d").prefault("15m").describe("How long a pass is valid."),
+    cookieDomain: cookieDomain
+      .optional()
+      .describe("One pass and one place for this domain and its subdomains. Absent: one per host."),
+    passTtl: durationBetween("1s", "1d")
+      .prefault("15m")
+      .describe("How long a pass is valid after it is given or renewed."),
     checkoutGrace: durationBetween("0s", "1h")
       .prefault("1m")
       .describe("How long an expired pass still opens checkout routes."),
@@ -60,9 +77,12 @@ export const roomSchema = z
       .pipe(z.int().positive())
       .optional()
       .describe("The most visitors who may hold a live pass at once."),
-    renewUpTo: durationBetween("1s", "1d")
+    renewUpTo: renewUpToSchema
       .optional()
-      .describe("Renew a pass while it is used, until this long after admission."),
+      .describe(
+        "Renew a pass while it is used, until this long after admission. off: never. " +
+          "Default: 1h, where passTtl is shorter.",
+      ),
     schedule: scheduleSchema.prefault({}).describe("When the room opens and ends."),
     joinsPerAddress: joinLimitSchema
       .prefault({})
@@ -71,15 +91,15 @@ export const roomSchema = z
     turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
     page: roomPageSchema.prefault({}).describe("The waiting page."),
   })
-  .refine(({ renewUpTo = Infinity, passTtl }) => renewUpTo > passTtl, {
-    error: "expected a duration longer than passTtl",
+  .refine(({ renewUpTo = Infinity, passTtl }) => renewUpTo === "off" || renewUpTo > passTtl, {
+    error: "expected a duration longer than passTtl, or off",
     path: ["renewUpTo"],
     ...whenWellFormed("renewUpTo", "passTtl"),
   })
   .transform(({ passTtl, renewUpTo, checkoutGrace, claimWindow, ...room }) => ({
     ...room,
     passTtlMs: passTtl,
-    renewUpToMs: renewUpTo,
+    renewUpToMs: renewalLimitMs(renewUpTo ?? DEFAULT_RENEW_UP_TO_MS, passTtl),
     checkoutGraceMs: checkoutGrace,
     claimWindowMs: claimWindow,
   }));

@@ -4,6 +4,8 @@ export const PASS_HEADER = "Surgegate-Pass";
 export const TICKET_HEADER = "Surgegate-Ticket";
 /** The backend answers a gated request with this header set to `1` when the visit is over. */
 export const END_PASS_HEADER = "Surgegate-End-Pass";
+/** A client sends this header set to `manual` to be told of a redirect in a form that it can read. */
+export const REDIRECT_HEADER = "Surgegate-Redirect";
 
 /** A monitor sends a token with the role `bypass` in this header. The backend never gets it. */
 export const BYPASS_HEADER = "Surgegate-Bypass";
@@ -12,7 +14,7 @@ export const BYPASS_ROLE = "bypass";
 /** Anything longer is no token, and is not parsed. */
 export const MAX_TOKEN_LENGTH = 1024;
 
-/** How many cookies of the pass's name are tried, after the header. The first valid one counts. */
+/** How many cookies of the pass's name are tried, when the header holds no valid pass. */
 export const MAX_PASS_COOKIES = 3;
 
 export interface PassClaims {

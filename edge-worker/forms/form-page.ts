@@ -1,7 +1,7 @@
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { type PageOptions, waitingPage } from "../page/page.ts";
 import type { Visit } from "../site.ts";
-import { cookieWithForm, knownIdOf } from "./kept-forms-cookie.ts";
+import { addFormToCookie, knownIdOf } from "./kept-forms-cookie.ts";
 import { sealForm } from "./sealed-form.ts";
 import { formPagePath, isFromSameOrigin, type SubmittedForm } from "./submitted-form.ts";
 
@@ -29,7 +29,7 @@ export async function formPage(
   const response = waitingPage(visit, status, { ...options, form: shown, sealedForm });
   // The cookie must go on naming the id under which a sent form was sent.
   if (options.scene !== "sent") {
-    response.headers.append("set-cookie", await cookieWithForm(visit, form, id));
+    await addFormToCookie(visit, form, id, response.headers);
   }
   return response;
 }

@@ -1,7 +1,7 @@
 // A reload, the back button or a duplicated tab makes the browser post the original form again,
 // with nothing to say that a waiting page has held it. This cookie lists the forms that were held,
 // each as `ID.FINGERPRINT`, so that such a copy gets the same id.
-import { cookie, cookiesNamed } from "../http/cookies.ts";
+import { cookiesNamed, setCookie } from "../http/cookies.ts";
 import { FORM_LIFE_MS } from "../room/sent-forms.ts";
 import type { Visit } from "../site.ts";
 import { fingerprintOf } from "./sealed-form.ts";
@@ -19,9 +19,10 @@ function entriesBut(visit: Visit, id: string): string[] {
   return entriesOf(visit).filter((entry) => !entry.startsWith(id));
 }
 
-function cookieOf({ request }: Visit, entries: string[]): string {
+function setEntries({ request }: Visit, entries: string[], headers: Headers): void {
+  const value = entries.slice(-FORMS_LISTED).join("~");
   const seconds = entries.length === 0 ? 0 : FORM_LIFE_MS / 1000;
-  return cookie(request, COOKIE_NAME, entries.slice(-FORMS_LISTED).join("~"), seconds);
+  setCookie(request, headers, { name: COOKIE_NAME, value, seconds });
 }
 
 /** The id of a form that a waiting page has held in this browser. */
@@ -34,13 +35,18 @@ export async function knownIdOf(visit: Visit, form: KeptForm): Promise<string | 
   return undefined;
 }
 
-/** A `Set-Cookie` value that adds a form to the list. */
-export async function cookieWithForm(visit: Visit, form: KeptForm, id: string): Promise<string> {
+/** Sets the cookie in an answer's headers, with this form on its list. */
+export async function addFormToCookie(
+  visit: Visit,
+  form: KeptForm,
+  id: string,
+  headers: Headers,
+): Promise<void> {
   const entry = `${id}.${await fingerprintOf(visit, form, id)}`;
-  return cookieOf(visit, [...entriesBut(visit, id), entry]);
+  setEntries(visit, [...entriesBut(visit, id), entry], headers);
 }
 
-/** A `Set-Cookie` value that takes a form off the list. */
-export function cookieWithoutForm(visit: Visit, id: string): string {
-  return cookieOf(visit, entriesBut(visit, id));
+/** Sets the cookie in an answer's headers, without this form. */
+export function removeFormFromCookie(visit: Visit, id: string, headers: Headers): void {
+  setEntries(visit, entriesBut(visit, id), headers);
 }

@@ -5,7 +5,7 @@ import type { Answer } from "../room/messages.ts";
 import type { Visit } from "../site.ts";
 import { standingOf } from "../visitor/standing.ts";
 import { formPage } from "./form-page.ts";
-import { cookieWithoutForm, knownIdOf } from "./kept-forms-cookie.ts";
+import { knownIdOf, removeFormFromCookie } from "./kept-forms-cookie.ts";
 import { formOf } from "./submitted-form.ts";
 
 /** If the room has not answered by then, the form is sent: that is better than losing it. */
@@ -42,6 +42,6 @@ export async function sendOnce(visit: Visit, send: () => Promise<Response>): Pro
   if (id === undefined || form.resentBy !== "script") return answer;
   // The script took the original POST out of the browser's history, so an equal form is a new one.
   const response = new Response(answer.body, answer);
-  response.headers.append("set-cookie", cookieWithoutForm(visit, id));
+  removeFormFromCookie(visit, id, response.headers);
   return response;
 }

@@ -1,8 +1,8 @@
 import { placeOf } from "../room/shuffle.ts";
-import type { Ticket } from "../room/messages.ts";
+import { type Ticket, unsigned } from "../room/messages.ts";
 import type { Visit } from "../site.ts";
 import { type Pass, signPass } from "../tokens/passes.ts";
-import { type SignedTicket, unsigned } from "../tokens/tickets.ts";
+import type { SignedTicket } from "../tokens/tickets.ts";
 import { standingOf } from "../visitor/standing.ts";
 
 /** Another isolate's newer snapshot may have called a ticket that is this close in ours. */

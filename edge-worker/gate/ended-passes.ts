@@ -5,7 +5,7 @@ import type { Admission } from "../room/messages.ts";
 
 const PASSES_KEPT = 10_000;
 const RECHECK_MS = 5000;
-const TRIES_TO_END = 4;
+const TRIES_TO_REPORT = 4;
 
 /**
  * What this isolate knows of passes that the backend has ended. A pass holder never waits for the
@@ -27,7 +27,7 @@ export class EndedPasses {
     if (this.#link.latest?.hasEndedPasses) {
       if (nowMs - checkedAtMs >= RECHECK_MS) {
         this.#passes.set(pass.jti, nowMs);
-        lifetime.waitUntil(this.#check(pass, lifetime));
+        lifetime.waitUntil(this.#ask("check", pass, lifetime));
       }
     } else if (nowMs - this.#refreshedAtMs >= RECHECK_MS) {
       this.#refreshedAtMs = nowMs;
@@ -36,17 +36,32 @@ export class EndedPasses {
     return false;
   }
 
-  /** If the room never hears of it, the slot is freed when the pass expires. */
-  async end({ jti, iat, exp }: Admission, lifetime: Lifetime): Promise<void> {
-    this.#passes.set(jti, "ended");
-    for (let tries = 0; tries < TRIES_TO_END; tries++) {
-      const answer = await this.#link.ask({ kind: "end", admission: { jti, iat, exp } }, lifetime);
-      if (answer !== undefined) return;
-    }
+  /** Whether this isolate already knows that the pass has ended. */
+  isKnown({ jti }: Admission): boolean {
+    return this.#passes.get(jti) === "ended";
   }
 
-  async #check({ jti, iat, exp }: Admission, lifetime: Lifetime): Promise<void> {
-    const answer = await this.#link.ask({ kind: "check", admission: { jti, iat, exp } }, lifetime);
-    if (answer === "lapsed") this.#passes.set(jti, "ended");
+  /** If the room never hears of it, the slot is freed when the pass expires. */
+  async end(pass: Admission, lifetime: Lifetime): Promise<void> {
+    this.#passes.set(pass.jti, "ended");
+    await this.#ask("end", pass, lifetime, TRIES_TO_REPORT);
+  }
+
+  /** Has the room keep the pass's slot. Its answer also tells whether the pass has ended. */
+  reportRenewal(pass: Admission, lifetime: Lifetime): Promise<void> {
+    return this.#ask("renew", pass, lifetime, TRIES_TO_REPORT);
+  }
+
+  async #ask(
+    kind: "renew" | "end" | "check",
+    { jti, iat, exp }: Admission,
+    lifetime: Lifetime,
+    tries = 1,
+  ): Promise<void> {
+    for (let tried = 0; tried < tries; tried++) {
+      const answer = await this.#link.ask({ kind, admission: { jti, iat, exp } }, lifetime);
+      if (answer === "lapsed") this.#passes.set(jti, "ended");
+      if (answer !== undefined) return;
+    }
   }
 }

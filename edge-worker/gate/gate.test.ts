@@ -35,14 +35,13 @@ beforeAll(async () => {
     calm: { ...fast, cookie: "paypay_admission_jwt" },
     live: fast,
   };
-  const others = { renew: { ...fast, passTtl: "4s", renewUpTo: "1h" } };
-  const ownRoutes = ["calm", "live", "renew"].map((room) => ({
+  const ownRoutes = ["calm", "live"].map((room) => ({
     path: `/${room}/*`,
     class: "browse",
     room,
   }));
   const routes = [...vectorRoutes, ...ownRoutes, { path: "/limited/*", class: "browse" }];
-  site = await startSite({ routes, rooms: { ...rooms, ...others } }, { handlers });
+  site = await startSite({ routes, rooms }, { handlers });
   await site.room("sale").setRate(0);
   await site.room("vip").setRate(0);
 });
@@ -104,10 +103,10 @@ describe("a visitor without a pass", () => {
     const pass = headers["surgegate-pass"];
     const { aud, iat, exp } = decodeJwt(pass);
     expect([status, aud, exp - iat]).toEqual([200, "pass:calm", 900]);
+    const cookie = `^paypay_admission_jwt=${pass}; Path=/; Max-Age=9\\d\\d; HttpOnly`;
     expect(headers["set-cookie"]).toEqual([
-      expect.stringMatching(
-        `^paypay_admission_jwt=${pass}; Path=/; Max-Age=9\\d\\d; HttpOnly; SameSite=Lax$`,
-      ),
+      expect.stringMatching(`${cookie}; SameSite=None; Secure; Partitioned$`),
+      expect.stringMatching(`${cookie}; SameSite=Lax$`),
     ]);
     expect(site.origin.seen.at(-1).headers).toMatchObject({
       "surgegate-pass": pass,
@@ -138,6 +137,7 @@ describe("what passes through", () => {
     expect(headers["set-cookie"]).toEqual([
       "cart=1; Expires=Fri, 01 Jan 2100 00:00:00 GMT",
       "user=2",
+      expect.stringContaining("paypay_admission_jwt="),
       expect.stringContaining("paypay_admission_jwt="),
     ]);
     const ofHolder = await site.get("/sale/cacheable", withPass(goodPass()));
@@ -197,22 +197,6 @@ describe("what passes through", () => {
       code: "origin_unreachable",
     });
   });
-});
-
-it("renews a pass that is in use, under the same id", async () => {
-  let pass = await site.room("renew").enter();
-  let renewed;
-  await expect
-    .poll(async () => {
-      const fresh = (await site.get("/renew/x", withPass(pass))).headers["surgegate-pass"];
-      // On a stalled machine the pass may run out, and the visitor walks in anew.
-      if (fresh && decodeJwt(fresh).jti !== decodeJwt(pass).jti) pass = fresh;
-      else renewed = fresh;
-      return renewed;
-    })
-    .toBeDefined();
-  expect(decodeJwt(renewed).iat).toBe(decodeJwt(pass).iat);
-  expect(decodeJwt(renewed).exp).toBeGreaterThan(decodeJwt(pass).exp);
 });
 
 it("follows the admitter's mode, and lets those who wait in", async () => {

@@ -14,6 +14,7 @@ import { admit, walkIn } from "./admission.ts";
 import { bypass } from "./bypass.ts";
 import { forward } from "./forward.ts";
 import { letIn } from "./let-in.ts";
+import { forwardUngated } from "./renew.ts";
 import { turnAway } from "./turn-away.ts";
 
 /** Unless the room enforces, nobody waits longer than this for an answer from the room. */
@@ -26,7 +27,9 @@ export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Re
   const { authority, path } = targetOf(request);
   const route = classify(authority, path, request);
   if (route.class === "ambiguous") return refuseAmbiguous(request, env);
-  if (route.class !== "checkout" && route.class !== "browse") return forward(request);
+  if (route.class !== "checkout" && route.class !== "browse") {
+    return forwardUngated(request, env, lifetime);
+  }
   const door = route.room === undefined ? undefined : doorOf(route.room, env);
   if (door === undefined) return forward(request);
 

@@ -1,3 +1,22 @@
+import { targetOf } from "./target.ts";
+
+export interface Cookie {
+  name: string;
+  /** Shares the cookie among this domain's hosts. A host outside it gets a cookie of its own. */
+  domain?: string;
+  /** Lets the page's script read the cookie. */
+  isForScripts?: boolean;
+}
+
+/**
+ * `SameSite=None` lets the cookie come back with a POST from a bank's page. `Partitioned` gives
+ * every site that embeds the shop a separate cookie, so the shop works in a frame, and the frames,
+ * images and scripts of other sites cannot use or replace the cookie of the shop's own tab.
+ */
+const PARTITIONED = "SameSite=None; Secure; Partitioned";
+/** For clients that refuse a `Secure` cookie over plain http. */
+const PLAIN = "SameSite=Lax";
+
 /** The values of the cookies of one name. Hono's parser would give only the first. */
 export function cookiesNamed(request: Request, name: string): string[] {
   const header = request.headers.get("cookie") ?? "";
@@ -13,8 +32,41 @@ export function cookiesNamed(request: Request, name: string): string[] {
   return values;
 }
 
-/** A `Set-Cookie` value. `Secure` follows the request, so that plain http works on loopback. */
-export function cookie(request: Request, name: string, value: string, seconds: number): string {
-  const secure = request.url.startsWith("https:") ? "; Secure" : "";
-  return `${name}=${value}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Lax${secure}`;
+/** A browser drops a cookie whose `Domain` does not cover the host that sets it. */
+function domainAttribute(request: Request, domain: string | undefined): string {
+  if (domain === undefined) return "";
+  const host = targetOf(request).authority.toLowerCase().replace(/:\d*$/, "");
+  return host === domain || host.endsWith(`.${domain}`) ? `; Domain=${domain}` : "";
+}
+
+/**
+ * Adds a cookie to an answer. Without `seconds` it lasts until the browser closes.
+ *
+ * Over plain http it is set twice. Chromium and Firefox take a `Secure` cookie from loopback, but
+ * Safari and most scripts do not. The plain one comes last, because a client that knows nothing of
+ * partitions lets the second replace the first.
+ */
+export function setCookie(
+  request: Request,
+  headers: Headers,
+  cookie: Cookie & { value: string; seconds?: number },
+): void {
+  const { name, value, domain, seconds, isForScripts = false } = cookie;
+  const maxAge = seconds === undefined ? "" : `; Max-Age=${seconds}`;
+  const httpOnly = isForScripts ? "" : "; HttpOnly";
+  const start = `${name}=${value}${domainAttribute(request, domain)}; Path=/${maxAge}${httpOnly}`;
+  headers.append("set-cookie", `${start}; ${PARTITIONED}`);
+  if (!request.url.startsWith("https:")) headers.append("set-cookie", `${start}; ${PLAIN}`);
+}
+
+/**
+ * Deletes every cookie of this name that the browser may hold. It keeps cookies apart by domain
+ * and by partition, and may have got them under an earlier config or over plain http.
+ */
+export function deleteCookie(request: Request, headers: Headers, { name, domain }: Cookie): void {
+  for (const scope of new Set([domainAttribute(request, domain), ""])) {
+    for (const kind of [PARTITIONED, PLAIN]) {
+      headers.append("set-cookie", `${name}=${scope}; Path=/; Max-Age=0; HttpOnly; ${kind}`);
+    }
+  }
 }

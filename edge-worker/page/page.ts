@@ -1,5 +1,6 @@
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { pageScript, pageStyles } from "../built-in.ts";
+import { setCookie } from "../http/cookies.ts";
 import { targetOf } from "../http/target.ts";
 import type { Visit } from "../site.ts";
 import { colorStyles } from "./colors.ts";
@@ -82,9 +83,9 @@ export function waitingPage(
     "content-language": language,
     "cache-control": "no-store",
     "retry-after": String(status.retryAfterSeconds),
-    "set-cookie": `${PROBE_COOKIE}=1; Path=/; SameSite=Lax`,
     "x-content-type-options": "nosniff",
   });
+  setCookie(visit.request, headers, { name: PROBE_COOKIE, value: "1", isForScripts: true });
   // An operator's own template decides for itself what it loads.
   if (page.templateHtml === undefined) {
     headers.set("content-security-policy", securityPolicy(nonce, room.turnstile !== undefined));

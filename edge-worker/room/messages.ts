@@ -12,6 +12,11 @@ export interface Ticket {
   afterReset?: true;
 }
 
+/** What the room needs of a signed ticket. */
+export function unsigned({ line, number, joinedAtMs, joinedAtPosition }: Ticket): Ticket {
+  return { line, number, joinedAtMs, joinedAtPosition };
+}
+
 /** What a pass says. Times are whole seconds since 1970. */
 export interface Admission {
   jti: string;

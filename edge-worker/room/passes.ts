@@ -1,5 +1,6 @@
 import type { RoomRules } from "../settings.ts";
 import type { Admission } from "./messages.ts";
+import { finalExpiry, renewedAt } from "./renewal.ts";
 import type { RoomState } from "./state.ts";
 import type { Sql } from "./storage.ts";
 import type { Turnover } from "./turnover.ts";
@@ -28,8 +29,7 @@ export class Passes {
   issue(id: number, nowMs: number): Admission {
     const iat = seconds(nowMs);
     const exp = iat + Math.ceil(this.#rules.passTtlMs / 1000);
-    this.#sql("INSERT INTO passes VALUES (?, ?, ?)", id, iat, exp);
-    this.#state.activePasses += 1;
+    this.#count(id, { iat, exp });
     return this.#admission(id, { iat, exp });
   }
 
@@ -39,21 +39,30 @@ export class Passes {
     return times && this.#admission(id, times);
   }
 
-  renew({ jti }: Admission, nowMs: number): Admission | undefined {
-    const { passTtlMs, renewUpToMs = 0 } = this.#rules;
-    const id = this.#idOf(jti);
-    const pass = this.live(id, nowMs);
-    if (pass === undefined) return undefined;
-    const exp = Math.min(seconds(nowMs + passTtlMs), pass.iat + seconds(renewUpToMs));
-    if (exp <= pass.exp) return pass;
-    this.#sql("UPDATE passes SET exp = ? WHERE id = ?", exp, id);
-    this.#turnover.noteRenewal((exp - pass.exp) / (passTtlMs / 1000));
-    return { ...pass, exp };
+  /**
+   * Keeps the slot of a pass that a Worker has renewed. News of a renewal may come after the slot
+   * was freed. The visitor is inside all the same, so the pass is counted again.
+   */
+  renew(admission: Admission, nowMs: number): Admission | undefined {
+    const id = this.#idOf(admission.jti);
+    const renewed = renewedAt(nowMs, admission, this.#rules);
+    if (id === 0 || renewed.exp <= seconds(nowMs)) return undefined;
+    const [counted] = this.#sql<Times>("SELECT iat, exp FROM passes WHERE id = ?", id);
+    if (counted === undefined) {
+      this.#count(id, renewed);
+    } else if (renewed.exp > counted.exp) {
+      this.#sql("UPDATE passes SET exp = ? WHERE id = ?", renewed.exp, id);
+      this.#turnover.noteRenewal((renewed.exp - counted.exp) / (this.#rules.passTtlMs / 1000));
+    }
+    return renewed;
   }
 
-  /** Frees the pass's slot. Ending it again changes nothing. */
-  end({ jti, exp }: Admission): void {
-    const id = this.#idOf(jti);
+  /**
+   * Frees the pass's slot. Ending it again changes nothing. It is remembered for as long as a copy
+   * could be renewed, since Workers renew passes without asking.
+   */
+  end(admission: Admission): void {
+    const id = this.#idOf(admission.jti);
     if (id === 0) return;
     const [live] = this.#sql<Times>("DELETE FROM passes WHERE id = ? RETURNING iat, exp", id);
     if (live !== undefined) {
@@ -61,7 +70,7 @@ export class Passes {
       this.#turnover.noteEnd();
     }
     const remember = "INSERT OR IGNORE INTO endedPasses VALUES (?, ?) RETURNING 1";
-    this.#state.endedPasses += this.#sql(remember, id, live?.exp ?? exp).length;
+    this.#state.endedPasses += this.#sql(remember, id, finalExpiry(admission, this.#rules)).length;
   }
 
   hasEnded({ jti }: Admission): boolean {
@@ -82,6 +91,11 @@ export class Passes {
     this.#state.activePasses -= expired;
     this.#turnover.noteExpiries(expired);
     this.#state.endedPasses -= forget("endedPasses", nowMs - this.#rules.checkoutGraceMs);
+  }
+
+  #count(id: number, { iat, exp }: Times): void {
+    this.#sql("INSERT INTO passes VALUES (?, ?, ?)", id, iat, exp);
+    this.#state.activePasses += 1;
   }
 
   #admission(id: number, { iat, exp }: Times): Admission {

@@ -224,6 +224,29 @@ describe("passes", () => {
     expect(room.walkIn()).toSatisfy(isPass);
   });
 
+  it("take their slot back when news of a renewal comes late, unless they were ended", () => {
+    const room = atRate(5, { passTtl: "60s", maxActive: 1 });
+    const admission = room.walkIn();
+    room.pass(61);
+    expect(room.report().active).toBe(0);
+    for (let reports = 0; reports < 2; reports++) room.ask({ kind: "renew", admission });
+    expect([room.report().active, room.walkIn()]).toEqual([1, "no"]);
+
+    room.end(admission);
+    expect(room.ask({ kind: "renew", admission })).toBe("lapsed");
+    expect(room.report().active).toBe(0);
+  });
+
+  it("are remembered as ended for as long as a copy could be renewed", () => {
+    const room = atRate(5, { passTtl: "10s", renewUpTo: "100s", checkoutGrace: "5s" });
+    const admission = room.walkIn();
+    room.end(admission);
+    room.pass(104);
+    expect(room.ask({ kind: "check", admission })).toBe("lapsed");
+    room.pass(2);
+    expect(room.snapshot().hasEndedPasses).toBe(false);
+  });
+
   it("are given to all in shadow mode, which counts who would have waited", () => {
     const room = atRate(2);
     const passes = Array.from({ length: 5 }, () => room.ask({ kind: "walkIn", shadow: true }));

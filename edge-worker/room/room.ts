@@ -138,6 +138,7 @@ export class Room {
       case "peek":
         return line.redeem(ask.ticket, now, ask.kind === "peek");
       case "renew":
+        if (line.passes.hasEnded(ask.admission)) return "lapsed";
         return line.passes.renew(ask.admission, now.nowMs) ?? "no";
       case "end":
         line.passes.end(ask.admission);

@@ -1,9 +1,24 @@
 import { MAX_PASS_COOKIES } from "../../contracts/tokens/pass.ts";
 import { cookiesNamed } from "../http/cookies.ts";
 
-/** The tokens to try, in order: an app's header, then a browser's first few cookies. */
-export function tokensIn(request: Request, headerName: string, cookieName: string): string[] {
-  const header = request.headers.get(headerName);
-  const cookies = cookiesNamed(request, cookieName).slice(0, MAX_PASS_COOKIES);
-  return header === null ? cookies : [header, ...cookies];
+/**
+ * The valid tokens of a request, as `read` gives them: the one in an app's header, or else those
+ * in a browser's first few cookies. A browser has several cookies of one name when one was set for
+ * the host and another for `cookieDomain`, or only one of them is partitioned.
+ */
+export async function validTokensIn<Token>(
+  request: Request,
+  names: { header: string; cookie: string },
+  read: (text: string) => Promise<Token | undefined>,
+): Promise<Token[]> {
+  const header = request.headers.get(names.header);
+  const fromHeader = header === null ? undefined : await read(header);
+  if (fromHeader !== undefined) return [fromHeader];
+
+  const tokens: Token[] = [];
+  for (const text of new Set(cookiesNamed(request, names.cookie).slice(0, MAX_PASS_COOKIES))) {
+    const token = await read(text);
+    if (token !== undefined) tokens.push(token);
+  }
+  return tokens;
 }

@@ -1,23 +1,14 @@
 import { problem, roomUnreachable } from "../http/answers.ts";
-import { placeOf } from "../room/shuffle.ts";
 import type { Visit } from "../site.ts";
 import { type SignedTicket, signTicket, ticketOf } from "../tokens/tickets.ts";
 import { networkOf } from "./address.ts";
-import { hasLapsed } from "./standing.ts";
+import { isLive } from "./standing.ts";
 import { isVoid } from "./status.ts";
 import { checkTurnstile } from "./turnstile.ts";
 
 function tooManyJoins(): Response {
   const detail = "too many joins from this address; try again shortly";
   return problem(429, "too_many_joins", detail, { retryAfterSeconds: 5 });
-}
-
-async function isLive(visit: Visit, ticket: SignedTicket): Promise<boolean> {
-  const snapshot = await visit.link.snapshot(visit.lifetime);
-  if (snapshot === undefined) return true;
-  if (isVoid(ticket, snapshot)) return false;
-  const isCalled = placeOf(ticket.number, snapshot.shuffles) <= snapshot.called;
-  return !isCalled || !(await hasLapsed(visit, ticket));
 }
 
 /** The visitor's live ticket, a new one, or a refusal. An ended room gives `undefined`. */

@@ -33,7 +33,7 @@ function call(
   if (door === undefined) return unknownRoom();
   const keyring = keyringOf(env);
   if (keyring === undefined) return notConfigured("SURGEGATE_PASS_KEYS");
-  // Such a request comes without the ticket's cookie, and a join would overwrite it.
+  // A form that another site posts comes with the visitor's cookies, and must not act on their place.
   if (isFromForeignPage(request)) {
     return problem(403, "foreign_origin", "this page's origin is not in edge.corsOrigins");
   }

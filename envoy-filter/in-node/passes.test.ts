@@ -79,6 +79,13 @@ describe("a pass", () => {
     expect(opens(new MockEnvoy(), headers)).toBe(true);
   });
 
+  it("is found behind the expired cookies that a host kept from before cookieDomain", () => {
+    const [expired, good] = [mintPass({ exp: 1 }), mintPass()];
+    const cookie = [expired, expired, good, good].map((pass) => `${COOKIE}=${pass}`).join("; ");
+    const envoy = new MockEnvoy({ rooms: { sale: { cookieDomain: "shop.example" } } });
+    expect(opens(envoy, { cookie })).toBe(true);
+  });
+
   it("is taken from the cookie that the room names", () => {
     const envoy = new MockEnvoy({ rooms: { sale: { cookie: "admission" } } });
     expect(opens(envoy, { cookie: `admission=${mintPass()}` })).toBe(true);

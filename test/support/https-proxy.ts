@@ -39,6 +39,7 @@ export async function startHttpsProxy(upstreamFor) {
   const server = createServer(await selfSignedCertificate(), (incoming, outgoing) => {
     const upstream = forward(incoming).on("error", () => outgoing.destroy());
     upstream.on("response", (answer) => {
+      if (outgoing.destroyed) return void answer.destroy();
       outgoing.writeHead(answer.statusCode, answer.rawHeaders).flushHeaders();
       pipeline(answer, outgoing, ignoreDisconnect);
     });
