@@ -10,7 +10,12 @@ import {
   OVERRIDE_HEADERS,
   POST,
 } from "../../../contracts/paths/methods.ts";
-import { literalPartOf, type Pattern, patternOf } from "../../../contracts/paths/pattern.ts";
+import {
+  hasInnerStar,
+  literalPartOf,
+  type Pattern,
+  patternOf,
+} from "../../../contracts/paths/pattern.ts";
 
 /** A missing header does not match the expression. */
 export interface HeaderTest {
@@ -114,15 +119,19 @@ function segmentPattern(segment: string, ignoresCase: boolean): string {
   return escaped.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
 }
 
-/** One test for each segment from the first inner `*` on, since one for all could be too large. */
-function segmentTests({ path, isPrefix }: Pattern, ignoresCase: boolean): HeaderTest[] {
+/**
+ * One test for each segment from the first inner `*` on, since one for all could be too large.
+ * Lenient tests take any letter case, and a final slash.
+ */
+function segmentTests({ path, isPrefix }: Pattern, isLenient: boolean): HeaderTest[] {
   const segments = path.split("/").slice(1);
   const star = segments.indexOf("*");
-  const ending = isPrefix ? String.raw`(?:[/?]\C*)?` : String.raw`(?:\?\C*)?`;
+  const finalSlash = isLenient ? "/?" : "";
+  const ending = isPrefix ? String.raw`(?:[/?]\C*)?` : String.raw`${finalSlash}(?:\?\C*)?`;
   return segments.flatMap((segment, index) => {
     const isLast = index === segments.length - 1;
     if (star === -1 || index < star || (segment === "*" && !isLast)) return [];
-    const start = `(?:/${ANY_SEGMENT}){${index}}/${segmentPattern(segment, ignoresCase)}`;
+    const start = `(?:/${ANY_SEGMENT}){${index}}/${segmentPattern(segment, isLenient)}`;
     return [{ name: ":path", regex: start + (isLast ? ending : String.raw`/\C*`) }];
   });
 }
@@ -143,15 +152,19 @@ function combined(
   );
 }
 
+/** With and without a final slash, unless the prefix or the segment tests already take both. */
+function spellingsOf(route: Route): Pattern[] {
+  const { path, isPrefix } = patternOf(route);
+  if (isPrefix || path === "/") return [{ path, isPrefix }];
+  const bare = path.replace(/\/$/, "");
+  return (hasInnerStar(route) ? [bare] : [bare, `${bare}/`]).map((it) => ({ path: it, isPrefix }));
+}
+
 /** Catches every plain target that some router may take for this route. */
 export function gatedMatches(route: Route, origin: string | undefined): Match[] {
-  const { path, isPrefix } = patternOf(route);
-  const bare = path.replace(/\/$/, "");
-  const spellings = isPrefix || path === "/" ? [path] : [bare, `${bare}/`];
   const hostSets = route.host === undefined ? [[]] : anyReadingIs(route.host, origin);
-  return spellings.flatMap((spelling) =>
-    combined({ path: spelling, isPrefix }, true, hostSets, anyMethodIsOf(route)),
-  );
+  const methodSets = anyMethodIsOf(route);
+  return spellingsOf(route).flatMap((spelling) => combined(spelling, true, hostSets, methodSets));
 }
 
 /** Catches requests that are sent as this core or open route, whatever else they may be read as. */

@@ -47,6 +47,11 @@ export class HeaderCursor {
     return true;
   }
 
+  /** The first byte of the name. */
+  initial(): i32 {
+    return load<u8>(this.name);
+  }
+
   isNamed(name: string): bool {
     return this.nameSize === name.length && isTextAt(this.name, name);
   }

@@ -1,5 +1,7 @@
 // One pass over all headers costs less than a look-up of each, and sees repeated ones.
 import { isOverrideHeader, MethodSet, overridingMethods, sentMethod } from "../paths/methods";
+import { code } from "../text/bytes";
+import { HeaderCursor } from "./headers";
 import { HeaderMap, readHeaders } from "./host";
 
 /** What the filter needs of a request. A header that is missing is empty. */
@@ -28,6 +30,20 @@ function joined(earlier: string, separator: string, value: string): string {
   return earlier.length === 0 ? value : earlier + separator + value;
 }
 
+function readPseudoHeader(header: HeaderCursor): void {
+  if (header.isNamed(":path")) request.target = header.text();
+  else if (header.isNamed(":authority")) request.authority = header.text();
+  else if (header.isNamed(":method")) request.methods |= sentMethod(header);
+}
+
+function readXHeader(header: HeaderCursor): void {
+  if (header.isNamed("x-forwarded-host")) {
+    request.forwardedHosts = joined(request.forwardedHosts, ",", header.text());
+  } else if (isOverrideHeader(header)) {
+    request.methods |= overridingMethods(header.text());
+  }
+}
+
 /** Valid until the next call. */
 export function readRequest(): Request {
   request.target = request.authority = request.forwardedHosts = "";
@@ -35,20 +51,16 @@ export function readRequest(): Request {
   request.methods = 0;
   const header = readHeaders(HeaderMap.Request);
   while (header.next()) {
-    if (header.isNamed(":path")) {
-      request.target = header.text();
-    } else if (header.isNamed(":authority")) {
-      request.authority = header.text();
-    } else if (header.isNamed(":method")) {
-      request.methods |= sentMethod(header);
-    } else if (header.isNamed("cookie")) {
+    // The first character spares each header most of the comparisons.
+    const initial = header.initial();
+    if (initial === code(":")) {
+      readPseudoHeader(header);
+    } else if (initial === code("x")) {
+      readXHeader(header);
+    } else if (initial === code("c") && header.isNamed("cookie")) {
       request.cookies = joined(request.cookies, ";", header.text());
-    } else if (header.isNamed("surgegate-pass")) {
+    } else if (initial === code("s") && header.isNamed("surgegate-pass")) {
       request.passHeader = joined(request.passHeader, ",", header.text());
-    } else if (header.isNamed("x-forwarded-host")) {
-      request.forwardedHosts = joined(request.forwardedHosts, ",", header.text());
-    } else if (isOverrideHeader(header)) {
-      request.methods |= overridingMethods(header.text());
     }
   }
   return request;

@@ -1,6 +1,6 @@
 // Mirrors contracts/paths/readings.ts.
 import { find } from "../text/ascii";
-import { code, TextBuilder } from "../text/bytes";
+import { byteAt, code, TextBuilder } from "../text/bytes";
 import { dotsIn, escapeAt, STEPS } from "./steps";
 import { WorkBudget } from "./work-budget";
 
@@ -18,7 +18,7 @@ function isPlainCharacter(byte: i32): bool {
 
 /** Whether no step can change the path. */
 function isPlain(path: string): bool {
-  for (let i = 0; i < path.length; i++) if (!isPlainCharacter(path.charCodeAt(i))) return false;
+  for (let i = 0; i < path.length; i++) if (!isPlainCharacter(byteAt(path, i))) return false;
   let start = 1;
   while (start < path.length) {
     const end = find(path, code("/"), start);

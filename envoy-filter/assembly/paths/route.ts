@@ -1,6 +1,6 @@
 import { Room } from "../settings/room";
 import { find, toLowerCase } from "../text/ascii";
-import { code } from "../text/bytes";
+import { byteAt, code } from "../text/bytes";
 import { MethodSet, POST } from "./methods";
 import { toAscii } from "./readings";
 
@@ -39,14 +39,16 @@ const ENDS_EARLY = -2;
 
 /** Where in `path` the pattern ends, with each `*` standing for one segment that is not empty. */
 function endOfMatch(pattern: string, path: string): i32 {
+  const patternLength = pattern.length;
+  const pathLength = path.length;
   let at = 0;
-  for (let i = 0; i < pattern.length; i++) {
-    if (at === path.length) return ENDS_EARLY;
-    const wanted = pattern.charCodeAt(i);
+  for (let i = 0; i < patternLength; i++) {
+    if (at === pathLength) return ENDS_EARLY;
+    const wanted = byteAt(pattern, i);
     if (wanted === code("*")) {
-      if (path.charCodeAt(at) === code("/")) return DIFFERS;
+      if (byteAt(path, at) === code("/")) return DIFFERS;
       at = find(path, code("/"), at);
-    } else if (path.charCodeAt(at++) !== wanted) {
+    } else if (byteAt(path, at++) !== wanted) {
       return DIFFERS;
     }
   }

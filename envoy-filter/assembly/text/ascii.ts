@@ -1,4 +1,4 @@
-import { code, TextBuilder } from "./bytes";
+import { byteAt, code, TextBuilder } from "./bytes";
 
 export function isDigit(byte: i32): bool {
   return byte >= code("0") && byte <= code("9");
@@ -42,7 +42,7 @@ export function find(text: string, byte: i32, start: i32 = 0): i32 {
     const group = v128.load(changetype<usize>(text) + 2 * at);
     if (v128.any_true(i16x8.eq(group, i16x8.splat(i16(byte))))) break;
   }
-  while (at < length && text.charCodeAt(at) !== byte) at++;
+  while (at < length && byteAt(text, at) !== byte) at++;
   return min(at, length);
 }
 
@@ -52,7 +52,7 @@ export function contains(text: string, byte: i32): bool {
 
 export function toLowerCase(text: string): string {
   let first = 0;
-  while (first < text.length && !isUpperCase(text.charCodeAt(first))) first++;
+  while (first < text.length && !isUpperCase(byteAt(text, first))) first++;
   if (first === text.length) return text;
 
   const lower = new TextBuilder(text.length);

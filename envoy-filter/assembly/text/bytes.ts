@@ -7,6 +7,11 @@ export function code(character: string): i32 {
   return i32(load<u16>(changetype<usize>(character)));
 }
 
+/** `charCodeAt` without its check of the bounds, for hot loops that keep `at` within the text. */
+export function byteAt(text: string, at: i32): i32 {
+  return load<u16>(changetype<usize>(text) + 2 * at);
+}
+
 function blankText(length: i32): string {
   noteNewText(length);
   return changetype<string>(__new(usize(length) << 1, idof<string>()));
@@ -23,8 +28,9 @@ export function textAt(address: usize, size: i32): string {
 }
 
 export function isTextAt(address: usize, text: string): bool {
-  for (let i = 0; i < text.length; i++) {
-    if (i32(load<u8>(address + i)) !== text.charCodeAt(i)) return false;
+  const length = text.length;
+  for (let i = 0; i < length; i++) {
+    if (i32(load<u8>(address + i)) !== byteAt(text, i)) return false;
   }
   return true;
 }
