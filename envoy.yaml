@@ -143,86 +143,96 @@ static_resources:
                           -- The Worker fills these with a placeholder, so that workerd does not fill them with "no-cache".
                           local CACHE_HEADERS = { "cache-control", "pragma" }
 
-                          -- Returns the host in lower case, without its port or a final dot. A list of hosts gives nil.
-                          local function hostOf(authority)
+                          local MAX_REMEMBERED = 4096
+                          local MAX_HOST_LENGTH = 260
+
+                          -- Hosts and addresses repeat from request to request, so what is worked out from them is kept.
+                          local function remembered(compute)
+                            local results, count = {}, 0
+                            return function(text)
+                              if #text > MAX_HOST_LENGTH then return false end
+                              if results[text] == nil then
+                                if count == MAX_REMEMBERED then results, count = {}, 0 end
+                                results[text], count = compute(text) or false, count + 1
+                              end
+                              return results[text]
+                            end
+                          end
+
+                          -- Returns the host in lower case, without its port or a final dot. A list of hosts gives false.
+                          local hostOf = remembered(function(authority)
                             local host = authority:match("^([%w_.-]-)%.?:%d+$")
                               or authority:match("^([%w_.-]-)%.?$")
                               or authority:match("^(%[[%x:]+%]):%d+$")
                               or authority:match("^%[[%x:]+%]$")
                             return host and host:lower()
-                          end
+                          end)
 
-                          local function isVisitorHost(host)
+                          local isVisitorHost = remembered(function(authority)
+                            local host = hostOf(authority) or ""
                             for _, name in ipairs(settings.hosts) do
                               if name == host or name:sub(1, 1) == "*" and host:sub(1 - #name) == name:sub(2) then
                                 return true
                               end
                             end
-                            return false
-                          end
+                          end)
+
+                          -- Describes a peer, or an entry of X-Forwarded-For. Text that is no address gives false.
+                          local hopOf = remembered(function(text)
+                            local address, bits = parseAddress(text)
+                            return address and {
+                              address = address,
+                              bits = bits,
+                              isLoopback = isInRanges(bits, LOOPBACK),
+                              isProxy = isInRanges(bits, PROXIES),
+                              isCloudflare = isInRanges(bits, CLOUDFLARE),
+                            }
+                          end)
 
                           -- A Worker cannot choose the Host of its request, so it names the visitor's in X-Forwarded-Host.
                           local function hostFromWorker(headers, authority)
+                            if not settings.originHost or hostOf(authority) ~= settings.originHost then return nil end
                             local forwarded = headers:get("x-forwarded-host")
-                            if not forwarded or not settings.originHost or hostOf(authority) ~= settings.originHost then
-                              return nil
-                            end
-                            local host = hostOf(forwarded)
-                            return host and isVisitorHost(host) and forwarded or nil
+                            return forwarded and isVisitorHost(forwarded) and forwarded or nil
                           end
 
-                          -- With use_remote_address, Envoy adds the machine's own address for a peer on loopback. That entry
-                          -- is a plain address which Envoy does not take for the client's, as it would a proxy's entry.
-                          local function isAddedByEnvoy(entry, info)
-                            local address, bits = parseAddress(entry)
-                            local _, clientBits = parseAddress(info:downstreamRemoteAddress())
-                            return address == entry and bits ~= clientBits
-                          end
-
-                          local function forwardedAddresses(headers, info, isFromLoopback)
-                            local entries = {}
-                            for entry in (headers:get("x-forwarded-for") or ""):gmatch("[^, \t]+") do
-                              entries[#entries + 1] = entry
-                            end
-                            if isFromLoopback and #entries > 0 and isAddedByEnvoy(entries[#entries], info) then
-                              entries[#entries] = nil
-                            end
-                            return entries
+                          -- With use_remote_address, Envoy adds the peer to X-Forwarded-For. For a peer on loopback it adds
+                          -- the machine's own address, which it does not take for the client's as it would a proxy's entry.
+                          local function isAddedByEnvoy(entry, peer, info)
+                            local hop = hopOf(entry)
+                            if not hop or hop.address ~= entry then return false end
+                            if not peer.isLoopback then return hop.bits == peer.bits end
+                            local client = hopOf(info:downstreamRemoteAddress())
+                            return not client or hop.bits ~= client.bits
                           end
 
                           -- Each proxy adds its own client to the end of X-Forwarded-For. So the list is read backwards, for
                           -- as long as the one who wrote the entry is trusted. Cloudflare is the outermost proxy: whatever
                           -- stands before its entry came from the visitor.
-                          local function visitorAddress(peer, isCloudflare, entries)
-                            local address = peer
+                          local function visitorAddress(list, peer, info)
+                            local entries = {}
+                            for entry in list:gmatch("[^, \t]+") do entries[#entries + 1] = entry end
+                            if #entries > 0 and isAddedByEnvoy(entries[#entries], peer, info) then entries[#entries] = nil end
+
+                            local writer = peer
                             for index = #entries, 1, -1 do
-                              local client, bits = parseAddress(entries[index])
+                              local client = hopOf(entries[index])
                               if not client then break end
-                              -- With use_remote_address, Envoy has added the peer itself.
-                              local isPeer = index == #entries and client == peer
-                              address = client
-                              if not isPeer then
-                                if isCloudflare or index == 1 then break end
-                                isCloudflare = isInRanges(bits, CLOUDFLARE)
-                                if not isCloudflare and not isInRanges(bits, PROXIES) then break end
-                              end
+                              if writer.isCloudflare or not (client.isProxy or client.isCloudflare) then return client.address end
+                              writer = client
                             end
-                            return address
+                            return writer.address
                           end
 
                           -- Returns the visitor's address and scheme. Headers count only when a trusted proxy sent them.
-                          local function visitorOf(handle, headers, isForWorker)
+                          local function visitorOf(handle, headers, isFromWorker)
                             local info = handle:streamInfo()
-                            local peer, bits = parseAddress(info:downstreamDirectRemoteAddress())
                             -- A peer without an IP address is on a Unix socket, and so on this machine.
-                            if not peer then peer, bits = parseAddress("127.0.0.1") end
-                            local isFromLoopback = isInRanges(bits, LOOPBACK)
-                            local isProxy = isFromLoopback and isForWorker or isInRanges(bits, PROXIES)
-                            local isCloudflare = not isProxy and isInRanges(bits, CLOUDFLARE)
-
-                            local address, scheme = peer, nil
-                            if isProxy or isCloudflare then
-                              address = visitorAddress(peer, isCloudflare, forwardedAddresses(headers, info, isFromLoopback))
+                            local peer = hopOf(info:downstreamDirectRemoteAddress()) or hopOf("127.0.0.1")
+                            local address, scheme = peer.address, nil
+                            if peer.isProxy or peer.isCloudflare or peer.isLoopback and isFromWorker then
+                              local list = headers:get("x-forwarded-for")
+                              if list then address = visitorAddress(list, peer, info) end
                               scheme = headers:get("x-forwarded-proto")
                             end
                             if scheme ~= "https" and scheme ~= "http" then

@@ -14,7 +14,7 @@ const script = await passScript(rig.folder, 5000);
 const emptyWasm = join(rig.folder, "empty.wasm");
 await writeFile(emptyWasm, await compileFilter("envoy-filter/assembly/probes/empty.ts"));
 
-async function variant(filters?: object[]): Promise<() => Promise<number>> {
+async function variant(filters?: object[] | "as rendered"): Promise<() => Promise<number>> {
   const envoy = await rig.startEnvoy(filters);
   return () => requestsPerCpuSecond(envoy, script);
 }
@@ -22,6 +22,7 @@ async function variant(filters?: object[]): Promise<() => Promise<number>> {
 const rates = await interleave(ROUNDS, {
   rival: await variant(rival),
   filter: await variant(),
+  forwarding: await variant("as rendered"),
   bare: await variant([]),
   caching: await variant(cachingRival),
   empty: await variant(plainWasmFilter(emptyWasm)),
@@ -33,6 +34,7 @@ const against = {
   baseline: rates.rival,
 };
 printRatio({ what: "the filter, 5,000 passes", ours: rates.filter, target: 1, ...against });
+printRatio({ what: "ours with forwarded headers", ours: rates.forwarding, ...against });
 printRatio({ what: "bare Envoy", ours: rates.bare, ...against });
 printRatio({ what: "the rival with its token cache", ours: rates.caching, ...against });
 printRatio({ what: "an empty Wasm filter", ours: rates.empty, ...against });

@@ -38,15 +38,17 @@ export interface Rig extends AsyncDisposable {
   folder: string;
   /** Requests for /sale/hold that the backend has in hand. It never answers them. */
   held(): number;
-  /** One worker with the rendered config, or with `filters` in place of our filter and logger. */
-  startEnvoy(filters?: object[]): Promise<RunningEnvoy>;
+  /** One worker with our filter and logger, or `filters` in their place, or the config as rendered. */
+  startEnvoy(filters?: object[] | "as rendered"): Promise<RunningEnvoy>;
 }
 
-function withFilters(yaml: string, filters: object[]): string {
+function withFilters(yaml: string, filters: object[] | undefined): string {
   const document = parseDocument(yaml);
-  // Every variant keeps the forwarding filter and the router, which follow our filter.
-  const following = [1, 2].map((index) => document.getIn([...MANAGER, "http_filters", index]));
-  document.setIn([...MANAGER, "http_filters"], [...filters, ...following]);
+  // No rival restores the visitor's host, so the forwarding filter is measured apart.
+  document.deleteIn([...MANAGER, "http_filters", 1]);
+  if (filters === undefined) return document.toString();
+  const router = document.getIn([...MANAGER, "http_filters", 1]);
+  document.setIn([...MANAGER, "http_filters"], [...filters, router]);
   document.deleteIn([...MANAGER, "access_log"]);
   return document.toString();
 }
@@ -81,10 +83,10 @@ export async function startRig(): Promise<Rig> {
     SURGEGATE_CONTROL_KEY: KEY.secret,
   };
 
-  async function start(filters?: object[]): Promise<RunningEnvoy> {
+  async function start(filters?: object[] | "as rendered"): Promise<RunningEnvoy> {
     const render = (ports: object): string => {
       const yaml = renderEnvoy(loaded, { ...ports, wasmPath: packageFile("dist/filter.wasm") });
-      return filters === undefined ? yaml : withFilters(yaml, filters);
+      return filters === "as rendered" ? yaml : withFilters(yaml, filters);
     };
     const envoy = await startEnvoy({ render, secrets, dataDir: folder, workers: 1 });
     stack.defer(() => envoy.stop("SIGKILL"));
