@@ -21,6 +21,25 @@ it("charts a config's thresholds on a site of the size given", async () => {
   expect(readFileSync(join(folder.path, file), "utf8")).toContain("admitPerSecond.max");
 });
 
+it("reads surgegate.yaml from the folder it runs in", async () => {
+  using folder = scratchFolder();
+  writeFileSync(
+    join(folder.path, "surgegate.yaml"),
+    "rooms: { sale: { admitPerSecond: { max: 20 } } }",
+  );
+  const { stdout } = await simulate(folder.path, "--capacity", "1000");
+  expect(stdout).toContain("with the settings of surgegate.yaml");
+  expect(readFileSync(join(folder.path, "simulation.html"), "utf8")).toContain(
+    "admitPerSecond.max",
+  );
+});
+
+it("says that it uses the defaults in a folder with no config", async () => {
+  using folder = scratchFolder();
+  const stdout = expect.stringContaining("default settings, as there is no surgegate.yaml here");
+  expect(await simulate(folder.path, "--capacity", "100")).toMatchObject({ exitCode: 0, stdout });
+});
+
 it.each([
   [["--scenario", "nope"], 2, "giveaway"],
   [["--config", "missing.yaml"], 1, "missing.yaml"],

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
@@ -28,7 +29,9 @@ async function chooseScenario({ scenario, seed, capacity }: SimulateOptions): Pr
 }
 
 async function simulateAction(options: SimulateOptions, command: Command): Promise<void> {
-  const hasConfig = command.getOptionValueSource("config") === "cli";
+  const namesFile =
+    command.getOptionValueSource("config") === "cli" || options.overlay !== undefined;
+  const hasConfig = namesFile || existsSync(options.config);
   const config = hasConfig ? (await loadConfig(options)).config : undefined;
   const { simulate } = await import("../../lab/simulator/simulate.ts");
   const { page } = await import("../../lab/simulator/report/page.ts");
@@ -46,7 +49,9 @@ async function simulateAction(options: SimulateOptions, command: Command): Promi
     console.log(JSON.stringify({ scenario, seed, file: out, notes, law: law.score, fixedRate }));
     return;
   }
-  const settings = hasConfig ? `the settings of ${options.config}` : "default settings";
+  const settings = hasConfig
+    ? `the settings of ${options.config}`
+    : `default settings, as there is no ${options.config} here`;
   console.log([`${about}, with ${settings}.`, ...notes].join("\n"));
   console.log(`\n${formatTable(comparison(simulation))}\n\nCharts: ${out}`);
 }
@@ -55,7 +60,7 @@ function scenarioHelp(): string {
   const lines = Object.entries(SCENARIOS).map(
     ([name, { about }]) => `  ${name.padEnd(18)}${about}`,
   );
-  return `\nWithout --config the default settings are used.\n\nScenarios:\n${lines.join("\n")}`;
+  return `\nIn a folder with no surgegate.yaml, the default settings are used.\n\nScenarios:\n${lines.join("\n")}`;
 }
 
 export function simulateCommand(): Command {
