@@ -3,7 +3,7 @@ import { Command } from "commander";
 import type { Config } from "../../contracts/config/config.ts";
 import type { Stack } from "../../lab/stack/stack.ts";
 import { loadConfig } from "../../service/config/load.ts";
-import { firstPath } from "../first-path.ts";
+import { firstPagePath } from "../first-path.ts";
 import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
 import { stopSignal } from "../signals.ts";
 
@@ -23,7 +23,7 @@ function describe({ urls, secrets }: Stack, data: string, config: Config): strin
     "",
     ...rows.map(([name, url]) => `  ${name.padEnd(10)} ${url}`),
     "",
-    `Visit     ${urls.edge}${firstPath(config, "browse") ?? "/"}`,
+    `Visit     ${urls.edge}${firstPagePath(config)}`,
     `Queue     npx surgegate rehearse --url ${urls.edge}   (then visit in a private window)`,
     `Console   ${urls.admitter}/   (sign in with the token in ${secrets.tokenFile})`,
     `Logs      ${data}/logs/`,

@@ -2,6 +2,9 @@
 
 export type VisitorCall = "tickets" | "status" | "pass" | "events" | "socket" | "logo" | "place";
 
+/** Names the room on a waiting page, so that a program can join the line without reading HTML. */
+export const ROOM_HEADER = "Surgegate-Room";
+
 export function visitorPath(room: string, call: VisitorCall): string {
   return `/.surgegate/rooms/${room}/${call}`;
 }

@@ -1,4 +1,4 @@
-import { visitorPath, type VisitorStatus } from "../../contracts/messages/visitor.ts";
+import { ROOM_HEADER, visitorPath, type VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { formPage } from "../forms/form-page.ts";
 import { acceptsHtml, formOf } from "../forms/submitted-form.ts";
 import { problem } from "../http/answers.ts";
@@ -49,6 +49,7 @@ export async function turnAway(visit: Visit, held?: SignedTicket): Promise<Respo
     form === undefined
       ? waitingPage(visit, status, refusal)
       : await formPage(visit, form, status, refusal);
+  response.headers.set(ROOM_HEADER, visit.room.name);
   if (ticket !== undefined) giveTicket(visit, ticket, response.headers);
   return response;
 }

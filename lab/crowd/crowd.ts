@@ -2,10 +2,13 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { seededRandom } from "../random.ts";
-import { arrivalTimesMs, type CrowdShape, planVisits, purchaseAmount } from "./plan.ts";
+import type { Surroundings } from "./admission.ts";
+import { arrivalTimesMs, type CrowdShape, planVisits, purchaseAmount, type Visit } from "./plan.ts";
+import type { Script } from "./script/schema.ts";
+import { ScriptVisitor } from "./script/script-visitor.ts";
 import { type Paths, Site, succeeded } from "./site.ts";
 import { type Counts, type Summary, Tally } from "./tally.ts";
-import { type Surroundings, Visitor } from "./visitor.ts";
+import { Visitor } from "./visitor.ts";
 
 const MAX_ACTIVE_VISITORS = 50_000;
 const TICK_MS = 50;
@@ -27,6 +30,8 @@ export interface CrowdOptions extends CrowdShape {
   /** Where ordinary payments go, if not to `url`: a deployed Worker is not on their route. */
   coreUrl?: string;
   paths?: Paths;
+  /** What each visitor does, in place of the pages and the checkout of `paths`. */
+  script?: Script;
   /** How long after the last arrival those still there may take to finish. */
   drainSeconds: number;
   onSecond?: (progress: Progress) => void;
@@ -51,35 +56,46 @@ class Tasks {
   }
 }
 
-async function playVisitors(shape: CrowdShape, around: Surroundings): Promise<void> {
+async function playVisitors(options: CrowdOptions, around: Surroundings): Promise<void> {
+  const { script, paths = SHOP_PATHS, pages, visitMs } = options;
   const { tally, pause } = around;
+  const meanPausesMs =
+    script?.steps.map((step) => step.thinkMs) ??
+    Array.from({ length: pages }, () => visitMs / pages);
+  const play = (visit: Visit): Promise<void> =>
+    script === undefined
+      ? new Visitor(visit, paths, around).play()
+      : new ScriptVisitor(visit, script, around).play();
+
   const visitors = new Tasks();
-  for (const visit of planVisits(shape)) {
+  for (const visit of planVisits(options, meanPausesMs)) {
     if (!(await pause(visit.atMs - tally.nowMs()))) break;
     tally.counts.arrived += 1;
     if (visitors.size >= MAX_ACTIVE_VISITORS) tally.counts.dropped += 1;
-    else visitors.start(new Visitor(visit, around).play());
+    else visitors.start(play(visit));
   }
   await visitors.finished();
 }
 
 /** Each payment is tried once, and timed from when it was due. */
-async function playCorePayments(shape: CrowdShape, around: Surroundings): Promise<void> {
-  const { site, paths, tally, pause } = around;
+async function playCorePayments(shape: CrowdOptions, around: Surroundings): Promise<void> {
+  const { core: path } = shape.paths ?? SHOP_PATHS;
+  if (path === undefined) return;
+  const { site, tally, pause } = around;
   const random = seededRandom(~shape.seed);
   const payments = new Tasks();
   let tickedMs = 0;
   const ticking = setInterval(() => (tickedMs += TICK_MS), TICK_MS);
 
-  async function pay(dueMs: number): Promise<void> {
+  const pay = async (dueMs: number): Promise<void> => {
     const payment = { userId: `customer-${Math.round(dueMs)}`, amount: purchaseAmount(random) };
     const sentMs = tickedMs;
-    const answer = await site.ask(paths.core, {}, payment);
+    const answer = await site.ask(path, {}, payment);
     tally.counts.slowestCoreMs = Math.max(tally.counts.slowestCoreMs, tickedMs - sentMs);
     tally.counts.corePayments += 1;
     if (!succeeded(answer)) tally.counts.coreFailed += 1;
     tally.recordLatency("core", dueMs);
-  }
+  };
 
   const throughout = { seconds: Infinity, visitorsPerSecond: shape.corePerSecond };
   for (const dueMs of arrivalTimesMs([throughout], random)) {
@@ -92,14 +108,14 @@ async function playCorePayments(shape: CrowdShape, around: Surroundings): Promis
 
 /** Resolves when everyone has left, or the drain time is over. */
 export async function playCrowd(options: CrowdOptions): Promise<Summary> {
-  const { url, paths = SHOP_PATHS, phases, drainSeconds, onSecond } = options;
+  const { url, phases, drainSeconds, onSecond } = options;
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
   const pause = async (ms: number): Promise<boolean> =>
     ms > 0 ? sleep(ms, true, { signal }).catch(() => false) : !signal.aborted;
   const tally = new Tally();
-  const around = { site: new Site(url), paths, tally, pause };
+  const around = { site: new Site(url), tally, pause };
 
   const seconds = phases.reduce((sum, phase) => sum + phase.seconds, drainSeconds);
   const limit = setTimeout(() => over.abort(), seconds * 1000);

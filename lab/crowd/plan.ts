@@ -27,6 +27,8 @@ export interface Purchase {
 }
 
 export interface Visit extends Purchase {
+  /** The first visitor to arrive is 1. */
+  number: number;
   atMs: number;
   /** The pause after each page. */
   pausesMs: number[];
@@ -49,16 +51,19 @@ export function purchaseAmount(random: Random): number {
   return Math.round(50 * 40 ** random()) * 10;
 }
 
-export function* planVisits(shape: CrowdShape): Generator<Visit> {
-  const { seed, pages, visitMs, noShowShare = 0, mostWhoWait = Infinity } = shape;
+/** Each visitor pauses for between half and one and a half times each of `meanPausesMs`. */
+export function* planVisits(shape: CrowdShape, meanPausesMs: number[]): Generator<Visit> {
+  const { seed, noShowShare = 0, mostWhoWait = Infinity } = shape;
   const random = seededRandom(seed);
   let number = 0;
   for (const atMs of arrivalTimesMs(shape.phases, random)) {
+    number += 1;
     yield {
+      number,
       atMs,
-      userId: `visitor-${seed}-${++number}`,
+      userId: `visitor-${seed}-${number}`,
       amount: purchaseAmount(random),
-      pausesMs: Array.from({ length: pages }, () => (visitMs / pages) * (0.5 + random())),
+      pausesMs: meanPausesMs.map((meanMs) => meanMs * (0.5 + random())),
       isNoShow: random() < noShowShare || number > mostWhoWait,
     };
   }

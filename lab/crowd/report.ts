@@ -9,19 +9,21 @@ export function describeProgress(progress: Progress): string {
     `${progress.second} s`.padStart(6),
     field("arrived", progress.arrived, 5),
     field("in line", progress.waiting, 5),
-    field("bought", progress.purchases, 5),
+    field("completed", progress.completed, 5),
     field("core failed", progress.coreFailed, 4),
     `P99 ${Math.round(progress.latencyP99Ms)} ms`,
   ].join("  ");
 }
 
 export function describeSummary(summary: Summary): string {
+  const { arrived, dropped, completed, gaveUp } = summary;
   return formatTable([
-    ["Visitors who arrived", summary.arrived],
-    ["Arrivals that could not be played", summary.dropped],
+    ["Visitors who arrived", arrived],
+    ["Arrivals that could not be played", dropped],
     ["Admitted", summary.admitted],
-    ["Purchases completed", summary.purchases],
-    ["Gave up", summary.gaveUp],
+    ["Visits completed", completed],
+    ["Visits failed", gaveUp],
+    ["Visits unfinished at the end", arrived - dropped - completed - gaveUp],
     ["Thrown out with a pass", summary.thrownOut],
     ["Called out of order", summary.calledOutOfOrder],
     ["Shop requests failed", `${summary.requestsFailed} of ${summary.requests}`],
@@ -39,4 +41,14 @@ export function brokenPromises(summary: Summary): string[] {
     [summary.arrived > 0 && summary.admitted === 0, "nobody got in"],
   ];
   return checks.filter(([isBroken]) => isBroken).map(([, words]) => `Broken: ${words}.`);
+}
+
+/** Why visits failed, the commonest reason first. Empty when none did. */
+export function failedVisits({ arrived, completed, gaveUp, failures }: Summary): string[] {
+  if (arrived > 0 && completed === 0 && gaveUp === 0) {
+    return ["Failed: no visit was completed before the rehearsal ended."];
+  }
+  return Object.entries(failures)
+    .toSorted(([, a], [, b]) => b - a)
+    .map(([reason, count]) => `Failed: ${count} of ${arrived} visits: ${reason}.`);
 }

@@ -1,12 +1,15 @@
 // The crowd's view of a site: plain HTTP and the public protocol, nothing else.
-import { Pool } from "undici";
+import { type Dispatcher, Pool } from "undici";
 import { z } from "zod";
-import { PASS_HEADER, TICKET_HEADER } from "../../contracts/tokens/pass.ts";
+import { messageOf } from "../../contracts/errors.ts";
+import { ROOM_HEADER } from "../../contracts/messages/visitor.ts";
+import { END_PASS_HEADER, PASS_HEADER, TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 
+/** Where the built-in visit goes. Nothing is POSTed to a path that is not given. */
 export interface Paths {
   page: string;
-  checkout: string;
-  core: string;
+  checkout?: string;
+  core?: string;
 }
 
 export interface Tokens {
@@ -14,11 +17,21 @@ export interface Tokens {
   ticket?: string;
 }
 
+export interface SiteRequest {
+  method: string;
+  /** With its query. */
+  path: string;
+  headers: Record<string, string | undefined>;
+  body?: string | Uint8Array;
+  timeoutMs: number;
+}
+
 /** The fields that a visitor reads, from any answer that has them. */
 const bodySchema = z
   .object({
+    code: z.string(),
+    room: z.string(),
     state: z.string(),
-    join: z.string(),
     ticket: z.string().nullable(),
     retryAfterSeconds: z.number().nullable(),
     reward: z.object({ rewardAmount: z.int() }),
@@ -27,45 +40,87 @@ const bodySchema = z
   .catch({});
 
 export interface Answer {
-  /** 0 when no answer came. */
+  /** 0 when no answer came, and then `text` says why. */
   status: number;
-  pass?: string;
-  retryAfterMs: number;
+  headers: Dispatcher.ResponseData["headers"];
+  text: string;
   body: z.output<typeof bodySchema>;
+  pass?: string;
+  endsPass?: boolean;
+  /** The room to wait in, when the answer says that there is a line. */
+  waitingRoom?: string;
+  retryAfterMs: number;
 }
 
-const TIMEOUT_MS = 10_000;
+const JSON_TIMEOUT_MS = 10_000;
+const MAX_KEPT_BODY_BYTES = 5 * 1024 * 1024;
 
+/** Reads the whole body, as a browser would, but keeps only the start of a large one. */
+async function readText(body: AsyncIterable<Buffer>): Promise<string> {
+  const kept: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of body) {
+    if (bytes < MAX_KEPT_BODY_BYTES) kept.push(chunk);
+    bytes += chunk.length;
+  }
+  return Buffer.concat(kept).toString();
+}
+
+function readJsonFields(text: string): Answer["body"] {
+  try {
+    return text.startsWith("{") ? bodySchema.parse(JSON.parse(text)) : {};
+  } catch {
+    return {};
+  }
+}
+
+function toAnswer({ statusCode, headers }: Dispatcher.ResponseData, text: string): Answer {
+  const body = readJsonFields(text);
+  const retryAfterSeconds = body.retryAfterSeconds ?? Number(headers["retry-after"]);
+  return {
+    status: statusCode,
+    headers,
+    text,
+    body,
+    pass: headers[PASS_HEADER.toLowerCase()]?.toString(),
+    endsPass: headers[END_PASS_HEADER.toLowerCase()] === "1",
+    waitingRoom:
+      body.code === "waiting_room" ? body.room : headers[ROOM_HEADER.toLowerCase()]?.toString(),
+    retryAfterMs: (retryAfterSeconds || 1) * 1000,
+  };
+}
+
+/** It connects to one origin only, and follows no redirect, so no load can reach another host. */
 export class Site {
+  readonly origin: string;
   readonly #pool: Pool;
 
   constructor(url: string) {
-    const timeouts = { headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS };
-    this.#pool = new Pool(new URL(url).origin, { connections: 2000, ...timeouts });
+    this.origin = new URL(url).origin;
+    this.#pool = new Pool(this.origin, { connections: 2000 });
   }
 
-  /** A GET, or a POST when there is something to send. It never rejects. */
-  async ask(path: string, { pass, ticket }: Tokens, send?: object): Promise<Answer> {
-    const headers = {
-      accept: "application/json",
-      "content-type": send && "application/json",
-      [PASS_HEADER]: pass,
-      [TICKET_HEADER]: ticket,
-    };
+  /** It never rejects. */
+  async send({ timeoutMs, ...request }: SiteRequest, { pass, ticket }: Tokens): Promise<Answer> {
+    const headers = { ...request.headers, [PASS_HEADER]: pass, [TICKET_HEADER]: ticket };
+    const timeouts = { headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
     try {
-      const method = send === undefined ? "GET" : "POST";
-      const reply = await this.#pool.request({ path, method, headers, body: JSON.stringify(send) });
-      const body = bodySchema.parse(await reply.body.json().catch(() => undefined));
-      const retryAfterSeconds = body.retryAfterSeconds ?? Number(reply.headers["retry-after"]);
-      return {
-        status: reply.statusCode,
-        pass: reply.headers[PASS_HEADER.toLowerCase()]?.toString(),
-        retryAfterMs: (retryAfterSeconds || 1) * 1000,
-        body,
-      };
-    } catch {
-      return { status: 0, retryAfterMs: 1000, body: {} };
+      const reply = await this.#pool.request({ ...request, ...timeouts, headers });
+      // A stream that never ends would otherwise keep the rehearsal from ending.
+      const tooLong = (): unknown => reply.body.destroy(new Error("the body did not end in time"));
+      const deadline = setTimeout(tooLong, timeoutMs);
+      return toAnswer(reply, await readText(reply.body).finally(() => clearTimeout(deadline)));
+    } catch (error) {
+      return { status: 0, headers: {}, text: messageOf(error), body: {}, retryAfterMs: 1000 };
     }
+  }
+
+  /** Asks for JSON with a GET, or with a POST when there is something to send. */
+  ask(path: string, tokens: Tokens, json?: object): Promise<Answer> {
+    const method = json === undefined ? "GET" : "POST";
+    const headers = { accept: "application/json", "content-type": json && "application/json" };
+    const body = JSON.stringify(json);
+    return this.send({ method, path, headers, body, timeoutMs: JSON_TIMEOUT_MS }, tokens);
   }
 
   close(): Promise<void> {
@@ -75,4 +130,9 @@ export class Site {
 
 export function succeeded({ status }: Answer): boolean {
   return status >= 200 && status < 400;
+}
+
+/** What came back, for a message. It holds nothing of the answer's body. */
+export function describeAnswer({ status, text }: Answer): string {
+  return status === 0 ? `got no answer (${text || "the connection failed"})` : `answered ${status}`;
 }

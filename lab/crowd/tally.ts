@@ -8,8 +8,11 @@ export interface Counts {
   /** In the line now. */
   waiting: number;
   admitted: number;
+  /** Visits that were played to their end. */
+  completed: number;
+  /** Checkouts of the built-in visit that succeeded. */
   purchases: number;
-  /** Left after a page or the checkout kept failing, or because the line had ended. */
+  /** Visits that failed: a request did not get the answer that it needed, or the line had ended. */
   gaveUp: number;
   /** Requests with a pass that were treated as having none. */
   thrownOut: number;
@@ -30,7 +33,11 @@ export interface Summary extends Counts {
   latencyP99Ms: number;
   coreLatencyP99Ms: number;
   calledOutOfOrder: number;
+  /** How many visitors gave up for each reason. */
+  failures: Record<string, number>;
 }
+
+const MAX_FAILURE_REASONS = 20;
 
 /** What the crowd has seen so far. */
 export class Tally {
@@ -39,6 +46,7 @@ export class Tally {
     dropped: 0,
     waiting: 0,
     admitted: 0,
+    completed: 0,
     purchases: 0,
     gaveUp: 0,
     thrownOut: 0,
@@ -50,6 +58,7 @@ export class Tally {
     rewardsSeen: 0,
   };
   readonly line: LineRecord[] = [];
+  readonly #failures = new Map<string, number>();
   readonly #startMs = performance.now();
   readonly #all = createHistogram();
   readonly #core = createHistogram();
@@ -66,6 +75,13 @@ export class Tally {
     if (kind === "core") this.#core.record(microseconds);
   }
 
+  recordFailedVisit(reason: string): void {
+    const isListed = this.#failures.has(reason) || this.#failures.size < MAX_FAILURE_REASONS;
+    const listedAs = isListed ? reason : "other reasons";
+    this.#failures.set(listedAs, (this.#failures.get(listedAs) ?? 0) + 1);
+    this.counts.gaveUp += 1;
+  }
+
   /** The P99 since this was last called. */
   takeRecentP99Ms(): number {
     const p99 = p99Ms(this.#recent);
@@ -80,6 +96,7 @@ export class Tally {
       latencyP99Ms: p99Ms(this.#all),
       coreLatencyP99Ms: p99Ms(this.#core),
       calledOutOfOrder: countOutOfOrder(this.line),
+      failures: Object.fromEntries(this.#failures),
     };
   }
 }

@@ -10,7 +10,7 @@ export interface Finding {
   message: string;
 }
 
-function suggest(name: string, among: readonly string[]): string {
+export function suggest(name: string, among: readonly string[]): string {
   if (among.length === 0) return "add it there, or remove this";
   const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
   const nearest = closest(plain(name), among.map(plain));
