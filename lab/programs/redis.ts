@@ -1,7 +1,7 @@
-import { glob, mkdir, readdir, rm } from "node:fs/promises";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { execa } from "execa";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { libraryEnvironment, unpackAptPackages } from "./apt.ts";
 import type { Program } from "./child.ts";
 import { condaProgram } from "./conda.ts";
 import { cachedFolder, installedProgram, onPath } from "./find.ts";
@@ -9,25 +9,13 @@ import { cachedFolder, installedProgram, onPath } from "./find.ts";
 const DEBIAN_PACKAGES = ["redis-server", "redis-tools", "libjemalloc2", "liblzf1", "libatomic1"];
 
 async function unpackedRedis(folder: string): Promise<Program> {
-  const libraries = await Array.fromAsync(glob("usr/lib/*-linux-gnu*", { cwd: folder }));
-  const LD_LIBRARY_PATH = libraries.map((path) => join(folder, path)).join(delimiter);
-  return { file: join(folder, "usr/bin/redis-server"), env: { LD_LIBRARY_PATH } };
+  return { file: join(folder, "usr/bin/redis-server"), env: await libraryEnvironment(folder) };
 }
 
 /** Unpacks the distribution's packages, which needs no root. */
 async function fetchWithApt(folder: string): Promise<void> {
   console.error("Fetching Redis from this system's apt sources.");
-  const apt = join(folder, "apt");
-  await mkdir(join(apt, "lists/partial"), { recursive: true });
-  const own = ["-o", `Dir::State::Lists=${apt}/lists`, "-o", `Dir::Cache=${apt}`];
-  const run = execa({ cwd: apt });
-  // One unreachable source fails the update, and the download tells whether that mattered.
-  await run({ reject: false })`apt-get ${own} update`;
-  await run`apt-get ${own} download ${DEBIAN_PACKAGES}`;
-  for (const file of await readdir(apt)) {
-    if (file.endsWith(".deb")) await run`dpkg -x ${file} ${folder}`;
-  }
-  await rm(apt, { recursive: true });
+  await unpackAptPackages(folder, { alone: DEBIAN_PACKAGES });
 
   const { file, env } = await unpackedRedis(folder);
   const { stdout } = await execa(file, ["--version"], { env });

@@ -30,3 +30,9 @@ export async function shellIn(cwd, env = {}) {
   return (script) =>
     execa("bash", ["-e", "-c", script], { cwd, env: { ...env, PATH }, reject: false, all: true });
 }
+
+/** The first `yaml` block under one of the page's headings. */
+export function yamlBlock(page, heading) {
+  const sections = readFileSync(packageFile(`docs/${page}`), "utf8").split(/^## /m);
+  return /^```yaml\n([^]*?)^```/m.exec(sections.find((it) => it.startsWith(`${heading}\n`)))[1];
+}
