@@ -1,6 +1,5 @@
 // Frameworks let a request stand for another method than the one it is sent with. This file works
 // out which methods a request names, and which routes those lead to.
-import type { Route } from "../config/routes.ts";
 import { isGated } from "./pattern.ts";
 
 export const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] as const;
@@ -20,8 +19,15 @@ export function methodSetOf(name: string): MethodSet {
 
 export const POST = methodSetOf("POST");
 
+/** What these rules need of a route in the config. */
+interface MethodRule {
+  class: string;
+  methods?: readonly string[];
+  room?: string;
+}
+
 /** The methods that a route matches. GET covers HEAD, because one handler answers both. */
-export function methodsOf({ methods }: Route): MethodSet {
+export function methodsOf({ methods }: MethodRule): MethodSet {
   if (methods === undefined) return ANY_METHOD;
   const listed = methods.includes("GET") ? [...methods, "HEAD"] : methods;
   return listed.reduce((set, name) => set | methodSetOf(name), 0);
@@ -57,7 +63,7 @@ export function namedMethods(target: string, { method, headers }: MethodAndHeade
   return named;
 }
 
-export function isCoreForPost(route: Route): boolean {
+export function isCoreForPost(route: MethodRule): boolean {
   return route.class === "core" && (methodsOf(route) & POST) !== 0;
 }
 
@@ -65,7 +71,7 @@ export function isCoreForPost(route: Route): boolean {
  * The gated routes that a POST may reach by naming another method in its body, which we never read.
  * Routes after a core route for POST do not count, or they would put every payment in the line.
  */
-function routesNamedInBody(onPath: readonly Route[]): Route[] {
+function routesNamedInBody<Route extends MethodRule>(onPath: readonly Route[]): Route[] {
   const reached: Route[] = [];
   let left = ANY_METHOD;
   for (const route of onPath) {
@@ -80,7 +86,7 @@ function routesNamedInBody(onPath: readonly Route[]): Route[] {
  * Of the routes that match a request's host and path, those that its methods lead to. `undefined`
  * stands for a method that no route matches.
  */
-export function routesForMethods(
+export function routesForMethods<Route extends MethodRule>(
   onPath: readonly Route[],
   named: MethodSet,
 ): (Route | undefined)[] {

@@ -1,4 +1,3 @@
-import type { Route } from "../config/routes.ts";
 import { toAscii } from "./readings.ts";
 
 export interface Pattern {
@@ -10,7 +9,7 @@ export interface Pattern {
   isPrefix: boolean;
 }
 
-export function patternOf({ path }: Pick<Route, "path">): Pattern {
+export function patternOf({ path }: { path: string }): Pattern {
   const isPrefix = path.endsWith("/*");
   return { path: toAscii(isPrefix ? path.slice(0, -2) : path), isPrefix };
 }
@@ -21,7 +20,7 @@ export function literalPartOf(pattern: Pattern): Pattern {
   return star === -1 ? pattern : { path: pattern.path.slice(0, star), isPrefix: true };
 }
 
-export function hasInnerStar(route: Pick<Route, "path">): boolean {
+export function hasInnerStar(route: { path: string }): boolean {
   return patternOf(route).path.includes("*");
 }
 
