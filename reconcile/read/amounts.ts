@@ -10,7 +10,7 @@ export interface AmountStyle {
 }
 
 /** So that an amount times a rate in millionths fits 64 bits. */
-export const MAX_AMOUNT_DIGITS = 12;
+const MAX_AMOUNT_DIGITS = 12;
 
 // Shift_JIS has the yen sign where ASCII has the backslash.
 const YEN_SIGNS = /[¥\\円]/;

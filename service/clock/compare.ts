@@ -1,7 +1,7 @@
 // Decides whether the wall clock can be trusted, by comparing it with every other clock at hand.
 
 /** Clocks that differ by less than this agree. A hold is days long, so minutes do no harm. */
-export const TOLERANCE_MS = 5 * 60_000;
+const TOLERANCE_MS = 5 * 60_000;
 /** Across a reboot, a longer gap may be a wrong clock as well as real downtime. */
 const MAX_DOWNTIME_MS = 7 * 86_400_000;
 
