@@ -182,7 +182,7 @@ it("says that the Turnstile widget cannot load", async () => {
   const { page, url } = await arrive("checked");
   await page.route("https://challenges.cloudflare.com/**", (route) => route.abort());
   await page.goto(url);
-  await page.getByText("The security check didn’t succeed").waitFor();
+  await expect.poll(() => textOf(page, "[role=alert]")).toContain("The security check didn’t");
 });
 
 describe("an operator's page", () => {
