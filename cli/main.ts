@@ -3,9 +3,11 @@ import { Command, CommanderError } from "commander";
 import { SurgegateError } from "../contracts/errors.ts";
 import { packageFile } from "../service/package-file.ts";
 import { clockCommand } from "./commands/clock.ts";
+import { backupCommand, restoreCommand } from "./commands/backup.ts";
 import { demoCommand } from "./commands/demo.ts";
 import { doctorCommand } from "./commands/doctor.ts";
 import { gamedayCommand } from "./commands/gameday.ts";
+import { gapCommand } from "./commands/gap.ts";
 import { initCommand } from "./commands/init.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
 import { reconcileCommand } from "./commands/reconcile.ts";
@@ -34,6 +36,9 @@ const commands: Command[] = [
   gamedayCommand(),
   ledgerCommand(),
   reconcileCommand(),
+  backupCommand(),
+  restoreCommand(),
+  gapCommand(),
   clockCommand(),
 ];
 

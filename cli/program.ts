@@ -37,6 +37,11 @@ export function print({ json }: { json?: boolean }, value: unknown, text: () => 
   console.log(json ? JSON.stringify(value) : text());
 }
 
+/** Who ran the command, for a log. A container's user may have a number and no name. */
+export function commandUser(): string {
+  return `command:${process.env.USER ?? process.getuid?.()}`;
+}
+
 /** For commands that write books or reports, perhaps into a folder that every user may enter. */
 export function hideFilesFromOthers(): void {
   const OTHERS = 0o007;

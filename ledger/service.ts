@@ -12,6 +12,7 @@ import type { Database } from "./database/tables.ts";
 import { Relay, unpublishedCount } from "./events/relay.ts";
 import { Keepers } from "./keeper/keepers.ts";
 import { LedgerMetrics } from "./metrics.ts";
+import { RestoreGuard } from "./restore/restore-guard.ts";
 import { startJob } from "./job.ts";
 
 const ROUND_MS = 200;
@@ -47,7 +48,8 @@ export const startLedger: StartService = async (context) => {
   let isMigrated = dialect === "sqlite";
   if (isMigrated) await migrate();
   const relay = await createRelay(context, store);
-  const keepers = new Keepers(context, store, metrics);
+  const restore = new RestoreGuard(context, store);
+  const keepers = new Keepers(context, store, metrics, restore);
   await keepers.links.firstAttempt();
   const clock = await CheckedClock.start("ledger", context, {
     Redis: () => keepers.links.timeMs(),
@@ -57,9 +59,16 @@ export const startLedger: StartService = async (context) => {
   const rounds = startJob(log, "the database", async () => {
     if (!isMigrated) await migrate();
     isMigrated = true;
+    await restore.refresh();
     await keepers.startNew();
     if (relay) metrics.unpublished.set(await unpublishedCount(store));
-    return clock.isTrusted && (await creditDue(store)) ? 0 : ROUND_MS;
+    // A reward that is due may have been refunded in a restore's gap.
+    const mayCredit = clock.isTrusted && !restore.isOpen;
+    return mayCredit && (await creditDue(store)) ? 0 : ROUND_MS;
+  });
+  const recovering = startJob(log, "accounting for a restore", async () => {
+    await restore.closeGaps(keepers.links.redis);
+    return ROUND_MS;
   });
   const publishing =
     relay &&
@@ -73,12 +82,13 @@ export const startLedger: StartService = async (context) => {
       campaigns: keepers.areLoaded,
       currencies: keepers.followConfig,
       clock: clock.isTrusted,
+      ...(restore.needsOperator && { restore: false }),
       ...(publishing && { kafka: publishing.isWell() }),
     }),
     readAtStart: ["redis", "database", "kafka"],
     // Events that are not yet out wait in the journal for the next start.
     stop: async () => {
-      await Promise.all([rounds.stop(), clock.stop()]);
+      await Promise.all([rounds.stop(), recovering.stop(), clock.stop()]);
       await Promise.all([keepers.stop(), publishing?.stop()]);
       await relay?.stop().catch((error: unknown) => {
         log.warn({ cause: messageOf(error) }, "the relay's lease is left to lapse");

@@ -1,6 +1,14 @@
 export { addDays, clockAt, dayAt, startOf } from "./days.ts";
 export { correctDeskCurrency, decimalShift } from "./desk/currency-corrections.ts";
 export { type Desk, openDesk } from "./desk/desk.ts";
+export { type Home, homeIn, lakeFolderOf, takeLock } from "./desk/home.ts";
+export { flushToDisk } from "./durable.ts";
+export {
+  accountForPayoutGap,
+  declareDeskRestore,
+  type PayoutGap,
+  reviewPayoutGap,
+} from "./restore/gap.ts";
 export { inspectFile } from "./read/inspect.ts";
 export { caseText, casesText, inspectionText, runsText, runText } from "./report/text.ts";
 export { reconcile } from "./run/reconcile.ts";

@@ -4,6 +4,7 @@ import { Gauge, Registry } from "@prometheus-io/client";
 import { HTTPException } from "hono/http-exception";
 import type { Config } from "../contracts/config/config.ts";
 import type { Readiness } from "../contracts/messages/readiness.ts";
+import { shareDataFolder } from "./data-folder-lock.ts";
 import { type Api, createApi } from "./http/api.ts";
 import { Auth } from "./http/auth.ts";
 import { type Address, listen } from "./http/listen.ts";
@@ -114,13 +115,17 @@ export async function hostService(
   const context = { loaded, dataDir, secrets, auth: new Auth(secrets), log, metrics };
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  using starting = new DisposableStack();
+  starting.use(shareDataFolder(dataDir));
   const service = await start(context);
   exportChecks(service, metrics);
   try {
     const listener = await listen(buildApp(service, context, options).fetch, address);
+    const locks = starting.move();
     return {
       url: listener.url,
       stop: async () => {
+        using _locks = locks;
         await listener.close();
         await service.stop();
       },

@@ -1,5 +1,11 @@
 // What the ledger may use: the connection, its scripts, and the records that Redis holds.
-export { counterChanges, type CounterChanges, oldestLiveCounter } from "../rules/counters.ts";
+export {
+  counterChanges,
+  type CounterChanges,
+  counterOf,
+  oldestLiveCounter,
+  userTotal,
+} from "../rules/counters.ts";
 export { allowedRewards, offerFor } from "../rules/offer.ts";
 export {
   decodeRecord,
@@ -24,6 +30,7 @@ export { type Address, RedisConnection } from "./connection.ts";
 export {
   type Backfill,
   type Committed,
+  type FrozenState,
   LedgerScripts,
   type OutboxEntry,
   PAGE_RECORDS,

@@ -104,6 +104,22 @@ export interface Inspection {
   counters: (string | null)[];
 }
 
+/** A campaign's figures in a Redis that has been stopped from deciding, after a restore of the books. */
+export interface FrozenState {
+  /** Whether it had lost no write when it was frozen. */
+  wasIntact: boolean;
+  epoch: number;
+  seq: number;
+  booked: number;
+  currency: string;
+  budget: number;
+  granted: number;
+  stranded: number;
+  unspentCeiling: number;
+  paused: number;
+  closedAt: number;
+}
+
 type RawEntry = [id: string, fields: string[]];
 
 /** Records booked in one SQL transaction. It is more than any one entry holds. */
@@ -195,6 +211,44 @@ export class LedgerScripts {
 
   async strays(books: string, latestEpoch: number, after: number): Promise<OutboxEntry[]> {
     return (await this.#run<RawEntry[]>("strays", { books, latestEpoch, after })).map(parseEntry);
+  }
+
+  /** Undefined if these books did not load the campaign. `restore` is any number that names the restore. */
+  async freeze(
+    books: string,
+    restore: number,
+    mayHaveRestarted: boolean,
+  ): Promise<FrozenState | undefined> {
+    const flat = await this.#run<string[]>("freeze", { books, restore, mayHaveRestarted });
+    if (flat.length === 0) return undefined;
+    const state = Object.fromEntries(pairs(flat));
+    const numberIn = (field: string): number => Number(state[field]);
+    return {
+      wasIntact: numberIn("intactAtRestore") === restore,
+      epoch: numberIn("epoch"),
+      seq: numberIn("seq"),
+      booked: numberIn("booked"),
+      currency: state.currency ?? "",
+      budget: numberIn("budget"),
+      granted: numberIn("base") + numberIn("net"),
+      stranded: numberIn("stranded"),
+      unspentCeiling: numberIn("ceiling") - numberIn("spent"),
+      paused: numberIn("paused"),
+      closedAt: numberIn("closedAt"),
+    };
+  }
+
+  /** Pages of one of a frozen campaign's hashes. */
+  async *scan(
+    hash: "answers" | "olderAnswers" | "counters",
+  ): AsyncGenerator<[name: string, value: string][]> {
+    let cursor = "0";
+    do {
+      const [next, flat] = await this.#run<[string, string[]]>("scan", { hash, cursor });
+      // A scan may give a field twice.
+      if (flat.length > 0) yield [...new Map(pairs(flat))];
+      cursor = next;
+    } while (cursor !== "0");
   }
 
   async inspect(transactionSns: string[] = [], names: string[] = []): Promise<Inspection> {

@@ -17,6 +17,8 @@ export type ScriptName =
   | "correct"
   | "forget"
   | "strays"
+  | "freeze"
+  | "scan"
   | "check-rights"
   | "inspect";
 

@@ -32,6 +32,8 @@ export interface Refund {
   amount?: number | undefined;
   takenBack: number;
   atMs: number;
+  /** It was booked again from its event after a restore, so `amount` is an estimate. */
+  isFromEvent?: boolean;
 }
 
 /** The part of a win that was lost because losing purchases were refunded after it. */
@@ -52,6 +54,8 @@ export interface RewardRecord {
   decidedAtMs: number;
   /** Absent from a tombstone. */
   purchase?: Purchase | undefined;
+  /** It was booked again from its event after a restore, so of `purchase` only the user is certain. */
+  isFromEvent?: boolean | undefined;
   /** What a lottery win would have been. */
   stake: number;
   /** What it would have had without a win. Only with a stake. */
@@ -79,6 +83,7 @@ interface Rest extends Pick<Purchase, "rewardAmount" | "merchantId" | "tier" | "
   counters?: string[] | undefined;
   refunds?: Refund[] | undefined;
   forfeit?: Forfeit | undefined;
+  isFromEvent?: boolean | undefined;
 }
 
 type Encoded = [
@@ -109,6 +114,7 @@ export function encodeRecord(record: RewardRecord): string {
     counters: counters.length > 0 ? counters : undefined,
     refunds: refunds.length > 0 ? refunds : undefined,
     forfeit: record.forfeit,
+    isFromEvent: record.isFromEvent,
   };
   const { userId = "", amount = 0, purchasedAtMs = 0 } = purchase ?? {};
   const decision = [verdict, rewardAmount, DRAWS.indexOf(draw), repaid];
@@ -142,6 +148,7 @@ export function decodeRecord(transactionSn: string, text: string): RewardRecord 
     counters: rest.counters ?? [],
     refunds: rest.refunds ?? [],
     forfeit: rest.forfeit,
+    isFromEvent: rest.isFromEvent,
   };
 }
 

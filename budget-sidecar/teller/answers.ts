@@ -46,6 +46,7 @@ export function answerOf({ verdict, rewardAmount }: RewardRecord): Answer {
 }
 
 export function answerTo(purchase: Purchase, record: RewardRecord): Answer | Conflict {
+  if (record.isFromEvent && record.purchase?.userId === purchase.userId) return answerOf(record);
   const field = record.purchase && differingField(record.purchase, purchase);
   return field === undefined ? answerOf(record) : { outcome: "conflict", field };
 }

@@ -131,7 +131,7 @@ export class Teller {
     const before = await this.#recordOf(transactionSn, reading);
     const after = withRefund(before, request, this.#ports.clock.nowMs());
     const refund = after.refunds.find(({ refundId }) => refundId === request.refundId);
-    if (refund !== undefined && refund.amount !== request.amount) {
+    if (refund !== undefined && !refund.isFromEvent && refund.amount !== request.amount) {
       return { outcome: "conflict", field: "amount" };
     }
     const takenBack = refund?.takenBack ?? 0;

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { userInfo } from "node:os";
 import type { Command } from "commander";
 import type { Config } from "../../contracts/config/config.ts";
 import { likelyCurrency } from "../../contracts/config/currency.ts";
@@ -10,7 +9,7 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
-import { print } from "../program.ts";
+import { commandUser, print } from "../program.ts";
 
 function configuredCurrencies({ campaigns, reconcile }: Config): (string | undefined)[] {
   const sources = Object.values(reconcile?.sources ?? {});
@@ -40,7 +39,7 @@ async function correct(from: string, to: string, options: InstallationOptions): 
   checkCodes(wrong, right, config);
   const { openBooks, sqliteFile } = await import("../../ledger/index.ts");
   const { correctDeskCurrency, decimalShift } = await import("../../reconcile/index.ts");
-  const by = `command:${process.env.USER ?? userInfo().uid}`;
+  const by = commandUser();
 
   const hasBooks = config.database !== undefined || existsSync(sqliteFile(dataDir));
   let campaigns: string[] = [];

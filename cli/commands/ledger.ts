@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { userInfo } from "node:os";
 import { Command } from "commander";
 import { z } from "zod";
 import { quantity } from "../../contracts/config/values.ts";
@@ -15,7 +14,7 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
-import { parsedBy, print } from "../program.ts";
+import { commandUser, parsedBy, print } from "../program.ts";
 import { correctCurrencyCommand } from "./correct-currency.ts";
 
 interface ReleaseOptions extends InstallationOptions {
@@ -75,7 +74,7 @@ async function verifyBooks(options: InstallationOptions): Promise<void> {
 }
 
 async function release(campaign: string, options: ReleaseOptions): Promise<void> {
-  const by = `command:${process.env.USER ?? userInfo().uid}`;
+  const by = commandUser();
   const { reason, id: releaseId = randomUUID() } = options;
   await withBooks(await openInstallation(options), async (books) => {
     const result = await books.release({ campaign, releaseId, amount: options.amount, reason, by });

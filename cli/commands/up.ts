@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { Command } from "commander";
 import type { Config } from "../../contracts/config/config.ts";
+import { readinessSchema } from "../../contracts/messages/readiness.ts";
 import type { Stack } from "../../lab/stack/stack.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { firstPagePath } from "../first-path.ts";
@@ -32,6 +33,16 @@ function describe({ urls, secrets }: Stack, data: string, config: Config): strin
   ].join("\n");
 }
 
+async function warnOfOpenGap({ urls, secrets }: Stack): Promise<void> {
+  const { read } = await import("../../lab/api.ts");
+  const ledger = { url: urls.ledger, token: secrets.token };
+  const readiness = await read(ledger, "/readyz", readinessSchema).catch(() => undefined);
+  if (readiness?.checks.restore !== false) return;
+  console.error(
+    '\nThe data was restored, and rewards are pending until its gap is accounted for. Run "surgegate gap".',
+  );
+}
+
 async function up(options: UpOptions): Promise<void> {
   const signal = stopSignal();
   const { config } = await loadConfig(options);
@@ -55,6 +66,7 @@ async function up(options: UpOptions): Promise<void> {
 
   const line = JSON.stringify({ ...stack.urls, token: stack.secrets.token });
   console.log(options.json ? line : describe(stack, options.data, config));
+  await warnOfOpenGap(stack);
   if (!signal.aborted) await once(signal, "abort");
   await stack.stop();
 }

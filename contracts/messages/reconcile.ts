@@ -25,6 +25,7 @@ export const CASE_CLASSES = [
   "missing_file",
   "balance_gap",
   "no_payout_account",
+  "withheld_payout",
 ] as const;
 const caseClassSchema = z.enum(CASE_CLASSES);
 export type CaseClass = z.output<typeof caseClassSchema>;

@@ -33,7 +33,9 @@ it.each([1, 2])("finds exactly the planted faults, of every class, with seed %i"
   const classes = new Set(
     [...nights.first.planted, ...secondBook.planted].map((fault) => fault.class),
   );
-  expect(classes).toEqual(new Set([...CASE_CLASSES, "dropped_acknowledgement"]));
+  // No file can cause a withheld payout. It takes a restore.
+  const causedByFiles = CASE_CLASSES.filter((name) => name !== "withheld_payout");
+  expect(classes).toEqual(new Set([...causedByFiles, "dropped_acknowledgement"]));
 });
 
 it.each([

@@ -1,6 +1,7 @@
 // The local stack's folder: one stack at a time, and secrets that outlive a restart.
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { uptime } from "node:os";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
@@ -40,6 +41,25 @@ export function addressesFile(dataDir: string): string {
   return resolve(dataDir, "addresses.yaml");
 }
 
+export const redisFolder = (dataDir: string): string => join(dataDir, "redis");
+export const keptSecretsFolder = (dataDir: string): string => join(dataDir, "secrets");
+
+/**
+ * Whether the stack's Redis left every write in its files. It hands each to the system before it
+ * answers, so only a restart of the machine since, or files that were copied here, can lack any.
+ */
+export function isRedisKept(dataDir: string): boolean {
+  const folder = redisFolder(dataDir);
+  const names = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, encoding: "utf8" })
+    : [];
+  const bootedAtMs = Date.now() - uptime() * 1000;
+  return names
+    .filter((name) => name.endsWith(".incr.aof"))
+    .map((name) => statSync(join(folder, name)))
+    .some(({ birthtimeMs, mtimeMs }) => birthtimeMs < mtimeMs && mtimeMs > bootedAtMs);
+}
+
 const SECRET_FILES = {
   SURGEGATE_PASS_KEYS: "pass-keys",
   SURGEGATE_CONTROL_KEY: "control-key",
@@ -52,7 +72,7 @@ const SECRET_FILES = {
 /** The environment, and for each secret that it lacks, the one that `up` made here, if any. */
 export function withKeptSecrets(dataDir: string, environment: NodeJS.ProcessEnv): Secrets {
   const kept = Object.entries(SECRET_FILES)
-    .map(([name, file]) => [name, join(dataDir, "secrets", file)] as const)
+    .map(([name, file]) => [name, join(keptSecretsFolder(dataDir), file)] as const)
     .filter(([name, file]) => !environment[name] && existsSync(file))
     .map(([name, file]) => [`${name}_FILE`, environment[`${name}_FILE`] || file]);
   return new Secrets({ ...environment, ...Object.fromEntries(kept) });
@@ -68,7 +88,7 @@ export interface StackSecrets {
 
 /** Secrets from the environment, and random ones kept in the folder for those that it lacks. */
 export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): StackSecrets {
-  const folder = join(dataDir, "secrets");
+  const folder = keptSecretsFolder(dataDir);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, ".gitignore"), "*\n");
   for (const [name, file] of Object.entries(SECRET_FILES)) {

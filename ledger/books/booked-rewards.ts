@@ -21,6 +21,8 @@ export interface BookedReward {
   outcome: Outcome;
   /** Absent from a tombstone. */
   purchase: Purchase | undefined;
+  /** It was booked again from its event after a restore, so the purchase's amount is an estimate. */
+  isFromEvent: boolean;
   /** As granted, before refunds. */
   rewardAmount: number;
   takenBack: number;
@@ -48,6 +50,7 @@ function bookedReward({ name, currency }: CampaignRow, row: RewardRow): BookedRe
     transactionSn: row.transaction_sn,
     outcome: outcomeOf(record),
     purchase,
+    isFromEvent: record.isFromEvent ?? false,
     rewardAmount,
     takenBack: takenBackOf(record),
     lotteryWin: draw === "won",

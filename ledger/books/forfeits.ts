@@ -1,10 +1,23 @@
 // Takes back lottery wins that refunds have left unpaid for, by the rule in `budget-sidecar/rules/forfeit.ts`.
-import { keptStakeOf, withForfeit } from "../../budget-sidecar/redis/index.ts";
+import { keptStakeOf, type RewardRecord, withForfeit } from "../../budget-sidecar/redis/index.ts";
 import { invariant } from "../../contracts/errors.ts";
 import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
 import type { CampaignBook } from "./campaign-book.ts";
 import { readDrawTotals } from "./draw-totals.ts";
 import { RewardSheet } from "./reward-sheet.ts";
+
+const FORFEIT_ID_PREFIX = "surgegate:forfeit:";
+
+/** The `refund_id` of a forfeit's event. It holds the whole stake forfeited so far, so it is unique. */
+export function forfeitRefundId(win: RewardRecord): string {
+  return `${FORFEIT_ID_PREFIX}${win.forfeit?.stake}`;
+}
+
+/** Undefined for the id of an ordinary refund. */
+export function forfeitedStakeIn(refundId: string): number | undefined {
+  if (!refundId.startsWith(FORFEIT_ID_PREFIX)) return undefined;
+  return Number(refundId.slice(FORFEIT_ID_PREFIX.length));
+}
 
 function latestWinBefore(
   { posting }: CampaignBook,
@@ -28,7 +41,7 @@ async function forfeit(book: CampaignBook, id: string, unpaid: number): Promise<
   const before = sheet.get(id);
   invariant(before !== undefined, "a forfeitable win is booked");
   const after = withForfeit(before, unpaid);
-  sheet.reduce(id, after, `surgegate:forfeit:${after.forfeit?.stake}`);
+  sheet.reduce(id, after, forfeitRefundId(after));
   sheet.correct(id, before);
   await sheet.save();
   return keptStakeOf(before);

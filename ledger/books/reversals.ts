@@ -69,3 +69,17 @@ export function reversePayment(store: Store, reversal: PaymentReversal): Promise
     return { posted: true, takenBack };
   });
 }
+
+/** Every reversal that has been posted, with its time. It reads the whole journal. */
+export async function postedReversals(
+  db: Database,
+): Promise<(PaymentReversal & { atMs: number })[]> {
+  const entries = db.selectFrom("ledger_journal").selectAll();
+  const rows = await entries.where("kind", "=", "payment_reversed").orderBy("entry").execute();
+  return rows.map(({ transaction_sn, user_id, amount, currency, at_ms: atMs, detail }) => {
+    type Detail = { merchant_id?: string; reason: string; by: string };
+    const { merchant_id: merchantId, reason, by } = JSON.parse(detail ?? "{}") as Detail;
+    const whose = { transactionSn: transaction_sn ?? "", userId: user_id ?? "", merchantId };
+    return { ...whose, amount, currency, reason, by, atMs };
+  });
+}

@@ -111,6 +111,8 @@ function steps(dialect: Dialect): Record<string, Step> {
       "user_id",
       "number",
     ]),
+    "021-restores": run(sql`create table if not exists ledger_restores (
+      number ${int} primary key, record ${json} not null)`),
   };
 }
 

@@ -126,6 +126,8 @@ export interface Tables {
   ledger_forfeitable_wins: ForfeitableWinRow;
   ledger_reversals: { transaction_sn: string };
   ledger_releases: { campaign: string; id: string; amount: number };
+  /** Each restore and how its gap was accounted for, as the JSON of a `BooksRestore`. */
+  ledger_restores: { number: number; record: string };
   /** How far the journal has been published, and which ledger is at it. */
   ledger_relay: { name: string; published: number; holder: string; held_until_ms: number };
 }

@@ -41,10 +41,27 @@ export interface EventPage {
 const ABOUT_A_REWARD: EntryKind[] = ["granted", "credited", "reversed"];
 
 /** From what happened, where that is unique, so that an id outlives even a restore of the database. */
-function eventId(books: string, row: JournalRow, refundId: unknown): string {
+function eventId(
+  books: string,
+  row: Pick<JournalRow, "kind" | "campaign" | "transaction_sn" | "entry" | "at_ms">,
+  refundId: unknown,
+): string {
   const isUnique = ABOUT_A_REWARD.includes(row.kind) || row.kind === "payment_reversed";
   const identity = isUnique ? [row.transaction_sn, refundId] : [row.entry, row.at_ms];
   return hash("sha256", JSON.stringify([books, row.kind, row.campaign, ...identity])).slice(0, 32);
+}
+
+/** Whether these books published the event, before or after any restore. */
+export function isFromBooks(books: string, event: LedgerEvent): boolean {
+  const kinds = Object.keys(TYPES) as EntryKind[];
+  const row = {
+    kind: kinds.find((kind) => TYPES[kind] === event.type) ?? "granted",
+    campaign: event.campaign_id ?? "",
+    transaction_sn: event.transaction_sn ?? null,
+    entry: event.sequence,
+    at_ms: Date.parse(event.timestamp),
+  };
+  return eventId(books, row, event.refund_id) === event.event_id;
 }
 
 function eventOf(books: string, row: JournalRow): LedgerEvent {

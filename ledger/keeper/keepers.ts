@@ -1,11 +1,12 @@
 import { createMarks } from "../../budget-sidecar/redis/index.ts";
 import type { Campaign } from "../../contracts/config/campaigns.ts";
-import { messageOf } from "../../contracts/errors.ts";
+import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { allCampaigns, readCampaign } from "../books/campaign-book.ts";
 import type { Store } from "../books/writing.ts";
 import type { LedgerMetrics } from "../metrics.ts";
 import { type Job, startJob } from "../job.ts";
+import type { RestoreGuard } from "../restore/restore-guard.ts";
 import type { KeeperPorts } from "./exchange.ts";
 import { Keeper, type Pace } from "./keeper.ts";
 import { connectRedis, type RedisLinks } from "./redis-links.ts";
@@ -21,11 +22,18 @@ export class Keepers {
   readonly #context: ServiceContext;
   readonly #ports: KeeperPorts;
   readonly #metrics: LedgerMetrics;
+  readonly #restore: RestoreGuard;
   readonly #running = new Map<string, { keeper: Keeper; job: Job }>();
   /** When a sidecar last asked for each campaign that its config lacks. */
   readonly #activatedAtMs = new Map<string, number>();
 
-  constructor(context: ServiceContext, store: Store, metrics: LedgerMetrics) {
+  constructor(
+    context: ServiceContext,
+    store: Store,
+    metrics: LedgerMetrics,
+    restore: RestoreGuard,
+  ) {
+    this.#restore = restore;
     this.#metrics = metrics;
     this.#context = context;
     this.links = connectRedis(context, (name) => this.#running.get(name)?.job.wake());
@@ -73,6 +81,11 @@ export class Keepers {
     const keeper = new Keeper(name, this.#ports);
     let isRetired = false;
     const job = startJob(log.child({ campaign: name }), "booking", async () => {
+      if (this.#restore.holds(name)) {
+        keeper.state.isLoaded = false;
+        this.#metrics.turned(name, keeper.state, keeper.state);
+        throw this.#restore.refusal(name);
+      }
       const rules = this.#rulesOf(name);
       if (rules === undefined) {
         this.#metrics.retired(name);
@@ -85,15 +98,23 @@ export class Keepers {
       const before = { ...keeper.state };
       const pace = await keeper
         .turn(rules)
+        .catch((error: unknown) => this.#noticeRestore(error))
         .finally(() => this.#metrics.turned(name, before, keeper.state));
       return REST_MS[pace];
     });
     this.#running.set(name, { keeper, job });
   }
 
+  async #noticeRestore(error: unknown): Promise<never> {
+    const isBehind = error instanceof SurgegateError && error.code === "database_behind";
+    if (isBehind) await this.#restore.declareRedisAhead();
+    throw error;
+  }
+
   async stop(): Promise<void> {
     const stops = [...this.#running].map(async ([campaign, { keeper, job }]) => {
       await job.stop();
+      if (this.#restore.holds(campaign)) return;
       await keeper.retire(this.#rulesOf(campaign)).catch((error: unknown) => {
         const facts = { campaign, cause: messageOf(error) };
         this.#context.log.warn(facts, "the ceiling stays out, and is stranded if Redis restarts");

@@ -16,13 +16,15 @@ async function refuseUnlessStale(
   { verdict }: SyncReport,
 ): Promise<void> {
   if (verdict === "ahead" && (await exchange.read()).revision !== row.revision) return;
-  const why =
-    verdict === "foreign" ? "was loaded from another database" : "is newer than the database";
+  if (verdict === "ahead") {
+    const message = `Redis's copy of ${row.name} is newer than the database, which must have been restored`;
+    throw new SurgegateError("database_behind", message);
+  }
   throw new SurgegateError(
-    "database_behind",
-    `Redis's copy of ${row.name} ${why}, so this one may not know all that was spent. Point the ` +
-      "ledger at the right database. Or lower the budget by what this one lacks, then delete the " +
-      `key campaign:state:{${row.name}} in Redis.`,
+    "foreign_redis",
+    `Redis's copy of ${row.name} was loaded from another database, so this one may not know all that ` +
+      "was spent. Point the ledger at the right database. If that is lost, run " +
+      `"surgegate gap declare", and then delete the key campaign:state:{${row.name}} in Redis.`,
   );
 }
 

@@ -7,18 +7,21 @@ import type { Run } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { Finding } from "../desk/casework.ts";
 import { dayAt, latest } from "../days.ts";
+import type { Duck } from "../duck.ts";
 import { flushToDisk } from "../durable.ts";
 import { asUnreadable } from "../read/read-file.ts";
 import { located, Unreadable } from "../read/refusal.ts";
 import { writeCsv, writeRowsCsv } from "../report/csv.ts";
+import { definePayables } from "../restore/payables.ts";
+import { type Withheld, withheldFindings } from "../restore/withheld.ts";
 import type { Night, Workplace } from "../run/workplace.ts";
 import { type Account, readAccounts } from "./accounts.ts";
-import { notePayingRun } from "./last-payout.ts";
 import { dueToMerchants, type Payout, payoutOf } from "./payouts.ts";
 import { nextBankDay, transferFile } from "./transfer-file.ts";
 
 export interface StagedPayouts {
   payouts: Payout[];
+  withheld: Withheld[];
   files: string[];
   findings: Finding[];
 }
@@ -26,8 +29,15 @@ export interface StagedPayouts {
 /** They hold bank accounts, and may appear in a shared folder. A collector can join the group. */
 const FILE_MODE = 0o640;
 
-const stagingIn = (place: Workplace): string => join(place.payoutFolder, ".staged");
-const staged = (place: Workplace, name: string): string => join(stagingIn(place), `${name}.tmp`);
+type PayoutPlace = Pick<Workplace, "payoutFolder">;
+
+const stagingIn = (place: PayoutPlace): string => join(place.payoutFolder, ".staged");
+const staged = (place: PayoutPlace, name: string): string => join(stagingIn(place), `${name}.tmp`);
+
+/** Whether a committed run has yet to rename this file into view. */
+export function isUnpublished(payoutFolder: string, name: string): boolean {
+  return existsSync(staged({ payoutFolder }, name));
+}
 
 /** Gives a merchant's account, or the reason why there is none. */
 async function accountFinder(night: Night): Promise<(merchant: string) => Account | string> {
@@ -65,9 +75,23 @@ function noAccount(
   };
 }
 
+function writeSales(duck: Duck, file: string, view: "payables" | "withheld"): Promise<void> {
+  const query = `SELECT id AS transactionSn, merchant AS merchantId, day, currency, payable AS amount
+    FROM ${view}`;
+  const columns = {
+    transactionSn: "text",
+    merchantId: "text",
+    day: "count",
+    currency: "count",
+    amount: "money",
+  } as const;
+  return writeCsv(duck, file, query, columns, "program");
+}
+
 export async function stagePayouts(night: Night): Promise<StagedPayouts> {
   const { duck, config, day } = night;
   const { zengin, feePpm } = config.payouts;
+  const withheld = await definePayables(night);
   const due = await dueToMerchants(duck, night.db);
   const accountOf = zengin && due.length > 0 ? await accountFinder(night) : undefined;
   const planned = due.map((each) => {
@@ -86,23 +110,16 @@ export async function stagePayouts(night: Night): Promise<StagedPayouts> {
   await mkdir(stagingIn(night), { recursive: true, mode: 0o700 });
   const reference = `SG${String(night.id).padStart(6, "0")}`;
   const files: string[] = [];
-  const stage = (ending: string): string => {
-    files.push(`payout-${day}-${reference}${ending}`);
+  const stage = (ending: string, beginning = "payout"): string => {
+    files.push(`${beginning}-${day}-${reference}${ending}`);
     return staged(night, files.at(-1) ?? "");
   };
 
   if (payouts.some((payout) => payout.payments > 0)) {
-    const query = `SELECT id AS transactionSn, merchant AS merchantId, day, currency, payable AS amount
-      FROM results WHERE payable <> 0`;
-    const columns = {
-      transactionSn: "text",
-      merchantId: "text",
-      day: "count",
-      currency: "count",
-      amount: "money",
-    } as const;
-    await writeCsv(duck, stage(".sales.csv"), query, columns, "program");
+    await writeSales(duck, stage(".sales.csv"), "payables");
   }
+  // Its name keeps it from whoever collects `payout-*`.
+  if (withheld.length > 0) await writeSales(duck, stage(".csv", "withheld"), "withheld");
   const paid = payouts.filter((payout) => payout.amount > 0);
   if (paid.length > 0) {
     const rows = paid.map((payout) => ({ ...payout, reference, merchantId: payout.merchant }));
@@ -124,12 +141,12 @@ export async function stagePayouts(night: Night): Promise<StagedPayouts> {
     await flushToDisk(staged(night, name));
   }
   await flushToDisk(stagingIn(night));
-  return { payouts, files, findings };
+  findings.push(...withheldFindings(night.db, withheld));
+  return { payouts, withheld, files, findings };
 }
 
-export async function publishPayouts(place: Workplace, { id, payout }: Run): Promise<void> {
-  const waiting = payout.files.filter((name) => existsSync(staged(place, name)));
-  if (waiting.length > 0) await notePayingRun(place, id);
+export async function publishPayouts(place: Workplace, { payout }: Run): Promise<void> {
+  const waiting = payout.files.filter((name) => isUnpublished(place.payoutFolder, name));
   for (const name of waiting) await rename(staged(place, name), join(place.payoutFolder, name));
   if (waiting.length > 0) await flushToDisk(place.payoutFolder);
   await rm(stagingIn(place), { recursive: true, force: true });

@@ -18,21 +18,27 @@ export interface Payout {
 
 type Due = Pick<Payout, "merchant" | "currency" | "payments" | "sales" | "brought">;
 
+/** Each merchant's debt, or money with nowhere to go, after the last run that had to do with it. */
+export function carriedBalances(
+  db: DeskDatabase,
+): Pick<Payout, "merchant" | "currency" | "carried">[] {
+  return db.all(`
+    SELECT merchant, currency, carried, max(run) FROM payouts GROUP BY merchant, currency HAVING carried <> 0`);
+}
+
 /** Tonight's matches, and the balances that earlier runs carried. */
 export async function dueToMerchants(duck: Duck, db: DeskDatabase): Promise<Due[]> {
-  const balances = db.all(`
-    SELECT merchant, currency, carried, max(run) FROM payouts GROUP BY merchant, currency HAVING carried <> 0`);
   await duck.load(
     "balances",
     { merchant: "VARCHAR", currency: "VARCHAR", carried: "BIGINT" },
-    balances as object[],
+    carriedBalances(db),
   );
   return duck.all<Due>(`
     SELECT merchant, currency, coalesce(payments, 0) AS payments, coalesce(sales, 0) AS sales,
       coalesce(carried, 0) AS brought
     FROM (
       SELECT merchant, currency, count(*) AS payments, sum(payable) AS sales
-      FROM results WHERE payable <> 0 GROUP BY ALL
+      FROM payables GROUP BY ALL
     ) FULL JOIN balances USING (merchant, currency)
     ORDER BY merchant, currency`);
 }

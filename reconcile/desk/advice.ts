@@ -42,6 +42,8 @@ export const ADVICE: Record<CaseClass, string> = {
   missing_file:
     "Ask for the file; its arrival clears the case. For a journal, pay releases the sales without it.",
   balance_gap: "Ask the bank for the statements in between. Their arrival clears the case.",
+  withheld_payout:
+    "Compare it with what the bank sent this merchant since the backup. Pay any difference by hand, then dismiss the case.",
   no_payout_account:
     "Correct the accounts file, and the next run pays the balance. Do not pay it by hand: it stays owed.",
 };

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { SurgegateError } from "../../contracts/errors.ts";
+import { refuseStaleWal } from "../../service/copied-database.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 type Value = SQLInputValue | undefined;
@@ -12,6 +13,7 @@ export class DeskDatabase {
   readonly #statements = new Map<string, StatementSync>();
 
   constructor(file: string) {
+    refuseStaleWal(file);
     this.#sqlite = new DatabaseSync(file, { timeout: 10_000 });
     this.#sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     if (this.#format() < MIGRATIONS.length) this.#migrate();

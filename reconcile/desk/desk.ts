@@ -15,6 +15,7 @@ import { listCases, showCase } from "./cases.ts";
 import { DeskDatabase } from "./database.ts";
 import { type Home, homeIn, takeLock } from "./home.ts";
 import { resolveCase } from "./resolve.ts";
+import { noticeCopy } from "./restores.ts";
 import { listRuns, readRun } from "./runs.ts";
 
 export class Desk {
@@ -25,6 +26,7 @@ export class Desk {
   constructor(home: Home) {
     this.#home = home;
     this.#db = new DeskDatabase(home.desk);
+    noticeCopy(this.#db, home.desk);
   }
 
   cases(query: CaseQuery): CasePage {

@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { SurgegateError } from "../../contracts/errors.ts";
+import type { LoadedConfig } from "../../service/service.ts";
 
 const SQLITE_BUSY = 5;
 
@@ -30,6 +31,18 @@ export function homeIn(dataDir: string): Home {
     reports: join(folder, "reports"),
     scratch: join(folder, "scratch"),
   };
+}
+
+export function payoutFolderOf({ config, directory }: LoadedConfig, home: Home): string {
+  const folder = config.reconcile?.payouts.folder;
+  return folder === undefined ? home.payouts : resolve(directory, folder);
+}
+
+/** Undefined for a lake in S3. */
+export function lakeFolderOf({ config, directory }: LoadedConfig, home: Home): string | undefined {
+  const { folder, s3 } = config.reconcile?.lake ?? {};
+  if (s3 !== undefined) return undefined;
+  return folder === undefined ? home.lake : resolve(directory, folder);
 }
 
 export function makeHome(dataDir: string): Home {

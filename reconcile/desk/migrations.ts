@@ -76,4 +76,18 @@ const CURRENCY_CORRECTIONS = `
     minor_unit_sources TEXT NOT NULL, at TEXT NOT NULL, actor TEXT NOT NULL
   ) STRICT;`;
 
-export const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS];
+/** What a restore lost: `restores.ts` and the folder `restore/` explain each table. */
+const RESTORES = `
+  CREATE TABLE restores (number INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
+  CREATE TABLE lost_payout_lines (
+    id TEXT NOT NULL, currency TEXT NOT NULL, is_negative INTEGER NOT NULL, day TEXT NOT NULL,
+    amount INTEGER NOT NULL, UNIQUE (id, currency, is_negative)
+  ) STRICT;
+
+  CREATE TABLE withheld_payouts (
+    run INTEGER NOT NULL, merchant TEXT NOT NULL, currency TEXT NOT NULL, amount INTEGER NOT NULL,
+    payments INTEGER NOT NULL, day TEXT NOT NULL
+  ) STRICT;`;
+
+export const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS, RESTORES];

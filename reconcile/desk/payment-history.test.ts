@@ -121,6 +121,8 @@ it("opens again a decision that format 1 took without an override", async () => 
   await office.resolve("a", "pay", undefined, { override: true });
   {
     using sqlite = new DatabaseSync(join(office.dataDir, "reconcile/desk.sqlite"));
+    const later = ["currency_corrections", "restores", "lost_payout_lines", "withheld_payouts"];
+    for (const table of later) sqlite.exec(`DROP TABLE ${table}`);
     sqlite.exec("ALTER TABLE cases DROP COLUMN paid; PRAGMA user_version = 1");
   }
   await office.run(after(1));

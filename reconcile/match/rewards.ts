@@ -92,7 +92,8 @@ export class RewardLoader {
       // A lottery's own limits can trim only a win.
       const inForce =
         campaign && (reward.lotteryWin ? campaign : { ...campaign, lottery: undefined });
-      const rules = inForce && allowedRewards(inForce, purchase, decidedAtMs);
+      const rules =
+        inForce && !reward.isFromEvent ? allowedRewards(inForce, purchase, decidedAtMs) : undefined;
       const isWhollyRefunded = refunds.some((refund) => refund.amount === undefined);
       return {
         id: reward.transactionSn,
@@ -100,7 +101,7 @@ export class RewardLoader {
         user_id: purchase.userId,
         currency: reward.currency,
         day: this.#dayOf(purchase.purchasedAtMs ?? decidedAtMs),
-        purchase_amount: purchase.amount,
+        purchase_amount: reward.isFromEvent ? undefined : purchase.amount,
         granted: reward.rewardAmount,
         taken_back: reward.takenBack,
         refunded: isWhollyRefunded ? null : sumOf(refunds.map((refund) => refund.amount ?? 0)),

@@ -16,6 +16,12 @@ const GUARDED: Record<Reader, string> = {
   spreadsheet: `${FORMULA}|^0\\d+$|^\\d{12,}$|^\\d+[eE]\\d+$`,
 };
 
+/** The text that a cell of a file for programs was written from. */
+export function unguardedSql(cell: string): string {
+  const isGuarded = `${cell}[1] = '''' AND regexp_matches(${cell}[2:], ${literal(GUARDED.program)})`;
+  return `if(${isGuarded}, ${cell}[2:], ${cell})`;
+}
+
 function cellSql(name: string, kind: CsvColumns[string], reader: Reader): string {
   const cell = `source."${name}"`;
   if (kind === "count") return cell;

@@ -9,6 +9,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import type { Day } from "../days.ts";
+import { lastRunNumber } from "../desk/restores.ts";
 import { filesSince, lastRun, type RunRow, runsFrom } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
 import type { History } from "../match/recall.ts";
@@ -42,7 +43,7 @@ async function readCommit({ lake, scratch }: Workplace, id: number): Promise<str
 function outOfStep({ lake, dataDir }: Workplace, how: string): SurgegateError {
   const message =
     `the lake at ${lake.location} ${how} the desk in ${dataDir}, so a run could pay a sale twice. ` +
-    "Check --data and reconcile.lake, or restore the two from the same backup.";
+    'Check --data and reconcile.lake. If the desk was restored, run "surgegate gap declare".';
   return new SurgegateError("lake_out_of_step", message);
 }
 
@@ -52,7 +53,7 @@ export async function checkInStep(place: Workplace): Promise<void> {
   if (last !== undefined && (await readCommit(place, last.id)) !== commitText(place, last)) {
     throw outOfStep(place, `lacks run ${last.id} of`);
   }
-  if ((await readCommit(place, (last?.id ?? 0) + 1)) !== undefined) {
+  if ((await readCommit(place, lastRunNumber(place.db) + 1)) !== undefined) {
     throw outOfStep(place, "has runs unknown to");
   }
 }

@@ -8,6 +8,7 @@ import { Casework, type Finding } from "../desk/casework.ts";
 import { addFile } from "../desk/runs.ts";
 import { literal } from "../duck.ts";
 import { sumOf, sumsOf } from "../money.ts";
+import { settleLostLines } from "../restore/payables.ts";
 import { fileFindings } from "./file-findings.ts";
 import { decisionsInForce, paymentFindings, reversals, rewardFindings } from "./findings.ts";
 import type { Ingested } from "./ingest.ts";
@@ -127,9 +128,11 @@ async function recordAll(
   }
   const cleared = casework.clearUnseen();
   await recordSumsPaid(night);
+  await settleLostLines(night, casework);
 
   for (const action of [...reversed, ...grants]) addAction(db, id, action);
   for (const payout of staged.payouts) db.insert("payouts", { run: id, ...payout });
+  for (const withheld of staged.withheld) db.insert("withheld_payouts", { ...withheld });
   const classes = await classTallies(night);
   return {
     id,

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execaNode } from "execa";
 import { expect, it } from "vitest";
@@ -53,7 +53,7 @@ it("lets only one of two copies of a desk release its payouts", async () => {
   await office.run();
   const twin = join(office.folder, "twin");
   mkdirSync(twin);
-  cpSync(office.dataDir, twin, { recursive: true });
+  office.snapshotTo(twin);
   office.journal([sale("a", 100)]);
 
   const outcomes = await Promise.allSettled([office.run(), office.run(DAY, { dataDir: twin })]);

@@ -6,9 +6,12 @@ import { invariant } from "../../contracts/errors.ts";
 import type { CampaignCost, Run } from "../../contracts/messages/reconcile.ts";
 import { actionsOf, carryOutActions } from "../act/ledger-actions.ts";
 import { publishPayouts, stagePayouts } from "../act/payout-files.ts";
+import { logRun } from "../act/run-log.ts";
 import type { Day } from "../days.ts";
 import { listCases } from "../desk/cases.ts";
-import { lastRun, readRun, type RunRow } from "../desk/runs.ts";
+import { decisionsToLog } from "../desk/logged-decisions.ts";
+import { lastRunNumber } from "../desk/restores.ts";
+import { readRun, type RunRow } from "../desk/runs.ts";
 import { Duck } from "../duck.ts";
 import { runStages } from "../match/engine.ts";
 import { sumOf } from "../money.ts";
@@ -54,7 +57,7 @@ async function judge(night: Night): Promise<void> {
 }
 
 export async function judgeDay(place: Workplace, day: Day): Promise<RunRow> {
-  const id = (lastRun(place.db)?.id ?? 0) + 1;
+  const id = lastRunNumber(place.db) + 1;
   const run = { id, day, folder: newRunFolder(id) };
   await using scratch = await mkdtempDisposable(join(place.scratch, "run-"));
   using duck = await Duck.open(scratch.path, place.config.memoryMb);
@@ -90,6 +93,8 @@ export async function finishRun(place: Workplace, row: RunRow): Promise<Run> {
 
   onProgress("releasing payouts");
   await markCommitted(place, row);
+  const decisions = decisionsToLog(db, committed);
+  await logRun(place.payoutFolder, { run: row.id, files: committed.payout.files, decisions });
   await publishPayouts(place, committed);
   onProgress("posting to the ledger");
   await carryOutActions(place, row.id);

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { cpSync, existsSync, globSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, globSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { createLogger } from "../../service/log.ts";
@@ -65,7 +65,7 @@ it("refuses to run when the desk and the lake do not belong together", async () 
   const office = officeWithSales({ lake: { folder: "lake" } });
   const backup = join(office.folder, "backup");
   await office.run();
-  cpSync(office.dataDir, backup, { recursive: true });
+  office.snapshotTo(backup);
   await office.run();
 
   await expect(office.run(DAY, { dataDir: backup })).rejects.toThrow(
@@ -84,7 +84,7 @@ it("does not pay again from a data folder that was restored whole", async () => 
   const office = officeWithSales({ payouts: { folder: "to-bank" } });
   const backup = join(office.folder, "backup");
   await office.run();
-  cpSync(office.dataDir, backup, { recursive: true });
+  office.snapshotTo(backup);
   await office.resolve("odd", "pay");
   const [name] = (await office.run()).payout.files;
   expect(statSync(join(office.folder, "to-bank", name)).mode & 0o777).toBe(0o640);

@@ -1,10 +1,10 @@
 // Decides which days to judge, and judges them in order.
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/messages/reconcile.ts";
-import { checkNoLaterPayout } from "../act/last-payout.ts";
 import { addDays, type Day, dayAt, daysFrom } from "../days.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { lastNight, lastRun, unfinishedRun } from "../desk/runs.ts";
+import { checkNoLaterPayout, checkNoOpenGap, takeOverReversals } from "../restore/guard.ts";
 import { checkInStep } from "./archive.ts";
 import { finishRun, judgeDay } from "./night.ts";
 import { openWorkplace, type RunOptions, type Workplace } from "./workplace.ts";
@@ -17,10 +17,12 @@ export function missedNights(db: DeskDatabase, through: Day): Day[] {
 }
 
 async function runThrough(place: Workplace, through: Day): Promise<Run[]> {
+  await checkNoOpenGap(place);
+  await takeOverReversals(place);
   const unfinished = unfinishedRun(place.db);
   const runs = unfinished === undefined ? [] : [await finishRun(place, unfinished)];
   await checkInStep(place);
-  await checkNoLaterPayout(place, lastRun(place.db)?.id ?? 0);
+  await checkNoLaterPayout(place);
 
   const missed = missedNights(place.db, through);
   for (const day of missed.length > 0 ? missed : [lastRun(place.db)?.day ?? through]) {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtempDisposable, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { type Books, openBooks, sqliteFile } from "../../ledger/index.ts";
@@ -10,7 +10,8 @@ import type { Secrets } from "../../service/secrets.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import type { Day } from "../days.ts";
 import { DeskDatabase } from "../desk/database.ts";
-import { type Home, homeIn, makeHome, takeLock } from "../desk/home.ts";
+import { type Home, homeIn, makeHome, payoutFolderOf, takeLock } from "../desk/home.ts";
+import { noticeCopy } from "../desk/restores.ts";
 import type { Duck } from "../duck.ts";
 import { openLake, withoutWriting } from "../lake/open.ts";
 import type { Lake } from "../lake/lake.ts";
@@ -41,6 +42,8 @@ export interface Workplace extends RunOptions {
   books: () => Promise<Books>;
   scratch: string;
   payoutFolder: string;
+  /** The same, except in a dry run, which only reads this one. */
+  livePayoutFolder: string;
   reportsFolder: string;
 }
 
@@ -74,6 +77,7 @@ async function homeForDryRun(real: Home, cleanUp: AsyncDisposableStack): Promise
   const home = makeHome(temporary.path);
   if (existsSync(real.desk)) {
     using desk = new DeskDatabase(real.desk);
+    noticeCopy(desk, real.desk);
     desk.copyTo(home.desk);
   }
   return home;
@@ -107,18 +111,21 @@ export async function openWorkplace(
 
   let opened: Books | undefined;
   cleanUp.defer(() => opened?.close());
-  const { folder } = config.payouts;
+  const db = cleanUp.use(new DeskDatabase(home.desk));
+  noticeCopy(db, home.desk);
+  const livePayoutFolder = payoutFolderOf(loaded, real);
   return {
     ...options,
     config,
     dryRun,
     nowMs,
     onProgress,
-    db: cleanUp.use(new DeskDatabase(home.desk)),
+    db,
     lake: dryRun ? withoutWriting(realLake, home.lake) : realLake,
     books: async () => (opened ??= await openBooks({ config: loaded.config, dataDir, secrets })),
     scratch: home.scratch,
-    payoutFolder: dryRun || folder === undefined ? home.payouts : resolve(loaded.directory, folder),
+    payoutFolder: dryRun ? home.payouts : livePayoutFolder,
+    livePayoutFolder,
     reportsFolder: options.reportsFolder ?? home.reports,
   };
 }

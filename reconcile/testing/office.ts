@@ -1,5 +1,13 @@
 // A folder of source files, a data folder and a config, for tests that run whole nights.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openBooks } from "../../ledger/index.ts";
@@ -59,6 +67,9 @@ export function openOffice(section = {}, rest = {}) {
       writeFileSync(join(folder.path, name), content);
       return name;
     },
+    /** A copy of the data folder that cannot be told from the original, like a volume's snapshot. */
+    snapshotTo: (target) =>
+      cpSync(dataDir, target, { recursive: true, filter: (path) => !path.endsWith(".origin") }),
     remove: (name) => rmSync(join(folder.path, name), { recursive: true }),
     platform: (rows) => office.write(`platform/${1000 + ++filesWritten}.csv`, csv(rows)),
 

@@ -4,7 +4,6 @@ import { describe, expect, it } from "vitest";
 import { startSidecar } from "../../budget-sidecar/index.ts";
 import { freePort } from "../../lab/programs/ports.ts";
 import { startRedis } from "../../lab/stack/redis.ts";
-import { readCampaign } from "../../ledger/books/campaign-book.ts";
 import { openBooks, startLedger, verify } from "../../ledger/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { hostService } from "../../service/host.ts";
@@ -12,14 +11,8 @@ import { createLogger } from "../../service/log.ts";
 import { Secrets } from "../../service/secrets.ts";
 import { call, campaignAt } from "../support/budget.ts";
 import { secrets } from "../support/fixtures.ts";
+import { expectWholeBooks, purchase } from "./books.ts";
 import { copyOfRelease, RELEASES } from "./fixture.ts";
-
-const purchase = (transactionSn, userId, amount, deviceId = `${userId}-phone`) => ({
-  transactionSn,
-  userId,
-  amount,
-  identifiers: { deviceId },
-});
 
 /** Undoes the two traces of loading a snapshot, as if this server had run through the upgrade. */
 async function hideRestart(redis) {
@@ -56,29 +49,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
   it("has books that balance, with every answer and event", async () => {
     using copy = copyOfRelease(release);
     const { config } = await loadConfig({ config: copy.at("surgegate.yaml") });
-    await using cleanUp = new AsyncDisposableStack();
-    const books = await openBooks({ config, dataDir: copy.dataDir });
-    cleanUp.defer(() => books.close());
-
-    expect((await verify(books.db, { config, secrets: new Secrets({}) })).problems).toEqual([]);
-    expect(await books.totals("giveaway")).toMatchObject({ budget: 1_000_000, granted: 7600 });
-    expect(await books.totals("held")).toMatchObject({ currency: "USD", granted: 125 });
-    expect(await readCampaign(books.db, "giveaway")).toMatchObject({ largest_reward: 5000 });
-    const rewards = (await Array.fromAsync(books.rewards())).flat();
-    const byId = Object.fromEntries(rewards.map((reward) => [reward.transactionSn, reward]));
-    expect(rewards).toHaveLength(21);
-    expect(byId).toMatchObject({
-      plain: { outcome: "granted", rewardAmount: 2000, purchase: purchase("plain", "ann", 10_000) },
-      "part-refunded": { takenBack: 400, refunds: [{ refundId: "r-1", amount: 2000 }] },
-      refunded: { rewardAmount: 500, takenBack: 500 },
-      trimmed: { rewardAmount: 5000 },
-      capped: { outcome: "capped" },
-      voided: { outcome: "voided" },
-      "draw-13": { lotteryWin: true, rewardAmount: 1000 },
-    });
-    const { events } = await books.events();
-    expect(events).toHaveLength(44);
-    expect(events.at(-1).sequence).toBe(44);
+    await expectWholeBooks(config, copy.dataDir);
   });
 
   // Dan lost twelve draws of ¥1,000 and won the thirteenth. Fay then wins under today's code.
@@ -144,6 +115,8 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     const books = await openBooks({ config, dataDir: copy.dataDir });
     cleanUp.defer(() => books.close());
     await expect.poll(async () => (await books.totals("giveaway")).granted).toBe(8400);
-    expect((await verify(books.db, { config, secrets: new Secrets({}) })).problems).toEqual([]);
+    expect(await verify(books.db, { config, secrets: new Secrets({}) })).toMatchObject({
+      ok: true,
+    });
   });
 });

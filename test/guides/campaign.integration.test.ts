@@ -28,15 +28,15 @@ async function expectToRun(shell, blocks) {
 }
 
 it(
-  "runs the night, raises the budget, and restores a backup elsewhere",
+  "runs the night, raises the budget, and restores a backup here and elsewhere",
   { timeout: 400_000 },
   async () => {
     const cwd = newFolder();
     const config = join(cwd, "surgegate.yaml");
     await surgegate(["init"], { cwd });
     const first = await up(cwd);
-    const buy = async ({ sidecar }, transactionSn) => {
-      const purchase = { transactionSn, userId: "u1", rewardAmount: 100_000 };
+    const buy = async ({ sidecar }, transactionSn, userId = "u1") => {
+      const purchase = { transactionSn, userId, rewardAmount: 100_000 };
       return (await sidecar.post("/v1/campaigns/giveaway/rewards", purchase)).body;
     };
     for (const id of ["t1", "t2"]) {
@@ -63,23 +63,31 @@ it(
     const raised = await expectToRun(first.shell, shellBlocks("campaigns.md", "Raise a budget"));
     expect(raised).toContain("12,000,000,000 JPY");
 
+    await expectToRun(first.shell, shellBlocks("backup.md", "Back up"));
+    await expect.poll(() => buy(first, "in-gap", "u2")).toMatchObject({ rewardAmount: 100_000 });
     first.running.kill("SIGTERM");
     await first.running;
-    const [backUp, restore] = shellBlocks("backup.md");
-    await expectToRun(first.shell, [backUp]);
-    const elsewhere = newFolder();
-    for (const file of ["surgegate.yaml", "backup.tar.gz"]) {
-      copyFileSync(join(cwd, file), join(elsewhere, file));
-    }
-    await expectToRun(await shellIn(elsewhere), [restore]);
 
-    const second = await up(elsewhere);
-    expect(await campaign(second)).toMatchObject({ granted: 200_000, stranded: 0 });
-    await expect.poll(() => buy(second, "t1")).toMatchObject({ rewardAmount: 100_000 });
+    // In the same folder, the stack's Redis accounts for the gap.
+    await expectToRun(first.shell, shellBlocks("backup.md", "Restore"));
+    const second = await up(cwd);
+    expect(await campaign(second)).toMatchObject({ granted: 300_000, stranded: 0 });
+    second.running.kill("SIGTERM");
+    await second.running;
+
+    // On another machine, with nothing but the file, it takes a statement.
+    const elsewhere = newFolder();
+    copyFileSync(join(cwd, "backup.tar.gz"), join(elsewhere, "backup.tar.gz"));
+    await expectToRun(await shellIn(elsewhere), shellBlocks("backup.md", "Restore"));
+    const third = await up(elsewhere);
+    expect((await buy(third, "t3")).outcome).toBe("pending");
+    await expectToRun(third.shell, shellBlocks("backup.md", "Account for the gap"));
+    await expect.poll(() => buy(third, "t1")).toMatchObject({ rewardAmount: 100_000 });
     // The cap of 250,000 a user has been kept too.
-    await expect.poll(() => buy(second, "t3")).toMatchObject({ rewardAmount: 50_000 });
+    await expect.poll(() => buy(third, "t3")).toMatchObject({ rewardAmount: 50_000 });
     await expect
-      .poll(() => second.ledger.get("/v1/wallets/u1"))
+      .poll(() => third.ledger.get("/v1/wallets/u1"))
       .toMatchObject({ JPY: { accrued: 250_000 } });
+    expect((await campaign(third)).stranded).toBeGreaterThanOrEqual(60_000);
   },
 );

@@ -2,17 +2,22 @@ import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "node:sqlite";
+import { execa } from "execa";
 import { parse } from "yaml";
+import { startMysql } from "../../../lab/stack/mysql.ts";
+import { scratchFolder } from "../../support/fixtures.ts";
+import { mysqlClient } from "../../support/mysql.ts";
 
 async function until(condition) {
   while (!(await condition())) await sleep(20);
 }
 
-export async function writeBooksAndRedis(release, folder) {
+/** Grants and refunds some rewards. The last two are left in Redis's outbox. */
+async function runCampaigns(release, folder, settings = {}) {
   const { startBudget, campaignAt } = await release("test/support/budget.ts");
   const { Keeper } = await release("ledger/keeper/keeper.ts");
   const { campaigns } = parse(readFileSync(join(folder, "surgegate.yaml"), "utf8"));
-  await using budget = await startBudget(campaigns);
+  const budget = await startBudget(campaigns, settings);
   const [giveaway, held, draw, paused] = ["giveaway", "held", "draw", "paused"].map((name) =>
     campaignAt(budget.sidecar.url, name),
   );
@@ -54,7 +59,26 @@ export async function writeBooksAndRedis(release, folder) {
   await budget.ledger.stop();
   await buy(giveaway, "unbooked", "eve", 3000);
   await giveaway.refund("plain", { refundId: "r-unbooked", amount: 1000 });
+  return budget;
+}
 
+export async function writeMysqlBooks(release, folder) {
+  using scratch = scratchFolder();
+  await using cleanUp = new AsyncDisposableStack();
+  const mysql = await startMysql({ dataDir: scratch.path });
+  cleanUp.defer(() => mysql.stop("SIGKILL"));
+  cleanUp.use(await runCampaigns(release, folder, { database: { url: mysql.url } }));
+  const [program, ...args] = await mysqlClient("mysqldump", mysql);
+  const stdout = { file: join(folder, "books.mysql.sql") };
+  await execa(
+    program,
+    [...args, "--single-transaction", "--set-gtid-purged=OFF", "--skip-comments", "surgegate"],
+    { stdout },
+  );
+}
+
+export async function writeBooksAndRedis(release, folder) {
+  await using budget = await runCampaigns(release, folder);
   await budget.redis.save();
   copyFileSync(join(budget.dataDir, "redis/dump.rdb"), join(folder, "redis.rdb"));
   mkdirSync(join(folder, "data"), { recursive: true });

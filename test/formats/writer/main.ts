@@ -5,7 +5,7 @@
 // CHECKOUT is a built checkout of the release. FOLDER already holds the fixture's surgegate.yaml.
 import { join, resolve } from "node:path";
 import { writeAdmitter } from "./admitter.ts";
-import { writeBooksAndRedis } from "./budget.ts";
+import { writeBooksAndRedis, writeMysqlBooks } from "./budget.ts";
 import { writeDeskAndLake } from "./reconcile.ts";
 import { writeRoom } from "./room.ts";
 import { setClock, WRITTEN_AT_MS } from "./clock.ts";
@@ -15,6 +15,7 @@ const release = (path) => import(join(checkout, path));
 
 setClock(WRITTEN_AT_MS);
 await writeBooksAndRedis(release, folder);
+await writeMysqlBooks(release, folder);
 await writeDeskAndLake(release, folder);
 await writeAdmitter(release, folder);
 await writeRoom(release, folder);

@@ -1,0 +1,213 @@
+// Copies a data folder while its services run. The desk is copied between two runs, with the lake's
+// files as they are then. The books come after it, so they hold every reversal that the desk has posted.
+import { existsSync } from "node:fs";
+import { copyFile, mkdtempDisposable, open, readdir, stat } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { sqliteFile } from "../../ledger/index.ts";
+import { type Home, homeIn, lakeFolderOf, takeLock } from "../../reconcile/index.ts";
+import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
+import { refuseStaleWal } from "../../service/copied-database.ts";
+import { shareDataFolder } from "../../service/data-folder-lock.ts";
+import type { LoadedConfig } from "../../service/service.ts";
+import { type Contents, writeArchive } from "./archive.ts";
+import { ADMITTER_FILES, BACKUP_FORMAT, ENTRIES, type Manifest } from "./manifest.ts";
+import { filesNamedBy, type NeededSecret, secretsNeededBy, storesLeftOut } from "./needs.ts";
+
+const LOCK_RETRY_MS = 250;
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
+
+export interface BackupOptions extends ConfigFiles {
+  data: string;
+  signal: AbortSignal;
+  /** Called once if a reconciliation run has to end first. */
+  onWait: () => void;
+}
+
+export interface BackupResult {
+  file: string;
+  createdAt: string;
+  bytes: number;
+  holds: string[];
+  leftOut: ("mysql" | "s3")[];
+  /** Files that the config names and that do not exist. */
+  missingFiles: string[];
+  secrets: NeededSecret[];
+}
+
+/** One transaction reads all of it, and keeps no writer waiting. The format is left as it is. */
+function snapshotDatabase(source: string, target: string): string {
+  refuseStaleWal(source);
+  using database = new DatabaseSync(source, { readOnly: true, timeout: 30_000 });
+  database.prepare("VACUUM INTO ?").run(target);
+  return target;
+}
+
+async function filesUnder(folder: string | undefined): Promise<string[]> {
+  if (folder === undefined || !existsSync(folder)) return [];
+  const found = await readdir(folder, { recursive: true, withFileTypes: true });
+  return found
+    .filter((it) => it.isFile())
+    .map((it) => relative(folder, join(it.parentPath, it.name)));
+}
+
+async function waitForRunLock(home: Home, { onWait, signal }: BackupOptions): Promise<Disposable> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return takeLock(home);
+    } catch (error) {
+      if (!(error instanceof SurgegateError) || error.code !== "run_in_progress") throw error;
+      if (tries === 0) onWait();
+      await sleep(LOCK_RETRY_MS, undefined, { signal });
+    }
+  }
+}
+
+async function reconcileContents(
+  loaded: LoadedConfig,
+  options: BackupOptions,
+  scratch: string,
+): Promise<Contents> {
+  const home = homeIn(options.data);
+  const contents: Contents = new Map();
+  if (!existsSync(home.desk)) return contents;
+  using _lock = await waitForRunLock(home, options);
+  contents.set(ENTRIES.desk, snapshotDatabase(home.desk, join(scratch, "desk.sqlite")));
+
+  // No later run changes these files, so they can be read after the lock is released.
+  const lake = lakeFolderOf(loaded, home);
+  for (const name of await filesUnder(lake)) {
+    if (name.endsWith(".enc")) contents.set(`${ENTRIES.lake}/${name}`, join(lake ?? "", name));
+  }
+  for (const name of await filesUnder(home.reports)) {
+    contents.set(`${ENTRIES.reports}/${name}`, join(home.reports, name));
+  }
+
+  // A collector may take these away at any moment.
+  for (const path of await filesUnder(home.payouts)) {
+    if (basename(path).startsWith(".")) continue;
+    const copy = join(scratch, `payout-${contents.size}`);
+    try {
+      await copyFile(join(home.payouts, path), copy);
+      contents.set(`${ENTRIES.uncollected}/${path}`, copy);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    }
+  }
+  return contents;
+}
+
+type ConfigEntries = Pick<Manifest, "config" | "overlay" | "namedFiles"> & {
+  missingFiles: string[];
+};
+
+function addConfig(
+  contents: Contents,
+  { config, directory }: LoadedConfig,
+  files: ConfigFiles,
+): ConfigEntries {
+  const namedFiles: string[] = [];
+  const add = (path: string): string => {
+    const inner = relative(directory, path);
+    const isOutside = inner.startsWith("../") || isAbsolute(inner);
+    const entry = `${ENTRIES.config}/${isOutside ? `outside${resolve(path)}` : inner}`;
+    contents.set(entry, path);
+    return entry;
+  };
+  const named = filesNamedBy(config).map((path) => resolve(directory, path));
+  for (const path of named.filter((it) => existsSync(it))) {
+    const inner = relative(directory, path);
+    if (add(path) === `${ENTRIES.config}/${inner}`) namedFiles.push(inner);
+  }
+  return {
+    config: add(resolve(files.config)),
+    overlay: files.overlay === undefined ? undefined : add(resolve(files.overlay)),
+    namedFiles,
+    missingFiles: named.filter((path) => !existsSync(path)),
+  };
+}
+
+async function write(
+  file: string,
+  loaded: LoadedConfig,
+  options: BackupOptions,
+): Promise<BackupResult> {
+  const { data } = options;
+  using _lock = shareDataFolder(data);
+  const createdAt = new Date().toISOString();
+  await using scratch = await mkdtempDisposable(join(dirname(file), ".surgegate-backup-"));
+  const contents = await reconcileContents(loaded, options, scratch.path);
+  if (loaded.config.database === undefined && existsSync(sqliteFile(data))) {
+    contents.set(
+      ENTRIES.books,
+      snapshotDatabase(sqliteFile(data), join(scratch.path, "ledger.sqlite")),
+    );
+  }
+  const admitterFiles = ADMITTER_FILES.filter((name) => existsSync(join(data, name)));
+  for (const name of admitterFiles) contents.set(`data/${name}`, join(data, name));
+  if (contents.size === 0 && loaded.config.database === undefined) {
+    throw new SurgegateError(
+      "no_data",
+      `${data} holds no books, desk or admitter files; check --data`,
+    );
+  }
+
+  const { missingFiles, ...ofConfig } = addConfig(contents, loaded, options);
+  const entries = [...contents.keys()];
+  await writeArchive(
+    file,
+    { format: BACKUP_FORMAT, createdAt, entries, ...ofConfig },
+    contents,
+    options.signal,
+  );
+  const parts = {
+    books: ENTRIES.books,
+    desk: ENTRIES.desk,
+    lake: ENTRIES.lake,
+    reports: ENTRIES.reports,
+    "admitter files": "data/admitter",
+    config: ENTRIES.config,
+  };
+  const holds = Object.entries(parts).filter(([, prefix]) =>
+    entries.some((name) => name.startsWith(prefix)),
+  );
+  return {
+    file,
+    createdAt,
+    bytes: (await stat(file)).size,
+    holds: holds.map(([part]) => part),
+    leftOut: storesLeftOut(loaded.config),
+    missingFiles,
+    secrets: secretsNeededBy(loaded.config),
+  };
+}
+
+export async function backUp(file: string, options: BackupOptions): Promise<BackupResult> {
+  const loaded = await loadConfig(options);
+  if (!existsSync(options.data)) {
+    throw new SurgegateError("no_data", `there is no data folder ${options.data}; check --data`);
+  }
+  try {
+    await refuseToOverwrite(file);
+    return await write(file, loaded, options);
+  } catch (cause) {
+    if (cause instanceof SurgegateError) throw cause;
+    throw new SurgegateError("backup_failed", `${file} was not written: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+/** An earlier backup may be replaced, but a slip of the hand must not replace the config or the books. */
+async function refuseToOverwrite(file: string): Promise<void> {
+  if (!existsSync(file) || (await stat(file)).size === 0) return;
+  await using handle = await open(file);
+  const { buffer } = await handle.read(Buffer.alloc(GZIP_MAGIC.length));
+  if (buffer.equals(GZIP_MAGIC)) return;
+  throw new SurgegateError(
+    "not_a_backup",
+    `${file} exists and is not a backup; choose another name`,
+  );
+}

@@ -1,0 +1,55 @@
+// What an installation needs besides its data: the files that its config names, and its secrets.
+import type { Config } from "../../contracts/config/config.ts";
+import type { SecretName } from "../../service/secrets.ts";
+
+/** As the config writes them. Reconciliation's sources are inputs, and are not among them. */
+export function filesNamedBy({ rooms, reconcile }: Config): string[] {
+  const ofPages = Object.values(rooms).flatMap(({ page }) => [page.logo, page.template]);
+  const named = [...ofPages, reconcile?.payouts.zengin?.accounts];
+  return [...new Set(named.filter((path) => path !== undefined))];
+}
+
+export interface NeededSecret {
+  name: SecretName;
+  /** What a new value in its place would cost. */
+  ifLost: string;
+}
+
+export function secretsNeededBy(config: Config): NeededSecret[] {
+  const { rooms, campaigns, reconcile } = config;
+  const hasFolderLake = reconcile !== undefined && reconcile.lake.s3 === undefined;
+  const hasLottery = Object.values(campaigns).some(({ lottery }) => lottery !== undefined);
+  const sources = Object.values(reconcile?.sources ?? {});
+  const hasTurnstile = Object.values(rooms).some(({ turnstile }) => turnstile !== undefined);
+  const ifSet = "needed if the server has a password";
+  const all: [SecretName, boolean, string][] = [
+    ["SURGEGATE_LAKE_KEY", hasFolderLake, "the lake cannot be read without the key that wrote it"],
+    ["SURGEGATE_DRAW_KEY", hasLottery, "with a new one, earlier draws cannot be checked"],
+    [
+      "SURGEGATE_PASS_KEYS",
+      Object.keys(rooms).length > 0,
+      "with new ones, visitors join the line again",
+    ],
+    ["SURGEGATE_CONTROL_KEY", true, "a new one must reach every part"],
+    ["SURGEGATE_TOKENS", true, "new ones must reach every caller"],
+    ["SURGEGATE_TURNSTILE_SECRET", hasTurnstile, "Cloudflare shows it"],
+    [
+      "SURGEGATE_PAYMENTS_URL",
+      sources.some(({ format }) => format === "sql"),
+      "the payments database",
+    ],
+    ["SURGEGATE_REDIS_PASSWORD", config.redis !== undefined, ifSet],
+    ["SURGEGATE_SENTINEL_PASSWORD", config.redis?.sentinels !== undefined, ifSet],
+    ["SURGEGATE_DATABASE_PASSWORD", config.database !== undefined, ifSet],
+    ["SURGEGATE_KAFKA_PASSWORD", config.kafka?.sasl !== undefined, ifSet],
+  ];
+  return all.filter(([, isNeeded]) => isNeeded).map(([name, , ifLost]) => ({ name, ifLost }));
+}
+
+/** Stores that have their own backup tools. */
+export function storesLeftOut({ database, reconcile }: Config): ("mysql" | "s3")[] {
+  return [
+    ...(database === undefined ? [] : ["mysql" as const]),
+    ...(reconcile?.lake.s3 === undefined ? [] : ["s3" as const]),
+  ];
+}

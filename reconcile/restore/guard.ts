@@ -1,0 +1,66 @@
+// Keeps a run from starting while the desk or the books may not know all that has been paid or granted.
+import { existsSync } from "node:fs";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { sqliteFile } from "../../ledger/index.ts";
+import { lastPayingRun } from "../act/run-log.ts";
+import { dayAt } from "../days.ts";
+import { asDecision, knownReversals, takeOverDecision } from "../desk/logged-decisions.ts";
+import { allRestores, lastRunNumber, openRestore } from "../desk/restores.ts";
+import { lastRun } from "../desk/runs.ts";
+import type { Workplace } from "../run/workplace.ts";
+import { closeGapByItself } from "./close-gap.ts";
+
+function held(what: string, why: string): SurgegateError {
+  const message = `${what} restored, so nothing is paid out until the gap is accounted for: ${why}. Run "surgegate gap".`;
+  return new SurgegateError("gap_open", message);
+}
+
+export async function checkNoOpenGap(place: Workplace): Promise<void> {
+  const { db, config, livePayoutFolder: payoutFolder, loaded } = place;
+  const restore = openRestore(db);
+  const needs = restore && (await closeGapByItself({ db, config, payoutFolder }, restore));
+  if (needs !== undefined) throw held("the desk was", needs);
+
+  // With rewards missing from the books, a run would take every one of them for a lost grant.
+  if (Object.keys(loaded.config.campaigns).length === 0) return;
+  const ofBooks = (await (await place.books()).restores()).at(-1);
+  if (
+    ofBooks !== undefined &&
+    ofBooks.closedAtMs === undefined &&
+    ofBooks.statement === undefined
+  ) {
+    throw held("the books were", "they may lack rewards");
+  }
+}
+
+/**
+ * Before the first run after a restore, tells the desk of reversals that only the books remember. A
+ * journal that came late would otherwise get such a sale paid out, though its customer was credited.
+ */
+export async function takeOverReversals(place: Workplace): Promise<void> {
+  const { db, loaded, dataDir, config } = place;
+  const restore = allRestores(db).at(-1);
+  const isFirstRunSince = restore !== undefined && (lastRun(db)?.id ?? 0) <= restore.lastRun;
+  const hasBooks = loaded.config.database !== undefined || existsSync(sqliteFile(dataDir));
+  if (!isFirstRunSince || !hasBooks) return;
+
+  const known = knownReversals(db);
+  const posted = await (await place.books()).postedReversals();
+  await db.transaction(() => {
+    for (const reversal of posted.filter(({ transactionSn }) => !known.has(transactionSn))) {
+      const { atMs, by: actor } = reversal;
+      const when = { day: dayAt(atMs, config.timeZone), at: new Date(atMs).toISOString() };
+      takeOverDecision(db, asDecision({ ...reversal, ...when, actor }), restore.lastRun);
+    }
+  });
+}
+
+/** This finds a restore that was neither declared nor noticed, if the payouts folder outlived it. */
+export async function checkNoLaterPayout({ db, payoutFolder, dataDir }: Workplace): Promise<void> {
+  const paidBy = await lastPayingRun(payoutFolder);
+  if (paidBy <= lastRunNumber(db)) return;
+  const message =
+    `run ${paidBy} has paid into ${payoutFolder}, and the desk in ${dataDir} does not know of it, so ` +
+    'a run would pay those sales again. Check --data. If the desk was restored, run "surgegate gap declare".';
+  throw new SurgegateError("desk_behind", message);
+}

@@ -1,0 +1,168 @@
+// Reads the payout files of runs that a restore lost, and enters what they paid in the desk.
+import { readdir } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { showMoney } from "../../contracts/money.ts";
+import { carriedBalances, payoutOf } from "../act/payouts.ts";
+import type { Day } from "../days.ts";
+import type { DeskDatabase } from "../desk/database.ts";
+import { type Duck, literal } from "../duck.ts";
+import { decimalsSql } from "../read/mapped/spelling.ts";
+import { unguardedSql } from "../report/csv.ts";
+
+const PAYOUT_NAME = /^payout-(\d{4}-\d\d-\d\d)-SG(\d+)\.(sales\.csv|transfers\.csv|zengin\.txt)$/;
+
+export interface PayoutFile {
+  name: string;
+  day: Day;
+  run: number;
+  kind: "sales.csv" | "transfers.csv" | "zengin.txt";
+}
+
+/** Undefined for any other file. */
+export function payoutFileNamed(name: string): PayoutFile | undefined {
+  const [, day, run, kind] = PAYOUT_NAME.exec(name) ?? [];
+  return day === undefined
+    ? undefined
+    : { name, day, run: Number(run), kind: kind as PayoutFile["kind"] };
+}
+
+export interface FoundFile extends PayoutFile {
+  path: string;
+}
+
+/** The payout files of runs after `lastRun`, in this folder and those below it. */
+export async function findPayoutFiles(folder: string, lastRun: number): Promise<FoundFile[]> {
+  const paths = await readdir(folder, { recursive: true }).catch((cause: unknown) => {
+    throw new SurgegateError(
+      "bad_payouts",
+      `cannot read the folder ${folder}: ${messageOf(cause)}`,
+    );
+  });
+  return paths.flatMap((path) => {
+    const file = payoutFileNamed(basename(path));
+    const isLater = file !== undefined && file.run > lastRun;
+    return isLater ? [{ ...file, path: join(folder, path) }] : [];
+  });
+}
+
+/** Makes a table of a payout file's columns, with `amount` in minor units. */
+async function readTable(
+  duck: Duck,
+  table: string,
+  path: string,
+  columns: string[],
+): Promise<void> {
+  const amount = `CAST(amount AS DECIMAL(30, 4)) * CAST(pow(10, ${decimalsSql("currency")}) AS INTEGER)`;
+  try {
+    await duck.run(`CREATE OR REPLACE TABLE ${table} AS
+      SELECT ${unguardedSql("merchantId")} AS merchant, currency, ${columns.map((it) => `${it}, `).join("")}
+        CASE WHEN ${amount} % 1 = 0 AND merchantId IS NOT NULL AND currency IS NOT NULL THEN CAST(${amount} AS BIGINT)
+          ELSE error('a row lacks its merchant, its currency or a whole amount') END AS amount
+      FROM read_csv(${literal(path)}, header = true, all_varchar = true, delim = ',', quote = '"')`);
+  } catch (cause) {
+    const why = messageOf(cause).split("\n")[0];
+    const message = `${path} is not a payout file as a run wrote it: ${why}`;
+    throw new SurgegateError("bad_payouts", message, { cause });
+  }
+}
+
+interface MerchantSum {
+  merchant: string;
+  currency: string;
+  payments: number;
+  amount: number;
+}
+
+const sumsOf = (duck: Duck, table: string): Promise<MerchantSum[]> =>
+  duck.all(
+    `SELECT merchant, currency, count(*) AS payments, sum(amount) AS amount FROM ${table} GROUP BY ALL`,
+  );
+
+async function enterSales(duck: Duck, db: DeskDatabase, path: string): Promise<MerchantSum[]> {
+  const columns = [`${unguardedSql("transactionSn")} AS id`, "CAST(day AS DATE) AS day"];
+  await readTable(duck, "lost_sales", path, columns);
+  const add = `INSERT INTO lost_payout_lines (id, currency, is_negative, day, amount) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT DO UPDATE SET amount = amount + excluded.amount, day = max(day, excluded.day)`;
+  type Line = { id: string; currency: string; day: Day; amount: number };
+  for await (const lines of duck.stream<Line>("FROM lost_sales")) {
+    for (const { id, currency, day, amount } of lines) {
+      db.run(add, id, currency, Number(amount < 0), day, amount);
+    }
+  }
+  return sumsOf(duck, "lost_sales");
+}
+
+async function readTransfers(duck: Duck, path: string): Promise<MerchantSum[]> {
+  await readTable(duck, "lost_transfers", path, []);
+  return sumsOf(duck, "lost_transfers");
+}
+
+export interface LostRun {
+  run: number;
+  files: FoundFile[];
+  /** Whether the payouts folder's log shows that the run wrote no other files. */
+  isComplete: boolean;
+}
+
+/** Enters one lost run's sales, and the balances that it carried forward. Give the runs in order. */
+export async function enterLostRun(
+  duck: Duck,
+  db: DeskDatabase,
+  { run, files, isComplete }: LostRun,
+  feePpm: number,
+): Promise<void> {
+  const pathOf = (kind: PayoutFile["kind"]): string | undefined =>
+    files.find((it) => it.kind === kind)?.path;
+  const [salesFile, transfersFile] = [pathOf("sales.csv"), pathOf("transfers.csv")];
+  const lacks = (kind: PayoutFile["kind"], because: string): SurgegateError => {
+    const name = files[0]?.name.replace(/\..*/, `.${kind}`);
+    return new SurgegateError("gap_unaccounted", `${name} is missing, and ${because}.`);
+  };
+  if (transfersFile === undefined && pathOf("zengin.txt") !== undefined) {
+    throw lacks("transfers.csv", "its run made transfers");
+  }
+
+  const keyOf = ({ merchant, currency }: { merchant: string; currency: string }): string =>
+    JSON.stringify([merchant, currency]);
+  const byKey = <Sum extends { merchant: string; currency: string }>(
+    sums: Sum[],
+  ): Map<string, Sum> => new Map(sums.map((sum) => [keyOf(sum), sum]));
+  const sales = byKey(salesFile === undefined ? [] : await enterSales(duck, db, salesFile));
+  const transfers = byKey(
+    transfersFile === undefined ? [] : await readTransfers(duck, transfersFile),
+  );
+  const balances = byKey(carriedBalances(db));
+
+  for (const [key, { merchant, currency }] of new Map([...sales, ...transfers])) {
+    const { payments = 0, amount: sold = 0 } = sales.get(key) ?? {};
+    const due = {
+      merchant,
+      currency,
+      payments,
+      sales: sold,
+      brought: balances.get(key)?.carried ?? 0,
+    };
+    const unpaid = payoutOf(due, feePpm, false);
+    const sent = transfers.get(key)?.amount;
+    const owed = showMoney(unpaid.carried, currency);
+    if (transfersFile === undefined && unpaid.carried > 0 && !isComplete) {
+      throw lacks(
+        "transfers.csv",
+        `${merchant} was due ${owed}. If nothing was sent, give one with only its header`,
+      );
+    }
+    if (sent !== undefined && sent > due.brought + sold) {
+      throw lacks(
+        "sales.csv",
+        `${merchant} was sent more than the ${owed} that the other files account for`,
+      );
+    }
+    // A transfer is always of the merchant's whole balance.
+    db.insert("payouts", {
+      run,
+      ...unpaid,
+      ...(sent !== undefined && { amount: sent, carried: 0 }),
+    });
+  }
+}

@@ -1,0 +1,276 @@
+// A campaign of JPY 100,000 is backed up, grants more, and is restored.
+import { linkSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { execa } from "execa";
+import { describe, expect, it } from "vitest";
+import { PENDING, startInstallation } from "./installation.ts";
+
+const lines = (events) => events.map((event) => JSON.stringify(event)).join("\n");
+const rewardEventIds = (events) =>
+  events
+    .filter(({ type }) => type.startsWith("Reward"))
+    .map((it) => it.event_id)
+    .toSorted();
+
+/** JPY 10,000 is granted before the backup, and JPY 60,000 in the gap. */
+async function withGap(rules?) {
+  const site = await startInstallation(rules);
+  await site.buy(1);
+  await site.booked();
+  await site.backUp();
+  expect(await site.buy(2, 7)).toBe(60_000);
+  return site;
+}
+
+async function restoreAndStart(site, { losesRedis = false } = {}) {
+  await site.booked();
+  const events = await site.events();
+  await site.stop();
+  if (losesRedis) await site.redis.flushall();
+  await site.restore();
+  await site.start();
+  return events;
+}
+
+describe("with a Redis that is still there", () => {
+  it("books the gap again by itself, and grants only the rest of the budget", async () => {
+    const site = await withGap();
+    await site.refund("t1", { refundId: "r1", amount: 25_000 });
+    await site.refund("t2", { refundId: "r2" });
+    await site.refund("voided", { refundId: "r3" });
+    const lostEvents = await restoreAndStart(site);
+    await site.closed();
+
+    expect(await site.status()).toMatchObject({ granted: 55_000, stranded: 0 });
+    expect(rewardEventIds(await site.events())).toEqual(rewardEventIds(lostEvents));
+    expect(await site.wallet("u1")).toEqual({ accrued: 0, credited: 5000 });
+    const late = { transactionSn: "voided", userId: "u1", amount: 100 };
+    expect((await site.reward(late)).outcome).toBe("voided");
+    expect(await site.buy(3, 7)).toBe(50_000);
+    expect((await site.status()).granted).toBe(55_000);
+    expect(await site.buy(8, 20)).toBe(40_000);
+    expect(await site.verify()).toEqual([]);
+    expect((await site.gaps()).books.restores).toMatchObject([
+      { cause: "restore_command", campaigns: { giveaway: { closed: { by: "redis" } } } },
+    ]);
+  });
+
+  it("keeps a pause, the caps and a forfeit that came in the gap", async () => {
+    const lottery = { oneIn: 4, max: 1000, forfeitOnReturn: true };
+    const site = await startInstallation({ lottery, caps: [{ per: "deviceId", max: 9000 }] });
+    const buy = (transactionSn, amount, userId = "dan") =>
+      site.reward({ transactionSn, userId, amount, identifiers: { deviceId: "phone" } });
+    await site.backUp();
+    const losers = [];
+    while (losers.length === 0 || (await buy(`draw-${losers.length}`, 1000)).rewardAmount < 1000) {
+      losers.push(`draw-${losers.length}`);
+    }
+    for (const id of losers.slice(1)) await site.refund(id, { refundId: "returned" });
+    await expect.poll(() => site.wallet("dan")).toEqual({ accrued: 0, credited: 200 });
+    await expect.poll(async () => (await site.status()).granted).toBe(200);
+    await site.pause();
+    const lostEvents = await restoreAndStart(site);
+    await site.closed();
+
+    expect(await site.status()).toMatchObject({ status: "paused", granted: 200, stranded: 0 });
+    expect(rewardEventIds(await site.events())).toEqual(rewardEventIds(lostEvents));
+    await site.resume();
+    expect((await buy("large", 100_000, "eve")).rewardAmount).toBeLessThanOrEqual(8800);
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("waits for an operator once Redis has dropped answers, and then strands their sum", async () => {
+    const site = await withGap({ maxPerUser: 10_000 });
+    await site.booked();
+    await site.redis.hdel("campaign:answers:{giveaway}", "t2", "t3");
+    await restoreAndStart(site);
+    await site.held();
+    expect(await site.askOnce("new")).toEqual(PENDING);
+    expect((await site.cli("gap")).stdout).toContain("dropped the answers behind JPY 20,000");
+
+    expect(await site.state({})).toBe("");
+    expect(await site.status()).toMatchObject({ granted: 50_000, stranded: 20_000 });
+    const again = { transactionSn: "again", userId: "u2", amount: 500 };
+    expect((await site.reward(again)).outcome).toBe("capped");
+    expect(await site.buy(8, 20)).toBe(30_000);
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("takes the owners of dropped answers from the events", async () => {
+    const site = await withGap();
+    await site.booked();
+    await site.redis.hdel("campaign:answers:{giveaway}", "t2", "t3");
+    const events = await restoreAndStart(site);
+    await site.held();
+    expect(await site.state({ events: site.write("events.jsonl", lines(events)) })).toBe("");
+    expect(await site.status()).toMatchObject({ granted: 70_000, stranded: 0 });
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("does not trust one that has restarted, since it may hold an old snapshot", async () => {
+    const site = await withGap();
+    await site.stop();
+    await site.redis.hset("campaign:state:{giveaway}", "replid", "0".repeat(40));
+    await site.restore();
+    await site.start();
+    await site.held();
+    expect(await site.state({})).toContain("nothing says what giveaway granted");
+    // A figure below what Redis shows is raised to that.
+    await site.state({ granted: { giveaway: 1 } });
+    expect((await site.status()).remaining).toBeLessThanOrEqual(30_000);
+  });
+});
+
+describe("with Redis gone too", () => {
+  it("grants nothing until a statement, and then does not reach JPY 160,000", async () => {
+    const site = await withGap();
+    await restoreAndStart(site, { losesRedis: true });
+    await site.held();
+    expect(await site.askOnce("new")).toEqual(PENDING);
+    await site.stop();
+    await site.start();
+    await site.held();
+    expect(await site.askOnce("new")).toEqual(PENDING);
+
+    const refused = await site.cli("gap", "close", "--reason", "trust me");
+    expect([refused.exitCode, refused.stderr]).toEqual([
+      1,
+      expect.stringContaining("--granted giveaway="),
+    ]);
+    expect(await site.state({ granted: { giveway: 5 } })).toContain('no campaign "giveway"');
+    const reason = "sum of the payment rows";
+    const stated = await site.cli(
+      "gap",
+      "close",
+      "--granted",
+      "giveaway=60_000",
+      "--reason",
+      reason,
+      "--by",
+      "kei",
+    );
+    expect(stated.exitCode, stated.all).toBe(0);
+
+    // The ceiling that was out at the backup, JPY 10,000, is stranded too.
+    expect(await site.status()).toMatchObject({ granted: 10_000, stranded: 70_000 });
+    expect(await site.buy(8, 20)).toBe(20_000);
+    expect(await site.events()).toContainEqual(
+      expect.objectContaining({ type: "BudgetStrandedEvent", cause: "restore", reason, by: "kei" }),
+    );
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("books the gap again from events in any order, and gives each replay its answer", async () => {
+    const site = await withGap({ maxPerUserPerMonth: 10_000, timeZone: "Asia/Tokyo" });
+    await site.refund("t2", { refundId: "r1", amount: 10_001 });
+    const events = await restoreAndStart(site, { losesRedis: true });
+    await site.held();
+    const state = (text) =>
+      site.state({ events: site.write("events.jsonl", text), paused: ["giveaway"] });
+
+    expect(await state(lines(events.toSpliced(5, 1)))).toContain("lacks the event with sequence 6");
+    expect(await state(lines(events.slice(0, 1)))).toContain("ends before the backup does");
+    expect(await state(`${lines(events)}\n{"type":`)).toContain(
+      `events.jsonl:${events.length + 1}`,
+    );
+    expect(await state(lines([{ ...events[4], event_id: "x" }]))).toContain(
+      "another installation's",
+    );
+    expect(await site.wallet("u3")).toEqual({ accrued: 0, credited: 0 });
+    expect(
+      await state(`\ufeff${lines(events.toReversed())}\r\n\r\n${JSON.stringify({ events })}\n`),
+    ).toBe("");
+
+    expect(await site.status()).toMatchObject({
+      status: "paused",
+      granted: 67_999,
+      stranded: 10_000,
+    });
+    expect(rewardEventIds(await site.events())).toEqual(rewardEventIds(events));
+    await site.resume();
+    expect(await site.buy(2, 7)).toBe(60_000);
+    expect((await site.refund("t2", { refundId: "r1", amount: 10_001 })).rewardAmount).toBe(2001);
+    expect((await site.refund("t3", { refundId: "r2", amount: 25_000 })).rewardAmount).toBe(5000);
+    expect((await site.reward({ transactionSn: "x", userId: "u4", amount: 500 })).outcome).toBe(
+      "capped",
+    );
+    expect((await site.status()).granted).toBe(62_999);
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("credits nothing while the gap is open", async () => {
+    const site = await startInstallation({ creditAfter: "30d" });
+    await site.buy(1);
+    await site.booked();
+    await site.backUp();
+    await site.stop();
+    await site.redis.flushall();
+    await site.restore();
+    {
+      using books = new DatabaseSync(join(site.dataDir, "ledger.sqlite"));
+      books.exec("UPDATE ledger_rewards SET credit_due_ms = 1");
+    }
+    await site.start();
+    await site.held();
+    expect(await site.wallet("u1")).toEqual({ accrued: 10_000, credited: 0 });
+    await site.state({ nothingLost: true });
+    await expect.poll(() => site.wallet("u1")).toEqual({ accrued: 0, credited: 10_000 });
+  });
+});
+
+describe("restored with tar", () => {
+  const tar = (site, ...args) =>
+    execa("tar", [...args, "--file", "old.tar", ".surgegate"], { cwd: site.folder });
+
+  async function tarredBeforeGap() {
+    const site = await startInstallation();
+    await site.stop();
+    await tar(site, "--create");
+    await site.start();
+    await site.buy(1, 6);
+    await site.booked();
+    return site;
+  }
+
+  it("notices the copy, and holds though Redis is empty", async () => {
+    const site = await tarredBeforeGap();
+    await site.stop();
+    await site.redis.flushall();
+    rmSync(site.dataDir, { recursive: true });
+    await tar(site, "--extract");
+    await site.start();
+    await site.held();
+    expect(await site.askOnce("new")).toEqual(PENDING);
+    expect((await site.gaps()).books.restores).toMatchObject([{ cause: "copied_file" }]);
+  });
+
+  it("notices books that 0.1.0 tarred, which have no mark, by a Redis that is ahead", async () => {
+    const site = await tarredBeforeGap();
+    await site.stop();
+    await tar(site, "--extract");
+    rmSync(join(site.dataDir, "ledger.sqlite.origin"));
+    await site.start();
+    await site.closed();
+    expect(await site.buy(7, 20)).toBe(40_000);
+    expect((await site.gaps()).books.restores).toMatchObject([{ cause: "redis_ahead" }]);
+  });
+
+  it("refuses the write-ahead log of a crash, which `restore` moves aside", async () => {
+    const site = await tarredBeforeGap();
+    await site.backUp();
+    const wal = join(site.dataDir, "ledger.sqlite-wal");
+    // A second name keeps the log as a crash would, though a clean stop deletes it.
+    linkSync(wal, `${wal}.kept`);
+    await site.stop();
+    renameSync(`${wal}.kept`, wal);
+    await tar(site, "--extract");
+    await expect(site.start()).rejects.toThrow("would corrupt this one");
+
+    const { folder } = await site.restore();
+    expect(readdirSync(join(folder, "replaced"))).toContain("ledger.sqlite-wal");
+    await site.start();
+    expect((await site.status()).granted).toBe(60_000);
+    expect(await site.verify()).toEqual([]);
+  });
+});

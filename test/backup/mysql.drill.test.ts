@@ -1,0 +1,91 @@
+// Books in a real MySQL are backed up and restored with its own tools, by the commands of the guide.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
+import { execa } from "execa";
+import { startMysql } from "../../lab/stack/mysql.ts";
+import { shellBlocks, shellIn } from "../guides/guide.ts";
+import { scratchFolder } from "../support/fixtures.ts";
+import { mysqlClient } from "../support/mysql.ts";
+import { PENDING, startInstallation } from "./installation.ts";
+
+const folder = scratchFolder();
+const [dump, loadAndDeclare] = shellBlocks("backup.md", "MySQL and other tools");
+let mysql;
+beforeAll(async () => {
+  mysql = await startMysql({ dataDir: folder.path });
+});
+afterAll(async () => {
+  await mysql?.stop("SIGKILL");
+  folder.remove();
+});
+beforeEach(async () => {
+  const [program, ...args] = await mysqlClient("mysql", mysql);
+  await execa(program, [
+    ...args,
+    "--execute",
+    "drop database surgegate; create database surgegate",
+  ]);
+});
+
+/** A campaign of JPY 100,000 grants JPY 60,000 after the dump, and its services are then stopped. */
+async function stoppedWithGap() {
+  const site = await startInstallation({}, { database: { url: mysql.url } });
+  const shell = await shellIn(site.folder);
+  for (const name of ["mysql", "mysqldump"] as const) {
+    const script = `#!/bin/sh\nexec ${(await mysqlClient(name, mysql)).join(" ")} "$@"\n`;
+    writeFileSync(join(site.folder, ".bin", name), script, { mode: 0o755 });
+  }
+  const run = async (block) => {
+    const { exitCode, all } = await shell(block);
+    expect(exitCode, all).toBe(0);
+    return all;
+  };
+  await run(dump);
+  expect(await site.buy(1, 6)).toBe(60_000);
+  await site.booked();
+  const events = await site.events();
+  await site.stop();
+  return { ...site, run, events };
+}
+
+it("accounts for the gap from Redis, and grants JPY 100,000 in all", async () => {
+  const site = await stoppedWithGap();
+  await site.run(loadAndDeclare);
+  await site.start();
+  await site.closed();
+  expect(await site.buy(7, 20)).toBe(40_000);
+  expect(await site.wallet("u6")).toEqual({ accrued: 0, credited: 10_000 });
+  expect(await site.verify()).toEqual([]);
+  expect((await site.backUp()).leftOut).toEqual(["mysql"]);
+});
+
+it("holds with Redis gone, until it has the events", async () => {
+  const site = await stoppedWithGap();
+  await site.redis.flushall();
+  await site.run(loadAndDeclare);
+  await site.start();
+  await site.held();
+  expect(await site.askOnce("new")).toEqual(PENDING);
+
+  site.write("events.jsonl", JSON.stringify({ events: site.events }));
+  await site.run('surgegate gap close --events events.jsonl --reason "the whole topic"');
+  expect(await site.buy(1, 6)).toBe(60_000);
+  expect(await site.buy(7, 20)).toBe(30_000);
+  expect(await site.status()).toMatchObject({ granted: 90_000, stranded: 10_000 });
+  expect(await site.verify()).toEqual([]);
+});
+
+it("does not trust a Redis that was loaded from the restored books before the declaration", async () => {
+  const site = await stoppedWithGap();
+  await site.redis.flushall();
+  await site.run("mysql surgegate < books.sql");
+  await site.start();
+  await site.status();
+  await site.booked();
+  await site.declare();
+  await site.held();
+  expect(await site.askOnce("new")).toEqual(PENDING);
+  await site.state({ granted: { giveaway: 60_000 } });
+  expect(await site.buy(7, 20)).toBeLessThanOrEqual(40_000);
+});
