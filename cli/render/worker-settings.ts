@@ -20,7 +20,7 @@ export async function workerSettings({
     }),
   );
   if (findings.length > 0) throw new PageFilesError(findings);
-  // The mode and the rates reach a running Worker live, and its own URL means nothing to it.
+  // The mode and the rates reach a running Worker live, and doctor checks its URL by calling it.
   const version = versionOf({
     routes,
     edge: { ...edge, url: undefined },

@@ -113,6 +113,11 @@ describe("the Worker's routes", () => {
     ]);
   });
 
+  it("cover the site's other hosts", () => {
+    const edge = { url: "https://shop.example", hosts: ["checkout.shop.example"] };
+    expect(routesFor({ edge }).patterns).toContain("checkout.shop.example/sale*");
+  });
+
   it.each(["http://127.0.0.1:8787", "https://a.b.workers.dev"])("are none for %s", (url) => {
     expect(routesFor({ edge: { url } }).patterns).toEqual([]);
   });

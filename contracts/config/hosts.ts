@@ -9,11 +9,13 @@ export function hostOfUrl(url: string): string {
 }
 
 /** Every host that the config says visitors use. `*.shop.example` stands for the subdomains. */
-export function visitorHosts({ edge, routes }: Config): string[] {
+export function visitorHosts({ edge, routes, rooms }: Config): string[] {
+  const cookieDomains = Object.values(rooms).flatMap((room) => room.cookieDomain ?? []);
   const hosts = [
     ...(edge.url === undefined ? [] : [hostOfUrl(edge.url)]),
     ...edge.hosts,
     ...routes.flatMap((route) => route.host ?? []),
+    ...cookieDomains.flatMap((domain) => [domain, `*.${domain}`]),
   ];
   const isLocal = hosts.some((host) => LOCAL_HOSTS.includes(host));
   return [...new Set(isLocal ? [...hosts, ...LOCAL_HOSTS] : hosts)];

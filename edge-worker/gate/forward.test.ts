@@ -12,12 +12,12 @@ const probe = `
 
 let site;
 beforeAll(async () => {
-  site = await startSite({ rooms: { sale: {} } }, { probe });
+  site = await startSite({ edge: { url: "https://shop.example" }, rooms: { sale: {} } }, { probe });
 });
 afterAll(() => site.stop());
 
 async function forwardedHeaders(target, headers?) {
-  await site.get(target, headers);
+  await site.get(target, { host: "shop.example", ...headers });
   return site.origin.seen.at(-1).headers;
 }
 
@@ -31,5 +31,10 @@ describe("a request that the Worker forwards", () => {
   it("may use Cloudflare's cache when it is not gated", async () => {
     const headers = await forwardedHeaders("/logo.png");
     expect([headers["cache-mode"], headers["cache-control"]]).toEqual(["default", undefined]);
+  });
+
+  it("skips that cache on any host but the main one, since all hosts share the origin's URLs", async () => {
+    const headers = await forwardedHeaders("/logo.png", { host: "checkout.shop.example" });
+    expect(headers["cache-mode"]).toBe("no-store");
   });
 });

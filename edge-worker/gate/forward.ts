@@ -7,6 +7,7 @@ import { describeVisitor } from "./forwarded-headers.ts";
 import { isLargeLocalForm, sendLargeForm } from "./upload.ts";
 
 const origin = settings.edge.origin?.replace(/\/$/, "");
+const mainAuthority = URL.parse(settings.edge.url ?? "")?.host;
 
 export interface Gated {
   /** A pass that the request does not carry yet, for the filter to verify. */
@@ -29,11 +30,14 @@ export function forward(request: Request, gated?: Gated): Promise<Response> {
   describeVisitor(headers, target);
   headers.delete(BYPASS_HEADER);
   if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
-  // Cloudflare would keep a gated file in its own cache, under the origin's URL, for anyone.
-  const cache = gated && "no-store";
+  // Cloudflare's cache goes by the origin's URL. It would serve a gated file to anyone, and one
+  // host's file on another host.
+  const isOtherHost =
+    origin !== undefined && target.authority !== (mainAuthority ?? target.authority);
+  const cache = gated !== undefined || isOtherHost ? "no-store" : undefined;
   // For that mode workerd adds "no-cache" where these headers are missing, and a backend such as
   // Express then never answers 304. It leaves alone a header that has a value.
-  for (const name of gated ? ["cache-control", "pragma"] : []) {
+  for (const name of cache ? ["cache-control", "pragma"] : []) {
     if (!headers.get(name)) headers.set(name, NO_DIRECTIVE);
   }
   const init = { method: request.method, headers, cache, redirect: "manual" } as const;

@@ -18,6 +18,7 @@ const CLOUDFLARE = "172.70.1.1";
 const config = {
   edge: { url: "https://www.shop.example", origin: `https://${ORIGIN}`, hosts: ["*.shop.test"] },
   routes: [...saleConfig.routes, { path: "/cart/*", host: "checkout.shop.example", class: "core" }],
+  rooms: { sale: {}, vip: { cookieDomain: "club.example" } },
   filter: { trustedProxies: ["cloudflare", PROXY, "10.0.0.0/8", "2001:db8:a::/47"] },
 };
 const handle = (incoming, response) => response.end(JSON.stringify(incoming.headers));
@@ -60,13 +61,16 @@ describe.each([
     },
   );
 
-  it.each(["checkout.shop.example", "WWW.shop.example.:8443", "a.b.shop.test"])(
-    "gets the host %s, which the config names",
-    async (host) => {
-      const headers = await seen({ host: `${ORIGIN}:443`, "x-forwarded-host": host });
-      expect(headers).toMatchObject({ host, "x-forwarded-host": host });
-    },
-  );
+  it.each([
+    "checkout.shop.example",
+    "WWW.shop.example.:8443",
+    "a.b.shop.test",
+    "club.example",
+    "my.club.example",
+  ])("gets the host %s, which the config names", async (host) => {
+    const headers = await seen({ host: `${ORIGIN}:443`, "x-forwarded-host": host });
+    expect(headers).toMatchObject({ host, "x-forwarded-host": host });
+  });
 
   it.each([
     [ORIGIN, "other.example"],

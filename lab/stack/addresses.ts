@@ -1,6 +1,6 @@
 // Where each part of the local stack listens, and the overlay that tells the parts.
 import type { Config, ConfigInput } from "../../contracts/config/config.ts";
-import { visitorHosts } from "../../contracts/config/hosts.ts";
+import { hostOfUrl } from "../../contracts/config/hosts.ts";
 import { host } from "../../contracts/config/routes.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { freePort, urlOf } from "../programs/ports.ts";
@@ -40,7 +40,8 @@ export async function choosePorts(config: Config, wanted: Ports): Promise<Ports>
 
 export function overlayFor(config: Config, ports: Ports, adminPort: number): ConfigInput {
   // The local edge takes the place of edge.url, whose host a browser may still be pointed at.
-  const hosts = visitorHosts(config).filter((name) => host.safeParse(name).success);
+  const ownHost = host.safeParse(config.edge.url && hostOfUrl(config.edge.url)).data;
+  const hosts = ownHost === undefined ? config.edge.hosts : [...config.edge.hosts, ownHost];
   const overlay: ConfigInput = {
     edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts },
     // No proxy stands in front of this Envoy but the Worker, which it knows without a list.
