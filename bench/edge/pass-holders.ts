@@ -6,12 +6,15 @@ import { bind } from "../../service/http/listen.ts";
 import { compare } from "./support/drive.ts";
 import { forMany, PASS_KEY, runBaseline, runOurs } from "./support/rig.ts";
 
-function passCookies(count: number): Promise<string[]> {
+/** wrk keeps no cookies, so a pass that is due for renewal is renewed by every request. */
+const LIFE_LEFT = { neverDue: "1h", alwaysDue: "10m" };
+
+function passCookies(count: number, lifeLeft = LIFE_LEFT.neverDue): Promise<string[]> {
   return forMany(count, async (index) => {
     const pass = await new SignJWT({ aud: passAudience("sale"), jti: `${count}.${index}` })
       .setProtectedHeader({ alg: "HS256", kid: PASS_KEY.id })
       .setIssuedAt()
-      .setExpirationTime("15m")
+      .setExpirationTime(lifeLeft)
       .sign(Buffer.from(PASS_KEY.secret));
     return `theme=dark; surgegate_pass_sale=${pass}`;
   });
@@ -39,4 +42,10 @@ await compare({
   ...contest,
   what: "50,000 pass holders",
   load: { ...load, cookies: await passCookies(50_000) },
+});
+// The worst case: a real visitor's pass is renewed once in a tenth of passTtl.
+await compare({
+  ...contest,
+  what: "5,000 pass holders, renewed by every request",
+  load: { ...load, cookies: await passCookies(5000, LIFE_LEFT.alwaysDue) },
 });

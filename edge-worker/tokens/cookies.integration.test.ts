@@ -91,7 +91,7 @@ describe.each(BROWSERS)("%s", (browser) => {
       await submit(page);
     }
 
-    it("keeps an active shopper's pass beyond its first expiry", async () => {
+    it("renews a pass of release 0.1.0 into a cookie that a cross-site POST carries", async () => {
       const { name, page, urlAt, open, setReleasedCookie } = await arrive("renewal");
       const now = Math.floor(Date.now() / 1000);
       await setReleasedCookie(
@@ -101,8 +101,8 @@ describe.each(BROWSERS)("%s", (browser) => {
       );
       await open(urlAt("www.shop"), SHOP);
 
+      // Without the first cookie, only the renewed one can let the shopper in.
       await setReleasedCookie("pass", "", 0);
-      // Over http the renewal replaced that cookie, and its partitioned twin is what is left.
       await submitFrom(page, "bank", urlAt("www.shop"));
       await expectHeading(page, SHOP);
       const { cookie } = site.origin.seen.findLast(({ target }) => target.includes(name)).headers;
