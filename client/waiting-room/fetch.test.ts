@@ -6,17 +6,23 @@ import { createWaitingFetch } from "./fetch.ts";
 const finish = (_, response) =>
   response.writeHead(303, { location: "/order/thanks", "surgegate-end-pass": "1" }).end();
 
+// The origin's own URL is another origin to the wrapper.
+const leave = (_, response) =>
+  response.writeHead(302, { location: `${site.origin.url}/back` }).end();
+const back = (_, response) =>
+  response.writeHead(302, { location: `${site.url}/bounce/leave` }).end();
+
 let site;
 beforeAll(async () => {
   const rooms = Object.fromEntries(
-    ["calm", "busy", "resumed", "reset", "order"].map((name) => [name, {}]),
+    ["calm", "busy", "resumed", "reset", "order", "bounce"].map((name) => [name, {}]),
   );
   const over = { schedule: { endsAt: "2020-01-01T00:00:00Z" } };
   const shed = (_, response) =>
     response.writeHead(429, { "content-type": "application/problem+json" }).end("{}");
   site = await startSite(
     { rooms: { ...rooms, over, checked: { turnstile: { siteKey: "key" } } } },
-    { handlers: { shed, finish } },
+    { handlers: { shed, finish, leave, back } },
   );
 });
 afterAll(() => site.stop());
@@ -90,6 +96,14 @@ it("never repeats a request that was carried out and redirected to the line", as
     expect((await shopFetch(`${site.url}/order/finish`, { method })).status).toBe(status);
     expect(finished()).toBe(times);
   }
+});
+
+it("gives up on a URL that keeps leading back to itself through another origin", async () => {
+  const shopFetch = createWaitingFetch();
+  await shopFetch(`${site.url}/bounce/item`);
+  const room = await heldRoom("bounce");
+  expect((await shopFetch(`${site.url}/bounce/leave`)).status).toBe(429);
+  expect((await room.report()).totals.joined).toBe(0);
 });
 
 it("rejects when waiting cannot help", async () => {

@@ -10,6 +10,9 @@ export interface WaitingFetchOptions extends Partial<Omit<LineOptions, "tokens" 
   storage?: TokenStorage;
 }
 
+/** Stops a loop in which a URL keeps redirecting, out of our sight, to one that needs the pass. */
+const MAX_REFUSALS_WITH_PASS_UNSENT = 3;
+
 /**
  * On a page of the request's own origin the browser sends the pass as a cookie. It keeps a cookie
  * from other hosts by itself, so redirects then need no care of ours.
@@ -37,6 +40,7 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
     const tokens = tokensByOrigin.get(origin) ?? new Tokens(origin, options.storage);
     tokensByOrigin.set(origin, tokens);
     let usesHeader = !isPassSentAsCookie(request);
+    let refusalsWithPassUnsent = 0;
 
     const passHeader = (): Record<string, string> => {
       const pass = usesHeader ? tokens.get(PASS_HEADER) : null;
@@ -61,6 +65,8 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
 
       // A pass that went unsent, or that another request has got meanwhile, is tried before waiting.
       const refusedPass = tokenHeaders[PASS_HEADER] ?? null;
+      if (refusedPass === null && tokens.get(PASS_HEADER) !== null) refusalsWithPassUnsent += 1;
+      if (refusalsWithPassUnsent > MAX_REFUSALS_WITH_PASS_UNSENT) return response;
       usesHeader = true;
       await tokens.inTurn(request.signal, async () => {
         const hasOtherPass = ![refusedPass, null].includes(tokens.get(PASS_HEADER));

@@ -63,6 +63,7 @@ function launch(name, { javaScript, blockThirdPartyCookies }) {
  * those that are not marked `Partitioned`. In Firefox that option and `javaScriptEnabled` hold for
  * a whole process, so each starts another. Without JavaScript Firefox settles no promise in the
  * page, so `click` and `fill` hang: use `locator.press("Enter")` and `locator.pressSequentially`.
+ * Firefox loses clicks and keys in a frame of another site: call `form.submit()` by `evaluate`.
  */
 export function useBrowser(name) {
   const processes = new Map();
