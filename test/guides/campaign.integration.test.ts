@@ -61,7 +61,7 @@ it(
     const campaign = ({ sidecar }) => sidecar.get("/v1/campaigns/giveaway");
     await expect.poll(() => campaign(first)).toMatchObject({ budget: 12_000_000_000 });
     const raised = await expectToRun(first.shell, shellBlocks("campaigns.md", "Raise a budget"));
-    expect(raised).toContain("12,000,000,000 JPY");
+    expect(raised).toContain("JPY 12,000,000,000");
 
     await expectToRun(first.shell, shellBlocks("backup.md", "Back up"));
     await expect.poll(() => buy(first, "in-gap", "u2")).toMatchObject({ rewardAmount: 100_000 });
