@@ -36,11 +36,13 @@ export interface CarriedOut extends CaseKey {
 export function lastDecisions(db: DeskDatabase): CaseDecision[] {
   return db.all<CaseDecision>(`
     SELECT kind AS subject, subject AS id, class, CAST(mark AS INTEGER) AS mark, decision,
-      iif(kind = 'reward', 0, CAST(part AS INTEGER)) AS refund, part AS campaign, decided_amount AS amount
-    FROM cases
-    WHERE cases.id IN (
-      SELECT max(id) FROM cases WHERE status = 'resolved' AND kind IN ('payment', 'deposit', 'reward')
-      GROUP BY kind, subject, part)`);
+      iif(kind = 'reward', 0, CAST(part AS INTEGER)) AS refund, part AS campaign, decided_amount AS amount,
+      was_dismissed
+    FROM cases JOIN (
+      SELECT max(id) AS last_id, max(decision = 'dismiss') AS was_dismissed FROM cases
+      WHERE status = 'resolved' AND kind IN ('payment', 'deposit', 'reward')
+      GROUP BY kind, subject, part
+    ) ON last_id = cases.id`);
 }
 
 export function waivers(db: DeskDatabase): { merchant: string; day: Day }[] {
@@ -82,13 +84,15 @@ export class Casework {
 
   /** True if it opens a case. */
   record(finding: Finding): boolean {
-    const { mark, summary, amount, evidence = "[]" } = finding;
+    const { mark, summary, day, merchant, amount, currency, evidence = "[]" } = finding;
     const decisions = finding.decisions.join(" ");
     const known = this.#latest(finding);
     if (known?.status === "open") {
-      const sql = `UPDATE cases SET mark = ?, summary = ?, amount = ?, evidence = ?, decisions = ?,
-        seen_in = ? WHERE id = ?`;
-      this.#db.run(sql, mark, summary, amount, evidence, decisions, this.#run, known.id);
+      // A corrected file can change any of these, and the next run pays by the corrected ones.
+      const sql = `UPDATE cases SET mark = ?, summary = ?, day = ?, merchant = ?, amount = ?,
+        currency = ?, evidence = ?, decisions = ?, seen_in = ? WHERE id = ?`;
+      const facts = [mark, summary, day, merchant, amount, currency, evidence, decisions];
+      this.#db.run(sql, ...facts, this.#run, known.id);
       return false;
     }
     // The SQL has already left out the payments, deposits and rewards whose decisions hold.

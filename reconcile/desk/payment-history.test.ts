@@ -91,6 +91,60 @@ it("remembers a dismissal from when the sale was known only by its serial", asyn
   ]);
 });
 
+it("does not pay the rest of a dismissed sale by itself after an override paid a part", async () => {
+  const office = openOffice({ journalWithin: "0d" });
+  const other = sale("other", 1);
+  office.platform([sale("a", 1200), other]);
+  office.journal([other]);
+  await office.run();
+  await office.resolve("a", "dismiss", undefined, { reason: "1,000 paid by hand" });
+  office.journal([sale("a", 1200, { status: "pending" })]);
+  await office.run();
+  await office.resolve("a", "pay", 200, { override: true });
+  await office.run();
+
+  office.journal([sale("a", 1200)]);
+  await office.run();
+  expect(office.paid()).toEqual(["a 200", "other 1"]);
+  expect(office.cases()).toMatchObject([{ class: "late_match", paid: 200, needsOverride: true }]);
+});
+
+it("shows an open case in the currency and with the merchant of the corrected record", async () => {
+  const office = openOffice();
+  office.platform([sale("a", 1000)]);
+  office.journal([sale("a", 1000), sale("a", 1000)]);
+  await office.run();
+  office.platform([sale("a", "10.00", { currency: "USD", merchantId: "cafe" })]);
+  await office.run();
+  expect(office.cases()).toMatchObject([
+    { id: 1, amount: 1000, currency: "USD", merchantId: "cafe" },
+  ]);
+});
+
+it("never sets a sum that was paid in one currency against an amount in another", async () => {
+  const office = openOffice({ journalWithin: "0d" });
+  office.platform([sale("other", 1)]);
+  office.journal([sale("a", "10.00", { currency: "USD" }), sale("other", 1)]);
+  await office.run();
+  await office.resolve("a", "pay");
+  await office.run();
+
+  office.platform([sale("a", 1500)]);
+  await office.run();
+  await office.run();
+  expect(office.cases()).toMatchObject([
+    {
+      summary: expect.stringContaining("paid out as USD 10.00, and is now reported in JPY"),
+      paid: 1000,
+      currency: "USD",
+      decisions: ["dismiss"],
+    },
+  ]);
+  await office.resolve("a", "dismiss");
+  await office.run();
+  expect([office.paid(), office.open()]).toEqual([["a 10.00", "other 1"], []]);
+});
+
 it("limits a refund to its own copies, whatever other refunds the sale has", async () => {
   const office = openOffice();
   const rows = [sale("a", 1000), sale("a", -100), sale("a", -100), sale("a", -400)];

@@ -17,6 +17,8 @@ export interface CaseDecision {
   mark: number;
   decision: Decision;
   amount: number | null;
+  /** 1 if this decision or any earlier one was a dismissal. */
+  was_dismissed: 0 | 1;
 }
 
 /** A file that could not be read, and what it may have held. */
@@ -143,26 +145,53 @@ function exports(duck: Duck, circumstances: Circumstances): Promise<string[]> {
 }
 
 /**
+ * Makes the table `claims`: which source speaks for which merchant's day. A file speaks for each of its
+ * merchants on each of its days, and a small file can name billions of such pairs. So only those of
+ * tonight's records, and the days next to them, are listed.
+ */
+async function loadClaims(duck: Duck, coverage: Circumstances["coverage"]): Promise<void> {
+  const files = coverage.filter(({ days }) => days.length > 0);
+  await duck.load(
+    "claimed_merchants",
+    { file: "INTEGER", merchant: "VARCHAR", source: "VARCHAR", isComplete: "BOOLEAN" },
+    files.flatMap(({ source, merchants, isComplete }, file) =>
+      merchants.map((merchant) => ({ file, merchant, source, isComplete })),
+    ),
+  );
+  await duck.load(
+    "claimed_days",
+    { file: "INTEGER", day: "DATE" },
+    files.flatMap(({ days }, file) => days.map((day) => ({ file, day }))),
+  );
+  await duck.run(`
+    CREATE OR REPLACE TABLE claims AS
+    SELECT merchant, day, source, isComplete
+    FROM claimed_merchants
+    JOIN (
+      SELECT DISTINCT merchant, unnest([day - 1, day, day + 1]) AS day
+      FROM (SELECT DISTINCT merchant, day FROM records)
+    ) USING (merchant)
+    JOIN claimed_days USING (file, day)`);
+}
+
+/**
  * Each merchant's days. One is complete when every source that knows the merchant vouches for it,
  * and no refused file may hold more of its sales, or the platform's refunds of them.
  */
 async function journals(duck: Duck, circumstances: Circumstances): Promise<string[]> {
   const { config, coverage, doubts, waivers } = circumstances;
   const key = { merchant: "VARCHAR", day: "DATE" };
-  const claims = coverage.flatMap(({ source, merchants, days, isComplete }) =>
-    merchants.flatMap((merchant) => days.map((day) => ({ source, merchant, day, isComplete }))),
-  );
   const sideOf = (doubt: Doubt): string | undefined => config.sources[doubt.source]?.side;
   const blocking = [
     ...doubts.filter((doubt) => sideOf(doubt) === "merchant"),
     ...doubts.filter((doubt) => sideOf(doubt) === "platform").map(() => ({})),
   ];
-  await duck.load("claims", { ...key, source: "VARCHAR", isComplete: "BOOLEAN" }, claims);
+  await loadClaims(duck, coverage);
   await duck.load("doubts", key, blocking);
   await duck.load("waivers", key, waivers);
   const query = `
     WITH known AS (
-      SELECT merchant, count(DISTINCT source) AS sources FROM claims GROUP BY merchant
+      SELECT merchant, count(DISTINCT source) AS sources FROM claimed_merchants GROUP BY merchant
     ), days AS (
       SELECT merchant, day, count(DISTINCT source) FILTER (isComplete) = min(sources) AND NOT EXISTS (
         FROM doubts d
@@ -189,6 +218,7 @@ const DECISION_COLUMNS = {
   mark: "BIGINT",
   decision: "VARCHAR",
   amount: "BIGINT",
+  was_dismissed: "BOOLEAN",
 };
 
 /** Needs the views `records` and `earlier`. */

@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
@@ -25,6 +27,14 @@ it("refuses files that would exhaust time or memory, and reconciles the rest", a
     office.write(`pos/${name}/1.csv`, "transactionSn,amount,paidAt\n");
     office.write(`pos/${name}/1.csv.control`, text);
   }
+  symlinkSync("loop", join(office.folder, "camt/loop"));
+  // This one is valid, and vouches for 14 million days of merchants.
+  const merchants = Array.from({ length: 40_000 }, (_, index) => index).join(",");
+  office.write("pos/mall/1.csv", "transactionSn,amount,paidAt\n");
+  office.write(
+    "pos/mall/1.csv.control",
+    `{ day: 2026-01-01, through: 2026-12-31, records: 0, merchants: [${merchants}] }`,
+  );
 
   office.write("surgegate.yaml", stringify(office.input));
   const command = [packageFile("bin/surgegate.js"), "reconcile", "--day", DAY, "--data", "data"];
@@ -39,6 +49,7 @@ it("refuses files that would exhaust time or memory, and reconciles the rest", a
     "camt/flat": expect.stringContaining("more than 500,000 elements inside one element"),
     "camt/blank": expect.stringContaining("characters in one tag or text"),
     "camt/documents": expect.stringContaining("more than 100,000 documents"),
+    "camt/loop": expect.stringContaining("cannot open it (ELOOP)"),
     "bank/short-lines": expect.stringContaining("up to 2,500,000 records"),
     "pos/large/1.csv": expect.stringContaining("a control file may have 256 KB"),
     "pos/keys/1.csv": expect.stringContaining("cannot be read"),

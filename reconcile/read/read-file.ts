@@ -63,7 +63,6 @@ export function asUnreadable(error: unknown, path: string): Unreadable {
     EACCES: "permission to read it is denied",
   };
   if (code === "EISDIR") return new Unreadable("this is a folder, not a file");
-  const cause = causes[code ?? ""];
-  if (cause === undefined || failed?.startsWith(path) !== true) throw error;
-  return new Unreadable(cause);
+  if (code === undefined || failed?.startsWith(path) !== true) throw error;
+  return new Unreadable(causes[code] ?? `the system cannot open it (${code})`);
 }

@@ -31,6 +31,7 @@ function withEvidence(query: string): string {
 function decisionsFor(result: Result): Decision[] {
   // Dismissing a deposit would leave all of its payments unpaid for good.
   if (result.subject === "deposit") return ["pay"];
+  if (result.new_currency !== null) return ["dismiss"];
   const canPay = result.merchant !== null && (result.amount ?? result.merchant_amount) !== null;
   return [
     ...(canPay ? ["pay" as const] : []),

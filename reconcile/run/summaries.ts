@@ -23,6 +23,8 @@ export interface Result extends Judged {
   bank_amount: number | null;
   bank_currency: string | null;
   currencies_differ: boolean | null;
+  /** The currency that its records now give, if it was paid out in another. */
+  new_currency: string | null;
   fee: number | null;
   bank_fee: number | null;
   /** What this run pays the merchant for it. */
@@ -49,6 +51,10 @@ export interface RewardResult extends Judged {
 export function summaryOf(result: Result): string {
   const money = (amount: number | null, currency?: string | null): string =>
     showMoney(amount ?? 0, currency ?? result.currency);
+  if (result.new_currency !== null) {
+    const paid = `it was paid out as ${money(result.amount)}`;
+    return `${paid}, and is now reported in ${result.new_currency}; settle the difference by hand`;
+  }
   const stated = [
     { side: "platform", amount: result.amount, currency: result.currency },
     { side: "merchant", amount: result.merchant_amount, currency: result.merchant_currency },

@@ -12,6 +12,8 @@ SELECT i.*, t.needs_bank, t.deposit_fee, t.heard_through, i.day + t.settle_days 
   END) AS fee,
   e.class AS earlier_class, e.merchant_amount AS earlier_merchant_amount,
   coalesce(e.has_look_alike, false) AS had_look_alike,
+  -- Set if it has been paid out in another currency than its records now give.
+  CASE WHEN e.paid <> 0 AND e.currency <> i.currency THEN e.currency END AS paid_currency,
   coalesce(e.paid, 0) AS paid_before, coalesce(e.reversed, false) AS was_reversed
 FROM items i
 JOIN methods t ON t.method = i.method

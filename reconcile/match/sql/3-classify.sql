@@ -24,7 +24,7 @@ LEFT JOIN decisions n ON n.subject = 'deposit' AND n.id = d.id AND n.class = d.c
 CREATE TABLE dismissed_aliases AS
 SELECT DISTINCT a.id, n.refund
 FROM aliases a
-JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.decision = 'dismiss';
+JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.was_dismissed;
 
 CREATE VIEW situations AS
 SELECT i.*, c.run_day,
@@ -49,6 +49,7 @@ SELECT i.*, c.run_day,
   v.amount AS reversed_amount,
   coalesce(d.is_settled, false) AS deposit_is_settled,
   coalesce(n.decision, CASE WHEN a.id IS NOT NULL THEN 'dismiss' END) AS decision,
+  coalesce(n.was_dismissed, false) OR a.id IS NOT NULL AS was_dismissed,
   n.class AS decided_class, n.mark AS decided_mark, n.amount AS decided_amount
 FROM compared i
 CROSS JOIN settings c
@@ -77,6 +78,7 @@ SELECT *, CASE
   WHEN NOT (on_platform OR in_journal OR at_bank)
     THEN CASE WHEN paid_before = 0 THEN 'void' ELSE 'status_mismatch' END
   WHEN day > run_day THEN 'not_due'
+  WHEN paid_currency IS NOT NULL THEN 'amount_mismatch'
   WHEN greatest(platform_copies, merchant_copies, bank_copies) > 1 THEN 'duplicate'
 
   WHEN platform_status = 'failed' OR (platform_status = 'pending' AND files_overdue)
@@ -101,7 +103,7 @@ SELECT *, CASE
 
   WHEN merchant_status = 'pending' THEN 'awaiting_journal'
   WHEN in_journal OR (journal_waived AND NOT has_journal)
-    THEN CASE WHEN decision IN ('reverse', 'dismiss') AND paid_before <> amount
+    THEN CASE WHEN (was_dismissed OR decision = 'reverse') AND paid_before <> amount
       OR decided_class = 'late_match' THEN 'late_match' ELSE 'matched' END
 
   WHEN earlier_class = 'reversal_held' AND NOT has_refunds THEN 'reversal_held'
@@ -128,7 +130,8 @@ JOIN settings c ON c.currency = k.currency;
 CREATE VIEW decided AS
 SELECT *,
   CASE WHEN class = decided_class AND mark = decided_mark
-    AND NOT (decision = 'reverse' AND has_refunds) THEN decision END AS in_force
+    AND NOT (decision = 'reverse' AND has_refunds)
+    AND (decision = 'dismiss' OR paid_currency IS NULL) THEN decision END AS in_force
 FROM (
   SELECT i.*,
     CASE WHEN found = 'dropped_acknowledgement' AND (k.is_passed OR i.currency <> c.currency)
@@ -153,9 +156,13 @@ SELECT *,
   END AS paid
 FROM decided;
 
+-- Sums in two currencies cannot be set against each other. So a payment that was paid out in one
+-- keeps that currency and sum, and only a dismissal closes its case.
 CREATE TABLE results AS
-SELECT 'payment' AS subject, id, refund, day, merchant, user_id, currency, method, deposit AS batch,
-  amount, CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
+SELECT 'payment' AS subject, id, refund, day, merchant, user_id,
+  coalesce(paid_currency, currency) AS currency, method, deposit AS batch,
+  CASE WHEN paid_currency IS NULL THEN amount ELSE paid_before END AS amount,
+  CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
   bank_fee, net, class, mark, in_force AS decision,
   in_force IS NULL
     AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement', 'before_first_day')
@@ -165,17 +172,19 @@ SELECT 'payment' AS subject, id, refund, day, merchant, user_id, currency, metho
     AND CASE WHEN deposit IS NULL THEN at_bank OR NOT needs_bank ELSE deposit_is_settled END
     AS can_reverse,
   was_reversed OR reverse_now AS reversed, reverse_now, paid, paid - paid_before AS payable,
-  has_look_alike, merchant_currency, bank_currency, currencies_differ
+  has_look_alike, merchant_currency, bank_currency, currencies_differ,
+  CASE WHEN paid_currency IS NOT NULL THEN currency END AS new_currency
 FROM settled
 UNION ALL
 SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
   NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid,
-  false, NULL, NULL, false
+  false, NULL, NULL, false, NULL
 FROM absorbed
 UNION ALL
 SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
   amount, NULL, bank_amount, NULL, NULL, net, class, mark, decision, NOT is_settled,
-  coalesce(overdue, false), false, false, false, 0, 0, false, NULL, bank_currency, currencies_differ
+  coalesce(overdue, false), false, false, false, 0, 0, false, NULL, bank_currency, currencies_differ,
+  NULL
 FROM deposits;
 
 -- A reward's fault is between the platform and its customer, so it holds up no payout.
