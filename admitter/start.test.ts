@@ -215,6 +215,7 @@ it("says in /readyz that it cannot write its files, and loses no action meanwhil
     mkdirSync(file);
   }
   await expect.poll(checks).toMatchObject({ stateFile: false, actionLog: false });
+  expect((await admitter.send("GET", "/readyz")).status).toBe(503);
   expect(await (await admitter.send("GET", "/metrics")).text()).toContain(
     'surgegate_check_ok{check="actionLog"} 0',
   );
@@ -222,5 +223,6 @@ it("says in /readyz that it cannot write its files, and loses no action meanwhil
 
   for (const file of files) rmSync(file, { recursive: true });
   await expect.poll(checks).toMatchObject({ stateFile: true, actionLog: true });
+  expect((await admitter.send("GET", "/readyz")).status).toBe(200);
   expect(JSON.parse(readFileSync(files[1], "utf8"))).toMatchObject({ action: "pause" });
 });

@@ -64,6 +64,7 @@ export const startAdmitter: StartService = async (context) => {
       stateFile: file.isWritable,
       actionLog: actions.isWritable,
     }),
+    isReady: () => file.isWritable && actions.isWritable,
     stop: async () => {
       stopping.abort();
       await Promise.all(loops.map((loop) => loop.stop()));

@@ -55,7 +55,8 @@ export async function openInstallation(options: InstallationOptions): Promise<In
 
     const json: unknown = await response.json().catch(() => undefined);
     const answer = schema.safeParse(json);
-    if (response.ok && answer.success) return answer.data;
+    // A service that is not ready answers /readyz with 503, and with the checks that say why.
+    if ((response.ok || response.status === 503) && answer.success) return answer.data;
     const { code = "unexpected_answer", detail = `HTTP ${response.status}, not our API's answer` } =
       problemSchema.safeParse(json).data ?? {};
     const why = code === "unauthorized" ? "set SURGEGATE_TOKEN to one of its tokens" : detail;

@@ -48,7 +48,7 @@ function readinessOf(service: Service, options: HostOptions): () => Readiness {
     const hasChanged = (key: keyof Config): boolean =>
       !isDeepStrictEqual(config[key], atStart[key]);
     return {
-      ready: true,
+      ready: service.isReady?.() ?? true,
       checks: service.checks(),
       configVersion: version,
       configRejected: options.isConfigRejected?.() ?? false,
@@ -76,7 +76,10 @@ function buildApp(service: Service, context: ServiceContext, options: HostOption
   const app = createApi();
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
-  app.get("/readyz", (c) => c.json(readiness()));
+  app.get("/readyz", (c) => {
+    const answer = readiness();
+    return c.json(answer, answer.ready ? 200 : 503);
+  });
   // Metrics show what is left of each budget, so only a caller on this machine needs no token.
   const isShielded = isLoopback((options.address ?? ANY_LOOPBACK_PORT).host);
   const asReader = context.auth.allow("viewer", "operator", "finance");

@@ -30,6 +30,8 @@ export interface Service {
   api: Api;
   /** Shown by `/readyz`. A failed check marks a dependency as down, and the service stays ready. */
   checks(): Record<string, boolean>;
+  /** False makes `/readyz` answer 503. It is for a fault of the service itself, not of a dependency. */
+  isReady?(): boolean;
   /** The sections of the config whose changes need a restart. */
   readAtStart?: (keyof Config)[];
   /** Called once the last request has been answered. */

@@ -124,7 +124,12 @@ livenessProbe:
   timeoutSeconds: 5
   failureThreshold: 6
 readinessProbe:
+{{- if eq .name "admitter" }}
+  # The only admitter must stay reachable with a full disk, since the off switch goes through it.
+  httpGet: { path: /healthz, port: http }
+{{- else }}
   httpGet: { path: /readyz, port: http }
+{{- end }}
   periodSeconds: 5
   timeoutSeconds: 5
 {{- if not .service.volume }}
