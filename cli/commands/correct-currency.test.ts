@@ -1,7 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaNode } from "execa";
 import { expect, it } from "vitest";
+import { declareDeskRestore } from "../../reconcile/index.ts";
 import { after, DAY, openOffice, sale, SOURCES } from "../../reconcile/testing/office.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { call, campaignAt, startBudget } from "../../test/support/budget.ts";
@@ -162,3 +163,28 @@ it.each(["major", "minor"])(
     expect([office.open(), run.reversals.count]).toEqual([[], 0]);
   },
 );
+
+it("pays nothing again that a run under YEN paid, when a restore has lost that run", async () => {
+  const office = openOffice({ payouts: { folder: "payouts" } });
+  const underYen = office.loaded();
+  underYen.config.reconcile.currency = "YEN";
+  const deliver = (ofPlatform, ofTill = ofPlatform) => {
+    office.platform(ofPlatform);
+    office.journal(ofTill, DAY);
+  };
+  deliver([sale("early", 100), sale("decided", 900)], [sale("early", 100), sale("decided", 800)]);
+  await office.run(DAY, { loaded: underYen });
+  office.snapshotTo(join(office.folder, "backup"));
+  await office.resolve("decided", "pay", 80_000);
+  deliver([sale("lost", 1200)]);
+  expect((await office.run(DAY, { loaded: underYen })).payout.sums).toEqual({ YEN: 200_000 });
+
+  office.remove("data");
+  renameSync(join(office.folder, "backup"), office.dataDir);
+  declareDeskRestore(office.dataDir, { cause: "declared", by: "ops" });
+  await expect(office.run()).rejects.toThrow("correct-currency YEN JPY");
+  await correctCurrency(office.folder, office.dataDir, office.input, "YEN", "JPY");
+  deliver([sale("new", 500)]);
+  expect((await office.run()).payout.sums).toEqual({ JPY: 500 });
+  expect(office.open()).toEqual([]);
+});

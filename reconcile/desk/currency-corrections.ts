@@ -6,6 +6,7 @@ import { decimalsOf } from "../../contracts/currencies.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { DeskDatabase } from "./database.ts";
 import { homeIn, takeLock } from "./home.ts";
+import type { LoggedDecision } from "./logged-decisions.ts";
 
 export interface CurrencyCorrection {
   wrong: string;
@@ -112,6 +113,31 @@ function correctPayouts(db: DeskDatabase, { wrong, right, shift }: CurrencyCorre
   );
 }
 
+function correctLostRuns(db: DeskDatabase, { wrong, right, shift }: CurrencyCorrection): void {
+  for (const table of ["lost_payout_lines", "withheld_payouts"]) {
+    const sql = `UPDATE ${table} SET currency = ?, amount = ${shifted("amount", shift)} WHERE currency = ?`;
+    db.run(sql, right, wrong);
+  }
+}
+
+/** A decision that a run logged before its currency was corrected, as the desk would now have it. */
+export function correctedDecision(db: DeskDatabase, logged: LoggedDecision): LoggedDecision {
+  const correction = currencyCorrections(db).find(({ wrong }) => wrong === logged.currency);
+  if (correction === undefined) return logged;
+  const { right: currency, shift } = correction;
+  const fix = (amount: number): number =>
+    shift < 0 ? Math.trunc(amount / 10 ** -shift) : amount * 10 ** shift;
+  const { kind, part, mark, amount, decided_amount: decided } = logged;
+  return {
+    ...logged,
+    currency,
+    amount: kind === "reward" && logged.class !== "lost_grant" ? amount : amount && fix(amount),
+    decided_amount: decided && fix(decided),
+    part: kind === "payment" ? String(fix(Number(part))) : part,
+    mark: kind === "deposit" ? String(fix(Number(mark))) : mark,
+  };
+}
+
 export interface DeskCorrection {
   dataDir: string;
   config: ReconcileConfig | undefined;
@@ -142,6 +168,7 @@ export async function correctDeskCurrency(request: DeskCorrection): Promise<bool
   await db.transaction(() => {
     correctCases(db, correction);
     correctPayouts(db, correction);
+    correctLostRuns(db, correction);
     db.insert("currency_corrections", {
       wrong_code: wrong,
       right_code: right,

@@ -10,10 +10,12 @@ import type { Signature } from "../../contracts/restores.ts";
 import { isUnpublished } from "../act/payout-files.ts";
 import { isRunLogOriginal, lastPayingRun, type LoggedRun, loggedRunsFrom } from "../act/run-log.ts";
 import { type Day, latest } from "../days.ts";
+import { correctedDecision } from "../desk/currency-corrections.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { takeOverDecision } from "../desk/logged-decisions.ts";
 import { type DeskRestore, saveRestore } from "../desk/restores.ts";
 import { Duck } from "../duck.ts";
+import { checkCurrenciesCorrected } from "../run/corrected-currencies.ts";
 import { enterLostRun, findPayoutFiles, type FoundFile, payoutFileNamed } from "./lost-payouts.ts";
 import { withholdBalances } from "./withheld.ts";
 
@@ -94,6 +96,8 @@ async function close(
   account?: PayoutsAccount,
 ): Promise<void> {
   const { db } = place;
+  // The lost runs may have come after a correction, and their amounts must meet the desk's in one unit.
+  checkCurrenciesCorrected(place);
   const { logged, files } = evidence;
   const lastKnown = Math.max(
     restore.lastRun,
@@ -104,7 +108,7 @@ async function close(
   const paidThrough = account?.paidThrough;
   await db.transaction(async () => {
     for (const { run, decisions } of logged) {
-      for (const decision of decisions) takeOverDecision(db, decision, run);
+      for (const decision of decisions) takeOverDecision(db, correctedDecision(db, decision), run);
     }
     if (paidThrough === undefined) await enterFiles(place, evidence);
     else withholdBalances(db, lastLostRun + 1, paidThrough);

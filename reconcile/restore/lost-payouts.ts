@@ -9,6 +9,7 @@ import type { DeskDatabase } from "../desk/database.ts";
 import { type Duck, literal } from "../duck.ts";
 import { decimalsSql } from "../read/mapped/spelling.ts";
 import { unguardedSql } from "../report/csv.ts";
+import { correctTable } from "../run/corrected-currencies.ts";
 
 const PAYOUT_NAME = /^payout-(\d{4}-\d\d-\d\d)-SG(\d+)\.(sales\.csv|transfers\.csv|zengin\.txt)$/;
 
@@ -82,6 +83,7 @@ const sumsOf = (duck: Duck, table: string): Promise<MerchantSum[]> =>
 async function enterSales(duck: Duck, db: DeskDatabase, path: string): Promise<MerchantSum[]> {
   const columns = [`${unguardedSql("transactionSn")} AS id`, "CAST(day AS DATE) AS day"];
   await readTable(duck, "lost_sales", path, columns);
+  await correctTable(duck, db, "lost_sales");
   const add = `INSERT INTO lost_payout_lines (id, currency, is_negative, day, amount) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT DO UPDATE SET amount = amount + excluded.amount, day = max(day, excluded.day)`;
   type Line = { id: string; currency: string; day: Day; amount: number };
@@ -93,8 +95,9 @@ async function enterSales(duck: Duck, db: DeskDatabase, path: string): Promise<M
   return sumsOf(duck, "lost_sales");
 }
 
-async function readTransfers(duck: Duck, path: string): Promise<MerchantSum[]> {
+async function readTransfers(duck: Duck, db: DeskDatabase, path: string): Promise<MerchantSum[]> {
   await readTable(duck, "lost_transfers", path, []);
+  await correctTable(duck, db, "lost_transfers");
   return sumsOf(duck, "lost_transfers");
 }
 
@@ -130,7 +133,7 @@ export async function enterLostRun(
   ): Map<string, Sum> => new Map(sums.map((sum) => [keyOf(sum), sum]));
   const sales = byKey(salesFile === undefined ? [] : await enterSales(duck, db, salesFile));
   const transfers = byKey(
-    transfersFile === undefined ? [] : await readTransfers(duck, transfersFile),
+    transfersFile === undefined ? [] : await readTransfers(duck, db, transfersFile),
   );
   const balances = byKey(carriedBalances(db));
 

@@ -3,6 +3,7 @@ import { correctionCommand, likelyCurrency } from "../../contracts/config/curren
 import { decimalsOf, isCurrency } from "../../contracts/currencies.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { type CurrencyCorrection, currencyCorrections } from "../desk/currency-corrections.ts";
+import type { DeskDatabase } from "../desk/database.ts";
 import { type Duck, literal, literals, parquet } from "../duck.ts";
 import type { Night } from "./workplace.ts";
 
@@ -53,14 +54,22 @@ export async function withRightCurrencies({ db, duck }: Night, file: string): Pr
   return result;
 }
 
+/** Corrects a table that has a `currency` and an `amount`, such as one of a payout file. */
+export async function correctTable(duck: Duck, db: DeskDatabase, table: string): Promise<void> {
+  for (const { wrong, right, shift } of currencyCorrections(db)) {
+    await duck.run(`UPDATE ${table} SET currency = ${literal(right)}, amount = ${shifted("amount", shift)}
+      WHERE currency = ${literal(wrong)}`);
+  }
+}
+
 /** What was paid under the wrong code, in another unit, would be set against tonight's amounts. */
-export function checkCurrenciesCorrected({ db, config }: Night): void {
+export function checkCurrenciesCorrected({ db, config }: Pick<Night, "db" | "config">): void {
   const paidIn = db.all<{ currency: string }>("SELECT DISTINCT currency FROM payouts");
   for (const { currency } of paidIn) {
     if (isCurrency(currency) || likelyCurrency(currency) !== config.currency) continue;
     throw new SurgegateError(
       "bad_currency",
-      `earlier runs paid out in ${currency}, which is not an ISO 4217 code, so this run could pay ` +
+      `earlier runs paid out in ${currency}, which is not an ISO 4217 code, so a run could pay ` +
         `wrong amounts. Run ${correctionCommand(currency, config.currency)} first.`,
     );
   }
