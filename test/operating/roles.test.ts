@@ -104,6 +104,7 @@ it("the ledger lets in only the right roles", async () => {
     [
       "GET /v1/events: operator finance",
       "GET /v1/wallets/:userId: checkout operator finance",
+      "POST /v1/campaigns/:id/activations: control",
       "POST /v1/campaigns/:id/lookups: control",
       "POST /v1/campaigns/:id/releases: operator",
     ]
