@@ -35,7 +35,12 @@ export class YamlFile {
 
   constructor(file: string, text: string) {
     this.#file = file;
-    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true };
+    const options = {
+      lineCounter: this.#lines,
+      prettyErrors: false,
+      merge: true,
+      logLevel: "error",
+    } as const;
     this.#document = parseDocument(text, options);
     // YAML would make the store code 001 the number 1, which then matches no row of a journal.
     visit(this.#document, {

@@ -85,7 +85,7 @@ describe.each(BROWSERS)("django-oscar in %s", (browser) => {
     await stack.waitInLine(page, `${origin}/catalogue/teapot_1/`);
     await startCheckout(page, email);
 
-    /** The browser drops the pass, as it does when the pass runs out, and others are waiting. */
+    /** The browser drops the pass, as it does when the pass runs out, and the line stands still. */
     async function submitWithoutPass(button) {
       await page.locator(button).waitFor();
       await stack.pause();
@@ -173,10 +173,11 @@ describe("rehearsing django-oscar", () => {
     await page.click("#new_shipping_address [type=submit]");
     await finishCheckout(page);
     await page.context().close();
-    const recorded = readFileSync(file, "utf8");
+    // A request that lasts until the next one begins leaves no pause for the replay to sit through.
+    const recorded = readFileSync(file, "utf8").replaceAll(/"time": ?[\d.]+/g, '"time": 600000');
 
     for (const text of [recorded, asChromeExports(recorded)]) {
-      // The shop refuses an address that the account already has, so each replay takes a new account.
+      // Each replay takes a new account, so that its order can be told from the others.
       const replayEmail = newCustomer();
       writeFileSync(
         file,

@@ -58,6 +58,15 @@ export function responseText({ response: { content } }: Entry): string {
     : content.text;
 }
 
+/** An HTTP address, without its fragment or the session id that Java servers put in a path. */
+export function recordedUrl(text: string, base?: URL): URL | undefined {
+  const url = URL.parse(text, base?.href);
+  if (url === null || !/^https?:$/.test(url.protocol)) return undefined;
+  url.hash = "";
+  url.pathname = url.pathname.replace(/;jsessionid=[^/;]*/gi, "");
+  return url;
+}
+
 function parseFile(file: string, text: string): unknown {
   try {
     return JSON.parse(text);
@@ -81,10 +90,8 @@ export function parseEntries(file: string, text: string): Entry[] {
   }
   return data.log.entries
     .flatMap((entry, index) => {
-      const url = URL.parse(entry.request.url);
-      if (url === null || !/^https?:$/.test(url.protocol)) return [];
-      url.hash = "";
-      return [{ ...entry, number: index + 1, url }];
+      const url = recordedUrl(entry.request.url);
+      return url === undefined ? [] : [{ ...entry, number: index + 1, url }];
     })
     .toSorted((a, b) => a.startedDateTime - b.startedDateTime);
 }

@@ -1,6 +1,6 @@
 // Picks the requests of a recording that make up the visit, and joins each to its redirects.
 import { isRedirect } from "../script/request.ts";
-import { type Entry, headerOf, responseType } from "./entries.ts";
+import { type Entry, headerOf, recordedUrl, responseType } from "./entries.ts";
 
 /** A request, and the entry that answered it in the end. They are one entry without a redirect. */
 export interface Exchange {
@@ -57,8 +57,7 @@ function wasServed({ response: { status } }: Entry): boolean {
 
 function redirectTarget({ response, url }: Entry): string | undefined {
   if (!isRedirect(response.status)) return undefined;
-  const target = URL.parse(headerOf(response, "location") ?? response.redirectURL, url.href);
-  return target?.href.split("#")[0];
+  return recordedUrl(headerOf(response, "location") ?? response.redirectURL, url)?.href;
 }
 
 /** Each request that no redirect led to, followed by the requests that its redirects led to. */

@@ -210,7 +210,10 @@ describe("values of the recorded session", () => {
       entry("POST /login", {
         sent: `user%5Bpassword%5D=SECRET2&author=Ann&zip=01234&note={{x}}&tag=a&tag=b&next=${SITE}/sale`,
       }),
-      entry("POST /api/login", json({ user: { pwd: "SECRET3", remember: true } })),
+      entry(
+        "POST /api/login;jsessionid=SECRET5",
+        json({ user: { pwd: "SECRET3", remember: true } }),
+      ),
       entry("POST /soap", {
         sent: "<password>SECRET4</password>",
         sentType: "text/xml",

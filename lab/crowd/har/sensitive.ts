@@ -9,7 +9,7 @@ const CARD_NAME =
 const CARD_NUMBER = /^[2-6](?:[ -]?\d){14,15}$/;
 const JWT = /eyJ[\w-]+\.[\w-]+\./;
 /** A link from an email, such as /password-reset/confirm/MQ/c9x2-07f3…, has its secret in the path. */
-const SECRET_LINK = /reset|token|verif|invit|activat|magic/i;
+const SECRET_LINK = /reset|token|verif|invit|activat|magic|session/i;
 const LEAST_TOKEN_LENGTH = 16;
 
 export function isCsrfName(name: string): boolean {

@@ -44,6 +44,7 @@ describe("reading a script", () => {
     [step(["thinks: 1s"]), ':3:5 unknown key "thinks"; did you mean "think"?'],
     [step(["think: 2"]), ":3:12 think: expected a duration with its unit"],
     [step(["method: FETCH"]), ':3:13 method: unknown value "FETCH"'],
+    [step(["expectText:"]), "expectText: empty"],
     [step(["expect: ok"]), ":3:13 expect: expected an HTTP status"],
     [step(["form: { a: b }", "json: {}"]), "a step has one body"],
     [step(["headers: { Host: other.example }"]), "Host: rehearse manages this header"],

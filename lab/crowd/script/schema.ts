@@ -85,7 +85,7 @@ export const stepSchema = z
       .union([z.array(status).min(1), status.transform((one) => [one])], { error: NEEDS_STATUS })
       .optional(),
     expectPath: text.startsWith("/", { error: 'expected a path that starts with "/"' }).optional(),
-    expectText: text.optional(),
+    expectText: text.min(1, { error: "empty; give it text, or remove it" }).optional(),
     save: z.record(valueName, sourceSchema).default({}),
     think: durationBetween("0s", "1h").prefault("0s"),
   })
