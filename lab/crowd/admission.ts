@@ -1,5 +1,7 @@
 // One visitor's dealings with the waiting room: the ticket, the wait, the pass and the retries.
+import { decodeJwt } from "jose";
 import { visitorPath } from "../../contracts/messages/visitor.ts";
+import { passAudience } from "../../contracts/tokens/pass.ts";
 import type { LineRecord } from "./fairness.ts";
 import type { Visit } from "./plan.ts";
 import type { Answer, Site, Tokens } from "./site.ts";
@@ -30,6 +32,15 @@ function whyWaitingCannotHelp({ status, body }: Answer): string | undefined {
   return undefined;
 }
 
+function audienceOf(pass: string | undefined): string | undefined {
+  try {
+    return pass && String(decodeJwt(pass).aud);
+  } catch {
+    // The header comes from the site, which may have put anything in it.
+    return undefined;
+  }
+}
+
 export class Admission {
   readonly #visit: Visit;
   readonly #around: Surroundings;
@@ -54,9 +65,7 @@ export class Admission {
       const sentMs = tally.nowMs();
       const answer = await request.send(this.#tokens);
       const isSuccess = request.isSuccess(answer);
-      const isRefused =
-        answer.waitingRoom !== undefined || (request.isKnownToBeGated && answer.status === 403);
-      if (this.#isInside && isRefused) tally.counts.thrownOut += 1;
+      if (this.#isThrownOut(request, answer)) tally.counts.thrownOut += 1;
       if (answer.waitingRoom !== undefined) {
         if (await this.#waitInLine(answer.waitingRoom, answer)) continue;
         return undefined;
@@ -69,7 +78,7 @@ export class Admission {
       if (!keepsTicket) {
         this.#countRequest(isSuccess, sentMs);
         if (answer.pass !== undefined || (isSuccess && request.isKnownToBeGated))
-          this.#enter(sentMs);
+          this.#enter(answer, sentMs);
         this.#updateTokens(answer);
         if (!mayRetry || ++failures === TRIES) return answer;
       }
@@ -84,6 +93,14 @@ export class Admission {
     if (!this.#isAdmitted) counts.admitted += 1;
   }
 
+  #isThrownOut({ isKnownToBeGated }: GatedRequest, { waitingRoom, status }: Answer): boolean {
+    if (!this.#isInside) return false;
+    if (waitingRoom === undefined) return isKnownToBeGated && status === 403;
+    // A pass for one room does not open another.
+    const held = audienceOf(this.#tokens.pass);
+    return held === undefined || held === passAudience(waitingRoom);
+  }
+
   #countRequest(isSuccess: boolean, sentMs: number): void {
     const { tally } = this.#around;
     tally.counts.requests += 1;
@@ -91,13 +108,14 @@ export class Admission {
     tally.recordLatency("shop", sentMs);
   }
 
-  #enter(sentMs: number): void {
+  #enter({ pass }: Answer, sentMs: number): void {
     const { tally } = this.#around;
     this.#isInside = true;
     if (this.#isAdmitted) return;
     this.#isAdmitted = true;
     tally.counts.admitted += 1;
-    if (this.#place === undefined) tally.line.push({ askedMs: sentMs, calledMs: tally.nowMs() });
+    if (this.#place !== undefined) return;
+    tally.line.push({ audience: audienceOf(pass), askedMs: sentMs, calledMs: tally.nowMs() });
   }
 
   #updateTokens({ pass, endsPass }: Answer): void {
@@ -119,7 +137,7 @@ export class Admission {
         const answer = await (this.#tokens.ticket === undefined
           ? site.ask(visitorPath(room, "tickets"), {}, {})
           : site.ask(visitorPath(room, "status"), this.#tokens));
-        this.#noteLineAnswer(answer, sentMs);
+        this.#noteLineAnswer(room, answer, sentMs);
 
         const failure = whyWaitingCannotHelp(answer);
         if (failure !== undefined) tally.recordFailedVisit(failure);
@@ -133,10 +151,10 @@ export class Admission {
     }
   }
 
-  #noteLineAnswer({ body: { state, ticket } }: Answer, sentMs: number): void {
+  #noteLineAnswer(room: string, { body: { state, ticket } }: Answer, sentMs: number): void {
     const { tally } = this.#around;
     if (ticket && this.#tokens.ticket === undefined) {
-      this.#place = { askedMs: sentMs, ticketedMs: tally.nowMs() };
+      this.#place = { audience: passAudience(room), askedMs: sentMs, ticketedMs: tally.nowMs() };
       tally.line.push(this.#place);
     }
     this.#tokens.ticket = state === "lapsed" ? undefined : (ticket ?? this.#tokens.ticket);

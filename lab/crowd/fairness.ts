@@ -1,5 +1,7 @@
 /** What one visitor saw of the line, on the crowd's one clock. */
 export interface LineRecord {
+  /** The audience of the room's passes. Missing for someone who got in without a pass. */
+  audience?: string;
   /** When the request that got them a ticket, or let them walk in, was sent. */
   askedMs: number;
   /** When the ticket arrived. */
@@ -17,7 +19,7 @@ const STALE_MS = 2000;
  * Counts the visitors who got ahead of somebody. B got ahead of A when A held a ticket before B
  * asked for anything, and A was still told to wait after B had been called.
  */
-export function countOutOfOrder(records: readonly LineRecord[]): number {
+function countInOneLine(records: readonly LineRecord[]): number {
   const holders = records
     .map(({ ticketedMs = Infinity, stillWaitingMs = -Infinity }) => ({
       ticketedMs,
@@ -36,4 +38,13 @@ export function countOutOfOrder(records: readonly LineRecord[]): number {
     if (calledMs !== undefined && calledMs + STALE_MS < earlierWaitedUntilMs) count += 1;
   }
   return count;
+}
+
+/** Each room has a line of its own. Whoever got in without a pass is compared with every line. */
+export function countOutOfOrder(records: readonly LineRecord[]): number {
+  const audiences = new Set(records.flatMap(({ audience }) => audience ?? []));
+  const lines = [...audiences].map((own) =>
+    records.filter(({ audience = own }) => audience === own),
+  );
+  return lines.reduce((count, line) => count + countInOneLine(line), 0);
 }

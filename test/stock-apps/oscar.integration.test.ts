@@ -38,9 +38,9 @@ async function startCheckout(page, email) {
   await page.fill("#id_login-password", CUSTOMER_PASSWORD);
   await page.click("[name=login_submit]");
   await expect.poll(() => textOf(page, "#messages")).toContain("Welcome back");
-  await page.waitForLoadState();
 
-  await page.goto(`${origin}/catalogue/teapot_1/`);
+  await page.getByRole("link", { name: "Oscar", exact: true }).click();
+  await page.click('h3 a:has-text("Teapot")');
   await page.click("#add_to_basket_form [type=submit]");
   await page.getByRole("link", { name: "Checkout now" }).click();
   const address = {

@@ -31,7 +31,7 @@ describe.each(BROWSERS)("WordPress in %s", (browser) => {
 
     // The pass must carry the visitor through, although nobody else is let in from here on.
     await stack.pause();
-    await page.goto(`${origin}/wp-login.php?redirect_to=${encodeURIComponent(page.url())}`);
+    await page.click(".must-log-in a");
     // The page moves the focus to the name 200 ms after it loads, which could misdirect the password.
     await expect.poll(() => page.locator("#user_login:focus").count()).toBe(1);
     await page.fill("#user_login", author);

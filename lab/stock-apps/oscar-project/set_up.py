@@ -37,6 +37,7 @@ for title, price in [("Teapot", "24.00"), ("Kettle", "39.50"), ("Mug", "8.00")]:
         price=Decimal(price),
         num_in_stock=1_000_000,
     )
+call_command("rebuild_index", interactive=False, verbosity=0)
 
 # Hashing a password is slow on purpose, so the customers share one hash.
 hashed = make_password(password)

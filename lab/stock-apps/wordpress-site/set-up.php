@@ -13,6 +13,7 @@ $wp_rewrite->set_permalink_structure('/%postname%/');
 delete_option('rewrite_rules');
 // Avatars would be loaded from gravatar.com.
 update_option('show_avatars', 0);
+update_option('comment_registration', 1);
 update_option('comment_previously_approved', 0);
 
 for ($number = 1; $number <= $reader_count; $number++) {
