@@ -1,5 +1,5 @@
 // Finds routes that cannot do what they say, because of the other routes on the same paths.
-import { methodsOf, POST, routesForMethods } from "../paths/methods.ts";
+import { listedMethodsOf, methodsOf, POST, routesForMethods } from "../paths/methods.ts";
 import { hostMatches, isGated, pathMatcher, patternOf } from "../paths/pattern.ts";
 import type { Route } from "./routes.ts";
 
@@ -23,8 +23,8 @@ function covers(wider: Route, route: Route): boolean {
 
 function neverMatches(route: Route, earlier: Route[]): OrderProblem | undefined {
   const taken = earlier.reduce((methods, it) => methods | methodsOf(it), 0);
-  const first = earlier.find((it) => methodsOf(it) & methodsOf(route));
-  if (first === undefined || methodsOf(route) & ~taken) return undefined;
+  const first = earlier.find((it) => methodsOf(it) & listedMethodsOf(route));
+  if (first === undefined || listedMethodsOf(route) & ~taken) return undefined;
   const message = `never matches, because ${first.path} comes first; move it above that route`;
   return { key: "path", message };
 }

@@ -18,6 +18,7 @@ export function methodSetOf(name: string): MethodSet {
 }
 
 export const POST = methodSetOf("POST");
+const OPTIONS = methodSetOf("OPTIONS");
 
 /** What these rules need of a route in the config. */
 interface MethodRule {
@@ -26,11 +27,19 @@ interface MethodRule {
   room?: string;
 }
 
-/** The methods that a route matches. GET covers HEAD, because one handler answers both. */
-export function methodsOf({ methods }: MethodRule): MethodSet {
+/** The methods that a route lists. GET covers HEAD, because one handler answers both. */
+export function listedMethodsOf({ methods }: MethodRule): MethodSet {
   if (methods === undefined) return ANY_METHOD;
   const listed = methods.includes("GET") ? [...methods, "HEAD"] : methods;
   return listed.reduce((set, name) => set | methodSetOf(name), 0);
+}
+
+/**
+ * The methods that a route matches. A core route also matches OPTIONS, because a browser sends no
+ * payment to another origin unless its CORS preflight succeeds.
+ */
+export function methodsOf(route: MethodRule): MethodSet {
+  return listedMethodsOf(route) | (route.class === "core" ? OPTIONS : 0);
 }
 
 /** The parts of a request, besides its target, that name a method. A `Request` has them. */

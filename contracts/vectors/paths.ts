@@ -142,6 +142,8 @@ const methods: PathVector[] = [
   ...vectors({ class: "other" }, ["/items/1/buy", "/cart/1", `/cart/${ENDLESS}`]),
   ...vectors({ class: "other" }, ["/items/1/buy", "/items/1/reviews"], { method: "PUT" }),
   ...vectors(browse, ["/cart/1"], { method: "DELETE" }),
+  ...vectors({ class: "core" }, ["/sale/hooks/paid"], { method: "OPTIONS" }),
+  ...vectors(browse, ["/sale/feed", "/sale/hooks/paid?_method=GET"], { method: "OPTIONS" }),
 
   // GET covers HEAD.
   ...vectors(browse, ["/items/1/reviews"], { method: "HEAD" }),

@@ -1,5 +1,7 @@
 import { settings } from "../built-in.ts";
 import { acceptsHtml } from "../forms/submitted-form.ts";
+import { targetOf } from "../http/target.ts";
+import { visitorOrigin } from "../http/visitor-origin.ts";
 import { chooseLanguage } from "../page/language.ts";
 import { failureOf, retryAfterSecondsOf } from "./failure.ts";
 import { errorPageHtml } from "./markup.ts";
@@ -24,7 +26,7 @@ export async function withErrorPage(request: Request, response: Response): Promi
     texts: errorTextsIn(language, errorTexts),
     isForm: request.method !== "GET" && request.method !== "HEAD",
     retryAfterSeconds: retryAfterSecondsOf(response),
-    url: request.url,
+    url: visitorOrigin(request) + targetOf(request).path,
   });
   const headers = new Headers(response.headers);
   headers.delete("content-encoding");

@@ -1,5 +1,6 @@
 // Reads the form that a browser submitted, and judges whether it may be sent again later.
 import { targetOf } from "../http/target.ts";
+import { visitorOrigin } from "../http/visitor-origin.ts";
 
 export const MAX_FORM_BYTES = 512 * 1024;
 const FORM_TYPE = /^(?:application\/x-www-form-urlencoded|multipart\/form-data|text\/plain)\b/i;
@@ -39,12 +40,13 @@ export function isBrowserForm(request: Request): boolean {
 export function isFromSameOrigin(request: Request): boolean {
   const origin = request.headers.get("origin");
   const site = request.headers.get("sec-fetch-site");
-  const target = targetOf(request);
   // Browsers send Sec-Fetch-Site only over https and to loopback.
-  if (site === null) return origin === target.origin;
+  if (site === null) return origin === visitorOrigin(request);
   // A page whose referrer policy is no-referrer sends "null" even to its own origin.
   const isHidden = origin === null || origin === "null";
-  return site === "same-origin" && (isHidden || URL.parse(origin)?.host === target.authority);
+  return (
+    site === "same-origin" && (isHidden || URL.parse(origin)?.host === targetOf(request).authority)
+  );
 }
 
 /** A copy of the body, if its declared length is within `maxBytes`. Browsers always declare it. */

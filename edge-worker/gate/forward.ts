@@ -27,7 +27,7 @@ export function forward(request: Request, gated?: Gated): Promise<Response> {
   const target = targetOf(request);
   const url = (origin ?? target.origin) + target.path;
   const headers = new Headers(request.headers);
-  describeVisitor(headers, target);
+  describeVisitor(headers, request);
   headers.delete(BYPASS_HEADER);
   if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
   // Cloudflare's cache goes by the origin's URL. It would serve a gated file to anyone, and one

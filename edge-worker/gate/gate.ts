@@ -1,9 +1,10 @@
 import type { Mode } from "../../contracts/config/values.ts";
-import { createClassifier } from "../../contracts/paths/classify.ts";
+import { type Classification, createClassifier } from "../../contracts/paths/classify.ts";
+import { isGated } from "../../contracts/paths/pattern.ts";
 import { settings } from "../built-in.ts";
 import type { Env } from "../env.ts";
 import { notConfigured, problem } from "../http/answers.ts";
-import { answerPreflight } from "../http/cors.ts";
+import { answerPreflight, preflightedMethod } from "../http/cors.ts";
 import { targetOf } from "../http/target.ts";
 import type { Lifetime } from "../relay/batcher.ts";
 import { within } from "../relay/clock.ts";
@@ -22,10 +23,22 @@ const SHADOW_LIMIT_MS = 500;
 
 const classify = createClassifier(settings.routes);
 
-/** Decides on a request for the site itself. */
-export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Response> | Response {
+/**
+ * A preflight for a method that has a room counts as that request, even where the route leaves
+ * OPTIONS out. The Worker then answers it, since the backend would not allow the pass's header.
+ */
+function routeOf(request: Request): Classification {
   const { authority, path } = targetOf(request);
   const route = classify(authority, path, request);
+  const method = preflightedMethod(request);
+  if (method === undefined || isGated(route)) return route;
+  const announced = classify(authority, path, { method, headers: request.headers });
+  return "room" in announced ? announced : route;
+}
+
+/** Decides on a request for the site itself. */
+export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Response> | Response {
+  const route = routeOf(request);
   if (route.class === "ambiguous") return refuseAmbiguous(request, env);
   if (route.class !== "checkout" && route.class !== "browse") {
     return forwardUngated(request, env, lifetime);

@@ -3,7 +3,7 @@ import { formPage } from "../forms/form-page.ts";
 import { acceptsHtml, formOf } from "../forms/submitted-form.ts";
 import { problem } from "../http/answers.ts";
 import { withCors } from "../http/cors.ts";
-import { targetOf } from "../http/target.ts";
+import { visitorOrigin } from "../http/visitor-origin.ts";
 import { waitingPage } from "../page/page.ts";
 import type { Visit } from "../site.ts";
 import { giveTicket, type SignedTicket } from "../tokens/tickets.ts";
@@ -22,7 +22,7 @@ export function waitingProblem({ request, room }: Visit, status: VisitorStatus):
   return problem(429, "waiting_room", DETAILS[status.state], {
     ...status,
     room: room.name,
-    join: targetOf(request).origin + visitorPath(room.name, "tickets"),
+    join: visitorOrigin(request) + visitorPath(room.name, "tickets"),
     turnstileSiteKey: room.turnstile?.siteKey,
   });
 }

@@ -1,4 +1,5 @@
 import { targetOf } from "./target.ts";
+import { isSecure } from "./visitor-origin.ts";
 
 export interface Cookie {
   name: string;
@@ -56,7 +57,7 @@ export function setCookie(
   const httpOnly = isForScripts ? "" : "; HttpOnly";
   const start = `${name}=${value}${domainAttribute(request, domain)}; Path=/${maxAge}${httpOnly}`;
   headers.append("set-cookie", `${start}; ${PARTITIONED}`);
-  if (!request.url.startsWith("https:")) headers.append("set-cookie", `${start}; ${PLAIN}`);
+  if (!isSecure(request)) headers.append("set-cookie", `${start}; ${PLAIN}`);
 }
 
 /**

@@ -36,11 +36,16 @@ export function exposeOurHeaders(headers: Headers): void {
   );
 }
 
+/** The method that a preflight from one of `edge.corsOrigins` asks about. */
+export function preflightedMethod(request: Request): string | undefined {
+  if (request.method !== "OPTIONS" || corsOrigin(request) === undefined) return undefined;
+  return request.headers.get("access-control-request-method") ?? undefined;
+}
+
 /** A preflight carries no pass, so the backend could never be asked. */
 export function answerPreflight(request: Request): Response | undefined {
-  if (request.method !== "OPTIONS" || corsOrigin(request) === undefined) return undefined;
-  const method = request.headers.get("access-control-request-method");
-  if (method === null) return undefined;
+  const method = preflightedMethod(request);
+  if (method === undefined) return undefined;
   const headers = {
     "access-control-allow-methods": method,
     "access-control-allow-headers": request.headers.get("access-control-request-headers") ?? "",

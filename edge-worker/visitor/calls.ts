@@ -3,7 +3,7 @@ import { visitorPath, type VisitorStatus } from "../../contracts/messages/visito
 import { redeem } from "../gate/admission.ts";
 import { waitingProblem } from "../gate/turn-away.ts";
 import { json, problem, roomUnreachable } from "../http/answers.ts";
-import { targetOf } from "../http/target.ts";
+import { visitorOrigin } from "../http/visitor-origin.ts";
 import { placeFrame } from "../page/page.ts";
 import { modeOf, type Visit } from "../site.ts";
 import { givePass, passOf } from "../tokens/passes.ts";
@@ -22,7 +22,7 @@ function statusAnswer(visit: Visit, status: VisitorStatus, ticket?: SignedTicket
 
 export function noTicket({ request, room }: Visit): Response {
   const detail = "send your ticket in the Surgegate-Ticket header or its cookie, or join for one";
-  const join = targetOf(request).origin + visitorPath(room.name, "tickets");
+  const join = visitorOrigin(request) + visitorPath(room.name, "tickets");
   return problem(400, "no_ticket", detail, { join });
 }
 

@@ -13,6 +13,7 @@ export type MethodSet = i32;
 export const GET: MethodSet = 1;
 export const HEAD: MethodSet = 2;
 export const POST: MethodSet = 4;
+export const OPTIONS: MethodSet = 64;
 export const ANY_METHOD: MethodSet = 127;
 
 /** In any letter case. A name that is not one of `METHODS` counts as all of them. */

@@ -1,5 +1,5 @@
 // The plugin's configuration, which cli/render/envoy/settings.ts writes.
-import { ANY_METHOD, GET, HEAD, MethodSet, methodSetOf } from "../paths/methods";
+import { ANY_METHOD, GET, HEAD, MethodSet, methodSetOf, OPTIONS } from "../paths/methods";
 import { Route, RouteClass } from "../paths/route";
 import { isName, isVisibleAscii, toLowerCase } from "../text/ascii";
 import { Json, Kind } from "../text/json";
@@ -74,8 +74,11 @@ export class Settings {
     const room = this.rooms.has(roomName) ? this.rooms.get(roomName) : null;
     this.check(room !== null || !json.has("room"), `the room of ${path} is not under "rooms"`);
     const host = json.has("host") ? toLowerCase(this.text(json, "host")) : "";
-    const methods = json.has("methods") ? this.methods(json.get("methods")) : ANY_METHOD;
-    this.routes.push(new Route(path, host, methods, this.routeClass(json.get("class").text), room));
+    const routeClass = this.routeClass(json.get("class").text);
+    const listed = json.has("methods") ? this.methods(json.get("methods")) : ANY_METHOD;
+    // A payment from a page of another origin needs its CORS preflight to pass as well.
+    const methods = routeClass === RouteClass.Core ? listed | OPTIONS : listed;
+    this.routes.push(new Route(path, host, methods, routeClass, room));
   }
 
   private methods(list: Json): MethodSet {
