@@ -124,7 +124,7 @@ livenessProbe:
   timeoutSeconds: 5
   failureThreshold: 6
 readinessProbe:
-{{- if eq .name "admitter" }}
+{{- if eq .part "admitter" }}
   # The only admitter must stay reachable with a full disk, since the off switch goes through it.
   httpGet: { path: /healthz, port: http }
 {{- else }}
