@@ -195,6 +195,20 @@ describe("the lottery", () => {
     expect(await reward(campaign, fated(campaign, false, 1000, { tier: "gold" }))).toBe(1000);
   });
 
+  it("pays a winner the cashback when that is above the limit, and a forfeit takes none of it", async () => {
+    const campaign = await budget.campaign({ lottery });
+    expect(await campaign.quote(buy(40_000))).toMatchObject({ lottery: { prize: 8000 } });
+    const [loser, winner] = [fated(campaign, false, 40_000), fated(campaign, true, 40_000)];
+    expect(await reward(campaign, loser)).toBe(8000);
+    expect(await reward(campaign, winner)).toBe(8000);
+
+    await campaign.refund(loser.transactionSn, { refundId: "r" });
+    await budget.booked(campaign.name);
+    const half = await campaign.refund(winner.transactionSn, { refundId: "r", amount: 20_000 });
+    expect(half).toMatchObject({ rewardAmount: 4000 });
+    expect(await campaign.status()).toMatchObject({ granted: 4000 });
+  });
+
   it("gives the same quote to a purchase that will win and one that will lose", async () => {
     const campaign = await budget.campaign({ lottery });
     const expected = { outcome: "granted", rewardAmount: 200, lottery: { oneIn: 2, prize: 1000 } };

@@ -52,7 +52,10 @@ local function drawFor(lottery, cashback)
   if totals[lottery.draws] >= lottery.maxDraws then return cashback, NO_DRAW, 0 end
   local repaid = math.min(math.max(0, totals[lottery.owed]), lottery.stake)
   local prize = lottery.stake - repaid
-  if lottery.wins and (repaid == 0 or prize > cashback) then return prize, WON, repaid end
+  if lottery.wins and (repaid == 0 or prize > cashback) then
+    -- The cashback of a large purchase can be above the lottery's limit, and a winner never gets less.
+    return math.max(prize, cashback), WON, repaid
+  end
   return cashback, LOST, repaid
 end
 

@@ -17,6 +17,15 @@ it.each([
   expect(allowedRewards(rules({ cashback }), purchase(amount), 1).cashback).toBe(expected);
 });
 
+it("allows a win the cashback above the lottery's limit, and the lesser prize that 0.1.0 paid", () => {
+  const withLottery = rules({ cashback: "20%", lottery: { oneIn: 40, max: 100_000 } });
+  expect(allowedRewards(withLottery, purchase(800_000), 1)).toEqual({
+    cashback: 160_000,
+    prize: 160_000,
+    mayBeTrimmed: true,
+  });
+});
+
 it("counts a month by the campaign's zone, and keeps its counter while a purchase can reach it", () => {
   const monthly = rules({ timeZone: "Asia/Tokyo", maxPerUserPerMonth: 5 });
   const counterAt = (time) => offerFor(monthly, purchase(1), Date.parse(time)).limits[1][0];

@@ -12,7 +12,7 @@ export interface Offer {
   refusal: InactiveReason | undefined;
   /** Without a win, and before caps other than `maxPerPayment`. */
   cashback: number;
-  /** With a win. 0 when there is no draw. */
+  /** What a win refunds, unless the cashback is more. 0 when there is no draw. */
   stake: number;
   /** The user's total comes first. */
   limits: [counter: string, limit: number][];
@@ -64,5 +64,6 @@ export interface AllowedRewards {
 /** What the rules allow for a purchase, made at `atMs` unless it says when. */
 export function allowedRewards(rules: Campaign, purchase: Purchase, atMs: number): AllowedRewards {
   const { cashback, stake } = offerFor(rules, purchase, purchase.purchasedAtMs ?? atMs);
-  return { cashback, prize: stake, mayBeTrimmed: rules.caps.length > 0 || stake > 0 };
+  const prize = stake > 0 ? Math.max(stake, cashback) : 0;
+  return { cashback, prize, mayBeTrimmed: rules.caps.length > 0 || stake > 0 };
 }

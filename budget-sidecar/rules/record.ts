@@ -56,7 +56,7 @@ export interface RewardRecord {
   purchase?: Purchase | undefined;
   /** It was booked again from its event after a restore, so of `purchase` only the user is certain. */
   isFromEvent?: boolean | undefined;
-  /** What a lottery win would have been. */
+  /** What a lottery win would have refunded, unless the cashback is more. */
   stake: number;
   /** What it would have had without a win. Only with a stake. */
   cashback?: number | undefined;

@@ -39,6 +39,7 @@ export function quoteFor(rules: Campaign, purchase: Purchase, offer: Offer, now:
   const hasDraw = lottery !== undefined && draws < (lottery.drawsPerUser ?? Infinity);
   if (!hasDraw || prize <= (owed > 0 ? offer.cashback : 0))
     return { outcome: "granted", rewardAmount };
-  const chance = { oneIn: oddsFor(lottery, purchase.tier), prize: Math.min(prize, left) };
+  const withWin = Math.min(Math.max(prize, offer.cashback), left);
+  const chance = { oneIn: oddsFor(lottery, purchase.tier), prize: withWin };
   return { outcome: "granted", rewardAmount, lottery: chance };
 }

@@ -60,7 +60,9 @@ const capSchema = z.strictObject({
 
 const writtenLottery = z.strictObject({
   oneIn: count.describe("The odds of a win."),
-  max: positiveMoney.describe("A win refunds the purchase up to this, in place of the cashback."),
+  max: positiveMoney.describe(
+    "A win refunds the purchase up to this, or pays the cashback if that is more.",
+  ),
   tiers: z.record(z.string(), count).default({}).describe("Other odds, by the request's tier."),
   drawsPerUser: count.optional().describe("Draws that one user gets. A refund gives none back."),
   forfeitOnReturn: z
