@@ -4,6 +4,7 @@ export {
   type CounterChanges,
   counterOf,
   oldestLiveCounter,
+  drawsOf,
   userTotal,
 } from "../rules/counters.ts";
 export { allowedRewards, offerFor } from "../rules/offer.ts";

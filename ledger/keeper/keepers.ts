@@ -92,23 +92,28 @@ export class Keepers {
         if (!isRetired) await keeper.retire(undefined);
         isRetired = true;
         const idleMs = performance.now() - (this.#activatedAtMs.get(name) ?? -Infinity);
-        return idleMs > REMOVED_ACTIVE_MS ? REMOVED_REST_MS : REST_MS[await keeper.turn(undefined)];
+        if (idleMs > REMOVED_ACTIVE_MS) return REMOVED_REST_MS;
+        return REST_MS[await this.#turn(keeper, undefined)];
       }
       isRetired = false;
       const before = { ...keeper.state };
-      const pace = await keeper
-        .turn(rules)
-        .catch((error: unknown) => this.#noticeRestore(error))
-        .finally(() => this.#metrics.turned(name, before, keeper.state));
+      const pace = await this.#turn(keeper, rules).finally(() =>
+        this.#metrics.turned(name, before, keeper.state),
+      );
       return REST_MS[pace];
     });
     this.#running.set(name, { keeper, job });
   }
 
-  async #noticeRestore(error: unknown): Promise<never> {
-    const isBehind = error instanceof SurgegateError && error.code === "database_behind";
-    if (isBehind) await this.#restore.declareRedisAhead();
-    throw error;
+  /** Runs one turn, and declares a restore if Redis knows of bookings that the books lack. */
+  async #turn(keeper: Keeper, rules: Campaign | undefined): Promise<Pace> {
+    try {
+      return await keeper.turn(rules);
+    } catch (error) {
+      const isBehind = error instanceof SurgegateError && error.code === "database_behind";
+      if (isBehind) await this.#restore.declareRedisAhead();
+      throw error;
+    }
   }
 
   async stop(): Promise<void> {

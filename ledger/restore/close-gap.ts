@@ -22,8 +22,9 @@ function whatIsNeeded({ redis }: CampaignGap, row: CampaignRow): string {
   if (redis === undefined)
     return "Redis knows nothing of it, so give the events or what was granted";
   if (!redis.isCurrent) return "Redis may have lost writes, so give the events or what was granted";
-  const unknown = showMoney(Math.max(0, redis.used - row.granted - row.stranded), row.currency);
-  return `Redis has the totals, but has dropped the answers behind ${unknown}, so give the events if you have them`;
+  const unknown = redis.used - row.granted - row.stranded;
+  const what = unknown > 0 ? showMoney(unknown, row.currency) : "some refunds";
+  return `Redis has the totals, but has dropped the answers behind ${what}, so give the events if you have them`;
 }
 
 /** The most that the lost books can have granted or stranded, by all the evidence. */

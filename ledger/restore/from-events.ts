@@ -24,7 +24,9 @@ function divideRoundingUp(dividend: bigint, divisor: bigint): number {
 /** An event has no purchase amount. Refunds need one, so they use the least that earns the reward. */
 function leastPurchaseFor(event: GapEvent, rules: Campaign | undefined): number {
   const { reward_amount: reward = 0, lottery_win: isWin } = event;
-  if (isWin || !rules?.cashbackPerMillion) return reward;
+  // A win above the lottery's limit was paid as cashback.
+  const isPrize = isWin && reward <= (rules?.lottery?.max ?? Infinity);
+  if (isPrize || !rules?.cashbackPerMillion) return reward;
   return divideRoundingUp(BigInt(reward) * MILLION, BigInt(rules.cashbackPerMillion));
 }
 

@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import {
   awaitsPurchase,
   decodeRecord,
+  drawsOf,
   type FrozenState,
   type LedgerScripts,
   netOf,
@@ -117,14 +118,18 @@ export async function rebookAnswers(
   return [...users];
 }
 
-/** The campaign's total alone could hide a forgotten grant behind a forgotten refund of the same size. */
+/**
+ * The campaign's total alone could hide a forgotten grant behind a forgotten refund of the same size.
+ * A losing purchase that was returned changes no total at all, and shows only in its user's draws.
+ */
 export async function agreeOnEveryUser(
   { db }: Store,
   scripts: LedgerScripts,
   campaign: string,
 ): Promise<boolean> {
+  const prefixes = [userTotal(""), drawsOf("")];
   for await (const page of scripts.scan("counters")) {
-    const totals = page.filter(([name]) => name.startsWith(userTotal("")));
+    const totals = page.filter(([name]) => prefixes.some((prefix) => name.startsWith(prefix)));
     const names = totals.map(([name]) => name);
     const inSql = await readCounters(db, campaign, names);
     if (totals.some(([name, value]) => (inSql.get(name) ?? 0) !== Number(value))) return false;

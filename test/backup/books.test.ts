@@ -97,6 +97,22 @@ describe("with a Redis that is still there", () => {
     expect(await site.verify()).toEqual([]);
   });
 
+  it("keeps a returned loser owed, though its dropped answer changed no total", async () => {
+    const site = await startInstallation({
+      lottery: { oneIn: 1e9, max: 5000, tiers: { lucky: 1 } },
+    });
+    const purchase = { userId: "dan", amount: 1000 };
+    await site.backUp();
+    await site.reward({ ...purchase, transactionSn: "loser" });
+    await site.refund("loser", { refundId: "returned" });
+    await site.redis.hdel("campaign:answers:{giveaway}", "loser");
+    await restoreAndStart(site);
+    await site.held();
+    expect(await site.state({})).toBe("");
+    const winner = { ...purchase, transactionSn: "winner", tier: "lucky" };
+    expect((await site.reward(winner)).rewardAmount).toBe(200);
+  });
+
   it("takes the owners of dropped answers from the events", async () => {
     const site = await withGap();
     await site.booked();
@@ -199,6 +215,14 @@ describe("with Redis gone too", () => {
     expect(await site.verify()).toEqual([]);
   });
 
+  it("refunds in proportion a win from the events that was paid as cashback", async () => {
+    const site = await withGap({ lottery: { oneIn: 1, max: 1000 } });
+    const events = await restoreAndStart(site, { losesRedis: true });
+    await site.held();
+    expect(await site.state({ events: site.write("events.jsonl", lines(events)) })).toBe("");
+    expect((await site.refund("t3", { refundId: "r", amount: 25_000 })).rewardAmount).toBe(5000);
+  });
+
   it("credits nothing while the gap is open", async () => {
     const site = await startInstallation({ creditAfter: "30d" });
     await site.buy(1);
@@ -254,6 +278,19 @@ describe("restored with tar", () => {
     await site.closed();
     expect(await site.buy(7, 20)).toBe(40_000);
     expect((await site.gaps()).books.restores).toMatchObject([{ cause: "redis_ahead" }]);
+  });
+
+  it("notices a Redis that is ahead in a removed campaign, and then refunds the gap's reward", async () => {
+    const site = await tarredBeforeGap();
+    await site.stop();
+    await tar(site, "--extract");
+    rmSync(join(site.dataDir, "ledger.sqlite.origin"));
+    site.removeCampaign();
+    await site.start();
+    const refund = () => site.refund("t1", { refundId: "r" });
+    await expect.poll(refund).toEqual({ outcome: "refunded", rewardAmount: 10_000 });
+    // With its rules gone, the campaign's rewards get the default hold.
+    expect(await site.wallet("u2")).toEqual({ accrued: 10_000, credited: 0 });
   });
 
   it("refuses the write-ahead log of a crash, which `restore` moves aside", async () => {

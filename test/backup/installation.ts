@@ -93,6 +93,11 @@ export async function startInstallation(rules = {}, more = {}) {
       while (running.length > 0) await running.pop().stop();
     },
 
+    /** For the services' next start. */
+    removeCampaign() {
+      loaded.config = { ...loaded.config, campaigns: {} };
+    },
+
     /** Purchases `first` to `last`, each by a user of its own, and each earning JPY 10,000. */
     async buy(first, last = first) {
       let granted = 0;
