@@ -91,7 +91,8 @@ async function reconcileContents(
     const copy = join(scratch, `payout-${contents.size}`);
     try {
       await copyFile(join(home.payouts, path), copy);
-      contents.set(`${ENTRIES.uncollected}/${path}`, copy);
+      // The new name keeps a restored copy from whatever collects `payout-*`.
+      contents.set(`${ENTRIES.uncollected}/copy-of-${basename(path)}`, copy);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     }
@@ -129,6 +130,14 @@ function addConfig(
   };
 }
 
+function partsAmong(entries: string[]): string[] {
+  const { books, desk, lake, reports, config } = ENTRIES;
+  const prefixes = { books, desk, lake, reports, "admitter files": "data/admitter", config };
+  return Object.entries(prefixes)
+    .filter(([, prefix]) => entries.some((name) => name.startsWith(prefix)))
+    .map(([part]) => part);
+}
+
 async function write(
   file: string,
   loaded: LoadedConfig,
@@ -140,10 +149,8 @@ async function write(
   await using scratch = await mkdtempDisposable(join(dirname(file), ".surgegate-backup-"));
   const contents = await reconcileContents(loaded, options, scratch.path);
   if (loaded.config.database === undefined && existsSync(sqliteFile(data))) {
-    contents.set(
-      ENTRIES.books,
-      snapshotDatabase(sqliteFile(data), join(scratch.path, "ledger.sqlite")),
-    );
+    const copy = snapshotDatabase(sqliteFile(data), join(scratch.path, "ledger.sqlite"));
+    contents.set(ENTRIES.books, copy);
   }
   const admitterFiles = ADMITTER_FILES.filter((name) => existsSync(join(data, name)));
   for (const name of admitterFiles) contents.set(`data/${name}`, join(data, name));
@@ -156,28 +163,13 @@ async function write(
 
   const { missingFiles, ...ofConfig } = addConfig(contents, loaded, options);
   const entries = [...contents.keys()];
-  await writeArchive(
-    file,
-    { format: BACKUP_FORMAT, createdAt, entries, ...ofConfig },
-    contents,
-    options.signal,
-  );
-  const parts = {
-    books: ENTRIES.books,
-    desk: ENTRIES.desk,
-    lake: ENTRIES.lake,
-    reports: ENTRIES.reports,
-    "admitter files": "data/admitter",
-    config: ENTRIES.config,
-  };
-  const holds = Object.entries(parts).filter(([, prefix]) =>
-    entries.some((name) => name.startsWith(prefix)),
-  );
+  const manifest: Manifest = { format: BACKUP_FORMAT, createdAt, entries, ...ofConfig };
+  await writeArchive(file, manifest, contents, options.signal);
   return {
     file,
     createdAt,
     bytes: (await stat(file)).size,
-    holds: holds.map(([part]) => part),
+    holds: partsAmong(entries),
     leftOut: storesLeftOut(loaded.config),
     missingFiles,
     secrets: secretsNeededBy(loaded.config),

@@ -102,16 +102,17 @@ export async function closeGaps(place: Place, statement: Statement): Promise<Sur
     refusals.push(error);
   };
 
-  // A statement that only adds the payouts must not replace one that the ledger has yet to act on.
-  const isAboutBooks = events !== undefined || Object.keys(granted).length + paused.length > 0;
-  if (
-    isOpenInBooks(gaps) &&
-    (isAboutBooks || gaps.books?.restores.at(-1)?.statement === undefined)
-  ) {
+  // Closing cannot be undone, so options for only one of the two leave the other open.
+  const namesBooks = events !== undefined || Object.keys(granted).length + paused.length > 0;
+  const namesPayouts = payouts.length > 0 || paidThrough !== undefined;
+  const isAboutBoth = nothingLost || namesBooks === namesPayouts;
+  // A statement about the books that the ledger has yet to act on is replaced only by new figures.
+  const isStated = gaps.books?.restores.at(-1)?.statement !== undefined;
+  if (isOpenInBooks(gaps) && (namesBooks || (isAboutBoth && !isStated))) {
     const account = { by, reason, eventsFile: events, granted, paused, nothingLost };
     await withBooks(place, (books) => books.accountForGap(account)).catch(noteRefusal);
   }
-  if (gaps.payouts?.needs !== undefined) {
+  if (gaps.payouts?.needs !== undefined && (namesPayouts || isAboutBoth)) {
     const account = { by, reason, folders: payouts, paidThrough, nothingLost };
     await accountForPayoutGap(place, account).catch(noteRefusal);
   }

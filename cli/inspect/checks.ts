@@ -21,7 +21,10 @@ export function checkServices({ services, admitter }: Survey): Fault[] {
     const failed = Object.keys(value.checks).filter((check) => !value.checks[check]);
     return failed.map((check) => ({
       problem: `the ${name}'s check "${check}" fails`,
-      fix: `Bring back what it names. The ${name}'s log has the cause, and it recovers unaided.`,
+      fix:
+        check === "restore"
+          ? 'The books were restored. Run "surgegate gap", and account for what it holds.'
+          : `Bring back what it names. The ${name}'s log has the cause, and it recovers unaided.`,
     }));
   });
   if (admitter?.failure === undefined || faults.some((it) => it.problem === admitter.failure)) {

@@ -71,27 +71,69 @@ export async function freeze(
   return scripts.freeze(await booksId(db), declaredAtMs, isRedisKept);
 }
 
+interface RedisFindings {
+  state: FrozenState;
+  /** Whether the books now have the same total as Redis for every user. */
+  usersAgree: boolean;
+  usersWithRefundedDraws: string[];
+}
+
+async function takeFromRedis(
+  store: Store,
+  seen: BooksRestore,
+  { name, rules, scripts }: HeldCampaign,
+): Promise<RedisFindings | undefined> {
+  const state = await freeze(store, seen, scripts);
+  if (state === undefined) return undefined;
+  // The campaign may have begun in the gap, or had its budget raised.
+  await changeOpenRestore(store, async (restore, writing) => {
+    if (gapOf(restore, name).closed !== undefined) return;
+    const book =
+      (await writing.campaign(name)) ?? (await writing.openCampaign(name, state.currency));
+    book.setBudget(Math.max(book.row.budget, state.budget));
+  });
+
+  const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
+  const usersWithRefundedDraws = await rebookAnswers(store, scripts, name, creditAfterMs);
+  const usersAgree = await agreeOnEveryUser(store, scripts, name);
+  if (seen.statement !== undefined) await raiseCounters(store, scripts, name);
+  return { state, usersAgree, usersWithRefundedDraws };
+}
+
+function close(
+  book: CampaignBook,
+  restore: BooksRestore,
+  rules: Campaign | undefined,
+  state: FrozenState | undefined,
+): void {
+  const { row } = book;
+  const { statement } = restore;
+  const gap = gapOf(restore, row.name);
+  const current = gap.redis?.isCurrent ? state : undefined;
+
+  // Money is set aside from the larger of the two budgets, and then the config's applies.
+  book.setBudget(Math.max(row.budget, rules?.budget ?? 0));
+  const isByRedis = statement === undefined && current !== undefined;
+  const used = isByRedis ? row.granted + current.stranded : mostUsed(restore, row, rules);
+  const stranded = setUsed(book, used, restore);
+  if (rules !== undefined) book.setBudget(rules.budget);
+
+  const isPaused = state?.paused === 1 || statement?.paused.includes(row.name);
+  const paused = isPaused ? 1 : (current?.paused ?? row.paused);
+  book.setStatus(paused, current?.closedAt ?? row.closed_at);
+  beginEpochAfterGap(book, state);
+  gap.needs = undefined;
+  gap.closed = { by: isByRedis ? "redis" : "statement", stranded };
+}
+
 /** Any number of ledgers may try at once, and an attempt that is cut short can be repeated. */
 export async function tryToCloseGap(
   store: Store,
   seen: BooksRestore,
-  { name, rules, scripts }: HeldCampaign,
+  campaign: HeldCampaign,
 ): Promise<void> {
-  const state = await freeze(store, seen, scripts);
-  let [usersAgree, usersWithRefundedDraws] = [false, [] as string[]];
-  if (state !== undefined) {
-    await changeOpenRestore(store, async (restore, writing) => {
-      if (gapOf(restore, name).closed !== undefined) return;
-      const book =
-        (await writing.campaign(name)) ?? (await writing.openCampaign(name, state.currency));
-      book.setBudget(Math.max(book.row.budget, state.budget));
-    });
-    const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
-    usersWithRefundedDraws = await rebookAnswers(store, scripts, name, creditAfterMs);
-    usersAgree = await agreeOnEveryUser(store, scripts, name);
-    if (seen.statement !== undefined) await raiseCounters(store, scripts, name);
-  }
-
+  const { name, rules } = campaign;
+  const found = await takeFromRedis(store, seen, campaign);
   await changeOpenRestore(store, async (restore, writing) => {
     const gap = gapOf(restore, name);
     if (restore.number !== seen.number || gap.closed !== undefined) return;
@@ -99,36 +141,18 @@ export async function tryToCloseGap(
       (await writing.campaign(name)) ??
       (rules && (await writing.openCampaign(name, rules.currency)));
     if (book === undefined) return;
-    const { row } = book;
-    const current = state !== undefined && isCurrent(state, row, restore) ? state : undefined;
-    if (state !== undefined) {
-      const unseen = current === undefined ? state.unspentCeiling : 0;
-      gap.redis = {
-        used: state.granted + state.stranded + unseen,
-        isCurrent: current !== undefined,
-      };
-    }
-    const isExact = usersAgree && current?.granted === row.granted;
-    await bookForfeits(book, usersWithRefundedDraws);
-    // A statement that came during this attempt waits for the next, which raises the caps' totals first.
-    if (!isExact && seen.statement === undefined) {
-      gap.needs = whatIsNeeded(gap, row);
-      return;
-    }
 
-    // The budget may have been raised in the gap. Once the money is set aside, the config's applies.
-    book.setBudget(Math.max(row.budget, rules?.budget ?? 0));
-    const isByRedis = isExact && restore.statement === undefined;
-    const used = isByRedis ? row.granted + current.stranded : mostUsed(restore, row, rules);
-    const stranded = setUsed(book, used, restore);
-    if (rules !== undefined) book.setBudget(rules.budget);
-    const isPaused = state?.paused === 1 || restore.statement?.paused.includes(name);
-    book.setStatus(
-      isPaused ? 1 : (current?.paused ?? row.paused),
-      current?.closedAt ?? row.closed_at,
-    );
-    beginEpochAfterGap(book, state);
-    gap.needs = undefined;
-    gap.closed = { by: isByRedis ? "redis" : "statement", stranded };
+    let isExact = false;
+    if (found !== undefined) {
+      const { state, usersAgree } = found;
+      const isUpToDate = isCurrent(state, book.row, restore);
+      const unseen = isUpToDate ? 0 : state.unspentCeiling;
+      gap.redis = { used: state.granted + state.stranded + unseen, isCurrent: isUpToDate };
+      isExact = isUpToDate && usersAgree && state.granted === book.row.granted;
+      await bookForfeits(book, found.usersWithRefundedDraws);
+    }
+    // A statement that came during this attempt waits for the next, which raises the caps' totals first.
+    if (isExact || seen.statement !== undefined) close(book, restore, rules, found?.state);
+    else gap.needs = whatIsNeeded(gap, book.row);
   });
 }

@@ -6,6 +6,7 @@ import {
 } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { startS3 } from "../../lab/stack/s3.ts";
+import { commandsIn } from "../../test/backup/installation.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
 import { after, DAY, openOffice, sale } from "../testing/office.ts";
 import { S3Lake } from "./s3.ts";
@@ -43,6 +44,23 @@ it("carries a sale from one night to the next in a bucket, encrypted by the serv
   await expect(office.run(DAY, { dataDir: `${office.dataDir}-lost` })).rejects.toThrow(
     "has runs unknown to",
   );
+});
+
+it("goes on after a restore of the desk, though the bucket holds later runs", async () => {
+  const office = openOffice({ lake: { s3: { ...s3.settings, prefix: "restored" } } });
+  office.write("surgegate.yaml", JSON.stringify(office.input));
+  const commands = commandsIn(office.folder, office.dataDir);
+  office.platform([sale("a", 100), sale("in-gap", 200), sale("late", 300)]);
+  office.journal([sale("a", 100)]);
+  await office.run();
+  expect((await commands.backUp()).leftOut).toEqual(["s3"]);
+  office.journal([sale("in-gap", 200)]);
+  await office.run();
+
+  await commands.restore();
+  office.journal([sale("late", 300)]);
+  await office.run();
+  expect(office.paid()).toEqual(["a 100", "in-gap 200", "late 300"]);
 });
 
 it("never replaces an object, and takes no missing bucket for an empty lake", async () => {

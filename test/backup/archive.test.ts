@@ -12,9 +12,11 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { execa } from "execa";
 import { expect, it, onTestFinished } from "vitest";
 import { openBooks, verify } from "../../ledger/index.ts";
+import { reconcile } from "../../reconcile/index.ts";
+import { loadConfig } from "../../service/config/load.ts";
 import { restoreMarkerIn } from "../../service/data-folder-lock.ts";
 import { Secrets } from "../../service/secrets.ts";
-import { copyOfRelease } from "../formats/fixture.ts";
+import { copyOfRelease, LAKE_KEY } from "../formats/fixture.ts";
 import { scratchFolder } from "../support/fixtures.ts";
 import { commandsIn, startInstallation } from "./installation.ts";
 
@@ -84,6 +86,21 @@ it("holds every store, the config and its files, and no secret, for its owner al
     isOpen: true,
     payouts: { restores: [{ lastRun: 2 }] },
   });
+});
+
+it("closes only the gap that a statement is about, and pays nothing while the books' is open", async () => {
+  const site = storedSite();
+  await site.backUp();
+  await site.restore();
+  expect(await site.state({ paidThrough: "2025-06-03" })).toBe("");
+  const { books, payouts } = await site.gaps();
+  expect([books.restores[0].statement, payouts.needs]).toEqual([undefined, undefined]);
+
+  const loaded = await loadConfig({ config: site.at("surgegate.yaml") });
+  const secrets = new Secrets({ SURGEGATE_LAKE_KEY: LAKE_KEY });
+  await expect(reconcile({ loaded, dataDir: site.dataDir, secrets })).rejects.toThrow(
+    "the books were restored",
+  );
 });
 
 it("keeps what it replaces, the secrets and the config in force", async () => {

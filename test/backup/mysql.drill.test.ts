@@ -1,24 +1,14 @@
 // Books in a real MySQL are backed up and restored with its own tools, by the commands of the guide.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
+import { beforeEach, expect, it } from "vitest";
 import { execa } from "execa";
-import { startMysql } from "../../lab/stack/mysql.ts";
 import { shellBlocks, shellIn } from "../guides/guide.ts";
-import { scratchFolder } from "../support/fixtures.ts";
-import { mysqlClient } from "../support/mysql.ts";
+import { mysqlClient, mysqlForTests } from "../support/mysql.ts";
 import { PENDING, startInstallation } from "./installation.ts";
 
-const folder = scratchFolder();
 const [dump, loadAndDeclare] = shellBlocks("backup.md", "MySQL and other tools");
-let mysql;
-beforeAll(async () => {
-  mysql = await startMysql({ dataDir: folder.path });
-});
-afterAll(async () => {
-  await mysql?.stop("SIGKILL");
-  folder.remove();
-});
+const mysql = mysqlForTests();
 beforeEach(async () => {
   const [program, ...args] = await mysqlClient("mysql", mysql);
   await execa(program, [

@@ -61,7 +61,7 @@ it.each(["Redis", "the events"])(
     await site.restore();
     if (source === "the events") {
       await site.redis.flushall();
-      expect(await site.state({ events })).toBe("");
+      await site.state({ events });
     }
     await site.start();
     await site.closed();

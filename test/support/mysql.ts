@@ -1,4 +1,21 @@
+import { afterAll, beforeAll } from "vitest";
 import { condaProgram } from "../../lab/programs/conda.ts";
+import { startMysql } from "../../lab/stack/mysql.ts";
+import { scratchFolder } from "./fixtures.ts";
+
+/** A server for all the tests of a file. The result is filled in before the first of them. */
+export function mysqlForTests() {
+  const folder = scratchFolder();
+  const mysql = {};
+  beforeAll(async () => {
+    Object.assign(mysql, await startMysql({ dataDir: folder.path }));
+  });
+  afterAll(async () => {
+    await mysql.stop?.("SIGKILL");
+    folder.remove();
+  });
+  return mysql;
+}
 
 /** One of MySQL's own client programs, with the arguments that lead it to this server. */
 export async function mysqlClient(name: "mysql" | "mysqldump", { port }) {

@@ -14,7 +14,7 @@ async function until(condition) {
 
 /** Grants and refunds some rewards. The last two are left in Redis's outbox. */
 async function runCampaigns(release, folder, settings = {}) {
-  const { startBudget, campaignAt } = await release("test/support/budget.ts");
+  const { startBudget, campaignAt, call } = await release("test/support/budget.ts");
   const { Keeper } = await release("ledger/keeper/keeper.ts");
   const { campaigns } = parse(readFileSync(join(folder, "surgegate.yaml"), "utf8"));
   const budget = await startBudget(campaigns, settings);
@@ -58,7 +58,8 @@ async function runCampaigns(release, folder, settings = {}) {
   Keeper.prototype.retire = async () => {};
   await budget.ledger.stop();
   await buy(giveaway, "unbooked", "eve", 3000);
-  await giveaway.refund("plain", { refundId: "r-unbooked", amount: 1000 });
+  // Asked only once, since the answer stays pending until a ledger has booked it.
+  await call(`${giveaway.url}/rewards/plain/refunds`, { refundId: "r-unbooked", amount: 1000 });
   return budget;
 }
 

@@ -3,6 +3,7 @@
 //   node test/formats/writer/main.ts CHECKOUT FOLDER
 //
 // CHECKOUT is a built checkout of the release. FOLDER already holds the fixture's surgegate.yaml.
+import { globSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { writeAdmitter } from "./admitter.ts";
 import { writeBooksAndRedis, writeMysqlBooks } from "./budget.ts";
@@ -13,9 +14,15 @@ import { setClock, WRITTEN_AT_MS } from "./clock.ts";
 const [checkout, folder] = process.argv.slice(2).map((path) => resolve(path));
 const release = (path) => import(join(checkout, path));
 
-setClock(WRITTEN_AT_MS);
 await writeBooksAndRedis(release, folder);
 await writeMysqlBooks(release, folder);
+// Only now, because a ledger whose clock differs from its stores' credits nothing.
+setClock(WRITTEN_AT_MS);
 await writeDeskAndLake(release, folder);
 await writeAdmitter(release, folder);
 await writeRoom(release, folder);
+
+// Locks hold no data, and with its marks of origin every checkout of a fixture would count as a restore.
+for (const name of globSync(["**/*.lock", "**/*.origin", "**/.*.origin"], { cwd: folder })) {
+  rmSync(join(folder, name));
+}

@@ -29,6 +29,5 @@ export async function writeDeskAndLake(release, folder) {
     await desk.resolve(casesOf("case-dismissed"), dismiss, "finance");
   }
   await run();
-  for (const name of ["run.lock", "reports"])
-    rmSync(join(dataDir, "reconcile", name), { recursive: true });
+  rmSync(join(dataDir, "reconcile/reports"), { recursive: true });
 }
