@@ -1,5 +1,5 @@
-// Imports run one way. docs/architecture.md gives the reasons.
-const PARTS = "edge-worker|envoy-filter|admitter|budget-sidecar|ledger|reconcile|client";
+// Imports run one way. docs/internals/architecture.md gives the reasons.
+const PARTS = "edge-worker|envoy-filter|admitter|budget/sidecar|budget/ledger|reconcile|client";
 
 /** `from` may import itself, the packages it depends on, and of our code only `allowed`. */
 function only(from, allowed) {
@@ -21,11 +21,25 @@ export default {
     only("edge-worker", ["^contracts/", "^cloudflare:"]),
     only("envoy-filter", ["^contracts/"]),
     only("admitter", shared),
-    only("budget-sidecar", shared),
-    only("ledger", [...shared, "^budget-sidecar/redis/index\\.ts$"]),
-    only("reconcile", [...shared, "^ledger/index\\.ts$"]),
-    only("lab", [...shared, `^(${PARTS})/index\\.ts$`]),
-    only("cli", [...shared, "^lab/", `^(${PARTS})/index\\.ts$`]),
+    only("console", ["^contracts/"]),
+    only("budget/rules", ["^contracts/"]),
+    only("budget/store", [...shared, "^budget/rules/"]),
+    only("budget/sidecar", [...shared, "^budget/(rules|store)/"]),
+    only("budget/ledger", [...shared, "^budget/(rules|store)/"]),
+    only("reconcile", [...shared, "^budget/rules/", "^budget/ledger/index\\.ts$"]),
+    only("render", [...shared, "^edge-worker/index\\.ts$"]),
+    {
+      ...only("tools", [...shared, "^render/", `^(${PARTS})/index\\.ts$`]),
+      // A benchmark times, and a build step compiles, what is inside a part.
+      from: { path: "^tools/", pathNot: "^tools/(bench|build)/" },
+    },
+    {
+      name: "tools-never-import-cli",
+      severity: "error",
+      from: { path: "^tools/" },
+      to: { path: "^cli/" },
+    },
+    only("cli", [...shared, "^render/", "^tools/", `^(${PARTS})/index\\.ts$`]),
     {
       name: "client-has-no-dependencies",
       severity: "error",

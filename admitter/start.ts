@@ -6,7 +6,7 @@ import { Admitter } from "./admitter.ts";
 import { reportsApi } from "./api/reports.ts";
 import { roomsApi } from "./api/rooms.ts";
 import { statusApi } from "./api/status.ts";
-import { consoleApi } from "./console/console.ts";
+import { consoleApi } from "./api/console.ts";
 import { RoomControls } from "./rooms/controls.ts";
 import { History } from "./status/history.ts";
 import { registerMetrics } from "./status/metrics.ts";

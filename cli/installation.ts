@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import type { z } from "zod";
 import { messageOf, SurgegateError } from "../contracts/errors.ts";
-import { addressesFile, withKeptSecrets } from "../lab/stack/data-folder.ts";
+import { addressesFile, withKeptSecrets } from "../tools/stack/data-folder.ts";
 import { loadConfig } from "../service/config/load.ts";
 import { problemSchema } from "../service/http/problem.ts";
 import type { Secrets } from "../service/secrets.ts";

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { freePort } from "../lab/programs/ports.ts";
+import { freePort } from "../tools/programs/ports.ts";
 import { listen } from "../service/http/listen.ts";
 import { startBudget } from "../test/support/budget.ts";
 import { tokens } from "../test/support/fixtures.ts";

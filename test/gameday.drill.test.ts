@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { OUTAGE_MS } from "../lab/gameday/events.ts";
+import { OUTAGE_MS } from "../tools/game-day/events.ts";
 import { surgegate } from "./support/cli.ts";
 import { scratchFolder } from "./support/fixtures.ts";
 

@@ -1,4 +1,4 @@
-// The law, one second at a time, on traffic that is written out here. lab/simulator/ closes the loop.
+// The law, one second at a time, on traffic that is written out here. tools/simulator/ closes the loop.
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { LATENCY_BUCKETS, PASS_AGE_BINS } from "../../contracts/messages/filter.ts";

@@ -1,6 +1,6 @@
 // The control law. It estimates how much load the backend can take (the ceiling), forecasts the
 // load that issued passes will bring, and admits the highest rate that stays under the ceiling.
-// docs/control-law.md has the maths. The service and the simulator both run this code.
+// docs/concepts/control-law.md has the maths. The service and the simulator both run this code.
 import type { Cause } from "../../contracts/messages/admitter.ts";
 import { clamp, mean, remember } from "../numbers.ts";
 import { HOT_SECONDS_TO_ACT, LEAST_BRAKE_UNITS, workBrake } from "./brake.ts";

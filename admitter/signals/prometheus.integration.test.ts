@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { targetsSchema } from "../../contracts/config/targets.ts";
-import { startPrometheus } from "../../lab/stack/prometheus.ts";
+import { startPrometheus } from "../../tools/stack/prometheus.ts";
 import { bind } from "../../service/http/listen.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
 import { hostAdmitter, startNeighbours } from "../testing/neighbours.ts";

@@ -6,7 +6,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import { sqliteFile } from "../../ledger/index.ts";
+import { sqliteFile } from "../../budget/ledger/index.ts";
 import { type Home, homeIn, lakeFolderOf, takeLock } from "../../reconcile/index.ts";
 import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
 import { refuseStaleWal } from "../../service/copied-database.ts";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import { sqliteFile } from "../../ledger/index.ts";
+import { sqliteFile } from "../../budget/ledger/index.ts";
 import { homeIn } from "../../reconcile/index.ts";
 
 interface Identity {

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { showMoney } from "../../contracts/money.ts";
 import type { Declaration, RestoreCause } from "../../contracts/restores.ts";
-import type { BooksRestore } from "../../ledger/index.ts";
+import type { BooksRestore } from "../../budget/ledger/index.ts";
 import type { PayoutGap } from "../../reconcile/index.ts";
 import type { BackupResult } from "./backup.ts";
 import type { Gaps } from "./gap.ts";
@@ -127,6 +127,6 @@ export function describeGaps({ books, payouts, isOpen }: Gaps): string {
   ];
   if (lines.length === 0) return "No restore has been recorded.";
   const next =
-    'To account for a gap yourself, see "surgegate gap close --help" and docs/backup.md.';
+    'To account for a gap yourself, see "surgegate gap close --help" and docs/guides/backup.md.';
   return [...lines, ...(isOpen ? ["", next] : [])].join("\n");
 }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { Signature } from "../../contracts/restores.ts";
-import { type Books, type BooksRestore, openBooks, sqliteFile } from "../../ledger/index.ts";
+import { type Books, type BooksRestore, openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import {
   accountForPayoutGap,
   declareDeskRestore,

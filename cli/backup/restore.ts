@@ -4,8 +4,8 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtempDisposable, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Declaration } from "../../contracts/restores.ts";
-import { isRedisKept, lockDataFolder, redisFolder } from "../../lab/stack/data-folder.ts";
-import { openBooks, sqliteFile } from "../../ledger/index.ts";
+import { isRedisKept, lockDataFolder, redisFolder } from "../../tools/stack/data-folder.ts";
+import { openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import {
   declareDeskRestore,
   flushToDisk,

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { keptSecretsFolder, withKeptSecrets } from "../../lab/stack/data-folder.ts";
+import { keptSecretsFolder, withKeptSecrets } from "../../tools/stack/data-folder.ts";
 import { installationCommand, type InstallationOptions } from "../installation.ts";
 import { commandUser, hideFilesFromOthers, print } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 
 async function backup(file: string, options: InstallationOptions): Promise<void> {
   const { backUp } = await import("../backup/backup.ts");

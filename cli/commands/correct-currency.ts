@@ -37,7 +37,7 @@ async function correct(from: string, to: string, options: InstallationOptions): 
   const { loaded, dataDir, secrets } = await openInstallation(options);
   const { config } = loaded;
   checkCodes(wrong, right, config);
-  const { openBooks, sqliteFile } = await import("../../ledger/index.ts");
+  const { openBooks, sqliteFile } = await import("../../budget/ledger/index.ts");
   const { correctDeskCurrency, decimalShift } = await import("../../reconcile/index.ts");
   const by = commandUser();
 

@@ -1,11 +1,11 @@
 import { Command } from "commander";
 import { parsedBy, whole } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 
 async function demo({ seed }: { seed: number }): Promise<void> {
   const signal = stopSignal();
-  const { runDemo } = await import("../../lab/demo/demo.ts");
-  const { renderLocalEnvoy } = await import("../render/local-envoy.ts");
+  const { runDemo } = await import("../../tools/demo/demo.ts");
+  const { renderLocalEnvoy } = await import("../../render/local-envoy.ts");
   const wereKept = await runDemo({
     seed,
     signal,

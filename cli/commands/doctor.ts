@@ -21,7 +21,7 @@ async function examine(
   options: DoctorOptions,
 ): Promise<Record<string, checks.Fault[]>> {
   const { attempt, survey } = await import("../inspect/survey.ts");
-  const { migrationState, redisInfo, redisRights } = await import("../../ledger/index.ts");
+  const { migrationState, redisInfo, redisRights } = await import("../../budget/ledger/index.ts");
   const { checkRedisRights } = await import("../inspect/redis-rights.ts");
   const { checkForwarding } = await import("../inspect/forwarding.ts");
   const { checkOffSwitch, localAdminUrls } = await import("../inspect/off-switch.ts");

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { duration } from "../../contracts/config/values.ts";
-import type { Stage } from "../../lab/gameday/deployment/deployment.ts";
+import type { Stage } from "../../tools/game-day/deployment/deployment.ts";
 import { parsedBy, whole } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 
 interface Options {
   seed: number;
@@ -22,9 +22,9 @@ interface Outcome {
 }
 
 async function playDay({ short, sabotage }: Options, stage: Stage): Promise<Outcome> {
-  const { runGameDay } = await import("../../lab/gameday/gameday.ts");
-  const { isKept } = await import("../../lab/gameday/promises.ts");
-  const { describeDay, gameDayReport } = await import("../../lab/gameday/report.ts");
+  const { runGameDay } = await import("../../tools/game-day/gameday.ts");
+  const { isKept } = await import("../../tools/game-day/promises.ts");
+  const { describeDay, gameDayReport } = await import("../../tools/game-day/report.ts");
   const length = short ? "short" : "full";
   const day = await runGameDay(sabotage ? "sabotaged" : length, stage);
   const isGood = day.verdicts.every(isKept) && day.crashes.length === 0;
@@ -32,8 +32,8 @@ async function playDay({ short, sabotage }: Options, stage: Stage): Promise<Outc
 }
 
 async function playSoak(durationMs: number, stage: Stage): Promise<Outcome> {
-  const { runSoak } = await import("../../lab/gameday/soak/soak.ts");
-  const { describeSoak, soakReport } = await import("../../lab/gameday/soak/report.ts");
+  const { runSoak } = await import("../../tools/game-day/soak/soak.ts");
+  const { describeSoak, soakReport } = await import("../../tools/game-day/soak/report.ts");
   const soak = await runSoak(durationMs / 1000, stage);
   const isGood = soak.failures.length === 0;
   return { isGood, text: describeSoak(soak), html: await soakReport(soak) };
@@ -41,7 +41,7 @@ async function playSoak(durationMs: number, stage: Stage): Promise<Outcome> {
 
 async function gameday(options: Options): Promise<void> {
   const signal = stopSignal();
-  const { renderLocalEnvoy: renderEnvoy } = await import("../render/local-envoy.ts");
+  const { renderLocalEnvoy: renderEnvoy } = await import("../../render/local-envoy.ts");
   const folder = await mkdtemp(join(tmpdir(), "surgegate-gameday-"));
   const stage = { folder, renderEnvoy, signal, seed: options.seed, say: console.log };
   let isGood = false;

@@ -6,7 +6,7 @@ import { quantity } from "../../contracts/config/values.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { id } from "../../contracts/messages/id.ts";
 import { showMoney } from "../../contracts/money.ts";
-import type { Books, Verification } from "../../ledger/index.ts";
+import type { Books, Verification } from "../../budget/ledger/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import {
   type Installation,
@@ -32,7 +32,7 @@ async function withBooks<Result>(
   { loaded: { config }, dataDir, secrets }: Installation,
   work: (books: Books) => Promise<Result>,
 ): Promise<Result> {
-  const { openBooks, sqliteFile } = await import("../../ledger/index.ts");
+  const { openBooks, sqliteFile } = await import("../../budget/ledger/index.ts");
   if (config.database === undefined && !existsSync(sqliteFile(dataDir))) {
     throw new SurgegateError(
       "no_books",
@@ -61,7 +61,7 @@ function describe({ ok, campaigns, ...whole }: Verification): string[] {
 }
 
 async function verifyBooks(options: InstallationOptions): Promise<void> {
-  const { verify } = await import("../../ledger/index.ts");
+  const { verify } = await import("../../budget/ledger/index.ts");
   const installation = await openInstallation(options);
   const { loaded, secrets } = installation;
   // A Redis that the file does not name is the one that `up` starts and stops.

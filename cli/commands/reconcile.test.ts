@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { expect, it } from "vitest";
-import { accountStatement } from "../../lab/day-files/zengin-files.ts";
+import { accountStatement } from "../../tools/sample-payments/zengin-files.ts";
 import { balance, camt, entry } from "../../reconcile/testing/camt.ts";
 import { DAY, openOffice, sale } from "../../reconcile/testing/office.ts";
 import { surgegate } from "../../test/support/cli.ts";

@@ -9,7 +9,7 @@ import {
   openInstallation,
 } from "../installation.ts";
 import { hideFilesFromOthers, parsedBy, print } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 import { deskCommands } from "./reconcile-desk.ts";
 
 interface RunOptions extends InstallationOptions {

@@ -3,11 +3,11 @@ import { type Command, Option } from "commander";
 import { z } from "zod";
 import { duration, httpUrl } from "../../contracts/config/values.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import type { Script } from "../../lab/crowd/script/schema.ts";
+import type { Script } from "../../tools/rehearsal/script/schema.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { firstPagePath } from "../first-path.ts";
 import { configCommand, type ConfigOptions, parsedBy, positive, whole, print } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 
 interface RehearseOptions extends ConfigOptions {
   url?: string;
@@ -27,9 +27,9 @@ interface RehearseOptions extends ConfigOptions {
 }
 
 async function loadScript(file: string, url: string): Promise<Script> {
-  const { readScriptFile } = await import("../../lab/crowd/script/file.ts");
-  const { parseScript } = await import("../../lab/crowd/script/parse.ts");
-  const { parseRecording, scriptOf } = await import("../../lab/crowd/har/recording.ts");
+  const { readScriptFile } = await import("../../tools/rehearsal/script/file.ts");
+  const { parseScript } = await import("../../tools/rehearsal/script/parse.ts");
+  const { parseRecording, scriptOf } = await import("../../tools/rehearsal/har/recording.ts");
   const { format, text } = await readScriptFile(file);
   if (format === "script") return parseScript(file, text, process.env);
 
@@ -39,8 +39,8 @@ async function loadScript(file: string, url: string): Promise<Script> {
 }
 
 async function saveScript(file: string, out: string, options: RehearseOptions): Promise<void> {
-  const { readScriptFile } = await import("../../lab/crowd/script/file.ts");
-  const { parseRecording, scriptText } = await import("../../lab/crowd/har/recording.ts");
+  const { readScriptFile } = await import("../../tools/rehearsal/script/file.ts");
+  const { parseRecording, scriptText } = await import("../../tools/rehearsal/har/recording.ts");
   const { format, text } = await readScriptFile(file);
   if (format !== "har") throw new SurgegateError("bad_script", `${file} is not a HAR file`);
 
@@ -75,8 +75,8 @@ async function play(url: string, options: RehearseOptions): Promise<void> {
   const { checkout, core } = options;
   const script = options.script === undefined ? undefined : await loadScript(options.script, url);
   const page = await choosePage(options);
-  const { playCrowd } = await import("../../lab/crowd/crowd.ts");
-  const report = await import("../../lab/crowd/report.ts");
+  const { playCrowd } = await import("../../tools/rehearsal/crowd.ts");
+  const report = await import("../../tools/rehearsal/report.ts");
   if (script === undefined && checkout === undefined) {
     console.error(`Visitors only GET ${page}. To have them buy, pass --script or --checkout.`);
   }

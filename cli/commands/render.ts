@@ -12,7 +12,7 @@ interface RenderOptions extends ConfigOptions {
 
 async function render(options: RenderOptions): Promise<void> {
   const loaded = await loadConfig(options);
-  const { renderFiles } = await import("../render/files.ts");
+  const { renderFiles } = await import("../../render/files.ts");
   const rendered = await renderFiles(loaded);
   const files = rendered.map(([name, contents]) => ({ path: join(options.out, name), contents }));
 

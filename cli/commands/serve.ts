@@ -12,7 +12,7 @@ import {
   port,
   positive,
 } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 
 interface ServeOptions extends ConfigOptions {
   data: string;
@@ -44,8 +44,8 @@ async function serve(name: string, start: StartService, options: ServeOptions): 
 async function serveEdge(options: ServeOptions): Promise<void> {
   const { loadConfig } = await import("../../service/config/load.ts");
   const { Secrets } = await import("../../service/secrets.ts");
-  const { startEdge } = await import("../../lab/stack/edge.ts");
-  const { renderWorker } = await import("../render/worker.ts");
+  const { startEdge } = await import("../../tools/stack/edge.ts");
+  const { renderWorker } = await import("../../render/worker.ts");
   const files = await renderWorker(await loadConfig(options));
   const secrets = new Secrets(process.env).present([
     "SURGEGATE_PASS_KEYS",
@@ -82,17 +82,17 @@ export function serveCommand(): Command {
       return (await import("../../admitter/index.ts")).startAdmitter;
     }),
     service("sidecar", "answer checkouts' requests for rewards", 8081, async () => {
-      return (await import("../../budget-sidecar/index.ts")).startSidecar;
+      return (await import("../../budget/sidecar/index.ts")).startSidecar;
     }),
     service("ledger", "book rewards, credit wallets and publish events", 8082, async () => {
-      return (await import("../../ledger/index.ts")).startLedger;
+      return (await import("../../budget/ledger/index.ts")).startLedger;
     }),
     service("reconcile", "reconcile each night, and serve the audit desk", 8083, async () => {
       return (await import("../../reconcile/index.ts")).startReconcile;
     }),
     part("edge", "run the Worker on this machine, in workerd", 8787).action(serveEdge),
     service("shop", "run the demo shop", 9000, async (options) => {
-      return (await import("../../lab/shop/shop.ts")).shopService(options);
+      return (await import("../../tools/demo-shop/shop.ts")).shopService(options);
     })
       .option("--capacity <units>", "requests a second; a checkout is 5", parsedBy(positive), 500)
       .option("--unprotected", "keep the budget in the shop, as a naive one would"),

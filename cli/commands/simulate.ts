@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import { type Scenario, type ScenarioName, SCENARIOS } from "../../lab/simulator/scenarios.ts";
-import { resized } from "../../lab/simulator/site.ts";
-import { formatTable } from "../../lab/table.ts";
+import { type Scenario, type ScenarioName, SCENARIOS } from "../../tools/simulator/scenarios.ts";
+import { resized } from "../../tools/simulator/site.ts";
+import { formatTable } from "../../tools/shared/table.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { configCommand, type ConfigOptions, parsedBy, positive, whole } from "../program.ts";
 
@@ -17,7 +17,7 @@ interface SimulateOptions extends ConfigOptions {
 }
 
 async function chooseScenario({ scenario, seed, capacity }: SimulateOptions): Promise<Scenario> {
-  const { randomSite } = await import("../../lab/simulator/random-site.ts");
+  const { randomSite } = await import("../../tools/simulator/random-site.ts");
   const chosen: Scenario =
     scenario === "random"
       ? { about: "A site drawn at random from the seed", site: randomSite(seed) }
@@ -33,9 +33,9 @@ async function simulateAction(options: SimulateOptions, command: Command): Promi
     command.getOptionValueSource("config") === "cli" || options.overlay !== undefined;
   const hasConfig = namesFile || existsSync(options.config);
   const config = hasConfig ? (await loadConfig(options)).config : undefined;
-  const { simulate } = await import("../../lab/simulator/simulate.ts");
-  const { page } = await import("../../lab/simulator/report/page.ts");
-  const { comparison } = await import("../../lab/simulator/report/figures.ts");
+  const { simulate } = await import("../../tools/simulator/simulate.ts");
+  const { page } = await import("../../tools/simulator/report/page.ts");
+  const { comparison } = await import("../../tools/simulator/report/figures.ts");
 
   const { scenario, seed, out } = options;
   const simulation = simulate(await chooseScenario(options), seed, config);

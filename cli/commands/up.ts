@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { Command } from "commander";
 import type { Config } from "../../contracts/config/config.ts";
 import { readinessSchema } from "../../contracts/messages/readiness.ts";
-import type { Stack } from "../../lab/stack/stack.ts";
+import type { Stack } from "../../tools/stack/stack.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { firstPagePath } from "../first-path.ts";
 import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
-import { stopSignal } from "../signals.ts";
+import { stopSignal } from "../../service/stop-signal.ts";
 
 interface UpOptions {
   config: string;
@@ -34,7 +34,7 @@ function describe({ urls, secrets }: Stack, data: string, config: Config): strin
 }
 
 async function warnOfOpenGap({ urls, secrets }: Stack): Promise<void> {
-  const { read } = await import("../../lab/api.ts");
+  const { read } = await import("../../tools/shared/api.ts");
   const ledger = { url: urls.ledger, token: secrets.token };
   const readiness = await read(ledger, "/readyz", readinessSchema).catch(() => undefined);
   if (readiness?.checks.restore !== false) return;
@@ -46,9 +46,9 @@ async function warnOfOpenGap({ urls, secrets }: Stack): Promise<void> {
 async function up(options: UpOptions): Promise<void> {
   const signal = stopSignal();
   const { config } = await loadConfig(options);
-  const { startStack } = await import("../../lab/stack/stack.ts");
-  const { USUAL_PORTS } = await import("../../lab/stack/addresses.ts");
-  const { renderLocalEnvoy } = await import("../render/local-envoy.ts");
+  const { startStack } = await import("../../tools/stack/stack.ts");
+  const { USUAL_PORTS } = await import("../../tools/stack/addresses.ts");
+  const { renderLocalEnvoy } = await import("../../render/local-envoy.ts");
   const ports = options.json || options.freePorts ? {} : USUAL_PORTS;
 
   const stack = await startStack({

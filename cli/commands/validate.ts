@@ -13,8 +13,8 @@ type ValidateOptions = ConfigOptions & { json?: boolean };
 async function check(options: ConfigOptions): Promise<string> {
   const texts = await readConfigTexts(options);
   const loaded = parseConfig(texts);
-  const { renderFiles } = await import("../render/files.ts");
-  const { PageFilesError } = await import("../render/page-files.ts");
+  const { renderFiles } = await import("../../render/files.ts");
+  const { PageFilesError } = await import("../../render/page-files.ts");
   try {
     await renderFiles(loaded);
   } catch (error) {

@@ -57,7 +57,8 @@ export function checkKeys(status: AdmitterStatus): Fault[] {
   const peers = peersOf(status);
   const signing = status.rooms.flatMap(({ worker }) => worker?.keyFingerprints.slice(0, 1) ?? []);
   const all = new Set(peers.flatMap((peer) => peer.keyFingerprints));
-  const fix = "Give the Worker and every Envoy the same SURGEGATE_PASS_KEYS (docs/secrets.md).";
+  const fix =
+    "Give the Worker and every Envoy the same SURGEGATE_PASS_KEYS (docs/guides/secrets.md).";
   return peers.flatMap(({ tier, keyFingerprints }) => {
     if (keyFingerprints.length === 0 && status.rooms.length > 0) {
       return [{ problem: `${tier} has no pass key, so its gated routes are closed`, fix }];

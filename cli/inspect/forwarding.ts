@@ -23,7 +23,7 @@ function compare(url: URL, addressAtWorker: string, echo: z.output<typeof echoSc
   if (`${echo.scheme}:` !== url.protocol) {
     faults.push({
       problem: `the backend is told the scheme ${echo.scheme} for a visit to ${url.origin}`,
-      fix: `${TRUST_PROXIES}. Each must pass on X-Forwarded-Proto, as must Envoy (docs/forwarding.md).`,
+      fix: `${TRUST_PROXIES}. Each must pass on X-Forwarded-Proto, as must Envoy (docs/concepts/forwarding.md).`,
     });
   }
   if (echo.address !== addressAtWorker) {

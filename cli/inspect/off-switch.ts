@@ -3,7 +3,7 @@
 import { z } from "zod";
 import type { Config } from "../../contracts/config/config.ts";
 import { hostOfUrl, LOCAL_HOSTS } from "../../contracts/config/hosts.ts";
-import { urlOf } from "../../lab/programs/ports.ts";
+import { urlOf } from "../../tools/programs/ports.ts";
 import type { Fault } from "./checks.ts";
 
 const TIMEOUT_MS = 5000;

@@ -1,5 +1,5 @@
 // `doctor`'s check of the rights that Redis's ACL gives our user.
-import { ACL_RULES, type MissingRights } from "../../ledger/index.ts";
+import { ACL_RULES, type MissingRights } from "../../budget/ledger/index.ts";
 import type { Fault } from "./checks.ts";
 import type { Reading } from "./survey.ts";
 

@@ -3,8 +3,8 @@ import { messageOf } from "../../contracts/errors.ts";
 import { type AdmitterStatus, statusSchema } from "../../contracts/messages/admitter.ts";
 import { type Readiness, readinessSchema } from "../../contracts/messages/readiness.ts";
 import type { Installation, ServiceName } from "../installation.ts";
-import { filterVersion } from "../render/envoy/settings.ts";
-import { workerVersion } from "../render/worker.ts";
+import { filterVersion } from "../../render/envoy/settings.ts";
+import { workerVersion } from "../../render/worker.ts";
 
 export type Reading<Value> = { value: Value; failure?: never } | { value?: never; failure: string };
 

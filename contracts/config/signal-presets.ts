@@ -1,4 +1,4 @@
-// Ready-made Prometheus queries. docs/tuning.md names the source of each metric.
+// Ready-made Prometheus queries. docs/guides/tuning.md names the source of each metric.
 
 export interface SignalPreset {
   /** `match` is a list of label matchers, or empty. */

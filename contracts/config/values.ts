@@ -49,7 +49,8 @@ export const name = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/, {
 export const httpUrl = z
   .url({ protocol: /^https?$/, error: "expected a URL that starts with http:// or https://" })
   .refine((text) => !/^\w+:\/\/[^/]*@/.test(text), {
-    error: "leave the user and password out: secrets come from the environment (docs/secrets.md)",
+    error:
+      "leave the user and password out: secrets come from the environment (docs/guides/secrets.md)",
   });
 
 export const origin = httpUrl.refine((text) => !/^\w+:\/\/[^/?#]+(?:[?#]|\/.)/.test(text), {

@@ -5,7 +5,7 @@ import { mode } from "../config/values.ts";
 import { campaignStatusSchema } from "./campaign.ts";
 import { MAX_NOTICE_LENGTH, roomReportSchema } from "./room.ts";
 
-/** What holds the rate where it is. docs/tuning.md explains each. */
+/** What holds the rate where it is. docs/guides/tuning.md explains each. */
 export const CAUSES = [
   "overload",
   "brake",

@@ -4,9 +4,9 @@ import { execa } from "execa";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { parsePassKeys } from "../../contracts/tokens/keys.ts";
-import { answersOk, startChild } from "../../lab/programs/child.ts";
-import { freePort } from "../../lab/programs/ports.ts";
-import { findEnvoy } from "../../lab/programs/envoy.ts";
+import { answersOk, startChild } from "../../tools/programs/child.ts";
+import { freePort } from "../../tools/programs/ports.ts";
+import { findEnvoy } from "../../tools/programs/envoy.ts";
 import { parseTokens } from "../../service/http/auth.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
@@ -66,7 +66,7 @@ describe("the compose file", () => {
 
   it("takes the secrets that the guide's commands make", async () => {
     using scratch = scratchFolder();
-    const guide = readFileSync(packageFile("docs/deploy-services.md"), "utf8");
+    const guide = readFileSync(packageFile("docs/guides/deploy-services.md"), "utf8");
     const [, commands] = /## Make the secrets.*?```sh\n(.*?)```/s.exec(guide);
     await execa({ cwd: scratch.path })`sh -e -c ${commands}`;
 

@@ -1,4 +1,4 @@
-# Everything but the Worker, on one machine. docs/deploy-services.md has the steps.
+# Everything but the Worker, on one machine. docs/guides/deploy-services.md has the steps.
 name: surgegate
 
 x-surgegate: &surgegate

@@ -121,9 +121,9 @@ describe("the Helm chart", () => {
 
   it.for([
     ["admitter", "admitter"],
-    ["sidecar", "budget-sidecar"],
-    ["ledger", "ledger,budget-sidecar/redis"],
-    ["reconcile", "reconcile,ledger/database"],
+    ["sidecar", "budget/sidecar,budget/store"],
+    ["ledger", "budget/ledger,budget/store"],
+    ["reconcile", "reconcile,budget/ledger/database"],
   ])("gives the %s the secrets that its source reads, and no other", async ([part, folders]) => {
     const exclude = ["**/*.test.ts", "**/testing/**"];
     const files = globSync(`{service,${folders}}/**/*.ts`, { cwd: packageFile("."), exclude });

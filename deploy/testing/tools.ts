@@ -1,8 +1,8 @@
 // The real tools that read these files, pinned. None of them needs an engine or a cluster.
 import { join } from "node:path";
 import { execa } from "execa";
-import { condaProgram } from "../../lab/programs/conda.ts";
-import { cachedFolder } from "../../lab/programs/find.ts";
+import { condaProgram } from "../../tools/programs/conda.ts";
+import { cachedFolder } from "../../tools/programs/find.ts";
 
 const SCHEMAS_VERSION = "1.37.0";
 

@@ -6,7 +6,7 @@ import { BROWSERS, textOf, useBrowser } from "../../test/support/browsers.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
 import { startSite } from "../testing/site.ts";
 
-const DOCS = readFileSync(packageFile("docs/waiting-page.md"), "utf8");
+const DOCS = readFileSync(packageFile("docs/guides/waiting-page.md"), "utf8");
 
 const TEMPLATES = {
   documented: /```html\n(.*?)```/s.exec(DOCS)[1],

@@ -1,4 +1,4 @@
-import { seededRandom } from "../../lab/random.ts";
+import { seededRandom } from "../../tools/shared/random.ts";
 import { Room } from "../room/room.ts";
 import { placeOf } from "../room/shuffle.ts";
 import { memorySql, rulesOf } from "./sqlite.ts";

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { renderWorker } from "../../cli/render/worker.ts";
+import { renderWorker } from "../../render/worker.ts";
 import { roomControlPath, roomReportSchema } from "../../contracts/messages/room.ts";
-import { startEdge } from "../../lab/stack/edge.ts";
+import { startEdge } from "../../tools/stack/edge.ts";
 import { bind } from "../../service/http/listen.ts";
 import { loadedConfig, scratchFolder, secrets } from "../../test/support/fixtures.ts";
 import { send } from "../../test/support/http.ts";

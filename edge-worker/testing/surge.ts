@@ -1,5 +1,5 @@
 import { edgeSchema } from "../../contracts/config/edge.ts";
-import { seededRandom } from "../../lab/random.ts";
+import { seededRandom } from "../../tools/shared/random.ts";
 import { hubName } from "../live/hub-name.ts";
 import { burstOf, START_MS } from "./clocked-room.ts";
 import { network } from "./network.ts";

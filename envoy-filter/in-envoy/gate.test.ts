@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { filterVersion } from "../../cli/render/envoy/settings.ts";
+import { filterVersion } from "../../render/envoy/settings.ts";
 import { isGated } from "../../contracts/paths/pattern.ts";
 import { keyFingerprint, parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { passVectors, vectorKeys } from "../../contracts/vectors/passes.ts";

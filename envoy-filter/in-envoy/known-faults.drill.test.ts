@@ -1,7 +1,7 @@
 // Faults that other Wasm filters and limiters have had, and that take a while to show.
 import { connect } from "node:net";
 import { describe, expect, it } from "vitest";
-import { residentBytes } from "../../lab/programs/usage.ts";
+import { residentBytes } from "../../tools/programs/usage.ts";
 import { share, sum } from "../testing/config.ts";
 import { answerDirectly } from "../testing/edits.ts";
 import { flood, floodFor, stopwatch } from "../testing/load.ts";

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { Pool } from "undici";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { renderEnvoy } from "../../cli/render/envoy/bootstrap.ts";
+import { renderEnvoy } from "../../render/envoy/bootstrap.ts";
 import { createClassifier } from "../../contracts/paths/classify.ts";
 import { OVERRIDE_HEADERS } from "../../contracts/paths/methods.ts";
 import { isGated } from "../../contracts/paths/pattern.ts";

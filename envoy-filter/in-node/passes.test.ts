@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { vectorKeys } from "../../contracts/vectors/passes.ts";
 import { Keyring } from "../../edge-worker/tokens/keyring.ts";
@@ -7,6 +7,9 @@ import { passOf } from "../../edge-worker/tokens/passes.ts";
 import { damaged, joined } from "../testing/inputs.ts";
 import { MockEnvoy } from "../testing/mock-envoy.ts";
 import { mintPass, signed, withPass } from "../testing/passes.ts";
+
+// Rendering puts the settings into the Worker, and its check of a pass uses none of them.
+vi.mock("../../edge-worker/built-in.ts", () => ({ settings: { edge: {} } }));
 
 const COOKIE = "surgegate_pass_sale";
 const limits = { requestsPerSecond: 1e6, perPass: { perSecond: 1e6, burst: 1e6 } };

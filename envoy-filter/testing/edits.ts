@@ -1,5 +1,5 @@
 // Changes to a rendered Envoy config, for the `edit` of `startSite`.
-import { envoyPieces } from "../../cli/render/envoy/pieces.ts";
+import { envoyPieces } from "../../render/envoy/pieces.ts";
 
 export const managerOf = (bootstrap, listener = 0) =>
   bootstrap.static_resources.listeners[listener].filter_chains[0].filters[0].typed_config;

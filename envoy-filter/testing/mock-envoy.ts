@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { filterSettings } from "../../cli/render/envoy/settings.ts";
+import { filterSettings } from "../../render/envoy/settings.ts";
 import { filterReportSchema } from "../../contracts/messages/filter.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { loadedConfig, secrets } from "../../test/support/fixtures.ts";

@@ -1,4 +1,4 @@
-// What to do about each class of case. docs/finance.md says more.
+// What to do about each class of case. docs/guides/finance.md says more.
 import type { CaseClass } from "../../contracts/messages/reconcile.ts";
 
 export const ADVICE: Record<CaseClass, string> = {

@@ -5,7 +5,7 @@ import {
   S3ServiceException,
 } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { startS3 } from "../../lab/stack/s3.ts";
+import { startS3 } from "../../tools/stack/s3.ts";
 import { commandsIn } from "../../test/backup/installation.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
 import { after, DAY, openOffice, sale } from "../testing/office.ts";

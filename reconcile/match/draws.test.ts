@@ -1,8 +1,8 @@
 // Real sidecars make the draws, and a night's run checks them.
 import { sql } from "kysely";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { wins } from "../../budget-sidecar/rules/lottery.ts";
-import { sqliteFile } from "../../ledger/index.ts";
+import { wins } from "../../budget/rules/lottery.ts";
+import { sqliteFile } from "../../budget/ledger/index.ts";
 import { campaignAt, startBudget } from "../../test/support/budget.ts";
 import { secrets } from "../../test/support/fixtures.ts";
 import { addDays, dayAt } from "../days.ts";

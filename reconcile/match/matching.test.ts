@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { accountStatement, transferNotices } from "../../lab/day-files/zengin-files.ts";
+import { accountStatement, transferNotices } from "../../tools/sample-payments/zengin-files.ts";
 import { after, counts, csv, DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
 
 it("pays a batch when its one deposit comes days later, net of fees and refunds", async () => {

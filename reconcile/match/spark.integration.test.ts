@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
-import { writeTwoNights } from "../../lab/day-files/two-nights.ts";
-import { sparkPython } from "../../lab/programs/spark.ts";
+import { writeTwoNights } from "../../tools/sample-payments/two-nights.ts";
+import { sparkPython } from "../../tools/programs/spark.ts";
 import { parquet } from "../duck.ts";
 import { after, DAY, openOffice } from "../testing/office.ts";
 

@@ -14,13 +14,15 @@ function examplesIn(page) {
 }
 
 it("takes the set-up that the docs give", () => {
-  const sections = examplesIn("reconciliation.md").map((it) => reconcileSchema.parse(it.reconcile));
+  const sections = examplesIn("guides/reconciliation.md").map((it) =>
+    reconcileSchema.parse(it.reconcile),
+  );
   expect(sections).toMatchObject([{ payouts: { feePpm: 19_800 } }, { lake: { s3: {} } }]);
 });
 
 it("reads a till's and an acquirer's file by the docs' mappings", async () => {
   const office = openOffice();
-  const sources = Object.assign({}, ...examplesIn("reconciliation-sources.md"));
+  const sources = Object.assign({}, ...examplesIn("reference/reconciliation-sources.md"));
   const inspect = (source, lines) => {
     const name = office.write(source, iconv.encode(lines.join("\r\n"), "shift_jis"));
     return inspectFile(join(office.folder, name), {

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { writeTwoNights } from "../../lab/day-files/two-nights.ts";
+import { writeTwoNights } from "../../tools/sample-payments/two-nights.ts";
 import { accessibilityFaults, launchChromium } from "../../test/support/chromium.ts";
 import { DAY, openOffice } from "../testing/office.ts";
 

@@ -1,7 +1,7 @@
 // Keeps a run from starting while the desk or the books may not know all that has been paid or granted.
 import { existsSync } from "node:fs";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { sqliteFile } from "../../ledger/index.ts";
+import { sqliteFile } from "../../budget/ledger/index.ts";
 import { lastPayingRun } from "../act/run-log.ts";
 import { dayAt } from "../days.ts";
 import { asDecision, knownReversals, takeOverDecision } from "../desk/logged-decisions.ts";

@@ -1,6 +1,6 @@
 // Turns the SQL's results into cases and ledger actions.
 import { CASE_CLASSES, type Decision } from "../../contracts/messages/reconcile.ts";
-import { allowedRewards, couldWin } from "../../ledger/index.ts";
+import { allowedRewards, couldWin } from "../../budget/ledger/index.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
 import type { CarriedOut, CaseKey, Finding } from "../desk/casework.ts";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { type Books, openBooks, sqliteFile } from "../../ledger/index.ts";
+import { type Books, openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import type { Secrets } from "../../service/secrets.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import type { Day } from "../days.ts";
@@ -60,7 +60,7 @@ function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConf
   const sources = Object.values(reconcile?.sources ?? {});
   if (reconcile !== undefined && sources.some(({ side }) => side === "platform")) return reconcile;
   const message =
-    "reconcile.sources needs a source with side: platform; see docs/reconciliation.md";
+    "reconcile.sources needs a source with side: platform; see docs/guides/reconciliation.md";
   throw new SurgegateError("bad_config", message);
 }
 

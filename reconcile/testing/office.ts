@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openBooks } from "../../ledger/index.ts";
+import { openBooks } from "../../budget/ledger/index.ts";
 import { Secrets } from "../../service/secrets.ts";
 import { loadedConfig, scratchFolder } from "../../test/support/fixtures.ts";
 import { addDays, startOf } from "../days.ts";

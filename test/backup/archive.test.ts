@@ -11,7 +11,7 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { execa } from "execa";
 import { expect, it, onTestFinished } from "vitest";
-import { openBooks, verify } from "../../ledger/index.ts";
+import { openBooks, verify } from "../../budget/ledger/index.ts";
 import { reconcile } from "../../reconcile/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { restoreMarkerIn } from "../../service/data-folder-lock.ts";

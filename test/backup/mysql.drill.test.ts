@@ -7,7 +7,7 @@ import { shellBlocks, shellIn } from "../guides/guide.ts";
 import { mysqlClient, mysqlForTests } from "../support/mysql.ts";
 import { PENDING, startInstallation } from "./installation.ts";
 
-const [dump, loadAndDeclare] = shellBlocks("backup.md", "MySQL and other tools");
+const [dump, loadAndDeclare] = shellBlocks("guides/backup.md", "MySQL and other tools");
 const mysql = mysqlForTests();
 beforeEach(async () => {
   const [program, ...args] = await mysqlClient("mysql", mysql);

@@ -1,11 +1,11 @@
 // Rare orders of events that the simulation found. Each is staged here, because a seed gives another
 // history as soon as the services make one call more or less.
 import { expect, it } from "vitest";
-import { LedgerScripts } from "../../budget-sidecar/redis/index.ts";
-import { booksId } from "../../ledger/books/books-id.ts";
-import { readCampaign } from "../../ledger/books/campaign-book.ts";
-import { Keeper } from "../../ledger/keeper/keeper.ts";
-import { sendCorrections } from "../../ledger/keeper/upkeep.ts";
+import { LedgerScripts } from "../../budget/store/index.ts";
+import { booksId } from "../../budget/ledger/books/books-id.ts";
+import { readCampaign } from "../../budget/ledger/books/campaign-book.ts";
+import { Keeper } from "../../budget/ledger/keeper/keeper.ts";
+import { sendCorrections } from "../../budget/ledger/keeper/upkeep.ts";
 import { withSteppedLedger } from "./stepped-ledger.ts";
 
 const PURCHASE = { transactionSn: "t", userId: "u", amount: 1000 };

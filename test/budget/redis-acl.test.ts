@@ -3,11 +3,11 @@ import { globSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { checkRedisRights } from "../../cli/inspect/redis-rights.ts";
 import { attempt } from "../../cli/inspect/survey.ts";
-import { ACL_RULES, redisRights } from "../../ledger/index.ts";
+import { ACL_RULES, redisRights } from "../../budget/ledger/index.ts";
 import { campaignAt, startBudget } from "../support/budget.ts";
 
 const PASSWORD = "correct-horse";
-const [DOCUMENTED] = /^ACL SETUSER .*$/m.exec(readFileSync("docs/ledger.md", "utf8"));
+const [DOCUMENTED] = /^ACL SETUSER .*$/m.exec(readFileSync("docs/concepts/ledger.md", "utf8"));
 const buy = (transactionSn, amount) => ({ transactionSn, userId: "u", amount });
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
 

@@ -1,4 +1,4 @@
-import { aptRedis } from "../../lab/programs/redis.ts";
+import { aptRedis } from "../../tools/programs/redis.ts";
 import { describeFailovers } from "./drills/failover-suite.ts";
 
 describeFailovers("Redis", aptRedis);

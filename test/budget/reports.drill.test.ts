@@ -1,7 +1,7 @@
 // Faults that were reported in other projects. The reports about failover are in drills/redis-faults.ts,
 // and the one about trimming is in crashes.drill.test.ts.
 import { expect, it } from "vitest";
-import { verify } from "../../ledger/index.ts";
+import { verify } from "../../budget/ledger/index.ts";
 import { call, campaignAt, startBudget } from "../support/budget.ts";
 import { inParallel } from "../support/http.ts";
 import { REWARD } from "./drills/load.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { condaValkey } from "../../lab/programs/redis.ts";
+import { condaValkey } from "../../tools/programs/redis.ts";
 import { startEngine } from "./simulation/engine.ts";
 import { failuresOf, runHistories, seedsFrom } from "./simulation/run.ts";
 

@@ -1,6 +1,6 @@
-import { createMarks } from "../../budget-sidecar/redis/index.ts";
-import { Keeper } from "../../ledger/keeper/keeper.ts";
-import { connectRedis } from "../../ledger/keeper/redis-links.ts";
+import { createMarks } from "../../budget/store/index.ts";
+import { Keeper } from "../../budget/ledger/keeper/keeper.ts";
+import { connectRedis } from "../../budget/ledger/keeper/redis-links.ts";
 import { createLogger } from "../../service/log.ts";
 import { startBudget } from "../support/budget.ts";
 

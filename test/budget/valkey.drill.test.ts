@@ -1,4 +1,4 @@
-import { condaValkey } from "../../lab/programs/redis.ts";
+import { condaValkey } from "../../tools/programs/redis.ts";
 import { describeFailovers } from "./drills/failover-suite.ts";
 
 describeFailovers("Valkey", condaValkey);

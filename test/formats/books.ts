@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { readCampaign } from "../../ledger/books/campaign-book.ts";
-import { openBooks, verify } from "../../ledger/index.ts";
+import { readCampaign } from "../../budget/ledger/books/campaign-book.ts";
+import { openBooks, verify } from "../../budget/ledger/index.ts";
 import { Secrets } from "../../service/secrets.ts";
 
 export const purchase = (transactionSn, userId, amount, deviceId = `${userId}-phone`) => ({

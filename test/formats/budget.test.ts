@@ -1,10 +1,10 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Redis } from "ioredis";
 import { describe, expect, it } from "vitest";
-import { startSidecar } from "../../budget-sidecar/index.ts";
-import { freePort } from "../../lab/programs/ports.ts";
-import { startRedis } from "../../lab/stack/redis.ts";
-import { openBooks, startLedger, verify } from "../../ledger/index.ts";
+import { startSidecar } from "../../budget/sidecar/index.ts";
+import { freePort } from "../../tools/programs/ports.ts";
+import { startRedis } from "../../tools/stack/redis.ts";
+import { openBooks, startLedger, verify } from "../../budget/ledger/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { hostService } from "../../service/host.ts";
 import { createLogger } from "../../service/log.ts";

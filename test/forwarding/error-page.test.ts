@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { managerOf } from "../../envoy-filter/testing/edits.ts";
 import { withPass } from "../../envoy-filter/testing/passes.ts";
-import { freePort, urlOf } from "../../lab/programs/ports.ts";
+import { freePort, urlOf } from "../../tools/programs/ports.ts";
 import { send } from "../support/http.ts";
 import { startEdgeAndEnvoy } from "./site.ts";
 

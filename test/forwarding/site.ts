@@ -1,8 +1,8 @@
 // The Worker in workerd and a real Envoy, in front of a backend that the test supplies.
-import { renderWorker } from "../../cli/render/worker.ts";
+import { renderWorker } from "../../render/worker.ts";
 import { startSite } from "../../envoy-filter/testing/site.ts";
-import { freePort, urlOf } from "../../lab/programs/ports.ts";
-import { startEdge } from "../../lab/stack/edge.ts";
+import { freePort, urlOf } from "../../tools/programs/ports.ts";
+import { startEdge } from "../../tools/stack/edge.ts";
 import { secrets } from "../support/fixtures.ts";
 
 /** `options` go to the Envoy's `startSite`, and `edgeSecrets` replace the Worker's own. */

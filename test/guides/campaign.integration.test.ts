@@ -46,7 +46,7 @@ it(
     }
     await expect.poll(async () => (await first.shell("surgegate doctor")).exitCode).toBe(0);
 
-    await expectToRun(first.shell, shellBlocks("campaign-night.md"));
+    await expectToRun(first.shell, shellBlocks("guides/campaign-night.md"));
     const { actions } = await first.admitter.get("/v1/actions");
     expect(actions.map(({ action }) => action).toReversed()).toEqual([
       "notice",
@@ -60,16 +60,19 @@ it(
     writeFileSync(config, readFileSync(config, "utf8").replace("10_000_000_000", "12_000_000_000"));
     const campaign = ({ sidecar }) => sidecar.get("/v1/campaigns/giveaway");
     await expect.poll(() => campaign(first)).toMatchObject({ budget: 12_000_000_000 });
-    const raised = await expectToRun(first.shell, shellBlocks("campaigns.md", "Raise a budget"));
+    const raised = await expectToRun(
+      first.shell,
+      shellBlocks("guides/campaigns.md", "Raise a budget"),
+    );
     expect(raised).toContain("JPY 12,000,000,000");
 
-    await expectToRun(first.shell, shellBlocks("backup.md", "Back up"));
+    await expectToRun(first.shell, shellBlocks("guides/backup.md", "Back up"));
     await expect.poll(() => buy(first, "in-gap", "u2")).toMatchObject({ rewardAmount: 100_000 });
     first.running.kill("SIGTERM");
     await first.running;
 
     // In the same folder, the stack's Redis accounts for the gap.
-    await expectToRun(first.shell, shellBlocks("backup.md", "Restore"));
+    await expectToRun(first.shell, shellBlocks("guides/backup.md", "Restore"));
     const second = await up(cwd);
     expect(await campaign(second)).toMatchObject({ granted: 300_000, stranded: 0 });
     second.running.kill("SIGTERM");
@@ -78,10 +81,10 @@ it(
     // On another machine, with nothing but the file, it takes a statement.
     const elsewhere = newFolder();
     copyFileSync(join(cwd, "backup.tar.gz"), join(elsewhere, "backup.tar.gz"));
-    await expectToRun(await shellIn(elsewhere), shellBlocks("backup.md", "Restore"));
+    await expectToRun(await shellIn(elsewhere), shellBlocks("guides/backup.md", "Restore"));
     const third = await up(elsewhere);
     expect((await buy(third, "t3")).outcome).toBe("pending");
-    await expectToRun(third.shell, shellBlocks("backup.md", "Account for the gap"));
+    await expectToRun(third.shell, shellBlocks("guides/backup.md", "Account for the gap"));
     await expect.poll(() => buy(third, "t1")).toMatchObject({ rewardAmount: 100_000 });
     // The cap of 250,000 a user has been kept too.
     await expect.poll(() => buy(third, "t3")).toMatchObject({ rewardAmount: 50_000 });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { freePort } from "../../lab/programs/ports.ts";
+import { freePort } from "../../tools/programs/ports.ts";
 import { startBackend } from "../support/backend.ts";
 import { scratchFolder } from "../support/fixtures.ts";
 import { send } from "../support/http.ts";
@@ -22,7 +22,7 @@ it("puts Surgegate in front of another server, inside somebody else's Envoy conf
   const onFreePorts = (text) =>
     text.replace(/\b(3000|8080|8787|9901|10000)\b/g, (port) => ports[port]);
   const shell = await shellIn(folder.path);
-  const blocks = shellBlocks("getting-started.md").map(onFreePorts);
+  const blocks = shellBlocks("tutorial/getting-started.md").map(onFreePorts);
   const [configure, makeSecrets, render, envoy, edge, admitter, doctor, visit, ...others] = blocks;
   expect(others).toEqual([]);
 

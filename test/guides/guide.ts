@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { execa } from "execa";
-import { findEnvoy } from "../../lab/programs/envoy.ts";
+import { findEnvoy } from "../../tools/programs/envoy.ts";
 import { packageFile } from "../../service/package-file.ts";
 
 /** The page's `sh` blocks, or those under one of its headings. */

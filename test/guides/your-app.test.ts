@@ -52,7 +52,9 @@ const REQUESTS = {
 
 describe.each(Object.entries(REQUESTS))("the guide's config for %s", (heading, requests) => {
   it("is valid, and gives each request its class", () => {
-    const { config } = parseConfig([{ file: heading, text: yamlBlock("your-app.md", heading) }]);
+    const { config } = parseConfig([
+      { file: heading, text: yamlBlock("guides/your-app.md", heading) },
+    ]);
     const classify = createClassifier(config.routes);
     const classes = Object.keys(requests).map((request) => {
       const [method, target] = request.split(" ");

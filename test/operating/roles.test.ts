@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { startAdmitter } from "../../admitter/index.ts";
-import { startSidecar } from "../../budget-sidecar/index.ts";
-import { freePort } from "../../lab/programs/ports.ts";
-import { startLedger } from "../../ledger/index.ts";
+import { startSidecar } from "../../budget/sidecar/index.ts";
+import { freePort } from "../../tools/programs/ports.ts";
+import { startLedger } from "../../budget/ledger/index.ts";
 import { startReconcile } from "../../reconcile/index.ts";
 import { hostService } from "../../service/host.ts";
 import { createLogger } from "../../service/log.ts";

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
-import { freePort } from "../../lab/programs/ports.ts";
-import { startServe } from "../../lab/stack/serve.ts";
+import { freePort } from "../../tools/programs/ports.ts";
+import { startServe } from "../../tools/stack/serve.ts";
 import { apiOf, inParallel } from "../support/http.ts";
 import { saleRoutes, startTestStack } from "../support/stack.ts";
 

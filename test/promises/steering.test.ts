@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { playCrowd } from "../../lab/crowd/crowd.ts";
+import { playCrowd } from "../../tools/rehearsal/crowd.ts";
 import { saleRoutes, startTestStack } from "../support/stack.ts";
 
 const CAPACITY = 300;

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { freePort } from "../../lab/programs/ports.ts";
-import { startOscar } from "../../lab/stock-apps/oscar.ts";
-import { CUSTOMER_PASSWORD } from "../../lab/stock-apps/stock-app.ts";
+import { freePort } from "../../tools/programs/ports.ts";
+import { startOscar } from "../../tools/stock-apps/oscar.ts";
+import { CUSTOMER_PASSWORD } from "../../tools/stock-apps/stock-app.ts";
 import { yamlBlock } from "../guides/guide.ts";
 import { BROWSERS, textOf, useBrowser } from "../support/browsers.ts";
 import { surgegate } from "../support/cli.ts";
@@ -129,7 +129,10 @@ describe("rehearsing django-oscar", () => {
 
   it("the script in the docs waits in line and places one order for each visitor", async () => {
     using folder = scratchFolder();
-    writeFileSync(join(folder.path, "visit.yaml"), yamlBlock("rehearse.md", "Write a script"));
+    writeFileSync(
+      join(folder.path, "visit.yaml"),
+      yamlBlock("guides/rehearse.md", "Write a script"),
+    );
     const before = oscar.orders().length;
     await stack.pause();
 
@@ -153,7 +156,10 @@ describe("rehearsing django-oscar", () => {
 
   it("a wrong password fails the rehearsal, although the shop answers 200", async () => {
     using folder = scratchFolder();
-    writeFileSync(join(folder.path, "visit.yaml"), yamlBlock("rehearse.md", "Write a script"));
+    writeFileSync(
+      join(folder.path, "visit.yaml"),
+      yamlBlock("guides/rehearse.md", "Write a script"),
+    );
     await stack.resume();
     const run = await rehearse(folder.path, ["--script", "visit.yaml", ...ONE_VISITOR], {
       SHOP_PASSWORD: "wrong",

@@ -8,11 +8,11 @@ import { startTestStack } from "../support/stack.ts";
 export const INSTALL_LIMIT_MS = 600_000;
 
 /**
- * workerd, Envoy and the admitter in front of a stock app, with the config that docs/your-app.md
+ * workerd, Envoy and the admitter in front of a stock app, with the config that docs/guides/your-app.md
  * gives under `heading`. Browsers reach it at `host`, on the edge's port.
  */
 export async function protectApp(app, { heading, host, edgePort }) {
-  const config = parse(yamlBlock("your-app.md", heading));
+  const config = parse(yamlBlock("guides/your-app.md", heading));
   const [room] = Object.keys(config.rooms);
   // A busy test machine is slow, and the admitter must not answer that by lowering the rate.
   const settings = {

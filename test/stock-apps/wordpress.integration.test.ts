@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { freePort } from "../../lab/programs/ports.ts";
-import { CUSTOMER_PASSWORD } from "../../lab/stock-apps/stock-app.ts";
-import { startWordPress } from "../../lab/stock-apps/wordpress.ts";
+import { freePort } from "../../tools/programs/ports.ts";
+import { CUSTOMER_PASSWORD } from "../../tools/stock-apps/stock-app.ts";
+import { startWordPress } from "../../tools/stock-apps/wordpress.ts";
 import { BROWSERS, textOf, useBrowser } from "../support/browsers.ts";
 import { scratchFolder } from "../support/fixtures.ts";
 import { INSTALL_LIMIT_MS, protectApp, watchFailures } from "./protected-app.ts";

@@ -1,6 +1,6 @@
 import { firefox } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
-import { installedProgram } from "../../lab/programs/find.ts";
+import { installedProgram } from "../../tools/programs/find.ts";
 import { launchChromium } from "./chromium.ts";
 
 /** `TEST_BROWSERS=firefox` runs one of them alone. */

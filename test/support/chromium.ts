@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { chromium } from "playwright-core";
-import { installedProgram } from "../../lab/programs/find.ts";
+import { installedProgram } from "../../tools/programs/find.ts";
 
 const QUIET = ["background-networking", "component-update", "sync", "quic"];
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from "vitest";
-import { condaProgram } from "../../lab/programs/conda.ts";
-import { startMysql } from "../../lab/stack/mysql.ts";
+import { condaProgram } from "../../tools/programs/conda.ts";
+import { startMysql } from "../../tools/stack/mysql.ts";
 import { scratchFolder } from "./fixtures.ts";
 
 /** A server for all the tests of a file. The result is filled in before the first of them. */

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { renderLocalEnvoy as renderEnvoy } from "../../cli/render/local-envoy.ts";
-import { startStack } from "../../lab/stack/stack.ts";
+import { renderLocalEnvoy as renderEnvoy } from "../../render/local-envoy.ts";
+import { startStack } from "../../tools/stack/stack.ts";
 import { scratchFolder } from "./fixtures.ts";
 import { apiOf, visitorsOf } from "./http.ts";
 

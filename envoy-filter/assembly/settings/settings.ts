@@ -1,4 +1,4 @@
-// The plugin's configuration, which cli/render/envoy/settings.ts writes.
+// The plugin's configuration, which render/envoy/settings.ts writes.
 import { ANY_METHOD, GET, HEAD, MethodSet, methodSetOf, OPTIONS } from "../paths/methods";
 import { Route, RouteClass } from "../paths/route";
 import { isName, isVisibleAscii, toLowerCase } from "../text/ascii";

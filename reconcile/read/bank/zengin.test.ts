@@ -4,7 +4,7 @@ import {
   accountStatement,
   debitResults,
   transferNotices,
-} from "../../../lab/day-files/zengin-files.ts";
+} from "../../../tools/sample-payments/zengin-files.ts";
 import { readZengin } from "./zengin.ts";
 
 const DAY = "2026-12-30";

@@ -1,6 +1,6 @@
 import { createConnection } from "mysql2/promise";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { startMysql } from "../../../lab/stack/mysql.ts";
+import { startMysql } from "../../../tools/stack/mysql.ts";
 import { scratchFolder } from "../../../test/support/fixtures.ts";
 import { after, DAY, openOffice, sale, SOURCES } from "../../testing/office.ts";
 

@@ -1,5 +1,5 @@
 // Ours and the plain script side by side on one Sentinel group, so that one fault strikes them all.
-import { startSentinelGroup, tell } from "../../../lab/stack/sentinel.ts";
+import { startSentinelGroup, tell } from "../../../tools/stack/sentinel.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 import { offer, until } from "./load.ts";
 import { Network } from "./network.ts";

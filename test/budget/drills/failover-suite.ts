@@ -1,6 +1,6 @@
-// Every Redis fault, on one build of Redis. Each drill prints its row of docs/budget-faults.md.
+// Every Redis fault, on one build of Redis. Each drill prints its row of docs/concepts/budget-faults.md.
 import { beforeAll, describe, it, vi } from "vitest";
-import { tell } from "../../../lab/stack/sentinel.ts";
+import { tell } from "../../../tools/stack/sentinel.ts";
 import { call } from "../../support/budget.ts";
 import { startArena } from "./arena.ts";
 import { CEILING, GRANTS, until } from "./load.ts";

@@ -1,7 +1,7 @@
 // A relay in front of each node, which can hold up the traffic between chosen parties.
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { freePort } from "../../../lab/programs/ports.ts";
+import { freePort } from "../../../tools/programs/ports.ts";
 
 /** A client gives this as its password. The nodes take any, and the relays learn who is calling. */
 export const badgeOf = (party) => `badge-of-${party}`;

@@ -3,7 +3,7 @@
 // `mayLose`: Redis loses writes that a replica acknowledged.
 import { cp, rm } from "node:fs/promises";
 import { expect } from "vitest";
-import { tell } from "../../../lab/stack/sentinel.ts";
+import { tell } from "../../../tools/stack/sentinel.ts";
 import { until } from "./load.ts";
 
 async function killAndFailOver(arena, nodes = [arena.master]) {

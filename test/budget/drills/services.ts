@@ -1,9 +1,9 @@
 // Sidecars and ledgers as processes of their own, and what their books say.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { freePort } from "../../../lab/programs/ports.ts";
-import { GroupNode } from "../../../lab/stack/group-node.ts";
-import { startServe } from "../../../lab/stack/serve.ts";
+import { freePort } from "../../../tools/programs/ports.ts";
+import { GroupNode } from "../../../tools/stack/group-node.ts";
+import { startServe } from "../../../tools/stack/serve.ts";
 import { packageFile } from "../../../service/package-file.ts";
 import { call } from "../../support/budget.ts";
 import { surgegate } from "../../support/cli.ts";

@@ -1,9 +1,9 @@
 // Runs the product's Lua on a real Redis. Each simulated server is a prefix of its keys, so that
 // servers can be copied, rolled back and split. Only the answer to INFO is the simulation's own.
 import { Redis } from "ioredis";
-import { scriptNamed } from "../../../budget-sidecar/redis/scripts.ts";
-import type { Program } from "../../../lab/programs/child.ts";
-import { startRedis } from "../../../lab/stack/redis.ts";
+import { scriptNamed } from "../../../budget/store/scripts.ts";
+import type { Program } from "../../../tools/programs/child.ts";
+import { startRedis } from "../../../tools/stack/redis.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 
 /** Faults to plant, each a change to the text of the scripts as they are loaded. */

@@ -1,8 +1,8 @@
 // One history: a storm of purchases and faults, then calm, in which the rest of the budget is spent.
 import { Kysely } from "kysely";
-import { releaseStranded } from "../../../ledger/books/stranded.ts";
-import { migrate } from "../../../ledger/database/migrations.ts";
-import { sqliteDialect } from "../../../ledger/database/sqlite.ts";
+import { releaseStranded } from "../../../budget/ledger/books/stranded.ts";
+import { migrate } from "../../../budget/ledger/database/migrations.ts";
+import { sqliteDialect } from "../../../budget/ledger/database/sqlite.ts";
 import { Checkouts } from "./checkouts.ts";
 import { later, rejoin } from "./faults.ts";
 import { judgeAnswer, judgeBooks, judgeLosses, judgeRefunds, judgeSpending } from "./judge.ts";

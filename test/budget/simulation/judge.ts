@@ -1,12 +1,12 @@
 // The promises, checked against what callers were told. Each failure is reported through `fail`.
 import { isDeepStrictEqual } from "node:util";
-import { decodeRecord, withRefund } from "../../../budget-sidecar/redis/index.ts";
-import { readCampaign } from "../../../ledger/books/campaign-book.ts";
-import { lookUp, rewardsFor } from "../../../ledger/books/booked-rewards.ts";
-import { totalsOf } from "../../../ledger/books/totals.ts";
-import { walletOf } from "../../../ledger/books/wallets.ts";
-import { eventsAfter } from "../../../ledger/events/feed.ts";
-import { checkCampaign } from "../../../ledger/verify/books.ts";
+import { decodeRecord, withRefund } from "../../../budget/store/index.ts";
+import { readCampaign } from "../../../budget/ledger/books/campaign-book.ts";
+import { lookUp, rewardsFor } from "../../../budget/ledger/books/booked-rewards.ts";
+import { totalsOf } from "../../../budget/ledger/books/totals.ts";
+import { walletOf } from "../../../budget/ledger/books/wallets.ts";
+import { eventsAfter } from "../../../budget/ledger/events/feed.ts";
+import { checkCampaign } from "../../../budget/ledger/verify/books.ts";
 import { owedFor } from "./checkouts.ts";
 import { CAMPAIGN } from "./servers.ts";
 

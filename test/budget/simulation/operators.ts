@@ -1,6 +1,6 @@
 // What operators and reconciliation do to a running campaign.
-import { reversePayment } from "../../../ledger/books/reversals.ts";
-import { payLostGrant } from "../../../ledger/books/stranded.ts";
+import { reversePayment } from "../../../budget/ledger/books/reversals.ts";
+import { payLostGrant } from "../../../budget/ledger/books/stranded.ts";
 import { judgePause } from "./judge.ts";
 import { CAMPAIGN } from "./servers.ts";
 

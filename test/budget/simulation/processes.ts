@@ -1,8 +1,8 @@
 // The product's sidecar and ledger logic, on the simulation's clock and network.
-import { Teller } from "../../../budget-sidecar/teller/teller.ts";
-import { creditDue } from "../../../ledger/books/credits.ts";
-import { lookUp } from "../../../ledger/books/booked-rewards.ts";
-import { Keeper } from "../../../ledger/keeper/keeper.ts";
+import { Teller } from "../../../budget/sidecar/teller/teller.ts";
+import { creditDue } from "../../../budget/ledger/books/credits.ts";
+import { lookUp } from "../../../budget/ledger/books/booked-rewards.ts";
+import { Keeper } from "../../../budget/ledger/keeper/keeper.ts";
 import { databaseLink, RedisLink } from "./network.ts";
 import { CAMPAIGN } from "./servers.ts";
 import { Life, Outage } from "./time.ts";

@@ -1,6 +1,6 @@
 // A master, its replicas and their Sentinels. A replica in step holds nothing of its own: it gets a
 // copy of its master's keys at the moment when it stops following.
-import { keysOf } from "../../../budget-sidecar/redis/scripts.ts";
+import { keysOf } from "../../../budget/store/scripts.ts";
 
 export const CAMPAIGN = "sale";
 const KEYS = keysOf(CAMPAIGN);

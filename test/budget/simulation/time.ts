@@ -1,6 +1,6 @@
 // A history's clock and dice. Events run one at a time, so a seed gives the same history every time.
 import { setImmediate as everythingSettled } from "node:timers/promises";
-import { seededRandom } from "../../../lab/random.ts";
+import { seededRandom } from "../../../tools/shared/random.ts";
 
 const START_MS = Date.UTC(2026, 11, 4, 9);
 

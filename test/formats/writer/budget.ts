@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
 import { parse } from "yaml";
-import { startMysql } from "../../../lab/stack/mysql.ts";
+import { startMysql } from "../../../tools/stack/mysql.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 import { mysqlClient } from "../../support/mysql.ts";
 
@@ -15,7 +15,7 @@ async function until(condition) {
 /** Grants and refunds some rewards. The last two are left in Redis's outbox. */
 async function runCampaigns(release, folder, settings = {}) {
   const { startBudget, campaignAt, call } = await release("test/support/budget.ts");
-  const { Keeper } = await release("ledger/keeper/keeper.ts");
+  const { Keeper } = await release("budget/ledger/keeper/keeper.ts");
   const { campaigns } = parse(readFileSync(join(folder, "surgegate.yaml"), "utf8"));
   const budget = await startBudget(campaigns, settings);
   const [giveaway, held, draw, paused] = ["giveaway", "held", "draw", "paused"].map((name) =>

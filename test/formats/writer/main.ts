@@ -1,4 +1,4 @@
-// Has a release write one small fixture of every stored format. docs/formats.md says when to run it.
+// Has a release write one small fixture of every stored format. docs/reference/formats.md says when to run it.
 //
 //   node test/formats/writer/main.ts CHECKOUT FOLDER
 //

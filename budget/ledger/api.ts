@@ -1,0 +1,130 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { SurgegateError } from "../../contracts/errors.ts";
+import { id } from "../../contracts/messages/id.ts";
+import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
+import { Refusal } from "../../service/http/problem.ts";
+import type { ServiceContext } from "../../service/service.ts";
+import { lookUp } from "./books/booked-rewards.ts";
+import { walletOf } from "./books/wallets.ts";
+import { releaseStranded } from "./books/stranded.ts";
+import type { Store } from "./books/writing.ts";
+import { eventSchema, eventsAfter } from "./events/feed.ts";
+import type { Keepers } from "./keeper/keepers.ts";
+
+const campaignParams = z.object({ id: z.string() });
+const whole = z
+  .string()
+  .regex(/^\d{1,15}$/, { error: "expected a whole number" })
+  .transform(Number);
+
+const releaseRequest = z.strictObject({
+  releaseId: id.describe("Repeating it releases nothing more."),
+  amount: z.int().positive().optional().describe("Absent: all that is stranded."),
+  reason: z.string().trim().min(1).max(1000),
+});
+
+const REFUSALS: Record<string, [status: number, field: string]> = {
+  unknown_campaign: [404, "id"],
+  not_enough_stranded: [409, "amount"],
+  id_reused: [409, "amount"],
+};
+
+export function ledgerApi({ auth, log }: ServiceContext, store: Store, keepers: Keepers): Api {
+  const api = createApi();
+
+  async function ask<Result>(query: Promise<Result>): Promise<Result> {
+    try {
+      return await query;
+    } catch (error) {
+      const refusal = error instanceof SurgegateError && REFUSALS[error.code];
+      if (refusal) throw new Refusal(refusal[0], error.code, error.message, refusal[1]);
+      log.error({ err: error }, "a query failed");
+      throw new Refusal(503, "unavailable", "the database did not answer. Ask again.");
+    }
+  }
+
+  const balances = z.record(z.string(), z.object({ accrued: z.int(), credited: z.int() }));
+  const wallet = createRoute({
+    method: "get",
+    path: "/v1/wallets/{userId}",
+    summary: "Read a user's rewards, net of refunds: accrued during the hold, then credited.",
+    middleware: auth.allow("checkout", "operator", "finance"),
+    request: { params: z.object({ userId: id }) },
+    responses: answers("Balances by currency.", balances),
+  });
+  api.openapi(wallet, async (c) => {
+    return c.json(await ask(walletOf(store.db, c.req.valid("param").userId)), 200);
+  });
+
+  const events = createRoute({
+    method: "get",
+    path: "/v1/events",
+    summary: "Read events in order. Pass each page's next as after.",
+    middleware: auth.allow("operator", "finance"),
+    request: {
+      query: z.object({
+        after: whole.optional(),
+        limit: whole.pipe(z.int().min(1).max(10_000)).optional().describe("Default: 1000."),
+      }),
+    },
+    responses: answers("A page.", z.object({ events: z.array(eventSchema), next: z.int() })),
+  });
+  api.openapi(events, async (c) => {
+    const { after = 0, limit = 1000 } = c.req.valid("query");
+    return c.json(await ask(eventsAfter(store.db, after, limit)), 200);
+  });
+
+  const release = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/releases",
+    summary: "Give stranded money back to the budget.",
+    middleware: auth.allow("operator"),
+    request: { params: campaignParams, body: jsonBody(releaseRequest) },
+    responses: answers(
+      "What was released and is left.",
+      z.object({ released: z.int(), stranded: z.int() }),
+    ),
+  });
+  api.openapi(release, async (c) => {
+    const request = {
+      ...c.req.valid("json"),
+      campaign: c.req.valid("param").id,
+      by: c.get("caller").name,
+    };
+    const result = await ask(releaseStranded(store, request));
+    log.info({ action: "release", ...request, ...result }, "operator action");
+    return c.json(result, 200);
+  });
+
+  const lookups = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/lookups",
+    summary: "For sidecars: the records of ids that Redis may have forgotten.",
+    middleware: auth.allow("control"),
+    request: {
+      params: campaignParams,
+      body: jsonBody(z.object({ transactionSns: z.array(id).max(1000) })),
+    },
+    responses: answers("In order.", z.object({ records: z.array(z.string().nullable()) })),
+  });
+  api.openapi(lookups, async (c) => {
+    const { transactionSns } = c.req.valid("json");
+    const records = await ask(lookUp(store.db, c.req.valid("param").id, transactionSns));
+    return c.json({ records }, 200);
+  });
+
+  const activations = createRoute({
+    method: "post",
+    path: "/v1/campaigns/{id}/activations",
+    summary: "For sidecars: make a campaign that has left the config able to take refunds.",
+    middleware: auth.allow("control"),
+    request: { params: campaignParams },
+    responses: answers("Whether the books have it.", z.object({ isBooked: z.boolean() })),
+  });
+  api.openapi(activations, async (c) => {
+    return c.json({ isBooked: await ask(keepers.activate(c.req.valid("param").id)) }, 200);
+  });
+
+  return api;
+}

@@ -1,0 +1,121 @@
+// Reading the answers that are booked.
+import {
+  decodeRecord,
+  type Outcome,
+  outcomeOf,
+  type Purchase,
+  type Refund,
+  type RewardRecord,
+  takenBackOf,
+} from "../../store/index.ts";
+import type { CampaignRow, Database, RewardRow } from "../database/tables.ts";
+import { allCampaigns } from "./campaign-book.ts";
+import { readRewards } from "./reward-sheet.ts";
+
+const PAGE_ROWS = 5000;
+
+export interface BookedReward {
+  campaign: string;
+  currency: string;
+  transactionSn: string;
+  outcome: Outcome;
+  /** Absent from a tombstone. */
+  purchase: Purchase | undefined;
+  /** It was booked again from its event after a restore, so the purchase's amount is an estimate. */
+  isFromEvent: boolean;
+  /** As granted, before refunds. */
+  rewardAmount: number;
+  takenBack: number;
+  lotteryWin: boolean;
+  /** Absent when the purchase had no draw. */
+  lottery: Pick<RewardRecord, "draw" | "drawTerms" | "repaid"> | undefined;
+  decidedAtMs: number;
+  refunds: Refund[];
+}
+
+/** The times are of the decision, or of the purchase if that is later. */
+export interface RewardFilter {
+  campaign?: string;
+  fromMs?: number;
+  /** Not included. */
+  toMs?: number;
+}
+
+function bookedReward({ name, currency }: CampaignRow, row: RewardRow): BookedReward {
+  const record = decodeRecord(row.transaction_sn, row.record);
+  const { purchase, rewardAmount, decidedAtMs, refunds, draw, drawTerms, repaid } = record;
+  return {
+    campaign: name,
+    currency,
+    transactionSn: row.transaction_sn,
+    outcome: outcomeOf(record),
+    purchase,
+    isFromEvent: record.isFromEvent ?? false,
+    rewardAmount,
+    takenBack: takenBackOf(record),
+    lotteryWin: draw === "won",
+    lottery: draw === "none" ? undefined : { draw, drawTerms, repaid },
+    decidedAtMs,
+    refunds,
+  };
+}
+
+export async function* rewardRows(
+  db: Database,
+  campaign: string,
+  { fromMs = 0, toMs = Number.MAX_SAFE_INTEGER }: RewardFilter = {},
+): AsyncGenerator<RewardRow[]> {
+  const all = db.selectFrom("ledger_rewards").selectAll().where("campaign", "=", campaign);
+  const inOrder = all.orderBy("known_at_ms").orderBy("transaction_sn").limit(PAGE_ROWS);
+  let last = { known_at_ms: fromMs, transaction_sn: "" };
+  while (last.known_at_ms < toMs) {
+    // Two plain ranges, since MySQL does not use an index for a comparison of rows.
+    const { known_at_ms: atMs, transaction_sn: id } = last;
+    let page = await inOrder
+      .where("known_at_ms", "=", atMs)
+      .where("transaction_sn", ">", id)
+      .execute();
+    if (page.length === 0) {
+      page = await inOrder
+        .where("known_at_ms", ">", atMs)
+        .where("known_at_ms", "<", toMs)
+        .execute();
+    }
+    const end = page.at(-1);
+    if (end === undefined) return;
+    yield page;
+    last = end;
+  }
+}
+
+export async function* rewardPages(
+  db: Database,
+  filter: RewardFilter,
+): AsyncGenerator<BookedReward[]> {
+  for (const campaign of await allCampaigns(db)) {
+    if (campaign.name !== (filter.campaign ?? campaign.name)) continue;
+    for await (const rows of rewardRows(db, campaign.name, filter)) {
+      yield rows.map((row) => bookedReward(campaign, row));
+    }
+  }
+}
+
+export async function rewardsFor(db: Database, transactionSns: string[]): Promise<BookedReward[]> {
+  const found: BookedReward[] = [];
+  for (const campaign of await allCampaigns(db)) {
+    const rows = await readRewards(db, campaign.name, [...new Set(transactionSns)]);
+    for (const row of rows) found.push(bookedReward(campaign, row));
+  }
+  return found;
+}
+
+/** The records of these ids, in order, for a sidecar whose Redis has forgotten them. */
+export async function lookUp(
+  db: Database,
+  campaign: string,
+  ids: string[],
+): Promise<(string | null)[]> {
+  const rows = await readRewards(db, campaign, ids);
+  const records = new Map(rows.map((row) => [row.transaction_sn, row.record]));
+  return ids.map((id) => records.get(id) ?? null);
+}

@@ -1,0 +1,126 @@
+import { invariant } from "../../../contracts/errors.ts";
+import type { Account, CampaignRow, Database, EntryKind } from "../database/tables.ts";
+import type { Entry, Posting } from "./posting.ts";
+
+const NOT_CLOSED = -1;
+
+const NEW_EPOCH = { replid: "", seq: 0, mark: "", spent: 0, net: 0, ceiling: 0 };
+
+/** Below zero only when the budget was lowered past what is spent. */
+export function remainingOf(row: CampaignRow): number {
+  return row.budget - row.granted - row.stranded;
+}
+
+export function statusOf(row: CampaignRow): "open" | "paused" | "closed" {
+  if (row.closed_at !== NOT_CLOSED) return "closed";
+  return row.paused === 1 ? "paused" : "open";
+}
+
+export function readCampaign(db: Database, name: string): Promise<CampaignRow | undefined> {
+  return db.selectFrom("ledger_campaigns").selectAll().where("name", "=", name).executeTakeFirst();
+}
+
+export function allCampaigns(db: Database): Promise<CampaignRow[]> {
+  return db.selectFrom("ledger_campaigns").selectAll().orderBy("name").execute();
+}
+
+type Particulars = Pick<Entry, "user_id" | "transaction_sn" | "detail">;
+
+/** One campaign's row within a transaction. Its money moves only through `move`. */
+export class CampaignBook {
+  readonly posting: Posting;
+  readonly row: CampaignRow;
+  readonly #asRead: CampaignRow;
+
+  private constructor(posting: Posting, row: CampaignRow) {
+    this.posting = posting;
+    this.row = { ...row };
+    this.#asRead = { ...row };
+  }
+
+  static async read(posting: Posting, name: string): Promise<CampaignBook | undefined> {
+    const row = await readCampaign(posting.trx, name);
+    return row && new CampaignBook(posting, row);
+  }
+
+  static async create(trx: Database, name: string, currency: string): Promise<void> {
+    const money = { budget: 0, granted: 0, stranded: 0, paused: 0, closed_at: NOT_CLOSED };
+    const row = {
+      name,
+      currency,
+      revision: 1,
+      epoch: 1,
+      last_correction: 0,
+      largest_reward: 0,
+      forfeits_old_wins: 0,
+      ...money,
+      ...NEW_EPOCH,
+    };
+    await trx.insertInto("ledger_campaigns").values(row).execute();
+  }
+
+  /** Posts an entry that takes money from `debit` to `credit`, and keeps the row's totals with it. */
+  move(kind: EntryKind, debit: Account, credit: Account, amount: number, more?: Particulars): void {
+    if (amount === 0) return;
+    const { name: campaign, currency } = this.row;
+    this.posting.post({ kind, campaign, currency, debit, credit, amount, ...more });
+    this.#add(debit, -amount);
+    this.#add(credit, amount);
+    if (kind === "granted") this.row.largest_reward = Math.max(this.row.largest_reward, amount);
+  }
+
+  #add(account: Account, amount: number): void {
+    if (account === "funding") this.row.budget -= amount;
+    if (account === "stranded") this.row.stranded += amount;
+    if (account === "accrued" || account === "wallet") this.row.granted += amount;
+  }
+
+  setBudget(budget: number): void {
+    const rise = budget - this.row.budget;
+    const more = { detail: { budget } };
+    if (rise > 0) this.move("budget_set", "funding", "remaining", rise, more);
+    else this.move("budget_set", "remaining", "funding", -rise, more);
+  }
+
+  /** Follows what Redis decided. */
+  setStatus(paused: number, closedAt: number): void {
+    const { row } = this;
+    if ((row.closed_at === NOT_CLOSED) !== (closedAt === NOT_CLOSED)) {
+      const kind = closedAt === NOT_CLOSED ? "reopened" : "closed";
+      const detail = { budget: row.budget, granted: row.granted };
+      this.posting.post({ kind, campaign: row.name, currency: row.currency, amount: 0, detail });
+    }
+    row.paused = paused;
+    row.closed_at = closedAt;
+  }
+
+  /** Sets aside all that Redis might have granted unseen, and starts an epoch with no ceiling. */
+  abandonEpoch(cause: string): number {
+    const { row } = this;
+    const unseen = row.ceiling - row.spent;
+    this.move("stranded", "remaining", "stranded", unseen, { detail: { cause, epoch: row.epoch } });
+    Object.assign(row, NEW_EPOCH, { epoch: row.epoch + 1 });
+    return unseen;
+  }
+
+  async save(): Promise<void> {
+    const { row } = this;
+    const before = this.#asRead;
+    if (JSON.stringify(row) === JSON.stringify(before)) return;
+    invariant(row.granted >= 0 && row.stranded >= 0, "a total is negative");
+    invariant(row.spent <= row.ceiling, "Redis spent past its ceiling");
+    if (row.ceiling > before.ceiling) {
+      invariant(row.ceiling - row.spent <= Math.max(0, remainingOf(row)), "budget overspent");
+    }
+
+    // TiDB can lose a lock when a storage node fails, so the revision is checked too.
+    const { name, ...columns } = { ...row, revision: before.revision + 1 };
+    const { numUpdatedRows } = await this.posting.trx
+      .updateTable("ledger_campaigns")
+      .set(columns)
+      .where("name", "=", name)
+      .where("revision", "=", before.revision)
+      .executeTakeFirstOrThrow();
+    invariant(numUpdatedRows === 1n, "another writer changed the campaign");
+  }
+}

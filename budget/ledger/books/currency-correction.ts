@@ -1,0 +1,82 @@
+// Release 0.1.0 took any three capitals for a currency. This puts the right code on what it booked.
+import { sql } from "kysely";
+import type { Config } from "../../../contracts/config/config.ts";
+import { SurgegateError } from "../../../contracts/errors.ts";
+import type { Database } from "../database/tables.ts";
+import { allCampaigns } from "./campaign-book.ts";
+import { type Store, write } from "./writing.ts";
+
+/** Few enough that a running ledger is not kept waiting, and within TiDB's limit on a transaction. */
+const ENTRIES_AT_ONCE = 20_000;
+
+export interface CurrencyCorrection {
+  wrong: string;
+  right: string;
+  /**
+   * The power of ten by which reversed payments are multiplied. Their amounts came from reconciliation's
+   * files. Those of rewards and budgets came as whole numbers, and stay as they are.
+   */
+  paymentShift: number;
+  /** Who decided, for the journal. */
+  by: string;
+}
+
+async function lastEntry(db: Database): Promise<number> {
+  const head = await db.selectFrom("ledger_head").select("last_entry").executeTakeFirstOrThrow();
+  return head.last_entry;
+}
+
+async function correctEntries(
+  db: Database,
+  { wrong, right, paymentShift }: CurrencyCorrection,
+  after: number,
+  through: number,
+): Promise<void> {
+  const power = sql.lit(10 ** Math.abs(paymentShift));
+  const shifted =
+    paymentShift >= 0 ? sql`amount * ${power}` : sql`(amount - amount % ${power}) / ${power}`;
+  const amount = sql<number>`case when kind = 'payment_reversed' then ${shifted} else amount end`;
+  await db
+    .updateTable("ledger_journal")
+    .set({ currency: right, amount })
+    .where("entry", ">", after)
+    .where("entry", "<=", through)
+    .where("currency", "=", wrong)
+    .execute();
+}
+
+/** Gives the campaigns that it corrected. It can run beside a ledger, and again after it was stopped. */
+export async function correctCurrency(
+  store: Store,
+  correction: CurrencyCorrection,
+  configured: Config["campaigns"],
+): Promise<string[]> {
+  const { wrong, right, by } = correction;
+  const rows = await allCampaigns(store.db);
+  const names = rows.filter(({ currency }) => currency === wrong).map(({ name }) => name);
+  for (const name of names) {
+    const currency = configured[name]?.currency ?? right;
+    if (currency === right) continue;
+    throw new SurgegateError("bad_currency", `the config has ${name} in ${currency}, not ${right}`);
+  }
+
+  let done = 0;
+  for (; done + ENTRIES_AT_ONCE < (await lastEntry(store.db)); done += ENTRIES_AT_ONCE) {
+    const after = done;
+    await write(store, ({ trx }) =>
+      correctEntries(trx, correction, after, after + ENTRIES_AT_ONCE),
+    );
+  }
+  // The campaigns change together with the last entries, so that none is booked under the old code after.
+  await write(store, async (writing) => {
+    await correctEntries(writing.trx, correction, done, await lastEntry(writing.trx));
+    for (const campaign of names) {
+      const book = await writing.campaign(campaign);
+      if (book?.row.currency !== wrong) continue;
+      book.row.currency = right;
+      const detail = { previous_currency: wrong, by };
+      writing.post({ kind: "currency_corrected", campaign, currency: right, amount: 0, detail });
+    }
+  });
+  return names;
+}

@@ -1,0 +1,68 @@
+// Takes back lottery wins that refunds have left unpaid for, by the rule in `budget/rules/forfeit.ts`.
+import { keptStakeOf, type RewardRecord, withForfeit } from "../../store/index.ts";
+import { invariant } from "../../../contracts/errors.ts";
+import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
+import type { CampaignBook } from "./campaign-book.ts";
+import { readDrawTotals } from "./draw-totals.ts";
+import { RewardSheet } from "./reward-sheet.ts";
+
+const FORFEIT_ID_PREFIX = "surgegate:forfeit:";
+
+/** The `refund_id` of a forfeit's event. It holds the whole stake forfeited so far, so it is unique. */
+export function forfeitRefundId(win: RewardRecord): string {
+  return `${FORFEIT_ID_PREFIX}${win.forfeit?.stake}`;
+}
+
+/** Undefined for the id of an ordinary refund. */
+export function forfeitedStakeIn(refundId: string): number | undefined {
+  if (!refundId.startsWith(FORFEIT_ID_PREFIX)) return undefined;
+  return Number(refundId.slice(FORFEIT_ID_PREFIX.length));
+}
+
+function latestWinBefore(
+  { posting }: CampaignBook,
+  { campaign, user_id: userId }: DrawTotalsRow,
+  number: number,
+): Promise<ForfeitableWinRow | undefined> {
+  return posting.trx
+    .selectFrom("ledger_forfeitable_wins")
+    .selectAll()
+    .where("campaign", "=", campaign)
+    .where("user_id", "=", userId)
+    .where("number", "<", number)
+    .orderBy("number", "desc")
+    .limit(1)
+    .executeTakeFirst();
+}
+
+/** Forfeits up to `unpaid` of a win's stake, and gives the stake that it had before. */
+async function forfeit(book: CampaignBook, id: string, unpaid: number): Promise<number> {
+  const sheet = await RewardSheet.read(book, [id]);
+  const before = sheet.get(id);
+  invariant(before !== undefined, "a forfeitable win is booked");
+  const after = withForfeit(before, unpaid);
+  sheet.reduce(id, after, forfeitRefundId(after));
+  sheet.correct(id, before);
+  await sheet.save();
+  return keptStakeOf(before);
+}
+
+// It goes back from the user's latest win, and stops at the first that is paid for. So a refund reads
+// one win more than it forfeits, however many purchases the user has made.
+async function forfeitUnpaidWins(book: CampaignBook, totals: DrawTotalsRow): Promise<void> {
+  let owed = totals.owed;
+  let number = totals.last_win + 1;
+  while (owed > 0) {
+    const win = await latestWinBefore(book, totals, number);
+    if (win === undefined) return;
+    const laterStakes = totals.other_stakes - win.other_stakes;
+    if (laterStakes >= owed) return;
+    owed -= await forfeit(book, win.transaction_sn, owed - laterStakes);
+    number = win.number;
+  }
+}
+
+/** Call it once these users' refunds are saved. */
+export async function bookForfeits(book: CampaignBook, userIds: string[]): Promise<void> {
+  for (const totals of await readDrawTotals(book, userIds)) await forfeitUnpaidWins(book, totals);
+}

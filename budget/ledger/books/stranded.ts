@@ -1,0 +1,122 @@
+// The two ways out for stranded money.
+import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
+import { isWhollyRefunded, offerFor, type Purchase, type RewardRecord } from "../../store/index.ts";
+import { SurgegateError } from "../../../contracts/errors.ts";
+import { showMoney } from "../../../contracts/money.ts";
+import { reversedAmong } from "./reversals.ts";
+import { RewardSheet } from "./reward-sheet.ts";
+import { type Store, write } from "./writing.ts";
+
+export interface LostGrant {
+  campaign: string;
+  purchase: Purchase;
+  /** What the checkout was told. */
+  rewardAmount: number;
+  /** Who or what decided, for the journal. */
+  by: string;
+  dryRun?: boolean;
+}
+
+export type LostGrantResult =
+  "paid" | "already_granted" | "refunded" | "not_enough_stranded" | "unknown_campaign";
+
+function recordOf(lost: LostGrant, rules: Campaign | undefined, nowMs: number): RewardRecord {
+  const { purchase, rewardAmount } = lost;
+  const offer = rules && offerFor(rules, purchase, nowMs);
+  const counters = (offer?.limits ?? []).slice(1).map(([counter]) => counter);
+  const record: RewardRecord = {
+    verdict: "granted",
+    rewardAmount,
+    purchase,
+    decidedAtMs: nowMs,
+    counters,
+    refunds: [],
+    draw: "none",
+    stake: 0,
+    repaid: 0,
+  };
+  if (!rules?.lottery || !offer?.stake || rewardAmount <= offer.cashback) return record;
+
+  // Only a win pays more than the cashback. It can be forfeited like any other.
+  const { oneIn, forfeitOnReturn } = rules.lottery;
+  const drawTerms = { keyId: "", oneIn, forfeitOnReturn };
+  return { ...record, draw: "won", stake: offer.stake, cashback: offer.cashback, drawTerms };
+}
+
+/** Books a grant that a checkout was told of and Redis then lost. A rerun changes nothing. */
+export function payLostGrant(
+  store: Store,
+  lost: LostGrant,
+  rules: Campaign | undefined,
+): Promise<LostGrantResult> {
+  const id = lost.purchase.transactionSn;
+  return write(store, async (writing) => {
+    const book = await writing.campaign(lost.campaign);
+    if (book === undefined) return "unknown_campaign";
+    const sheet = await RewardSheet.read(book, [id]);
+    const known = sheet.get(id);
+    if (known?.verdict === "granted") return "already_granted";
+
+    const record = recordOf(lost, rules, writing.nowMs);
+    const refunds = known?.refunds ?? [];
+    const isReversed = (await reversedAmong(writing.trx, [id])).size > 0;
+    if (isReversed || isWhollyRefunded({ ...record, refunds })) return "refunded";
+    if (lost.rewardAmount > book.row.stranded) return "not_enough_stranded";
+    if (lost.dryRun) return "paid";
+
+    const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
+    sheet.add(id, record, { from: "stranded", creditAfterMs, detail: { recovered_by: lost.by } });
+    sheet.correct(id, known);
+    await sheet.save();
+    return "paid";
+  });
+}
+
+export interface Release {
+  campaign: string;
+  /** Repeating an id releases nothing more. */
+  releaseId: string;
+  /** Absent: all of it. */
+  amount?: number | undefined;
+  reason: string;
+  by: string;
+}
+
+export interface ReleaseResult {
+  released: number;
+  stranded: number;
+}
+
+/** Gives stranded money back to the budget, on an operator's word that nobody was promised it. */
+export function releaseStranded(store: Store, release: Release): Promise<ReleaseResult> {
+  const { campaign, releaseId, reason, by } = release;
+  return write(store, async (writing) => {
+    const book = await writing.campaign(campaign);
+    if (book === undefined) {
+      throw new SurgegateError("unknown_campaign", `the books have no campaign "${campaign}"`);
+    }
+    const { stranded } = book.row;
+    const releases = writing.trx.selectFrom("ledger_releases").select("amount");
+    const earlier = await releases
+      .where("campaign", "=", campaign)
+      .where("id", "=", releaseId)
+      .executeTakeFirst();
+    if (earlier !== undefined) {
+      if ((release.amount ?? earlier.amount) === earlier.amount)
+        return { released: earlier.amount, stranded };
+      throw new SurgegateError("id_reused", "this releaseId was first sent with another amount");
+    }
+
+    const { amount = stranded } = release;
+    if (amount > stranded) {
+      const message = `${campaign} has only ${showMoney(stranded, book.row.currency)} stranded`;
+      throw new SurgegateError("not_enough_stranded", message);
+    }
+    await writing.trx
+      .insertInto("ledger_releases")
+      .values({ campaign, id: releaseId, amount })
+      .execute();
+    book.move("released", "stranded", "remaining", amount, { detail: { reason, by } });
+    return { released: amount, stranded: book.row.stranded };
+  });
+}

@@ -1,0 +1,95 @@
+// Every change to the books is one transaction of this shape.
+import { currencyMismatch } from "../../../contracts/config/currency.ts";
+import { invariant, SurgegateError } from "../../../contracts/errors.ts";
+import { chunksOf } from "../database/chunks.ts";
+import type { Database, JournalRow } from "../database/tables.ts";
+import { CampaignBook } from "./campaign-book.ts";
+import type { Entry, Posting } from "./posting.ts";
+
+export interface Store {
+  db: Database;
+  nowMs: () => number;
+}
+
+export interface Writing extends Posting {
+  /** The campaign, saved when the transaction ends. */
+  campaign(name: string): Promise<CampaignBook | undefined>;
+  /** The same, created with no budget if it is new. */
+  openCampaign(name: string, currency: string): Promise<CampaignBook>;
+}
+
+/** A lock's timeout, a deadlock, and TiDB's conflicts. Each leaves nothing committed. */
+const WORTH_RETRYING = [1205, 1213, 8002, 8022, 8028, 9007];
+const ATTEMPTS = 4;
+
+/** Runs `work` with the books locked, and commits all of it or nothing. `work` may run again. */
+export async function write<Result>(
+  store: Store,
+  work: (writing: Writing) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await writeOnce(store, work);
+    } catch (error) {
+      const { errno = 0 } = error as { errno?: number };
+      if (attempt === ATTEMPTS || !WORTH_RETRYING.includes(errno)) throw error;
+    }
+  }
+}
+
+function writeOnce<Result>(
+  store: Store,
+  work: (writing: Writing) => Promise<Result>,
+): Promise<Result> {
+  const transaction = store.db.transaction().setIsolationLevel("read committed");
+  return transaction.execute(async (trx) => {
+    await trx
+      .updateTable("ledger_head")
+      .set((eb) => ({ revision: eb("revision", "+", 1) }))
+      .execute();
+    const head = await trx.selectFrom("ledger_head").selectAll().executeTakeFirstOrThrow();
+    const nowMs = store.nowMs();
+    const entries: JournalRow[] = [];
+    const opened = new Map<string, CampaignBook>();
+
+    const post = (entry: Entry): void => {
+      invariant(Number.isSafeInteger(entry.amount) && entry.amount >= 0, "an amount is whole");
+      entries.push({
+        entry: head.last_entry + entries.length + 1,
+        kind: entry.kind,
+        at_ms: nowMs,
+        campaign: entry.campaign,
+        currency: entry.currency,
+        debit: entry.debit ?? null,
+        credit: entry.credit ?? null,
+        amount: entry.amount,
+        user_id: entry.user_id ?? null,
+        transaction_sn: entry.transaction_sn ?? null,
+        detail: entry.detail === undefined ? null : JSON.stringify(entry.detail),
+      });
+    };
+    const campaign = async (name: string): Promise<CampaignBook | undefined> => {
+      const book = opened.get(name) ?? (await CampaignBook.read({ trx, nowMs, post }, name));
+      if (book !== undefined) opened.set(name, book);
+      return book;
+    };
+    const openCampaign = async (name: string, currency: string): Promise<CampaignBook> => {
+      if ((await campaign(name)) === undefined) await CampaignBook.create(trx, name, currency);
+      const book = await campaign(name);
+      invariant(book !== undefined, "the campaign was just made");
+      if (book.row.currency === currency) return book;
+      const why = currencyMismatch(name, book.row.currency, currency);
+      throw new SurgegateError("currency_changed", why);
+    };
+
+    const result = await work({ trx, nowMs, post, campaign, openCampaign });
+    for (const book of opened.values()) await book.save();
+    for (const rows of chunksOf(entries))
+      await trx.insertInto("ledger_journal").values(rows).execute();
+    if (entries.length > 0) {
+      const last_entry = head.last_entry + entries.length;
+      await trx.updateTable("ledger_head").set({ last_entry }).execute();
+    }
+    return result;
+  });
+}

@@ -1,0 +1,149 @@
+// The ledger's format. A released migration never changes. MySQL cannot roll a schema change back,
+// so each migration is one statement, and can run again after a crash.
+import { randomUUID } from "node:crypto";
+import { type Kysely, type RawBuilder, sql } from "kysely";
+import { Migrator } from "kysely/migration";
+import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
+import type { Database, Dialect } from "./tables.ts";
+
+/** Text compared byte for byte. MySQL's `utf8mb4_bin` would ignore trailing spaces. */
+function textType(dialect: Dialect, length: number): RawBuilder<unknown> {
+  const mysql = `varchar(${length}) character set utf8mb4 collate utf8mb4_0900_bin`;
+  return sql.raw(dialect === "mysql" ? mysql : "text");
+}
+
+type Step = (db: Kysely<unknown>) => Promise<void>;
+
+function steps(dialect: Dialect): Record<string, Step> {
+  const isMysql = dialect === "mysql";
+  const [word, id, counter] = [64, 128, 191].map((length) => textType(dialect, length));
+  const json = sql.raw(isMysql ? "mediumtext character set utf8mb4" : "text");
+  const int = sql.raw(isMysql ? "bigint" : "integer");
+  const run =
+    (statement: RawBuilder<unknown>): Step =>
+    async (db) => {
+      await statement.execute(db);
+    };
+  const index =
+    (name: string, table: string, columns: string[]): Step =>
+    async (db) => {
+      try {
+        await db.schema.createIndex(name).on(table).columns(columns).execute();
+      } catch (error) {
+        if ((error as { code?: string }).code !== "ER_DUP_KEYNAME") throw error;
+      }
+    };
+  const column =
+    (table: string, name: string, definition: RawBuilder<unknown>): Step =>
+    async (db) => {
+      const statement = sql`alter table ${sql.table(table)} add column ${sql.ref(name)} ${definition}`;
+      try {
+        await statement.execute(db);
+      } catch (error) {
+        // SQLite and MySQL both say this when the step has run before.
+        if (!/duplicate column name/i.test(messageOf(error))) throw error;
+      }
+    };
+
+  return {
+    "001-head": run(sql`create table if not exists ledger_head (
+      only_row ${int} primary key, id ${word} not null,
+      revision ${int} not null, last_entry ${int} not null)`),
+    "002-first-head": run(sql`replace into ledger_head values (1, ${randomUUID()}, 0, 0)`),
+    "003-campaigns": run(sql`create table if not exists ledger_campaigns (
+      name ${word} primary key, currency ${word} not null, revision ${int} not null,
+      budget ${int} not null, granted ${int} not null, stranded ${int} not null,
+      paused ${int} not null, closed_at ${int} not null,
+      epoch ${int} not null, replid ${word} not null, seq ${int} not null, mark ${word} not null,
+      spent ${int} not null, net ${int} not null, ceiling ${int} not null,
+      last_correction ${int} not null)`),
+    "004-rewards": run(sql`create table if not exists ledger_rewards (
+      campaign ${word} not null, transaction_sn ${id} not null, user_id ${id} not null,
+      outcome ${word} not null, net ${int} not null, known_at_ms ${int} not null,
+      credit_due_ms ${int}, record ${json} not null,
+      primary key (campaign, transaction_sn))`),
+    "005-rewards-by-user": index("ledger_rewards_by_user", "ledger_rewards", ["user_id"]),
+    "006-rewards-by-time": index("ledger_rewards_by_time", "ledger_rewards", [
+      "campaign",
+      "known_at_ms",
+      "transaction_sn",
+    ]),
+    "007-rewards-by-due": index("ledger_rewards_by_due", "ledger_rewards", ["credit_due_ms"]),
+    "008-journal": run(sql`create table if not exists ledger_journal (
+      entry ${int} primary key, kind ${word} not null, at_ms ${int} not null,
+      campaign ${word} not null, currency ${word} not null,
+      debit ${word}, credit ${word}, amount ${int} not null,
+      user_id ${id}, transaction_sn ${id}, detail ${json})`),
+    "009-counters": run(sql`create table if not exists ledger_counters (
+      campaign ${word} not null, name ${counter} not null, value ${int} not null,
+      primary key (campaign, name)) ${sql.raw(isMysql ? "" : "without rowid")}`),
+    "010-corrections": run(sql`create table if not exists ledger_corrections (
+      campaign ${word} not null, number ${int} not null, transaction_sn ${id} not null,
+      counters ${json} not null, primary key (campaign, number))`),
+    "011-reversals": run(sql`create table if not exists ledger_reversals (
+      transaction_sn ${id} primary key)`),
+    "012-relay": run(sql`create table if not exists ledger_relay (
+      name ${word} primary key, published ${int} not null,
+      holder ${word} not null, held_until_ms ${int} not null)`),
+    "013-first-relay": run(sql`replace into ledger_relay values ('kafka', 0, '', 0)`),
+    "014-releases": run(sql`create table if not exists ledger_releases (
+      campaign ${word} not null, id ${id} not null, amount ${int} not null,
+      primary key (campaign, id))`),
+    "015-largest-reward": column(
+      "ledger_campaigns",
+      "largest_reward",
+      sql`${int} not null default 0`,
+    ),
+    "016-largest-reward-so-far": run(sql`update ledger_campaigns set largest_reward = (
+      select coalesce(max(amount), 0) from ledger_journal
+      where campaign = ledger_campaigns.name and kind = 'granted')`),
+    "017-old-wins": column("ledger_campaigns", "forfeits_old_wins", sql`${int}`),
+    "018-draw-totals": run(sql`create table if not exists ledger_draw_totals (
+      campaign ${word} not null, user_id ${id} not null,
+      owed ${int} not null, other_stakes ${int} not null, last_win ${int} not null,
+      primary key (campaign, user_id))`),
+    "019-forfeitable-wins": run(sql`create table if not exists ledger_forfeitable_wins (
+      campaign ${word} not null, transaction_sn ${id} not null, user_id ${id} not null,
+      number ${int} not null, other_stakes ${int} not null,
+      primary key (campaign, transaction_sn))`),
+    "020-wins-by-user": index("ledger_forfeitable_wins_by_user", "ledger_forfeitable_wins", [
+      "campaign",
+      "user_id",
+      "number",
+    ]),
+    "021-restores": run(sql`create table if not exists ledger_restores (
+      number ${int} primary key, record ${json} not null)`),
+  };
+}
+
+function migrator(db: Database, dialect: Dialect): Migrator {
+  const migrations = Object.entries(steps(dialect)).map(([name, step]) => {
+    return [name, { up: step }] as const;
+  });
+  return new Migrator({
+    db,
+    provider: { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) },
+    migrationTableName: "ledger_migrations",
+    migrationLockTableName: "ledger_migrations_lock",
+  });
+}
+
+/** Brings the database to this release's format. It refuses one from a later release. */
+export async function migrate(db: Database, dialect: Dialect): Promise<void> {
+  const { error: cause } = await migrator(db, dialect).migrateToLatest();
+  if (cause === undefined) return;
+  const isNewer = messageOf(cause).includes("previously executed migration");
+  const why = isNewer ? "a later release of Surgegate has migrated it" : messageOf(cause);
+  throw new SurgegateError("database_unusable", `cannot open the ledger's database: ${why}`, {
+    cause,
+  });
+}
+
+export const MIGRATIONS = Object.keys(steps("sqlite"));
+
+export async function appliedMigrations(db: Database): Promise<string[]> {
+  const tables = await db.introspection.getTables();
+  if (!tables.some(({ name }) => name === "ledger_migrations")) return [];
+  const { rows } = await sql<{ name: string }>`select name from ledger_migrations`.execute(db);
+  return rows.map(({ name }) => name);
+}

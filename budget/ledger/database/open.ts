@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { Kysely } from "kysely";
+import type { DatabaseConfig } from "../../../contracts/config/stores.ts";
+import type { Secrets } from "../../../service/secrets.ts";
+import { mysqlDialect } from "./mysql.ts";
+import { sqliteDialect } from "./sqlite.ts";
+import type { Database, Dialect } from "./tables.ts";
+
+export function sqliteFile(dataDir: string): string {
+  return join(dataDir, "ledger.sqlite");
+}
+
+/** Connects at the first query. With `patienceMs`, a server's connection that is silent so long is dropped. */
+export function openDatabase(
+  config: DatabaseConfig | undefined,
+  dataDir: string,
+  secrets?: Secrets,
+  patienceMs?: number,
+): { db: Database; dialect: Dialect } {
+  if (config === undefined) {
+    return { db: new Kysely({ dialect: sqliteDialect(sqliteFile(dataDir)) }), dialect: "sqlite" };
+  }
+  const password = secrets?.optional("SURGEGATE_DATABASE_PASSWORD");
+  return {
+    db: new Kysely({ dialect: mysqlDialect(config, password, patienceMs) }),
+    dialect: "mysql",
+  };
+}

@@ -1,0 +1,15 @@
+export {
+  ACL_RULES,
+  allowedRewards,
+  checkDraw,
+  couldWin,
+  type MissingRights,
+} from "../store/index.ts";
+export { type Books, openBooks } from "./books/books.ts";
+export type { BulkReward } from "./books/bulk.ts";
+export type { BookedReward } from "./books/booked-rewards.ts";
+export type { BooksRestore } from "./restore/restores.ts";
+export { startLedger } from "./service.ts";
+export { sqliteFile } from "./database/open.ts";
+export { type Verification, verify } from "./verify/verify.ts";
+export { migrationState, redisInfo, redisRights } from "./probes.ts";

@@ -1,0 +1,114 @@
+// The steps between one campaign's row and a Redis, which keeping up and recovering both take.
+import {
+  type Committed,
+  LedgerScripts,
+  type RedisLink,
+  type SyncReport,
+} from "../../store/index.ts";
+import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
+import { invariant } from "../../../contracts/errors.ts";
+import type { Logger } from "../../../service/log.ts";
+import { readCampaign } from "../books/campaign-book.ts";
+import { nextCeiling } from "../books/ceiling.ts";
+import { bookEntries } from "../books/outbox.ts";
+import { booksId } from "../books/books-id.ts";
+import { type Store, write } from "../books/writing.ts";
+import type { CampaignRow } from "../database/tables.ts";
+import { awaitsCorrections } from "./upkeep.ts";
+
+/** A sealed outbox still takes refusals and refunds, so draining it needs an end. */
+const MAX_DRAIN_PAGES = 500;
+
+export interface KeeperPorts extends Store {
+  redis: RedisLink & { reconnect(): void };
+  /** Lends a link to the server that `redis` led to before its present one, if there was one. */
+  withFormerMaster(work: (redis: RedisLink) => Promise<void>): Promise<void>;
+  newMark: () => string;
+  log: Pick<Logger, "info" | "warn">;
+}
+
+export interface KeeperState {
+  /** Whether Redis could grant at the last turn, and how many records it was ahead. */
+  isLoaded: boolean;
+  unbooked: number;
+  /** Running totals of this keeper's own work. */
+  booked: number;
+  reloads: number;
+}
+
+export class Exchange {
+  readonly name: string;
+  readonly ports: KeeperPorts;
+  readonly scripts: LedgerScripts;
+  readonly state: KeeperState = { isLoaded: false, unbooked: 0, booked: 0, reloads: 0 };
+  /** Unknown for a campaign that left the config before this process started. */
+  rules: Campaign | undefined;
+  #books: string | undefined;
+
+  constructor(name: string, ports: KeeperPorts) {
+    this.name = name;
+    this.ports = ports;
+    this.scripts = new LedgerScripts(ports.redis, name, ports.newMark);
+  }
+
+  get creditAfterMs(): number {
+    return this.rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
+  }
+
+  async booksId(): Promise<string> {
+    return (this.#books ??= await booksId(this.ports.db));
+  }
+
+  async read(): Promise<CampaignRow> {
+    const row = await readCampaign(this.ports.db, this.name);
+    invariant(row !== undefined, "a campaign is never deleted");
+    return row;
+  }
+
+  async sync(row: CampaignRow, scripts = this.scripts): Promise<SyncReport> {
+    const retryWindowMs = this.rules?.retryWindowMs ?? Number.MAX_SAFE_INTEGER;
+    return scripts.sync(await this.#committed(row), this.ports.nowMs(), retryWindowMs);
+  }
+
+  /**
+   * Books a report's entries, unless another ledger has moved on from `row`. With `maxUnbooked`, the
+   * same commit raises the ceiling.
+   */
+  async book(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
+    const entries = await write(this.ports, async (writing) => {
+      const book = await writing.campaign(this.name);
+      if (book?.row.epoch !== row.epoch || book.row.seq !== row.seq) return [];
+      book.row.replid = report.loadedReplid;
+      await bookEntries(book, report.entries, this.creditAfterMs);
+      if (maxUnbooked !== undefined && !(await awaitsCorrections(book))) {
+        book.row.ceiling = nextCeiling(book.row, maxUnbooked, report.wanted);
+      }
+      return report.entries;
+    });
+    for (const { records } of entries) this.state.booked += records.length;
+  }
+
+  /** Takes back the unspent ceiling, and books the rest. */
+  async drain(scripts = this.scripts): Promise<void> {
+    await scripts.seal(await this.#committed(await this.read()));
+    for (let page = 0; page < MAX_DRAIN_PAGES; page++) {
+      const row = await this.read();
+      const report = await this.sync(row, scripts);
+      if (report.entries.length > 0) await this.book(row, report);
+      else if (report.verdict !== "ahead") return;
+    }
+  }
+
+  async #committed(row: CampaignRow): Promise<Committed> {
+    const { epoch, seq, mark: bookedMark, revision, budget, stranded, ceiling } = row;
+    const position = { books: await this.booksId(), epoch, seq, bookedMark };
+    const money = {
+      currency: row.currency,
+      budget,
+      stranded,
+      ceiling,
+      base: row.granted - row.net,
+    };
+    return { ...position, revision, ...money, largestReward: row.largest_reward };
+  }
+}

@@ -1,0 +1,60 @@
+import { type Address, RedisConnection, type RedisLink, WAKE_CHANNEL } from "../../store/index.ts";
+import type { ServiceContext } from "../../../service/service.ts";
+import type { KeeperPorts } from "./exchange.ts";
+
+/** Grants wait for this after a failover, and a dead master is the usual case. */
+const FORMER_MASTER_MS = 500;
+
+export interface RedisLinks extends Pick<KeeperPorts, "redis" | "withFormerMaster"> {
+  isReady(): boolean;
+  firstAttempt(): Promise<void>;
+  timeMs(): Promise<number>;
+  close(): void;
+}
+
+/** The ledger's connections: to the master, for wake-up calls, and at need to the master before. */
+export function connectRedis(
+  context: ServiceContext,
+  wake: (campaign: string) => void,
+): RedisLinks {
+  const { secrets, log } = context;
+  const config = context.loaded().config.redis;
+  const quiet = log.child({}, { level: "silent" });
+  const master = new RedisConnection({ config, secrets, log });
+  const listener = new RedisConnection({ config, secrets, log: quiet });
+  listener.listen(WAKE_CHANNEL, wake, (cause) => {
+    const effect = "refunds, pauses and large rewards take up to 100 ms longer";
+    log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refused the subscription, so ${effect}`);
+  });
+
+  let present: Address | undefined;
+  let former: Address | undefined;
+  const run: RedisLink["run"] = (call) => {
+    const { server } = master;
+    if (server && (server.host !== present?.host || server.port !== present.port)) {
+      [former, present] = [present, server];
+    }
+    return master.run(call);
+  };
+
+  return {
+    redis: { run, reconnect: () => master.reconnect() },
+    async withFormerMaster(work) {
+      if (former === undefined || config?.sentinels === undefined) return;
+      const connection = new RedisConnection({ config, secrets, log: quiet, server: former });
+      try {
+        await connection.firstAttempt(FORMER_MASTER_MS);
+        await work(connection);
+      } finally {
+        connection.close();
+      }
+    },
+    isReady: () => master.isReady,
+    firstAttempt: () => master.firstAttempt(),
+    timeMs: () => master.timeMs(),
+    close: () => {
+      master.close();
+      listener.close();
+    },
+  };
+}

@@ -1,0 +1,98 @@
+// Small changes that go from SQL to a trusted Redis.
+import {
+  type Backfill,
+  type CounterChanges,
+  type LedgerScripts,
+  oldestLiveCounter,
+} from "../../store/index.ts";
+import type { Logger } from "../../../service/log.ts";
+import type { CampaignBook } from "../books/campaign-book.ts";
+import type { Store } from "../books/writing.ts";
+import type { CampaignRow } from "../database/tables.ts";
+
+/** Few enough for a script, with every counter that each may change. */
+const AT_ONCE = 128;
+/** Redis decides nothing else while it takes these in, which is a few milliseconds. */
+const IDS_AT_ONCE = 1000;
+
+/** Offers Redis the queued corrections. Each leaves the queue when its outbox entry is booked. */
+export async function sendCorrections(
+  { db }: Store,
+  scripts: LedgerScripts,
+  books: string,
+  row: CampaignRow,
+): Promise<boolean> {
+  if (row.last_correction === 0) return false;
+  const queued = await db
+    .selectFrom("ledger_corrections as c")
+    .innerJoin("ledger_rewards as r", (join) =>
+      join
+        .onRef("r.campaign", "=", "c.campaign")
+        .onRef("r.transaction_sn", "=", "c.transaction_sn"),
+    )
+    .select(["c.number", "c.transaction_sn", "c.counters", "r.record"])
+    .where("c.campaign", "=", row.name)
+    .orderBy("c.number")
+    .limit(AT_ONCE)
+    .execute();
+  if (queued.length === 0) return false;
+
+  const corrections = queued.map(({ number, transaction_sn: transactionSn, record, counters }) => {
+    return { number, transactionSn, record, counters: JSON.parse(counters) as CounterChanges };
+  });
+  await scripts.correct({ books, epoch: row.epoch, seq: row.seq }, corrections);
+  return true;
+}
+
+/** A new epoch's caps are short of its queued corrections, so it gets no money until they are in. */
+export async function awaitsCorrections({ row, posting }: CampaignBook): Promise<boolean> {
+  if (row.ceiling > 0 || row.last_correction === 0) return false;
+  const queued = posting.trx.selectFrom("ledger_corrections").select("number");
+  return (await queued.where("campaign", "=", row.name).limit(1).execute()).length > 0;
+}
+
+/**
+ * Sends Redis the next page of a campaign's ids, after a reload or an upgrade. Until it has them all,
+ * sidecars look up every new id in the ledger.
+ */
+export async function backfillIds(
+  { db, log }: Store & { log: Pick<Logger, "info"> },
+  scripts: LedgerScripts,
+  campaign: string,
+  request: Backfill,
+): Promise<void> {
+  const rows = await db
+    .selectFrom("ledger_rewards")
+    .select("transaction_sn")
+    .where("campaign", "=", campaign)
+    .where("transaction_sn", ">", request.after)
+    .orderBy("transaction_sn")
+    .limit(IDS_AT_ONCE)
+    .execute();
+  const ids = rows.map((row) => row.transaction_sn);
+  const isLast = ids.length < IDS_AT_ONCE;
+  await scripts.backfillIds(request, ids, isLast);
+  if (isLast) log.info({ campaign }, "Redis has every old id, so new ones need no look-up");
+}
+
+/** Drops some counters of past days and months. Says whether there may be more. */
+export async function forgetOldCounters(
+  { db, nowMs }: Store,
+  scripts: LedgerScripts,
+  campaign: string,
+): Promise<boolean> {
+  const old = await db
+    .selectFrom("ledger_counters")
+    .select("name")
+    .where("campaign", "=", campaign)
+    .where("name", "<", oldestLiveCounter(nowMs()))
+    .limit(AT_ONCE)
+    .execute();
+  if (old.length === 0) return false;
+
+  const names = old.map(({ name }) => name);
+  await scripts.forget(names);
+  const rows = db.deleteFrom("ledger_counters").where("campaign", "=", campaign);
+  await rows.where("name", "in", names).execute();
+  return true;
+}

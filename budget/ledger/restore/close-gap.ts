@@ -1,0 +1,158 @@
+// Closes one campaign's gap, if Redis or an operator's statement accounts for it. Money that was granted
+// in the gap to owners unknown is stranded, so reconciliation can pay it and nobody else gets it.
+import type { FrozenState, LedgerScripts } from "../../store/index.ts";
+import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
+import { showMoney } from "../../../contracts/money.ts";
+import { booksId } from "../books/books-id.ts";
+import { type CampaignBook, remainingOf } from "../books/campaign-book.ts";
+import { bookForfeits } from "../books/forfeits.ts";
+import type { Store } from "../books/writing.ts";
+import type { CampaignRow } from "../database/tables.ts";
+import { agreeOnEveryUser, isCurrent, raiseCounters, rebookAnswers } from "./from-redis.ts";
+import { type BooksRestore, type CampaignGap, changeOpenRestore, gapOf } from "./restores.ts";
+
+export interface HeldCampaign {
+  name: string;
+  /** Absent if the campaign has left the config. */
+  rules: Campaign | undefined;
+  scripts: LedgerScripts;
+}
+
+function whatIsNeeded({ redis }: CampaignGap, row: CampaignRow): string {
+  if (redis === undefined)
+    return "Redis knows nothing of it, so give the events or what was granted";
+  if (!redis.isCurrent) return "Redis may have lost writes, so give the events or what was granted";
+  const unknown = redis.used - row.granted - row.stranded;
+  const what = unknown > 0 ? showMoney(unknown, row.currency) : "some refunds";
+  return `Redis has the totals, but has dropped the answers behind ${what}, so give the events if you have them`;
+}
+
+/** The most that the lost books can have granted or stranded, by all the evidence. */
+function mostUsed(restore: BooksRestore, row: CampaignRow, rules: Campaign | undefined): number {
+  const { usedAtBackup, redis } = gapOf(restore, row.name);
+  const stated = new Map(Object.entries(restore.statement?.granted ?? {})).get(row.name);
+  const known = Math.max(row.granted + row.stranded, usedAtBackup + (stated ?? 0));
+  if (redis?.isCurrent) return Math.max(known, redis.used);
+  // Neither the backup nor the events show what Redis had granted and no ledger had booked yet.
+  const afterEvents = restore.eventsThrough === undefined ? 0 : (rules?.maxUnbooked ?? 0);
+  return Math.max(known + Math.max(row.ceiling - row.spent, afterEvents), redis?.used ?? 0);
+}
+
+/** Strands or releases money until `used` is granted or stranded, and gives the change. */
+function setUsed(book: CampaignBook, used: number, restore: BooksRestore): number {
+  const { row } = book;
+  const { by = "ledger", reason = "accounted for by Redis" } = restore.statement ?? {};
+  const missing = used - row.granted - row.stranded;
+  if (missing < 0) {
+    const released = Math.min(-missing, row.stranded);
+    book.move("released", "stranded", "remaining", released, { detail: { reason, by } });
+    return -released;
+  }
+  const stranded = Math.min(missing, Math.max(0, remainingOf(row)));
+  const detail = { cause: "restore", reason, by };
+  book.move("stranded", "remaining", "stranded", stranded, { detail });
+  return stranded;
+}
+
+/** The lost books may have begun epochs that sidecars have seen. One named by the time is past them all. */
+function beginEpochAfterGap(book: CampaignBook, state: FrozenState | undefined): void {
+  const { row, posting } = book;
+  row.ceiling = row.spent;
+  book.abandonEpoch("restore");
+  row.epoch = Math.max(row.epoch, (state?.epoch ?? 0) + 1, Math.floor(posting.nowMs / 1000));
+}
+
+/** Stops Redis from deciding anything for the campaign, and gives its figures if it has any. */
+export async function freeze(
+  { db }: Store,
+  { declaredAtMs, isRedisKept = false }: BooksRestore,
+  scripts: LedgerScripts,
+): Promise<FrozenState | undefined> {
+  return scripts.freeze(await booksId(db), declaredAtMs, isRedisKept);
+}
+
+interface RedisFindings {
+  state: FrozenState;
+  /** Whether the books now have the same total as Redis for every user. */
+  usersAgree: boolean;
+  usersWithRefundedDraws: string[];
+}
+
+async function takeFromRedis(
+  store: Store,
+  seen: BooksRestore,
+  { name, rules, scripts }: HeldCampaign,
+): Promise<RedisFindings | undefined> {
+  const state = await freeze(store, seen, scripts);
+  if (state === undefined) return undefined;
+  // The campaign may have begun in the gap, or had its budget raised.
+  await changeOpenRestore(store, async (restore, writing) => {
+    if (gapOf(restore, name).closed !== undefined) return;
+    const book =
+      (await writing.campaign(name)) ?? (await writing.openCampaign(name, state.currency));
+    book.setBudget(Math.max(book.row.budget, state.budget));
+  });
+
+  const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
+  const usersWithRefundedDraws = await rebookAnswers(store, scripts, name, creditAfterMs);
+  const usersAgree = await agreeOnEveryUser(store, scripts, name);
+  if (seen.statement !== undefined) await raiseCounters(store, scripts, name);
+  return { state, usersAgree, usersWithRefundedDraws };
+}
+
+function close(
+  book: CampaignBook,
+  restore: BooksRestore,
+  rules: Campaign | undefined,
+  state: FrozenState | undefined,
+): void {
+  const { row } = book;
+  const { statement } = restore;
+  const gap = gapOf(restore, row.name);
+  const current = gap.redis?.isCurrent ? state : undefined;
+
+  // Money is set aside from the larger of the two budgets, and then the config's applies.
+  book.setBudget(Math.max(row.budget, rules?.budget ?? 0));
+  const isByRedis = statement === undefined && current !== undefined;
+  const used = isByRedis ? row.granted + current.stranded : mostUsed(restore, row, rules);
+  const stranded = setUsed(book, used, restore);
+  if (rules !== undefined) book.setBudget(rules.budget);
+
+  const isPaused = state?.paused === 1 || statement?.paused.includes(row.name);
+  const paused = isPaused ? 1 : (current?.paused ?? row.paused);
+  book.setStatus(paused, current?.closedAt ?? row.closed_at);
+  beginEpochAfterGap(book, state);
+  gap.needs = undefined;
+  gap.closed = { by: isByRedis ? "redis" : "statement", stranded };
+}
+
+/** Any number of ledgers may try at once, and an attempt that is cut short can be repeated. */
+export async function tryToCloseGap(
+  store: Store,
+  seen: BooksRestore,
+  campaign: HeldCampaign,
+): Promise<void> {
+  const { name, rules } = campaign;
+  const found = await takeFromRedis(store, seen, campaign);
+  await changeOpenRestore(store, async (restore, writing) => {
+    const gap = gapOf(restore, name);
+    if (restore.number !== seen.number || gap.closed !== undefined) return;
+    const book =
+      (await writing.campaign(name)) ??
+      (rules && (await writing.openCampaign(name, rules.currency)));
+    if (book === undefined) return;
+
+    let isExact = false;
+    if (found !== undefined) {
+      const { state, usersAgree } = found;
+      const isUpToDate = isCurrent(state, book.row, restore);
+      const unseen = isUpToDate ? 0 : state.unspentCeiling;
+      gap.redis = { used: state.granted + state.stranded + unseen, isCurrent: isUpToDate };
+      isExact = isUpToDate && usersAgree && state.granted === book.row.granted;
+      await bookForfeits(book, found.usersWithRefundedDraws);
+    }
+    // A statement that came during this attempt waits for the next, which raises the caps' totals first.
+    if (isExact || seen.statement !== undefined) close(book, restore, rules, found?.state);
+    else gap.needs = whatIsNeeded(gap, book.row);
+  });
+}

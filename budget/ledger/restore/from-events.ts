@@ -1,0 +1,142 @@
+// Recovers a restore's gap from the events that the lost books published.
+import { counterOf, netOf, type RewardRecord, userTotal } from "../../store/index.ts";
+import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
+import type { CampaignBook } from "../books/campaign-book.ts";
+import { forfeitedStakeIn } from "../books/forfeits.ts";
+import { reversePayment } from "../books/reversals.ts";
+import type { RewardSheet } from "../books/reward-sheet.ts";
+import type { Store } from "../books/writing.ts";
+import type { GapEvent } from "./event-file.ts";
+import { rebook } from "./rebooking.ts";
+import { changeOpenRestore, gapOf } from "./restores.ts";
+
+const MILLION = 1_000_000n;
+
+function divideRoundingUp(dividend: bigint, divisor: bigint): number {
+  return Number((dividend + divisor - 1n) / divisor);
+}
+
+/** An event has no purchase amount. Refunds need one, so they use the least that earns the reward. */
+function leastPurchaseFor(event: GapEvent, rules: Campaign | undefined): number {
+  const { reward_amount: reward = 0, lottery_win: isWin } = event;
+  // A win above the lottery's limit was paid as cashback.
+  const isPrize = isWin && reward <= (rules?.lottery?.max ?? Infinity);
+  if (isPrize || !rules?.cashbackPerMillion) return reward;
+  return divideRoundingUp(BigInt(reward) * MILLION, BigInt(rules.cashbackPerMillion));
+}
+
+function recordOf(event: GapEvent, rules: Campaign | undefined): RewardRecord {
+  const { transaction_sn: transactionSn = "", user_id: userId = "" } = event;
+  const purchase = { transactionSn, userId, amount: leastPurchaseFor(event, rules) };
+  const decidedAtMs = Date.parse(event.timestamp);
+  const counters = rules?.caps.flatMap(
+    (cap) => counterOf(cap, purchase, decidedAtMs, rules.timeZone) ?? [],
+  );
+  return {
+    verdict: "granted",
+    rewardAmount: event.reward_amount ?? 0,
+    purchase,
+    isFromEvent: true,
+    decidedAtMs,
+    counters: counters?.filter((name) => name !== userTotal(userId)) ?? [],
+    refunds: [],
+    draw: "none",
+    stake: 0,
+    repaid: 0,
+  };
+}
+
+function takeBack(sheet: RewardSheet, id: string, event: GapEvent): void {
+  const record = sheet.get(id);
+  const { refund_id: refundId = "", reward_amount: takenBack = 0 } = event;
+  if (record === undefined || takenBack > netOf(record)) return;
+  if (record.refunds.some((refund) => refund.refundId === refundId)) return;
+
+  const stake = forfeitedStakeIn(refundId);
+  if (stake !== undefined && record.draw === "won") {
+    const before = record.forfeit ?? { stake: 0, takenBack: 0 };
+    const forfeit = { stake, takenBack: before.takenBack + takenBack };
+    if (stake > before.stake) sheet.reduce(id, { ...record, forfeit }, refundId);
+    return;
+  }
+
+  const whole = record.purchase?.amount ?? record.purchase?.rewardAmount ?? record.rewardAmount;
+  const part = divideRoundingUp(BigInt(takenBack) * BigInt(whole), BigInt(record.rewardAmount));
+  const amount = takenBack === netOf(record) ? undefined : part;
+  const refund = {
+    refundId,
+    amount,
+    takenBack,
+    atMs: Date.parse(event.timestamp),
+    isFromEvent: true,
+  };
+  sheet.reduce(id, { ...record, refunds: [...record.refunds, refund] }, refundId);
+}
+
+function replay(
+  book: CampaignBook,
+  sheet: RewardSheet,
+  event: GapEvent,
+  rules: Campaign | undefined,
+): void {
+  const { type, transaction_sn: id = "", amount = 0, cause, reason, by } = event;
+  if (type === "RewardGrantedEvent" && sheet.get(id)?.verdict !== "granted") {
+    const record = recordOf(event, rules);
+    const { recovered_by, lottery_win } = event;
+    const isFromStranded = recovered_by !== undefined && record.rewardAmount <= book.row.stranded;
+    sheet.add(id, record, {
+      from: isFromStranded ? "stranded" : "remaining",
+      creditAfterMs: rules?.creditAfterMs ?? DEFAULT_HOLD_MS,
+      detail: { recovered_by, lottery_win },
+    });
+  } else if (type === "RewardCreditedEvent") {
+    sheet.credit(id);
+  } else if (type === "RewardReversedEvent") {
+    takeBack(sheet, id, event);
+  } else if (type === "BudgetChangedEvent") {
+    book.setBudget(Math.max(book.row.budget, event.budget ?? 0));
+  } else if (type === "BudgetStrandedEvent") {
+    book.move("stranded", "remaining", "stranded", amount, { detail: { cause } });
+  } else if (type === "BudgetReleasedEvent") {
+    const released = Math.min(amount, book.row.stranded);
+    book.move("released", "stranded", "remaining", released, { detail: { reason, by } });
+  }
+}
+
+/** Books a page of events that goes on from the last. A page that has been booked changes nothing. */
+export async function rebookEvents(
+  store: Store,
+  page: GapEvent[],
+  campaigns: Record<string, Campaign>,
+): Promise<void> {
+  await changeOpenRestore(store, async (restore, writing) => {
+    const through = restore.eventsThrough ?? restore.lastEntry;
+    const fresh = page.filter(({ sequence }) => sequence > through);
+    for (const [name, events] of Map.groupBy(fresh, (event) => event.campaign_id)) {
+      if (name === undefined || gapOf(restore, name).closed !== undefined) continue;
+      const book =
+        (await writing.campaign(name)) ??
+        (await writing.openCampaign(name, events[0]?.currency ?? ""));
+      const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
+      const ids = events.flatMap((event) => event.transaction_sn ?? []);
+      await rebook(book, ids, (sheet) => {
+        for (const event of events) replay(book, sheet, event, rules);
+      });
+    }
+    restore.eventsThrough = fresh.at(-1)?.sequence ?? through;
+  });
+
+  for (const event of page.filter(({ type }) => type === "PaymentReversedEvent")) {
+    const { transaction_sn: transactionSn = "", user_id: userId = "", currency } = event;
+    const { merchant_id: merchantId, amount = 0, reason = "", by = "" } = event;
+    await reversePayment(store, {
+      transactionSn,
+      userId,
+      merchantId,
+      amount,
+      currency,
+      reason,
+      by,
+    });
+  }
+}

@@ -1,0 +1,150 @@
+// Recovers a restore's gap from Redis. Redis has exact totals and caps, but each answer for only one
+// to two retry windows, so a long gap can leave money whose owners it no longer knows.
+import { DatabaseSync } from "node:sqlite";
+import { setImmediate } from "node:timers/promises";
+import {
+  awaitsPurchase,
+  decodeRecord,
+  drawsOf,
+  type FrozenState,
+  type LedgerScripts,
+  netOf,
+  PAGE_RECORDS,
+  type RewardRecord,
+  userTotal,
+} from "../../store/index.ts";
+import { forfeitRefundId } from "../books/forfeits.ts";
+import type { RewardSheet } from "../books/reward-sheet.ts";
+import type { Store, Writing } from "../books/writing.ts";
+import type { CampaignRow } from "../database/tables.ts";
+import { changeCounters, readCounters, rebook } from "./rebooking.ts";
+import { type BooksRestore, changeOpenRestore, gapOf } from "./restores.ts";
+
+/** Whether this Redis can be taken to know of everything that happened in the gap. */
+export function isCurrent(state: FrozenState, row: CampaignRow, restore: BooksRestore): boolean {
+  if (!state.wasIntact || state.epoch < row.epoch) return false;
+  if (state.epoch > row.epoch || state.booked > row.seq) return true;
+  // Before an operator declared the restore, a ledger may have loaded an empty Redis from the restored
+  // books. Such a Redis agrees with them and knows nothing of the gap.
+  return restore.cause !== "declared" && state.seq >= row.seq;
+}
+
+/** Brings SQL's record up to Redis's, one movement at a time, so that each event keeps its id. */
+function catchUp(sheet: RewardSheet, id: string, kept: RewardRecord, creditAfterMs: number): void {
+  const known = sheet.get(id);
+  const isNewAnswer = known === undefined || (awaitsPurchase(known) && kept.purchase !== undefined);
+  if (isNewAnswer || (kept.verdict === "granted" && known.verdict !== "granted")) {
+    const asDecided = { ...kept, refunds: [], forfeit: undefined };
+    sheet.add(id, asDecided, { from: "remaining", creditAfterMs });
+  }
+
+  for (const refund of kept.refunds) {
+    const record = sheet.get(id) ?? kept;
+    if (record.refunds.some(({ refundId }) => refundId === refund.refundId)) continue;
+    const takenBack = Math.min(refund.takenBack, netOf(record));
+    const refunds = [...record.refunds, { ...refund, takenBack }];
+    sheet.reduce(id, { ...record, refunds }, refund.refundId);
+  }
+
+  const record = sheet.get(id) ?? kept;
+  const forfeited = { ...record, forfeit: kept.forfeit };
+  if (netOf(forfeited) < netOf(record) && netOf(forfeited) >= netOf(kept)) {
+    sheet.reduce(id, forfeited, forfeitRefundId(forfeited));
+  }
+}
+
+/** Runs `work` unless the campaign's gap has been closed meanwhile, as another ledger may have done. */
+async function whileHeld(
+  store: Store,
+  campaign: string,
+  work: (writing: Writing) => Promise<void>,
+): Promise<void> {
+  await changeOpenRestore(store, async (restore, writing) => {
+    if (gapOf(restore, campaign).closed === undefined) await work(writing);
+  });
+}
+
+/**
+ * Pages of Redis's answers in the order they were decided, on which forfeits depend. There may be
+ * millions, so they are sorted in a temporary database.
+ */
+async function* answersInOrder(
+  scripts: LedgerScripts,
+): AsyncGenerator<{ id: string; text: string }[]> {
+  using sorted = new DatabaseSync("");
+  sorted.exec(
+    "CREATE TABLE answers (at_ms, id, text, PRIMARY KEY (at_ms, id)) WITHOUT ROWID; BEGIN",
+  );
+  const insert = sorted.prepare("REPLACE INTO answers VALUES (?, ?, ?)");
+  // A record that was refunded lately is in both hashes, and the newer one replaces the older.
+  for (const hash of ["olderAnswers", "answers"] as const) {
+    for await (const page of scripts.scan(hash)) {
+      for (const [id, text] of page) insert.run(decodeRecord(id, text).decidedAtMs, id, text);
+    }
+  }
+
+  const pageAfter = sorted.prepare(
+    "SELECT * FROM answers WHERE (at_ms, id) > (?, ?) ORDER BY at_ms, id LIMIT ?",
+  );
+  type Row = { at_ms: number; id: string; text: string };
+  for (let last: Row | undefined = { at_ms: -1, id: "", text: "" }; last !== undefined;) {
+    const page = pageAfter.all(last.at_ms, last.id, PAGE_RECORDS) as Row[];
+    if (page.length > 0) yield page;
+    last = page.at(-1);
+  }
+}
+
+/** Gives the users who have a refunded lottery draw, whose forfeits may still be due. */
+export async function rebookAnswers(
+  store: Store,
+  scripts: LedgerScripts,
+  campaign: string,
+  creditAfterMs: number,
+): Promise<string[]> {
+  const users = new Set<string>();
+  for await (const page of answersInOrder(scripts)) {
+    const ids = page.map(({ id }) => id);
+    await whileHeld(store, campaign, async (writing) => {
+      const book = await writing.campaign(campaign);
+      if (book === undefined) return;
+      const changed = await rebook(book, ids, (sheet) => {
+        for (const { id, text } of page) catchUp(sheet, id, decodeRecord(id, text), creditAfterMs);
+      });
+      for (const user of changed.usersWithRefundedDraws) users.add(user);
+    });
+    // SQLite never waits, so without this the ledger would answer no request until the end.
+    await setImmediate();
+  }
+  return [...users];
+}
+
+/**
+ * The campaign's total alone could hide a forgotten grant behind a forgotten refund of the same size.
+ * A losing purchase that was returned changes no total at all, and shows only in its user's draws.
+ */
+export async function agreeOnEveryUser(
+  { db }: Store,
+  scripts: LedgerScripts,
+  campaign: string,
+): Promise<boolean> {
+  const prefixes = [userTotal(""), drawsOf("")];
+  for await (const page of scripts.scan("counters")) {
+    const totals = page.filter(([name]) => prefixes.some((prefix) => name.startsWith(prefix)));
+    const names = totals.map(([name]) => name);
+    const inSql = await readCounters(db, campaign, names);
+    if (totals.some(([name, value]) => (inSql.get(name) ?? 0) !== Number(value))) return false;
+  }
+  return true;
+}
+
+/** Makes each cap count the grants that only Redis's totals still remember. */
+export async function raiseCounters(
+  store: Store,
+  scripts: LedgerScripts,
+  campaign: string,
+): Promise<void> {
+  for await (const page of scripts.scan("counters")) {
+    const totals = page.map(([name, value]): [string, number] => [name, Number(value)]);
+    await whileHeld(store, campaign, ({ trx }) => changeCounters(trx, campaign, totals, Math.max));
+  }
+}

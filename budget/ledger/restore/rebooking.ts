@@ -1,0 +1,55 @@
+// Books again what was decided in a restore's gap. Redis is loaded afresh afterwards, so the caps'
+// totals are changed in SQL and no corrections are queued.
+import { counterChanges } from "../../store/index.ts";
+import type { CampaignBook } from "../books/campaign-book.ts";
+import { RewardSheet } from "../books/reward-sheet.ts";
+import { chunksOf } from "../database/chunks.ts";
+import type { Database } from "../database/tables.ts";
+
+export async function readCounters(
+  db: Database,
+  campaign: string,
+  names: string[],
+): Promise<Map<string, number>> {
+  const values = new Map<string, number>();
+  const all = db.selectFrom("ledger_counters").selectAll().where("campaign", "=", campaign);
+  for (const chunk of chunksOf(names)) {
+    for (const row of await all.where("name", "in", chunk).execute())
+      values.set(row.name, row.value);
+  }
+  return values;
+}
+
+/** Sets each named counter to what `combine` makes of its present value and the given one. */
+export async function changeCounters(
+  trx: Database,
+  campaign: string,
+  given: [name: string, value: number][],
+  combine: (present: number, value: number) => number,
+): Promise<void> {
+  const names = given.map(([name]) => name);
+  const present = await readCounters(trx, campaign, names);
+  const rows = given.map(([name, value]) => {
+    return { campaign, name, value: combine(present.get(name) ?? 0, value) };
+  });
+  for (const chunk of chunksOf(rows)) {
+    await trx.replaceInto("ledger_counters").values(chunk).execute();
+  }
+}
+
+/** Lets `change` work on the records of these transactions, and saves them with their caps' totals. */
+export async function rebook(
+  book: CampaignBook,
+  transactionSns: string[],
+  change: (sheet: RewardSheet) => void,
+): Promise<RewardSheet> {
+  const ids = [...new Set(transactionSns)];
+  const sheet = await RewardSheet.read(book, ids);
+  const before = ids.map((id) => sheet.get(id));
+  change(sheet);
+  await sheet.save();
+  const after = ids.map((id) => sheet.get(id));
+  const add = (present: number, value: number): number => present + value;
+  await changeCounters(book.posting.trx, book.row.name, counterChanges(before, after), add);
+  return sheet;
+}

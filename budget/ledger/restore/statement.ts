@@ -1,0 +1,64 @@
+// An operator's account of a gap in the books. It is only recorded here. The ledger acts on it, because
+// it first takes from Redis whatever that still knows.
+import type { Campaign } from "../../../contracts/config/campaigns.ts";
+import { SurgegateError } from "../../../contracts/errors.ts";
+import { booksId } from "../books/books-id.ts";
+import type { Store } from "../books/writing.ts";
+import { gapEventPages } from "./event-file.ts";
+import { rebookEvents } from "./from-events.ts";
+import {
+  type BooksRestore,
+  type BooksStatement,
+  changeOpenRestore,
+  gapOf,
+  openRestore,
+} from "./restores.ts";
+
+export interface BooksAccount extends Omit<BooksStatement, "atMs"> {
+  /** A file of the events that the lost books published. */
+  eventsFile?: string | undefined;
+}
+
+function checkAccount(restore: BooksRestore, account: BooksAccount, configured: string[]): void {
+  const names = [...new Set([...configured, ...Object.keys(restore.campaigns)])];
+  const held = names.filter((name) => gapOf(restore, name).closed === undefined);
+  const stray = [...Object.keys(account.granted), ...account.paused].find(
+    (it) => !names.includes(it),
+  );
+  if (stray !== undefined) {
+    const message = `there is no campaign "${stray}". The held ones are: ${held.join(", ")}`;
+    throw new SurgegateError("unknown_campaign", message);
+  }
+
+  const hasEvents = account.eventsFile !== undefined || restore.eventsThrough !== undefined;
+  if (hasEvents || account.nothingLost) return;
+  const unaccounted = held.filter(
+    (name) => !Object.hasOwn(account.granted, name) && !gapOf(restore, name).redis?.isCurrent,
+  );
+  if (unaccounted.length === 0) return;
+  throw new SurgegateError(
+    "gap_unaccounted",
+    `nothing says what ${unaccounted.join(", ")} granted since the backup. Give --events FILE, or ` +
+      `--granted ${unaccounted[0]}=AMOUNT for each campaign, or --nothing-lost.`,
+  );
+}
+
+/** Books the events, if there are any, and records the statement. */
+export async function accountForGap(
+  store: Store,
+  account: BooksAccount,
+  campaigns: Record<string, Campaign>,
+): Promise<void> {
+  const restore = await openRestore(store.db);
+  if (restore === undefined) return;
+  checkAccount(restore, account, Object.keys(campaigns));
+
+  const { eventsFile, ...statement } = account;
+  if (eventsFile !== undefined) {
+    const pages = gapEventPages(eventsFile, await booksId(store.db), restore);
+    for await (const page of pages) await rebookEvents(store, page, campaigns);
+  }
+  await changeOpenRestore(store, async (open, { nowMs }) => {
+    open.statement = { ...statement, atMs: nowMs };
+  });
+}

@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
+import { messageOf } from "../../contracts/errors.ts";
+import { CheckedClock } from "../../service/clock/checked-clock.ts";
+import type { ServiceContext, StartService } from "../../service/service.ts";
+import { ledgerApi } from "./api.ts";
+import { openBooks } from "./books/books.ts";
+import { creditDue } from "./books/credits.ts";
+import type { Store } from "./books/writing.ts";
+import { openDatabase } from "./database/open.ts";
+import type { Database } from "./database/tables.ts";
+import { Relay, unpublishedCount } from "./events/relay.ts";
+import { Keepers } from "./keeper/keepers.ts";
+import { LedgerMetrics } from "./metrics.ts";
+import { RestoreGuard } from "./restore/restore-guard.ts";
+import { startJob } from "./job.ts";
+
+const ROUND_MS = 200;
+const PATIENCE_MS = 10_000;
+
+async function createRelay(
+  { loaded, secrets }: ServiceContext,
+  store: Store,
+): Promise<Relay | undefined> {
+  const { kafka } = loaded().config;
+  if (kafka === undefined) return undefined;
+  const { kafkaPublisher } = await import("./events/kafka.ts");
+  return new Relay(store, kafkaPublisher(kafka, secrets), randomUUID());
+}
+
+async function mysqlTimeMs(db: Database): Promise<number> {
+  const { rows } = await sql<{ seconds: number }>`select unix_timestamp() as seconds`.execute(db);
+  return Number(rows[0]?.seconds) * 1000;
+}
+
+export const startLedger: StartService = async (context) => {
+  const { loaded, dataDir, secrets, log } = context;
+  const { config } = loaded();
+  const { db, dialect } = openDatabase(config.database, dataDir, secrets, PATIENCE_MS);
+  // Nothing asks for the time before the clock below has been checked.
+  const store = { db, nowMs: (): number => clock.nowMs() };
+  const metrics = new LedgerMetrics(context.metrics);
+
+  // On a connection of its own, since a migration may take long.
+  const migrate = async (): Promise<void> =>
+    (await openBooks({ config, dataDir, secrets })).close();
+  // A server that is down may come up, so the rounds keep trying. A bad file will not mend itself.
+  let isMigrated = dialect === "sqlite";
+  if (isMigrated) await migrate();
+  const relay = await createRelay(context, store);
+  const restore = new RestoreGuard(context, store);
+  const keepers = new Keepers(context, store, metrics, restore);
+  await keepers.links.firstAttempt();
+  const clock = await CheckedClock.start("ledger", context, {
+    Redis: () => keepers.links.timeMs(),
+    ...(dialect === "mysql" && { MySQL: () => mysqlTimeMs(db) }),
+  });
+
+  const rounds = startJob(log, "the database", async () => {
+    if (!isMigrated) await migrate();
+    isMigrated = true;
+    await restore.refresh();
+    await keepers.startNew();
+    if (relay) metrics.unpublished.set(await unpublishedCount(store));
+    // A reward that is due may have been refunded in a restore's gap.
+    const mayCredit = clock.isTrusted && !restore.isOpen;
+    return mayCredit && (await creditDue(store)) ? 0 : ROUND_MS;
+  });
+  const recovering = startJob(log, "accounting for a restore", async () => {
+    await restore.closeGaps(keepers.links.redis);
+    return ROUND_MS;
+  });
+  const publishing =
+    relay &&
+    startJob(log, "publishing", async () => (isMigrated && (await relay.turn()) ? 0 : ROUND_MS));
+
+  return {
+    api: ledgerApi(context, store, keepers),
+    checks: () => ({
+      database: rounds.isWell(),
+      redis: keepers.links.isReady(),
+      campaigns: keepers.areLoaded,
+      currencies: keepers.followConfig,
+      clock: clock.isTrusted,
+      ...(restore.needsOperator && { restore: false }),
+      ...(publishing && { kafka: publishing.isWell() }),
+    }),
+    readAtStart: ["redis", "database", "kafka"],
+    // Events that are not yet out wait in the journal for the next start.
+    stop: async () => {
+      await Promise.all([rounds.stop(), recovering.stop(), clock.stop()]);
+      await Promise.all([keepers.stop(), publishing?.stop()]);
+      await relay?.stop().catch((error: unknown) => {
+        log.warn({ cause: messageOf(error) }, "the relay's lease is left to lapse");
+      });
+      await db.destroy();
+    },
+  };
+};

@@ -1,0 +1,59 @@
+// The routes that operators and the admitter call.
+import { createRoute } from "@hono/zod-openapi";
+import { campaignStatusSchema } from "../../../contracts/messages/campaign.ts";
+import { answers, type Api, createApi } from "../../../service/http/api.ts";
+import { API_ROLES } from "../../../service/http/auth.ts";
+import type { ServiceContext } from "../../../service/service.ts";
+import type { Campaigns } from "../campaigns.ts";
+import { campaignNamed, unavailable, unconfirmed } from "./requests.ts";
+import { campaignParams } from "./schemas.ts";
+
+const statusAnswer = campaignStatusSchema.extend({
+  shadow: campaignStatusSchema.optional().describe("In shadow mode, what would have been spent."),
+});
+
+export function campaignsApi(campaigns: Campaigns, { auth, log }: ServiceContext): Api {
+  const api = createApi();
+
+  const status = createRoute({
+    method: "get",
+    path: "/v1/campaigns/{id}",
+    summary: "Read a campaign's status, money and forecast.",
+    middleware: auth.allow(...API_ROLES, "control"),
+    request: { params: campaignParams },
+    responses: answers("budget = granted + stranded + remaining.", statusAnswer),
+  });
+  api.openapi(status, async (c) => {
+    const campaign = campaignNamed(campaigns, c.req.valid("param").id);
+    const [real, shadow] = await Promise.all([campaign.real.status(), campaign.shadow?.status()]);
+    if (real === undefined) throw unavailable();
+    return c.json({ ...real, shadow }, 200);
+  });
+
+  const summaries = {
+    pause: "Answer inactive to new purchases, on every sidecar.",
+    resume: "End a pause. A closed campaign stays closed.",
+  };
+  for (const [action, summary] of Object.entries(summaries)) {
+    const route = createRoute({
+      method: "post",
+      path: `/v1/campaigns/{id}/${action}`,
+      summary,
+      middleware: auth.allow("operator"),
+      request: { params: campaignParams },
+      responses: answers(
+        "The campaign after the change. Ask again after a 503.",
+        campaignStatusSchema,
+      ),
+    });
+    api.openapi(route, async (c) => {
+      const { name, real } = campaignNamed(campaigns, c.req.valid("param").id);
+      const after = await real.pause(action === "pause");
+      const by = c.get("caller").name;
+      log.info({ action, campaign: name, by, confirmed: after !== undefined }, "operator action");
+      if (after === undefined) throw unconfirmed(action);
+      return c.json(after, 200);
+    });
+  }
+  return api;
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { identifierName } from "../../../contracts/config/campaigns.ts";
+import { id } from "../../../contracts/messages/id.ts";
+import { INACTIVE_REASONS } from "../../rules/record.ts";
+
+const WHOLE = "expected a whole number above 0, in the currency's minor unit";
+const money = z.int({ error: WHOLE }).positive({ error: WHOLE });
+
+const MAX_IDENTIFIERS = 8;
+const identifiers = z
+  .record(identifierName, id)
+  .refine((given) => Object.keys(given).length <= MAX_IDENTIFIERS, {
+    error: `expected at most ${MAX_IDENTIFIERS}`,
+  });
+
+const purchaseFields = {
+  userId: id,
+  amount: money.optional().describe("What was paid."),
+  rewardAmount: money.optional().describe("In place of amount: skips the formula, not the caps."),
+  purchasedAt: z.iso
+    .datetime({ offset: true, error: "expected a time such as 2026-12-04T09:00:00+09:00" })
+    .optional()
+    .describe("When the payment was made. Absent: now."),
+  merchantId: id.optional().describe("Required if the campaign lists or caps merchants."),
+  tier: id.optional().describe("The customer's tier, for the lottery's odds."),
+  identifiers: identifiers
+    .optional()
+    .describe(
+      "What the campaign's caps name, such as deviceId. Required unless the cap is optional.",
+    ),
+};
+
+export const rewardRequest = z.strictObject({ transactionSn: id, ...purchaseFields });
+export const quoteRequest = z.strictObject({ transactionSn: id.optional(), ...purchaseFields });
+
+export const refundRequest = z.strictObject({
+  refundId: id,
+  amount: money.optional().describe("What was refunded of the purchase. Absent: all of it."),
+});
+
+const decision = z.object({
+  outcome: z.enum(["granted", "exhausted", "capped", "voided", "inactive", "pending"]),
+  rewardAmount: z.int(),
+  reason: z
+    .enum([...INACTIVE_REASONS, "shadow"])
+    .optional()
+    .describe("Only with inactive."),
+});
+
+export const rewardAnswer = decision.extend({
+  shadow: decision.optional().describe("In shadow mode, what the answer would have been."),
+});
+
+export const quoteAnswer = rewardAnswer.extend({
+  lottery: z.object({ oneIn: z.int(), prize: z.int() }).optional(),
+});
+
+export const refundAnswer = z.object({
+  outcome: z.enum(["refunded", "voided"]),
+  rewardAmount: z.int().describe("The reward that this refund took back."),
+});
+
+export const campaignParams = z.object({ id: z.string() });
+export const rewardParams = campaignParams.extend({ transactionSn: id });

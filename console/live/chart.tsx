@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { HistoryPoint } from "../../contracts/messages/admitter.ts";
+import { compact, timeOfDay, UNKNOWN } from "../text/format.ts";
+import { createPlot, type Line, type Plot } from "../ui/plot.ts";
+import type { Timeline } from "./timeline.ts";
+
+interface Series extends Line {
+  label: string;
+  read: (point: HistoryPoint) => number | null | undefined;
+}
+
+interface ChartProps {
+  timeline: Timeline;
+  series: Series[];
+  format: (value: number) => string;
+  axisLabel?: (value: number) => string;
+  leastTop?: number;
+  mostTop?: number;
+}
+
+/** The looks of the lines and of the axis are fixed when it first appears. */
+export function Chart(props: ChartProps): VNode {
+  const { timeline, series, format, axisLabel = compact, leastTop = 4, mostTop = Infinity } = props;
+  const box = useRef<HTMLDivElement>(null);
+  const plot = useRef<Plot>(null);
+  const [pointed, setPointed] = useState<number | null>(null);
+
+  useLayoutEffect(() => {
+    if (box.current === null) return undefined;
+    const made = createPlot(box.current, {
+      lines: series,
+      axisLabel,
+      leastTop,
+      onPoint: setPointed,
+    });
+    plot.current = made;
+    return () => made.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    const { timesMs, points, fromMs, toMs } = timeline;
+    const values = series.map(({ read }) => points.map((point) => (point && read(point)) ?? null));
+    plot.current?.draw(timesMs, values, { fromMs, toMs, mostTop });
+  }, [timeline]);
+
+  const point = pointed === null ? null : timeline.points[pointed];
+  const shown = (value: number | null | undefined): string =>
+    typeof value === "number" ? format(value) : UNKNOWN;
+  const labels = series.map(({ label }) => label).join(", ");
+  return (
+    <div class="chart">
+      <div class="plot" ref={box} role="img" aria-label={`Chart over time: ${labels}`} />
+      <ul class="legend">
+        {series.map(({ label, color, look = "", read }) => (
+          <li key={label} class={`${color} ${look}`}>
+            {label} {point && <b>{shown(read(point))}</b>}
+          </li>
+        ))}
+      </ul>
+      {point && <time>{timeOfDay(point.atMs)}</time>}
+    </div>
+  );
+}

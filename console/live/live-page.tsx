@@ -1,0 +1,98 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import type { AdmitterStatus, HistoryPoint } from "../../contracts/messages/admitter.ts";
+import { RecentActions, useActions } from "../activity/actions.tsx";
+import { figure } from "../text/format.ts";
+import { Choice } from "../ui/choice.tsx";
+import { Banner } from "../ui/messages.tsx";
+import { PageHead } from "../ui/page-head.tsx";
+import { LatencyCard, SignalCard, TrafficCard } from "./backend-cards.tsx";
+import { BudgetCard, NoBudgetCard } from "./budget-card.tsx";
+import { FleetCard } from "./fleet-card.tsx";
+import { FlowCard, LineCard } from "./room-cards.tsx";
+import { RoomBadges, RoomPanel } from "./room-panel.tsx";
+import { timelineOf } from "./timeline.ts";
+import { KEPT_SECONDS } from "./use-history.ts";
+import { warningsOf } from "./warnings.ts";
+
+const RECENT_ACTIONS = 3;
+const WINDOWS = [120, 600, KEPT_SECONDS].map((value) => ({ value, label: `${value / 60} min` }));
+
+interface LivePageProps {
+  status: AdmitterStatus;
+  history: HistoryPoint[];
+  /** Absent: the first room. */
+  roomName: string | undefined;
+  onActed: () => void;
+  /** Banners that come before the page's own. */
+  children: ComponentChildren;
+}
+
+export function LivePage({ status, history, roomName, onActed, children }: LivePageProps): VNode {
+  const { now, rooms, signals, campaigns } = status;
+  const [seconds, setSeconds] = useState(120);
+  const actions = useActions(RECENT_ACTIONS);
+  const toMs = history.at(-1)?.atMs ?? Date.parse(now);
+  const timeline = useMemo(() => timelineOf(history, toMs, seconds), [history, toMs, seconds]);
+  const room = rooms.find(({ name }) => name === roomName) ?? rooms[0];
+  const roomOptions = rooms.map(({ name, waiting, problem }) => ({
+    value: name,
+    label: problem === null ? `${name} · ${figure(waiting)}` : name,
+  }));
+  const afterAction = (): void => {
+    onActed();
+    actions.refresh();
+  };
+
+  return (
+    <>
+      <PageHead
+        title={room ? `Room ${room.name}` : "Live"}
+        badge={room && <RoomBadges room={room} />}
+      >
+        {room && rooms.length > 1 && (
+          <Choice
+            label="Room"
+            options={roomOptions}
+            chosen={room.name}
+            onChoose={(name) => location.assign(`#/live/${name}`)}
+          />
+        )}
+        <Choice label="History shown" options={WINDOWS} chosen={seconds} onChoose={setSeconds} />
+      </PageHead>
+      {room ? (
+        <RoomPanel key={room.name} room={room} now={now} onActed={afterAction} />
+      ) : (
+        <Banner tone="plain" title="No rooms.">
+          The config has no waiting room, so there is no line and no rate to control.
+        </Banner>
+      )}
+      {/* Under the controls, which must not move when a warning comes or goes. */}
+      <div class="banners" role="status">
+        {children}
+        {warningsOf(status).map(({ tone, title, detail }) => (
+          <Banner key={title} tone={tone} title={title}>
+            {detail}
+          </Banner>
+        ))}
+      </div>
+      <div class="charts">
+        {room && <LineCard room={room} timeline={timeline} />}
+        {room && <FlowCard room={room} timeline={timeline} />}
+        {campaigns.length === 0 && <NoBudgetCard />}
+        {campaigns.map((campaign) => (
+          <BudgetCard key={campaign.name} campaign={campaign} now={now} timeline={timeline} />
+        ))}
+        <LatencyCard status={status} timeline={timeline} />
+        {signals.map((signal) => (
+          <SignalCard key={`signal ${signal.name}`} signal={signal} timeline={timeline} />
+        ))}
+        <TrafficCard status={status} timeline={timeline} />
+      </div>
+      <div class="with-side">
+        <FleetCard status={status} />
+        <RecentActions actions={actions} />
+      </div>
+    </>
+  );
+}

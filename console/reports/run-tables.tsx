@@ -1,0 +1,73 @@
+import type { VNode } from "preact";
+import type { CampaignCost, FileOutcome, Run } from "../../contracts/messages/reconcile.ts";
+import { capitalised, figure, inWords } from "../text/format.ts";
+import { money, sums } from "../text/money.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Card } from "../ui/card.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+
+/** A night may read a journal from each of thousands of merchants. */
+const MOST_ROWS = 100;
+const FILE_TONES = { read: "good", resent: "plain", refused: "bad" } as const;
+
+const CLASSES: Column<[string, Run["classes"][string]]>[] = [
+  { title: "Class", cell: ([name]) => inWords(name) },
+  { title: "Records", kind: "number", cell: ([, tally]) => figure(tally.count) },
+  { title: "Sum", kind: "number", cell: ([, tally]) => sums(tally.sums) },
+];
+
+const FILES: Column<FileOutcome>[] = [
+  { title: "File", kind: "prose", cell: ({ file }) => <code>{file}</code> },
+  { title: "Source", cell: ({ source }) => source },
+  {
+    title: "Outcome",
+    cell: ({ outcome }) => <Badge tone={FILE_TONES[outcome]}>{capitalised(outcome)}</Badge>,
+  },
+  { title: "Records", kind: "number", cell: ({ records }) => figure(records) },
+  { title: "Cause", kind: "prose", cell: ({ cause }) => cause },
+];
+
+const FINDINGS: Column<Run["findings"][number]>[] = [
+  { title: "Class", cell: (finding) => inWords(finding.class) },
+  { title: "Subject", kind: "prose", cell: ({ subject }) => <code>{subject}</code> },
+  { title: "Summary", kind: "prose", cell: ({ summary }) => summary },
+];
+
+function sum(title: string, read: (cost: CampaignCost) => number): Column<CampaignCost> {
+  return { title, kind: "number", cell: (cost) => money(read(cost), cost.currency) };
+}
+
+const CAMPAIGNS: Column<CampaignCost>[] = [
+  { title: "Campaign", cell: ({ campaign }) => campaign },
+  { title: "Rewards", kind: "number", cell: ({ rewardsChecked }) => figure(rewardsChecked) },
+  sum("Cost of the day", (cost) => cost.costOfDay),
+  sum("Budget", (cost) => cost.budget),
+  sum("Granted", (cost) => cost.granted),
+  sum("Stranded", (cost) => cost.stranded),
+  sum("Left", (cost) => cost.remaining),
+];
+
+function section<Row>(title: string, columns: Column<Row>[], rows: Row[]): VNode | null {
+  if (rows.length === 0) return null;
+  const cut = rows.length > MOST_ROWS && (
+    <span class="soft">The first {MOST_ROWS}. The downloads have more.</span>
+  );
+  return (
+    <Card title={title} aside={cut}>
+      <Table label={title} columns={columns} rows={rows.slice(0, MOST_ROWS)} />
+    </Card>
+  );
+}
+
+export function RunTables({ run }: { run: Run }): VNode {
+  const isRefused = (file: FileOutcome): number => Number(file.outcome === "refused");
+  const refusedFirst = run.files.toSorted((one, other) => isRefused(other) - isRefused(one));
+  return (
+    <>
+      {section("What was judged", CLASSES, Object.entries(run.classes))}
+      {section("Campaigns", CAMPAIGNS, run.campaigns)}
+      {section("Findings", FINDINGS, run.findings)}
+      {section("Files", FILES, refusedFirst)}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { useState } from "preact/hooks";
+import { messageOf } from "../../contracts/errors.ts";
+
+export interface Task {
+  isBusy: boolean;
+  /** Why the last run failed. */
+  failure: string | null;
+  run: (work: () => Promise<void>) => void;
+  forgetFailure: () => void;
+}
+
+/** Something that a person asked for. A second click while it runs does nothing. */
+export function useTask(): Task {
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<string | null>(null);
+  const run: Task["run"] = (work) => {
+    if (isBusy) return;
+    setBusy(true);
+    setFailure(null);
+    void work()
+      .catch((error: unknown) => setFailure(messageOf(error)))
+      .finally(() => setBusy(false));
+  };
+  return { isBusy, failure, run, forgetFailure: () => setFailure(null) };
+}

@@ -1,0 +1,123 @@
+// Envoy's own error answers, as a page for browsers and as problem JSON for programs. Browsers need
+// them from Envoy too, since core paths are kept off the Worker. Envoy consults these rules only
+// for an answer that it makes itself, so they cost nothing on a request that passes.
+import type { Config } from "../../contracts/config/config.ts";
+import { BACKEND_ERRORS, REFUSAL_HEADER } from "../../contracts/messages/forwarding.ts";
+import {
+  errorLanguages,
+  errorPageHtml,
+  errorTextsIn,
+  failureOfCode,
+} from "../../edge-worker/index.ts";
+import { typed } from "./wasm.ts";
+
+interface LocalError {
+  status: number;
+  code: string;
+  /** An access log filter, which is how Envoy selects local replies. */
+  filter: object;
+  headers?: object[];
+}
+
+function expression(text: string): object {
+  const type = "envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter";
+  return { extension_filter: { name: "cel", typed_config: typed(type, { expression: text }) } };
+}
+
+/** The Wasm filter has set the headers of its refusals, and names each in the reply's details. */
+function refusal(status: number, code: string): LocalError {
+  return {
+    status,
+    code,
+    filter: expression(`response.code_details.startsWith('surgegate_${code}')`),
+  };
+}
+
+function backendError(code: string, flags: string[]): LocalError {
+  const headers = Object.entries({ [REFUSAL_HEADER]: code, "Cache-Control": "no-store" }).map(
+    ([key, value]) => ({ header: { key, value } }),
+  );
+  return { status: 503, code, filter: { response_flag_filter: { flags } }, headers };
+}
+
+const REFUSALS = [
+  // This stands for every code that starts so: over_pass_limit, over_rate_limit and over_capacity.
+  refusal(429, "over_"),
+  refusal(403, "pass_required"),
+  refusal(403, "ambiguous_path"),
+];
+
+// A retried request has the flags of all its tries, so those that may have arrived come first.
+const NO_ANSWERS = [
+  // Connection closed, reset by either side, timed out, idle for too long, or not valid HTTP.
+  backendError(BACKEND_ERRORS.failed, ["UC", "UR", "LR", "UT", "SI", "UPE"]),
+  // Connection failed, no healthy host, or the connection pool is full.
+  backendError(BACKEND_ERRORS.unreachable, ["UF", "UH", "UO"]),
+];
+
+const ACCEPTS_HTML = {
+  header_filter: { header: { name: "accept", string_match: { contains: "text/html" } } },
+};
+
+/** Browsers list their languages best first, so the first one that we have is the one to use. */
+function prefers(language: string, offered: string[]): string {
+  const primary = (tag: string): string => tag.replace(/-.*/, "");
+  const hasSibling = (tag: string): boolean =>
+    offered.some((other) => other !== tag && primary(other) === primary(tag));
+  const pattern = (tag: string): string => `${hasSibling(tag) ? tag : primary(tag)}\\b`;
+  const accepts = (regex: string): string =>
+    `request.headers['accept-language'].matches(r'(?i)${regex}')`;
+
+  const own = pattern(language);
+  const noneEarlier = offered
+    .filter((other) => other !== language)
+    .map((other) => `!${accepts(`(^|,) *${pattern(other)}.*, *${own}`)}`);
+  return `(${accepts(`^${own}`)} || ${[accepts(`, *${own}`), ...noneEarlier].join(" && ")})`;
+}
+
+function pageMappers({ edge, rooms }: Config, error: LocalError): object[] {
+  const languages = errorLanguages(edge.errorTexts, Object.values(rooms)[0]?.page.language);
+  const [fallback, ...others] = languages;
+  // The first rule that matches is used, so zh-TW comes before zh, and the fallback comes last.
+  const inOrder = [...others.toSorted((a, b) => b.length - a.length), fallback];
+  return inOrder.flatMap((language) =>
+    [false, true].map((isForm) => {
+      const conditions = [
+        `${isForm ? "!" : ""}(request.method in ['GET', 'HEAD'])`,
+        ...(language === fallback ? [] : [prefers(language, languages)]),
+      ];
+      const texts = errorTextsIn(language, edge.errorTexts);
+      const failure = failureOfCode(error.status, error.code);
+      const filters = [ACCEPTS_HTML, error.filter, expression(conditions.join(" && "))];
+      return {
+        filter: { and_filter: { filters } },
+        headers_to_add: error.headers,
+        body: { inline_string: errorPageHtml({ ...failure, language, texts, isForm }) },
+        body_format_override: {
+          content_type: "text/html; charset=utf-8",
+          text_format_source: { inline_string: "%LOCAL_REPLY_BODY%" },
+        },
+      };
+    }),
+  );
+}
+
+function problemMapper({ code, filter, headers }: LocalError): object {
+  const problem = {
+    title: "The backend did not answer",
+    status: "%RESPONSE_CODE%",
+    code,
+    detail: "%LOCAL_REPLY_BODY%",
+  };
+  return {
+    filter,
+    headers_to_add: headers,
+    body_format_override: { content_type: "application/problem+json", json_format: problem },
+  };
+}
+
+/** A connection manager's `local_reply_config`. */
+export function localReplies(config: Config): object {
+  const pages = [...REFUSALS, ...NO_ANSWERS].flatMap((error) => pageMappers(config, error));
+  return { mappers: [...pages, ...NO_ANSWERS.map(problemMapper)] };
+}

@@ -1,0 +1,75 @@
+// The routes of a whole envoy.yaml.
+import type { Config } from "../../contracts/config/config.ts";
+import type { Route } from "../../contracts/config/routes.ts";
+import { isGated } from "../../contracts/paths/pattern.ts";
+import {
+  gatedMatches,
+  hasNoOverride,
+  type HeaderTest,
+  isPlain,
+  type Match,
+  ungatedMatches,
+} from "./matches.ts";
+import { originHost } from "./settings.ts";
+import { FILTER_NAME, typed, WHILE_ENABLED } from "./wasm.ts";
+
+/** With a connection pool of their own, gated requests cannot use up core's. */
+export const CORE_CLUSTER = "backend";
+export const GATED_CLUSTER = "backend_gated";
+
+const TO_CORE = {
+  cluster: CORE_CLUSTER,
+  // None: how long an answer may take is the backend's to say.
+  timeout: "0s",
+  // These two failures come before the backend has seen the request, so no retry charges twice.
+  retry_policy: { retry_on: "connect-failure,reset-before-request", num_retries: 2 },
+};
+const TO_GATED = { cluster: GATED_CLUSTER, timeout: "0s" };
+
+const EVERYTHING: Match = { path: "", isPrefix: true, ignoresCase: false, headers: [] };
+
+function headerMatcher({ name, regex, isNegated }: HeaderTest): object {
+  const negation = isNegated ? { invert_match: true, treat_missing_header_as_empty: true } : {};
+  return { name, string_match: { safe_regex: { regex } }, ...negation };
+}
+
+function routeMatch({ path, isPrefix, ignoresCase, headers }: Match): object {
+  const prefix = path === "" ? { prefix: "/" } : { path_separated_prefix: path };
+  return {
+    ...(isPrefix ? prefix : { path }),
+    case_sensitive: ignoresCase ? false : undefined,
+    headers: headers.length > 0 ? headers.map(headerMatcher) : undefined,
+  };
+}
+
+function withFilter(name: string, match: Match, route: object): object {
+  return { name, match: { ...routeMatch(match), runtime_fraction: WHILE_ENABLED }, route };
+}
+
+function withoutFilter(name: string, match: Match): object {
+  const off = { [FILTER_NAME]: typed("envoy.config.route.v3.FilterConfig", { disabled: true }) };
+  return { name, match: routeMatch(match), route: TO_CORE, typed_per_filter_config: off };
+}
+
+function ungatedRoutes(route: Route, match: Match): object[] {
+  const headers = [...match.headers, ...hasNoOverride(route), isPlain];
+  return [
+    withoutFilter(route.class, { ...match, headers }),
+    // Such as /pay/../sale. The filter passes it unless a reading is gated.
+    withFilter(`${route.class}_unplain`, match, TO_CORE),
+  ];
+}
+
+export function envoyRoutes(config: Config): object[] {
+  const origin = originHost(config);
+  const configured = config.routes.flatMap((route) =>
+    isGated(route)
+      ? gatedMatches(route, origin).map((match) => withFilter("gated", match, TO_GATED))
+      : ungatedMatches(route, origin).flatMap((match) => ungatedRoutes(route, match)),
+  );
+  return [
+    ...configured,
+    withFilter("other", EVERYTHING, TO_CORE),
+    withoutFilter("switched_off", EVERYTHING),
+  ];
+}

@@ -1,0 +1,31 @@
+import { passCookieName } from "../contracts/config/rooms.ts";
+import type { WorkerSettings } from "../edge-worker/index.ts";
+import type { Finding } from "../service/config/explain.ts";
+import { versionOf } from "../service/config/load.ts";
+import type { LoadedConfig } from "../service/service.ts";
+import { PageFilesError, readPage } from "./page-files.ts";
+
+/** What is built into the Worker, with the pages' files, and its version. */
+export async function workerSettings({
+  config,
+  directory,
+}: LoadedConfig): Promise<{ settings: WorkerSettings; version: string }> {
+  const { mode, routes, edge } = config;
+  const findings: Finding[] = [];
+  const rooms = await Promise.all(
+    Object.entries(config.rooms).map(async ([name, room]) => {
+      const read = await readPage(name, room.page, directory);
+      findings.push(...read.findings);
+      return { ...room, name, passCookie: passCookieName(name, room), page: read.page };
+    }),
+  );
+  if (findings.length > 0) throw new PageFilesError(findings);
+  // The mode and the rates reach a running Worker live, and doctor checks its URL by calling it.
+  const version = versionOf({
+    routes,
+    edge: { ...edge, url: undefined },
+    rooms: rooms.map((room) => ({ ...room, admitPerSecond: undefined })),
+  });
+  const roomSettings = rooms.map((room) => ({ ...room, mode, configVersion: version }));
+  return { settings: { mode, routes, edge, rooms: roomSettings }, version };
+}

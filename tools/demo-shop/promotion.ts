@@ -1,0 +1,56 @@
+// How the shop asks for rewards. It follows the recipe in docs/guides/checkout.md.
+import { createRewardsClient, type RewardsClient } from "../../client/index.ts";
+import { every } from "../../service/every.ts";
+import type { ServiceContext } from "../../service/service.ts";
+import type { Payment, Payments } from "./payments.ts";
+import { watchDeadline } from "./deadline.ts";
+
+/** Nobody waits for a replay. A short deadline would only make a slow sidecar slower. */
+const REPLAY_DEADLINE_MS = 5000;
+const REPLAYS_AT_ONCE = 20;
+
+export interface Promotion {
+  /** Calls `pay`, and returns the payment with its reward. */
+  checkout(pay: (campaign: string | null) => Promise<Payment>): Promise<Payment>;
+  stop(): Promise<void>;
+}
+
+export function surgegatePromotion(context: ServiceContext, payments: Payments): Promotion {
+  const sidecar = {
+    url: context.loaded().config.sidecar?.url ?? "",
+    token: context.secrets.key("SURGEGATE_SHOP_TOKEN"),
+  };
+  const forCheckouts = createRewardsClient(sidecar);
+  const forReplays = createRewardsClient({ ...sidecar, deadlineMs: REPLAY_DEADLINE_MS });
+  const watched = watchDeadline(context.metrics);
+
+  /** The payment has committed, marked `pending`, so a crash from here on loses nothing. */
+  async function settle(rewards: RewardsClient, payment: Payment): Promise<Payment> {
+    const { campaign, transactionSn, userId, merchantId, amount, paidAt } = payment;
+    if (campaign === null) return payment;
+    const purchase = { transactionSn, userId, merchantId, amount, purchasedAt: paidAt };
+    const reward = await rewards.reward(campaign, purchase);
+    payments.recordReward(transactionSn, reward);
+    return { ...payment, rewardOutcome: reward.outcome, rewardAmount: reward.rewardAmount };
+  }
+
+  async function replayPending(signal: AbortSignal): Promise<void> {
+    const pending = payments.pending();
+    while (pending.length > 0 && !signal.aborted) {
+      const some = pending.splice(0, REPLAYS_AT_ONCE);
+      await Promise.all(some.map((payment) => settle(forReplays, payment)));
+    }
+  }
+  const replay = every(1000, replayPending, (error) =>
+    context.log.error({ err: error }, "replaying pending rewards failed"),
+  );
+
+  return {
+    checkout: async (pay) => {
+      const [campaign = null] = Object.keys(context.loaded().config.campaigns);
+      const payment = await pay(campaign);
+      return watched(settle(forCheckouts, payment));
+    },
+    stop: () => replay.stop(),
+  };
+}

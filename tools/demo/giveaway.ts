@@ -1,0 +1,54 @@
+// The giveaway, shrunk to fit two minutes on this machine.
+import { availableParallelism } from "node:os";
+import type { ConfigInput } from "../../contracts/config/config.ts";
+import type { CrowdShape } from "../rehearsal/plan.ts";
+import { SHOP_ROUTES } from "../demo-shop/routes.ts";
+
+const CAMPAIGN = "giveaway";
+
+export interface Giveaway {
+  crowd: CrowdShape;
+  /** The shop's, in units a second. */
+  capacity: number;
+  budget: number;
+  config: ConfigInput;
+}
+
+const VISIT_SECONDS = 4;
+
+export function planGiveaway(seed: number): Giveaway {
+  // Every part is one process, so cores beyond the fourth add little.
+  const scale = Math.min(availableParallelism(), 4) / 2;
+  const budget = 400_000 * scale;
+  return {
+    capacity: 300 * scale,
+    budget,
+    // A visit is nine units, so the surge asks for three times the shop's capacity.
+    crowd: {
+      seed,
+      phases: [
+        { seconds: 6, visitorsPerSecond: 6 * scale },
+        { seconds: 2, visitorsPerSecond: 50 * scale },
+        { seconds: 8, visitorsPerSecond: 100 * scale },
+      ],
+      corePerSecond: 15 * scale,
+      pages: 4,
+      visitMs: VISIT_SECONDS * 1000,
+    },
+    config: {
+      version: 1,
+      routes: SHOP_ROUTES,
+      rooms: { sale: { campaign: CAMPAIGN } },
+      targets: { latencyP99: "40ms", visitLength: `${VISIT_SECONDS}s` },
+      campaigns: {
+        [CAMPAIGN]: {
+          currency: "JPY",
+          budget,
+          cashback: "20%",
+          lottery: { oneIn: 40, max: 100_000 },
+          maxPerPayment: 100_000,
+        },
+      },
+    },
+  };
+}

@@ -1,0 +1,136 @@
+// What is done to the system during the day, in order.
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { invariant } from "../../contracts/errors.ts";
+import { readinessSchema } from "../../contracts/messages/readiness.ts";
+import { loadConfig } from "../../service/config/load.ts";
+import { read, readCampaign } from "../shared/api.ts";
+import type { Part } from "../stack/part.ts";
+import { readUntil } from "../shared/wait.ts";
+import type { Deployment } from "./deployment/deployment.ts";
+import { CAMPAIGN } from "./site.ts";
+
+/** Longer than Sentinel takes to fail over, and than a rate or a share stays valid. */
+export const OUTAGE_MS = 6000;
+
+export interface DayEvent {
+  name: string;
+  isInShortDay?: boolean;
+  happen(deployment: Deployment, signal: AbortSignal): Promise<void>;
+}
+
+type Find = (deployment: Deployment) => Part | Promise<Part>;
+
+async function killFor(part: Part, signal: AbortSignal): Promise<void> {
+  await part.kill();
+  await sleep(OUTAGE_MS, undefined, { signal });
+  await part.start();
+}
+
+async function freezeFor(part: Part, signal: AbortSignal): Promise<void> {
+  part.freeze();
+  await sleep(OUTAGE_MS, undefined, { signal }).finally(() => part.thaw());
+}
+
+function outages(name: string, inShortDay: "kill" | "freeze" | "neither", find: Find): DayEvent[] {
+  return Object.entries({ kill: killFor, freeze: freezeFor }).map(([verb, act]) => ({
+    name: `${verb} ${name}`,
+    isInShortDay: verb === inShortDay,
+    happen: async (deployment, signal) => act(await find(deployment), signal),
+  }));
+}
+
+async function redisMaster({ stores }: Deployment): Promise<Part> {
+  const master = await readUntil(
+    () => stores.redis.master(),
+    (node) => node !== undefined,
+  );
+  invariant(master !== undefined, "the Sentinels agree on a master");
+  return master;
+}
+
+async function redisReplica(deployment: Deployment): Promise<Part> {
+  const master = await redisMaster(deployment);
+  return deployment.stores.redis.servers.find((server) => server !== master) as Part;
+}
+
+/** Envoy is the platform's, so its balancer drains it first. Its share must go to the other one. */
+function withoutEnvoy(
+  deployment: Deployment,
+  name: "envoy-1" | "envoy-2",
+  work: (part: Part) => Promise<void>,
+): Promise<void> {
+  return deployment.ingress.without(deployment.ports[name], () => work(deployment.parts[name]));
+}
+
+async function restart(part: Part): Promise<void> {
+  await part.stop();
+  await part.start();
+}
+
+const SERVICES = ["admitter", "sidecar-1", "sidecar-2", "ledger"] as const;
+
+/** As an upgrade does. A clean stop takes another path than a crash. */
+async function restartServices({ parts }: Deployment): Promise<void> {
+  for (const name of SERVICES) await restart(parts[name]);
+}
+
+/** Envoys learn the new key before the Worker signs with it. The old one goes on verifying. */
+async function rotateKey(deployment: Deployment): Promise<void> {
+  const { secrets, parts } = deployment;
+  const newKey = `next:${randomBytes(32).toString("hex")}`;
+  secrets.SURGEGATE_PASS_KEYS = `${newKey},${secrets.SURGEGATE_PASS_KEYS}`;
+  await withoutEnvoy(deployment, "envoy-1", restart);
+  await withoutEnvoy(deployment, "envoy-2", restart);
+  await restart(parts.edge);
+}
+
+async function reloadConfig(deployment: Deployment, signal: AbortSignal): Promise<void> {
+  const admitPerSecond = { start: 4, fallback: 4, max: 50 };
+  await deployment.tune({ admitPerSecond, budget: 200_000_000 });
+  const { version } = await loadConfig({ config: deployment.config });
+  for (const name of SERVICES) {
+    const { configVersion } = await readUntil(
+      () => read(deployment.endpoint(name), "/readyz", readinessSchema),
+      (readiness) => readiness.configVersion === version,
+      { signal },
+    );
+    invariant(configVersion === version, `the ${name} reloads its config`);
+  }
+}
+
+/** Leaves a few seconds' worth, and waits for the crowd to spend it. */
+export async function exhaustBudget(deployment: Deployment, signal: AbortSignal): Promise<void> {
+  const status = (): ReturnType<typeof readCampaign> =>
+    readCampaign(deployment.endpoint("sidecar-2"), CAMPAIGN);
+  const { granted, stranded } = await readUntil(status, () => true, { signal });
+  await deployment.tune({ budget: granted + stranded + 60_000 });
+  await readUntil(status, (campaign) => campaign.status === "closed", { signal, limitMs: 120_000 });
+}
+
+export const DAY_EVENTS: DayEvent[] = [
+  ...outages("the admitter", "kill", ({ parts }) => parts.admitter),
+  ...outages("a sidecar", "freeze", ({ parts }) => parts["sidecar-1"]),
+  ...outages("the ledger", "kill", ({ parts }) => parts.ledger),
+  ...outages("the Worker", "kill", ({ parts }) => parts.edge),
+  {
+    name: "kill a drained Envoy",
+    happen: (deployment, signal) =>
+      withoutEnvoy(deployment, "envoy-1", (part) => killFor(part, signal)),
+  },
+  {
+    name: "freeze a drained Envoy",
+    happen: (deployment, signal) =>
+      withoutEnvoy(deployment, "envoy-2", (part) => freezeFor(part, signal)),
+  },
+  ...outages("the Redis master", "kill", redisMaster),
+  ...outages("a Redis replica", "neither", redisReplica),
+  ...outages("a Sentinel", "neither", ({ stores }) => stores.redis.sentinels[0] as Part),
+  ...outages("MySQL", "freeze", ({ stores }) => stores.parts.mysql),
+  ...outages("Kafka", "neither", ({ stores }) => stores.parts.kafka),
+  ...outages("Prometheus", "neither", ({ stores }) => stores.parts.prometheus),
+  { name: "restart each service cleanly", happen: restartServices },
+  { name: "rotate the pass key", isInShortDay: true, happen: rotateKey },
+  { name: "reload the config", isInShortDay: true, happen: reloadConfig },
+  { name: "exhaust the budget", isInShortDay: true, happen: exhaustBudget },
+];

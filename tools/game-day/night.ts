@@ -1,0 +1,109 @@
+// The day's reconciliation is killed, frozen and run again, and must leave the same books.
+import { glob, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { invariant } from "../../contracts/errors.ts";
+import { casePageSchema } from "../../contracts/messages/reconcile.ts";
+import { readEvents } from "../shared/api.ts";
+import { type Comparison, printedSchema } from "../sample-payments/compare.ts";
+import { deliverFiles } from "../sample-payments/reconcile-day.ts";
+import { printedBy, surgegateCommand } from "../programs/surgegate.ts";
+import type { Payment } from "../demo-shop/payments.ts";
+import type { Deployment, Stage } from "./deployment/deployment.ts";
+import { OUTAGE_MS } from "./events.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** What a night does that people and banks act on. */
+interface Effects {
+  /** Each case and each reversal, as its class and subject, sorted. */
+  findings: string[];
+  paidOut: number;
+}
+
+export interface Night {
+  /** Of a dry run that nothing disturbed. */
+  comparison: Comparison;
+  expected: Effects;
+  /** From the desk, the ledger and the payout files, after the last run. */
+  actual: Effects;
+  /** The runs that died before they had finished. */
+  kills: number;
+}
+
+/** Strikes as the run announces each step. Says whether the kill came before its end. */
+async function disturb(
+  args: string[],
+  steps: { freezeAt?: string; killAt: string },
+  signal: AbortSignal,
+): Promise<boolean> {
+  const run = execa(...surgegateCommand(args), { cancelSignal: signal, reject: false });
+  let hasStruck = false;
+  for await (const line of run.iterable({ from: "stderr" })) {
+    if (steps.freezeAt !== undefined && line.endsWith(steps.freezeAt)) {
+      run.kill("SIGSTOP");
+      await sleep(OUTAGE_MS, undefined, { signal }).finally(() => run.kill("SIGCONT"));
+    }
+    if (!line.endsWith(steps.killAt)) continue;
+    run.kill("SIGKILL");
+    hasStruck = true;
+  }
+  invariant(hasStruck, `reconciliation announces "${steps.killAt}"`);
+  return (await run).signal === "SIGKILL";
+}
+
+const named = (findings: { class: string; subject?: string }[]): string[] =>
+  findings.map((finding) => `${finding.class} ${finding.subject}`).toSorted();
+
+function effectsOfDryRun(printed: unknown): Effects {
+  const { runs } = printedSchema.parse(printed);
+  return {
+    findings: named(runs.flatMap((run) => run.findings)),
+    paidOut: runs.reduce((sum, run) => sum + (run.payout.sums.JPY ?? 0), 0),
+  };
+}
+
+async function sumOfTransfers(dataDir: string): Promise<number> {
+  let sum = 0;
+  for await (const file of glob(join(dataDir, "reconcile/payouts/payout-*.transfers.csv"))) {
+    const [, ...rows] = (await readFile(file, "utf8")).trim().split("\n");
+    for (const row of rows) sum += Number(row.split(",").at(-1));
+  }
+  return sum;
+}
+
+async function effectsInBooks(deployment: Deployment, signal: AbortSignal): Promise<Effects> {
+  const { dataDir } = deployment;
+  const listing = ["reconcile", "cases", "--status", "all", "--json", "--data", dataDir];
+  const { cases } = casePageSchema.parse(await printedBy(listing, signal));
+  const reversals = (await readEvents(deployment.endpoint("ledger")))
+    .filter((event) => event.type === "PaymentReversedEvent")
+    .map((event) => ({ class: String(event.reason), subject: event.transaction_sn }));
+  return { findings: named([...cases, ...reversals]), paidOut: await sumOfTransfers(dataDir) };
+}
+
+export async function playNight(
+  deployment: Deployment,
+  payments: Payment[],
+  timeline: Timeline,
+  { seed, signal }: Stage,
+): Promise<Night> {
+  const files = await deliverFiles({ ...deployment, seed, payments });
+  const { args } = files;
+  const dryRun = await timeline.record("reconcile the day in a dry run", () =>
+    printedBy([...args, "--dry-run"], signal),
+  );
+  const diedBefore = await timeline.record("kill reconciliation before it commits", () =>
+    disturb(args, { killAt: "preparing payouts" }, signal),
+  );
+  const diedAfter = await timeline.record("freeze it, then kill it after it commits", () =>
+    disturb(args, { freezeAt: "matching", killAt: "posting to the ledger" }, signal),
+  );
+  await timeline.record("run it to the end", () => printedBy(args, signal));
+  return {
+    comparison: files.compare(dryRun),
+    expected: effectsOfDryRun(dryRun),
+    actual: await effectsInBooks(deployment, signal),
+    kills: Number(diedBefore) + Number(diedAfter),
+  };
+}

@@ -1,0 +1,46 @@
+import { html } from "hono/html";
+import { describeSummary } from "../../rehearsal/report.ts";
+import { chart } from "../../html-report/chart.ts";
+import { htmlDocument, type Markup, table } from "../../html-report/document.ts";
+import { formatTable } from "../../shared/table.ts";
+import type { Growth } from "./growth.ts";
+import type { Soak } from "./soak.ts";
+
+const CAPTION = "From the middle third of the run to the last";
+
+function rowsOf(growth: Growth[]): string[][] {
+  const rows = growth.map(({ name, middle, last, isLevel }) => [
+    name,
+    `${middle.megabytes} → ${last.megabytes}`,
+    `${middle.files} → ${last.files}`,
+    isLevel ? "level" : "GROWS",
+  ]);
+  return [["Process", "Median memory, MB", "Fewest open files", ""], ...rows];
+}
+
+function chartsOf({ name, samples }: Growth): Markup[] {
+  const of = (what: string, values: number[]): Markup =>
+    chart({ title: `${name}: ${what}`, lines: [{ kind: "law", values }] });
+  const megabytes = samples.map((it) => it.megabytes);
+  const files = samples.map((it) => it.files);
+  return [of("memory, MB", megabytes), of("open files", files)];
+}
+
+export function soakReport({ crowd, growth, failures }: Soak): Promise<string> {
+  return htmlDocument(
+    failures.length === 0 ? "Soak: every process is level" : "Soak: failed",
+    html`<p>
+        In ${crowd.seconds} s, ${crowd.purchases} of ${crowd.arrived} visitors bought something.
+      </p>
+      ${failures.map((failure) => html`<p class="bad">${failure}</p>`)}
+      <h2>${CAPTION}</h2>
+      ${table(rowsOf(growth))}
+      <h2>Second by second</h2>
+      <div class="charts">${growth.flatMap(chartsOf)}</div>`,
+  );
+}
+
+export function describeSoak({ crowd, growth, failures }: Soak): string {
+  const levels = `${CAPTION}:\n${formatTable(rowsOf(growth))}`;
+  return [describeSummary(crowd), levels, ...failures].join("\n\n");
+}

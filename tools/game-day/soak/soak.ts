@@ -1,0 +1,81 @@
+// Waves of visitors for a long time, to see that no process grows.
+import { playCrowd } from "../../rehearsal/crowd.ts";
+import { brokenPromises } from "../../rehearsal/report.ts";
+import type { Summary } from "../../rehearsal/tally.ts";
+import { childrenOf, isAlive, openFiles, residentBytes } from "../../programs/usage.ts";
+import { deploy, type Deployment, type Stage } from "../deployment/deployment.ts";
+import { VISIT, VISITORS_AT_CAPACITY } from "../site.ts";
+import { type Growth, growthOf, type Usage } from "./growth.ts";
+
+const WAVE_SECONDS = 100;
+const SURGE_SECONDS = 4;
+const WAVE = [
+  { seconds: SURGE_SECONDS, visitorsPerSecond: 10 * VISITORS_AT_CAPACITY },
+  { seconds: WAVE_SECONDS - SURGE_SECONDS, visitorsPerSecond: VISITORS_AT_CAPACITY / 10 },
+];
+/** A site that has stopped serving is level too. */
+const LEAST_SHARE_WHO_BUY = 0.8;
+/** V8 resizes its space for new objects by up to 100 MB, which would hide a leak or look like one. */
+const STEADY_HEAP = { NODE_OPTIONS: "--max-semi-space-size=4" };
+
+export interface Soak {
+  crowd: Summary;
+  growth: Growth[];
+  /** In words. Empty when the soak has passed. */
+  failures: string[];
+}
+
+interface Watched {
+  name: string;
+  pid: number;
+  samples: Usage[];
+}
+
+/** Each program, and any that it has started, such as the edge's workerd. */
+function processesOf({ parts, stores }: Deployment): Watched[] {
+  const nodes = [...stores.redis.servers, ...stores.redis.sentinels];
+  const programs = [
+    ...Object.entries({ ...parts, ...stores.parts }),
+    ...nodes.map((node) => [node.name, node] as const),
+  ];
+  return programs
+    .flatMap(([name, { pid = 0 }]) => [{ name, pid }, ...childrenOf(pid)])
+    .map((program) => ({ ...program, samples: [] }));
+}
+
+function failuresOf(crowd: Summary, growth: Growth[], processes: Watched[]): string[] {
+  const hasServed = crowd.purchases >= LEAST_SHARE_WHO_BUY * crowd.arrived;
+  return [
+    ...processes.filter(({ pid }) => !isAlive(pid)).map(({ name }) => `${name} has ended.`),
+    ...growth.filter(({ isLevel }) => !isLevel).map(({ name }) => `${name} grows.`),
+    ...brokenPromises(crowd),
+    ...(hasServed ? [] : [`Only ${crowd.purchases} of ${crowd.arrived} visitors bought.`]),
+  ];
+}
+
+export async function runSoak(seconds: number, stage: Stage): Promise<Soak> {
+  const { seed, say, signal } = stage;
+  await using deployment = await deploy(stage, STEADY_HEAP);
+  const processes = processesOf(deployment);
+  // Each third of the run gets the same number of whole waves.
+  const waves = 3 * Math.ceil(seconds / WAVE_SECONDS / 3);
+
+  const crowd = await playCrowd({
+    ...VISIT,
+    seed,
+    url: deployment.endpoint("edge").url,
+    coreUrl: deployment.ingress.url,
+    phases: Array.from({ length: waves }, () => WAVE).flat(),
+    drainSeconds: 0,
+    signal,
+    onSecond: ({ second, purchases }) => {
+      if (second % 60 === 0) say(`${second / 60} min: ${purchases} purchases`);
+      for (const { pid, samples } of processes.filter((it) => isAlive(it.pid))) {
+        samples.push({ megabytes: residentBytes(pid) / 2 ** 20, files: openFiles(pid) });
+      }
+    },
+  });
+  signal.throwIfAborted();
+  const growth = processes.map(({ name, samples }) => growthOf(name, samples));
+  return { crowd, growth, failures: failuresOf(crowd, growth, processes) };
+}

@@ -1,0 +1,38 @@
+// Ends a day of the demo shop as a night would: files arrive, and `surgegate reconcile` runs.
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { printedBy } from "../programs/surgegate.ts";
+import type { Payment } from "../demo-shop/payments.ts";
+import type { Comparison } from "./compare.ts";
+import { type ShopDay, writeShopDay } from "./shop-day.ts";
+
+export interface Takings {
+  config: string;
+  /** The ledger's. It must have booked every grant. */
+  dataDir: string;
+  seed: number;
+  payments: Payment[];
+}
+
+/** Writes the day's files, with planted faults. `args` are all that `surgegate` needs to judge it. */
+export async function deliverFiles(takings: Takings): Promise<Pick<ShopDay, "args" | "compare">> {
+  const { config, dataDir, seed } = takings;
+  const payments = takings.payments.map(({ campaign, rewardOutcome, rewardAmount, ...payment }) =>
+    campaign === null || rewardOutcome === null
+      ? payment
+      : { ...payment, campaign, rewardOutcome, rewardAmount },
+  );
+  const day = await writeShopDay(join(dataDir, "files"), seed, payments);
+  const overlay = join(dataDir, "sources.yaml");
+  await writeFile(overlay, stringify({ reconcile: day.reconcile }));
+
+  const where = ["--config", config, "--overlay", overlay, "--data", dataDir];
+  return { ...day, args: ["reconcile", "--json", ...where, ...day.args] };
+}
+
+/** Compares the planted faults with what a run finds. */
+export async function reconcileDay(takings: Takings, signal: AbortSignal): Promise<Comparison> {
+  const files = await deliverFiles(takings);
+  return files.compare(await printedBy(files.args, signal));
+}

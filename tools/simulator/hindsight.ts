@@ -1,0 +1,56 @@
+// The yardstick: the best fixed rate, for someone who knows the site in advance.
+import { mean } from "../../admitter/index.ts";
+import { seededRandom } from "../shared/random.ts";
+import { run, type Second } from "./model/run.ts";
+import { fixedRate } from "./model/steering.ts";
+import { type Limits, plateauOf, surgeOf } from "./score.ts";
+import type { Conditions, Site } from "./site.ts";
+
+const HALVINGS = 9;
+
+/**
+ * The site without its stalls, and with whatever changes held at its mean. Otherwise the fixed
+ * rate would have to suit the worst minute, and be too easy to beat.
+ */
+function steadied(site: Site, played: Second[]): Site {
+  const meanOf = (key: keyof Conditions): number =>
+    mean(surgeOf(played).map(({ conditions }) => conditions[key]));
+  return {
+    ...site,
+    capacity: meanOf("capacity"),
+    corePerSecond: meanOf("corePerSecond"),
+    otherJobs: meanOf("otherJobs"),
+    noShows: meanOf("noShows"),
+    serviceMs: meanOf("serviceMs"),
+    changes: [],
+    stalls: [],
+    pauses: 0,
+    autoscaling: null,
+  };
+}
+
+/** Once the load has built up, P99 is over target in at most 2% of seconds, and CPU holds. */
+function holds(played: Second[], limits: Limits): boolean {
+  const plateau = plateauOf(played);
+  const over = plateau.filter(({ p99Ms }) => p99Ms > limits.latencyP99Ms);
+  const cpu = mean(plateau.map((second) => second.cpu));
+  return over.length <= plateau.length / 50 && cpu <= (limits.cpu ?? Infinity);
+}
+
+export function bestFixedRate(
+  site: Site,
+  played: Second[],
+  limits: Limits,
+  seed: number,
+): { rate: number; yardstick: Second[] } {
+  const steady = steadied(site, played);
+  const endless = { ...steady, surgeEnds: Infinity };
+  const unitsPerPass = (steady.pages + steady.checkoutUnits) * (1 - steady.noShows);
+  let [holding, failing] = [0, steady.capacity / unitsPerPass];
+  for (let step = 0; step < HALVINGS; step++) {
+    const rate = (holding + failing) / 2;
+    if (holds(run(endless, fixedRate(rate), seededRandom(seed)), limits)) holding = rate;
+    else failing = rate;
+  }
+  return { rate: holding, yardstick: run(steady, fixedRate(holding), seededRandom(seed)) };
+}
