@@ -8,9 +8,9 @@ import type { ServiceContext } from "../../service/service.ts";
 import { lookUp } from "./books/booked-rewards.ts";
 import { walletOf } from "./books/wallets.ts";
 import { releaseStranded } from "./books/stranded.ts";
-import type { Store } from "./books/writing.ts";
+import type { SqlStore } from "./books/transaction.ts";
 import { eventSchema, eventsAfter } from "./events/feed.ts";
-import type { Keepers } from "./keeper/keepers.ts";
+import type { SyncJobs } from "./sync/sync-jobs.ts";
 
 const campaignParams = z.object({ id: z.string() });
 const whole = z
@@ -30,7 +30,7 @@ const REFUSALS: Record<string, [status: number, field: string]> = {
   id_reused: [409, "amount"],
 };
 
-export function ledgerApi({ auth, log }: ServiceContext, store: Store, keepers: Keepers): Api {
+export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJobs: SyncJobs): Api {
   const api = createApi();
 
   async function ask<Result>(query: Promise<Result>): Promise<Result> {
@@ -123,7 +123,7 @@ export function ledgerApi({ auth, log }: ServiceContext, store: Store, keepers: 
     responses: answers("Whether the books have it.", z.object({ isBooked: z.boolean() })),
   });
   api.openapi(activations, async (c) => {
-    return c.json({ isBooked: await ask(keepers.activate(c.req.valid("param").id)) }, 200);
+    return c.json({ isBooked: await ask(syncJobs.activate(c.req.valid("param").id)) }, 200);
   });
 
   return api;

@@ -6,7 +6,6 @@ export {
   type MissingRights,
 } from "../store/index.ts";
 export { type Books, openBooks } from "./books/books.ts";
-export type { BulkReward } from "./books/bulk.ts";
 export type { BookedReward } from "./books/booked-rewards.ts";
 export type { BooksRestore } from "./restore/restores.ts";
 export { startLedger } from "./service.ts";

@@ -1,5 +1,5 @@
 import { Counter, Gauge, type Registry } from "@prometheus-io/client";
-import type { KeeperState } from "./keeper/exchange.ts";
+import type { SyncState } from "./sync/outbox-consumer.ts";
 
 export class LedgerMetrics {
   readonly unpublished: Gauge;
@@ -37,7 +37,7 @@ export class LedgerMetrics {
     });
   }
 
-  turned(campaign: string, before: KeeperState, after: KeeperState): void {
+  recordSync(campaign: string, before: SyncState, after: SyncState): void {
     const labels = { campaign };
     this.#loaded.set(labels, Number(after.isLoaded));
     this.#unbooked.set(labels, after.unbooked);
@@ -45,7 +45,7 @@ export class LedgerMetrics {
     this.#reloads.inc(labels, after.reloads - before.reloads);
   }
 
-  retired(campaign: string): void {
+  removeCampaign(campaign: string): void {
     for (const gauge of [this.#loaded, this.#unbooked]) gauge.remove({ campaign });
   }
 }

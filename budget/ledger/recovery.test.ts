@@ -3,7 +3,7 @@ import { LedgerScripts, RedisConnection } from "../store/index.ts";
 import { createLogger } from "../../service/log.ts";
 import { call, campaignAt, startBudget } from "../../test/support/budget.ts";
 import { booksId } from "./books/books-id.ts";
-import { write } from "./books/writing.ts";
+import { write } from "./books/transaction.ts";
 
 const buy = (transactionSn, amount, userId = "u") => ({ transactionSn, userId, amount });
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });

@@ -6,26 +6,26 @@ import type { ServiceContext, StartService } from "../../service/service.ts";
 import { ledgerApi } from "./api.ts";
 import { openBooks } from "./books/books.ts";
 import { creditDue } from "./books/credits.ts";
-import type { Store } from "./books/writing.ts";
+import type { SqlStore } from "./books/transaction.ts";
 import { openDatabase } from "./database/open.ts";
 import type { Database } from "./database/tables.ts";
-import { Relay, unpublishedCount } from "./events/relay.ts";
-import { Keepers } from "./keeper/keepers.ts";
+import { EventRelay, unpublishedCount } from "./events/relay.ts";
+import { SyncJobs } from "./sync/sync-jobs.ts";
 import { LedgerMetrics } from "./metrics.ts";
 import { RestoreGuard } from "./restore/restore-guard.ts";
 import { startJob } from "./job.ts";
 
-const ROUND_MS = 200;
-const PATIENCE_MS = 10_000;
+const POLL_MS = 200;
+const SOCKET_TIMEOUT_MS = 10_000;
 
 async function createRelay(
   { loaded, secrets }: ServiceContext,
-  store: Store,
-): Promise<Relay | undefined> {
+  store: SqlStore,
+): Promise<EventRelay | undefined> {
   const { kafka } = loaded().config;
   if (kafka === undefined) return undefined;
   const { kafkaPublisher } = await import("./events/kafka.ts");
-  return new Relay(store, kafkaPublisher(kafka, secrets), randomUUID());
+  return new EventRelay(store, kafkaPublisher(kafka, secrets), randomUUID());
 }
 
 async function mysqlTimeMs(db: Database): Promise<number> {
@@ -36,7 +36,7 @@ async function mysqlTimeMs(db: Database): Promise<number> {
 export const startLedger: StartService = async (context) => {
   const { loaded, dataDir, secrets, log } = context;
   const { config } = loaded();
-  const { db, dialect } = openDatabase(config.database, dataDir, secrets, PATIENCE_MS);
+  const { db, dialect } = openDatabase(config.database, dataDir, secrets, SOCKET_TIMEOUT_MS);
   // Nothing asks for the time before the clock below has been checked.
   const store = { db, nowMs: (): number => clock.nowMs() };
   const metrics = new LedgerMetrics(context.metrics);
@@ -49,10 +49,10 @@ export const startLedger: StartService = async (context) => {
   if (isMigrated) await migrate();
   const relay = await createRelay(context, store);
   const restore = new RestoreGuard(context, store);
-  const keepers = new Keepers(context, store, metrics, restore);
-  await keepers.links.firstAttempt();
+  const syncJobs = new SyncJobs(context, store, metrics, restore);
+  await syncJobs.connections.firstAttempt();
   const clock = await CheckedClock.start("ledger", context, {
-    Redis: () => keepers.links.timeMs(),
+    Redis: () => syncJobs.connections.timeMs(),
     ...(dialect === "mysql" && { MySQL: () => mysqlTimeMs(db) }),
   });
 
@@ -60,36 +60,38 @@ export const startLedger: StartService = async (context) => {
     if (!isMigrated) await migrate();
     isMigrated = true;
     await restore.refresh();
-    await keepers.startNew();
+    await syncJobs.startNew();
     if (relay) metrics.unpublished.set(await unpublishedCount(store));
     // A reward that is due may have been refunded in a restore's gap.
     const mayCredit = clock.isTrusted && !restore.isOpen;
-    return mayCredit && (await creditDue(store)) ? 0 : ROUND_MS;
+    return mayCredit && (await creditDue(store)) ? 0 : POLL_MS;
   });
   const recovering = startJob(log, "accounting for a restore", async () => {
-    await restore.closeGaps(keepers.links.redis);
-    return ROUND_MS;
+    await restore.closeGaps(syncJobs.connections.redis);
+    return POLL_MS;
   });
   const publishing =
     relay &&
-    startJob(log, "publishing", async () => (isMigrated && (await relay.turn()) ? 0 : ROUND_MS));
+    startJob(log, "publishing", async () =>
+      isMigrated && (await relay.publishPage()) ? 0 : POLL_MS,
+    );
 
   return {
-    api: ledgerApi(context, store, keepers),
+    api: ledgerApi(context, store, syncJobs),
     checks: () => ({
-      database: rounds.isWell(),
-      redis: keepers.links.isReady(),
-      campaigns: keepers.areLoaded,
-      currencies: keepers.followConfig,
+      database: rounds.isHealthy(),
+      redis: syncJobs.connections.isReady(),
+      campaigns: syncJobs.areLoaded,
+      currencies: syncJobs.followConfig,
       clock: clock.isTrusted,
       ...(restore.needsOperator && { restore: false }),
-      ...(publishing && { kafka: publishing.isWell() }),
+      ...(publishing && { kafka: publishing.isHealthy() }),
     }),
     readAtStart: ["redis", "database", "kafka"],
     // Events that are not yet out wait in the journal for the next start.
     stop: async () => {
       await Promise.all([rounds.stop(), recovering.stop(), clock.stop()]);
-      await Promise.all([keepers.stop(), publishing?.stop()]);
+      await Promise.all([syncJobs.stop(), publishing?.stop()]);
       await relay?.stop().catch((error: unknown) => {
         log.warn({ cause: messageOf(error) }, "the relay's lease is left to lapse");
       });

@@ -14,7 +14,7 @@ import { shareDataFolder } from "../../service/data-folder-lock.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import { type Contents, writeArchive } from "./archive.ts";
 import { ADMITTER_FILES, BACKUP_FORMAT, ENTRIES, type Manifest } from "./manifest.ts";
-import { filesNamedBy, type NeededSecret, secretsNeededBy, storesLeftOut } from "./needs.ts";
+import { filesNamedBy, type NeededSecret, secretsNeededBy, storesLeftOut } from "./requirements.ts";
 
 const LOCK_RETRY_MS = 250;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);

@@ -7,7 +7,7 @@ import type { PayoutGap } from "../../reconcile/index.ts";
 import type { BackupResult } from "./backup.ts";
 import type { Gaps } from "./gap.ts";
 import { ENTRIES } from "./manifest.ts";
-import { type NeededSecret, storesLeftOut } from "./needs.ts";
+import { type NeededSecret, storesLeftOut } from "./requirements.ts";
 import type { RestoreResult } from "./restore.ts";
 
 const NOT_BACKED_UP = {

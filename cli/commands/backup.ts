@@ -17,7 +17,7 @@ async function backup(file: string, options: InstallationOptions): Promise<void>
 async function restoreBackup(file: string, options: InstallationOptions): Promise<void> {
   const { restore } = await import("../backup/restore.ts");
   const { readGaps } = await import("../backup/gap.ts");
-  const { secretsNeededBy } = await import("../backup/needs.ts");
+  const { secretsNeededBy } = await import("../backup/requirements.ts");
   const { describeGaps, describeRestore } = await import("../backup/describe.ts");
   const result = await restore(file, { ...options, by: commandUser() });
 

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { seedRewards, seedStranded } from "../../budget/ledger/testing/seed-books.ts";
 import { after, counts, csv, DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
 
 const campaigns = { giveaway: { currency: "JPY", budget: 1_000_000, cashback: "20%" } };
@@ -13,7 +14,7 @@ function grant(office, ...sales) {
     }),
   );
   return office.withBooks((books, config) =>
-    books.bookRewards("giveaway", config.campaigns.giveaway, rewards),
+    seedRewards(books, "giveaway", config.campaigns.giveaway, rewards),
   );
 }
 
@@ -161,7 +162,7 @@ it("checks cashback against the rules, and pays lost grants from stranded money,
     { ...booked[2], reward: 199 },
     { ...booked[3], amount: 2000 },
   );
-  await office.withBooks((books) => books.strand("giveaway", 500));
+  await office.withBooks((books) => seedStranded(books, "giveaway", 500));
   office.platform([...lost, ...booked]);
   office.journal([...lost, ...booked], DAY);
 

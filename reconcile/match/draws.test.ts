@@ -1,6 +1,7 @@
 // Real sidecars make the draws, and a night's run checks them.
 import { sql } from "kysely";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { seedStranded } from "../../budget/ledger/testing/seed-books.ts";
 import { wins } from "../../budget/rules/lottery.ts";
 import { sqliteFile } from "../../budget/ledger/index.ts";
 import { campaignAt, startBudget } from "../../test/support/budget.ts";
@@ -45,7 +46,7 @@ beforeAll(async () => {
   await rewrite(ids.falseLoss, sql`json_set(record, '$[1]', 200, '$[2]', 1)`);
   // Release 0.1.0 did not record the key, so this may have won under an earlier one.
   await rewrite(ids.oldWin, sql`json_remove(${asWin}, '$[8].terms')`);
-  await budget.books.strand("giveaway", 5000);
+  await seedStranded(budget.books, "giveaway", 5000);
 });
 afterAll(() => budget.stop());
 

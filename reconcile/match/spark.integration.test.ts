@@ -1,4 +1,5 @@
 import { expect, it, vi } from "vitest";
+import { seedRewards } from "../../budget/ledger/testing/seed-books.ts";
 import { writeTwoNights } from "../../tools/sample-payments/two-nights.ts";
 import { sparkPython } from "../../tools/programs/spark.ts";
 import { parquet } from "../duck.ts";
@@ -31,7 +32,7 @@ it(
     office.input = nights.config;
     const book = ({ rewards }) =>
       office.withBooks((books, config) =>
-        books.bookRewards("giveaway", config.campaigns.giveaway, rewards),
+        seedRewards(books, "giveaway", config.campaigns.giveaway, rewards),
       );
     await book(nights.first);
     await office.run();

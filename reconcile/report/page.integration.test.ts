@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
+import { seedRewards } from "../../budget/ledger/testing/seed-books.ts";
 import { writeTwoNights } from "../../tools/sample-payments/two-nights.ts";
 import { accessibilityFaults, launchChromium } from "../../test/support/chromium.ts";
 import { DAY, openOffice } from "../testing/office.ts";
@@ -8,7 +9,7 @@ it("shows a night's charts and cases on a phone, light and dark, with no request
   const nights = await writeTwoNights(office.folder, 1, DAY, 200);
   office.input = nights.config;
   await office.withBooks((books, config) =>
-    books.bookRewards("giveaway", config.campaigns.giveaway, nights.first.rewards),
+    seedRewards(books, "giveaway", config.campaigns.giveaway, nights.first.rewards),
   );
   const run = await office.run();
 

@@ -1,5 +1,6 @@
 // Once Redis has dropped answers, a new id still needs no ledger, and an old one is never granted again.
 import { expect, it } from "vitest";
+import { seedRewards } from "../../budget/ledger/testing/seed-books.ts";
 import { call } from "../support/budget.ts";
 import { inParallel } from "../support/http.ts";
 import { withSteppedLedger } from "./stepped-ledger.ts";
@@ -58,7 +59,7 @@ it("does the same after a reload from books that hold more answers than Redis is
   const { budget, name, rules, keyOf } = campaign;
   const old = idsOf("old", 30_000);
   const rewards = old.map((id, n) => ({ purchase: buy(id), rewardAmount: 2, decidedAtMs: 1 + n }));
-  await budget.books.bookRewards(name, rules, rewards);
+  await seedRewards(budget.books, name, rules, rewards);
   await budget.redis.flushall();
 
   // While the ids are on their way to Redis, it cannot tell a new id from an old one.

@@ -3,9 +3,9 @@
 import { expect, it } from "vitest";
 import { LedgerScripts } from "../../budget/store/index.ts";
 import { booksId } from "../../budget/ledger/books/books-id.ts";
-import { readCampaign } from "../../budget/ledger/books/campaign-book.ts";
-import { Keeper } from "../../budget/ledger/keeper/keeper.ts";
-import { sendCorrections } from "../../budget/ledger/keeper/upkeep.ts";
+import { readCampaign } from "../../budget/ledger/books/campaign-accounts.ts";
+import { BudgetSync } from "../../budget/ledger/sync/budget-sync.ts";
+import { sendCorrections } from "../../budget/ledger/sync/redis-updates.ts";
 import { withSteppedLedger } from "./stepped-ledger.ts";
 
 const PURCHASE = { transactionSn: "t", userId: "u", amount: 1000 };
@@ -14,7 +14,7 @@ const scriptsOf = ({ name, ports }) => new LedgerScripts(ports.redis, name, port
 it("books under the campaign's own hold when a ledger stops before its first turn", async () => {
   await using campaign = await withSteppedLedger();
   await campaign.reward(PURCHASE);
-  await new Keeper(campaign.name, campaign.ports).retire(campaign.rules);
+  await new BudgetSync(campaign.name, campaign.ports).releaseCeiling(campaign.rules);
   const totals = await campaign.budget.books.totals(campaign.name);
   expect(totals).toMatchObject({ accrued: 0, credited: 200 });
 });

@@ -1,6 +1,6 @@
 import { createMarks } from "../../budget/store/index.ts";
-import { Keeper } from "../../budget/ledger/keeper/keeper.ts";
-import { connectRedis } from "../../budget/ledger/keeper/redis-links.ts";
+import { BudgetSync } from "../../budget/ledger/sync/budget-sync.ts";
+import { connectRedis } from "../../budget/ledger/sync/redis-connections.ts";
 import { createLogger } from "../../service/log.ts";
 import { startBudget } from "../support/budget.ts";
 
@@ -22,9 +22,9 @@ export async function withSteppedLedger() {
   let aheadMs = 0;
   const nowMs = () => Date.now() + aheadMs;
   const ports = { db: budget.books.db, nowMs, newMark: createMarks(), log, ...links };
-  const keeper = new Keeper(campaign.name, ports);
+  const budgetSync = new BudgetSync(campaign.name, ports);
   const rules = budget.config().campaigns[campaign.name];
-  const turn = () => keeper.turn(rules);
+  const turn = () => budgetSync.syncOnce(rules);
   async function catchUp() {
     while ((await turn()) !== "idle");
   }

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { readCampaign } from "../../budget/ledger/books/campaign-book.ts";
+import { readCampaign } from "../../budget/ledger/books/campaign-accounts.ts";
 import { openBooks, verify } from "../../budget/ledger/index.ts";
 import { Secrets } from "../../service/secrets.ts";
 

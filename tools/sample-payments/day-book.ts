@@ -1,6 +1,11 @@
 // A day as each side recorded it. It starts out consistent, and faults are then planted in it.
-import type { BulkReward } from "../../budget/ledger/index.ts";
+import type { BookedReward } from "../../budget/ledger/index.ts";
 import type { Random } from "../shared/random.ts";
+
+/** A reward that the ledger must hold for the day's files to reconcile. */
+interface SampleReward extends Pick<BookedReward, "rewardAmount" | "decidedAtMs"> {
+  purchase: NonNullable<BookedReward["purchase"]>;
+}
 
 export interface ShopPayment {
   transactionSn: string;
@@ -60,7 +65,7 @@ export class DayBook {
   readonly sales: Sale[] = [];
   readonly planted: Fault[] = [];
   /** For the ledger, when there is no shop whose checkouts have asked for them. */
-  readonly rewards: BulkReward[] = [];
+  readonly rewards: SampleReward[] = [];
   /** Added to a batch's deposit. `null` withholds it. */
   readonly depositErrors = new Map<string, number | null>();
   readonly otherBankLines: { reference: string; amount: number }[] = [];

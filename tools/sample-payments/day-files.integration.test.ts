@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { seedRewards, seedStranded } from "../../budget/ledger/testing/seed-books.ts";
 import { CASE_CLASSES } from "../../contracts/messages/reconcile.ts";
 import { after, DAY, openOffice } from "../../reconcile/testing/office.ts";
 import { compareFindings } from "./compare.ts";
@@ -14,11 +15,11 @@ it.each([1, 2])("finds exactly the planted faults, of every class, with seed %i"
   office.input = nights.config;
   const book = ({ rewards }) =>
     office.withBooks((books, config) =>
-      books.bookRewards("giveaway", config.campaigns.giveaway, rewards),
+      seedRewards(books, "giveaway", config.campaigns.giveaway, rewards),
     );
 
   await book(nights.first);
-  await office.withBooks((books) => books.strand("giveaway", 100_000));
+  await office.withBooks((books) => seedStranded(books, "giveaway", 100_000));
   const first = await office.run(DAY);
   expect(compareFindings(nights.first.planted, { runs: [first] })).toMatchObject(exact);
   expect(first.payout.sums).toEqual({ JPY: owed(nights.first) });

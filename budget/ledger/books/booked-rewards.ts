@@ -9,8 +9,8 @@ import {
   takenBackOf,
 } from "../../store/index.ts";
 import type { CampaignRow, Database, RewardRow } from "../database/tables.ts";
-import { allCampaigns } from "./campaign-book.ts";
-import { readRewards } from "./reward-sheet.ts";
+import { allCampaigns } from "./campaign-accounts.ts";
+import { readRewards } from "./reward-batch.ts";
 
 const PAGE_ROWS = 5000;
 

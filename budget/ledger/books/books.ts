@@ -13,9 +13,8 @@ import {
   type BooksRestore,
   declareRestore,
 } from "../restore/restores.ts";
-import { accountForGap, type BooksAccount } from "../restore/statement.ts";
+import { accountForGap, type GapStatement } from "../restore/statement.ts";
 import { type BookedReward, type RewardFilter, rewardPages, rewardsFor } from "./booked-rewards.ts";
-import { bookRewards, type BulkReward, strand } from "./bulk.ts";
 import { correctCurrency, type CurrencyCorrection } from "./currency-correction.ts";
 import {
   type PaymentReversal,
@@ -25,7 +24,7 @@ import {
 } from "./reversals.ts";
 import * as stranded from "./stranded.ts";
 import { type Totals, totalsOf } from "./totals.ts";
-import type { Store } from "./writing.ts";
+import type { SqlStore } from "./transaction.ts";
 
 export interface BooksOptions {
   config: Pick<Config, "database" | "campaigns">;
@@ -51,17 +50,15 @@ export interface Books {
   release(release: stranded.Release): Promise<stranded.ReleaseResult>;
   /** Gives the names of the campaigns that it corrected. */
   correctCurrency(correction: CurrencyCorrection): Promise<string[]>;
-  bookRewards(campaign: string, rules: Campaign, rewards: BulkReward[]): Promise<void>;
-  strand(campaign: string, amount: number): Promise<void>;
   /** Oldest first. Only the last can be open. */
   restores(): Promise<BooksRestore[]>;
   declareRestore(declaration: BooksDeclaration): Promise<void>;
-  accountForGap(account: BooksAccount): Promise<void>;
+  accountForGap(account: GapStatement): Promise<void>;
   close(): Promise<void>;
 }
 
 /** A copy of the books may be older than the original, so it is treated as a restore. */
-async function noticeCopy(store: Store, file: string): Promise<void> {
+async function noticeCopy(store: SqlStore, file: string): Promise<void> {
   if (originOf(file) === "copy")
     await declareRestore(store, { cause: "copied_file", by: "surgegate" });
   markAsOriginal(file);
@@ -93,8 +90,6 @@ export async function openBooks(options: BooksOptions): Promise<Books> {
     postedReversals: () => postedReversals(db),
     release: (release) => stranded.releaseStranded(store, release),
     correctCurrency: (correction) => correctCurrency(store, correction, config.campaigns),
-    bookRewards: (campaign, rules, rewards) => bookRewards(store, campaign, rules, rewards),
-    strand: (campaign, amount) => strand(store, campaign, amount),
     restores: () => allRestores(db),
     declareRestore: (declaration) => declareRestore(store, declaration),
     accountForGap: (account) => accountForGap(store, account, config.campaigns),

@@ -1,5 +1,5 @@
 import type { CampaignRow } from "../database/tables.ts";
-import { remainingOf, statusOf } from "./campaign-book.ts";
+import { remainingOf, statusOf } from "./campaign-accounts.ts";
 
 /**
  * How far Redis may spend in this epoch. It never falls, since a cut-off Redis would not hear of it,

@@ -1,10 +1,10 @@
-import { RewardSheet } from "./reward-sheet.ts";
-import { type Store, write } from "./writing.ts";
+import { RewardBatch } from "./reward-batch.ts";
+import { type SqlStore, inTransaction } from "./transaction.ts";
 
 const CREDITS_AT_ONCE = 1024;
 
 /** Credits rewards whose hold has ended. Says whether more may be due. */
-export async function creditDue(store: Store): Promise<boolean> {
+export async function creditDue(store: SqlStore): Promise<boolean> {
   const due = await store.db
     .selectFrom("ledger_rewards")
     .select(["campaign", "transaction_sn"])
@@ -14,13 +14,13 @@ export async function creditDue(store: Store): Promise<boolean> {
     .execute();
 
   for (const [campaign, rows] of Map.groupBy(due, (row) => row.campaign)) {
-    await write(store, async (writing) => {
-      const book = await writing.campaign(campaign);
-      if (book === undefined) return;
+    await inTransaction(store, async (transaction) => {
+      const accounts = await transaction.campaign(campaign);
+      if (accounts === undefined) return;
       const ids = rows.map((row) => row.transaction_sn);
-      const sheet = await RewardSheet.read(book, ids);
-      for (const id of ids) sheet.credit(id);
-      await sheet.save();
+      const batch = await RewardBatch.read(accounts, ids);
+      for (const id of ids) batch.credit(id);
+      await batch.save();
     });
   }
   return due.length === CREDITS_AT_ONCE;

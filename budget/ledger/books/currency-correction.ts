@@ -3,8 +3,8 @@ import { sql } from "kysely";
 import type { Config } from "../../../contracts/config/config.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import type { Database } from "../database/tables.ts";
-import { allCampaigns } from "./campaign-book.ts";
-import { type Store, write } from "./writing.ts";
+import { allCampaigns } from "./campaign-accounts.ts";
+import { type SqlStore, inTransaction } from "./transaction.ts";
 
 /** Few enough that a running ledger is not kept waiting, and within TiDB's limit on a transaction. */
 const ENTRIES_AT_ONCE = 20_000;
@@ -47,7 +47,7 @@ async function correctEntries(
 
 /** Gives the campaigns that it corrected. It can run beside a ledger, and again after it was stopped. */
 export async function correctCurrency(
-  store: Store,
+  store: SqlStore,
   correction: CurrencyCorrection,
   configured: Config["campaigns"],
 ): Promise<string[]> {
@@ -63,19 +63,25 @@ export async function correctCurrency(
   let done = 0;
   for (; done + ENTRIES_AT_ONCE < (await lastEntry(store.db)); done += ENTRIES_AT_ONCE) {
     const after = done;
-    await write(store, ({ trx }) =>
+    await inTransaction(store, ({ trx }) =>
       correctEntries(trx, correction, after, after + ENTRIES_AT_ONCE),
     );
   }
   // The campaigns change together with the last entries, so that none is booked under the old code after.
-  await write(store, async (writing) => {
-    await correctEntries(writing.trx, correction, done, await lastEntry(writing.trx));
+  await inTransaction(store, async (transaction) => {
+    await correctEntries(transaction.trx, correction, done, await lastEntry(transaction.trx));
     for (const campaign of names) {
-      const book = await writing.campaign(campaign);
-      if (book?.row.currency !== wrong) continue;
-      book.row.currency = right;
+      const accounts = await transaction.campaign(campaign);
+      if (accounts?.row.currency !== wrong) continue;
+      accounts.row.currency = right;
       const detail = { previous_currency: wrong, by };
-      writing.post({ kind: "currency_corrected", campaign, currency: right, amount: 0, detail });
+      transaction.post({
+        kind: "currency_corrected",
+        campaign,
+        currency: right,
+        amount: 0,
+        detail,
+      });
     }
   });
   return names;

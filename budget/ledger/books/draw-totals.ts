@@ -10,7 +10,7 @@ import {
 } from "../../store/index.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
-import type { CampaignBook } from "./campaign-book.ts";
+import type { CampaignAccounts } from "./campaign-accounts.ts";
 
 /** A purchase with a draw that is newly booked, or whose record has changed. */
 export interface DrawChange {
@@ -24,21 +24,21 @@ export function addsRefund({ before, after }: DrawChange): boolean {
   return after.refunds.length > (before?.refunds.length ?? 0);
 }
 
-function isForfeitable({ row }: CampaignBook, { draw, drawTerms }: RewardRecord): boolean {
+function isForfeitable({ row }: CampaignAccounts, { draw, drawTerms }: RewardRecord): boolean {
   return draw === "won" && (drawTerms?.forfeitOnReturn ?? row.forfeits_old_wins === 1);
 }
 
 // Wins stored by release 0.1.0 have no totals yet, so where they can be forfeited a refund starts them.
-function needsTotals(book: CampaignBook, change: DrawChange): boolean {
-  const mayHaveOldWins = book.row.forfeits_old_wins === 1;
-  return isForfeitable(book, change.after) || (mayHaveOldWins && addsRefund(change));
+function needsTotals(accounts: CampaignAccounts, change: DrawChange): boolean {
+  const mayHaveOldWins = accounts.row.forfeits_old_wins === 1;
+  return isForfeitable(accounts, change.after) || (mayHaveOldWins && addsRefund(change));
 }
 
 export async function readDrawTotals(
-  { posting, row }: CampaignBook,
+  { journal, row }: CampaignAccounts,
   userIds: string[],
 ): Promise<DrawTotalsRow[]> {
-  const all = posting.trx.selectFrom("ledger_draw_totals").selectAll();
+  const all = journal.trx.selectFrom("ledger_draw_totals").selectAll();
   const totals: DrawTotalsRow[] = [];
   for (const chunk of chunksOf(userIds)) {
     const query = all.where("campaign", "=", row.name).where("user_id", "in", chunk);
@@ -48,15 +48,15 @@ export async function readDrawTotals(
 }
 
 /** Every draw that is stored for these users, oldest first, as if it were newly booked. */
-async function storedDraws(book: CampaignBook, userIds: string[]): Promise<DrawChange[]> {
+async function storedDraws(accounts: CampaignAccounts, userIds: string[]): Promise<DrawChange[]> {
   const draws: DrawChange[] = [];
   for (const chunk of chunksOf(userIds)) {
     // Naming the campaign too would tempt SQLite to walk all of its rewards.
-    const all = book.posting.trx.selectFrom("ledger_rewards").selectAll();
+    const all = accounts.journal.trx.selectFrom("ledger_rewards").selectAll();
     const rows = await all.where("user_id", "in", chunk).orderBy("transaction_sn").execute();
     for (const { campaign, transaction_sn: id, user_id: userId, record } of rows) {
       const after = decodeRecord(id, record);
-      if (campaign !== book.row.name || after.draw === "none") continue;
+      if (campaign !== accounts.row.name || after.draw === "none") continue;
       draws.push({ id, userId, before: undefined, after });
     }
   }
@@ -70,14 +70,14 @@ interface WinChanges {
 }
 
 function apply(
-  book: CampaignBook,
+  accounts: CampaignAccounts,
   totals: DrawTotalsRow,
   { id, before, after }: DrawChange,
   wins: WinChanges,
 ): void {
   const isNew = before === undefined || before.draw === "none";
   totals.owed += owedFor(after) - (isNew ? 0 : owedFor(before));
-  if (!isForfeitable(book, after)) {
+  if (!isForfeitable(accounts, after)) {
     if (isNew) totals.other_stakes += drawnStakeOf(after);
   } else if (keptStakeOf(after) === 0) {
     wins.ended.push(id);
@@ -89,24 +89,29 @@ function apply(
 }
 
 /** Takes in changes, in the order they were decided. Call it before their records are written. */
-export async function updateDrawTotals(book: CampaignBook, changes: DrawChange[]): Promise<void> {
-  const { trx } = book.posting;
-  const campaign = book.row.name;
+export async function updateDrawTotals(
+  accounts: CampaignAccounts,
+  changes: DrawChange[],
+): Promise<void> {
+  const { trx } = accounts.journal;
+  const campaign = accounts.row.name;
   const userIds = [...new Set(changes.map(({ userId }) => userId))];
-  const byUser = new Map((await readDrawTotals(book, userIds)).map((row) => [row.user_id, row]));
+  const byUser = new Map(
+    (await readDrawTotals(accounts, userIds)).map((row) => [row.user_id, row]),
+  );
 
   const newUserIds: string[] = [];
   for (const change of changes) {
     const { userId } = change;
-    if (byUser.has(userId) || !needsTotals(book, change)) continue;
+    if (byUser.has(userId) || !needsTotals(accounts, change)) continue;
     byUser.set(userId, { campaign, user_id: userId, owed: 0, other_stakes: 0, last_win: 0 });
     newUserIds.push(userId);
   }
 
   const wins: WinChanges = { added: [], ended: [] };
-  for (const change of [...(await storedDraws(book, newUserIds)), ...changes]) {
+  for (const change of [...(await storedDraws(accounts, newUserIds)), ...changes]) {
     const totals = byUser.get(change.userId);
-    if (totals !== undefined) apply(book, totals, change, wins);
+    if (totals !== undefined) apply(accounts, totals, change, wins);
   }
 
   for (const rows of chunksOf([...byUser.values()])) {

@@ -11,8 +11,8 @@ import {
 import { scratchFolder } from "../../../test/support/fixtures.ts";
 import { openBooks } from "./books.ts";
 import { bookForfeits } from "./forfeits.ts";
-import { RewardSheet } from "./reward-sheet.ts";
-import { write } from "./writing.ts";
+import { RewardBatch } from "./reward-batch.ts";
+import { write } from "./transaction.ts";
 
 const folder = scratchFolder();
 let books;
@@ -60,7 +60,7 @@ function openCampaign() {
     cost = { statements: 0, rows: 0 };
     await write({ db, nowMs: () => 0 }, async (writing) => {
       const book = await writing.openCampaign(name, "JPY");
-      const sheet = await RewardSheet.read(book, ids);
+      const sheet = await RewardBatch.read(book, ids);
       change(sheet);
       await sheet.save();
       await bookForfeits(book, sheet.usersWithRefundedDraws);

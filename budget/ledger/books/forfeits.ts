@@ -2,9 +2,9 @@
 import { keptStakeOf, type RewardRecord, withForfeit } from "../../store/index.ts";
 import { invariant } from "../../../contracts/errors.ts";
 import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
-import type { CampaignBook } from "./campaign-book.ts";
+import type { CampaignAccounts } from "./campaign-accounts.ts";
 import { readDrawTotals } from "./draw-totals.ts";
-import { RewardSheet } from "./reward-sheet.ts";
+import { RewardBatch } from "./reward-batch.ts";
 
 const FORFEIT_ID_PREFIX = "surgegate:forfeit:";
 
@@ -20,11 +20,11 @@ export function forfeitedStakeIn(refundId: string): number | undefined {
 }
 
 function latestWinBefore(
-  { posting }: CampaignBook,
+  { journal }: CampaignAccounts,
   { campaign, user_id: userId }: DrawTotalsRow,
   number: number,
 ): Promise<ForfeitableWinRow | undefined> {
-  return posting.trx
+  return journal.trx
     .selectFrom("ledger_forfeitable_wins")
     .selectAll()
     .where("campaign", "=", campaign)
@@ -36,33 +36,34 @@ function latestWinBefore(
 }
 
 /** Forfeits up to `unpaid` of a win's stake, and gives the stake that it had before. */
-async function forfeit(book: CampaignBook, id: string, unpaid: number): Promise<number> {
-  const sheet = await RewardSheet.read(book, [id]);
-  const before = sheet.get(id);
+async function forfeit(accounts: CampaignAccounts, id: string, unpaid: number): Promise<number> {
+  const batch = await RewardBatch.read(accounts, [id]);
+  const before = batch.get(id);
   invariant(before !== undefined, "a forfeitable win is booked");
   const after = withForfeit(before, unpaid);
-  sheet.reduce(id, after, forfeitRefundId(after));
-  sheet.correct(id, before);
-  await sheet.save();
+  batch.reduce(id, after, forfeitRefundId(after));
+  batch.correct(id, before);
+  await batch.save();
   return keptStakeOf(before);
 }
 
 // It goes back from the user's latest win, and stops at the first that is paid for. So a refund reads
 // one win more than it forfeits, however many purchases the user has made.
-async function forfeitUnpaidWins(book: CampaignBook, totals: DrawTotalsRow): Promise<void> {
+async function forfeitUnpaidWins(accounts: CampaignAccounts, totals: DrawTotalsRow): Promise<void> {
   let owed = totals.owed;
   let number = totals.last_win + 1;
   while (owed > 0) {
-    const win = await latestWinBefore(book, totals, number);
+    const win = await latestWinBefore(accounts, totals, number);
     if (win === undefined) return;
     const laterStakes = totals.other_stakes - win.other_stakes;
     if (laterStakes >= owed) return;
-    owed -= await forfeit(book, win.transaction_sn, owed - laterStakes);
+    owed -= await forfeit(accounts, win.transaction_sn, owed - laterStakes);
     number = win.number;
   }
 }
 
 /** Call it once these users' refunds are saved. */
-export async function bookForfeits(book: CampaignBook, userIds: string[]): Promise<void> {
-  for (const totals of await readDrawTotals(book, userIds)) await forfeitUnpaidWins(book, totals);
+export async function bookForfeits(accounts: CampaignAccounts, userIds: string[]): Promise<void> {
+  for (const totals of await readDrawTotals(accounts, userIds))
+    await forfeitUnpaidWins(accounts, totals);
 }

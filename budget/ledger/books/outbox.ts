@@ -8,27 +8,32 @@ import {
   type RewardRecord,
 } from "../../store/index.ts";
 import { chunksOf } from "../database/chunks.ts";
-import { type CampaignBook, remainingOf } from "./campaign-book.ts";
+import { type CampaignAccounts, remainingOf } from "./campaign-accounts.ts";
 import { bookForfeits } from "./forfeits.ts";
 import { REVERSAL, reversedAmong } from "./reversals.ts";
-import { RewardSheet } from "./reward-sheet.ts";
+import { RewardBatch } from "./reward-batch.ts";
 
 interface Booking {
-  book: CampaignBook;
-  sheet: RewardSheet;
+  accounts: CampaignAccounts;
+  batch: RewardBatch;
   creditAfterMs: number;
   /** Transactions whose payment reconciliation has reversed. */
   reversed: Set<string>;
 }
 
 async function prepare(
-  book: CampaignBook,
+  accounts: CampaignAccounts,
   entries: OutboxEntry[],
   creditAfterMs: number,
 ): Promise<Booking> {
   const ids = entries.flatMap(({ records }) => records.map(([id]) => id));
-  const sheet = await RewardSheet.read(book, ids);
-  return { book, sheet, creditAfterMs, reversed: await reversedAmong(book.posting.trx, ids) };
+  const batch = await RewardBatch.read(accounts, ids);
+  return {
+    accounts,
+    batch,
+    creditAfterMs,
+    reversed: await reversedAmong(accounts.journal.trx, ids),
+  };
 }
 
 function isAnswered(record: RewardRecord | undefined): boolean {
@@ -36,45 +41,48 @@ function isAnswered(record: RewardRecord | undefined): boolean {
 }
 
 function bookGrant(
-  { book, sheet, creditAfterMs, reversed }: Booking,
+  { accounts, batch, creditAfterMs, reversed }: Booking,
   id: string,
   text: string,
 ): void {
   const record = decodeRecord(id, text);
-  const known = sheet.get(id);
+  const known = batch.get(id);
   if (isAnswered(known)) {
     // Somebody was told of this second reward, so its money is not handed out again.
     const more = { transaction_sn: id, detail: { cause: "decided_twice" } };
-    book.move("stranded", "remaining", "stranded", record.rewardAmount, more);
-    sheet.correct(id, known, [undefined, record]);
+    accounts.move("stranded", "remaining", "stranded", record.rewardAmount, more);
+    batch.correct(id, known, [undefined, record]);
     return;
   }
-  sheet.add(id, record, { from: "remaining", creditAfterMs, text });
-  if (reversed.has(id)) sheet.refund(id, REVERSAL, book.posting.nowMs);
-  if (sheet.get(id) !== record) sheet.correct(id, record);
+  batch.add(id, record, { from: "remaining", creditAfterMs, text });
+  if (reversed.has(id)) batch.refund(id, REVERSAL, accounts.journal.nowMs);
+  if (batch.get(id) !== record) batch.correct(id, record);
 }
 
 function differs(record: RewardRecord | undefined, text: string): boolean {
   return record !== undefined && encodeRecord(record) !== text;
 }
 
-function bookRefund({ sheet }: Booking, id: string, text: string): void {
+function bookRefund({ batch }: Booking, id: string, text: string): void {
   const after = decodeRecord(id, text);
   const refund = after.refunds.at(-1);
   if (refund === undefined) return;
-  const known = sheet.get(id);
-  sheet.refund(id, refund, refund.atMs);
+  const known = batch.get(id);
+  batch.refund(id, refund, refund.atMs);
   const before = { ...after, refunds: after.refunds.slice(0, -1) };
-  const isRepeat = sheet.get(id) === known;
-  if (isRepeat || differs(sheet.get(id), text)) sheet.correct(id, known, [before, after]);
+  const isRepeat = batch.get(id) === known;
+  if (isRepeat || differs(batch.get(id), text)) batch.correct(id, known, [before, after]);
 }
 
 // A correction may have overwritten a refund that was booked while it was on its way.
-function checkCorrection({ sheet }: Booking, id: string, text: string): void {
-  if (differs(sheet.get(id), text)) sheet.correct(id, sheet.get(id));
+function checkCorrection({ batch }: Booking, id: string, text: string): void {
+  if (differs(batch.get(id), text)) batch.correct(id, batch.get(id));
 }
 
-async function copyCounters({ posting, row }: CampaignBook, entries: OutboxEntry[]): Promise<void> {
+async function copyCounters(
+  { journal, row }: CampaignAccounts,
+  entries: OutboxEntry[],
+): Promise<void> {
   const latest = new Map(entries.flatMap((entry) => entry.counters));
   const rows = [...latest].map(([name, value]) => ({
     campaign: row.name,
@@ -82,18 +90,18 @@ async function copyCounters({ posting, row }: CampaignBook, entries: OutboxEntry
     value: Number(value),
   }));
   for (const chunk of chunksOf(rows)) {
-    await posting.trx.replaceInto("ledger_counters").values(chunk).execute();
+    await journal.trx.replaceInto("ledger_counters").values(chunk).execute();
   }
 }
 
 /** Books entries that go on from the campaign's position. */
 export async function bookEntries(
-  book: CampaignBook,
+  accounts: CampaignAccounts,
   entries: OutboxEntry[],
   creditAfterMs: number,
 ): Promise<void> {
-  const { row, posting } = book;
-  const booking = await prepare(book, entries, creditAfterMs);
+  const { row, journal } = accounts;
+  const booking = await prepare(accounts, entries, creditAfterMs);
   for (const entry of entries) {
     for (const [id, text] of entry.records) {
       if (entry.kind === "grants") bookGrant(booking, id, text);
@@ -102,15 +110,15 @@ export async function bookEntries(
     }
     Object.assign(row, { seq: entry.seq, mark: entry.mark, spent: entry.spent, net: entry.net });
     if (entry.kind === "seal") row.ceiling = entry.spent;
-    book.setStatus(entry.paused, entry.closedAt);
+    accounts.setStatus(entry.paused, entry.closedAt);
   }
-  await booking.sheet.save();
-  await bookForfeits(book, booking.sheet.usersWithRefundedDraws);
-  await copyCounters(book, entries);
+  await booking.batch.save();
+  await bookForfeits(accounts, booking.batch.usersWithRefundedDraws);
+  await copyCounters(accounts, entries);
 
   const corrected = entries.findLast((entry) => entry.kind === "correction")?.corrected;
   if (corrected === undefined) return;
-  const queued = posting.trx.deleteFrom("ledger_corrections").where("campaign", "=", row.name);
+  const queued = journal.trx.deleteFrom("ledger_corrections").where("campaign", "=", row.name);
   await queued.where("number", "<=", corrected).execute();
 }
 
@@ -119,29 +127,29 @@ export async function bookEntries(
  * and went on. It passes over what SQL has, and leaves to reconciliation what `from` cannot pay.
  */
 export async function bookStrays(
-  book: CampaignBook,
+  accounts: CampaignAccounts,
   entries: OutboxEntry[],
   from: "stranded" | "remaining",
   creditAfterMs: number,
 ): Promise<void> {
-  const { row, posting } = book;
-  const { sheet, reversed } = await prepare(book, entries, creditAfterMs);
+  const { row, journal } = accounts;
+  const { batch, reversed } = await prepare(accounts, entries, creditAfterMs);
   const available = (): number =>
     from === "stranded" ? row.stranded : remainingOf(row) - (row.ceiling - row.spent);
   for (const { kind, records } of entries) {
     for (const [id, text] of records) {
-      const [known, record] = [sheet.get(id), decodeRecord(id, text)];
+      const [known, record] = [batch.get(id), decodeRecord(id, text)];
       const refund = record.refunds.at(-1);
       if (kind === "grants" && !isAnswered(known) && record.rewardAmount <= available()) {
-        sheet.add(id, record, { from, creditAfterMs });
-        if (reversed.has(id)) sheet.refund(id, REVERSAL, posting.nowMs);
+        batch.add(id, record, { from, creditAfterMs });
+        if (reversed.has(id)) batch.refund(id, REVERSAL, journal.nowMs);
       }
       // A tombstone now would shut out a grant that could not be paid from here.
       const isRefundable = known !== undefined || record.verdict === "voided";
-      if (kind === "refund" && refund && isRefundable) sheet.refund(id, refund, refund.atMs);
-      if (sheet.get(id) !== known) sheet.correct(id, known);
+      if (kind === "refund" && refund && isRefundable) batch.refund(id, refund, refund.atMs);
+      if (batch.get(id) !== known) batch.correct(id, known);
     }
   }
-  await sheet.save();
-  await bookForfeits(book, sheet.usersWithRefundedDraws);
+  await batch.save();
+  await bookForfeits(accounts, batch.usersWithRefundedDraws);
 }

@@ -1,9 +1,9 @@
 // Compensating reversals: the customer was debited, and the merchant never heard of it.
 import { chunksOf } from "../database/chunks.ts";
 import type { Database } from "../database/tables.ts";
-import { allCampaigns } from "./campaign-book.ts";
-import { RewardSheet } from "./reward-sheet.ts";
-import { type Store, write } from "./writing.ts";
+import { allCampaigns } from "./campaign-accounts.ts";
+import { RewardBatch } from "./reward-batch.ts";
+import { type SqlStore, inTransaction } from "./transaction.ts";
 
 /** The refund that takes a reversed payment's reward back. */
 export const REVERSAL = { refundId: "surgegate:reversal" };
@@ -38,13 +38,16 @@ export async function reversedAmong(db: Database, ids: string[]): Promise<Set<st
 }
 
 /** Posts a transaction's reversal once, and takes back its rewards, also one that is booked later. */
-export function reversePayment(store: Store, reversal: PaymentReversal): Promise<ReversalResult> {
+export function reversePayment(
+  store: SqlStore,
+  reversal: PaymentReversal,
+): Promise<ReversalResult> {
   const { transactionSn: id, userId, merchantId, amount, currency, reason, by } = reversal;
-  return write(store, async (writing) => {
-    const { trx, nowMs } = writing;
+  return inTransaction(store, async (transaction) => {
+    const { trx, nowMs } = transaction;
     if ((await reversedAmong(trx, [id])).size > 0) return { posted: false, takenBack: 0 };
     await trx.insertInto("ledger_reversals").values({ transaction_sn: id }).execute();
-    writing.post({
+    transaction.post({
       kind: "payment_reversed",
       campaign: "",
       currency,
@@ -58,13 +61,13 @@ export function reversePayment(store: Store, reversal: PaymentReversal): Promise
 
     let takenBack = 0;
     for (const { name } of await allCampaigns(trx)) {
-      const book = await writing.campaign(name);
-      const sheet = book && (await RewardSheet.read(book, [id]));
-      const before = sheet?.get(id);
-      if (sheet === undefined || before === undefined) continue;
-      takenBack += sheet.refund(id, REVERSAL, nowMs);
-      sheet.correct(id, before);
-      await sheet.save();
+      const accounts = await transaction.campaign(name);
+      const batch = accounts && (await RewardBatch.read(accounts, [id]));
+      const before = batch?.get(id);
+      if (batch === undefined || before === undefined) continue;
+      takenBack += batch.refund(id, REVERSAL, nowMs);
+      batch.correct(id, before);
+      await batch.save();
     }
     return { posted: true, takenBack };
   });

@@ -4,8 +4,8 @@ import { isWhollyRefunded, offerFor, type Purchase, type RewardRecord } from "..
 import { SurgegateError } from "../../../contracts/errors.ts";
 import { showMoney } from "../../../contracts/money.ts";
 import { reversedAmong } from "./reversals.ts";
-import { RewardSheet } from "./reward-sheet.ts";
-import { type Store, write } from "./writing.ts";
+import { RewardBatch } from "./reward-batch.ts";
+import { type SqlStore, inTransaction } from "./transaction.ts";
 
 export interface LostGrant {
   campaign: string;
@@ -45,29 +45,29 @@ function recordOf(lost: LostGrant, rules: Campaign | undefined, nowMs: number): 
 
 /** Books a grant that a checkout was told of and Redis then lost. A rerun changes nothing. */
 export function payLostGrant(
-  store: Store,
+  store: SqlStore,
   lost: LostGrant,
   rules: Campaign | undefined,
 ): Promise<LostGrantResult> {
   const id = lost.purchase.transactionSn;
-  return write(store, async (writing) => {
-    const book = await writing.campaign(lost.campaign);
-    if (book === undefined) return "unknown_campaign";
-    const sheet = await RewardSheet.read(book, [id]);
-    const known = sheet.get(id);
+  return inTransaction(store, async (transaction) => {
+    const accounts = await transaction.campaign(lost.campaign);
+    if (accounts === undefined) return "unknown_campaign";
+    const batch = await RewardBatch.read(accounts, [id]);
+    const known = batch.get(id);
     if (known?.verdict === "granted") return "already_granted";
 
-    const record = recordOf(lost, rules, writing.nowMs);
+    const record = recordOf(lost, rules, transaction.nowMs);
     const refunds = known?.refunds ?? [];
-    const isReversed = (await reversedAmong(writing.trx, [id])).size > 0;
+    const isReversed = (await reversedAmong(transaction.trx, [id])).size > 0;
     if (isReversed || isWhollyRefunded({ ...record, refunds })) return "refunded";
-    if (lost.rewardAmount > book.row.stranded) return "not_enough_stranded";
+    if (lost.rewardAmount > accounts.row.stranded) return "not_enough_stranded";
     if (lost.dryRun) return "paid";
 
     const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
-    sheet.add(id, record, { from: "stranded", creditAfterMs, detail: { recovered_by: lost.by } });
-    sheet.correct(id, known);
-    await sheet.save();
+    batch.add(id, record, { from: "stranded", creditAfterMs, detail: { recovered_by: lost.by } });
+    batch.correct(id, known);
+    await batch.save();
     return "paid";
   });
 }
@@ -88,15 +88,15 @@ export interface ReleaseResult {
 }
 
 /** Gives stranded money back to the budget, on an operator's word that nobody was promised it. */
-export function releaseStranded(store: Store, release: Release): Promise<ReleaseResult> {
+export function releaseStranded(store: SqlStore, release: Release): Promise<ReleaseResult> {
   const { campaign, releaseId, reason, by } = release;
-  return write(store, async (writing) => {
-    const book = await writing.campaign(campaign);
-    if (book === undefined) {
+  return inTransaction(store, async (transaction) => {
+    const accounts = await transaction.campaign(campaign);
+    if (accounts === undefined) {
       throw new SurgegateError("unknown_campaign", `the books have no campaign "${campaign}"`);
     }
-    const { stranded } = book.row;
-    const releases = writing.trx.selectFrom("ledger_releases").select("amount");
+    const { stranded } = accounts.row;
+    const releases = transaction.trx.selectFrom("ledger_releases").select("amount");
     const earlier = await releases
       .where("campaign", "=", campaign)
       .where("id", "=", releaseId)
@@ -109,14 +109,14 @@ export function releaseStranded(store: Store, release: Release): Promise<Release
 
     const { amount = stranded } = release;
     if (amount > stranded) {
-      const message = `${campaign} has only ${showMoney(stranded, book.row.currency)} stranded`;
+      const message = `${campaign} has only ${showMoney(stranded, accounts.row.currency)} stranded`;
       throw new SurgegateError("not_enough_stranded", message);
     }
-    await writing.trx
+    await transaction.trx
       .insertInto("ledger_releases")
       .values({ campaign, id: releaseId, amount })
       .execute();
-    book.move("released", "stranded", "remaining", amount, { detail: { reason, by } });
-    return { released: amount, stranded: book.row.stranded };
+    accounts.move("released", "stranded", "remaining", amount, { detail: { reason, by } });
+    return { released: amount, stranded: accounts.row.stranded };
   });
 }

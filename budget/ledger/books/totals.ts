@@ -1,7 +1,7 @@
 // A campaign's money, added up from the journal.
 import { snapshot } from "../database/snapshot.ts";
 import type { Account, Database } from "../database/tables.ts";
-import { readCampaign, remainingOf, statusOf } from "./campaign-book.ts";
+import { readCampaign, remainingOf, statusOf } from "./campaign-accounts.ts";
 
 export interface Totals {
   currency: string;

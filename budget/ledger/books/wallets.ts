@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Database } from "../database/tables.ts";
-import { allCampaigns } from "./campaign-book.ts";
+import { allCampaigns } from "./campaign-accounts.ts";
 
 type Wallet = Record<string, { accrued: number; credited: number }>;
 

@@ -14,16 +14,20 @@ function setUpSession(connection: PoolConnection): void {
 
 // Without these, a server that vanishes holds a query for many minutes, and a ledger that freezes in
 // a transaction holds the books' lock for hours.
-function limitSilence(connection: PoolConnection, patienceMs: number): void {
+function setTimeouts(connection: PoolConnection, socketTimeoutMs: number): void {
   const { stream } = connection as unknown as { stream: Socket };
-  stream.setTimeout(patienceMs, () => stream.destroy(new Error("the database went silent")));
-  connection.query("set session wait_timeout = ?", [Math.ceil((2 * patienceMs) / 1000)], () => {});
+  stream.setTimeout(socketTimeoutMs, () => stream.destroy(new Error("the database went silent")));
+  connection.query(
+    "set session wait_timeout = ?",
+    [Math.ceil((2 * socketTimeoutMs) / 1000)],
+    () => {},
+  );
 }
 
 export function mysqlDialect(
   { url, tls }: DatabaseConfig,
   password: string | undefined,
-  patienceMs: number | undefined,
+  socketTimeoutMs: number | undefined,
 ): MysqlDialect {
   async function openPool(): Promise<MysqlPool> {
     const { createPool } = await import("mysql2");
@@ -37,7 +41,8 @@ export function mysqlDialect(
       connectTimeout: 3000,
     });
     pool.on("connection", setUpSession);
-    if (patienceMs) pool.on("connection", (connection) => limitSilence(connection, patienceMs));
+    if (socketTimeoutMs)
+      pool.on("connection", (connection) => setTimeouts(connection, socketTimeoutMs));
     return pool;
   }
   return new MysqlDialect({ pool: openPool });

@@ -10,19 +10,19 @@ export function sqliteFile(dataDir: string): string {
   return join(dataDir, "ledger.sqlite");
 }
 
-/** Connects at the first query. With `patienceMs`, a server's connection that is silent so long is dropped. */
+/** Connects at the first query. With `socketTimeoutMs`, a server's connection that is silent so long is dropped. */
 export function openDatabase(
   config: DatabaseConfig | undefined,
   dataDir: string,
   secrets?: Secrets,
-  patienceMs?: number,
+  socketTimeoutMs?: number,
 ): { db: Database; dialect: Dialect } {
   if (config === undefined) {
     return { db: new Kysely({ dialect: sqliteDialect(sqliteFile(dataDir)) }), dialect: "sqlite" };
   }
   const password = secrets?.optional("SURGEGATE_DATABASE_PASSWORD");
   return {
-    db: new Kysely({ dialect: mysqlDialect(config, password, patienceMs) }),
+    db: new Kysely({ dialect: mysqlDialect(config, password, socketTimeoutMs) }),
     dialect: "mysql",
   };
 }

@@ -1,5 +1,5 @@
 // Publishes the journal in order, at least once. Nothing else waits for it.
-import type { Store } from "../books/writing.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import { eventsAfter, type LedgerEvent } from "./feed.ts";
 
 // Keeps a request under a broker's usual limit of 1 MB, even with the longest ids.
@@ -13,19 +13,19 @@ export interface Publisher {
   close(): Promise<void>;
 }
 
-export class Relay {
-  readonly #store: Store;
+export class EventRelay {
+  readonly #store: SqlStore;
   readonly #publisher: Publisher;
   readonly #holder: string;
 
-  constructor(store: Store, publisher: Publisher, holder: string) {
+  constructor(store: SqlStore, publisher: Publisher, holder: string) {
     this.#store = store;
     this.#publisher = publisher;
     this.#holder = holder;
   }
 
   /** Publishes a page. Says whether more are waiting. */
-  async turn(): Promise<boolean> {
+  async publishPage(): Promise<boolean> {
     const { db, nowMs } = this.#store;
     const relay = await db.selectFrom("ledger_relay").selectAll().executeTakeFirstOrThrow();
     const isOurs = relay.holder === this.#holder;
@@ -52,7 +52,7 @@ export class Relay {
   }
 }
 
-export async function unpublishedCount({ db }: Store): Promise<number> {
+export async function unpublishedCount({ db }: SqlStore): Promise<number> {
   const { published } = await db.selectFrom("ledger_relay").selectAll().executeTakeFirstOrThrow();
   const { last_entry } = await db.selectFrom("ledger_head").selectAll().executeTakeFirstOrThrow();
   return last_entry - published;

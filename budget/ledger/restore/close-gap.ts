@@ -4,9 +4,9 @@ import type { FrozenState, LedgerScripts } from "../../store/index.ts";
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
 import { showMoney } from "../../../contracts/money.ts";
 import { booksId } from "../books/books-id.ts";
-import { type CampaignBook, remainingOf } from "../books/campaign-book.ts";
+import { type CampaignAccounts, remainingOf } from "../books/campaign-accounts.ts";
 import { bookForfeits } from "../books/forfeits.ts";
-import type { Store } from "../books/writing.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { agreeOnEveryUser, isCurrent, raiseCounters, rebookAnswers } from "./from-redis.ts";
 import { type BooksRestore, type CampaignGap, changeOpenRestore, gapOf } from "./restores.ts";
@@ -39,32 +39,32 @@ function mostUsed(restore: BooksRestore, row: CampaignRow, rules: Campaign | und
 }
 
 /** Strands or releases money until `used` is granted or stranded, and gives the change. */
-function setUsed(book: CampaignBook, used: number, restore: BooksRestore): number {
-  const { row } = book;
+function setUsed(accounts: CampaignAccounts, used: number, restore: BooksRestore): number {
+  const { row } = accounts;
   const { by = "ledger", reason = "accounted for by Redis" } = restore.statement ?? {};
   const missing = used - row.granted - row.stranded;
   if (missing < 0) {
     const released = Math.min(-missing, row.stranded);
-    book.move("released", "stranded", "remaining", released, { detail: { reason, by } });
+    accounts.move("released", "stranded", "remaining", released, { detail: { reason, by } });
     return -released;
   }
   const stranded = Math.min(missing, Math.max(0, remainingOf(row)));
   const detail = { cause: "restore", reason, by };
-  book.move("stranded", "remaining", "stranded", stranded, { detail });
+  accounts.move("stranded", "remaining", "stranded", stranded, { detail });
   return stranded;
 }
 
 /** The lost books may have begun epochs that sidecars have seen. One named by the time is past them all. */
-function beginEpochAfterGap(book: CampaignBook, state: FrozenState | undefined): void {
-  const { row, posting } = book;
+function beginEpochAfterGap(accounts: CampaignAccounts, state: FrozenState | undefined): void {
+  const { row, journal } = accounts;
   row.ceiling = row.spent;
-  book.abandonEpoch("restore");
-  row.epoch = Math.max(row.epoch, (state?.epoch ?? 0) + 1, Math.floor(posting.nowMs / 1000));
+  accounts.abandonEpoch("restore");
+  row.epoch = Math.max(row.epoch, (state?.epoch ?? 0) + 1, Math.floor(journal.nowMs / 1000));
 }
 
 /** Stops Redis from deciding anything for the campaign, and gives its figures if it has any. */
 export async function freeze(
-  { db }: Store,
+  { db }: SqlStore,
   { declaredAtMs, isRedisKept = false }: BooksRestore,
   scripts: LedgerScripts,
 ): Promise<FrozenState | undefined> {
@@ -79,18 +79,18 @@ interface RedisFindings {
 }
 
 async function takeFromRedis(
-  store: Store,
+  store: SqlStore,
   seen: BooksRestore,
   { name, rules, scripts }: HeldCampaign,
 ): Promise<RedisFindings | undefined> {
   const state = await freeze(store, seen, scripts);
   if (state === undefined) return undefined;
   // The campaign may have begun in the gap, or had its budget raised.
-  await changeOpenRestore(store, async (restore, writing) => {
+  await changeOpenRestore(store, async (restore, transaction) => {
     if (gapOf(restore, name).closed !== undefined) return;
-    const book =
-      (await writing.campaign(name)) ?? (await writing.openCampaign(name, state.currency));
-    book.setBudget(Math.max(book.row.budget, state.budget));
+    const accounts =
+      (await transaction.campaign(name)) ?? (await transaction.openCampaign(name, state.currency));
+    accounts.setBudget(Math.max(accounts.row.budget, state.budget));
   });
 
   const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
@@ -101,58 +101,58 @@ async function takeFromRedis(
 }
 
 function close(
-  book: CampaignBook,
+  accounts: CampaignAccounts,
   restore: BooksRestore,
   rules: Campaign | undefined,
   state: FrozenState | undefined,
 ): void {
-  const { row } = book;
+  const { row } = accounts;
   const { statement } = restore;
   const gap = gapOf(restore, row.name);
   const current = gap.redis?.isCurrent ? state : undefined;
 
   // Money is set aside from the larger of the two budgets, and then the config's applies.
-  book.setBudget(Math.max(row.budget, rules?.budget ?? 0));
+  accounts.setBudget(Math.max(row.budget, rules?.budget ?? 0));
   const isByRedis = statement === undefined && current !== undefined;
   const used = isByRedis ? row.granted + current.stranded : mostUsed(restore, row, rules);
-  const stranded = setUsed(book, used, restore);
-  if (rules !== undefined) book.setBudget(rules.budget);
+  const stranded = setUsed(accounts, used, restore);
+  if (rules !== undefined) accounts.setBudget(rules.budget);
 
   const isPaused = state?.paused === 1 || statement?.paused.includes(row.name);
   const paused = isPaused ? 1 : (current?.paused ?? row.paused);
-  book.setStatus(paused, current?.closedAt ?? row.closed_at);
-  beginEpochAfterGap(book, state);
+  accounts.setStatus(paused, current?.closedAt ?? row.closed_at);
+  beginEpochAfterGap(accounts, state);
   gap.needs = undefined;
   gap.closed = { by: isByRedis ? "redis" : "statement", stranded };
 }
 
 /** Any number of ledgers may try at once, and an attempt that is cut short can be repeated. */
 export async function tryToCloseGap(
-  store: Store,
+  store: SqlStore,
   seen: BooksRestore,
   campaign: HeldCampaign,
 ): Promise<void> {
   const { name, rules } = campaign;
   const found = await takeFromRedis(store, seen, campaign);
-  await changeOpenRestore(store, async (restore, writing) => {
+  await changeOpenRestore(store, async (restore, transaction) => {
     const gap = gapOf(restore, name);
     if (restore.number !== seen.number || gap.closed !== undefined) return;
-    const book =
-      (await writing.campaign(name)) ??
-      (rules && (await writing.openCampaign(name, rules.currency)));
-    if (book === undefined) return;
+    const accounts =
+      (await transaction.campaign(name)) ??
+      (rules && (await transaction.openCampaign(name, rules.currency)));
+    if (accounts === undefined) return;
 
     let isExact = false;
     if (found !== undefined) {
       const { state, usersAgree } = found;
-      const isUpToDate = isCurrent(state, book.row, restore);
+      const isUpToDate = isCurrent(state, accounts.row, restore);
       const unseen = isUpToDate ? 0 : state.unspentCeiling;
       gap.redis = { used: state.granted + state.stranded + unseen, isCurrent: isUpToDate };
-      isExact = isUpToDate && usersAgree && state.granted === book.row.granted;
-      await bookForfeits(book, found.usersWithRefundedDraws);
+      isExact = isUpToDate && usersAgree && state.granted === accounts.row.granted;
+      await bookForfeits(accounts, found.usersWithRefundedDraws);
     }
     // A statement that came during this attempt waits for the next, which raises the caps' totals first.
-    if (isExact || seen.statement !== undefined) close(book, restore, rules, found?.state);
-    else gap.needs = whatIsNeeded(gap, book.row);
+    if (isExact || seen.statement !== undefined) close(accounts, restore, rules, found?.state);
+    else gap.needs = whatIsNeeded(gap, accounts.row);
   });
 }

@@ -1,11 +1,11 @@
 // Recovers a restore's gap from the events that the lost books published.
 import { counterOf, netOf, type RewardRecord, userTotal } from "../../store/index.ts";
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
-import type { CampaignBook } from "../books/campaign-book.ts";
+import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import { forfeitedStakeIn } from "../books/forfeits.ts";
 import { reversePayment } from "../books/reversals.ts";
-import type { RewardSheet } from "../books/reward-sheet.ts";
-import type { Store } from "../books/writing.ts";
+import type { RewardBatch } from "../books/reward-batch.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import type { GapEvent } from "./event-file.ts";
 import { rebook } from "./rebooking.ts";
 import { changeOpenRestore, gapOf } from "./restores.ts";
@@ -46,8 +46,8 @@ function recordOf(event: GapEvent, rules: Campaign | undefined): RewardRecord {
   };
 }
 
-function takeBack(sheet: RewardSheet, id: string, event: GapEvent): void {
-  const record = sheet.get(id);
+function takeBack(batch: RewardBatch, id: string, event: GapEvent): void {
+  const record = batch.get(id);
   const { refund_id: refundId = "", reward_amount: takenBack = 0 } = event;
   if (record === undefined || takenBack > netOf(record)) return;
   if (record.refunds.some((refund) => refund.refundId === refundId)) return;
@@ -56,7 +56,7 @@ function takeBack(sheet: RewardSheet, id: string, event: GapEvent): void {
   if (stake !== undefined && record.draw === "won") {
     const before = record.forfeit ?? { stake: 0, takenBack: 0 };
     const forfeit = { stake, takenBack: before.takenBack + takenBack };
-    if (stake > before.stake) sheet.reduce(id, { ...record, forfeit }, refundId);
+    if (stake > before.stake) batch.reduce(id, { ...record, forfeit }, refundId);
     return;
   }
 
@@ -70,57 +70,58 @@ function takeBack(sheet: RewardSheet, id: string, event: GapEvent): void {
     atMs: Date.parse(event.timestamp),
     isFromEvent: true,
   };
-  sheet.reduce(id, { ...record, refunds: [...record.refunds, refund] }, refundId);
+  batch.reduce(id, { ...record, refunds: [...record.refunds, refund] }, refundId);
 }
 
 function replay(
-  book: CampaignBook,
-  sheet: RewardSheet,
+  accounts: CampaignAccounts,
+  batch: RewardBatch,
   event: GapEvent,
   rules: Campaign | undefined,
 ): void {
   const { type, transaction_sn: id = "", amount = 0, cause, reason, by } = event;
-  if (type === "RewardGrantedEvent" && sheet.get(id)?.verdict !== "granted") {
+  if (type === "RewardGrantedEvent" && batch.get(id)?.verdict !== "granted") {
     const record = recordOf(event, rules);
     const { recovered_by, lottery_win } = event;
-    const isFromStranded = recovered_by !== undefined && record.rewardAmount <= book.row.stranded;
-    sheet.add(id, record, {
+    const isFromStranded =
+      recovered_by !== undefined && record.rewardAmount <= accounts.row.stranded;
+    batch.add(id, record, {
       from: isFromStranded ? "stranded" : "remaining",
       creditAfterMs: rules?.creditAfterMs ?? DEFAULT_HOLD_MS,
       detail: { recovered_by, lottery_win },
     });
   } else if (type === "RewardCreditedEvent") {
-    sheet.credit(id);
+    batch.credit(id);
   } else if (type === "RewardReversedEvent") {
-    takeBack(sheet, id, event);
+    takeBack(batch, id, event);
   } else if (type === "BudgetChangedEvent") {
-    book.setBudget(Math.max(book.row.budget, event.budget ?? 0));
+    accounts.setBudget(Math.max(accounts.row.budget, event.budget ?? 0));
   } else if (type === "BudgetStrandedEvent") {
-    book.move("stranded", "remaining", "stranded", amount, { detail: { cause } });
+    accounts.move("stranded", "remaining", "stranded", amount, { detail: { cause } });
   } else if (type === "BudgetReleasedEvent") {
-    const released = Math.min(amount, book.row.stranded);
-    book.move("released", "stranded", "remaining", released, { detail: { reason, by } });
+    const released = Math.min(amount, accounts.row.stranded);
+    accounts.move("released", "stranded", "remaining", released, { detail: { reason, by } });
   }
 }
 
 /** Books a page of events that goes on from the last. A page that has been booked changes nothing. */
 export async function rebookEvents(
-  store: Store,
+  store: SqlStore,
   page: GapEvent[],
   campaigns: Record<string, Campaign>,
 ): Promise<void> {
-  await changeOpenRestore(store, async (restore, writing) => {
+  await changeOpenRestore(store, async (restore, transaction) => {
     const through = restore.eventsThrough ?? restore.lastEntry;
     const fresh = page.filter(({ sequence }) => sequence > through);
     for (const [name, events] of Map.groupBy(fresh, (event) => event.campaign_id)) {
       if (name === undefined || gapOf(restore, name).closed !== undefined) continue;
-      const book =
-        (await writing.campaign(name)) ??
-        (await writing.openCampaign(name, events[0]?.currency ?? ""));
+      const accounts =
+        (await transaction.campaign(name)) ??
+        (await transaction.openCampaign(name, events[0]?.currency ?? ""));
       const rules = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
       const ids = events.flatMap((event) => event.transaction_sn ?? []);
-      await rebook(book, ids, (sheet) => {
-        for (const event of events) replay(book, sheet, event, rules);
+      await rebook(accounts, ids, (batch) => {
+        for (const event of events) replay(accounts, batch, event, rules);
       });
     }
     restore.eventsThrough = fresh.at(-1)?.sequence ?? through;

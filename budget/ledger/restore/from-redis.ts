@@ -14,8 +14,8 @@ import {
   userTotal,
 } from "../../store/index.ts";
 import { forfeitRefundId } from "../books/forfeits.ts";
-import type { RewardSheet } from "../books/reward-sheet.ts";
-import type { Store, Writing } from "../books/writing.ts";
+import type { RewardBatch } from "../books/reward-batch.ts";
+import type { SqlStore, BooksTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { changeCounters, readCounters, rebook } from "./rebooking.ts";
 import { type BooksRestore, changeOpenRestore, gapOf } from "./restores.ts";
@@ -30,37 +30,37 @@ export function isCurrent(state: FrozenState, row: CampaignRow, restore: BooksRe
 }
 
 /** Brings SQL's record up to Redis's, one movement at a time, so that each event keeps its id. */
-function catchUp(sheet: RewardSheet, id: string, kept: RewardRecord, creditAfterMs: number): void {
-  const known = sheet.get(id);
+function catchUp(batch: RewardBatch, id: string, kept: RewardRecord, creditAfterMs: number): void {
+  const known = batch.get(id);
   const isNewAnswer = known === undefined || (awaitsPurchase(known) && kept.purchase !== undefined);
   if (isNewAnswer || (kept.verdict === "granted" && known.verdict !== "granted")) {
     const asDecided = { ...kept, refunds: [], forfeit: undefined };
-    sheet.add(id, asDecided, { from: "remaining", creditAfterMs });
+    batch.add(id, asDecided, { from: "remaining", creditAfterMs });
   }
 
   for (const refund of kept.refunds) {
-    const record = sheet.get(id) ?? kept;
+    const record = batch.get(id) ?? kept;
     if (record.refunds.some(({ refundId }) => refundId === refund.refundId)) continue;
     const takenBack = Math.min(refund.takenBack, netOf(record));
     const refunds = [...record.refunds, { ...refund, takenBack }];
-    sheet.reduce(id, { ...record, refunds }, refund.refundId);
+    batch.reduce(id, { ...record, refunds }, refund.refundId);
   }
 
-  const record = sheet.get(id) ?? kept;
+  const record = batch.get(id) ?? kept;
   const forfeited = { ...record, forfeit: kept.forfeit };
   if (netOf(forfeited) < netOf(record) && netOf(forfeited) >= netOf(kept)) {
-    sheet.reduce(id, forfeited, forfeitRefundId(forfeited));
+    batch.reduce(id, forfeited, forfeitRefundId(forfeited));
   }
 }
 
 /** Runs `work` unless the campaign's gap has been closed meanwhile, as another ledger may have done. */
 async function whileHeld(
-  store: Store,
+  store: SqlStore,
   campaign: string,
-  work: (writing: Writing) => Promise<void>,
+  work: (transaction: BooksTransaction) => Promise<void>,
 ): Promise<void> {
-  await changeOpenRestore(store, async (restore, writing) => {
-    if (gapOf(restore, campaign).closed === undefined) await work(writing);
+  await changeOpenRestore(store, async (restore, transaction) => {
+    if (gapOf(restore, campaign).closed === undefined) await work(transaction);
   });
 }
 
@@ -96,7 +96,7 @@ async function* answersInOrder(
 
 /** Gives the users who have a refunded lottery draw, whose forfeits may still be due. */
 export async function rebookAnswers(
-  store: Store,
+  store: SqlStore,
   scripts: LedgerScripts,
   campaign: string,
   creditAfterMs: number,
@@ -104,11 +104,11 @@ export async function rebookAnswers(
   const users = new Set<string>();
   for await (const page of answersInOrder(scripts)) {
     const ids = page.map(({ id }) => id);
-    await whileHeld(store, campaign, async (writing) => {
-      const book = await writing.campaign(campaign);
-      if (book === undefined) return;
-      const changed = await rebook(book, ids, (sheet) => {
-        for (const { id, text } of page) catchUp(sheet, id, decodeRecord(id, text), creditAfterMs);
+    await whileHeld(store, campaign, async (transaction) => {
+      const accounts = await transaction.campaign(campaign);
+      if (accounts === undefined) return;
+      const changed = await rebook(accounts, ids, (batch) => {
+        for (const { id, text } of page) catchUp(batch, id, decodeRecord(id, text), creditAfterMs);
       });
       for (const user of changed.usersWithRefundedDraws) users.add(user);
     });
@@ -123,7 +123,7 @@ export async function rebookAnswers(
  * A losing purchase that was returned changes no total at all, and shows only in its user's draws.
  */
 export async function agreeOnEveryUser(
-  { db }: Store,
+  { db }: SqlStore,
   scripts: LedgerScripts,
   campaign: string,
 ): Promise<boolean> {
@@ -139,7 +139,7 @@ export async function agreeOnEveryUser(
 
 /** Makes each cap count the grants that only Redis's totals still remember. */
 export async function raiseCounters(
-  store: Store,
+  store: SqlStore,
   scripts: LedgerScripts,
   campaign: string,
 ): Promise<void> {

@@ -1,8 +1,8 @@
 // Books again what was decided in a restore's gap. Redis is loaded afresh afterwards, so the caps'
 // totals are changed in SQL and no corrections are queued.
 import { counterChanges } from "../../store/index.ts";
-import type { CampaignBook } from "../books/campaign-book.ts";
-import { RewardSheet } from "../books/reward-sheet.ts";
+import type { CampaignAccounts } from "../books/campaign-accounts.ts";
+import { RewardBatch } from "../books/reward-batch.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Database } from "../database/tables.ts";
 
@@ -39,17 +39,17 @@ export async function changeCounters(
 
 /** Lets `change` work on the records of these transactions, and saves them with their caps' totals. */
 export async function rebook(
-  book: CampaignBook,
+  accounts: CampaignAccounts,
   transactionSns: string[],
-  change: (sheet: RewardSheet) => void,
-): Promise<RewardSheet> {
+  change: (batch: RewardBatch) => void,
+): Promise<RewardBatch> {
   const ids = [...new Set(transactionSns)];
-  const sheet = await RewardSheet.read(book, ids);
-  const before = ids.map((id) => sheet.get(id));
-  change(sheet);
-  await sheet.save();
-  const after = ids.map((id) => sheet.get(id));
+  const batch = await RewardBatch.read(accounts, ids);
+  const before = ids.map((id) => batch.get(id));
+  change(batch);
+  await batch.save();
+  const after = ids.map((id) => batch.get(id));
   const add = (present: number, value: number): number => present + value;
-  await changeCounters(book.posting.trx, book.row.name, counterChanges(before, after), add);
-  return sheet;
+  await changeCounters(accounts.journal.trx, accounts.row.name, counterChanges(before, after), add);
+  return batch;
 }

@@ -2,8 +2,8 @@
 import { createMarks, LedgerScripts, type RedisLink } from "../../store/index.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import type { ServiceContext } from "../../../service/service.ts";
-import { allCampaigns } from "../books/campaign-book.ts";
-import type { Store } from "../books/writing.ts";
+import { allCampaigns } from "../books/campaign-accounts.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import { freeze, tryToCloseGap } from "./close-gap.ts";
 import {
   type BooksRestore,
@@ -15,7 +15,7 @@ import {
 
 export class RestoreGuard {
   readonly #context: Pick<ServiceContext, "loaded" | "log">;
-  readonly #store: Store;
+  readonly #store: SqlStore;
   readonly #newMark = createMarks();
   #restore: BooksRestore | undefined;
   #readsBegun = 0;
@@ -23,7 +23,7 @@ export class RestoreGuard {
   /** Redis is read once for each restore, statement and list of campaigns, since that may take long. */
   #lastAttempt: string | undefined;
 
-  constructor(context: Pick<ServiceContext, "loaded" | "log">, store: Store) {
+  constructor(context: Pick<ServiceContext, "loaded" | "log">, store: SqlStore) {
     this.#context = context;
     this.#store = store;
   }

@@ -1,7 +1,7 @@
 // The books' log of restores. While the latest one is open, its campaigns grant nothing.
 import type { Declaration, Signature } from "../../../contracts/restores.ts";
-import { allCampaigns } from "../books/campaign-book.ts";
-import { type Store, write, type Writing } from "../books/writing.ts";
+import { allCampaigns } from "../books/campaign-accounts.ts";
+import { type SqlStore, inTransaction, type BooksTransaction } from "../books/transaction.ts";
 import type { Database } from "../database/tables.ts";
 
 export interface CampaignGap {
@@ -72,14 +72,14 @@ async function save(trx: Database, restore: BooksRestore): Promise<void> {
 
 /** Runs `work` in one transaction with the open restore, which it may change. With none, it does nothing. */
 export function changeOpenRestore<Result>(
-  store: Store,
-  work: (restore: BooksRestore, writing: Writing) => Promise<Result>,
+  store: SqlStore,
+  work: (restore: BooksRestore, transaction: BooksTransaction) => Promise<Result>,
 ): Promise<Result | undefined> {
-  return write(store, async (writing) => {
-    const restore = await openRestore(writing.trx);
+  return inTransaction(store, async (transaction) => {
+    const restore = await openRestore(transaction.trx);
     if (restore === undefined) return undefined;
-    const result = await work(restore, writing);
-    await save(writing.trx, restore);
+    const result = await work(restore, transaction);
+    await save(transaction.trx, restore);
     return result;
   });
 }
@@ -108,8 +108,8 @@ function startOfOpenGap({ lastEntry, lastEntryAtMs, campaigns }: BooksRestore): 
 }
 
 /** Opens a gap. Every ledger on these books stops granting and crediting within a fifth of a second. */
-export function declareRestore(store: Store, declaration: BooksDeclaration): Promise<void> {
-  return write(store, async ({ trx, nowMs }) => {
+export function declareRestore(store: SqlStore, declaration: BooksDeclaration): Promise<void> {
+  return inTransaction(store, async ({ trx, nowMs }) => {
     const restores = await allRestores(trx);
     const open = await openRestore(trx);
     // Several processes may notice the same restore.

@@ -3,7 +3,7 @@
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import { booksId } from "../books/books-id.ts";
-import type { Store } from "../books/writing.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import { gapEventPages } from "./event-file.ts";
 import { rebookEvents } from "./from-events.ts";
 import {
@@ -14,12 +14,12 @@ import {
   openRestore,
 } from "./restores.ts";
 
-export interface BooksAccount extends Omit<BooksStatement, "atMs"> {
+export interface GapStatement extends Omit<BooksStatement, "atMs"> {
   /** A file of the events that the lost books published. */
   eventsFile?: string | undefined;
 }
 
-function checkAccount(restore: BooksRestore, account: BooksAccount, configured: string[]): void {
+function checkAccount(restore: BooksRestore, account: GapStatement, configured: string[]): void {
   const names = [...new Set([...configured, ...Object.keys(restore.campaigns)])];
   const held = names.filter((name) => gapOf(restore, name).closed === undefined);
   const stray = [...Object.keys(account.granted), ...account.paused].find(
@@ -45,8 +45,8 @@ function checkAccount(restore: BooksRestore, account: BooksAccount, configured: 
 
 /** Books the events, if there are any, and records the statement. */
 export async function accountForGap(
-  store: Store,
-  account: BooksAccount,
+  store: SqlStore,
+  account: GapStatement,
   campaigns: Record<string, Campaign>,
 ): Promise<void> {
   const restore = await openRestore(store.db);

@@ -1,9 +1,10 @@
 // What the ledger promises, on any database.
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { seedRewards } from "./seed-books.ts";
 import { call, campaignAt, startBudget } from "../../../test/support/budget.ts";
 import { tokens } from "../../../test/support/fixtures.ts";
 import { creditDue } from "../books/credits.ts";
-import { write } from "../books/writing.ts";
+import { write } from "../books/transaction.ts";
 
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
 const yen = (accrued, credited) => ({ JPY: { accrued, credited } });
@@ -203,7 +204,7 @@ export function ledgerContract(settings: () => Promise<object>) {
   it("corrects a wrong currency code, and the unit of the payments reversed under it", async () => {
     await open();
     const rules = { ...Object.values(budget.config().campaigns)[0], currency: "YEN" };
-    await budget.books.bookRewards("in-yen", rules, [
+    await seedRewards(budget.books, "in-yen", rules, [
       { purchase: buy("t", 1000), rewardAmount: 200 },
     ]);
     const payment = { transactionSn: "in-yen", userId, amount: 120_050, currency: "YEN" };
@@ -341,7 +342,7 @@ export function ledgerContract(settings: () => Promise<object>) {
       rewardAmount: 2,
       decidedAtMs: n < 5100 ? 1000 : 2000 + n,
     }));
-    await budget.books.bookRewards("bulk", rules, rewards);
+    await seedRewards(budget.books, "bulk", rules, rewards);
     const read = async (filter) => {
       const pages = await Array.fromAsync(budget.books.rewards({ campaign: "bulk", ...filter }));
       return pages.flat().map((reward) => reward.transactionSn);

@@ -2,7 +2,7 @@
 import { sql } from "kysely";
 import { decodeRecord, netOf } from "../../store/index.ts";
 import { showMoney } from "../../../contracts/money.ts";
-import { remainingOf } from "../books/campaign-book.ts";
+import { remainingOf } from "../books/campaign-accounts.ts";
 import { balanceOf, flowsOf } from "../books/totals.ts";
 import { rewardRows } from "../books/booked-rewards.ts";
 import type { Account, CampaignRow, Database } from "../database/tables.ts";

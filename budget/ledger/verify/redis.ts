@@ -1,10 +1,10 @@
 // Holds Redis against SQL, while both may be changing.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LedgerScripts } from "../../store/index.ts";
-import { readCampaign } from "../books/campaign-book.ts";
+import { readCampaign } from "../books/campaign-accounts.ts";
 import { booksId } from "../books/books-id.ts";
 import type { CampaignRow, Database } from "../database/tables.ts";
-import { counterPages } from "../keeper/reload.ts";
+import { counterPages } from "../sync/reload.ts";
 import { type Findings, mismatch, moneyMismatch } from "./findings.ts";
 
 const LOOKS = 20;

@@ -2,7 +2,7 @@ import { createMarks, LedgerScripts, RedisConnection } from "../../store/index.t
 import type { Config } from "../../../contracts/config/config.ts";
 import { createLogger } from "../../../service/log.ts";
 import type { Secrets } from "../../../service/secrets.ts";
-import { allCampaigns, remainingOf, statusOf } from "../books/campaign-book.ts";
+import { allCampaigns, remainingOf, statusOf } from "../books/campaign-accounts.ts";
 import { snapshot } from "../database/snapshot.ts";
 import type { Database } from "../database/tables.ts";
 import { checkCampaign, checkJournal } from "./books.ts";

@@ -2,7 +2,7 @@
 import { Teller } from "../../../budget/sidecar/teller/teller.ts";
 import { creditDue } from "../../../budget/ledger/books/credits.ts";
 import { lookUp } from "../../../budget/ledger/books/booked-rewards.ts";
-import { Keeper } from "../../../budget/ledger/keeper/keeper.ts";
+import { BudgetSync } from "../../../budget/ledger/sync/budget-sync.ts";
 import { databaseLink, RedisLink } from "./network.ts";
 import { CAMPAIGN } from "./servers.ts";
 import { Life, Outage } from "./time.ts";
@@ -64,12 +64,12 @@ export function startLedger(world) {
   }
   const write = (facts, message) => world.note(() => `${name} ${message} ${JSON.stringify(facts)}`);
   const log = { info: write, warn: write };
-  const keeper = new Keeper(CAMPAIGN, { ...store, ...ledger, withFormerMaster, log });
+  const budgetSync = new BudgetSync(CAMPAIGN, { ...store, ...ledger, withFormerMaster, log });
 
   let isStopping = false;
   void repeat(ledger, async () => {
-    if (!isStopping) return REST_MS[await keeper.turn(world.rules)];
-    await keeper.retire(world.rules).finally(() => (life.isAlive = false));
+    if (!isStopping) return REST_MS[await budgetSync.syncOnce(world.rules)];
+    await budgetSync.releaseCeiling(world.rules).finally(() => (life.isAlive = false));
   });
   void repeat(ledger, () => creditDue(store).then(() => ROUND_MS));
   return { ...ledger, stop: () => (isStopping = true) };

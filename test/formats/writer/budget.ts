@@ -15,7 +15,7 @@ async function until(condition) {
 /** Grants and refunds some rewards. The last two are left in Redis's outbox. */
 async function runCampaigns(release, folder, settings = {}) {
   const { startBudget, campaignAt, call } = await release("test/support/budget.ts");
-  const { Keeper } = await release("budget/ledger/keeper/keeper.ts");
+  const { BudgetSync } = await release("budget/ledger/sync/budget-sync.ts");
   const { campaigns } = parse(readFileSync(join(folder, "surgegate.yaml"), "utf8"));
   const budget = await startBudget(campaigns, settings);
   const [giveaway, held, draw, paused] = ["giveaway", "held", "draw", "paused"].map((name) =>
@@ -55,7 +55,7 @@ async function runCampaigns(release, folder, settings = {}) {
   await sleep(1000);
 
   // A ledger that crashes leaves its ceiling out, so Redis goes on to decide what nobody books.
-  Keeper.prototype.retire = async () => {};
+  BudgetSync.prototype.releaseCeiling = async () => {};
   await budget.ledger.stop();
   await buy(giveaway, "unbooked", "eve", 3000);
   // Asked only once, since the answer stays pending until a ledger has booked it.

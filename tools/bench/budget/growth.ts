@@ -17,7 +17,7 @@ let granted = 0;
 const startMs = Date.now();
 const clock = { ...systemClock, nowMs: () => startMs + Math.floor(granted / 2.5) };
 await using setup = await setUp({ giveaway: { ...ONE_CAP, retryWindow: "20s" } });
-const { teller, keeper, rules } = await setup.open("giveaway", clock);
+const { teller, budgetSync, rules } = await setup.open("giveaway", clock);
 const redis = new Redis(setup.redis.url);
 
 function ownSeconds(): number {
@@ -44,7 +44,7 @@ async function grantUpTo(count: number): Promise<Record<string, number>> {
     const before = ownSeconds();
     await closedLoop(STEP, 256, grantOne);
     const between = ownSeconds();
-    await keeper.turn(rules);
+    await budgetSync.syncOnce(rules);
     sidecar += between - before;
     ledger += ownSeconds() - between;
     bytes = Math.max(bytes, Number(/used_memory:(\d+)/.exec(await redis.info("memory"))?.[1]));
@@ -67,10 +67,10 @@ const [early, late] = [await measureAt(FIRST), await measureAt(TOTAL)];
 await redis.flushall();
 const wipedMs = performance.now();
 const sinceWiped = (): string => `${Math.round(performance.now() - wipedMs)} ms`;
-do await keeper.turn(rules);
-while (!keeper.state.isLoaded);
+do await budgetSync.syncOnce(rules);
+while (!budgetSync.state.isLoaded);
 printFigure(`reloading a wiped Redis with ${USERS} users`, sinceWiped());
-while ((await keeper.turn(rules)) !== "idle");
+while ((await budgetSync.syncOnce(rules)) !== "idle");
 printFigure(`  until it has all ${TOTAL} old ids too`, sinceWiped());
 redis.disconnect();
 for (const [what, before] of Object.entries(early)) {

@@ -14,7 +14,7 @@ import { type RunningRedis, startRedis } from "../../../stack/redis.ts";
 import { startServe } from "../../../stack/serve.ts";
 import { lookUp } from "../../../../budget/ledger/books/booked-rewards.ts";
 import { openBooks } from "../../../../budget/ledger/index.ts";
-import { Keeper } from "../../../../budget/ledger/keeper/keeper.ts";
+import { BudgetSync } from "../../../../budget/ledger/sync/budget-sync.ts";
 import { createLogger } from "../../../../service/log.ts";
 import { Secrets } from "../../../../service/secrets.ts";
 
@@ -34,7 +34,7 @@ export const USERS = 100_000;
 export interface InProcess {
   rules: Campaign;
   teller: Teller;
-  keeper: Keeper;
+  budgetSync: BudgetSync;
 }
 
 export interface Setup extends AsyncDisposable {
@@ -42,7 +42,7 @@ export interface Setup extends AsyncDisposable {
   redis: RunningRedis;
   /** Stops it with the rest. */
   own<Process extends Child>(child: Process): Process;
-  /** A campaign's teller and keeper in this process, loaded and ready. The keeper turns only when told. */
+  /** A campaign's teller and budgetSync in this process, loaded and ready. The budgetSync turns only when told. */
   open(campaign: string, clock?: Clock): Promise<InProcess>;
   serve(name: "sidecar" | "ledger"): Promise<Child & { url: string }>;
 }
@@ -80,14 +80,14 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
     async open(campaign, clock = systemClock) {
       const rules = config.campaigns[campaign] as Campaign;
       const nowMs = (): number => clock.nowMs();
-      const keeper = new Keeper(campaign, {
+      const budgetSync = new BudgetSync(campaign, {
         ...shared,
         db,
         nowMs,
         log,
         withFormerMaster: async () => {},
       });
-      while ((await keeper.turn(rules)) !== "idle");
+      while ((await budgetSync.syncOnce(rules)) !== "idle");
       const teller = new Teller(
         { campaign },
         {
@@ -98,7 +98,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
           onFault: () => {},
         },
       );
-      return { rules, teller, keeper };
+      return { rules, teller, budgetSync };
     },
     async serve(name) {
       const port = name === "ledger" ? ledgerPort : await freePort();

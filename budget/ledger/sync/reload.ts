@@ -1,6 +1,6 @@
 // Loads a new epoch into Redis from SQL. Two ledgers may do it at once, and it can start over at any point.
 import type { LedgerScripts } from "../../store/index.ts";
-import type { Store } from "../books/writing.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import type { CampaignRow, Database } from "../database/tables.ts";
 
 const FIELDS_AT_ONCE = 2000;
@@ -28,7 +28,7 @@ export async function* counterPages(
 }
 
 export async function reload(
-  store: Store,
+  store: SqlStore,
   scripts: LedgerScripts,
   books: string,
   row: CampaignRow,

@@ -6,8 +6,8 @@ import {
   oldestLiveCounter,
 } from "../../store/index.ts";
 import type { Logger } from "../../../service/log.ts";
-import type { CampaignBook } from "../books/campaign-book.ts";
-import type { Store } from "../books/writing.ts";
+import type { CampaignAccounts } from "../books/campaign-accounts.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 
 /** Few enough for a script, with every counter that each may change. */
@@ -17,7 +17,7 @@ const IDS_AT_ONCE = 1000;
 
 /** Offers Redis the queued corrections. Each leaves the queue when its outbox entry is booked. */
 export async function sendCorrections(
-  { db }: Store,
+  { db }: SqlStore,
   scripts: LedgerScripts,
   books: string,
   row: CampaignRow,
@@ -45,9 +45,9 @@ export async function sendCorrections(
 }
 
 /** A new epoch's caps are short of its queued corrections, so it gets no money until they are in. */
-export async function awaitsCorrections({ row, posting }: CampaignBook): Promise<boolean> {
+export async function awaitsCorrections({ row, journal }: CampaignAccounts): Promise<boolean> {
   if (row.ceiling > 0 || row.last_correction === 0) return false;
-  const queued = posting.trx.selectFrom("ledger_corrections").select("number");
+  const queued = journal.trx.selectFrom("ledger_corrections").select("number");
   return (await queued.where("campaign", "=", row.name).limit(1).execute()).length > 0;
 }
 
@@ -56,7 +56,7 @@ export async function awaitsCorrections({ row, posting }: CampaignBook): Promise
  * sidecars look up every new id in the ledger.
  */
 export async function backfillIds(
-  { db, log }: Store & { log: Pick<Logger, "info"> },
+  { db, log }: SqlStore & { log: Pick<Logger, "info"> },
   scripts: LedgerScripts,
   campaign: string,
   request: Backfill,
@@ -77,7 +77,7 @@ export async function backfillIds(
 
 /** Drops some counters of past days and months. Says whether there may be more. */
 export async function forgetOldCounters(
-  { db, nowMs }: Store,
+  { db, nowMs }: SqlStore,
   scripts: LedgerScripts,
   campaign: string,
 ): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { invariant } from "../../../contracts/errors.ts";
 import type { Account, CampaignRow, Database, EntryKind } from "../database/tables.ts";
-import type { Entry, Posting } from "./posting.ts";
+import type { Entry, JournalWriter } from "./journal-writer.ts";
 
 const NOT_CLOSED = -1;
 
@@ -24,23 +24,23 @@ export function allCampaigns(db: Database): Promise<CampaignRow[]> {
   return db.selectFrom("ledger_campaigns").selectAll().orderBy("name").execute();
 }
 
-type Particulars = Pick<Entry, "user_id" | "transaction_sn" | "detail">;
+type EntryDetails = Pick<Entry, "user_id" | "transaction_sn" | "detail">;
 
 /** One campaign's row within a transaction. Its money moves only through `move`. */
-export class CampaignBook {
-  readonly posting: Posting;
+export class CampaignAccounts {
+  readonly journal: JournalWriter;
   readonly row: CampaignRow;
   readonly #asRead: CampaignRow;
 
-  private constructor(posting: Posting, row: CampaignRow) {
-    this.posting = posting;
+  private constructor(journal: JournalWriter, row: CampaignRow) {
+    this.journal = journal;
     this.row = { ...row };
     this.#asRead = { ...row };
   }
 
-  static async read(posting: Posting, name: string): Promise<CampaignBook | undefined> {
-    const row = await readCampaign(posting.trx, name);
-    return row && new CampaignBook(posting, row);
+  static async read(journal: JournalWriter, name: string): Promise<CampaignAccounts | undefined> {
+    const row = await readCampaign(journal.trx, name);
+    return row && new CampaignAccounts(journal, row);
   }
 
   static async create(trx: Database, name: string, currency: string): Promise<void> {
@@ -60,10 +60,16 @@ export class CampaignBook {
   }
 
   /** Posts an entry that takes money from `debit` to `credit`, and keeps the row's totals with it. */
-  move(kind: EntryKind, debit: Account, credit: Account, amount: number, more?: Particulars): void {
+  move(
+    kind: EntryKind,
+    debit: Account,
+    credit: Account,
+    amount: number,
+    more?: EntryDetails,
+  ): void {
     if (amount === 0) return;
     const { name: campaign, currency } = this.row;
-    this.posting.post({ kind, campaign, currency, debit, credit, amount, ...more });
+    this.journal.post({ kind, campaign, currency, debit, credit, amount, ...more });
     this.#add(debit, -amount);
     this.#add(credit, amount);
     if (kind === "granted") this.row.largest_reward = Math.max(this.row.largest_reward, amount);
@@ -88,7 +94,7 @@ export class CampaignBook {
     if ((row.closed_at === NOT_CLOSED) !== (closedAt === NOT_CLOSED)) {
       const kind = closedAt === NOT_CLOSED ? "reopened" : "closed";
       const detail = { budget: row.budget, granted: row.granted };
-      this.posting.post({ kind, campaign: row.name, currency: row.currency, amount: 0, detail });
+      this.journal.post({ kind, campaign: row.name, currency: row.currency, amount: 0, detail });
     }
     row.paused = paused;
     row.closed_at = closedAt;
@@ -115,7 +121,7 @@ export class CampaignBook {
 
     // TiDB can lose a lock when a storage node fails, so the revision is checked too.
     const { name, ...columns } = { ...row, revision: before.revision + 1 };
-    const { numUpdatedRows } = await this.posting.trx
+    const { numUpdatedRows } = await this.journal.trx
       .updateTable("ledger_campaigns")
       .set(columns)
       .where("name", "=", name)

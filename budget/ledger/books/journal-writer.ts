@@ -6,7 +6,7 @@ export type Entry = Pick<JournalRow, "kind" | "campaign" | "currency" | "amount"
   };
 
 /** An open transaction, and its way into the journal. */
-export interface Posting {
+export interface JournalWriter {
   trx: Database;
   nowMs: number;
   post: (entry: Entry) => void;

@@ -2,20 +2,20 @@
 import { LedgerScripts, type SyncReport } from "../../store/index.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import { bookStrays } from "../books/outbox.ts";
-import { write } from "../books/writing.ts";
+import { inTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
-import type { Exchange } from "./exchange.ts";
+import type { OutboxConsumer } from "./outbox-consumer.ts";
 import { reload } from "./reload.ts";
 
 /** How long a Redis that looks like a deposed master is left alone. */
 const DEPOSED_GRACE_MS = 30_000;
 
 async function refuseUnlessStale(
-  exchange: Exchange,
+  consumer: OutboxConsumer,
   row: CampaignRow,
   { verdict }: SyncReport,
 ): Promise<void> {
-  if (verdict === "ahead" && (await exchange.read()).revision !== row.revision) return;
+  if (verdict === "ahead" && (await consumer.read()).revision !== row.revision) return;
   if (verdict === "ahead") {
     const message = `Redis's copy of ${row.name} is newer than the database, which must have been restored`;
     throw new SurgegateError("database_behind", message);
@@ -29,78 +29,78 @@ async function refuseUnlessStale(
 }
 
 async function collectStrays(
-  exchange: Exchange,
+  consumer: OutboxConsumer,
   latestEpoch: number,
   from: "stranded" | "remaining",
 ): Promise<void> {
   for (let after: number | undefined = 0; after !== undefined;) {
-    const page = await exchange.scripts.strays(await exchange.booksId(), latestEpoch, after);
-    await write(exchange.ports, async (writing) => {
-      const book = await writing.campaign(exchange.name);
-      if (book !== undefined) await bookStrays(book, page, from, exchange.creditAfterMs);
+    const page = await consumer.scripts.strays(await consumer.booksId(), latestEpoch, after);
+    await inTransaction(consumer.ports, async (transaction) => {
+      const accounts = await transaction.campaign(consumer.name);
+      if (accounts !== undefined) await bookStrays(accounts, page, from, consumer.creditAfterMs);
     });
     after = page.at(-1)?.seq;
   }
 }
 
 async function abandon(
-  exchange: Exchange,
+  consumer: OutboxConsumer,
   seen: CampaignRow,
   { verdict, replid }: SyncReport,
 ): Promise<void> {
-  const { name: campaign, ports } = exchange;
+  const { name: campaign, ports } = consumer;
   if (replid !== seen.replid) {
     // After a planned failover the old master is still up, and can say exactly what it spent.
     await ports
       .withFormerMaster((redis) =>
-        exchange.drain(new LedgerScripts(redis, campaign, ports.newMark)),
+        consumer.drain(new LedgerScripts(redis, campaign, ports.newMark)),
       )
       .catch(() => ports.log.info({ campaign }, "the former master is out of reach"));
   } else if (verdict === "diverged" || verdict === "outdated") {
     // Rolled back in place. The ceiling covers the lost writes, but not those made after.
-    await collectStrays(exchange, seen.epoch, "remaining");
+    await collectStrays(consumer, seen.epoch, "remaining");
   }
 
   // Abandoning an epoch is safe at any position, but only once.
-  const stranded = await write(ports, async (writing) => {
-    const book = await writing.campaign(campaign);
-    const isSame = book?.row.epoch === seen.epoch && book.row.replid === seen.replid;
-    return isSame ? book.abandonEpoch(verdict) : undefined;
+  const stranded = await inTransaction(ports, async (transaction) => {
+    const accounts = await transaction.campaign(campaign);
+    const isSame = accounts?.row.epoch === seen.epoch && accounts.row.replid === seen.replid;
+    return isSame ? accounts.abandonEpoch(verdict) : undefined;
   });
   if (stranded === undefined) return;
-  exchange.state.reloads++;
+  consumer.state.reloads++;
   const facts = { campaign, cause: verdict, stranded, epoch: seen.epoch + 1 };
   if (stranded === 0) ports.log.info(facts, "reloading Redis");
   else ports.log.warn(facts, "Redis may have lost writes: stranding money, and reloading it");
 }
 
 export class Recovery {
-  readonly #exchange: Exchange;
+  readonly #consumer: OutboxConsumer;
   #deposedSinceMs: number | undefined;
 
-  constructor(exchange: Exchange) {
-    this.#exchange = exchange;
+  constructor(consumer: OutboxConsumer) {
+    this.#consumer = consumer;
   }
 
   /** For any verdict but `current`. False if all that it can do is wait. */
   async step(row: CampaignRow, report: SyncReport): Promise<boolean> {
-    const exchange = this.#exchange;
+    const consumer = this.#consumer;
     const { verdict } = report;
     if (this.#looksDeposed(row, report)) {
-      exchange.ports.redis.reconnect();
+      consumer.ports.redis.reconnect();
       return false;
     }
 
     if (verdict === "foreign" || verdict === "ahead") {
-      await refuseUnlessStale(exchange, row, report);
+      await refuseUnlessStale(consumer, row, report);
     } else if (verdict === "fenced" && report.entries.length > 0) {
-      await exchange.book(row, report);
+      await consumer.bookReport(row, report);
     } else if (row.seq === 0 && verdict !== "fenced") {
       // The load wipes the outbox, whose epoch's unseen grants are stranded by now.
-      if (verdict === "outdated") await collectStrays(exchange, row.epoch - 1, "stranded");
-      await reload(exchange.ports, exchange.scripts, await exchange.booksId(), row);
+      if (verdict === "outdated") await collectStrays(consumer, row.epoch - 1, "stranded");
+      await reload(consumer.ports, consumer.scripts, await consumer.booksId(), row);
     } else {
-      await abandon(exchange, row, report);
+      await abandon(consumer, row, report);
     }
     return true;
   }
@@ -117,7 +117,7 @@ export class Recovery {
       this.end();
       return false;
     }
-    const nowMs = this.#exchange.ports.nowMs();
+    const nowMs = this.#consumer.ports.nowMs();
     this.#deposedSinceMs ??= nowMs;
     return nowMs - this.#deposedSinceMs < DEPOSED_GRACE_MS;
   }

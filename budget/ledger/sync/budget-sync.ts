@@ -2,54 +2,54 @@
 import { PAGE_RECORDS, type SyncReport } from "../../store/index.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { currencyMismatch } from "../../../contracts/config/currency.ts";
-import { readCampaign } from "../books/campaign-book.ts";
+import { readCampaign } from "../books/campaign-accounts.ts";
 import { nextCeiling } from "../books/ceiling.ts";
-import { write } from "../books/writing.ts";
+import { inTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
-import { Exchange, type KeeperPorts, type KeeperState } from "./exchange.ts";
+import { OutboxConsumer, type SyncPorts, type SyncState } from "./outbox-consumer.ts";
 import { Recovery } from "./recovery.ts";
-import { backfillIds, forgetOldCounters, sendCorrections } from "./upkeep.ts";
+import { backfillIds, forgetOldCounters, sendCorrections } from "./redis-updates.ts";
 
 const FORGET_EVERY_MS = 60_000;
 
 /** `urgent`: call again at once. `busy`: soon, when a batch has gathered. */
-export type Pace = "urgent" | "busy" | "idle";
+export type SyncUrgency = "urgent" | "busy" | "idle";
 
-export class Keeper {
-  readonly state: KeeperState;
-  readonly #exchange: Exchange;
+export class BudgetSync {
+  readonly state: SyncState;
+  readonly #consumer: OutboxConsumer;
   readonly #recovery: Recovery;
   #forgetAtMs = 0;
-  #adopted: Campaign | undefined;
-  #refused: Campaign | undefined;
+  #appliedRules: Campaign | undefined;
+  #refusedRules: Campaign | undefined;
 
-  constructor(name: string, ports: KeeperPorts) {
-    this.#exchange = new Exchange(name, ports);
-    this.#recovery = new Recovery(this.#exchange);
-    this.state = this.#exchange.state;
+  constructor(name: string, ports: SyncPorts) {
+    this.#consumer = new OutboxConsumer(name, ports);
+    this.#recovery = new Recovery(this.#consumer);
+    this.state = this.#consumer.state;
   }
 
   /** False while the config has rules that it will not take. */
   get followsConfig(): boolean {
-    return this.#refused === undefined;
+    return this.#refusedRules === undefined;
   }
 
   /**
    * One exchange with Redis, and what it calls for. After a rejection, just call it again. A campaign
    * that has left the config has no rules: Redis is kept able to refund it, and gets no money to grant.
    */
-  async turn(written: Campaign | undefined): Promise<Pace> {
+  async syncOnce(configured: Campaign | undefined): Promise<SyncUrgency> {
     try {
-      const rules = written && (await this.#adopt(written));
-      const row = await this.#exchange.read();
-      const report = await this.#exchange.sync(row);
+      const rules = configured && (await this.#applyRules(configured));
+      const row = await this.#consumer.read();
+      const report = await this.#consumer.sync(row);
       this.state.isLoaded = report.verdict === "current" && row.seq > 0;
       this.state.unbooked = report.unbooked;
       if (report.verdict !== "current") {
         return (await this.#recovery.step(row, report)) ? "urgent" : "idle";
       }
       this.#recovery.end();
-      return await this.#keepUp(row, report, rules?.maxUnbooked);
+      return await this.#bookAndUpdateRedis(row, report, rules?.maxUnbooked);
     } catch (error) {
       this.state.isLoaded = false;
       throw error;
@@ -60,52 +60,56 @@ export class Keeper {
    * Takes back the unspent ceiling and books the rest, so that Redis can stop with nothing stranded.
    * `written` gives the hold, should no turn have got as far as to adopt it.
    */
-  async retire(written: Campaign | undefined): Promise<void> {
-    this.#exchange.rules ??= written;
-    const row = await readCampaign(this.#exchange.ports.db, this.#exchange.name);
-    if (row !== undefined && row.seq > 0) await this.#exchange.drain();
+  async releaseCeiling(configured: Campaign | undefined): Promise<void> {
+    this.#consumer.rules ??= configured;
+    const row = await readCampaign(this.#consumer.ports.db, this.#consumer.name);
+    if (row !== undefined && row.seq > 0) await this.#consumer.drain();
   }
 
   /** Gives the rules under which new rewards may be granted, if there are any. */
-  async #adopt(rules: Campaign): Promise<Campaign | undefined> {
-    const { name: campaign, ports } = this.#exchange;
-    const before = this.#adopted;
+  async #applyRules(rules: Campaign): Promise<Campaign | undefined> {
+    const { name: campaign, ports } = this.#consumer;
+    const before = this.#appliedRules;
     const { budget, currency, lottery } = rules;
     const booked = (before ?? (await readCampaign(ports.db, campaign)))?.currency ?? currency;
     if (booked !== currency) {
       const effect = before ? "its old rules stay in force" : "only its refunds are booked";
       const cause = currencyMismatch(campaign, booked, currency);
-      if (this.#refused !== rules) ports.log.warn({ campaign, cause }, effect);
-      this.#refused = rules;
+      if (this.#refusedRules !== rules) ports.log.warn({ campaign, cause }, effect);
+      this.#refusedRules = rules;
       // Redis may hold grants that are not booked yet, and they need a hold.
-      this.#exchange.rules ??= rules;
+      this.#consumer.rules ??= rules;
       return before;
     }
     // The budget is written when this process's config changes, and not whenever SQL differs from it.
     // Two ledgers in the middle of a rollout would otherwise undo each other.
     if (before?.budget !== budget) {
-      await write(ports, async (writing) => {
-        const book = await writing.openCampaign(campaign, currency);
-        book.setBudget(budget);
-        book.row.forfeits_old_wins ??= Number(lottery?.forfeitsOldWins ?? false);
+      await inTransaction(ports, async (transaction) => {
+        const accounts = await transaction.openCampaign(campaign, currency);
+        accounts.setBudget(budget);
+        accounts.row.forfeits_old_wins ??= Number(lottery?.forfeitsOldWins ?? false);
       });
       ports.log.info({ campaign, budget }, "budget in force");
     }
-    this.#exchange.rules = rules;
-    this.#adopted = rules;
-    this.#refused = undefined;
+    this.#consumer.rules = rules;
+    this.#appliedRules = rules;
+    this.#refusedRules = undefined;
     return rules;
   }
 
   /** Without `maxUnbooked`, it never raises the ceiling. */
-  async #keepUp(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<Pace> {
-    const { ports, scripts } = this.#exchange;
+  async #bookAndUpdateRedis(
+    row: CampaignRow,
+    report: SyncReport,
+    maxUnbooked?: number,
+  ): Promise<SyncUrgency> {
+    const { ports, scripts } = this.#consumer;
     const { entries } = report;
     const wanted = maxUnbooked === undefined ? 0 : report.wanted;
     const canRise =
       maxUnbooked !== undefined && nextCeiling(row, maxUnbooked, wanted) > row.ceiling;
-    if (entries.length > 0 || canRise) await this.#exchange.book(row, report, maxUnbooked);
-    const isCorrecting = await sendCorrections(ports, scripts, await this.#exchange.booksId(), row);
+    if (entries.length > 0 || canRise) await this.#consumer.bookReport(row, report, maxUnbooked);
+    const isCorrecting = await sendCorrections(ports, scripts, await this.#consumer.booksId(), row);
     if (ports.nowMs() >= this.#forgetAtMs) {
       const hasMore = await forgetOldCounters(ports, scripts, row.name);
       if (!hasMore) this.#forgetAtMs = ports.nowMs() + FORGET_EVERY_MS;

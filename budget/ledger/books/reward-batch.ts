@@ -11,7 +11,7 @@ import {
 } from "../../store/index.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Account, Database, RewardRow, Tables } from "../database/tables.ts";
-import type { CampaignBook } from "./campaign-book.ts";
+import type { CampaignAccounts } from "./campaign-accounts.ts";
 import { type DrawChange, addsRefund, updateDrawTotals } from "./draw-totals.ts";
 
 interface Line {
@@ -43,27 +43,27 @@ interface Grant {
 }
 
 /** Some of a campaign's rewards within a transaction. Each change posts its own journal entries. */
-export class RewardSheet {
-  readonly #book: CampaignBook;
+export class RewardBatch {
+  readonly #accounts: CampaignAccounts;
   readonly #lines = new Map<string, Line>();
   readonly #asRead = new Map<string, RewardRecord>();
   readonly #changed = new Map<string, Line>();
   readonly #corrections: Tables["ledger_corrections"][] = [];
 
-  private constructor(book: CampaignBook) {
-    this.#book = book;
+  private constructor(accounts: CampaignAccounts) {
+    this.#accounts = accounts;
   }
 
   /** Only these ids may then be used. */
-  static async read(book: CampaignBook, ids: string[]): Promise<RewardSheet> {
-    const sheet = new RewardSheet(book);
-    for (const row of await readRewards(book.posting.trx, book.row.name, ids)) {
+  static async read(accounts: CampaignAccounts, ids: string[]): Promise<RewardBatch> {
+    const batch = new RewardBatch(accounts);
+    for (const row of await readRewards(accounts.journal.trx, accounts.row.name, ids)) {
       const record = decodeRecord(row.transaction_sn, row.record);
       const line = { record, text: row.record, creditDueMs: row.credit_due_ms, isStored: true };
-      sheet.#lines.set(row.transaction_sn, line);
-      sheet.#asRead.set(row.transaction_sn, record);
+      batch.#lines.set(row.transaction_sn, line);
+      batch.#asRead.set(row.transaction_sn, record);
     }
-    return sheet;
+    return batch;
   }
 
   get(id: string): RewardRecord | undefined {
@@ -97,7 +97,7 @@ export class RewardSheet {
     const { record: before, isStored = false } = this.#lines.get(id) ?? {};
     const creditDueMs = rewardAmount > 0 ? decidedAtMs + creditAfterMs : null;
     this.#put(id, { record, text, creditDueMs, isStored });
-    this.#book.move("granted", from, "accrued", rewardAmount, {
+    this.#accounts.move("granted", from, "accrued", rewardAmount, {
       user_id: purchase?.userId,
       transaction_sn: id,
       detail: draw === "won" ? { ...detail, lottery_win: true } : detail,
@@ -113,7 +113,7 @@ export class RewardSheet {
     line.creditDueMs = null;
     this.#put(id, line);
     const whose = { user_id: line.record.purchase?.userId, transaction_sn: id };
-    this.#book.move("credited", "accrued", "wallet", netOf(line.record), whose);
+    this.#accounts.move("credited", "accrued", "wallet", netOf(line.record), whose);
   }
 
   /** Gives the reward taken back, which is 0 for a repeat. */
@@ -127,7 +127,7 @@ export class RewardSheet {
     const { record: before, creditDueMs = null, isStored = false } = this.#lines.get(id) ?? {};
     this.#put(id, { record, text: undefined, creditDueMs, isStored });
     const takenBack = netOf(before ?? record) - netOf(record);
-    this.#book.move(
+    this.#accounts.move(
       "reversed",
       creditDueMs === null ? "wallet" : "accrued",
       "remaining",
@@ -155,7 +155,7 @@ export class RewardSheet {
       [before, redisAfter],
       [this.get(id), redisBefore],
     );
-    const { row } = this.#book;
+    const { row } = this.#accounts;
     const number = ++row.last_correction;
     const counters = JSON.stringify(changes);
     this.#corrections.push({ campaign: row.name, number, transaction_sn: id, counters });
@@ -167,13 +167,13 @@ export class RewardSheet {
   }
 
   async save(): Promise<void> {
-    const { trx } = this.#book.posting;
-    await updateDrawTotals(this.#book, this.#drawChanges());
+    const { trx } = this.#accounts.journal;
+    await updateDrawTotals(this.#accounts, this.#drawChanges());
     const added: RewardRow[] = [];
     const replaced: RewardRow[] = [];
     for (const [id, { record, text, creditDueMs, isStored }] of this.#changed) {
       (isStored ? replaced : added).push({
-        campaign: this.#book.row.name,
+        campaign: this.#accounts.row.name,
         transaction_sn: id,
         user_id: record.purchase?.userId ?? "",
         outcome: outcomeOf(record),

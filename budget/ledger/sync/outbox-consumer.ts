@@ -8,18 +8,18 @@ import {
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
 import { invariant } from "../../../contracts/errors.ts";
 import type { Logger } from "../../../service/log.ts";
-import { readCampaign } from "../books/campaign-book.ts";
+import { readCampaign } from "../books/campaign-accounts.ts";
 import { nextCeiling } from "../books/ceiling.ts";
 import { bookEntries } from "../books/outbox.ts";
 import { booksId } from "../books/books-id.ts";
-import { type Store, write } from "../books/writing.ts";
+import { type SqlStore, inTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
-import { awaitsCorrections } from "./upkeep.ts";
+import { awaitsCorrections } from "./redis-updates.ts";
 
 /** A sealed outbox still takes refusals and refunds, so draining it needs an end. */
 const MAX_DRAIN_PAGES = 500;
 
-export interface KeeperPorts extends Store {
+export interface SyncPorts extends SqlStore {
   redis: RedisLink & { reconnect(): void };
   /** Lends a link to the server that `redis` led to before its present one, if there was one. */
   withFormerMaster(work: (redis: RedisLink) => Promise<void>): Promise<void>;
@@ -27,7 +27,7 @@ export interface KeeperPorts extends Store {
   log: Pick<Logger, "info" | "warn">;
 }
 
-export interface KeeperState {
+export interface SyncState {
   /** Whether Redis could grant at the last turn, and how many records it was ahead. */
   isLoaded: boolean;
   unbooked: number;
@@ -36,16 +36,16 @@ export interface KeeperState {
   reloads: number;
 }
 
-export class Exchange {
+export class OutboxConsumer {
   readonly name: string;
-  readonly ports: KeeperPorts;
+  readonly ports: SyncPorts;
   readonly scripts: LedgerScripts;
-  readonly state: KeeperState = { isLoaded: false, unbooked: 0, booked: 0, reloads: 0 };
+  readonly state: SyncState = { isLoaded: false, unbooked: 0, booked: 0, reloads: 0 };
   /** Unknown for a campaign that left the config before this process started. */
   rules: Campaign | undefined;
   #books: string | undefined;
 
-  constructor(name: string, ports: KeeperPorts) {
+  constructor(name: string, ports: SyncPorts) {
     this.name = name;
     this.ports = ports;
     this.scripts = new LedgerScripts(ports.redis, name, ports.newMark);
@@ -74,14 +74,14 @@ export class Exchange {
    * Books a report's entries, unless another ledger has moved on from `row`. With `maxUnbooked`, the
    * same commit raises the ceiling.
    */
-  async book(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
-    const entries = await write(this.ports, async (writing) => {
-      const book = await writing.campaign(this.name);
-      if (book?.row.epoch !== row.epoch || book.row.seq !== row.seq) return [];
-      book.row.replid = report.loadedReplid;
-      await bookEntries(book, report.entries, this.creditAfterMs);
-      if (maxUnbooked !== undefined && !(await awaitsCorrections(book))) {
-        book.row.ceiling = nextCeiling(book.row, maxUnbooked, report.wanted);
+  async bookReport(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
+    const entries = await inTransaction(this.ports, async (transaction) => {
+      const accounts = await transaction.campaign(this.name);
+      if (accounts?.row.epoch !== row.epoch || accounts.row.seq !== row.seq) return [];
+      accounts.row.replid = report.loadedReplid;
+      await bookEntries(accounts, report.entries, this.creditAfterMs);
+      if (maxUnbooked !== undefined && !(await awaitsCorrections(accounts))) {
+        accounts.row.ceiling = nextCeiling(accounts.row, maxUnbooked, report.wanted);
       }
       return report.entries;
     });
@@ -94,7 +94,7 @@ export class Exchange {
     for (let page = 0; page < MAX_DRAIN_PAGES; page++) {
       const row = await this.read();
       const report = await this.sync(row, scripts);
-      if (report.entries.length > 0) await this.book(row, report);
+      if (report.entries.length > 0) await this.bookReport(row, report);
       else if (report.verdict !== "ahead") return;
     }
   }

@@ -2,52 +2,52 @@ import { createMarks } from "../../store/index.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
 import type { ServiceContext } from "../../../service/service.ts";
-import { allCampaigns, readCampaign } from "../books/campaign-book.ts";
-import type { Store } from "../books/writing.ts";
+import { allCampaigns, readCampaign } from "../books/campaign-accounts.ts";
+import type { SqlStore } from "../books/transaction.ts";
 import type { LedgerMetrics } from "../metrics.ts";
 import { type Job, startJob } from "../job.ts";
 import type { RestoreGuard } from "../restore/restore-guard.ts";
-import type { KeeperPorts } from "./exchange.ts";
-import { Keeper, type Pace } from "./keeper.ts";
-import { connectRedis, type RedisLinks } from "./redis-links.ts";
+import type { SyncPorts } from "./outbox-consumer.ts";
+import { BudgetSync, type SyncUrgency } from "./budget-sync.ts";
+import { connectRedis, type RedisConnections } from "./redis-connections.ts";
 
-const REST_MS: Record<Pace, number> = { urgent: 0, busy: 40, idle: 100 };
-const REMOVED_REST_MS = 1000;
+const DELAY_MS: Record<SyncUrgency, number> = { urgent: 0, busy: 40, idle: 100 };
+const REMOVED_DELAY_MS = 1000;
 /** How long after its last refund a campaign that has left the config is kept in step with Redis. */
 const REMOVED_ACTIVE_MS = 60_000;
 
 /** A running keeper for each campaign. */
-export class Keepers {
-  readonly links: RedisLinks;
+export class SyncJobs {
+  readonly connections: RedisConnections;
   readonly #context: ServiceContext;
-  readonly #ports: KeeperPorts;
+  readonly #ports: SyncPorts;
   readonly #metrics: LedgerMetrics;
   readonly #restore: RestoreGuard;
-  readonly #running = new Map<string, { keeper: Keeper; job: Job }>();
+  readonly #running = new Map<string, { budgetSync: BudgetSync; job: Job }>();
   /** When a sidecar last asked for each campaign that its config lacks. */
   readonly #activatedAtMs = new Map<string, number>();
 
   constructor(
     context: ServiceContext,
-    store: Store,
+    store: SqlStore,
     metrics: LedgerMetrics,
     restore: RestoreGuard,
   ) {
     this.#restore = restore;
     this.#metrics = metrics;
     this.#context = context;
-    this.links = connectRedis(context, (name) => this.#running.get(name)?.job.wake());
-    this.#ports = { ...store, ...this.links, newMark: createMarks(), log: context.log };
+    this.connections = connectRedis(context, (name) => this.#running.get(name)?.job.wake());
+    this.#ports = { ...store, ...this.connections, newMark: createMarks(), log: context.log };
   }
 
   get areLoaded(): boolean {
     const names = Object.keys(this.#context.loaded().config.campaigns);
-    return names.every((name) => this.#running.get(name)?.keeper.state.isLoaded);
+    return names.every((name) => this.#running.get(name)?.budgetSync.state.isLoaded);
   }
 
   get followConfig(): boolean {
     const names = Object.keys(this.#context.loaded().config.campaigns);
-    return names.every((name) => this.#running.get(name)?.keeper.followsConfig ?? true);
+    return names.every((name) => this.#running.get(name)?.budgetSync.followsConfig ?? true);
   }
 
   /** Starts keepers for the config's campaigns, and for any that left it while Redis could spend. */
@@ -78,37 +78,37 @@ export class Keepers {
 
   #start(name: string): void {
     const { log } = this.#context;
-    const keeper = new Keeper(name, this.#ports);
-    let isRetired = false;
+    const budgetSync = new BudgetSync(name, this.#ports);
+    let isCeilingReleased = false;
     const job = startJob(log.child({ campaign: name }), "booking", async () => {
       if (this.#restore.holds(name)) {
-        keeper.state.isLoaded = false;
-        this.#metrics.turned(name, keeper.state, keeper.state);
+        budgetSync.state.isLoaded = false;
+        this.#metrics.recordSync(name, budgetSync.state, budgetSync.state);
         throw this.#restore.refusal(name);
       }
       const rules = this.#rulesOf(name);
       if (rules === undefined) {
-        this.#metrics.retired(name);
-        if (!isRetired) await keeper.retire(undefined);
-        isRetired = true;
+        this.#metrics.removeCampaign(name);
+        if (!isCeilingReleased) await budgetSync.releaseCeiling(undefined);
+        isCeilingReleased = true;
         const idleMs = performance.now() - (this.#activatedAtMs.get(name) ?? -Infinity);
-        if (idleMs > REMOVED_ACTIVE_MS) return REMOVED_REST_MS;
-        return REST_MS[await this.#turn(keeper, undefined)];
+        if (idleMs > REMOVED_ACTIVE_MS) return REMOVED_DELAY_MS;
+        return DELAY_MS[await this.#syncOnce(budgetSync, undefined)];
       }
-      isRetired = false;
-      const before = { ...keeper.state };
-      const pace = await this.#turn(keeper, rules).finally(() =>
-        this.#metrics.turned(name, before, keeper.state),
+      isCeilingReleased = false;
+      const before = { ...budgetSync.state };
+      const urgency = await this.#syncOnce(budgetSync, rules).finally(() =>
+        this.#metrics.recordSync(name, before, budgetSync.state),
       );
-      return REST_MS[pace];
+      return DELAY_MS[urgency];
     });
-    this.#running.set(name, { keeper, job });
+    this.#running.set(name, { budgetSync, job });
   }
 
   /** Runs one turn, and declares a restore if Redis knows of bookings that the books lack. */
-  async #turn(keeper: Keeper, rules: Campaign | undefined): Promise<Pace> {
+  async #syncOnce(budgetSync: BudgetSync, rules: Campaign | undefined): Promise<SyncUrgency> {
     try {
-      return await keeper.turn(rules);
+      return await budgetSync.syncOnce(rules);
     } catch (error) {
       const isBehind = error instanceof SurgegateError && error.code === "database_behind";
       if (isBehind) await this.#restore.declareRedisAhead();
@@ -117,15 +117,15 @@ export class Keepers {
   }
 
   async stop(): Promise<void> {
-    const stops = [...this.#running].map(async ([campaign, { keeper, job }]) => {
+    const stops = [...this.#running].map(async ([campaign, { budgetSync, job }]) => {
       await job.stop();
       if (this.#restore.holds(campaign)) return;
-      await keeper.retire(this.#rulesOf(campaign)).catch((error: unknown) => {
+      await budgetSync.releaseCeiling(this.#rulesOf(campaign)).catch((error: unknown) => {
         const facts = { campaign, cause: messageOf(error) };
         this.#context.log.warn(facts, "the ceiling stays out, and is stranded if Redis restarts");
       });
     });
     await Promise.all(stops);
-    this.links.close();
+    this.connections.close();
   }
 }

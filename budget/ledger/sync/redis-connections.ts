@@ -1,11 +1,11 @@
 import { type Address, RedisConnection, type RedisLink, WAKE_CHANNEL } from "../../store/index.ts";
 import type { ServiceContext } from "../../../service/service.ts";
-import type { KeeperPorts } from "./exchange.ts";
+import type { SyncPorts } from "./outbox-consumer.ts";
 
 /** Grants wait for this after a failover, and a dead master is the usual case. */
 const FORMER_MASTER_MS = 500;
 
-export interface RedisLinks extends Pick<KeeperPorts, "redis" | "withFormerMaster"> {
+export interface RedisConnections extends Pick<SyncPorts, "redis" | "withFormerMaster"> {
   isReady(): boolean;
   firstAttempt(): Promise<void>;
   timeMs(): Promise<number>;
@@ -16,7 +16,7 @@ export interface RedisLinks extends Pick<KeeperPorts, "redis" | "withFormerMaste
 export function connectRedis(
   context: ServiceContext,
   wake: (campaign: string) => void,
-): RedisLinks {
+): RedisConnections {
   const { secrets, log } = context;
   const config = context.loaded().config.redis;
   const quiet = log.child({}, { level: "silent" });
@@ -24,7 +24,7 @@ export function connectRedis(
   const listener = new RedisConnection({ config, secrets, log: quiet });
   listener.listen(WAKE_CHANNEL, wake, (cause) => {
     const effect = "refunds, pauses and large rewards take up to 100 ms longer";
-    log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refused the subscription, so ${effect}`);
+    log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refusedRules the subscription, so ${effect}`);
   });
 
   let present: Address | undefined;

@@ -3,19 +3,19 @@ import { currencyMismatch } from "../../../contracts/config/currency.ts";
 import { invariant, SurgegateError } from "../../../contracts/errors.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Database, JournalRow } from "../database/tables.ts";
-import { CampaignBook } from "./campaign-book.ts";
-import type { Entry, Posting } from "./posting.ts";
+import { CampaignAccounts } from "./campaign-accounts.ts";
+import type { Entry, JournalWriter } from "./journal-writer.ts";
 
-export interface Store {
+export interface SqlStore {
   db: Database;
   nowMs: () => number;
 }
 
-export interface Writing extends Posting {
+export interface BooksTransaction extends JournalWriter {
   /** The campaign, saved when the transaction ends. */
-  campaign(name: string): Promise<CampaignBook | undefined>;
+  campaign(name: string): Promise<CampaignAccounts | undefined>;
   /** The same, created with no budget if it is new. */
-  openCampaign(name: string, currency: string): Promise<CampaignBook>;
+  openCampaign(name: string, currency: string): Promise<CampaignAccounts>;
 }
 
 /** A lock's timeout, a deadlock, and TiDB's conflicts. Each leaves nothing committed. */
@@ -23,13 +23,13 @@ const WORTH_RETRYING = [1205, 1213, 8002, 8022, 8028, 9007];
 const ATTEMPTS = 4;
 
 /** Runs `work` with the books locked, and commits all of it or nothing. `work` may run again. */
-export async function write<Result>(
-  store: Store,
-  work: (writing: Writing) => Promise<Result>,
+export async function inTransaction<Result>(
+  store: SqlStore,
+  work: (transaction: BooksTransaction) => Promise<Result>,
 ): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await writeOnce(store, work);
+      return await runTransaction(store, work);
     } catch (error) {
       const { errno = 0 } = error as { errno?: number };
       if (attempt === ATTEMPTS || !WORTH_RETRYING.includes(errno)) throw error;
@@ -37,9 +37,9 @@ export async function write<Result>(
   }
 }
 
-function writeOnce<Result>(
-  store: Store,
-  work: (writing: Writing) => Promise<Result>,
+function runTransaction<Result>(
+  store: SqlStore,
+  work: (transaction: BooksTransaction) => Promise<Result>,
 ): Promise<Result> {
   const transaction = store.db.transaction().setIsolationLevel("read committed");
   return transaction.execute(async (trx) => {
@@ -50,7 +50,7 @@ function writeOnce<Result>(
     const head = await trx.selectFrom("ledger_head").selectAll().executeTakeFirstOrThrow();
     const nowMs = store.nowMs();
     const entries: JournalRow[] = [];
-    const opened = new Map<string, CampaignBook>();
+    const opened = new Map<string, CampaignAccounts>();
 
     const post = (entry: Entry): void => {
       invariant(Number.isSafeInteger(entry.amount) && entry.amount >= 0, "an amount is whole");
@@ -68,22 +68,23 @@ function writeOnce<Result>(
         detail: entry.detail === undefined ? null : JSON.stringify(entry.detail),
       });
     };
-    const campaign = async (name: string): Promise<CampaignBook | undefined> => {
-      const book = opened.get(name) ?? (await CampaignBook.read({ trx, nowMs, post }, name));
-      if (book !== undefined) opened.set(name, book);
-      return book;
+    const campaign = async (name: string): Promise<CampaignAccounts | undefined> => {
+      const accounts =
+        opened.get(name) ?? (await CampaignAccounts.read({ trx, nowMs, post }, name));
+      if (accounts !== undefined) opened.set(name, accounts);
+      return accounts;
     };
-    const openCampaign = async (name: string, currency: string): Promise<CampaignBook> => {
-      if ((await campaign(name)) === undefined) await CampaignBook.create(trx, name, currency);
-      const book = await campaign(name);
-      invariant(book !== undefined, "the campaign was just made");
-      if (book.row.currency === currency) return book;
-      const why = currencyMismatch(name, book.row.currency, currency);
+    const openCampaign = async (name: string, currency: string): Promise<CampaignAccounts> => {
+      if ((await campaign(name)) === undefined) await CampaignAccounts.create(trx, name, currency);
+      const accounts = await campaign(name);
+      invariant(accounts !== undefined, "the campaign was just made");
+      if (accounts.row.currency === currency) return accounts;
+      const why = currencyMismatch(name, accounts.row.currency, currency);
       throw new SurgegateError("currency_changed", why);
     };
 
     const result = await work({ trx, nowMs, post, campaign, openCampaign });
-    for (const book of opened.values()) await book.save();
+    for (const accounts of opened.values()) await accounts.save();
     for (const rows of chunksOf(entries))
       await trx.insertInto("ledger_journal").values(rows).execute();
     if (entries.length > 0) {
