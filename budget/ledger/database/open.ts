@@ -3,7 +3,7 @@ import { Kysely } from "kysely";
 import type { DatabaseConfig } from "../../../contracts/config/stores.ts";
 import type { Secrets } from "../../../service/secrets.ts";
 import { mysqlDialect } from "./mysql.ts";
-import { sqliteDialect } from "./sqlite.ts";
+import { sqliteDialect } from "../../../service/sqlite-dialect.ts";
 import type { Database, Dialect } from "./tables.ts";
 
 export function sqliteFile(dataDir: string): string {

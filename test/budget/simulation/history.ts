@@ -2,7 +2,7 @@
 import { Kysely } from "kysely";
 import { releaseStranded } from "../../../budget/ledger/books/stranded.ts";
 import { migrate } from "../../../budget/ledger/database/migrations.ts";
-import { sqliteDialect } from "../../../budget/ledger/database/sqlite.ts";
+import { sqliteDialect } from "../../../service/sqlite-dialect.ts";
 import { Checkouts } from "./checkouts.ts";
 import { later, rejoin } from "./faults.ts";
 import { judgeAnswer, judgeBooks, judgeLosses, judgeRefunds, judgeSpending } from "./judge.ts";
