@@ -1,5 +1,5 @@
 import { messageOf } from "../contracts/errors.ts";
-import type { CampaignWatch } from "../contracts/messages/admitter.ts";
+import type { PolledCampaign } from "../contracts/messages/admitter.ts";
 import { type CampaignStatus, campaignStatusSchema } from "../contracts/messages/campaign.ts";
 import type { ServiceContext } from "../service/service.ts";
 import { call, under } from "./call.ts";
@@ -8,14 +8,14 @@ import { call, under } from "./call.ts";
 export class Campaigns {
   readonly #context: ServiceContext;
   readonly #controlKey: string;
-  readonly #watches = new Map<string, CampaignWatch>();
+  readonly #watches = new Map<string, PolledCampaign>();
 
   constructor(context: ServiceContext, controlKey: string) {
     this.#context = context;
     this.#controlKey = controlKey;
   }
 
-  #watchOf(name: string): CampaignWatch {
+  #watchOf(name: string): PolledCampaign {
     const problem = "the sidecar has not answered yet";
     return this.#watches.get(name) ?? { name, latest: null, lastSeenAt: null, problem };
   }
@@ -55,7 +55,7 @@ export class Campaigns {
     return latest === null || problem !== null ? undefined : latest.status === "closed";
   }
 
-  statuses(): CampaignWatch[] {
+  statuses(): PolledCampaign[] {
     return Object.keys(this.#context.loaded().config.campaigns).map((name) => this.#watchOf(name));
   }
 }

@@ -11,7 +11,7 @@ export type RestoreCause =
   /** Redis knows of bookings that the books lack. */
   | "redis_ahead";
 
-export interface Declaration {
+export interface RestoreDeclaration {
   cause: RestoreCause;
   by: string;
   /** When the backup was made, if that is known. */
@@ -19,7 +19,7 @@ export interface Declaration {
 }
 
 /** Who vouches for the figures that close a gap, and why. */
-export interface Signature {
+export interface GapApproval {
   by: string;
   reason: string;
 }

@@ -5,7 +5,7 @@ import { extname, resolve } from "node:path";
 import type { RoomConfig } from "../contracts/config/rooms.ts";
 import { messageOf, SurgegateError } from "../contracts/errors.ts";
 import { type PageSettings, templateProblems, withViewport } from "../edge-worker/index.ts";
-import type { Finding } from "../service/config/explain.ts";
+import type { Finding } from "../service/config/error-messages.ts";
 
 const MAX_FILE_BYTES = 256 * 1024;
 const IMAGE_TYPES: Record<string, string> = { svg: "svg+xml", jpg: "jpeg" };

@@ -1,6 +1,6 @@
 import { passCookieName } from "../contracts/config/rooms.ts";
 import type { WorkerSettings } from "../edge-worker/index.ts";
-import type { Finding } from "../service/config/explain.ts";
+import type { Finding } from "../service/config/error-messages.ts";
 import { versionOf } from "../service/config/load.ts";
 import type { LoadedConfig } from "../service/service.ts";
 import { PageFilesError, readPage } from "./page-files.ts";

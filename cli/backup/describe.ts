@@ -1,7 +1,7 @@
 // What the backup, restore and gap commands print for people.
 import { join } from "node:path";
 import { showMoney } from "../../contracts/money.ts";
-import type { Declaration, RestoreCause } from "../../contracts/restores.ts";
+import type { RestoreDeclaration, RestoreCause } from "../../contracts/restores.ts";
 import type { BooksRestore } from "../../budget/ledger/index.ts";
 import type { PayoutGap } from "../../reconcile/index.ts";
 import type { BackupResult } from "./backup.ts";
@@ -69,7 +69,7 @@ export function describeRestore(
   return lines.join("\n");
 }
 
-function heading(store: string, { cause, by, backupAt }: Declaration, at: string): string {
+function heading(store: string, { cause, by, backupAt }: RestoreDeclaration, at: string): string {
   return `${store}: ${CAUSES[cause]} at ${at} by ${by}${backupAt ? `, from the backup of ${backupAt}` : ""}.`;
 }
 

@@ -1,7 +1,7 @@
 // A restore's gap in the books and in the desk together, as `surgegate gap` shows and closes it.
 import { existsSync } from "node:fs";
 import { SurgegateError } from "../../contracts/errors.ts";
-import type { Signature } from "../../contracts/restores.ts";
+import type { GapApproval } from "../../contracts/restores.ts";
 import { type Books, type BooksRestore, openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import {
   accountForPayoutGap,
@@ -81,7 +81,7 @@ export async function declareGaps(
   if (ofDesk) declareDeskRestore(place.dataDir, declaration);
 }
 
-export interface Statement extends Signature {
+export interface Statement extends GapApproval {
   events?: string;
   granted: Record<string, number>;
   paused: string[];

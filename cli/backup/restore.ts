@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtempDisposable, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import type { Declaration } from "../../contracts/restores.ts";
+import type { RestoreDeclaration } from "../../contracts/restores.ts";
 import { isRedisKept, lockDataFolder, redisFolder } from "../../tools/stack/data-folder.ts";
 import { openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import {
@@ -86,7 +86,7 @@ async function prepareStores(
   staged: string,
   loaded: LoadedConfig,
   data: string,
-  declaration: Declaration,
+  declaration: RestoreDeclaration,
 ): Promise<string[]> {
   const { campaigns, database, reconcile, redis } = loaded.config;
   const [stagedHome, home] = [homeIn(staged), homeIn(data)];

@@ -1,6 +1,6 @@
 import type {
   AdmitterStatus,
-  CampaignWatch,
+  PolledCampaign,
   RoomStatus,
   SignalStatus,
 } from "../../contracts/messages/admitter.ts";
@@ -29,7 +29,7 @@ function describeSignal({ name, value, limit, unit, problem, health }: SignalSta
   return `${name}: ${value === null ? (problem ?? health) : show(value)}, limit ${show(limit)}`;
 }
 
-function describeCampaign({ name, latest, problem }: CampaignWatch): string {
+function describeCampaign({ name, latest, problem }: PolledCampaign): string {
   if (latest === null || problem !== null) return `Campaign ${name}: ${problem ?? "not read yet"}`;
   const { status, remaining, budget, currency, stranded, exhaustsAt } = latest;
   const parts = [

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { CampaignWatch } from "../../contracts/messages/admitter.ts";
+import type { PolledCampaign } from "../../contracts/messages/admitter.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
 import { capitalised, secondsBetween, span, timeOfDay } from "../text/format.ts";
 import { money, roughMoney } from "../text/money.ts";
@@ -18,7 +18,7 @@ function outlook({ status, exhaustsAt }: CampaignStatus, now: string): string {
 }
 
 interface BudgetCardProps {
-  campaign: CampaignWatch;
+  campaign: PolledCampaign;
   now: string;
   timeline: Timeline;
 }

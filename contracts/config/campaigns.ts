@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { whenWellFormed } from "./across-keys.ts";
+import { whenWellFormed } from "./cross-field.ts";
 import { currencyCode } from "./currency.ts";
 import { duration, durationBetween, percent, quantity, timeZone as zone } from "./values.ts";
 import { instantsOf } from "./wall-clock.ts";

@@ -11,7 +11,7 @@ import { httpUrl, mode, name, origin } from "./values.ts";
 
 const service = z.strictObject({ url: httpUrl.describe("Where the other parts reach it.") });
 
-/** The whole of `surgegate.yaml`. Rules that span sections are in `contradictions.ts`. */
+/** The whole of `surgegate.yaml`. Rules that span sections are in `cross-section.ts`. */
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe("The format of this file."),
   backend: origin.optional().describe("The server behind Envoy. Absent: up starts the demo shop."),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { currencyCode } from "./currency.ts";
 import { bankName } from "../bank-names.ts";
-import { whenWellFormed } from "./across-keys.ts";
+import { whenWellFormed } from "./cross-field.ts";
 import { encoding, sourceSchema } from "./reconcile-sources.ts";
 import { duration, durationBetween, httpUrl, name, percent, quantity, timeZone } from "./values.ts";
 

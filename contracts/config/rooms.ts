@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { whenWellFormed } from "./across-keys.ts";
+import { whenWellFormed } from "./cross-field.ts";
 import { admitRateSchema } from "./admit-rate.ts";
 import { bypassSchema } from "./bypass.ts";
 import { cookieDomain } from "./cookie-domain.ts";

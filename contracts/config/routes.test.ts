@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { vectorRoutes } from "../vectors/paths.ts";
-import { findContradictions } from "./contradictions.ts";
+import { findContradictions } from "./cross-section.ts";
 import { routeSchema } from "./routes.ts";
 
 const problemsOf = (...routes) =>

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { whenWellFormed } from "./across-keys.ts";
+import { whenWellFormed } from "./cross-field.ts";
 import { PRESET_NAMES, SIGNAL_PRESETS, type SignalPreset } from "./signal-presets.ts";
 import { durationBetween, httpUrl, name, percent, quantity } from "./values.ts";
 

@@ -77,7 +77,7 @@ export const envoyStatusSchema = z.object({
   ...peer,
 });
 
-export const campaignWatchSchema = z.object({
+export const polledCampaignSchema = z.object({
   name: z.string(),
   latest: campaignStatusSchema.nullable().describe("The sidecar's last answer."),
   lastSeenAt: time.nullable(),
@@ -113,7 +113,7 @@ export const statusSchema = z.object({
   signals: z.array(signalStatusSchema),
   rooms: z.array(roomStatusSchema),
   fleet: z.array(envoyStatusSchema),
-  campaigns: z.array(campaignWatchSchema),
+  campaigns: z.array(polledCampaignSchema),
 });
 
 export const HISTORY_SECONDS = 1800;
@@ -173,7 +173,7 @@ export type Override = z.output<typeof overrideSchema>;
 export type RoomStatus = z.output<typeof roomStatusSchema>;
 export type SignalStatus = z.output<typeof signalStatusSchema>;
 export type EnvoyStatus = z.output<typeof envoyStatusSchema>;
-export type CampaignWatch = z.output<typeof campaignWatchSchema>;
+export type PolledCampaign = z.output<typeof polledCampaignSchema>;
 export type AdmitterStatus = z.output<typeof statusSchema>;
 export type HistoryPoint = z.output<typeof historyPointSchema>;
 export type Action = z.output<typeof actionSchema>;

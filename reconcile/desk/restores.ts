@@ -1,11 +1,11 @@
 // The desk's log of restores. While the latest one is open, no run starts.
-import type { Declaration, Signature } from "../../contracts/restores.ts";
+import type { RestoreDeclaration, GapApproval } from "../../contracts/restores.ts";
 import { markAsOriginal, originOf } from "../../service/copied-database.ts";
 import type { Day } from "../days.ts";
 import type { DeskDatabase } from "./database.ts";
 import { lastRun } from "./runs.ts";
 
-export interface DeskRestore extends Declaration {
+export interface DeskRestore extends RestoreDeclaration {
   number: number;
   declaredAt: string;
   /** The last run number that the restored desk had used, and the last day that it had judged. */
@@ -14,7 +14,7 @@ export interface DeskRestore extends Declaration {
   closed?: {
     at: string;
     /** Absent if the payouts folder accounted for the gap by itself. */
-    statement?: Signature;
+    statement?: GapApproval;
     /** Later runs are numbered after this, so that no payout reference is used twice. */
     lastLostRun: number;
     /** The payout files that were taken as sent. */
@@ -45,7 +45,7 @@ export function lastRunNumber(db: DeskDatabase): number {
   return Math.max(lastRun(db)?.id ?? 0, ...lost);
 }
 
-export function declareRestore(db: DeskDatabase, declaration: Declaration): void {
+export function declareRestore(db: DeskDatabase, declaration: RestoreDeclaration): void {
   saveRestore(db, {
     number: allRestores(db).length + 1,
     declaredAt: new Date().toISOString(),

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
-import type { Signature } from "../../contracts/restores.ts";
+import type { GapApproval } from "../../contracts/restores.ts";
 import { isUnpublished } from "../act/payout-files.ts";
 import { isRunLogOriginal, lastPayingRun, type LoggedRun, loggedRunsFrom } from "../act/run-log.ts";
 import { type Day, latest } from "../days.ts";
@@ -28,7 +28,7 @@ export interface GapPlace {
   payoutFolder: string;
 }
 
-export interface PayoutsAccount extends Signature {
+export interface PayoutsAccount extends GapApproval {
   /** Folders that hold the payout files which were collected since the backup. */
   folders: string[];
   /** For when those files are gone: the last day that a lost run judged. */

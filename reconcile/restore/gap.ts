@@ -1,6 +1,6 @@
 // The desk's side of a restore, for commands.
 import { SurgegateError } from "../../contracts/errors.ts";
-import type { Declaration } from "../../contracts/restores.ts";
+import type { RestoreDeclaration } from "../../contracts/restores.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import { DeskDatabase } from "../desk/database.ts";
 import { makeHome, payoutFolderOf, takeLock } from "../desk/home.ts";
@@ -47,7 +47,7 @@ function openPlace({ loaded, dataDir }: DeskOptions, cleanUp: DisposableStack): 
 }
 
 /** Opens a gap in the desk of this data folder, which is created if there is none. */
-export function declareDeskRestore(dataDir: string, declaration: Declaration): void {
+export function declareDeskRestore(dataDir: string, declaration: RestoreDeclaration): void {
   const home = makeHome(dataDir);
   using _lock = takeLock(home);
   using db = new DeskDatabase(home.desk);

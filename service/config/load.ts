@@ -2,10 +2,15 @@ import { hash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { configSchema } from "../../contracts/config/config.ts";
-import { findContradictions } from "../../contracts/config/contradictions.ts";
+import { findContradictions } from "../../contracts/config/cross-section.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { LoadedConfig } from "../service.ts";
-import { defaultMessage, explainContradiction, explainIssue, type Finding } from "./explain.ts";
+import {
+  defaultMessage,
+  explainContradiction,
+  explainIssue,
+  type Finding,
+} from "./error-messages.ts";
 import { type Problem, YamlFile } from "./yaml-file.ts";
 
 const MAX_CONFIG_BYTES = 1024 * 1024;

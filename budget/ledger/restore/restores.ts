@@ -1,5 +1,5 @@
 // The books' log of restores. While the latest one is open, its campaigns grant nothing.
-import type { Declaration, Signature } from "../../../contracts/restores.ts";
+import type { RestoreDeclaration, GapApproval } from "../../../contracts/restores.ts";
 import { allCampaigns } from "../books/campaign-accounts.ts";
 import { type SqlStore, inTransaction, type BooksTransaction } from "../books/transaction.ts";
 import type { Database } from "../database/tables.ts";
@@ -19,7 +19,7 @@ export interface CampaignGap {
   closed?: { by: "redis" | "statement"; stranded: number };
 }
 
-export interface BooksStatement extends Signature {
+export interface BooksStatement extends GapApproval {
   atMs: number;
   /** By campaign, the most that was granted or stranded in the gap. */
   granted: Record<string, number>;
@@ -29,7 +29,7 @@ export interface BooksStatement extends Signature {
   paused: string[];
 }
 
-export interface BooksDeclaration extends Declaration {
+export interface BooksDeclaration extends RestoreDeclaration {
   /** Redis stopped with the old data and its files were kept whole, so its restart lost nothing. */
   isRedisKept?: boolean;
 }

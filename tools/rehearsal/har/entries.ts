@@ -1,7 +1,7 @@
 // The parts of a HAR 1.2 file that a script is made from. Browsers leave out many of its fields.
 import { z } from "zod";
 import { SurgegateError } from "../../../contracts/errors.ts";
-import { defaultMessage } from "../../../service/config/explain.ts";
+import { defaultMessage } from "../../../service/config/error-messages.ts";
 
 const optionalText = z.string().catch("");
 const pairs = z.array(z.object({ name: z.string(), value: optionalText })).catch([]);

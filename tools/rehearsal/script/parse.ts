@@ -2,7 +2,7 @@
 import { parse as parseYaml } from "yaml";
 import type { z } from "zod";
 import { SurgegateError } from "../../../contracts/errors.ts";
-import { defaultMessage, type Finding, suggest } from "../../../service/config/explain.ts";
+import { defaultMessage, type Finding, suggest } from "../../../service/config/error-messages.ts";
 import { type Problem, YamlFile } from "../../../service/config/yaml-file.ts";
 import { leavesOf, mapLeaves } from "./json.ts";
 import { BUILT_IN_NAMES, ENVIRONMENT_PREFIX, placeholderNames } from "./placeholders.ts";

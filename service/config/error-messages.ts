@@ -1,7 +1,7 @@
 // Turns what the schema refused into words that say how to mend it.
 import { closest, distance } from "fastest-levenshtein";
 import type { z } from "zod";
-import type { Contradiction } from "../../contracts/config/contradictions.ts";
+import type { Contradiction } from "../../contracts/config/cross-section.ts";
 import { configJsonSchema, type JsonSchema } from "../../contracts/config/json-schema.ts";
 
 export interface Finding {
