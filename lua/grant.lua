@@ -1,8 +1,8 @@
 -- Decides a batch of purchases, in order. A known id gets its first answer.
 -- args: hasMaxPerPayment, counters (each name once), and lists with an item for each purchase:
 --   ids, records (as each would be if granted as asked), rewards, currencies, capEnds, extras.
---   An extra is false, or {refusal, checked, replaces, lottery: {stake, wins, owed, draws, maxDraws}},
---   as `draft.ts` explains.
+--   An extra is false, or {refusal, lookedUpAtVersion, replaces, lottery: {stake, wins, owed, draws, maxDraws}},
+--   as `request.ts` explains.
 --   caps is counter, limit (-1: none), counter, limit..., and a purchase's run ends at its capEnd.
 --   A counter is given by its place in `counters`. A table for each purchase would cost far more.
 -- Returns, for each: the reward if newly granted; else a record; "wait" at the ceiling; or "ask"
@@ -27,7 +27,7 @@ for c = 1, #before do
 end
 
 local records, recordCount, decided = {}, 0, {}
-local remaining, status, memory = remainingOf(state), statusOf(state), memoryOf(state)
+local remaining, status, answersVersion = remainingOf(state), statusOf(state), answersVersionOf(state)
 local isBacklogged = state.shadow == 0 and state.seq - state.booked >= MAX_UNBOOKED_RECORDS
 local wanted, closes = state.wanted, false
 
@@ -68,7 +68,7 @@ end
 local function decide(i, known)
   local extra = args.extras[i] or NONE
   if known and known ~= extra.replaces then return known end
-  if not known and isUnsure[i] and extra.checked ~= memory then return "ask" end
+  if not known and isUnsure[i] and extra.lookedUpAtVersion ~= answersVersion then return "ask" end
   if args.currencies[i] ~= state.currency then return "wrong_currency" end
   if extra.refusal == "incomplete" then return "incomplete" end
   if isBacklogged then return "wait" end

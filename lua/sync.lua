@@ -1,5 +1,5 @@
 -- The ledger's exchange with Redis: says what it has committed, and takes the next entries.
--- args: books, epoch, seq, bookedMark, revision, currency, budget, stranded, base, ceiling,
+-- args: books, epoch, seq, bookedLinkId, revision, currency, budget, stranded, base, ceiling,
 --   largestReward (all from one SQL row), nowMs, retryWindowMs, limit
 -- Returns {verdict, replid, state's replid, wanted, unbooked, entries, backfill}, as `ledger-scripts.ts`
 --   explains.
@@ -55,7 +55,7 @@ local from, to = "(" .. digits(args.seq) .. "-0", digits(args.seq + args.limit)
 local entries = redis.call("XRANGE", outboxKey, from, to)
 local link = entries[1] and entries[1][2][2] or (state.seq == args.seq and state.mark)
 local lastSeq = entries[1] and tonumber(string.match(entries[#entries][1], "%d+")) or 0
-if args.seq > 0 and (link ~= args.bookedMark or lastSeq > state.seq) then
+if args.seq > 0 and (link ~= args.bookedLinkId or lastSeq > state.seq) then
   state.fenced = 1
   return report("diverged")
 end

@@ -1,10 +1,4 @@
-export {
-  ACL_RULES,
-  allowedRewards,
-  checkDraw,
-  couldWin,
-  type MissingRights,
-} from "../store/index.ts";
+export { ACL_RULES, type MissingPermissions } from "../store/index.ts";
 export { type Books, openBooks } from "./books/books.ts";
 export type { BookedReward } from "./books/booked-rewards.ts";
 export type { BooksRestore } from "./restore/restores.ts";

@@ -1,6 +1,6 @@
 // Looks at the stores for `surgegate doctor`, and changes nothing.
 import { existsSync } from "node:fs";
-import { type MissingRights, missingRights, RedisConnection } from "../store/index.ts";
+import { type MissingPermissions, missingPermissions, RedisConnection } from "../store/index.ts";
 import type { Config } from "../../contracts/config/config.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { createLogger } from "../../service/log.ts";
@@ -40,8 +40,8 @@ export async function redisInfo(stores: Stores): Promise<Record<string, string>>
 }
 
 /** What the master's ACL keeps our user from doing. */
-export function redisRights(stores: Stores & { config: Config }): Promise<MissingRights> {
-  return withRedis(stores, (redis) => missingRights(redis, stores.config));
+export function redisRights(stores: Stores & { config: Config }): Promise<MissingPermissions> {
+  return withRedis(stores, (redis) => missingPermissions(redis, stores.config));
 }
 
 /** The migrations that the database lacks, and those that only a later release knows. */

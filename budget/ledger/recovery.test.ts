@@ -120,7 +120,7 @@ it("reads no strays from a live epoch, which another ledger may just have loaded
   onTestFinished(() => redis.close());
   await redis.firstAttempt();
   const scripts = new LedgerScripts(redis, campaign.name, () => "mark");
-  const strays = async () => scripts.strays(await booksId(budget.books.db), 1, 0);
+  const strays = async () => scripts.entriesFromOldEpochs(await booksId(budget.books.db), 1, 0);
 
   expect(await strays()).toEqual([]);
   await budget.redis.hset(`campaign:state:{${campaign.name}}`, "fenced", 1);

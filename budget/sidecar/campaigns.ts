@@ -1,41 +1,45 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import type { Config } from "../../contracts/config/config.ts";
 import { name as campaignName } from "../../contracts/config/values.ts";
-import type { LedgerClient } from "./ask-ledger.ts";
-import { Teller } from "./teller/teller.ts";
-import type { Ports } from "./teller/ports.ts";
-import { type CheckoutTeller, ShadowTeller } from "./teller/shadow-teller.ts";
+import type { LedgerClient } from "./ledger-client.ts";
+import { RewardService } from "./rewards/reward-service.ts";
+import type { Dependencies } from "./rewards/dependencies.ts";
+import { type CheckoutRewards, ShadowRewardService } from "./rewards/shadow-reward-service.ts";
 
 export interface OpenCampaign {
   name: string;
   rules: Campaign;
-  real: Teller;
+  real: RewardService;
   /** Present in shadow mode. */
-  shadow: ShadowTeller | undefined;
+  shadow: ShadowRewardService | undefined;
   /** Whichever of the two serves checkouts. */
-  teller: CheckoutTeller;
+  rewardService: CheckoutRewards;
 }
 
-interface Tellers {
-  real: Teller;
-  shadow: ShadowTeller;
+interface RewardServices {
+  real: RewardService;
+  shadow: ShadowRewardService;
   /** Absent if the campaign left the config before this process started. */
   rules?: Campaign;
 }
 
 /** What can still be asked of a campaign once it has left the config. */
-export type PastRewards = Pick<CheckoutTeller, "refund" | "recorded">;
+export type PastRewards = Pick<CheckoutRewards, "refund" | "recorded">;
 
-/** The campaigns of the config in force, each with its tellers. */
+/** The campaigns of the config in force, each with its services. */
 export class Campaigns {
   readonly #config: () => Config;
-  readonly #ports: Ports;
+  readonly #dependencies: Dependencies;
   readonly #activate: LedgerClient["activate"];
-  readonly #tellers = new Map<string, Tellers>();
+  readonly #services = new Map<string, RewardServices>();
 
-  constructor(config: () => Config, ports: Ports, activate: LedgerClient["activate"]) {
+  constructor(
+    config: () => Config,
+    dependencies: Dependencies,
+    activate: LedgerClient["activate"],
+  ) {
     this.#config = config;
-    this.#ports = ports;
+    this.#dependencies = dependencies;
     this.#activate = activate;
   }
 
@@ -48,48 +52,48 @@ export class Campaigns {
     const written = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
     if (written === undefined) return undefined;
 
-    const tellers = this.#tellersOf(name);
+    const services = this.#servicesOf(name);
     // Like the ledger, keep the old rules when a reload moves away from the currency of the books.
-    const booked = tellers.real.bookedCurrency;
+    const booked = services.real.bookedCurrency;
     if (
-      tellers.rules === undefined ||
-      tellers.rules.currency !== booked ||
+      services.rules === undefined ||
+      services.rules.currency !== booked ||
       written.currency === booked
     ) {
-      tellers.rules = written;
+      services.rules = written;
     }
-    const { rules } = tellers;
+    const { rules } = services;
     // `off` opens the gates. It does not touch money.
-    const shadow = (rules.mode ?? mode) === "shadow" ? tellers.shadow : undefined;
-    return { name, rules, real: tellers.real, shadow, teller: shadow ?? tellers.real };
+    const shadow = (rules.mode ?? mode) === "shadow" ? services.shadow : undefined;
+    return { name, rules, real: services.real, shadow, rewardService: shadow ?? services.real };
   }
 
   /** Also finds a campaign that only the books have. It is `pending` while the ledger cannot say. */
   async findPastRewards(name: string): Promise<PastRewards | "unknown" | "pending"> {
     const open = this.find(name);
-    if (open !== undefined) return open.teller;
+    if (open !== undefined) return open.rewardService;
     const canBeBooked = campaignName.safeParse(name).success && this.#config().ledger !== undefined;
     if (!canBeBooked) return "unknown";
 
     const activation = this.#activate(name).catch((error: unknown) => {
-      this.#ports.onFault(error);
+      this.#dependencies.onFault(error);
       return "pending" as const;
     });
     // Only a campaign that this process has never seen waits for the ledger's reply.
-    const isBooked = this.#tellers.has(name) || (await activation);
+    const isBooked = this.#services.has(name) || (await activation);
     if (isBooked === "pending") return isBooked;
-    return isBooked ? this.#tellersOf(name).real : "unknown";
+    return isBooked ? this.#servicesOf(name).real : "unknown";
   }
 
-  #tellersOf(name: string): Tellers {
-    let tellers = this.#tellers.get(name);
-    if (tellers === undefined) {
+  #servicesOf(name: string): RewardServices {
+    let services = this.#services.get(name);
+    if (services === undefined) {
       const minReplicas = this.#config().redis?.minReplicas;
-      const real = new Teller({ campaign: name, minReplicas }, this.#ports);
-      const trial = new Teller({ campaign: name, shadow: true }, this.#ports);
-      tellers = { real, shadow: new ShadowTeller(real, trial) };
-      this.#tellers.set(name, tellers);
+      const real = new RewardService({ campaign: name, minReplicas }, this.#dependencies);
+      const trial = new RewardService({ campaign: name, shadow: true }, this.#dependencies);
+      services = { real, shadow: new ShadowRewardService(real, trial) };
+      this.#services.set(name, services);
     }
-    return tellers;
+    return services;
   }
 }

@@ -7,12 +7,12 @@ import type { Logger } from "../../service/log.ts";
 import type { StartService } from "../../service/service.ts";
 import { campaignsApi } from "./api/campaigns.ts";
 import { rewardsApi } from "./api/rewards.ts";
-import { ledgerClient } from "./ask-ledger.ts";
+import { ledgerClient } from "./ledger-client.ts";
 import { Campaigns } from "./campaigns.ts";
-import { type Ports, systemClock } from "./teller/ports.ts";
+import { type Dependencies, systemClock } from "./rewards/dependencies.ts";
 import { SidecarMetrics } from "./metrics.ts";
 import { RedisConnection } from "../store/connection.ts";
-import { createMarks } from "../store/marks.ts";
+import { createLinkIds } from "../store/link-ids.ts";
 
 const WATCH_MS = 250;
 const LEDGER_CHECK_MS = 2000;
@@ -45,9 +45,9 @@ export const startSidecar: StartService = async (context) => {
   });
   const clock = { ...systemClock, nowMs: checkedClock.nowMs };
   const onFault = faultReporter(log, metrics);
-  const newMark = createMarks();
-  const ports: Ports = { redis, askLedger, drawKey, onFault, newMark, clock };
-  const campaigns = new Campaigns(() => loaded().config, ports, activate);
+  const newLinkId = createLinkIds();
+  const dependencies: Dependencies = { redis, askLedger, drawKey, onFault, newLinkId, clock };
+  const campaigns = new Campaigns(() => loaded().config, dependencies, activate);
 
   let inRedis = new Set<string>();
   async function watch(): Promise<void> {

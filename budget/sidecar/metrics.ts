@@ -1,6 +1,6 @@
 import { Counter, Gauge, Histogram, type Registry } from "@prometheus-io/client";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
-import type { Answer } from "./teller/answers.ts";
+import type { Answer } from "./rewards/answers.ts";
 
 const STATUSES = ["open", "paused", "closed"] as const;
 const FIGURES = ["budget", "granted", "stranded", "remaining"] as const;

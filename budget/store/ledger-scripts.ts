@@ -20,10 +20,10 @@ export type SyncVerdict =
 
 export interface OutboxEntry {
   seq: number;
-  mark: string;
+  linkId: string;
   /** The mark of the entry before. */
   previous: string;
-  kind: "loaded" | "grants" | "refund" | "correction" | "seal" | "status";
+  kind: "loaded" | "grants" | "refund" | "correction" | "ceiling_released" | "status";
   /** These five are the state after the entry. */
   spent: number;
   net: number;
@@ -40,7 +40,7 @@ export interface SyncReport {
   replid: string;
   loadedReplid: string;
   /** The largest reward that waits at the ceiling. */
-  wanted: number;
+  waitingReward: number;
   /** Records in the outbox, of which `entries` is the first page. */
   unbooked: number;
   entries: OutboxEntry[];
@@ -51,7 +51,7 @@ export interface SyncReport {
 /** Redis's request for the campaign's ids that sort after `after`. */
 export interface Backfill {
   /** Names the set of forgotten ids that is being built. */
-  setMark: string;
+  setId: string;
   after: string;
 }
 
@@ -63,7 +63,7 @@ export interface Epoch {
 /** What SQL has committed. It must all come from one read of one row. */
 export interface Committed extends Epoch {
   seq: number;
-  bookedMark: string;
+  bookedLinkId: string;
   revision: number;
   currency: string;
   budget: number;
@@ -134,9 +134,9 @@ function parseEntry([id, flat]: RawEntry): OutboxEntry {
   const fields = Object.fromEntries(pairs(flat));
   return {
     seq: Number.parseInt(id),
-    mark: fields.mark ?? "",
+    linkId: fields.mark ?? "",
     previous: fields.previous ?? "",
-    kind: fields.kind as OutboxEntry["kind"],
+    kind: fields.kind === "seal" ? "ceiling_released" : (fields.kind as OutboxEntry["kind"]),
     spent: Number(fields.spent),
     net: Number(fields.net),
     corrected: Number(fields.corrected),
@@ -150,12 +150,12 @@ function parseEntry([id, flat]: RawEntry): OutboxEntry {
 export class LedgerScripts {
   readonly #redis: RedisLink;
   readonly #campaign: string;
-  readonly #newMark: () => string;
+  readonly #newLinkId: () => string;
 
-  constructor(redis: RedisLink, campaign: string, newMark: () => string) {
+  constructor(redis: RedisLink, campaign: string, newLinkId: () => string) {
     this.#redis = redis;
     this.#campaign = campaign;
-    this.#newMark = newMark;
+    this.#newLinkId = newLinkId;
   }
 
   async sync(committed: Committed, nowMs: number, retryWindowMs: number): Promise<SyncReport> {
@@ -170,21 +170,21 @@ export class LedgerScripts {
     ];
     const args = { ...committed, nowMs, retryWindowMs, limit: PAGE_RECORDS };
     const reply = await this.#run<Reply>("sync", args);
-    const [verdict, replid, loadedReplid, wanted, unbooked, entries, missing] = reply;
-    const backfill = missing ? { setMark: missing[0], after: missing[1] } : undefined;
+    const [verdict, replid, loadedReplid, waitingReward, unbooked, entries, missing] = reply;
+    const backfill = missing ? { setId: missing[0], after: missing[1] } : undefined;
     return {
       verdict,
       replid,
       loadedReplid,
-      wanted,
+      waitingReward,
       unbooked,
       entries: entries.map(parseEntry),
       backfill,
     };
   }
 
-  async seal({ books, epoch, seq }: Committed): Promise<boolean> {
-    return (await this.#run("seal", { books, epoch, seq })) === 1;
+  async releaseCeiling({ books, epoch, seq }: Committed): Promise<boolean> {
+    return (await this.#run("release-ceiling", { books, epoch, seq })) === 1;
   }
 
   /** The name of the load, or null if Redis has moved on. */
@@ -205,12 +205,18 @@ export class LedgerScripts {
     await this.#run("correct", { ...at, corrections });
   }
 
-  async forget(counters: string[]): Promise<void> {
-    await this.#run("forget", { counters });
+  async deleteCounters(counters: string[]): Promise<void> {
+    await this.#run("delete-counters", { counters });
   }
 
-  async strays(books: string, latestEpoch: number, after: number): Promise<OutboxEntry[]> {
-    return (await this.#run<RawEntry[]>("strays", { books, latestEpoch, after })).map(parseEntry);
+  async entriesFromOldEpochs(
+    books: string,
+    latestEpoch: number,
+    after: number,
+  ): Promise<OutboxEntry[]> {
+    return (await this.#run<RawEntry[]>("read-old-epoch", { books, latestEpoch, after })).map(
+      parseEntry,
+    );
   }
 
   /** Undefined if these books did not load the campaign. `restore` is any number that names the restore. */
@@ -260,7 +266,7 @@ export class LedgerScripts {
   }
 
   async #run<Reply>(name: ScriptName, own: object): Promise<Reply> {
-    const args = JSON.stringify({ campaign: this.#campaign, mark: this.#newMark(), ...own });
+    const args = JSON.stringify({ campaign: this.#campaign, mark: this.#newLinkId(), ...own });
     const call = { script: scriptNamed(name), keys: keysOf(this.#campaign), args, waitFor: 0 };
     return (await this.#redis.run(call)).reply as Reply;
   }

@@ -10,16 +10,16 @@ export type ScriptName =
   | "pause"
   | "shadow"
   | "sync"
-  | "seal"
+  | "release-ceiling"
   | "load-begin"
   | "load"
   | "backfill-ids"
   | "correct"
-  | "forget"
-  | "strays"
+  | "delete-counters"
+  | "read-old-epoch"
   | "freeze"
   | "scan"
-  | "check-rights"
+  | "check-acl"
   | "inspect";
 
 export interface Script {

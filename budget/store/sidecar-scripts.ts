@@ -2,9 +2,9 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
-import type { Draft } from "../rules/draft.ts";
+import type { GrantRequest } from "../rules/grant-request.ts";
 import type { CounterChanges } from "../rules/counters.ts";
-import { batchOf } from "./batch.ts";
+import { encodeGrantBatch } from "./grant-batch.ts";
 import { keysOf, type RedisLink, type ScriptName, scriptNamed } from "./scripts.ts";
 
 export interface SidecarScriptsOptions {
@@ -15,10 +15,10 @@ export interface SidecarScriptsOptions {
   /** Absent: one, while any is online. */
   minReplicas: number | undefined;
   /** A text that it has never given before, in any process. */
-  newMark: () => string;
+  newLinkId: () => string;
 }
 
-export interface Reading {
+export interface CampaignSnapshot {
   status: CampaignStatus["status"];
   currency: string;
   budget: number;
@@ -29,7 +29,7 @@ export interface Reading {
   /** Whether SQL has the latest pause or resume. */
   isPauseBooked: boolean;
   /** Changes when Redis forgets more. */
-  memory: string;
+  answersVersion: string;
   counters: number[];
   record: string | undefined;
   /** Whether Redis, having no record of the transaction, may have had one and dropped it. */
@@ -42,7 +42,7 @@ export interface Replacement {
   transactionSn: string;
   /** The record that was read, or "". */
   expected: string;
-  memory: string;
+  answersVersion: string;
   record: string;
   takenBack: number;
   counters: CounterChanges;
@@ -52,10 +52,11 @@ export interface Replacement {
 export type GrantResult = number | string;
 
 type Reply<Result> =
-  [books: string, epoch: number, seq: number, replicas: number, memory: string, Result] | null;
+  | [books: string, epoch: number, seq: number, replicas: number, answersVersion: string, Result]
+  | null;
 type LuaBoolean = 1 | null;
 type ReadResult = [
-  status: Reading["status"],
+  status: CampaignSnapshot["status"],
   currency: string,
   budget: number,
   granted: number,
@@ -81,24 +82,24 @@ export class SidecarScripts {
     this.#keys = keysOf(options.campaign, options.shadow ? "shadow:" : "");
   }
 
-  grant(drafts: Draft[]): Promise<{ memory: string; result: GrantResult[] }> {
-    return this.#run("grant", batchOf(drafts), true);
+  grant(requests: GrantRequest[]): Promise<{ answersVersion: string; result: GrantResult[] }> {
+    return this.#run("grant", encodeGrantBatch(requests), true);
   }
 
   /** What Redis holds now. Its replicas may not have that yet. */
-  read(transactionSn?: string, counters: string[] = []): Promise<Reading> {
+  read(transactionSn?: string, counters: string[] = []): Promise<CampaignSnapshot> {
     return this.#read({ transactionSn, counters }, false);
   }
 
   /** A record is an answer, so finding one waits for the replicas as deciding does. */
-  async readReplicated(transactionSn: string): Promise<Reading> {
-    const reading = await this.read(transactionSn);
-    if (reading.record === undefined || this.#replicasNeeded() === 0) return reading;
+  async readReplicated(transactionSn: string): Promise<CampaignSnapshot> {
+    const snapshot = await this.read(transactionSn);
+    if (snapshot.record === undefined || this.#replicasNeeded() === 0) return snapshot;
     return this.#read({ transactionSn, counters: [] }, true);
   }
 
-  async #read(args: object, mustLast: boolean): Promise<Reading> {
-    const { memory, result } = await this.#run<ReadResult>("read", args, mustLast);
+  async #read(args: object, waitForReplicas: boolean): Promise<CampaignSnapshot> {
+    const { answersVersion, result } = await this.#run<ReadResult>("read", args, waitForReplicas);
     const [status, currency, budget, granted, stranded, paused, isPauseBooked, ...rest] = result;
     const [counters, record, mayBeOnlyInSql, areRefundsBooked] = rest;
     const figures = { status, currency, budget, granted, stranded };
@@ -106,7 +107,7 @@ export class SidecarScripts {
       ...figures,
       paused: paused === 1,
       isPauseBooked: Boolean(isPauseBooked),
-      memory,
+      answersVersion,
       counters: counters.map((value) => Math.max(0, Number(value))),
       record: record ?? undefined,
       mayBeOnlyInSql: Boolean(mayBeOnlyInSql),
@@ -138,26 +139,28 @@ export class SidecarScripts {
   async #run<Result>(
     name: ScriptName,
     own: object,
-    mustLast: boolean,
-  ): Promise<{ memory: string; result: Result }> {
-    const { redis, campaign, newMark } = this.#options;
-    const waitFor = mustLast ? this.#replicasNeeded() : 0;
-    const args = JSON.stringify({ campaign, seen: this.#seen, mark: newMark(), waitFor, ...own });
+    waitForReplicas: boolean,
+  ): Promise<{ answersVersion: string; result: Result }> {
+    const { redis, campaign, newLinkId } = this.#options;
+    const waitFor = waitForReplicas ? this.#replicasNeeded() : 0;
+    const args = JSON.stringify({ campaign, seen: this.#seen, mark: newLinkId(), waitFor, ...own });
     const call = { script: scriptNamed(name), keys: this.#keys, args, waitFor };
     const { reply, acknowledged } = await redis.run(call);
     if (reply === null) {
       throw new SurgegateError("not_loaded", `the ledger has yet to load ${campaign} into Redis`);
     }
 
-    const [books, epoch, seq, replicas, memory, result] = reply as NonNullable<Reply<Result>>;
+    const [books, epoch, seq, replicas, answersVersion, result] = reply as NonNullable<
+      Reply<Result>
+    >;
     const seen = this.#seen;
     if (books !== seen.books || epoch > seen.epoch || (epoch === seen.epoch && seq > seen.seq)) {
       this.#seen = { books, epoch, seq };
     }
     this.#replicas = replicas;
-    if (mustLast && acknowledged < this.#replicasNeeded()) {
+    if (waitForReplicas && acknowledged < this.#replicasNeeded()) {
       throw new SurgegateError("not_replicated", "too few replicas acknowledged the write");
     }
-    return { memory, result };
+    return { answersVersion, result };
   }
 }

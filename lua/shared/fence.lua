@@ -49,7 +49,7 @@ local function trustedState()
 end
 
 -- Names the set of answers that Redis has forgotten. What SQL said of an id holds until it changes.
-local function memoryOf(state)
+local function answersVersionOf(state)
   return digits(state.epoch) .. ":" .. digits(state.generation)
 end
 
@@ -58,5 +58,5 @@ end
 local function finish(state, result)
   if args.waitFor > 0 then state.touched = state.touched + 1 end
   saveState(state)
-  return { state.books, state.epoch, state.seq, state.replicas, memoryOf(state), result }
+  return { state.books, state.epoch, state.seq, state.replicas, answersVersionOf(state), result }
 end

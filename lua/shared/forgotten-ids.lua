@@ -19,7 +19,7 @@ local MAX_FORGOTTEN_IDS = 100000000
 
 -- It changes whenever answers are dropped or reloaded, also by a release that does not keep this set.
 local function stampOf(state)
-  return state.replid .. ":" .. memoryOf(state)
+  return state.replid .. ":" .. answersVersionOf(state)
 end
 
 -- The header, unless the set is missing or out of step.

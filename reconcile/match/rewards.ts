@@ -1,11 +1,8 @@
 // The ledger's rewards, each with what its campaign's rules allow.
 import type { Config } from "../../contracts/config/config.ts";
-import {
-  allowedRewards,
-  type BookedReward,
-  type Books,
-  checkDraw,
-} from "../../budget/ledger/index.ts";
+import type { BookedReward, Books } from "../../budget/ledger/index.ts";
+import { checkDraw } from "../../budget/rules/lottery.ts";
+import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import { addDays, type Day, dayAt, startOf } from "../days.ts";
 import type { Duck } from "../duck.ts";
 import { sumOf } from "../money.ts";

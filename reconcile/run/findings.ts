@@ -1,6 +1,7 @@
 // Turns the SQL's results into cases and ledger actions.
 import { CASE_CLASSES, type Decision } from "../../contracts/messages/reconcile.ts";
-import { allowedRewards, couldWin } from "../../budget/ledger/index.ts";
+import { couldWin } from "../../budget/rules/lottery.ts";
+import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
 import type { CarriedOut, CaseKey, Finding } from "../desk/casework.ts";

@@ -14,7 +14,7 @@ import { scratchFolder } from "../support/fixtures.ts";
 import { GRANTS, offer, until } from "./drills/load.ts";
 import { Network } from "./drills/network.ts";
 import { accountOf, eventsOf, RULES, service, verify } from "./drills/services.ts";
-import { Shoppers } from "./drills/shoppers.ts";
+import { Shoppers } from "./drills/checkouts.ts";
 
 async function startAll(cleanUp) {
   const folder = cleanUp.use(scratchFolder()).path;

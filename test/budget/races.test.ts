@@ -9,7 +9,7 @@ import { sendCorrections } from "../../budget/ledger/sync/redis-updates.ts";
 import { withSteppedLedger } from "./stepped-ledger.ts";
 
 const PURCHASE = { transactionSn: "t", userId: "u", amount: 1000 };
-const scriptsOf = ({ name, ports }) => new LedgerScripts(ports.redis, name, ports.newMark);
+const scriptsOf = ({ name, ports }) => new LedgerScripts(ports.redis, name, ports.newLinkId);
 
 it("books under the campaign's own hold when a ledger stops before its first turn", async () => {
   await using campaign = await withSteppedLedger();

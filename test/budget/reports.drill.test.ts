@@ -7,7 +7,7 @@ import { inParallel } from "../support/http.ts";
 import { REWARD } from "./drills/load.ts";
 import { Network } from "./drills/network.ts";
 import { service } from "./drills/services.ts";
-import { Shoppers } from "./drills/shoppers.ts";
+import { Shoppers } from "./drills/checkouts.ts";
 
 const buy = (transactionSn, amount = 5 * REWARD) => ({ transactionSn, userId: "u", amount });
 const NO_MONEY = { JPY: { accrued: 0, credited: 0 } };

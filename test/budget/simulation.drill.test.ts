@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { condaValkey } from "../../tools/programs/redis.ts";
-import { startEngine } from "./simulation/engine.ts";
+import { startEngine } from "./simulation/script-runner.ts";
 import { failuresOf, runHistories, seedsFrom } from "./simulation/run.ts";
 
 const PATIENT = { timeout: 900_000 };

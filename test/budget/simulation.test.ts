@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { startEngine } from "./simulation/engine.ts";
+import { startEngine } from "./simulation/script-runner.ts";
 import { runHistory } from "./simulation/history.ts";
 import { failuresOf, runHistories, seedsFrom } from "./simulation/run.ts";
 

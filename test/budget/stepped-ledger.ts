@@ -1,4 +1,4 @@
-import { createMarks } from "../../budget/store/index.ts";
+import { createLinkIds } from "../../budget/store/index.ts";
 import { BudgetSync } from "../../budget/ledger/sync/budget-sync.ts";
 import { connectRedis } from "../../budget/ledger/sync/redis-connections.ts";
 import { createLogger } from "../../service/log.ts";
@@ -21,7 +21,7 @@ export async function withSteppedLedger() {
   await links.firstAttempt();
   let aheadMs = 0;
   const nowMs = () => Date.now() + aheadMs;
-  const ports = { db: budget.books.db, nowMs, newMark: createMarks(), log, ...links };
+  const ports = { db: budget.books.db, nowMs, newLinkId: createLinkIds(), log, ...links };
   const budgetSync = new BudgetSync(campaign.name, ports);
   const rules = budget.config().campaigns[campaign.name];
   const turn = () => budgetSync.syncOnce(rules);

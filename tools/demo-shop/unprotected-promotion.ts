@@ -1,5 +1,5 @@
 // The promotion as a shop would write it without Surgegate, for the demo to compare with.
-import { allowedRewards } from "../../budget/ledger/index.ts";
+import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { seededRandom } from "../shared/random.ts";
 import type { Payments } from "./payments.ts";

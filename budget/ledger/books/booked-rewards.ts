@@ -6,8 +6,8 @@ import {
   type Purchase,
   type Refund,
   type RewardRecord,
-  takenBackOf,
-} from "../../store/index.ts";
+} from "../../rules/record.ts";
+import { takenBackOf } from "../../rules/refund.ts";
 import type { CampaignRow, Database, RewardRow } from "../database/tables.ts";
 import { allCampaigns } from "./campaign-accounts.ts";
 import { readRewards } from "./reward-batch.ts";

@@ -1,13 +1,8 @@
 // Running totals of a user's lottery draws, so that a refund need not reread their purchases.
 // `budget/rules/forfeit.ts` explains the rule that they serve. Most users never win, so the totals
 // are first added up when a user has a win that could be forfeited, and are kept up to date from then on.
-import {
-  decodeRecord,
-  drawnStakeOf,
-  keptStakeOf,
-  owedFor,
-  type RewardRecord,
-} from "../../store/index.ts";
+import { drawnStakeOf, keptStakeOf, owedFor } from "../../rules/forfeit.ts";
+import { decodeRecord, type RewardRecord } from "../../rules/record.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
 import type { CampaignAccounts } from "./campaign-accounts.ts";

@@ -1,13 +1,7 @@
 import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import {
-  owedFor,
-  withForfeit,
-  keptStakeOf,
-  drawnStakeOf,
-  netOf,
-  withRefund,
-} from "../../store/index.ts";
+import { owedFor, withForfeit, keptStakeOf, drawnStakeOf } from "../../rules/forfeit.ts";
+import { netOf, withRefund } from "../../rules/refund.ts";
 import { scratchFolder } from "../../../test/support/fixtures.ts";
 import { openBooks } from "./books.ts";
 import { bookForfeits } from "./forfeits.ts";

@@ -1,5 +1,6 @@
 // Takes back lottery wins that refunds have left unpaid for, by the rule in `budget/rules/forfeit.ts`.
-import { keptStakeOf, type RewardRecord, withForfeit } from "../../store/index.ts";
+import { keptStakeOf, withForfeit } from "../../rules/forfeit.ts";
+import type { RewardRecord } from "../../rules/record.ts";
 import { invariant } from "../../../contracts/errors.ts";
 import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
 import type { CampaignAccounts } from "./campaign-accounts.ts";

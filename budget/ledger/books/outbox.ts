@@ -1,12 +1,8 @@
 // Books what Redis decided. SQL's record of a transaction is the one that counts: where Redis's
 // differs, the money follows SQL's and Redis is corrected.
-import {
-  awaitsPurchase,
-  decodeRecord,
-  encodeRecord,
-  type OutboxEntry,
-  type RewardRecord,
-} from "../../store/index.ts";
+import { decodeRecord, encodeRecord, type RewardRecord } from "../../rules/record.ts";
+import { awaitsPurchase } from "../../rules/refund.ts";
+import type { OutboxEntry } from "../../store/index.ts";
 import { chunksOf } from "../database/chunks.ts";
 import { type CampaignAccounts, remainingOf } from "./campaign-accounts.ts";
 import { bookForfeits } from "./forfeits.ts";
@@ -108,8 +104,8 @@ export async function bookEntries(
       else if (entry.kind === "refund") bookRefund(booking, id, text);
       else checkCorrection(booking, id, text);
     }
-    Object.assign(row, { seq: entry.seq, mark: entry.mark, spent: entry.spent, net: entry.net });
-    if (entry.kind === "seal") row.ceiling = entry.spent;
+    Object.assign(row, { seq: entry.seq, mark: entry.linkId, spent: entry.spent, net: entry.net });
+    if (entry.kind === "ceiling_released") row.ceiling = entry.spent;
     accounts.setStatus(entry.paused, entry.closedAt);
   }
   await booking.batch.save();

@@ -1,14 +1,6 @@
-import {
-  type CounterChanges,
-  counterChanges,
-  decodeRecord,
-  encodeRecord,
-  netOf,
-  outcomeOf,
-  type RefundRequest,
-  type RewardRecord,
-  withRefund,
-} from "../../store/index.ts";
+import { type CounterChanges, counterChanges } from "../../rules/counters.ts";
+import { decodeRecord, encodeRecord, outcomeOf, type RewardRecord } from "../../rules/record.ts";
+import { netOf, type RefundRequest, withRefund } from "../../rules/refund.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Account, Database, RewardRow, Tables } from "../database/tables.ts";
 import type { CampaignAccounts } from "./campaign-accounts.ts";

@@ -1,6 +1,8 @@
 // The two ways out for stranded money.
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
-import { isWhollyRefunded, offerFor, type Purchase, type RewardRecord } from "../../store/index.ts";
+import { evaluatePurchase } from "../../rules/evaluate.ts";
+import type { Purchase, RewardRecord } from "../../rules/record.ts";
+import { isWhollyRefunded } from "../../rules/refund.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import { showMoney } from "../../../contracts/money.ts";
 import { reversedAmong } from "./reversals.ts";
@@ -22,7 +24,7 @@ export type LostGrantResult =
 
 function recordOf(lost: LostGrant, rules: Campaign | undefined, nowMs: number): RewardRecord {
   const { purchase, rewardAmount } = lost;
-  const offer = rules && offerFor(rules, purchase, nowMs);
+  const offer = rules && evaluatePurchase(rules, purchase, nowMs);
   const counters = (offer?.limits ?? []).slice(1).map(([counter]) => counter);
   const record: RewardRecord = {
     verdict: "granted",

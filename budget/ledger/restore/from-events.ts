@@ -1,5 +1,7 @@
 // Recovers a restore's gap from the events that the lost books published.
-import { counterOf, netOf, type RewardRecord, userTotal } from "../../store/index.ts";
+import { counterOf, userTotal } from "../../rules/counters.ts";
+import type { RewardRecord } from "../../rules/record.ts";
+import { netOf } from "../../rules/refund.ts";
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
 import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import { forfeitedStakeIn } from "../books/forfeits.ts";

@@ -2,17 +2,10 @@
 // to two retry windows, so a long gap can leave money whose owners it no longer knows.
 import { DatabaseSync } from "node:sqlite";
 import { setImmediate } from "node:timers/promises";
-import {
-  awaitsPurchase,
-  decodeRecord,
-  drawsOf,
-  type FrozenState,
-  type LedgerScripts,
-  netOf,
-  PAGE_RECORDS,
-  type RewardRecord,
-  userTotal,
-} from "../../store/index.ts";
+import { drawsOf, userTotal } from "../../rules/counters.ts";
+import { decodeRecord, type RewardRecord } from "../../rules/record.ts";
+import { awaitsPurchase, netOf } from "../../rules/refund.ts";
+import { type FrozenState, type LedgerScripts, PAGE_RECORDS } from "../../store/index.ts";
 import { forfeitRefundId } from "../books/forfeits.ts";
 import type { RewardBatch } from "../books/reward-batch.ts";
 import type { SqlStore, BooksTransaction } from "../books/transaction.ts";

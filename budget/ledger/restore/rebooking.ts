@@ -1,6 +1,6 @@
 // Books again what was decided in a restore's gap. Redis is loaded afresh afterwards, so the caps'
 // totals are changed in SQL and no corrections are queued.
-import { counterChanges } from "../../store/index.ts";
+import { counterChanges } from "../../rules/counters.ts";
 import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import { RewardBatch } from "../books/reward-batch.ts";
 import { chunksOf } from "../database/chunks.ts";

@@ -1,5 +1,5 @@
 // Tells the rest of a running ledger what a restore holds back, and closes the gaps that it can.
-import { createMarks, LedgerScripts, type RedisLink } from "../../store/index.ts";
+import { createLinkIds, LedgerScripts, type RedisLink } from "../../store/index.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import type { ServiceContext } from "../../../service/service.ts";
 import { allCampaigns } from "../books/campaign-accounts.ts";
@@ -16,7 +16,7 @@ import {
 export class RestoreGuard {
   readonly #context: Pick<ServiceContext, "loaded" | "log">;
   readonly #store: SqlStore;
-  readonly #newMark = createMarks();
+  readonly #newLinkId = createLinkIds();
   #restore: BooksRestore | undefined;
   #readsBegun = 0;
   #latestRead = 0;
@@ -77,7 +77,7 @@ export class RestoreGuard {
 
     const held = names.filter((name) => this.holds(name));
     const scriptsOf = (name: string): LedgerScripts =>
-      new LedgerScripts(redis, name, this.#newMark);
+      new LedgerScripts(redis, name, this.#newLinkId);
     // Reading one campaign may take minutes, and the others must not go on granting meanwhile.
     for (const name of held) await freeze(this.#store, restore, scriptsOf(name));
     for (const name of held) {

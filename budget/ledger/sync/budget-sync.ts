@@ -105,7 +105,7 @@ export class BudgetSync {
   ): Promise<SyncUrgency> {
     const { ports, scripts } = this.#consumer;
     const { entries } = report;
-    const wanted = maxUnbooked === undefined ? 0 : report.wanted;
+    const wanted = maxUnbooked === undefined ? 0 : report.waitingReward;
     const canRise =
       maxUnbooked !== undefined && nextCeiling(row, maxUnbooked, wanted) > row.ceiling;
     if (entries.length > 0 || canRise) await this.#consumer.bookReport(row, report, maxUnbooked);
@@ -126,7 +126,7 @@ export class BudgetSync {
     const isNearCeiling = row.ceiling - last.spent < (maxUnbooked ?? 0) / 2;
     // The caller of a refund or a pause is answered once Redis hears that it is booked.
     const isAwaited =
-      wanted > 0 || entries.some(({ kind }) => kind === "refund" || kind === "seal");
+      wanted > 0 || entries.some(({ kind }) => kind === "refund" || kind === "ceiling_released");
     return isAwaited || isBehind || isNearCeiling ? "urgent" : "busy";
   }
 }

@@ -23,7 +23,7 @@ export interface SyncPorts extends SqlStore {
   redis: RedisLink & { reconnect(): void };
   /** Lends a link to the server that `redis` led to before its present one, if there was one. */
   withFormerMaster(work: (redis: RedisLink) => Promise<void>): Promise<void>;
-  newMark: () => string;
+  newLinkId: () => string;
   log: Pick<Logger, "info" | "warn">;
 }
 
@@ -48,7 +48,7 @@ export class OutboxConsumer {
   constructor(name: string, ports: SyncPorts) {
     this.name = name;
     this.ports = ports;
-    this.scripts = new LedgerScripts(ports.redis, name, ports.newMark);
+    this.scripts = new LedgerScripts(ports.redis, name, ports.newLinkId);
   }
 
   get creditAfterMs(): number {
@@ -81,7 +81,7 @@ export class OutboxConsumer {
       accounts.row.replid = report.loadedReplid;
       await bookEntries(accounts, report.entries, this.creditAfterMs);
       if (maxUnbooked !== undefined && !(await awaitsCorrections(accounts))) {
-        accounts.row.ceiling = nextCeiling(accounts.row, maxUnbooked, report.wanted);
+        accounts.row.ceiling = nextCeiling(accounts.row, maxUnbooked, report.waitingReward);
       }
       return report.entries;
     });
@@ -90,7 +90,7 @@ export class OutboxConsumer {
 
   /** Takes back the unspent ceiling, and books the rest. */
   async drain(scripts = this.scripts): Promise<void> {
-    await scripts.seal(await this.#committed(await this.read()));
+    await scripts.releaseCeiling(await this.#committed(await this.read()));
     for (let page = 0; page < MAX_DRAIN_PAGES; page++) {
       const row = await this.read();
       const report = await this.sync(row, scripts);
@@ -100,8 +100,8 @@ export class OutboxConsumer {
   }
 
   async #committed(row: CampaignRow): Promise<Committed> {
-    const { epoch, seq, mark: bookedMark, revision, budget, stranded, ceiling } = row;
-    const position = { books: await this.booksId(), epoch, seq, bookedMark };
+    const { epoch, seq, mark: bookedLinkId, revision, budget, stranded, ceiling } = row;
+    const position = { books: await this.booksId(), epoch, seq, bookedLinkId };
     const money = {
       currency: row.currency,
       budget,

@@ -34,7 +34,11 @@ async function collectStrays(
   from: "stranded" | "remaining",
 ): Promise<void> {
   for (let after: number | undefined = 0; after !== undefined;) {
-    const page = await consumer.scripts.strays(await consumer.booksId(), latestEpoch, after);
+    const page = await consumer.scripts.entriesFromOldEpochs(
+      await consumer.booksId(),
+      latestEpoch,
+      after,
+    );
     await inTransaction(consumer.ports, async (transaction) => {
       const accounts = await transaction.campaign(consumer.name);
       if (accounts !== undefined) await bookStrays(accounts, page, from, consumer.creditAfterMs);
@@ -53,7 +57,7 @@ async function abandon(
     // After a planned failover the old master is still up, and can say exactly what it spent.
     await ports
       .withFormerMaster((redis) =>
-        consumer.drain(new LedgerScripts(redis, campaign, ports.newMark)),
+        consumer.drain(new LedgerScripts(redis, campaign, ports.newLinkId)),
       )
       .catch(() => ports.log.info({ campaign }, "the former master is out of reach"));
   } else if (verdict === "diverged" || verdict === "outdated") {

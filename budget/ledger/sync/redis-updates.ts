@@ -1,10 +1,6 @@
 // Small changes that go from SQL to a trusted Redis.
-import {
-  type Backfill,
-  type CounterChanges,
-  type LedgerScripts,
-  oldestLiveCounter,
-} from "../../store/index.ts";
+import { type CounterChanges, oldestLiveCounter } from "../../rules/counters.ts";
+import type { Backfill, LedgerScripts } from "../../store/index.ts";
 import type { Logger } from "../../../service/log.ts";
 import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import type { SqlStore } from "../books/transaction.ts";
@@ -91,7 +87,7 @@ export async function forgetOldCounters(
   if (old.length === 0) return false;
 
   const names = old.map(({ name }) => name);
-  await scripts.forget(names);
+  await scripts.deleteCounters(names);
   const rows = db.deleteFrom("ledger_counters").where("campaign", "=", campaign);
   await rows.where("name", "in", names).execute();
   return true;

@@ -1,4 +1,4 @@
-import { createMarks } from "../../store/index.ts";
+import { createLinkIds } from "../../store/index.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
 import type { ServiceContext } from "../../../service/service.ts";
@@ -37,7 +37,7 @@ export class SyncJobs {
     this.#metrics = metrics;
     this.#context = context;
     this.connections = connectRedis(context, (name) => this.#running.get(name)?.job.wake());
-    this.#ports = { ...store, ...this.connections, newMark: createMarks(), log: context.log };
+    this.#ports = { ...store, ...this.connections, newLinkId: createLinkIds(), log: context.log };
   }
 
   get areLoaded(): boolean {

@@ -1,5 +1,6 @@
 // Booking without Redis, for generated data. It does not count towards caps.
-import type { Outcome, Purchase, RefundRequest, RewardRecord } from "../../store/index.ts";
+import type { Outcome, Purchase, RewardRecord } from "../../rules/record.ts";
+import type { RefundRequest } from "../../rules/refund.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { invariant } from "../../../contracts/errors.ts";
 import { remainingOf } from "../books/campaign-accounts.ts";

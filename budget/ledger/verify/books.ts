@@ -1,6 +1,7 @@
 // Adds the journal up again, and holds every other table against it.
 import { sql } from "kysely";
-import { decodeRecord, netOf } from "../../store/index.ts";
+import { decodeRecord } from "../../rules/record.ts";
+import { netOf } from "../../rules/refund.ts";
 import { showMoney } from "../../../contracts/money.ts";
 import { remainingOf } from "../books/campaign-accounts.ts";
 import { balanceOf, flowsOf } from "../books/totals.ts";

@@ -1,4 +1,4 @@
-import { createMarks, LedgerScripts, RedisConnection } from "../../store/index.ts";
+import { createLinkIds, LedgerScripts, RedisConnection } from "../../store/index.ts";
 import type { Config } from "../../../contracts/config/config.ts";
 import { createLogger } from "../../../service/log.ts";
 import type { Secrets } from "../../../service/secrets.ts";
@@ -75,7 +75,7 @@ async function addRedisFindings(
       if (!Object.hasOwn(config.campaigns, name)) continue;
       const { problems, notes } = await checkRedis(
         db,
-        new LedgerScripts(redis, name, createMarks()),
+        new LedgerScripts(redis, name, createLinkIds()),
         name,
       );
       verdict.problems.push(...problems);

@@ -1,14 +1,14 @@
-// From a request to what a teller takes, or to a refusal.
+// From a request to what a rewardService takes, or to a refusal.
 import type { z } from "zod";
 import { currencyMismatch } from "../../../contracts/config/currency.ts";
 import { invariant } from "../../../contracts/errors.ts";
 import { invalidInput } from "../../../service/http/api.ts";
 import { Refusal } from "../../../service/http/problem.ts";
 import type { Campaigns, OpenCampaign, PastRewards } from "../campaigns.ts";
-import { MAX_CLOCK_SKEW_MS } from "../../rules/offer.ts";
+import { MAX_CLOCK_SKEW_MS } from "../../rules/evaluate.ts";
 import type { Purchase } from "../../rules/record.ts";
 import { missingField } from "../../rules/required-fields.ts";
-import type { Conflict, Declined } from "../teller/answers.ts";
+import type { Conflict, Declined } from "../rewards/answers.ts";
 import type { quoteRequest } from "./schemas.ts";
 
 function invalid(field: string, why: string): Refusal {

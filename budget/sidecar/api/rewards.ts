@@ -6,9 +6,9 @@ import type { Auth } from "../../../service/http/auth.ts";
 import { Refusal } from "../../../service/http/problem.ts";
 import type { Campaigns } from "../campaigns.ts";
 import type { Purchase } from "../../rules/record.ts";
-import { type Answer, answerOf, answerTo, isAnswer, PENDING } from "../teller/answers.ts";
-import type { Clock } from "../teller/ports.ts";
-import { MAX_PARTIAL_REFUNDS } from "../teller/teller.ts";
+import { type Answer, answerOf, answerTo, isAnswer, PENDING } from "../rewards/answers.ts";
+import type { Clock } from "../rewards/dependencies.ts";
+import { MAX_PARTIAL_REFUNDS } from "../rewards/reward-service.ts";
 import type { SidecarMetrics } from "../metrics.ts";
 import {
   campaignNamed,
@@ -64,7 +64,7 @@ export function rewardsApi(
     const campaign = campaigns.find(name);
     const purchase = purchaseOf(body, latestTimeMs());
     if (campaign === undefined) return c.json(await replayAfterRemoval(campaigns, name, purchase));
-    const answer = await campaign.teller.reward(campaign.rules, purchase);
+    const answer = await campaign.rewardService.reward(campaign.rules, purchase);
     if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
     metrics.answered(name, answer, performance.now() - startMs);
     return c.json(answer, 200);
@@ -123,7 +123,7 @@ export function rewardsApi(
   api.openapi(quote, async (c) => {
     const campaign = campaignNamed(campaigns, c.req.valid("param").id);
     const purchase = purchaseOf(c.req.valid("json"), latestTimeMs());
-    const answer = await campaign.teller.quote(campaign.rules, purchase);
+    const answer = await campaign.rewardService.quote(campaign.rules, purchase);
     if (!isAnswer(answer)) throw refusalOf(answer, campaign, purchase);
     return c.json(answer, 200);
   });

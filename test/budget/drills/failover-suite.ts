@@ -2,7 +2,7 @@
 import { beforeAll, describe, it, vi } from "vitest";
 import { tell } from "../../../tools/stack/sentinel.ts";
 import { call } from "../../support/budget.ts";
-import { startArena } from "./arena.ts";
+import { startArena } from "./deployment.ts";
 import { CEILING, GRANTS, until } from "./load.ts";
 import { REDIS_FAULTS } from "./redis-faults.ts";
 import { accountOf } from "./services.ts";

@@ -40,7 +40,9 @@ export class Checkouts {
 
   async ask(payment) {
     const world = this.#world;
-    const answer = await this.#untilFinal((teller) => teller.reward(world.rules, payment.purchase));
+    const answer = await this.#untilFinal((rewardService) =>
+      rewardService.reward(world.rules, payment.purchase),
+    );
     const { transactionSn } = payment.purchase;
     world.note(() => `${transactionSn} is told ${JSON.stringify(answer)}`);
     if (answer.outcome === "conflict") return world.fail(`${transactionSn} conflicts with itself`);
@@ -61,7 +63,9 @@ export class Checkouts {
 
   async sendRefund(payment, { request, answers }) {
     const { transactionSn } = payment.purchase;
-    const answer = await this.#untilFinal((teller) => teller.refund(transactionSn, request));
+    const answer = await this.#untilFinal((rewardService) =>
+      rewardService.refund(transactionSn, request),
+    );
     this.#world.note(() => `${transactionSn} ${JSON.stringify([request, answer])}`);
     answers.push(answer);
     await this.#world.onRefund(payment);
@@ -71,10 +75,10 @@ export class Checkouts {
     const { dice, time, sidecars, fail } = this.#world;
     this.waiting++;
     for (;;) {
-      const { name, life, teller } = dice.pick(sidecars);
+      const { name, life, rewardService } = dice.pick(sidecars);
       const { promise, resolve } = Promise.withResolvers();
       const cancel = time.after(DEADLINE_MS, resolve);
-      if (life.isAlive) void call(teller).then(resolve);
+      if (life.isAlive) void call(rewardService).then(resolve);
       const answer = await promise;
       cancel();
       if (answer === undefined && life.isAlive) fail(`${name} outlasted the deadline`);

@@ -5,7 +5,7 @@ import { migrate } from "../../../budget/ledger/database/migrations.ts";
 import { sqliteDialect } from "../../../service/sqlite-dialect.ts";
 import { Checkouts } from "./checkouts.ts";
 import { later, rejoin } from "./faults.ts";
-import { judgeAnswer, judgeBooks, judgeLosses, judgeRefunds, judgeSpending } from "./judge.ts";
+import { judgeAnswer, judgeBooks, judgeLosses, judgeRefunds, judgeSpending } from "./invariants.ts";
 import { pauseForAWhile, payIfLost } from "./operators.ts";
 import { planFor, rulesFor } from "./plan.ts";
 import { startLedger, startSidecar } from "./processes.ts";
@@ -168,7 +168,10 @@ async function live(world) {
 
   await finish(world, "spending the rest", spendTheRest(world));
   await settle(world);
-  await judgeBooks(world, await finish(world, "the status", world.sidecars[0].teller.status()));
+  await judgeBooks(
+    world,
+    await finish(world, "the status", world.sidecars[0].rewardService.status()),
+  );
   return found;
 }
 

@@ -1,6 +1,6 @@
 // npm run simulate:budget -- [--histories 10000] [--from 1] [--seed N] [--plant NAME]
 import { Command, Option } from "commander";
-import { PLANTS, startEngine } from "./engine.ts";
+import { PLANTS, startEngine } from "./script-runner.ts";
 import { runHistory } from "./history.ts";
 import { describeFailure, runHistories, seedsFrom } from "./run.ts";
 

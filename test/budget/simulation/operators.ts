@@ -1,7 +1,7 @@
 // What operators and reconciliation do to a running campaign.
 import { reversePayment } from "../../../budget/ledger/books/reversals.ts";
 import { payLostGrant } from "../../../budget/ledger/books/stranded.ts";
-import { judgePause } from "./judge.ts";
+import { judgePause } from "./invariants.ts";
 import { CAMPAIGN } from "./servers.ts";
 
 export function payIfLost(world, { purchase, answers }) {
@@ -20,7 +20,8 @@ function setBudget(world, budget) {
 /** Asks until the change is acknowledged. A sidecar that is killed meanwhile never answers. */
 async function setPaused(world, paused) {
   const { dice, time, sidecars } = world;
-  const ask = () => Promise.race([dice.pick(sidecars).teller.pause(paused), time.sleep(250)]);
+  const ask = () =>
+    Promise.race([dice.pick(sidecars).rewardService.pause(paused), time.sleep(250)]);
   while ((await ask()) === undefined) await time.sleep(dice.between(10, 100));
   world.note(() => `${paused ? "the pause" : "the resume"} is acknowledged`);
 }

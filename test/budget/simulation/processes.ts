@@ -1,5 +1,5 @@
 // The product's sidecar and ledger logic, on the simulation's clock and network.
-import { Teller } from "../../../budget/sidecar/teller/teller.ts";
+import { RewardService } from "../../../budget/sidecar/rewards/reward-service.ts";
 import { creditDue } from "../../../budget/ledger/books/credits.ts";
 import { lookUp } from "../../../budget/ledger/books/booked-rewards.ts";
 import { BudgetSync } from "../../../budget/ledger/sync/budget-sync.ts";
@@ -19,7 +19,7 @@ function newProcess(world, kind) {
     name,
     life,
     redis: new RedisLink(world, life, name),
-    newMark: () => `${name}.${marks++}`,
+    newLinkId: () => `${name}.${marks++}`,
     onFault: (error) => {
       const isExpected = error instanceof Outage || EXPECTED_CODES.includes(error.code);
       if (!isExpected) world.fail(`${name} threw ${error.stack}`);
@@ -46,9 +46,12 @@ export function startSidecar(world) {
     return records;
   }
   const ports = { ...sidecar, askLedger, clock: life, drawKey: () => `key ${world.seed}` };
-  const teller = new Teller({ campaign: CAMPAIGN, minReplicas: world.plan.minReplicas }, ports);
-  void repeat(sidecar, () => teller.watch(world.rules).then(() => ROUND_MS));
-  return { ...sidecar, teller };
+  const rewardService = new RewardService(
+    { campaign: CAMPAIGN, minReplicas: world.plan.minReplicas },
+    ports,
+  );
+  void repeat(sidecar, () => rewardService.watch(world.rules).then(() => ROUND_MS));
+  return { ...sidecar, rewardService };
 }
 
 export function startLedger(world) {

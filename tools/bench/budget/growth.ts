@@ -2,7 +2,7 @@
 // 2,500 grants a second. `node tools/bench/budget/growth.ts 2000000` runs the full size.
 import { randomUUID } from "node:crypto";
 import { Redis } from "ioredis";
-import { systemClock } from "../../../budget/sidecar/teller/ports.ts";
+import { systemClock } from "../../../budget/sidecar/rewards/dependencies.ts";
 import { cpuSeconds } from "../../programs/usage.ts";
 import { printFigure } from "../harness/rounds.ts";
 import { closedLoop, ONE_CAP, setUp, USERS } from "./support/setup.ts";
@@ -17,7 +17,7 @@ let granted = 0;
 const startMs = Date.now();
 const clock = { ...systemClock, nowMs: () => startMs + Math.floor(granted / 2.5) };
 await using setup = await setUp({ giveaway: { ...ONE_CAP, retryWindow: "20s" } });
-const { teller, budgetSync, rules } = await setup.open("giveaway", clock);
+const { rewardService, budgetSync, rules } = await setup.open("giveaway", clock);
 const redis = new Redis(setup.redis.url);
 
 function ownSeconds(): number {
@@ -33,7 +33,7 @@ async function grantOne(n: number): Promise<void> {
     amount: 2500,
     purchasedAtMs: clock.nowMs(),
   };
-  while ((await teller.reward(rules, purchase)).outcome === "pending");
+  while ((await rewardService.reward(rules, purchase)).outcome === "pending");
 }
 
 /** Gives each part's CPU time for a grant, in microseconds, and the most that Redis held, in MB. */

@@ -33,7 +33,7 @@ const rates = await interleave(ROUNDS, {
   },
   ours: async () => {
     const campaign = `round-${round++}`;
-    const { teller } = await setup.open(campaign);
+    const { rewardService } = await setup.open(campaign);
     const url = `${sidecar.url}/v1/campaigns/${campaign}/rewards`;
     const script = join(import.meta.dirname, "support/rewards.lua");
     const before = cpuSeconds(sidecar.pid);
@@ -41,7 +41,7 @@ const rates = await interleave(ROUNDS, {
     micros.ours.push((1e6 * (cpuSeconds(sidecar.pid) - before)) / requests);
     invariant(failures === 0, "every request is answered");
     // A `pending` is a 200 too, and must not count.
-    const grants = ((await teller.status())?.granted ?? 0) / 500;
+    const grants = ((await rewardService.status())?.granted ?? 0) / 500;
     return perSecond * Math.min(1, grants / requests);
   },
 });

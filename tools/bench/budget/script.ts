@@ -57,12 +57,15 @@ async function compare(what: string, hasReplica: boolean, target?: number): Prom
     plain: () => timed("plain", () => plain.evalsha(sha, 2, "plain:budget", "plain:status", 500)),
     ours: async () => {
       const campaign = `round-${round++}`;
-      const { teller, rules } = await setup.open(campaign);
+      const { rewardService, rules } = await setup.open(campaign);
       const perSecond = await timed("ours", async (n) => {
         const purchase = purchases[n];
-        while (purchase && (await teller.reward(rules, purchase)).outcome === "pending");
+        while (purchase && (await rewardService.reward(rules, purchase)).outcome === "pending");
       });
-      invariant((await teller.status())?.granted === 500 * GRANTS, "every purchase is granted");
+      invariant(
+        (await rewardService.status())?.granted === 500 * GRANTS,
+        "every purchase is granted",
+      );
       // As the ledger would in time, so that Redis reuses its memory.
       await plain.del(keysOf(campaign));
       return perSecond;

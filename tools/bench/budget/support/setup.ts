@@ -3,9 +3,9 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Teller } from "../../../../budget/sidecar/teller/teller.ts";
-import { type Clock, systemClock } from "../../../../budget/sidecar/teller/ports.ts";
-import { createMarks, RedisConnection } from "../../../../budget/store/index.ts";
+import { RewardService } from "../../../../budget/sidecar/rewards/reward-service.ts";
+import { type Clock, systemClock } from "../../../../budget/sidecar/rewards/dependencies.ts";
+import { createLinkIds, RedisConnection } from "../../../../budget/store/index.ts";
 import type { Campaign } from "../../../../contracts/config/campaigns.ts";
 import { type ConfigInput, configSchema } from "../../../../contracts/config/config.ts";
 import type { Child } from "../../../programs/child.ts";
@@ -33,7 +33,7 @@ export const USERS = 100_000;
 
 export interface InProcess {
   rules: Campaign;
-  teller: Teller;
+  rewardService: RewardService;
   budgetSync: BudgetSync;
 }
 
@@ -42,7 +42,7 @@ export interface Setup extends AsyncDisposable {
   redis: RunningRedis;
   /** Stops it with the rest. */
   own<Process extends Child>(child: Process): Process;
-  /** A campaign's teller and budgetSync in this process, loaded and ready. The budgetSync turns only when told. */
+  /** A campaign's rewardService and budgetSync in this process, loaded and ready. The budgetSync turns only when told. */
   open(campaign: string, clock?: Clock): Promise<InProcess>;
   serve(name: "sidecar" | "ledger"): Promise<Child & { url: string }>;
 }
@@ -72,7 +72,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
 
   const owned = cleanUp.move();
   const own: Setup["own"] = (child) => owned.adopt(child, () => child.stop("SIGKILL"));
-  const shared = { redis: link, newMark: createMarks() };
+  const shared = { redis: link, newLinkId: createLinkIds() };
   return {
     folder,
     redis,
@@ -88,7 +88,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
         withFormerMaster: async () => {},
       });
       while ((await budgetSync.syncOnce(rules)) !== "idle");
-      const teller = new Teller(
+      const rewardService = new RewardService(
         { campaign },
         {
           ...shared,
@@ -98,7 +98,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
           onFault: () => {},
         },
       );
-      return { rules, teller, budgetSync };
+      return { rules, rewardService, budgetSync };
     },
     async serve(name) {
       const port = name === "ledger" ? ledgerPort : await freePort();

@@ -1,10 +1,10 @@
 // Gathers purchases into batches, and tries each again until it has an answer or its deadline passes.
 import type { GrantResult, SidecarScripts } from "../../store/sidecar-scripts.ts";
-import type { Draft } from "../../rules/draft.ts";
+import type { GrantRequest } from "../../rules/grant-request.ts";
 import { decodeRecord } from "../../rules/record.ts";
 import { awaitsPurchase, isWhollyRefunded } from "../../rules/refund.ts";
 import { answerTo, DEADLINE_MS, PENDING, type RewardResult } from "./answers.ts";
-import type { Ports } from "./ports.ts";
+import type { Dependencies } from "./dependencies.ts";
 
 const BATCH_SIZE = 128;
 const BATCHES_IN_FLIGHT = 2;
@@ -13,7 +13,7 @@ const RETRY_MS = 4;
 const CAPACITY = 20_000;
 
 interface Waiter {
-  draft: Draft;
+  request: GrantRequest;
   arrival: number;
   dueMs: number;
   /** Absent once it has been called. */
@@ -27,31 +27,31 @@ function settle(waiter: Waiter, answer: RewardResult): void {
   waiter.resolve = undefined;
 }
 
-/** False if the record is no answer, and the draft is to be sent again in its place. */
+/** False if the record is no answer, and the request is to be sent again in its place. */
 function settleFrom(waiter: Waiter, text: string): boolean {
-  const { draft } = waiter;
-  const { purchase } = draft;
+  const { request } = waiter;
+  const { purchase } = request;
   const record = decodeRecord(purchase.transactionSn, text);
   if (!awaitsPurchase(record)) {
     settle(waiter, answerTo(purchase, record));
     return true;
   }
-  draft.replaces = text;
-  if (isWhollyRefunded({ ...record, purchase })) draft.refusal = "voided";
+  request.replaces = text;
+  if (isWhollyRefunded({ ...record, purchase })) request.refusal = "voided";
   return false;
 }
 
 export class GrantQueue {
   readonly #campaign: string;
   readonly #scripts: SidecarScripts;
-  readonly #ports: Ports;
+  readonly #dependencies: Dependencies;
   /** Everyone since the oldest who still waits, in order of deadline. */
   #all: Waiter[] = [];
   #ready: Waiter[] = [];
   /** Tried, and to be tried again. */
   #parked: Waiter[] = [];
   /** To be looked up in the ledger, with what Redis remembered when it asked for that. */
-  #unsure: { waiter: Waiter; memory: string }[] = [];
+  #unsure: { waiter: Waiter; answersVersion: string }[] = [];
   #isAsking = false;
   #arrivals = 0;
   #inFlight = 0;
@@ -59,17 +59,17 @@ export class GrantQueue {
   #isRetryDue = false;
   #isExpiryDue = false;
 
-  constructor(campaign: string, scripts: SidecarScripts, ports: Ports) {
+  constructor(campaign: string, scripts: SidecarScripts, dependencies: Dependencies) {
     this.#campaign = campaign;
     this.#scripts = scripts;
-    this.#ports = ports;
+    this.#dependencies = dependencies;
   }
 
-  decide(draft: Draft, nowMs: number): Promise<RewardResult> {
+  decide(request: GrantRequest, nowMs: number): Promise<RewardResult> {
     if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
     return new Promise((resolve) => {
       const dueMs = nowMs + DEADLINE_MS;
-      const waiter = { draft, arrival: this.#arrivals++, dueMs, resolve };
+      const waiter = { request, arrival: this.#arrivals++, dueMs, resolve };
       this.#all.push(waiter);
       this.#ready.push(waiter);
       if (!this.#isExpiryDue) this.#expireAt(waiter.dueMs);
@@ -80,7 +80,7 @@ export class GrantQueue {
   // One timer serves every deadline. It trusts itself over the clock, which can be set back.
   #expireAt(dueMs: number): void {
     this.#isExpiryDue = true;
-    const { clock } = this.#ports;
+    const { clock } = this.#dependencies;
     const delayMs = Math.min(DEADLINE_MS, Math.max(1, dueMs - clock.nowMs()));
     clock.after(delayMs, () => {
       const passedMs = Math.max(dueMs, clock.nowMs());
@@ -95,7 +95,7 @@ export class GrantQueue {
   #sendSoon(): void {
     if (this.#isSendDue) return;
     this.#isSendDue = true;
-    this.#ports.clock.after(0, () => {
+    this.#dependencies.clock.after(0, () => {
       this.#isSendDue = false;
       this.#send();
     });
@@ -112,7 +112,7 @@ export class GrantQueue {
   #retrySoon(): void {
     if (this.#isRetryDue || this.#parked.length === 0) return;
     this.#isRetryDue = true;
-    this.#ports.clock.after(RETRY_MS, () => {
+    this.#dependencies.clock.after(RETRY_MS, () => {
       this.#isRetryDue = false;
       this.#parked = this.#parked.filter(isWaiting).sort((a, b) => a.arrival - b.arrival);
       // Only the oldest go, so a long wait does not flood Redis or shut out those who need no money.
@@ -126,11 +126,11 @@ export class GrantQueue {
   async #run(batch: Waiter[]): Promise<void> {
     this.#inFlight++;
     try {
-      const drafts = batch.map((waiter) => waiter.draft);
-      const { memory, result } = await this.#scripts.grant(drafts);
-      this.#distribute(batch, result, memory);
+      const requests = batch.map((waiter) => waiter.request);
+      const { answersVersion, result } = await this.#scripts.grant(requests);
+      this.#distribute(batch, result, answersVersion);
     } catch (error) {
-      this.#ports.onFault(error);
+      this.#dependencies.onFault(error);
       this.#parked.push(...batch);
     }
     this.#inFlight--;
@@ -141,12 +141,12 @@ export class GrantQueue {
     this.#send();
   }
 
-  #distribute(batch: Waiter[], results: GrantResult[], memory: string): void {
+  #distribute(batch: Waiter[], results: GrantResult[], answersVersion: string): void {
     for (const [index, waiter] of batch.entries()) {
       const result = results[index] ?? "wait";
       if (typeof result === "number") settle(waiter, { outcome: "granted", rewardAmount: result });
       else if (result === "wait") this.#parked.push(waiter);
-      else if (result === "ask") this.#unsure.push({ waiter, memory });
+      else if (result === "ask") this.#unsure.push({ waiter, answersVersion });
       else if (result === "incomplete" || result === "wrong_currency")
         settle(waiter, { outcome: result });
       else if (!settleFrom(waiter, result)) this.#ready.push(waiter);
@@ -161,16 +161,17 @@ export class GrantQueue {
     const asked = this.#unsure.splice(0, BATCH_SIZE);
     const waiters = asked.map(({ waiter }) => waiter);
     try {
-      const ids = waiters.map((waiter) => waiter.draft.purchase.transactionSn);
-      const records = await this.#ports.askLedger(this.#campaign, ids);
-      for (const [index, { waiter, memory }] of asked.entries()) {
+      const ids = waiters.map((waiter) => waiter.request.purchase.transactionSn);
+      const records = await this.#dependencies.askLedger(this.#campaign, ids);
+      for (const [index, { waiter, answersVersion }] of asked.entries()) {
         const record = records[index];
         if (record === undefined) continue;
-        if (record === null || !settleFrom(waiter, record)) waiter.draft.checked = memory;
+        if (record === null || !settleFrom(waiter, record))
+          waiter.request.lookedUpAtVersion = answersVersion;
       }
       this.#ready.unshift(...waiters.filter(isWaiting));
     } catch (error) {
-      this.#ports.onFault(error);
+      this.#dependencies.onFault(error);
       this.#parked.push(...waiters);
     }
     this.#isAsking = false;

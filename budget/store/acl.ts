@@ -39,7 +39,7 @@ export const ACL_RULES = [
   ...sampleCommands("").map(([command = ""]) => `+${command.toLowerCase()}`),
 ].join(" ");
 
-export interface MissingRights {
+export interface MissingPermissions {
   /** Without these commands or keys, rewards stay pending. */
   required: string[];
   /** Without these uses of channels, every decision is still made. */
@@ -47,7 +47,7 @@ export interface MissingRights {
 }
 
 interface Probe {
-  kind: keyof MissingRights;
+  kind: keyof MissingPermissions;
   /** How to name the right to a person. */
   right: string;
   words: string[];
@@ -75,17 +75,17 @@ function probesFor(campaign: string, isShadow: boolean): Probe[] {
 }
 
 /** What the connection's user may not do, of all that the config's campaigns need. It changes nothing. */
-export async function missingRights(
+export async function missingPermissions(
   redis: RedisLink,
   { campaigns, mode }: Pick<Config, "campaigns" | "mode">,
-): Promise<MissingRights> {
+): Promise<MissingPermissions> {
   const probes = Object.entries(campaigns).flatMap(([name, rules]) =>
     probesFor(name, (rules.mode ?? mode) === "shadow"),
   );
   const args = JSON.stringify({ commands: probes.map(({ words }) => words) });
   let allowed: (1 | null)[];
   try {
-    const call = { script: scriptNamed("check-rights"), keys: [], args, waitFor: 0 };
+    const call = { script: scriptNamed("check-acl"), keys: [], args, waitFor: 0 };
     allowed = (await redis.run(call)).reply as typeof allowed;
   } catch (error) {
     if (!messageOf(error).startsWith("NOPERM")) throw error;

@@ -1,4 +1,4 @@
-// What a teller needs of the world. A simulation gives it its own.
+// What a rewardService needs of the world. A simulation gives it its own.
 import type { RedisLink } from "../../store/scripts.ts";
 
 export interface Clock {
@@ -14,11 +14,11 @@ export type AskLedger = (
   limitMs?: number,
 ) => Promise<(string | null)[]>;
 
-export interface Ports {
+export interface Dependencies {
   redis: RedisLink;
   askLedger: AskLedger;
   clock: Clock;
-  newMark: () => string;
+  newLinkId: () => string;
   drawKey: () => string;
   /** Hears of each failure that is then retried. */
   onFault: (error: unknown) => void;

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { DEADLINE_MS, PENDING } from "./answers.ts";
 import { GrantQueue } from "./grant-queue.ts";
-import { systemClock } from "./ports.ts";
+import { systemClock } from "./dependencies.ts";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -9,10 +9,10 @@ afterEach(() => vi.useRealTimers());
 /** A queue in front of a script that answers each id as `decide` says. */
 function queueOf(decide) {
   const batches = [];
-  const grant = async (drafts) => {
-    const ids = drafts.map(({ purchase }) => purchase.transactionSn);
+  const grant = async (requests) => {
+    const ids = requests.map(({ purchase }) => purchase.transactionSn);
     batches.push(ids);
-    return { memory: "1:0", result: await Promise.all(ids.map(decide)) };
+    return { answersVersion: "1:0", result: await Promise.all(ids.map(decide)) };
   };
   const queue = new GrantQueue("c", { grant }, { clock: systemClock, onFault: () => {} });
   const answers = {};

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { campaignSchema } from "../../contracts/config/campaigns.ts";
 import { oldestLiveCounter } from "./counters.ts";
 import { wins } from "./lottery.ts";
-import { allowedRewards, offerFor } from "./offer.ts";
+import { allowedRewards, evaluatePurchase } from "./evaluate.ts";
 
 const rules = (more) => campaignSchema.parse({ currency: "JPY", budget: 1e9, ...more });
 const purchase = (amount) => ({ transactionSn: "t", userId: "u", amount });
@@ -28,7 +28,7 @@ it("allows a win the cashback above the lottery's limit, and the lesser prize th
 
 it("counts a month by the campaign's zone, and keeps its counter while a purchase can reach it", () => {
   const monthly = rules({ timeZone: "Asia/Tokyo", maxPerUserPerMonth: 5 });
-  const counterAt = (time) => offerFor(monthly, purchase(1), Date.parse(time)).limits[1][0];
+  const counterAt = (time) => evaluatePurchase(monthly, purchase(1), Date.parse(time)).limits[1][0];
   const january = counterAt("2026-01-31T14:59:59Z");
   expect([january, counterAt("2026-01-31T15:00:00Z")]).toEqual([
     "2026-01|userId|u",

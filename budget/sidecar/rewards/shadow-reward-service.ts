@@ -10,11 +10,11 @@ import {
   PENDING,
   type RewardResult,
 } from "./answers.ts";
-import type { Teller, RefundAnswer } from "./teller.ts";
+import type { RewardService, RefundAnswer } from "./reward-service.ts";
 import type { Quote } from "./quote.ts";
 
 /** What a checkout can ask, in either mode. */
-export type CheckoutTeller = Pick<Teller, "reward" | "refund" | "quote" | "recorded">;
+export type CheckoutRewards = Pick<RewardService, "reward" | "refund" | "quote" | "recorded">;
 
 function withheld({ outcome, rewardAmount, reason }: Answer): Answer {
   const shadow = { outcome, rewardAmount, ...(reason && { reason }) };
@@ -25,11 +25,11 @@ function withheld({ outcome, rewardAmount, reason }: Answer): Answer {
  * Decides on keys of its own and promises nothing. Transactions that were decided for real, before
  * the switch to shadow, keep their answer and can still be refunded.
  */
-export class ShadowTeller implements CheckoutTeller {
-  readonly #real: Teller;
-  readonly #shadow: Teller;
+export class ShadowRewardService implements CheckoutRewards {
+  readonly #real: RewardService;
+  readonly #shadow: RewardService;
 
-  constructor(real: Teller, shadow: Teller) {
+  constructor(real: RewardService, shadow: RewardService) {
     this.#real = real;
     this.#shadow = shadow;
   }

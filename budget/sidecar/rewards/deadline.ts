@@ -1,5 +1,5 @@
 import { DEADLINE_MS } from "./answers.ts";
-import type { Ports } from "./ports.ts";
+import type { Dependencies } from "./dependencies.ts";
 
 const RETRY_MS = 20;
 const POLL_MS = 10;
@@ -13,7 +13,7 @@ export type Attempt<Result> = Promise<Result | typeof AGAIN | typeof NOT_YET>;
 
 /** Repeats an attempt until it gives a result. At the deadline there is none, whatever is in flight. */
 export function beforeDeadline<Result>(
-  { clock, onFault }: Ports,
+  { clock, onFault }: Dependencies,
   attempt: () => Attempt<Result>,
 ): Promise<Result | undefined> {
   const { promise, resolve } = Promise.withResolvers<Result | undefined>();

@@ -3,9 +3,9 @@ import { startSentinelGroup, tell } from "../../../tools/stack/sentinel.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 import { offer, until } from "./load.ts";
 import { Network } from "./network.ts";
-import { PlainScript } from "./plain.ts";
+import { PlainScript } from "./plain-script.ts";
 import { RULES, service } from "./services.ts";
-import { Shoppers } from "./shoppers.ts";
+import { Shoppers } from "./checkouts.ts";
 
 // The Sentinels are patient except during a fault, so a busy machine causes no failover of its own.
 const PATIENT_MS = 600_000;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { DEADLINE_MS } from "./teller/answers.ts";
-import type { AskLedger } from "./teller/ports.ts";
+import { DEADLINE_MS } from "./rewards/answers.ts";
+import type { AskLedger } from "./rewards/dependencies.ts";
 
 const lookupSchema = z.object({ records: z.array(z.string().nullable()) });
 const activationSchema = z.object({ isBooked: z.boolean() });

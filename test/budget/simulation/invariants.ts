@@ -1,6 +1,7 @@
 // The promises, checked against what callers were told. Each failure is reported through `fail`.
 import { isDeepStrictEqual } from "node:util";
-import { decodeRecord, withRefund } from "../../../budget/store/index.ts";
+import { decodeRecord } from "../../../budget/rules/record.ts";
+import { withRefund } from "../../../budget/rules/refund.ts";
 import { readCampaign } from "../../../budget/ledger/books/campaign-accounts.ts";
 import { lookUp, rewardsFor } from "../../../budget/ledger/books/booked-rewards.ts";
 import { totalsOf } from "../../../budget/ledger/books/totals.ts";

@@ -8,7 +8,7 @@ export const NO_LIMIT = -1;
 /** How far ahead of a sidecar's clock a purchase may be dated. */
 export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
-export interface Offer {
+export interface Evaluation {
   refusal: InactiveReason | undefined;
   /** Without a win, and before caps other than `maxPerPayment`. */
   cashback: number;
@@ -29,7 +29,7 @@ function refusalOf(rules: Campaign, purchase: Purchase, atMs: number): InactiveR
   return isIncluded && !Object.hasOwn(exclude, merchantId) ? undefined : "merchant";
 }
 
-export function offerFor(rules: Campaign, purchase: Purchase, nowMs: number): Offer {
+export function evaluatePurchase(rules: Campaign, purchase: Purchase, nowMs: number): Evaluation {
   const { amount = 0, purchasedAtMs = nowMs } = purchase;
   // A purchase that is dated by a clock that jumped forward must not open another day's budget.
   const atMs = purchasedAtMs > nowMs + MAX_CLOCK_SKEW_MS ? nowMs : purchasedAtMs;
@@ -63,7 +63,7 @@ export interface AllowedRewards {
 
 /** What the rules allow for a purchase, made at `atMs` unless it says when. */
 export function allowedRewards(rules: Campaign, purchase: Purchase, atMs: number): AllowedRewards {
-  const { cashback, stake } = offerFor(rules, purchase, purchase.purchasedAtMs ?? atMs);
+  const { cashback, stake } = evaluatePurchase(rules, purchase, purchase.purchasedAtMs ?? atMs);
   const prize = stake > 0 ? Math.max(stake, cashback) : 0;
   return { cashback, prize, mayBeTrimmed: rules.caps.length > 0 || stake > 0 };
 }

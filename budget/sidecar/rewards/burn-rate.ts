@@ -7,7 +7,7 @@ interface Sample {
 }
 
 /** How fast a budget is going, over the last half minute and all sidecars. */
-export class Burn {
+export class BurnRate {
   readonly #samples: Sample[] = [];
 
   observe(sample: Sample): void {

@@ -1,8 +1,8 @@
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
-import type { Reading } from "../../store/sidecar-scripts.ts";
+import type { CampaignSnapshot } from "../../store/sidecar-scripts.ts";
 import { drawsOf, owedBy } from "../../rules/counters.ts";
 import { oddsFor } from "../../rules/lottery.ts";
-import { NO_LIMIT, type Offer } from "../../rules/offer.ts";
+import { NO_LIMIT, type Evaluation } from "../../rules/evaluate.ts";
 import type { Purchase } from "../../rules/record.ts";
 import type { Answer } from "./answers.ts";
 
@@ -12,34 +12,39 @@ export interface Quote extends Answer {
   lottery?: { oneIn: number; prize: number };
 }
 
-export function countersToQuote({ userId }: Purchase, { limits }: Offer): string[] {
+export function countersToQuote({ userId }: Purchase, { limits }: Evaluation): string[] {
   return [drawsOf(userId), owedBy(userId), ...limits.map(([counter]) => counter)];
 }
 
 /** Follows `decide` in `lua/grant.lua`, given the values of `countersToQuote`. */
-export function quoteFor(rules: Campaign, purchase: Purchase, offer: Offer, now: Reading): Quote {
+export function quoteFor(
+  rules: Campaign,
+  purchase: Purchase,
+  evaluation: Evaluation,
+  now: CampaignSnapshot,
+): Quote {
   if (now.status === "closed") return { outcome: "exhausted", rewardAmount: 0 };
-  const reason = now.status === "paused" ? "paused" : offer.refusal;
+  const reason = now.status === "paused" ? "paused" : evaluation.refusal;
   if (reason !== undefined) return { outcome: "inactive", rewardAmount: 0, reason };
 
   const [draws = 0, owed = 0, ...totals] = now.counters;
   const left = Math.min(
-    ...offer.limits.map(([, limit], i) =>
+    ...evaluation.limits.map(([, limit], i) =>
       limit === NO_LIMIT ? Infinity : limit - (totals[i] ?? 0),
     ),
   );
   if (left <= 0) return { outcome: "capped", rewardAmount: 0 };
-  const rewardAmount = Math.min(offer.cashback, left);
+  const rewardAmount = Math.min(evaluation.cashback, left);
   if (rewardAmount > now.budget - now.granted - now.stranded) {
     return { outcome: "exhausted", rewardAmount: 0 };
   }
 
   const { lottery } = rules;
-  const prize = offer.stake - owed;
+  const prize = evaluation.stake - owed;
   const hasDraw = lottery !== undefined && draws < (lottery.drawsPerUser ?? Infinity);
-  if (!hasDraw || prize <= (owed > 0 ? offer.cashback : 0))
+  if (!hasDraw || prize <= (owed > 0 ? evaluation.cashback : 0))
     return { outcome: "granted", rewardAmount };
-  const withWin = Math.min(Math.max(prize, offer.cashback), left);
+  const withWin = Math.min(Math.max(prize, evaluation.cashback), left);
   const chance = { oneIn: oddsFor(lottery, purchase.tier), prize: withWin };
   return { outcome: "granted", rewardAmount, lottery: chance };
 }
