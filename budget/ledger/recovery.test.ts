@@ -3,7 +3,7 @@ import { LedgerScripts, RedisConnection } from "../store/index.ts";
 import { createLogger } from "../../service/log.ts";
 import { call, campaignAt, startBudget } from "../../test/support/budget.ts";
 import { booksId } from "./books/books-id.ts";
-import { write } from "./books/transaction.ts";
+import { inTransaction } from "./books/transaction.ts";
 
 const buy = (transactionSn, amount, userId = "u") => ({ transactionSn, userId, amount });
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
@@ -101,9 +101,9 @@ it("pays from stranded money what it finds unbooked in an earlier epoch's outbox
   const campaign = await budget.campaign({ maxPerUser: 300 });
   await budget.booked(campaign.name);
   // Holding the books' lock keeps the grant unbooked, while another ledger gives the epoch up.
-  await write(budget.books, async (writing) => {
+  await inTransaction(budget.books, async (transaction) => {
     expect(await campaign.reward(buy("a", 1000))).toEqual(granted(200));
-    (await writing.campaign(campaign.name)).abandonEpoch("missing");
+    (await transaction.campaign(campaign.name)).abandonEpoch("missing");
   });
 
   await expect.poll(campaign.status).toMatchObject({ granted: 200, stranded: 9800 });

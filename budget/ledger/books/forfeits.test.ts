@@ -6,7 +6,7 @@ import { scratchFolder } from "../../../test/support/fixtures.ts";
 import { openBooks } from "./books.ts";
 import { bookForfeits } from "./forfeits.ts";
 import { RewardBatch } from "./reward-batch.ts";
-import { write } from "./transaction.ts";
+import { inTransaction } from "./transaction.ts";
 
 const folder = scratchFolder();
 let books;
@@ -52,8 +52,8 @@ function openCampaign() {
   });
   async function inSheet(ids, change) {
     cost = { statements: 0, rows: 0 };
-    await write({ db, nowMs: () => 0 }, async (writing) => {
-      const book = await writing.openCampaign(name, "JPY");
+    await inTransaction({ db, nowMs: () => 0 }, async (transaction) => {
+      const book = await transaction.openCampaign(name, "JPY");
       const sheet = await RewardBatch.read(book, ids);
       change(sheet);
       await sheet.save();

@@ -4,7 +4,7 @@ import { seedRewards } from "./seed-books.ts";
 import { call, campaignAt, startBudget } from "../../../test/support/budget.ts";
 import { tokens } from "../../../test/support/fixtures.ts";
 import { creditDue } from "../books/credits.ts";
-import { write } from "../books/transaction.ts";
+import { inTransaction } from "../books/transaction.ts";
 
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
 const yen = (accrued, credited) => ({ JPY: { accrued, credited } });
@@ -130,8 +130,8 @@ export function ledgerContract(settings: () => Promise<object>) {
   it("runs a transaction again, from its start, after a write conflict", async () => {
     const campaign = await open();
     const conflicts = [Object.assign(new Error("Write conflict"), { errno: 9007 })];
-    await write(budget.books, async (writing) => {
-      (await writing.campaign(campaign.name)).move("stranded", "remaining", "stranded", 5);
+    await inTransaction(budget.books, async (transaction) => {
+      (await transaction.campaign(campaign.name)).move("stranded", "remaining", "stranded", 5);
       if (conflicts.length > 0) throw conflicts.pop();
     });
     expect(await budget.books.totals(campaign.name)).toMatchObject({ stranded: 5 });
