@@ -1,8 +1,8 @@
 export { addDays, clockAt, dayAt, startOf } from "./days.ts";
 export { correctDeskCurrency, decimalShift } from "./desk/currency-corrections.ts";
 export { type Desk, openDesk } from "./desk/desk.ts";
-export { type Home, homeIn, lakeFolderOf, takeLock } from "./desk/home.ts";
-export { flushToDisk } from "./durable.ts";
+export { type ReconcilePaths, reconcilePaths, lakeFolderOf, takeRunLock } from "./data-folder.ts";
+export { flushToDisk } from "./flush-to-disk.ts";
 export {
   accountForPayoutGap,
   declareDeskRestore,

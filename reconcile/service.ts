@@ -6,7 +6,7 @@ import { every } from "../service/every.ts";
 import type { StartService } from "../service/service.ts";
 import { deskApi, type Schedule } from "./desk/api.ts";
 import { Desk } from "./desk/desk.ts";
-import { makeHome } from "./desk/home.ts";
+import { createReconcileFolder } from "./data-folder.ts";
 import { Scheduler } from "./run/scheduler.ts";
 
 const TICK_MS = 15_000;
@@ -22,7 +22,7 @@ function addGauge(registry: Registry, name: string, help: string, read: () => nu
 
 export const startReconcile: StartService = async (context) => {
   const { metrics, log } = context;
-  const desk = new Desk(makeHome(context.dataDir));
+  const desk = new Desk(createReconcileFolder(context.dataDir));
   const clock = await CheckedClock.start("reconcile", context);
   const scheduler = new Scheduler(context, clock.nowMs);
   const schedule = (): Schedule => {

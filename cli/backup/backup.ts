@@ -7,7 +7,12 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { sqliteFile } from "../../budget/ledger/index.ts";
-import { type Home, homeIn, lakeFolderOf, takeLock } from "../../reconcile/index.ts";
+import {
+  type ReconcilePaths,
+  reconcilePaths,
+  lakeFolderOf,
+  takeRunLock,
+} from "../../reconcile/index.ts";
 import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
 import { refuseStaleWal } from "../../service/copied-database.ts";
 import { shareDataFolder } from "../../service/data-folder-lock.ts";
@@ -53,10 +58,13 @@ async function filesUnder(folder: string | undefined): Promise<string[]> {
     .map((it) => relative(folder, join(it.parentPath, it.name)));
 }
 
-async function waitForRunLock(home: Home, { onWait, signal }: BackupOptions): Promise<Disposable> {
+async function waitForRunLock(
+  paths: ReconcilePaths,
+  { onWait, signal }: BackupOptions,
+): Promise<Disposable> {
   for (let tries = 0; ; tries++) {
     try {
-      return takeLock(home);
+      return takeRunLock(paths);
     } catch (error) {
       if (!(error instanceof SurgegateError) || error.code !== "run_in_progress") throw error;
       if (tries === 0) onWait();
@@ -70,27 +78,27 @@ async function reconcileContents(
   options: BackupOptions,
   scratch: string,
 ): Promise<Contents> {
-  const home = homeIn(options.data);
+  const paths = reconcilePaths(options.data);
   const contents: Contents = new Map();
-  if (!existsSync(home.desk)) return contents;
-  using _lock = await waitForRunLock(home, options);
-  contents.set(ENTRIES.desk, snapshotDatabase(home.desk, join(scratch, "desk.sqlite")));
+  if (!existsSync(paths.desk)) return contents;
+  using _lock = await waitForRunLock(paths, options);
+  contents.set(ENTRIES.desk, snapshotDatabase(paths.desk, join(scratch, "desk.sqlite")));
 
   // No later run changes these files, so they can be read after the lock is released.
-  const lake = lakeFolderOf(loaded, home);
+  const lake = lakeFolderOf(loaded, paths);
   for (const name of await filesUnder(lake)) {
     if (name.endsWith(".enc")) contents.set(`${ENTRIES.lake}/${name}`, join(lake ?? "", name));
   }
-  for (const name of await filesUnder(home.reports)) {
-    contents.set(`${ENTRIES.reports}/${name}`, join(home.reports, name));
+  for (const name of await filesUnder(paths.reports)) {
+    contents.set(`${ENTRIES.reports}/${name}`, join(paths.reports, name));
   }
 
   // A collector may take these away at any moment.
-  for (const path of await filesUnder(home.payouts)) {
+  for (const path of await filesUnder(paths.payouts)) {
     if (basename(path).startsWith(".")) continue;
     const copy = join(scratch, `payout-${contents.size}`);
     try {
-      await copyFile(join(home.payouts, path), copy);
+      await copyFile(join(paths.payouts, path), copy);
       // The new name keeps a restored copy from whatever collects `payout-*`.
       contents.set(`${ENTRIES.uncollected}/copy-of-${basename(path)}`, copy);
     } catch (error) {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { sqliteFile } from "../../budget/ledger/index.ts";
-import { homeIn } from "../../reconcile/index.ts";
+import { reconcilePaths } from "../../reconcile/index.ts";
 
 interface Identity {
   id: string;
@@ -24,7 +24,7 @@ const BOOKS: Kind = {
 };
 const DESK: Kind = {
   name: "desk",
-  fileIn: (dataDir) => homeIn(dataDir).desk,
+  fileIn: (dataDir) => reconcilePaths(dataDir).desk,
   identity: "SELECT id, EXISTS (SELECT 1 FROM payouts) AS isUsed FROM desk",
 };
 

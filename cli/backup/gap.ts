@@ -6,7 +6,7 @@ import { type Books, type BooksRestore, openBooks, sqliteFile } from "../../budg
 import {
   accountForPayoutGap,
   declareDeskRestore,
-  homeIn,
+  reconcilePaths,
   type PayoutGap,
   reviewPayoutGap,
 } from "../../reconcile/index.ts";
@@ -27,7 +27,7 @@ function hasBooks({ loaded, dataDir }: Place): boolean {
 }
 
 function hasDesk({ loaded, dataDir }: Place): boolean {
-  return loaded.config.reconcile !== undefined && existsSync(homeIn(dataDir).desk);
+  return loaded.config.reconcile !== undefined && existsSync(reconcilePaths(dataDir).desk);
 }
 
 async function withBooks<Result>(

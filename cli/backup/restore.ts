@@ -9,9 +9,9 @@ import { openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import {
   declareDeskRestore,
   flushToDisk,
-  homeIn,
+  reconcilePaths,
   lakeFolderOf,
-  takeLock,
+  takeRunLock,
 } from "../../reconcile/index.ts";
 import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
 import { originFileOf } from "../../service/copied-database.ts";
@@ -89,8 +89,8 @@ async function prepareStores(
   declaration: RestoreDeclaration,
 ): Promise<string[]> {
   const { campaigns, database, reconcile, redis } = loaded.config;
-  const [stagedHome, home] = [homeIn(staged), homeIn(data)];
-  const [hasBooks, hasDesk] = [existsSync(sqliteFile(staged)), existsSync(stagedHome.desk)];
+  const [stagedPaths, paths] = [reconcilePaths(staged), reconcilePaths(data)];
+  const [hasBooks, hasDesk] = [existsSync(sqliteFile(staged)), existsSync(stagedPaths.desk)];
   const replaced = ADMITTER_FILES.filter((name) => existsSync(join(staged, name))).map((name) =>
     join(data, name),
   );
@@ -99,7 +99,7 @@ async function prepareStores(
   const isAdmittersFolder = !hasBooks && !hasDesk && database === undefined;
   const lacksBooks =
     database === undefined && Object.keys(campaigns).length > 0 && !existsSync(sqliteFile(data));
-  const lacksDesk = reconcile !== undefined && !existsSync(home.desk);
+  const lacksDesk = reconcile !== undefined && !existsSync(paths.desk);
   if (hasBooks || (lacksBooks && !isAdmittersFolder)) {
     const books = await openBooks({ config: { campaigns }, dataDir: staged });
     const keepsRedis = redis === undefined && isRedisKept(data);
@@ -110,7 +110,7 @@ async function prepareStores(
   }
   if (hasDesk || (lacksDesk && !isAdmittersFolder)) {
     declareDeskRestore(staged, declaration);
-    replaced.push(...withCompanions(home.desk), home.lake, home.reports);
+    replaced.push(...withCompanions(paths.desk), paths.lake, paths.reports);
   }
   return replaced;
 }
@@ -138,8 +138,8 @@ export async function restore(file: string, options: RestoreOptions): Promise<Re
   await mkdir(data, { recursive: true, mode: 0o700 });
   locks.use(takeDataFolderAlone(data));
   locks.use(lockDataFolder(data));
-  const home = homeIn(data);
-  if (existsSync(home.folder)) locks.use(takeLock(home));
+  const paths = reconcilePaths(data);
+  if (existsSync(paths.folder)) locks.use(takeRunLock(paths));
 
   await using scratch = await mkdtempDisposable(join(data, ".restoring-"));
   const [extracted, staged] = [scratch.path, join(scratch.path, "data")];
@@ -152,10 +152,10 @@ export async function restore(file: string, options: RestoreOptions): Promise<Re
   if (hasOtherBooks) replaced.push(redisFolder(data));
 
   // A lake outside the data folder only gains files, so it keeps what later runs wrote.
-  const lake = lakeFolderOf(loaded, home);
-  if (lake !== undefined && lake !== home.lake && existsSync(homeIn(staged).lake)) {
-    await cp(homeIn(staged).lake, lake, ADD_MISSING);
-    await rm(homeIn(staged).lake, { recursive: true });
+  const lake = lakeFolderOf(loaded, paths);
+  if (lake !== undefined && lake !== paths.lake && existsSync(reconcilePaths(staged).lake)) {
+    await cp(reconcilePaths(staged).lake, lake, ADD_MISSING);
+    await rm(reconcilePaths(staged).lake, { recursive: true });
   }
   const configWritten = await putMissingConfigBack(manifest, extracted, options);
   const folder = join(data, "restores", new Date().toISOString().replaceAll(":", ""));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execaNode } from "execa";
 import { expect, it } from "vitest";
 import { declareDeskRestore } from "../../reconcile/index.ts";
-import { after, DAY, openOffice, sale, SOURCES } from "../../reconcile/testing/office.ts";
+import { after, DAY, reconcileFixture, sale, SOURCES } from "../../reconcile/testing/fixture.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { call, campaignAt, startBudget } from "../../test/support/budget.ts";
 
@@ -108,8 +108,8 @@ it.each(["major", "minor"])(
   async (amountsIn) => {
     const { payments, tills } = SOURCES;
     const sources = { payments: { ...payments, amountsIn }, tills: { ...tills, amountsIn } };
-    const office = openOffice({ sources });
-    const underYen = office.loaded();
+    const fixture = reconcileFixture({ sources });
+    const underYen = fixture.loaded();
     underYen.config.reconcile.currency = "YEN";
 
     const [paid, waiting, decided] = [
@@ -119,72 +119,72 @@ it.each(["major", "minor"])(
     ];
     const inDebt = [sale("big", 5000, { merchantId: "kiosk" })];
     const refund = { ...inDebt[0], amount: -3000, paidAt: `${after(1)} 12:00:00` };
-    office.platform([paid, decided, sale("dropped", 400), ...inDebt]);
-    office.journal([paid, { ...decided, amount: 800 }], DAY);
-    office.journal(inDebt, DAY, "kiosk");
-    await office.run(DAY, { loaded: underYen });
-    office.platform([{ ...waiting, paidAt: refund.paidAt }, refund]);
-    office.journal([refund], after(1), "kiosk");
-    await office.run(after(1), { loaded: underYen });
-    await office.resolve("decided", "pay", amountsIn === "major" ? 80_000 : 800);
+    fixture.platform([paid, decided, sale("dropped", 400), ...inDebt]);
+    fixture.journal([paid, { ...decided, amount: 800 }], DAY);
+    fixture.journal(inDebt, DAY, "kiosk");
+    await fixture.run(DAY, { loaded: underYen });
+    fixture.platform([{ ...waiting, paidAt: refund.paidAt }, refund]);
+    fixture.journal([refund], after(1), "kiosk");
+    await fixture.run(after(1), { loaded: underYen });
+    await fixture.resolve("decided", "pay", amountsIn === "major" ? 80_000 : 800);
 
-    await expect(office.run(after(2))).rejects.toThrow("correct-currency YEN JPY");
+    await expect(fixture.run(after(2))).rejects.toThrow("correct-currency YEN JPY");
     for (const _ of ["once", "again"]) {
       const result = await correctCurrency(
-        office.folder,
-        office.dataDir,
-        office.input,
+        fixture.folder,
+        fixture.dataDir,
+        fixture.input,
         "YEN",
         "JPY",
       );
       expect(result.stdout).toContain("The audit desk reads YEN as JPY.");
     }
-    const [decidedCase] = office.cases("resolved");
+    const [decidedCase] = fixture.cases("resolved");
     expect(decidedCase).toMatchObject({ currency: "JPY", amount: 900 });
     expect(decidedCase.evidence.map((it) => `${it.currency} ${it.amount}`)).toEqual([
       "JPY 900",
       "JPY 800",
     ]);
     expect(decidedCase.trail.at(-1)).toMatchObject({ decision: "pay", amount: 800 });
-    expect(await office.events("PaymentReversedEvent")).toMatchObject([
+    expect(await fixture.events("PaymentReversedEvent")).toMatchObject([
       { currency: "JPY", amount: 400 },
     ]);
 
     // A paid sale comes again, in a file that still says YEN. The kiosk's new sale covers its debt.
     const later = sale("later", 3500, { merchantId: "kiosk", paidAt: `${after(2)} 12:00:00` });
-    office.platform([
+    fixture.platform([
       { ...paid, currency: "YEN" },
       { ...later, currency: "JPY" },
     ]);
-    office.journal([{ ...waiting, paidAt: refund.paidAt }], after(1));
-    office.journal([later], after(2), "kiosk");
-    const run = await office.run(after(2));
+    fixture.journal([{ ...waiting, paidAt: refund.paidAt }], after(1));
+    fixture.journal([later], after(2), "kiosk");
+    const run = await fixture.run(after(2));
     expect(run.payout.sums).toEqual({ JPY: 800 + 700 + (3500 - 3000) });
-    expect([office.open(), run.reversals.count]).toEqual([[], 0]);
+    expect([fixture.open(), run.reversals.count]).toEqual([[], 0]);
   },
 );
 
 it("pays nothing again that a run under YEN paid, when a restore has lost that run", async () => {
-  const office = openOffice({ payouts: { folder: "payouts" } });
-  const underYen = office.loaded();
+  const fixture = reconcileFixture({ payouts: { folder: "payouts" } });
+  const underYen = fixture.loaded();
   underYen.config.reconcile.currency = "YEN";
   const deliver = (ofPlatform, ofTill = ofPlatform) => {
-    office.platform(ofPlatform);
-    office.journal(ofTill, DAY);
+    fixture.platform(ofPlatform);
+    fixture.journal(ofTill, DAY);
   };
   deliver([sale("early", 100), sale("decided", 900)], [sale("early", 100), sale("decided", 800)]);
-  await office.run(DAY, { loaded: underYen });
-  office.snapshotTo(join(office.folder, "backup"));
-  await office.resolve("decided", "pay", 80_000);
+  await fixture.run(DAY, { loaded: underYen });
+  fixture.snapshotTo(join(fixture.folder, "backup"));
+  await fixture.resolve("decided", "pay", 80_000);
   deliver([sale("lost", 1200)]);
-  expect((await office.run(DAY, { loaded: underYen })).payout.sums).toEqual({ YEN: 200_000 });
+  expect((await fixture.run(DAY, { loaded: underYen })).payout.sums).toEqual({ YEN: 200_000 });
 
-  office.remove("data");
-  renameSync(join(office.folder, "backup"), office.dataDir);
-  declareDeskRestore(office.dataDir, { cause: "declared", by: "ops" });
-  await expect(office.run()).rejects.toThrow("correct-currency YEN JPY");
-  await correctCurrency(office.folder, office.dataDir, office.input, "YEN", "JPY");
+  fixture.remove("data");
+  renameSync(join(fixture.folder, "backup"), fixture.dataDir);
+  declareDeskRestore(fixture.dataDir, { cause: "declared", by: "ops" });
+  await expect(fixture.run()).rejects.toThrow("correct-currency YEN JPY");
+  await correctCurrency(fixture.folder, fixture.dataDir, fixture.input, "YEN", "JPY");
   deliver([sale("new", 500)]);
-  expect((await office.run()).payout.sums).toEqual({ JPY: 500 });
-  expect(office.open()).toEqual([]);
+  expect((await fixture.run()).payout.sums).toEqual({ JPY: 500 });
+  expect(fixture.open()).toEqual([]);
 });

@@ -2,30 +2,30 @@ import { statSync } from "node:fs";
 import { expect, it } from "vitest";
 import { accountStatement } from "../../tools/sample-payments/zengin-files.ts";
 import { balance, camt, entry } from "../../reconcile/testing/camt.ts";
-import { DAY, openOffice, sale } from "../../reconcile/testing/office.ts";
+import { DAY, reconcileFixture, sale } from "../../reconcile/testing/fixture.ts";
 import { surgegate } from "../../test/support/cli.ts";
 
 it("inspects bank files by their content, with no config, and says which control fails", async () => {
-  const office = openOffice();
+  const fixture = reconcileFixture();
   const inspect = (name) =>
-    surgegate(["reconcile", "inspect", name, "--json"], { cwd: office.folder });
+    surgegate(["reconcile", "inspect", name, "--json"], { cwd: fixture.folder });
 
   const good = await inspect(
-    office.write("a.xml", accountStatement(DAY, 0, [{ reference: "A", amount: 5 }])),
+    fixture.write("a.xml", accountStatement(DAY, 0, [{ reference: "A", amount: 5 }])),
   );
   expect(good).toMatchObject({
     exitCode: 0,
     stdout: '{"format":"zengin-03","records":1,"credits":{"JPY":5},"debits":{}}',
   });
   const bad = await inspect(
-    office.write("b.txt", camt("053", [balance("OPBD", 0), balance("CLBD", 4), entry(5)])),
+    fixture.write("b.txt", camt("053", [balance("OPBD", 0), balance("CLBD", 4), entry(5)])),
   );
   expect(bad).toMatchObject({
     exitCode: 1,
     stderr: expect.stringMatching(/^b\.txt:5: the balance check fails/),
   });
   expect(JSON.parse(bad.stdout).records).toBe(1);
-  expect(await inspect(office.write("c.csv", "a,b"))).toMatchObject({
+  expect(await inspect(fixture.write("c.csv", "a,b"))).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("--source NAME"),
   });
@@ -35,16 +35,16 @@ it(
   "runs a night in any machine's time zone, then shows and resolves its case",
   { timeout: 600_000 },
   async () => {
-    const office = openOffice();
-    office.write("surgegate.yaml", JSON.stringify(office.input));
+    const fixture = reconcileFixture();
+    fixture.write("surgegate.yaml", JSON.stringify(fixture.input));
     const rows = [
       sale("first", 1, { paidAt: `${DAY} 00:00:00` }),
       sale("next", 2, { paidAt: `${DAY}T15:00:00Z` }),
     ];
-    office.platform([...rows, sale("odd", 100)]);
-    const journal = office.journal([...rows, sale("odd", 101)], DAY);
-    const env = { ...office.environment, TZ: "Pacific/Kiritimati" };
-    const command = (...args) => surgegate(["reconcile", ...args], { cwd: office.folder, env });
+    fixture.platform([...rows, sale("odd", 100)]);
+    const journal = fixture.journal([...rows, sale("odd", 101)], DAY);
+    const env = { ...fixture.environment, TZ: "Pacific/Kiritimati" };
+    const command = (...args) => surgegate(["reconcile", ...args], { cwd: fixture.folder, env });
 
     expect((await command("inspect", journal, "--source", "tills")).stdout).toContain(
       "Credits  JPY 104",
@@ -54,7 +54,7 @@ it(
       matched: { sums: { JPY: 1 } },
       not_due: { sums: { JPY: 2 } },
     });
-    expect(statSync(`${office.folder}/.surgegate/reconcile/desk.sqlite`).mode & 0o007).toBe(0);
+    expect(statSync(`${fixture.folder}/.surgegate/reconcile/desk.sqlite`).mode & 0o007).toBe(0);
     expect(run.stderr).toContain(`${DAY}: reading ${journal}`);
 
     expect((await command("case", "1")).stdout).toMatch(

@@ -1,10 +1,10 @@
 // The CSV file of merchants' bank accounts.
 import { bankName } from "../../contracts/bank-names.ts";
-import type { Duck } from "../duck.ts";
+import type { DuckDb } from "../duckdb.ts";
 import { columnOf } from "../read/mapped/mapping.ts";
-import { parseId } from "../read/mapped/spelling.ts";
+import { parseId } from "../read/mapped/cell-sql.ts";
 import { csvRefusal, openTable } from "../read/mapped/table.ts";
-import { onLine, quoted, Unreadable } from "../read/refusal.ts";
+import { atLine, quoted, ReadError } from "../read/read-error.ts";
 
 export interface Account {
   bank: string;
@@ -16,7 +16,7 @@ export interface Account {
 }
 
 /** By merchant: the account, or why its row cannot be used. */
-export type Accounts = Map<string, Account | Unreadable>;
+export type Accounts = Map<string, Account | ReadError>;
 
 const HEADERS = ["merchantId", "bank", "branch", "accountType", "account", "holder"] as const;
 type Row = Record<(typeof HEADERS)[number], string> & { line: number };
@@ -28,7 +28,7 @@ export const ACCOUNT_TYPES = new Map([
   ...["9", "other", "その他"].map((word) => [word, "9"] as const),
 ]);
 
-function accountOf(row: Row): Account | Unreadable {
+function accountOf(row: Row): Account | ReadError {
   const code = (cell: string, length: number): string | undefined => {
     const digits = parseId(cell);
     // These are numbers, so zeros that a spreadsheet took can be put back.
@@ -36,8 +36,8 @@ function accountOf(row: Row): Account | Unreadable {
       ? digits.padStart(length, "0")
       : undefined;
   };
-  const wrong = (header: (typeof HEADERS)[number], expected: string): Unreadable =>
-    new Unreadable(`${header} is ${quoted(row[header])}; expected ${expected}`, row.line);
+  const wrong = (header: (typeof HEADERS)[number], expected: string): ReadError =>
+    new ReadError(`${header} is ${quoted(row[header])}; expected ${expected}`, row.line);
 
   const [bank, branch, number] = [code(row.bank, 4), code(row.branch, 3), code(row.account, 7)];
   const type = ACCOUNT_TYPES.get(parseId(row.accountType).toLowerCase());
@@ -50,12 +50,16 @@ function accountOf(row: Row): Account | Unreadable {
   return { bank, branch, type, number, holder };
 }
 
-export async function readAccounts(duck: Duck, path: string, encoding: string): Promise<Accounts> {
-  const table = await openTable(duck, path, { encoding, required: HEADERS.map((it) => [it]) });
+export async function readAccounts(
+  duckdb: DuckDb,
+  path: string,
+  encoding: string,
+): Promise<Accounts> {
+  const table = await openTable(duckdb, path, { encoding, required: HEADERS.map((it) => [it]) });
   const cells = HEADERS.map(
     (header) => `coalesce(c${columnOf(table, [header])}, '') AS "${header}"`,
   );
-  const rows = await duck
+  const rows = await duckdb
     .all<Row>(`SELECT line, ${cells.join(", ")} FROM (${table.query})`)
     .catch((error: unknown) => {
       throw csvRefusal(error, table) ?? error;
@@ -63,13 +67,13 @@ export async function readAccounts(duck: Duck, path: string, encoding: string): 
 
   const accounts: Accounts = new Map();
   for (const row of rows) {
-    const merchant = onLine(row.line, () => parseId(row.merchantId));
-    const account = onLine(row.line, () => accountOf(row));
+    const merchant = atLine(row.line, () => parseId(row.merchantId));
+    const account = atLine(row.line, () => accountOf(row));
     const known = accounts.get(merchant);
     const conflicts = known !== undefined && JSON.stringify(known) !== JSON.stringify(account);
     accounts.set(
       merchant,
-      conflicts ? new Unreadable("the merchant has two accounts", row.line) : account,
+      conflicts ? new ReadError("the merchant has two accounts", row.line) : account,
     );
   }
   return accounts;

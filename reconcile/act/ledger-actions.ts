@@ -1,9 +1,9 @@
 // Reversals and lost grants. A run commits them as intentions, and then carries them out. The ledger
 // does each once, so after a crash they are simply asked for again.
-import { Casework } from "../desk/casework.ts";
+import { CaseUpdates } from "../desk/case-updates.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import type { Day } from "../days.ts";
-import type { Workplace } from "../run/workplace.ts";
+import type { ReconcileContext } from "../run/context.ts";
 
 interface Payment {
   transactionSn: string;
@@ -52,51 +52,56 @@ export function reversedFor(db: DeskDatabase, day: Day): { count: number; sum: n
   return db.get(sql, day) ?? { count: 0, sum: 0 };
 }
 
-async function reverse(place: Workplace, action: Reversal, by: string): Promise<string> {
-  if (place.dryRun) return "reversed";
+async function reverse(context: ReconcileContext, action: Reversal, by: string): Promise<string> {
+  if (context.dryRun) return "reversed";
   const { transactionSn, userId, merchantId, amount, currency } = action;
   const reason = action.isAutomatic ? "dropped_acknowledgement" : "audit_desk";
-  const books = await place.books();
+  const books = await context.books();
   await books.reversePayment({ transactionSn, userId, merchantId, amount, currency, reason, by });
   return "reversed";
 }
 
-async function payLostGrant(place: Workplace, action: LostGrant, by: string): Promise<string> {
+async function payLostGrant(
+  context: ReconcileContext,
+  action: LostGrant,
+  by: string,
+): Promise<string> {
   const { campaign, rewardAmount, transactionSn, userId, merchantId, amount, purchasedAtMs } =
     action;
   const purchase = { transactionSn, userId, merchantId, amount, purchasedAtMs };
-  const books = await place.books();
-  return books.payLostGrant({ campaign, purchase, rewardAmount, by, dryRun: place.dryRun });
+  const books = await context.books();
+  return books.payLostGrant({ campaign, purchase, rewardAmount, by, dryRun: context.dryRun });
 }
 
-function followLostGrant(casework: Casework, action: LostGrant, outcome: string): void {
+function updateLostGrantCase(caseUpdates: CaseUpdates, action: LostGrant, outcome: string): void {
   const key = {
     kind: "reward",
     subject: action.transactionSn,
     part: action.campaign,
     class: "lost_grant",
   } as const;
-  if (outcome === "paid") casework.settle(key, "cleared", "paid from stranded money");
+  if (outcome === "paid") caseUpdates.settle(key, "cleared", "paid from stranded money");
   else if (outcome === "already_granted")
-    casework.settle(key, "cleared", "it has been granted since");
+    caseUpdates.settle(key, "cleared", "it has been granted since");
   else if (outcome === "refunded")
-    casework.settle(key, "dismissed", "the purchase has been refunded");
-  else if (outcome === "unknown_campaign") casework.addToSummary(key, "; it has no such campaign");
-  else casework.addToSummary(key, "; there is not enough stranded money to pay it");
+    caseUpdates.settle(key, "dismissed", "the purchase has been refunded");
+  else if (outcome === "unknown_campaign")
+    caseUpdates.addToSummary(key, "; it has no such campaign");
+  else caseUpdates.addToSummary(key, "; there is not enough stranded money to pay it");
 }
 
-export async function carryOutActions(place: Workplace, run: number): Promise<void> {
-  const { db } = place;
+export async function carryOutActions(context: ReconcileContext, run: number): Promise<void> {
+  const { db } = context;
   const by = `reconcile run ${run}`;
-  const casework = new Casework(db, run, new Date(place.nowMs()).toISOString());
+  const caseUpdates = new CaseUpdates(db, run, new Date(context.nowMs()).toISOString());
   for (const action of actionsOf(db, run).filter(({ outcome }) => outcome === null)) {
-    place.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     const outcome = await (action.kind === "reversal"
-      ? reverse(place, action, by)
-      : payLostGrant(place, action, by));
+      ? reverse(context, action, by)
+      : payLostGrant(context, action, by));
     await db.transaction(() => {
       db.run("UPDATE actions SET outcome = ? WHERE id = ?", outcome, action.id);
-      if (action.kind === "lostGrant") followLostGrant(casework, action, outcome);
+      if (action.kind === "lostGrant") updateLostGrantCase(caseUpdates, action, outcome);
     });
   }
 }

@@ -5,16 +5,16 @@ import { chmod, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Run } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
-import type { Finding } from "../desk/casework.ts";
+import type { Finding } from "../desk/case-updates.ts";
 import { dayAt, latest } from "../days.ts";
-import type { Duck } from "../duck.ts";
-import { flushToDisk } from "../durable.ts";
-import { asUnreadable } from "../read/read-file.ts";
-import { located, Unreadable } from "../read/refusal.ts";
+import type { DuckDb } from "../duckdb.ts";
+import { flushToDisk } from "../flush-to-disk.ts";
+import { asReadError } from "../read/read-file.ts";
+import { withLocation, ReadError } from "../read/read-error.ts";
 import { writeCsv, writeRowsCsv } from "../report/csv.ts";
 import { definePayables } from "../restore/payables.ts";
 import { type Withheld, withheldFindings } from "../restore/withheld.ts";
-import type { Night, Workplace } from "../run/workplace.ts";
+import type { RunContext, ReconcileContext } from "../run/context.ts";
 import { type Account, readAccounts } from "./accounts.ts";
 import { dueToMerchants, type Payout, payoutOf } from "./payouts.ts";
 import { nextBankDay, transferFile } from "./transfer-file.ts";
@@ -29,10 +29,11 @@ export interface StagedPayouts {
 /** They hold bank accounts, and may appear in a shared folder. A collector can join the group. */
 const FILE_MODE = 0o640;
 
-type PayoutPlace = Pick<Workplace, "payoutFolder">;
+type PayoutContext = Pick<ReconcileContext, "payoutFolder">;
 
-const stagingIn = (place: PayoutPlace): string => join(place.payoutFolder, ".staged");
-const staged = (place: PayoutPlace, name: string): string => join(stagingIn(place), `${name}.tmp`);
+const stagingIn = (context: PayoutContext): string => join(context.payoutFolder, ".staged");
+const staged = (context: PayoutContext, name: string): string =>
+  join(stagingIn(context), `${name}.tmp`);
 
 /** Whether a committed run has yet to rename this file into view. */
 export function isUnpublished(payoutFolder: string, name: string): boolean {
@@ -40,23 +41,23 @@ export function isUnpublished(payoutFolder: string, name: string): boolean {
 }
 
 /** Gives a merchant's account, or the reason why there is none. */
-async function accountFinder(night: Night): Promise<(merchant: string) => Account | string> {
-  const { accounts: name = "", encoding = "utf-8" } = night.config.payouts.zengin ?? {};
-  const path = resolve(night.loaded.directory, name);
+async function accountFinder(context: RunContext): Promise<(merchant: string) => Account | string> {
+  const { accounts: name = "", encoding = "utf-8" } = context.config.payouts.zengin ?? {};
+  const path = resolve(context.loaded.directory, name);
   try {
-    const accounts = await readAccounts(night.duck, path, encoding);
+    const accounts = await readAccounts(context.duckdb, path, encoding);
     return (merchant) => {
-      const account = accounts.get(merchant) ?? new Unreadable("the merchant is not listed");
-      return account instanceof Unreadable ? located(name, account) : account;
+      const account = accounts.get(merchant) ?? new ReadError("the merchant is not listed");
+      return account instanceof ReadError ? withLocation(name, account) : account;
     };
   } catch (error) {
-    const cause = located(name, asUnreadable(error, path));
+    const cause = withLocation(name, asReadError(error, path));
     return () => cause;
   }
 }
 
 function noAccount(
-  { day }: Night,
+  { day }: RunContext,
   { merchant, currency, carried }: Payout,
   cause: string,
 ): Finding {
@@ -75,7 +76,7 @@ function noAccount(
   };
 }
 
-function writeSales(duck: Duck, file: string, view: "payables" | "withheld"): Promise<void> {
+function writeSales(duckdb: DuckDb, file: string, view: "payables" | "withheld"): Promise<void> {
   const query = `SELECT id AS transactionSn, merchant AS merchantId, day, currency, payable AS amount
     FROM ${view}`;
   const columns = {
@@ -85,41 +86,41 @@ function writeSales(duck: Duck, file: string, view: "payables" | "withheld"): Pr
     currency: "count",
     amount: "money",
   } as const;
-  return writeCsv(duck, file, query, columns, "program");
+  return writeCsv(duckdb, file, query, columns, "program");
 }
 
-export async function stagePayouts(night: Night): Promise<StagedPayouts> {
-  const { duck, config, day } = night;
+export async function stagePayouts(context: RunContext): Promise<StagedPayouts> {
+  const { duckdb, config, day } = context;
   const { zengin, feePpm } = config.payouts;
-  const withheld = await definePayables(night);
-  const due = await dueToMerchants(duck, night.db);
-  const accountOf = zengin && due.length > 0 ? await accountFinder(night) : undefined;
+  const withheld = await definePayables(context);
+  const due = await dueToMerchants(duckdb, context.db);
+  const accountOf = zengin && due.length > 0 ? await accountFinder(context) : undefined;
   const planned = due.map((each) => {
     const account = each.currency === "JPY" ? accountOf?.(each.merchant) : undefined;
     return { account, payout: payoutOf(each, feePpm, typeof account !== "string") };
   });
   const payouts = planned.map(({ payout }) => payout);
   const findings = planned.flatMap(({ account, payout }) =>
-    typeof account === "string" && payout.carried > 0 ? [noAccount(night, payout, account)] : [],
+    typeof account === "string" && payout.carried > 0 ? [noAccount(context, payout, account)] : [],
   );
   const transfers = planned.flatMap(({ account, payout: { amount } }) =>
     typeof account === "object" && amount > 0 ? [{ account, amount }] : [],
   );
 
-  await rm(stagingIn(night), { recursive: true, force: true });
-  await mkdir(stagingIn(night), { recursive: true, mode: 0o700 });
-  const reference = `SG${String(night.id).padStart(6, "0")}`;
+  await rm(stagingIn(context), { recursive: true, force: true });
+  await mkdir(stagingIn(context), { recursive: true, mode: 0o700 });
+  const reference = `SG${String(context.id).padStart(6, "0")}`;
   const files: string[] = [];
   const stage = (ending: string, beginning = "payout"): string => {
     files.push(`${beginning}-${day}-${reference}${ending}`);
-    return staged(night, files.at(-1) ?? "");
+    return staged(context, files.at(-1) ?? "");
   };
 
   if (payouts.some((payout) => payout.payments > 0)) {
-    await writeSales(duck, stage(".sales.csv"), "payables");
+    await writeSales(duckdb, stage(".sales.csv"), "payables");
   }
   // Its name keeps it from whoever collects `payout-*`.
-  if (withheld.length > 0) await writeSales(duck, stage(".csv", "withheld"), "withheld");
+  if (withheld.length > 0) await writeSales(duckdb, stage(".csv", "withheld"), "withheld");
   const paid = payouts.filter((payout) => payout.amount > 0);
   if (paid.length > 0) {
     const rows = paid.map((payout) => ({ ...payout, reference, merchantId: payout.merchant }));
@@ -129,25 +130,25 @@ export async function stagePayouts(night: Night): Promise<StagedPayouts> {
       currency: "text",
       amount: "money",
     } as const;
-    await writeRowsCsv(duck, stage(".transfers.csv"), [rows], columns, "program");
+    await writeRowsCsv(duckdb, stage(".transfers.csv"), [rows], columns, "program");
   }
   if (zengin !== undefined && transfers.length > 0) {
-    const transferDay = nextBankDay(latest([day, dayAt(night.nowMs(), "Asia/Tokyo")]) ?? day);
+    const transferDay = nextBankDay(latest([day, dayAt(context.nowMs(), "Asia/Tokyo")]) ?? day);
     await writeFile(stage(".zengin.txt"), transferFile(zengin, transferDay, reference, transfers));
   }
 
   for (const name of files) {
-    await chmod(staged(night, name), FILE_MODE);
-    await flushToDisk(staged(night, name));
+    await chmod(staged(context, name), FILE_MODE);
+    await flushToDisk(staged(context, name));
   }
-  await flushToDisk(stagingIn(night));
-  findings.push(...withheldFindings(night.db, withheld));
+  await flushToDisk(stagingIn(context));
+  findings.push(...withheldFindings(context.db, withheld));
   return { payouts, withheld, files, findings };
 }
 
-export async function publishPayouts(place: Workplace, { payout }: Run): Promise<void> {
-  const waiting = payout.files.filter((name) => isUnpublished(place.payoutFolder, name));
-  for (const name of waiting) await rename(staged(place, name), join(place.payoutFolder, name));
-  if (waiting.length > 0) await flushToDisk(place.payoutFolder);
-  await rm(stagingIn(place), { recursive: true, force: true });
+export async function publishPayouts(context: ReconcileContext, { payout }: Run): Promise<void> {
+  const waiting = payout.files.filter((name) => isUnpublished(context.payoutFolder, name));
+  for (const name of waiting) await rename(staged(context, name), join(context.payoutFolder, name));
+  if (waiting.length > 0) await flushToDisk(context.payoutFolder);
+  await rm(stagingIn(context), { recursive: true, force: true });
 }

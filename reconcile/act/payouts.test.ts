@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readZengin } from "../read/bank/zengin.ts";
-import { after, DAY, openOffice, sale } from "../testing/office.ts";
+import { after, DAY, reconcileFixture, sale } from "../testing/fixture.ts";
 
 const zengin = {
   accounts: "accounts.csv",
@@ -15,17 +15,17 @@ const zengin = {
 const HEADER = "Merchant ID;Bank;Branch;Account type;Account;Holder\n";
 
 it("pays each merchant less the fee, and carries a debt or money with no account forward", async () => {
-  const office = openOffice({ payouts: { fee: "1.98%", zengin } });
+  const fixture = reconcileFixture({ payouts: { fee: "1.98%", zengin } });
   const night = async (day, rows) => {
     const dated = rows.map((row) => ({ ...row, paidAt: day }));
-    office.platform(dated);
+    fixture.platform(dated);
     for (const [merchant, own] of Map.groupBy(dated, (row) => row.merchantId))
-      office.journal(own, undefined, merchant);
-    const { payout } = await office.run(day);
+      fixture.journal(own, undefined, merchant);
+    const { payout } = await fixture.run(day);
     const read = (ending) =>
       readFileSync(
         join(
-          office.payoutFolder,
+          fixture.payoutFolder,
           payout.files.findLast((name) => name.endsWith(ending)),
         ),
       );
@@ -37,7 +37,7 @@ it("pays each merchant less the fee, and carries a debt or money with no account
   };
   const [cafe, bar] = [{ merchantId: "cafe" }, { merchantId: "bar" }];
 
-  office.write(
+  fixture.write(
     "accounts.csv",
     `${HEADER}shop;5;20;普通;76543;しょっぷ\ncafe;0005;020;1;0000001;喫茶\nbar;5;20;current;2;BAR\n`,
   );
@@ -51,7 +51,7 @@ it("pays each merchant less the fee, and carries a debt or money with no account
     csv: ["SG000001,shop,JPY,9802", "SG000001,shop,USD,12.26"],
     bank: [`${after(2)} ｼﾖﾂﾌﾟ 9802`],
   });
-  expect(office.cases()).toMatchObject([
+  expect(fixture.cases()).toMatchObject([
     {
       class: "no_payout_account",
       amount: 4901,
@@ -59,10 +59,13 @@ it("pays each merchant less the fee, and carries a debt or money with no account
     },
   ]);
 
-  office.write("accounts.csv", `${HEADER}cafe;0005;020;1;0000001;キッサ\nbar;5;20;current;2;BAR\n`);
+  fixture.write(
+    "accounts.csv",
+    `${HEADER}cafe;0005;020;1;0000001;キッサ\nbar;5;20;current;2;BAR\n`,
+  );
   expect(await night(after(1), [sale("c", 3000, bar)])).toEqual({
     csv: ["SG000002,bar,JPY,1960", "SG000002,cafe,JPY,4901"],
     bank: [`${after(3)} BAR 1960`, `${after(3)} ｷﾂｻ 4901`],
   });
-  expect(office.open()).toEqual([]);
+  expect(fixture.open()).toEqual([]);
 });

@@ -1,6 +1,6 @@
 // What each merchant is paid.
 import type { DeskDatabase } from "../desk/database.ts";
-import type { Duck } from "../duck.ts";
+import type { DuckDb } from "../duckdb.ts";
 
 export interface Payout {
   merchant: string;
@@ -27,13 +27,13 @@ export function carriedBalances(
 }
 
 /** Tonight's matches, and the balances that earlier runs carried. */
-export async function dueToMerchants(duck: Duck, db: DeskDatabase): Promise<Due[]> {
-  await duck.load(
+export async function dueToMerchants(duckdb: DuckDb, db: DeskDatabase): Promise<Due[]> {
+  await duckdb.load(
     "balances",
     { merchant: "VARCHAR", currency: "VARCHAR", carried: "BIGINT" },
     carriedBalances(db),
   );
-  return duck.all<Due>(`
+  return duckdb.all<Due>(`
     SELECT merchant, currency, coalesce(payments, 0) AS payments, coalesce(sales, 0) AS sales,
       coalesce(carried, 0) AS brought
     FROM (

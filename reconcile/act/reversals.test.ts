@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
 import { seedRewards, seedStranded } from "../../budget/ledger/testing/seed-books.ts";
-import { after, counts, csv, DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
+import { after, counts, csv, DAY, reconcileFixture, sale, SOURCES } from "../testing/fixture.ts";
 
 const campaigns = { giveaway: { currency: "JPY", budget: 1_000_000, cashback: "20%" } };
 
-function grant(office, ...sales) {
+function grant(fixture, ...sales) {
   const rewards = sales.map(
     ({ transactionSn, userId, amount, reward = amount / 5, lotteryWin }) => ({
       purchase: { transactionSn, userId, amount },
@@ -13,39 +13,42 @@ function grant(office, ...sales) {
       decidedAtMs: Date.parse(`${DAY}T03:00Z`),
     }),
   );
-  return office.withBooks((books, config) =>
+  return fixture.withBooks((books, config) =>
     seedRewards(books, "giveaway", config.campaigns.giveaway, rewards),
   );
 }
 
-const totals = (office) => office.withBooks((books) => books.totals("giveaway"));
-const reversed = async (office) =>
-  (await office.events("PaymentReversedEvent")).map((it) => `${it.transaction_sn} ${it.amount}`);
+const totals = (fixture) => fixture.withBooks((books) => books.totals("giveaway"));
+const reversed = async (fixture) =>
+  (await fixture.events("PaymentReversedEvent")).map((it) => `${it.transaction_sn} ${it.amount}`);
 
 it("reverses a dropped acknowledgement once, with its reward, and opens a case when it turns up", async () => {
-  const office = openOffice({}, { campaigns });
+  const fixture = reconcileFixture({}, { campaigns });
   const [kept, dropped] = [sale("kept", 1000), sale("dropped", 500)];
-  await grant(office, kept, dropped);
-  office.platform([kept, dropped]);
-  office.journal([kept], DAY);
-  const run = await office.run();
+  await grant(fixture, kept, dropped);
+  fixture.platform([kept, dropped]);
+  fixture.journal([kept], DAY);
+  const run = await fixture.run();
   expect(run).toMatchObject({
     reversals: { count: 1, sums: { JPY: 500 } },
     campaigns: [{ costOfDay: 200, granted: 200 }],
   });
 
   // The platform's own record of the credit comes, and so does the sale again.
-  office.platform([dropped, sale("dropped", -500)]);
-  expect(counts(await office.run())).toEqual({ matched: 1, reversed: 2 });
-  expect(office.open()).toEqual([]);
+  fixture.platform([dropped, sale("dropped", -500)]);
+  expect(counts(await fixture.run())).toEqual({ matched: 1, reversed: 2 });
+  expect(fixture.open()).toEqual([]);
 
-  office.journal([dropped]);
-  await office.run(after(1));
-  expect([office.open(), office.paid()]).toEqual([["late_acknowledgement dropped"], ["kept 1000"]]);
-  await office.resolve("dropped", "pay");
-  await office.run(after(1));
-  expect([office.open(), office.paid()]).toEqual([[], ["dropped 500", "kept 1000"]]);
-  expect([await reversed(office), (await totals(office)).takenBack]).toEqual([
+  fixture.journal([dropped]);
+  await fixture.run(after(1));
+  expect([fixture.open(), fixture.paid()]).toEqual([
+    ["late_acknowledgement dropped"],
+    ["kept 1000"],
+  ]);
+  await fixture.resolve("dropped", "pay");
+  await fixture.run(after(1));
+  expect([fixture.open(), fixture.paid()]).toEqual([[], ["dropped 500", "kept 1000"]]);
+  expect([await reversed(fixture), (await totals(fixture)).takenBack]).toEqual([
     ["dropped 500"],
     100,
   ]);
@@ -58,7 +61,7 @@ it("reverses nothing that it is not sure of", async () => {
     daily: { ...named, files: "daily/{merchant}-{day}.csv" },
     stores: { ...named, files: "stores/{merchant}/{day}-*.csv" },
   };
-  const office = openOffice({ sources, journalWithin: "0d" });
+  const fixture = reconcileFixture({ sources, journalWithin: "0d" });
   const at = (merchantId) => sale(`at-${merchantId}`, 10, { merchantId });
   const others = ["unvouched", "stale", "chain", "two-feeds", "sure"].map(at);
   const doubtful = [
@@ -67,70 +70,70 @@ it("reverses nothing that it is not sure of", async () => {
     sale("refunded", -30),
     sale("nobody", 40, { userId: "" }),
   ];
-  office.platform([
+  fixture.platform([
     ...others,
     ...doubtful,
     sale("unsettled", 50, { method: "card" }),
     sale("pending", 60),
   ]);
-  office.journal(
+  fixture.journal(
     [sale("42", 20, { status: "completed" }), sale("pending", 60, { status: "processing" })],
     DAY,
   );
-  office.journal(
+  fixture.journal(
     [sale("x", 1, { merchantId: "unvouched", status: "failed" })],
     undefined,
     "unvouched",
   );
   const nothing = csv([], ["transactionSn", "amount", "paidAt"]);
-  office.write(
+  fixture.write(
     `daily/stale-${DAY}.csv`,
     csv([{ ...at("stale"), transactionSn: "old", paidAt: after(-1) }]),
   );
-  office.write(`stores/chain/${DAY}-north.csv`, nothing);
-  office.write(`daily/two-feeds-${DAY}.csv`, nothing);
-  office.journal([], after(-1), "two-feeds");
-  office.write(`daily/sure-${DAY}.csv`, nothing);
+  fixture.write(`stores/chain/${DAY}-north.csv`, nothing);
+  fixture.write(`daily/two-feeds-${DAY}.csv`, nothing);
+  fixture.journal([], after(-1), "two-feeds");
+  fixture.write(`daily/sure-${DAY}.csv`, nothing);
 
-  await office.run();
-  expect(await reversed(office)).toEqual(["at-sure 10"]);
-  expect(office.cases()[0].summary).toContain(
+  await fixture.run();
+  expect(await reversed(fixture)).toEqual(["at-sure 10"]);
+  expect(fixture.cases()[0].summary).toContain(
     `it is sent for the day ${DAY}, but its rows are of ${after(-1)}`,
   );
 });
 
 it("waits for the next day's journal before it reverses a sale near midnight", async () => {
-  const office = openOffice();
+  const fixture = reconcileFixture();
   const paidAt = `${DAY} 23:59:59`;
-  office.platform([sale("slow-till", 100, { paidAt }), sale("dropped", 200, { paidAt })]);
-  office.journal([], DAY);
-  expect(counts(await office.run())).toEqual({ awaiting_journal: 2 });
+  fixture.platform([sale("slow-till", 100, { paidAt }), sale("dropped", 200, { paidAt })]);
+  fixture.journal([], DAY);
+  expect(counts(await fixture.run())).toEqual({ awaiting_journal: 2 });
 
-  office.journal([sale("slow-till", 100, { paidAt: `${after(1)} 00:00:02` })], after(1));
-  office.platform([sale("declined", 1, { paidAt: after(1), status: "failed" })]);
-  await office.run(after(1));
-  expect([office.paid(), await reversed(office)]).toEqual([["slow-till 100"], ["dropped 200"]]);
+  fixture.journal([sale("slow-till", 100, { paidAt: `${after(1)} 00:00:02` })], after(1));
+  fixture.platform([sale("declined", 1, { paidAt: after(1), status: "failed" })]);
+  await fixture.run(after(1));
+  expect([fixture.paid(), await reversed(fixture)]).toEqual([["slow-till 100"], ["dropped 200"]]);
 });
 
 it.each([{ maxCount: 2 }, { maxSum: 299 }])(
   "sends the lot to a person past a night's cap of %o",
   async (reversals) => {
-    const office = openOffice({ reversals });
-    office.journal([], DAY);
-    office.platform([sale("a", 100)]);
-    await office.run();
+    const fixture = reconcileFixture({ reversals });
+    fixture.journal([], DAY);
+    fixture.platform([sale("a", 100)]);
+    await fixture.run();
     // A second run of the same night has only what the first left of the cap.
-    office.platform([sale("b", 100), sale("c", 100)]);
-    await office.run();
-    expect(office.open()).toEqual(["reversal_held b", "reversal_held c"]);
+    fixture.platform([sale("b", 100), sale("c", 100)]);
+    await fixture.run();
+    expect(fixture.open()).toEqual(["reversal_held b", "reversal_held c"]);
 
-    await office.resolve("b", "reverse");
-    await office.run(after(1));
-    expect([await reversed(office), office.open()]).toEqual([
+    await fixture.resolve("b", "reverse");
+    await fixture.run(after(1));
+    expect([await reversed(fixture), fixture.open()]).toEqual([
       ["a 100", "b 100"],
       ["reversal_held c"],
     ]);
-    expect(office.cases("resolved")[0].trail.map((it) => it.action)).toEqual([
+    expect(fixture.cases("resolved")[0].trail.map((it) => it.action)).toEqual([
       "opened",
       "resolved",
       "carried_out",
@@ -140,7 +143,7 @@ it.each([{ maxCount: 2 }, { maxSum: 299 }])(
 
 it("checks cashback against the rules, and pays lost grants from stranded money, once", async () => {
   const rules = { ...campaigns.giveaway, lottery: { oneIn: 40, max: 900 } };
-  const office = openOffice({}, { campaigns: { giveaway: rules } });
+  const fixture = reconcileFixture({}, { campaigns: { giveaway: rules } });
   const promised = (id, rewardAmount, rewardOutcome = "granted") =>
     sale(id, 1000, { rewardOutcome, rewardAmount });
   const lost = [
@@ -156,15 +159,15 @@ it("checks cashback against the rules, and pays lost grants from stranded money,
     promised("inflated", 400),
   ];
   await grant(
-    office,
+    fixture,
     booked[0],
     { ...booked[1], reward: 900, lotteryWin: true },
     { ...booked[2], reward: 199 },
     { ...booked[3], amount: 2000 },
   );
-  await office.withBooks((books) => seedStranded(books, "giveaway", 500));
-  office.platform([...lost, ...booked]);
-  office.journal([...lost, ...booked], DAY);
+  await fixture.withBooks((books) => seedStranded(books, "giveaway", 500));
+  fixture.platform([...lost, ...booked]);
+  fixture.journal([...lost, ...booked], DAY);
 
   const open = [
     "cashback_mismatch inflated",
@@ -173,49 +176,52 @@ it("checks cashback against the rules, and pays lost grants from stranded money,
     "lost_grant unfunded",
   ];
   for (const day of [DAY, after(1)]) {
-    await office.run(day);
-    expect(office.open()).toEqual(open);
-    expect(await totals(office)).toMatchObject({ stranded: 300, paidFromStranded: 200 });
+    await fixture.run(day);
+    expect(fixture.open()).toEqual(open);
+    expect(await totals(fixture)).toMatchObject({ stranded: 300, paidFromStranded: 200 });
   }
   expect(
-    office
+    fixture
       .cases()
       .slice(2)
       .map((it) => it.summary.split("; ")[1]),
   ).toEqual(["that is more than the rules allow", "there is not enough stranded money to pay it"]);
-  expect(office.paid()).toHaveLength(8);
+  expect(fixture.paid()).toHaveLength(8);
 });
 
 it("keeps its doubts: a resolved look-alike, a repeated serial, a voided sale, an unpaid card", async () => {
-  const office = openOffice({ journalWithin: "0d", methods: { card: { settlesWithin: "0d" } } });
+  const fixture = reconcileFixture({
+    journalWithin: "0d",
+    methods: { card: { settlesWithin: "0d" } },
+  });
   const voided = (id, time) => [
     sale(id, 9, { status: "paid" }),
     sale(id, 9, { status: "voided", paidAt: `${DAY} ${time}` }),
   ];
   const both = [...voided("later", "12:05:00"), ...voided("unordered", "12:00:00")];
-  office.platform([
+  fixture.platform([
     sale("0042", 500),
     sale("A", 600, { serial: 7 }),
     sale("B", 700, { serial: 7 }),
     sale("card", 5, { method: "card" }),
   ]);
-  office.platform(both);
-  office.journal(both);
-  office.journal(
+  fixture.platform(both);
+  fixture.journal(both);
+  fixture.journal(
     [sale("42", 500), sale("", 600, { serial: 7 }), sale("", 700, { serial: 7 })],
     DAY,
   );
-  office.write(
+  fixture.write(
     "acquirer/1.csv",
     csv([{ reference: "card", date: DAY, amount: 5, status: "failed" }]),
   );
-  await office.run();
-  await office.resolve("42", "pay");
-  await office.run();
-  await office.run();
+  await fixture.run();
+  await fixture.resolve("42", "pay");
+  await fixture.run();
+  await fixture.run();
 
-  expect([await reversed(office), office.paid()]).toEqual([[], ["42 500"]]);
-  expect(office.open()).toEqual([
+  expect([await reversed(fixture), fixture.paid()]).toEqual([[], ["42 500"]]);
+  expect(fixture.open()).toEqual([
     "duplicate shop#7",
     "duplicate unordered",
     "status_mismatch card",
@@ -223,20 +229,20 @@ it("keeps its doubts: a resolved look-alike, a repeated serial, a voided sale, a
     "unacknowledged A",
     "unacknowledged B",
   ]);
-  expect(office.cases()[2].decisions).toEqual(["pay", "dismiss"]);
+  expect(fixture.cases()[2].decisions).toEqual(["pay", "dismiss"]);
 });
 
 it("reverses no sale whose refund is in a later export, or may be in one that is missing", async () => {
   const payments = { ...SOURCES.payments, files: "platform/{day}.csv" };
-  const office = openOffice({ sources: { ...SOURCES, payments } });
-  office.write(
+  const fixture = reconcileFixture({ sources: { ...SOURCES, payments } });
+  fixture.write(
     `platform/${DAY}.csv`,
     csv([sale("x", 100), sale("y", 200, { merchantId: "cafe" })]),
   );
-  office.write(`platform/${after(2)}.csv`, csv([sale("x", -100, { paidAt: after(2) })]));
-  office.journal([], DAY);
-  await office.run();
-  office.journal([], DAY, "cafe");
-  expect(counts(await office.run(after(1)))).toMatchObject({ awaiting_platform: 1 });
-  expect(await reversed(office)).toEqual([]);
+  fixture.write(`platform/${after(2)}.csv`, csv([sale("x", -100, { paidAt: after(2) })]));
+  fixture.journal([], DAY);
+  await fixture.run();
+  fixture.journal([], DAY, "cafe");
+  expect(counts(await fixture.run(after(1)))).toMatchObject({ awaiting_platform: 1 });
+  expect(await reversed(fixture)).toEqual([]);
 });

@@ -11,19 +11,19 @@ import { createLogger } from "../../service/log.ts";
 import { secrets, tokens } from "../../test/support/fixtures.ts";
 import { apiOf, send } from "../../test/support/http.ts";
 import { startReconcile } from "../index.ts";
-import { DAY, openOffice, sale } from "../testing/office.ts";
+import { DAY, reconcileFixture, sale } from "../testing/fixture.ts";
 import { DeskDatabase } from "./database.ts";
-import { homeIn, takeLock } from "./home.ts";
+import { reconcilePaths, takeRunLock } from "../data-folder.ts";
 
 const HOSTILE = "=1+1<script>";
 const LONG = "00000000000000000001";
 
 async function serveDesk() {
-  const office = openOffice({ at: "never" });
-  office.platform([sale(LONG, 100), sale(HOSTILE, 200), sale(`${HOSTILE}2`, 5)]);
-  office.journal([sale(LONG, 90), sale(HOSTILE, 201), sale(`${HOSTILE}2`, 5)], DAY);
-  await office.run();
-  const { loaded, dataDir } = office;
+  const fixture = reconcileFixture({ at: "never" });
+  fixture.platform([sale(LONG, 100), sale(HOSTILE, 200), sale(`${HOSTILE}2`, 5)]);
+  fixture.journal([sale(LONG, 90), sale(HOSTILE, 201), sale(`${HOSTILE}2`, 5)], DAY);
+  await fixture.run();
+  const { loaded, dataDir } = fixture;
   const log = createLogger("test", "silent");
   const service = await hostService(startReconcile, {
     name: "reconcile",
@@ -34,11 +34,11 @@ async function serveDesk() {
   });
   onTestFinished(() => service.stop());
   const { url } = service;
-  return { office, url, api: apiOf(url, tokens.finance) };
+  return { fixture, url, api: apiOf(url, tokens.finance) };
 }
 
 it("lets finance list, inspect and resolve cases, with a trail that only grows", async () => {
-  const { office, url, api } = await serveDesk();
+  const { fixture, url, api } = await serveDesk();
   const resolve = async (id, body) => {
     const answer = await api.post(`/v1/cases/${id}/resolution`, {
       decision: "pay",
@@ -79,21 +79,21 @@ it("lets finance list, inspect and resolve cases, with a trail that only grows",
   expect(await resolve(1, { amount: 9000 })).toBe("400 bad_decision");
   expect(await resolve(3, {})).toBe("404 unknown_case");
   {
-    using _run = takeLock(homeIn(office.dataDir));
+    using _run = takeRunLock(reconcilePaths(fixture.dataDir));
     expect(await resolve(1, {})).toBe("409 run_in_progress");
   }
   const both = await Promise.all([resolve(1, { amount: 90 }), resolve(1, { amount: 90 })]);
   expect(both.sort()).toEqual(["200 resolved", "409 case_closed"]);
   expect(await resolve(2, { decision: "dismiss" })).toBe("200 resolved");
 
-  await office.run();
-  expect([office.paid(), office.open()]).toEqual([[`'${HOSTILE}2 5`, `${LONG} 90`], []]);
+  await fixture.run();
+  expect([fixture.paid(), fixture.open()]).toEqual([[`'${HOSTILE}2 5`, `${LONG} 90`], []]);
   expect((await api.get("/v1/cases/1")).trail).toMatchObject([
     { actor: "run 1", action: "opened" },
     { actor: "accounts", action: "resolved", decision: "pay", amount: 90, reason: "till is right" },
     { actor: "run 2", action: "carried_out" },
   ]);
-  using db = new DeskDatabase(join(office.dataDir, "reconcile/desk.sqlite"));
+  using db = new DeskDatabase(join(fixture.dataDir, "reconcile/desk.sqlite"));
   expect(() => db.run("DELETE FROM trail")).toThrow("append-only");
   expect(() => db.run("UPDATE trail SET actor = 'nobody'")).toThrow("append-only");
 });

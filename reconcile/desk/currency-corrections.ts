@@ -5,7 +5,7 @@ import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { decimalsOf } from "../../contracts/currencies.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { DeskDatabase } from "./database.ts";
-import { homeIn, takeLock } from "./home.ts";
+import { reconcilePaths, takeRunLock } from "../data-folder.ts";
 import type { LoggedDecision } from "./logged-decisions.ts";
 
 export interface CurrencyCorrection {
@@ -149,11 +149,11 @@ export interface DeskCorrection {
 /** Corrects the desk in one transaction. False if the data folder has none. A repeat changes nothing. */
 export async function correctDeskCurrency(request: DeskCorrection): Promise<boolean> {
   const { dataDir, config, wrong, right, actor } = request;
-  const home = homeIn(dataDir);
-  if (!existsSync(home.desk)) return false;
+  const paths = reconcilePaths(dataDir);
+  if (!existsSync(paths.desk)) return false;
   using cleanUp = new DisposableStack();
-  cleanUp.use(takeLock(home));
-  const db = cleanUp.use(new DeskDatabase(home.desk));
+  cleanUp.use(takeRunLock(paths));
+  const db = cleanUp.use(new DeskDatabase(paths.desk));
 
   const earlier = currencyCorrections(db).find((it) => it.wrong === wrong);
   if (earlier?.right === right) return true;

@@ -13,20 +13,20 @@ import type {
 } from "../../contracts/messages/reconcile.ts";
 import { listCases, showCase } from "./cases.ts";
 import { DeskDatabase } from "./database.ts";
-import { type Home, homeIn, takeLock } from "./home.ts";
+import { type ReconcilePaths, reconcilePaths, takeRunLock } from "../data-folder.ts";
 import { resolveCase } from "./resolve.ts";
-import { noticeCopy } from "./restores.ts";
+import { declareRestoreIfCopied } from "./restores.ts";
 import { listRuns, readRun } from "./runs.ts";
 
 export class Desk {
-  readonly #home: Home;
+  readonly #paths: ReconcilePaths;
   readonly #db: DeskDatabase;
   #lastResolution: Promise<unknown> = Promise.resolve();
 
-  constructor(home: Home) {
-    this.#home = home;
-    this.#db = new DeskDatabase(home.desk);
-    noticeCopy(this.#db, home.desk);
+  constructor(paths: ReconcilePaths) {
+    this.#paths = paths;
+    this.#db = new DeskDatabase(paths.desk);
+    declareRestoreIfCopied(this.#db, paths.desk);
   }
 
   cases(query: CaseQuery): CasePage {
@@ -40,7 +40,7 @@ export class Desk {
   /** Resolves all of them or none. It is refused during a run, which may be paying the same sale. */
   resolve(ids: readonly number[], resolution: Resolution, actor: string): Promise<CaseDetail[]> {
     const resolved = this.#lastResolution.then(async () => {
-      using _lock = takeLock(this.#home);
+      using _lock = takeRunLock(this.#paths);
       const signed = { actor, at: new Date().toISOString() };
       return await this.#db.transaction(() =>
         ids.map((id) => resolveCase(this.#db, id, resolution, signed)),
@@ -85,7 +85,7 @@ export class Desk {
   }
 
   reportsOf(run: number): string {
-    return join(this.#home.reports, String(run));
+    return join(this.#paths.reports, String(run));
   }
 
   [Symbol.dispose](): void {
@@ -95,7 +95,7 @@ export class Desk {
 
 /** The desk that runs with this data folder have filled. */
 export function openDesk(dataDir: string): Desk {
-  const home = homeIn(dataDir);
-  if (existsSync(home.desk)) return new Desk(home);
+  const paths = reconcilePaths(dataDir);
+  if (existsSync(paths.desk)) return new Desk(paths);
   throw new SurgegateError("no_desk", `nothing has been reconciled in ${dataDir}; check --data`);
 }

@@ -79,7 +79,7 @@ export function knownReversals(db: DeskDatabase): Set<string> {
 }
 
 /** Resolves the case as it was resolved before the restore, and first opens it if the desk lacks it. */
-export function takeOverDecision(db: DeskDatabase, logged: LoggedDecision, run: number): void {
+export function reapplyDecision(db: DeskDatabase, logged: LoggedDecision, run: number): void {
   const { at, actor, reason, ...columns } = logged;
   const { kind, subject, part, mark, decision, decided_amount: amount } = columns;
   const known = db.get<{ id: number; status: string; mark: string; decision: string | null }>(

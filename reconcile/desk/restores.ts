@@ -56,7 +56,7 @@ export function declareRestore(db: DeskDatabase, declaration: RestoreDeclaration
 }
 
 /** A copy of the desk may be older than the original, so it is treated as a restore. */
-export function noticeCopy(db: DeskDatabase, file: string): void {
+export function declareRestoreIfCopied(db: DeskDatabase, file: string): void {
   if (originOf(file) === "copy") declareRestore(db, { cause: "copied_file", by: "surgegate" });
   markAsOriginal(file);
 }

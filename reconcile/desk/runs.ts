@@ -43,7 +43,7 @@ export function runsFrom(db: DeskDatabase, id: number): RunRow[] {
 }
 
 /** The last day that was judged after it had ended. */
-export function lastNight(db: DeskDatabase): Day | undefined {
+export function lastCompletedDay(db: DeskDatabase): Day | undefined {
   return db.get<RunRow>("SELECT day FROM runs WHERE day_had_ended ORDER BY id DESC LIMIT 1")?.day;
 }
 

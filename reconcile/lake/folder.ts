@@ -4,9 +4,9 @@ import { existsSync } from "node:fs";
 import { glob, link, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { flushToDisk } from "../durable.ts";
+import { flushToDisk } from "../flush-to-disk.ts";
 import type { Lake } from "./lake.ts";
-import { sealFile, unsealFile } from "./sealed-file.ts";
+import { encryptFile, decryptFile } from "./encrypted-file.ts";
 
 const ENDING = ".enc";
 
@@ -29,7 +29,7 @@ export class FolderLake implements Lake {
     const draft = `${path}.${randomUUID()}.tmp`;
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     try {
-      await sealFile(file, draft, { secret: this.#secrets[0], name });
+      await encryptFile(file, draft, { secret: this.#secrets[0], name });
       await moveIntoPlace(draft, path);
     } finally {
       await rm(draft, { force: true });
@@ -53,7 +53,7 @@ export class FolderLake implements Lake {
     const path = this.#pathOf(name);
     if (!existsSync(path)) return false;
     for (const secret of this.#secrets) {
-      if (await unsealFile(path, file, { secret, name })) return true;
+      if (await decryptFile(path, file, { secret, name })) return true;
     }
     throw new SurgegateError(
       "lake_unreadable",

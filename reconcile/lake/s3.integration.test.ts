@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { startS3 } from "../../tools/stack/s3.ts";
 import { commandsIn } from "../../test/backup/installation.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
-import { after, DAY, openOffice, sale } from "../testing/office.ts";
+import { after, DAY, reconcileFixture, sale } from "../testing/fixture.ts";
 import { S3Lake } from "./s3.ts";
 
 const folder = scratchFolder();
@@ -23,14 +23,14 @@ afterAll(async () => {
 });
 
 it("carries a sale from one night to the next in a bucket, encrypted by the server", async () => {
-  const office = openOffice({ lake: { s3: { ...s3.settings, prefix: "nights" } } });
-  office.environment = {};
-  office.platform([sale("a", 100), sale("late", 200)]);
-  office.journal([sale("a", 100)]);
-  await office.run();
-  office.journal([sale("a", 100), sale("late", 200)]);
-  await office.run(after(1));
-  expect(office.paid()).toEqual(["a 100", "late 200"]);
+  const fixture = reconcileFixture({ lake: { s3: { ...s3.settings, prefix: "nights" } } });
+  fixture.environment = {};
+  fixture.platform([sale("a", 100), sale("late", 200)]);
+  fixture.journal([sale("a", 100)]);
+  await fixture.run();
+  fixture.journal([sale("a", 100), sale("late", 200)]);
+  await fixture.run(after(1));
+  expect(fixture.paid()).toEqual(["a 100", "late 200"]);
 
   const { Contents } = await s3.client.send(
     new ListObjectsV2Command({ Bucket: "lake", Prefix: "nights/" }),
@@ -41,26 +41,26 @@ it("carries a sale from one night to the next in a bucket, encrypted by the serv
       ServerSideEncryption: "AES256",
     });
   }
-  await expect(office.run(DAY, { dataDir: `${office.dataDir}-lost` })).rejects.toThrow(
+  await expect(fixture.run(DAY, { dataDir: `${fixture.dataDir}-lost` })).rejects.toThrow(
     "has runs unknown to",
   );
 });
 
 it("goes on after a restore of the desk, though the bucket holds later runs", async () => {
-  const office = openOffice({ lake: { s3: { ...s3.settings, prefix: "restored" } } });
-  office.write("surgegate.yaml", JSON.stringify(office.input));
-  const commands = commandsIn(office.folder, office.dataDir);
-  office.platform([sale("a", 100), sale("in-gap", 200), sale("late", 300)]);
-  office.journal([sale("a", 100)]);
-  await office.run();
+  const fixture = reconcileFixture({ lake: { s3: { ...s3.settings, prefix: "restored" } } });
+  fixture.write("surgegate.yaml", JSON.stringify(fixture.input));
+  const commands = commandsIn(fixture.folder, fixture.dataDir);
+  fixture.platform([sale("a", 100), sale("in-gap", 200), sale("late", 300)]);
+  fixture.journal([sale("a", 100)]);
+  await fixture.run();
   expect((await commands.backUp()).leftOut).toEqual(["s3"]);
-  office.journal([sale("in-gap", 200)]);
-  await office.run();
+  fixture.journal([sale("in-gap", 200)]);
+  await fixture.run();
 
   await commands.restore();
-  office.journal([sale("late", 300)]);
-  await office.run();
-  expect(office.paid()).toEqual(["a 100", "in-gap 200", "late 300"]);
+  fixture.journal([sale("late", 300)]);
+  await fixture.run();
+  expect(fixture.paid()).toEqual(["a 100", "in-gap 200", "late 300"]);
 });
 
 it("never replaces an object, and takes no missing bucket for an empty lake", async () => {

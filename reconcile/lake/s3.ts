@@ -36,7 +36,7 @@ function statusOf(error: unknown): number | undefined {
 }
 
 /** S3 answers a body that stalled with a 400, and two conditional writes at once with a 409. */
-function mayPass(error: unknown): boolean {
+function isRetryable(error: unknown): boolean {
   const status = statusOf(error);
   if (status === undefined || status >= 500) return true;
   return (
@@ -105,7 +105,7 @@ export class S3Lake implements Lake {
       try {
         return await this.#upload(name, file, upload);
       } catch (error) {
-        if (!mayPass(error)) throw error;
+        if (!isRetryable(error)) throw error;
         await sleep(waitMs);
       }
     }

@@ -7,23 +7,23 @@ import { sqliteFile } from "../../budget/ledger/index.ts";
 import { campaignAt, startBudget } from "../../test/support/budget.ts";
 import { secrets } from "../../test/support/fixtures.ts";
 import { addDays, dayAt } from "../days.ts";
-import { openOffice, sale } from "../testing/office.ts";
+import { reconcileFixture, sale } from "../testing/fixture.ts";
 
 const KEY = secrets.SURGEGATE_DRAW_KEY;
 const rules = { currency: "JPY", budget: 1e6, cashback: "20%", lottery: { oneIn: 2, max: 5000 } };
 const day = addDays(dayAt(Date.now(), "Asia/Tokyo"), -1);
 
 /** An id that starts with `prefix`, and whose draw is known. */
-function fated(prefix, toWin) {
+function idWithDraw(prefix, toWin) {
   const ids = Array.from({ length: 40 }, (_, n) => `${prefix}-${n}`);
   return ids.find((id) => wins(KEY, "giveaway", id, 2) === toWin);
 }
 const ids = {
-  winner: fated("winner", true),
-  loser: fated("loser", false),
-  falseWin: fated("false-win", false),
-  falseLoss: fated("false-loss", true),
-  oldWin: fated("old-win", false),
+  winner: idWithDraw("winner", true),
+  loser: idWithDraw("loser", false),
+  falseWin: idWithDraw("false-win", false),
+  falseLoss: idWithDraw("false-loss", true),
+  oldWin: idWithDraw("old-win", false),
 };
 
 let budget;
@@ -55,11 +55,11 @@ async function casesWith(
   key,
   { lottery = rules.lottery, booked = Object.values(ids), lost = [] } = {},
 ) {
-  const office = openOffice({}, { campaigns: { giveaway: { ...rules, lottery } } });
-  office.environment.SURGEGATE_DRAW_KEY = key;
-  office.write("data/.keep", "");
-  await sql`vacuum into ${sqliteFile(office.dataDir)}`.execute(budget.books.db);
-  await office.withBooks(({ db }) =>
+  const fixture = reconcileFixture({}, { campaigns: { giveaway: { ...rules, lottery } } });
+  fixture.environment.SURGEGATE_DRAW_KEY = key;
+  fixture.write("data/.keep", "");
+  await sql`vacuum into ${sqliteFile(fixture.dataDir)}`.execute(budget.books.db);
+  await fixture.withBooks(({ db }) =>
     db.deleteFrom("ledger_rewards").where("transaction_sn", "not in", booked).execute(),
   );
   const paidAt = `${day} 12:00:00`;
@@ -68,12 +68,12 @@ async function casesWith(
     ...booked.map((id) => sale(id, 1000, { paidAt })),
     ...lost.map((id) => sale(id, 1000, promised)),
   ];
-  office.platform(sales);
-  office.journal(sales, day);
-  await office.run(day);
+  fixture.platform(sales);
+  fixture.journal(sales, day);
+  await fixture.run(day);
   // The next run sees a lost grant that was paid as a booked reward.
-  if (lost.length > 0) await office.run(day);
-  return office.cases().map(({ subject, summary }) => `${subject}: ${summary}`);
+  if (lost.length > 0) await fixture.run(day);
+  return fixture.cases().map(({ subject, summary }) => `${subject}: ${summary}`);
 }
 
 const FALSE_DRAWS = [
@@ -93,11 +93,13 @@ it.each([
   ["has changed", "another-draw-key-0123456789abcdefgh"],
   ["is not given", undefined],
 ])("opens no case when the key %s", async (_, key) => {
-  expect(await casesWith(key, { lost: [fated("lost", true), fated("lost", false)] })).toEqual([]);
+  expect(
+    await casesWith(key, { lost: [idWithDraw("lost", true), idWithDraw("lost", false)] }),
+  ).toEqual([]);
 });
 
 it("pays a lost grant of a prize only if its draw wins", async () => {
-  const lost = [fated("lost", true), fated("lost", false)];
+  const lost = [idWithDraw("lost", true), idWithDraw("lost", false)];
   expect(await casesWith(KEY, { booked: [ids.winner, ids.loser], lost })).toEqual([
     `${lost[1]}: the checkout was promised JPY 1,000, which the ledger lacks; that is a lottery win, but its draw loses`,
   ]);

@@ -6,7 +6,7 @@ import { execa } from "execa";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { packageFile } from "../../service/package-file.ts";
-import type { Duck } from "../duck.ts";
+import type { DuckDb } from "../duckdb.ts";
 
 const STAGES = ["1-match", "2-compare", "3-classify"];
 
@@ -20,7 +20,7 @@ interface Step {
 }
 
 export interface Matching {
-  duck: Duck;
+  duckdb: DuckDb;
   config: Pick<ReconcileConfig, "engine" | "spark">;
   inputs: Tables;
   signal?: AbortSignal;
@@ -40,18 +40,18 @@ async function readSteps(): Promise<Step[]> {
 
 async function onDuckDb(
   steps: Step[],
-  { duck, inputs, signal, onStep }: Matching,
+  { duckdb, inputs, signal, onStep }: Matching,
 ): Promise<Tables> {
   const outputs: Tables = {};
-  for (const [name, files] of Object.entries(inputs)) await duck.view(name, files);
+  for (const [name, files] of Object.entries(inputs)) await duckdb.view(name, files);
   for (const { name, isTable, query } of steps) {
     signal?.throwIfAborted();
     onStep?.(name);
     if (isTable) {
-      outputs[name] = [await duck.save(name, query)];
-      await duck.view(name, outputs[name]);
+      outputs[name] = [await duckdb.save(name, query)];
+      await duckdb.view(name, outputs[name]);
     } else {
-      await duck.run(`CREATE OR REPLACE VIEW ${name} AS ${query}`);
+      await duckdb.run(`CREATE OR REPLACE VIEW ${name} AS ${query}`);
     }
   }
   onStep?.("done");
@@ -59,9 +59,9 @@ async function onDuckDb(
 }
 
 async function onSpark(steps: Step[], matching: Matching): Promise<Tables> {
-  const { duck, inputs, signal, onStep } = matching;
+  const { duckdb, inputs, signal, onStep } = matching;
   const { python, master } = matching.config.spark;
-  const folder = duck.scratchFile("spark");
+  const folder = duckdb.scratchFile("spark");
   const isLocal = master.startsWith("local");
   const onThisMachine = {
     "spark.driver.memory": "4g",
@@ -102,14 +102,14 @@ async function onSpark(steps: Step[], matching: Matching): Promise<Tables> {
   const outputs: Tables = {};
   for (const { name } of steps.filter((step) => step.isTable)) {
     const parts = join(folder, name, "*.parquet");
-    await duck.view(name, [parts]);
-    outputs[name] = [await duck.save(name, `FROM ${name}`)];
+    await duckdb.view(name, [parts]);
+    outputs[name] = [await duckdb.save(name, `FROM ${name}`)];
   }
-  for (const [name, files] of Object.entries(inputs)) await duck.view(name, files);
+  for (const [name, files] of Object.entries(inputs)) await duckdb.view(name, files);
   return outputs;
 }
 
-/** Afterwards, `duck` knows every input and every table that the SQL made by its name. */
+/** Afterwards, `duckdb` knows every input and every table that the SQL made by its name. */
 export async function runStages(matching: Matching): Promise<Tables> {
   const run = matching.config.engine === "spark" ? onSpark : onDuckDb;
   return run(await readSteps(), matching);

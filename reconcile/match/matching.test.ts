@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { accountStatement, transferNotices } from "../../tools/sample-payments/zengin-files.ts";
-import { after, counts, csv, DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
+import { after, counts, csv, DAY, reconcileFixture, sale, SOURCES } from "../testing/fixture.ts";
 
 it("pays a batch when its one deposit comes days later, net of fees and refunds", async () => {
-  const office = openOffice({
+  const fixture = reconcileFixture({
     methods: {
       card: { fee: "3.24%", feeRounding: "up", feeOnRefund: "returned", depositFee: 220 },
     },
@@ -15,38 +15,38 @@ it("pays a batch when its one deposit comes days later, net of fees and refunds"
     sale("b", -2000, card),
     sale("w", 300),
   ];
-  office.platform(rows);
-  office.journal(rows, DAY);
-  expect(counts(await office.run())).toEqual({ awaiting_deposit: 3, matched: 1 });
-  expect(office.paid()).toEqual(["w 300"]);
+  fixture.platform(rows);
+  fixture.journal(rows, DAY);
+  expect(counts(await fixture.run())).toEqual({ awaiting_deposit: 3, matched: 1 });
+  expect(fixture.paid()).toEqual(["w 300"]);
 
   // Fees of 33, 162 and -65, and 220 for the transfer. The notice and the statement both show it.
   const deposit = [{ reference: "B1", amount: 4000 - 130 - 220 }];
-  office.write("bank/notice", transferNotices(after(1), deposit));
-  office.write("bank/statement", accountStatement(after(1), 0, deposit));
-  expect(counts(await office.run(after(1)))).toEqual({ matched: 3 });
-  expect(office.paid()).toEqual(["a 1000", "b -2000", "b 5000", "w 300"]);
+  fixture.write("bank/notice", transferNotices(after(1), deposit));
+  fixture.write("bank/statement", accountStatement(after(1), 0, deposit));
+  expect(counts(await fixture.run(after(1)))).toEqual({ matched: 3 });
+  expect(fixture.paid()).toEqual(["a 1000", "b -2000", "b 5000", "w 300"]);
 
   // A payment that joins the settled batch is not covered by its deposit.
   const late = [sale("c", 100, card)];
-  office.platform(late);
-  office.journal(late);
-  await office.run(after(1));
-  expect(office.cases()).toMatchObject([
+  fixture.platform(late);
+  fixture.journal(late);
+  await fixture.run(after(1));
+  expect(fixture.cases()).toMatchObject([
     { class: "deposit_mismatch", amount: 3746, decisions: ["pay"] },
   ]);
-  await office.resolve("B1", "pay");
-  await office.run(after(1));
-  expect([office.paid().length, office.open()]).toEqual([5, []]);
+  await fixture.resolve("B1", "pay");
+  await fixture.run(after(1));
+  expect([fixture.paid().length, fixture.open()]).toEqual([5, []]);
 });
 
 // https://github.com/securo-finance/securo/issues/911
 it("brings all three amounts under one bank id to the desk, and pays none", async () => {
-  const office = openOffice();
+  const fixture = reconcileFixture();
   const rows = [sale("a", 100, { method: "transfer" })];
-  office.platform(rows);
-  office.journal(rows);
-  office.write(
+  fixture.platform(rows);
+  fixture.journal(rows);
+  fixture.write(
     "bank/1",
     accountStatement(
       DAY,
@@ -54,9 +54,9 @@ it("brings all three amounts under one bank id to the desk, and pays none", asyn
       [100, 200, 300].map((amount) => ({ reference: "a", amount })),
     ),
   );
-  await office.run();
+  await fixture.run();
 
-  const [found] = office.cases();
+  const [found] = fixture.cases();
   const atBank = found.evidence
     .filter((it) => it.side === "bank")
     .map((it) => `${it.file}:${it.line} ${it.amount}`);
@@ -64,17 +64,17 @@ it("brings all three amounts under one bank id to the desk, and pays none", asyn
     "duplicate",
     ["bank/1:2 100", "bank/1:3 200", "bank/1:4 300"],
   ]);
-  expect(office.paid()).toEqual([]);
+  expect(fixture.paid()).toEqual([]);
 });
 
 // https://github.com/The-Commit-Company/mint/issues/152
 it("counts each row once from a file, a renamed copy and an overlapping one, however much later", async () => {
-  const office = openOffice({ lookBack: "0d" });
+  const fixture = reconcileFixture({ lookBack: "0d" });
   const rows = ["a", "b", "c"].map((id) => sale(id, 100, { method: "transfer" }));
   const send = (name, sales) => {
-    office.write(`platform/${name}.csv`, csv(sales));
-    office.write(`pos/shop/${name}.csv`, csv(sales));
-    office.write(
+    fixture.write(`platform/${name}.csv`, csv(sales));
+    fixture.write(`pos/shop/${name}.csv`, csv(sales));
+    fixture.write(
       `bank/${name}`,
       accountStatement(
         DAY,
@@ -84,17 +84,17 @@ it("counts each row once from a file, a renamed copy and an overlapping one, how
     );
   };
   send("first", rows.slice(0, 2));
-  await office.run();
+  await fixture.run();
   send("renamed", rows.slice(0, 2));
-  const second = await office.run(after(1));
+  const second = await fixture.run(after(1));
   expect([second.files.map((it) => it.outcome), second.payout.files]).toEqual([
     ["resent", "resent", "resent"],
     [],
   ]);
 
   send("overlapping", rows);
-  await office.run(after(2));
-  expect([office.paid(), office.open()]).toEqual([["a 100", "b 100", "c 100"], []]);
+  await fixture.run(after(2));
+  expect([fixture.paid(), fixture.open()]).toEqual([["a 100", "b 100", "c 100"], []]);
 });
 
 it("follows serials and bank references, whichever side comes first", async () => {
@@ -102,33 +102,33 @@ it("follows serials and bank references, whichever side comes first", async () =
     ...SOURCES,
     bank: { ...SOURCES.bank, reference: "^NO\\.(\\d+)", ignore: "^SG\\d+" },
   };
-  const office = openOffice({ sources, journalWithin: "0d" });
-  office.platform([sale("other", 1)]);
-  office.journal([
+  const fixture = reconcileFixture({ sources, journalWithin: "0d" });
+  fixture.platform([sale("other", 1)]);
+  fixture.journal([
     { serial: "r-1", amount: 700, paidAt: DAY },
     { ...sale("other", 1), paidAt: DAY },
   ]);
-  office.write(
+  fixture.write(
     "bank/1",
     accountStatement(DAY, 900, [
       { reference: "NO.55 ANN", amount: 700 },
       { reference: "SG000001", amount: -9 },
     ]),
   );
-  await office.run();
-  expect(office.open()).toEqual(["unknown_bank_line 55", "unknown_sale shop#r-1"]);
-  await office.resolve("shop#r-1", "pay");
-  await office.run();
+  await fixture.run();
+  expect(fixture.open()).toEqual(["unknown_bank_line 55", "unknown_sale shop#r-1"]);
+  await fixture.resolve("shop#r-1", "pay");
+  await fixture.run();
 
-  office.platform([sale("a", 700, { method: "transfer", serial: "r-1", bankReference: "55" })]);
-  const run = await office.run();
+  fixture.platform([sale("a", 700, { method: "transfer", serial: "r-1", bankReference: "55" })]);
+  const run = await fixture.run();
   // What was paid under the serial is not paid again under the id.
-  expect(office.paid()).toEqual(["a 700", "other 1", "shop#r-1 -700", "shop#r-1 700"]);
-  expect([run.payout.sums, office.open()]).toEqual([{}, []]);
+  expect(fixture.paid()).toEqual(["a 700", "other 1", "shop#r-1 -700", "shop#r-1 700"]);
+  expect([run.payout.sums, fixture.open()]).toEqual([{}, []]);
 });
 
 it("holds what any side disputes, by one minor unit or by its status", async () => {
-  const office = openOffice({ journalWithin: "0d" });
+  const fixture = reconcileFixture({ journalWithin: "0d" });
   const [transfer, usd] = [{ method: "transfer" }, { currency: "USD" }];
   const ours = [
     sale("cent", "10.00", usd),
@@ -143,32 +143,32 @@ it("holds what any side disputes, by one minor unit or by its status", async () 
     ["never", "failed", "failed"],
   ];
   const withStatus = (side) => statuses.map((it) => sale(it[0], 5, { status: it[side] }));
-  office.platform(ours);
-  office.platform(withStatus(1));
-  office.journal([
+  fixture.platform(ours);
+  fixture.platform(withStatus(1));
+  fixture.journal([
     sale("cent", "10.01", usd),
     sale("currency", "10.00", usd),
     ...ours.slice(2),
     sale("voided", 5),
   ]);
-  office.journal(withStatus(2), DAY);
+  fixture.journal(withStatus(2), DAY);
   const movements = [
     ["short", 499],
     ["recalled", 40],
     ["recalled", -40],
     ["wallet", 60],
   ];
-  office.write(
+  fixture.write(
     "bank/1",
     transferNotices(
       DAY,
       movements.map(([reference, amount]) => ({ reference, amount })),
     ),
   );
-  await office.run();
+  await fixture.run();
 
-  expect(office.paid()).toEqual([]);
-  expect(office.open()).toEqual([
+  expect(fixture.paid()).toEqual([]);
+  expect(fixture.open()).toEqual([
     "amount_mismatch cent",
     "amount_mismatch currency",
     "amount_mismatch short",
@@ -181,7 +181,7 @@ it("holds what any side disputes, by one minor unit or by its status", async () 
 });
 
 it("takes a missing or refused file for no evidence, and pays when it comes, past the look-back", async () => {
-  const office = openOffice({
+  const fixture = reconcileFixture({
     journalWithin: "1d",
     lookBack: "0d",
     methods: { card: { settlesWithin: "1d" } },
@@ -190,38 +190,38 @@ it("takes a missing or refused file for no evidence, and pays when it comes, pas
     [sale("a", 100), sale("b", 200)],
     [sale("c", 300, { method: "card", merchantId: "cafe" })],
   ];
-  office.platform([...ours, ...byCard]);
-  office.journal(byCard, DAY, "cafe");
-  const broken = office.journal([sale("a", 100), sale("b", "200.5")], DAY);
-  expect(counts(await office.run())).toEqual({ awaiting_journal: 2, awaiting_bank: 1 });
-  expect(office.cases()).toMatchObject([
+  fixture.platform([...ours, ...byCard]);
+  fixture.journal(byCard, DAY, "cafe");
+  const broken = fixture.journal([sale("a", 100), sale("b", "200.5")], DAY);
+  expect(counts(await fixture.run())).toEqual({ awaiting_journal: 2, awaiting_bank: 1 });
+  expect(fixture.cases()).toMatchObject([
     { class: "refused_file", summary: expect.stringContaining(`${broken}:3: the amount`) },
   ]);
 
-  office.remove(broken);
-  const second = await office.run(after(1));
-  expect(office.open()).toEqual([
+  fixture.remove(broken);
+  const second = await fixture.run(after(1));
+  expect(fixture.open()).toEqual([
     `missing_file bank file for ${DAY}`,
     `missing_file journal of shop for ${DAY}`,
   ]);
   expect(second.reversals.count).toBe(0);
 
-  await office.resolve(`journal of shop for ${DAY}`, "pay");
-  office.write("acquirer/late.csv", csv([{ reference: "c", date: after(2), amount: 300 }]));
-  await office.run(after(2));
-  expect([office.paid(), office.open()]).toEqual([["a 100", "b 200", "c 300"], []]);
+  await fixture.resolve(`journal of shop for ${DAY}`, "pay");
+  fixture.write("acquirer/late.csv", csv([{ reference: "c", date: after(2), amount: 300 }]));
+  await fixture.run(after(2));
+  expect([fixture.paid(), fixture.open()]).toEqual([["a 100", "b 200", "c 300"], []]);
 });
 
 it("judges a sale whole when a refund recalls it from the edge of the look-back", async () => {
-  const office = openOffice({ lookBack: "1d" });
+  const fixture = reconcileFixture({ lookBack: "1d" });
   const transfer = (amount, day) => [sale("a", amount, { method: "transfer", paidAt: day })];
-  office.platform(transfer(100, DAY));
-  office.journal(transfer(100, DAY));
-  office.write("acquirer/1.csv", csv([{ reference: "a", date: after(1), amount: 100 }]));
-  await office.run();
-  await office.run(after(1));
+  fixture.platform(transfer(100, DAY));
+  fixture.journal(transfer(100, DAY));
+  fixture.write("acquirer/1.csv", csv([{ reference: "a", date: after(1), amount: 100 }]));
+  await fixture.run();
+  await fixture.run(after(1));
 
-  office.platform(transfer(-40, after(2)));
-  expect(counts(await office.run(after(2)))).toEqual({ matched: 1, awaiting_bank: 1 });
-  expect(office.paid()).toEqual(["a 100"]);
+  fixture.platform(transfer(-40, after(2)));
+  expect(counts(await fixture.run(after(2)))).toEqual({ matched: 1, awaiting_bank: 1 });
+  expect(fixture.paid()).toEqual(["a 100"]);
 });

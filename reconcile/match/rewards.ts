@@ -4,7 +4,7 @@ import type { BookedReward, Books } from "../../budget/ledger/index.ts";
 import { checkDraw } from "../../budget/rules/lottery.ts";
 import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import { addDays, type Day, dayAt, startOf } from "../days.ts";
-import type { Duck } from "../duck.ts";
+import type { DuckDb } from "../duckdb.ts";
 import { sumOf } from "../money.ts";
 
 const REWARD_COLUMNS = {
@@ -29,7 +29,7 @@ const QUARTER_HOUR_MS = 900_000;
 
 /** Fills the table `booked`. With no books, it stays empty. */
 export class RewardLoader {
-  readonly #duck: Duck;
+  readonly #duckdb: DuckDb;
   readonly #books: Books | undefined;
   readonly #campaigns: Config["campaigns"];
   readonly #timeZone: string;
@@ -37,13 +37,13 @@ export class RewardLoader {
   readonly #days = new Map<number, Day>();
 
   constructor(
-    duck: Duck,
+    duckdb: DuckDb,
     books: Books | undefined,
     campaigns: Config["campaigns"],
     timeZone: string,
     drawKey: string | undefined,
   ) {
-    this.#duck = duck;
+    this.#duckdb = duckdb;
     this.#books = books;
     this.#campaigns = campaigns;
     this.#timeZone = timeZone;
@@ -52,7 +52,7 @@ export class RewardLoader {
 
   /** Every reward of this day, so that one with no payment is seen. */
   async loadDay(day: Day): Promise<void> {
-    await this.#duck.load("booked", REWARD_COLUMNS, []);
+    await this.#duckdb.load("booked", REWARD_COLUMNS, []);
     const [fromMs, toMs] = [day, addDays(day, 1)].map((it) => startOf(it, this.#timeZone));
     for await (const page of this.#books?.rewards({ fromMs, toMs }) ?? []) await this.#add(page);
   }
@@ -60,21 +60,21 @@ export class RewardLoader {
   /** The rewards of the ids that a query gives, whenever they were booked. */
   async loadIds(query: string): Promise<void> {
     if (this.#books === undefined) return;
-    const duck = this.#duck;
-    await duck.run(`CREATE OR REPLACE TABLE unbooked AS (${query}) EXCEPT SELECT id FROM booked`);
-    const { count } = await duck.one<{ count: number }>("SELECT count(*) AS count FROM unbooked");
+    const duckdb = this.#duckdb;
+    await duckdb.run(`CREATE OR REPLACE TABLE unbooked AS (${query}) EXCEPT SELECT id FROM booked`);
+    const { count } = await duckdb.one<{ count: number }>("SELECT count(*) AS count FROM unbooked");
     for (let start = 0; start < count; start += 50_000) {
-      const page = await duck.all<{ id: string }>(
+      const page = await duckdb.all<{ id: string }>(
         `FROM unbooked WHERE rowid >= ${start} AND rowid < ${start + 50_000}`,
       );
       await this.#add(await this.#books.rewardsFor(page.map((row) => row.id)));
     }
-    await duck.run("DROP TABLE unbooked");
+    await duckdb.run("DROP TABLE unbooked");
   }
 
   async save(): Promise<string> {
-    const file = await this.#duck.save("rewards", "FROM booked");
-    await this.#duck.run("DROP TABLE booked");
+    const file = await this.#duckdb.save("rewards", "FROM booked");
+    await this.#duckdb.run("DROP TABLE booked");
     return file;
   }
 
@@ -113,6 +113,6 @@ export class RewardLoader {
           lottery && checkDraw(this.#drawKey, reward.campaign, reward.transactionSn, lottery),
       };
     });
-    return this.#duck.append("booked", REWARD_COLUMNS, rows);
+    return this.#duckdb.append("booked", REWARD_COLUMNS, rows);
   }
 }

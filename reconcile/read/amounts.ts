@@ -1,6 +1,6 @@
 // Amounts as people and programs write them. Nothing is ever rounded.
 import { decimalsOf } from "../../contracts/currencies.ts";
-import { quoted, Unreadable } from "./refusal.ts";
+import { quoted, ReadError } from "./read-error.ts";
 
 export interface AmountStyle {
   currency: string;
@@ -45,7 +45,7 @@ function splitAtMark(number: string, written: string, style: AmountStyle): [stri
   if (!GROUPED.test(number)) return [whole, fraction];
   if (mark === "," && decimalsOf(style.currency) !== 3) return [number, ""];
   if (mark === "." && decimalsOf(style.currency) === 3) return [whole, fraction];
-  throw new Unreadable(
+  throw new ReadError(
     `the amount ${quoted(written)} is ambiguous: "${mark}" may mark decimals or thousands; ` +
       "set the source's decimalMark",
   );
@@ -63,21 +63,21 @@ export function parseAmount(written: string, style: AmountStyle): number {
   const number = (negative?.slice(1).join("") ?? signed.replace(/^\+/, "")).trim();
 
   if (/^[\d.,]+E[+-]?\d+$/.test(number)) {
-    throw new Unreadable(`the amount ${quoted(written)} has an exponent, so it may be rounded`);
+    throw new ReadError(`the amount ${quoted(written)} has an exponent, so it may be rounded`);
   }
 
   const [whole, fraction] = splitAtMark(number, written, style);
   if (!/\d/.test(number) || !(/^\d*$/.test(whole) || GROUPED.test(whole))) {
-    throw new Unreadable(`${quoted(written)} is not an amount of ${currency}`);
+    throw new ReadError(`${quoted(written)} is not an amount of ${currency}`);
   }
   if (/[1-9]/.test(fraction.slice(decimals))) {
-    throw new Unreadable(`the amount ${quoted(written)} splits the smallest unit of ${currency}`);
+    throw new ReadError(`the amount ${quoted(written)} splits the smallest unit of ${currency}`);
   }
   const units = Number(
     whole.replace(/\D/g, "") + fraction.slice(0, decimals).padEnd(decimals, "0"),
   );
   if (units >= 10 ** MAX_AMOUNT_DIGITS) {
-    throw new Unreadable(`the amount ${quoted(written)} has over ${MAX_AMOUNT_DIGITS} digits`);
+    throw new ReadError(`the amount ${quoted(written)} has over ${MAX_AMOUNT_DIGITS} digits`);
   }
   return negative !== null && units !== 0 ? -units : units;
 }

@@ -6,9 +6,9 @@ import { isMap, parseDocument } from "yaml";
 import { z } from "zod";
 import { messageOf } from "../../contracts/errors.ts";
 import { type Day, daysFrom } from "../days.ts";
-import { Unreadable } from "./refusal.ts";
+import { ReadError } from "./read-error.ts";
 import type { ReadFile } from "./rows.ts";
-import { parseStamp } from "./times.ts";
+import { parseTimestamp } from "./times.ts";
 
 export const CONTROL_SUFFIX = ".control";
 /** Room for a list of about 20,000 merchants. */
@@ -19,7 +19,7 @@ const integer = z
   .regex(/^-?\d{1,15}$/, "expected a whole number")
   .transform(Number);
 
-const anyDay = z.string().transform((text) => parseStamp(text).day);
+const anyDay = z.string().transform((text) => parseTimestamp(text).day);
 
 const controlSchema = z
   .strictObject({
@@ -62,7 +62,7 @@ export async function readControl(path: string): Promise<Control | undefined> {
   const file = path + CONTROL_SUFFIX;
   if (!existsSync(file)) return undefined;
   if ((await stat(file)).size > MAX_KB * 1024) {
-    throw new Unreadable(`${basename(file)} is too large: a control file may have ${MAX_KB} KB`);
+    throw new ReadError(`${basename(file)} is too large: a control file may have ${MAX_KB} KB`);
   }
   const text = (await readFile(file, "utf8")).replace(/\r\n?/g, "\n");
   try {
@@ -72,15 +72,15 @@ export async function readControl(path: string): Promise<Control | undefined> {
     const cause = issue
       ? [...issue.path, issue.message].join(": ")
       : messageOf(error).split("\n")[0];
-    throw new Unreadable(`${basename(file)} cannot be read: ${cause?.slice(0, 200)}`);
+    throw new ReadError(`${basename(file)} cannot be read: ${cause?.slice(0, 200)}`);
   }
 }
 
-export function checkControl(read: ReadFile, control: Control | undefined): Unreadable[] {
+export function checkControl(read: ReadFile, control: Control | undefined): ReadError[] {
   return (["records", "total"] as const).flatMap((figure) => {
     const stated = control?.[figure];
     if (stated === undefined || stated === read[figure]) return [];
     const cause = `the control file has ${figure}: ${stated}, but the file gives ${read[figure]}`;
-    return [new Unreadable(`${cause}; it may be cut off`)];
+    return [new ReadError(`${cause}; it may be cut off`)];
   });
 }

@@ -1,10 +1,10 @@
 // Which days and merchants a file speaks for, and whether a sale that it lacks really never happened.
 import type { Source } from "../../contracts/config/reconcile-sources.ts";
 import { type Day, earliest, latest } from "../days.ts";
-import { type Duck, parquet } from "../duck.ts";
+import { type DuckDb, parquet } from "../duckdb.ts";
 import type { Control } from "./control-file.ts";
 import type { FoundFile } from "./find-files.ts";
-import { Unreadable } from "./refusal.ts";
+import { ReadError } from "./read-error.ts";
 import type { ReadFile } from "./rows.ts";
 
 export interface Coverage {
@@ -27,25 +27,25 @@ export interface Claims {
   queriedDays?: Day[];
 }
 
-async function distinct(duck: Duck, rows: string, column: string): Promise<string[]> {
+async function distinct(duckdb: DuckDb, rows: string, column: string): Promise<string[]> {
   const query = `SELECT DISTINCT ${column} AS value FROM ${parquet([rows])} WHERE value IS NOT NULL`;
-  return (await duck.all<{ value: string }>(query)).map((row) => row.value).sort();
+  return (await duckdb.all<{ value: string }>(query)).map((row) => row.value).sort();
 }
 
 /** Guards against last night's file, or another shop's, sent under this one's name. */
 function checkClaim(what: string, claimed: string[] | undefined, present: string[]): void {
   if (claimed === undefined || present.length === 0) return;
   if (present.some((value) => claimed.includes(value))) return;
-  throw new Unreadable(`it is sent for ${what} ${claimed[0]}, but its rows are of ${present[0]}`);
+  throw new ReadError(`it is sent for ${what} ${claimed[0]}, but its rows are of ${present[0]}`);
 }
 
 export async function extentOf(
-  duck: Duck,
+  duckdb: DuckDb,
   read: ReadFile,
   source: Source,
   { found, control, queriedDays }: Claims,
 ): Promise<Extent> {
-  const rowDays = await distinct(duck, read.rows, "day");
+  const rowDays = await distinct(duckdb, read.rows, "day");
   const claimedDays =
     queriedDays ?? control?.days ?? (found.day === undefined ? undefined : [found.day]);
   const allDays = [...new Set([...rowDays, ...read.days, ...(claimedDays ?? [])])];
@@ -58,7 +58,7 @@ export async function extentOf(
 
   const named = source.defaults.merchantId ?? found.merchant;
   const claimedMerchants = control?.merchants ?? (named === undefined ? undefined : [named]);
-  const rowMerchants = await distinct(duck, read.rows, "merchant");
+  const rowMerchants = await distinct(duckdb, read.rows, "merchant");
   checkClaim("the merchant", claimedMerchants, rowMerchants);
 
   const isWhole = read.hasTrailer || source.complete === "onArrival";

@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { reconcileSchema } from "../../contracts/config/reconcile.ts";
 import { packageFile } from "../../service/package-file.ts";
-import { openOffice } from "../testing/office.ts";
+import { reconcileFixture } from "../testing/fixture.ts";
 import { inspectFile } from "./inspect.ts";
 
 function examplesIn(page) {
@@ -21,11 +21,11 @@ it("takes the set-up that the docs give", () => {
 });
 
 it("reads a till's and an acquirer's file by the docs' mappings", async () => {
-  const office = openOffice();
+  const fixture = reconcileFixture();
   const sources = Object.assign({}, ...examplesIn("reference/reconciliation-sources.md"));
   const inspect = (source, lines) => {
-    const name = office.write(source, iconv.encode(lines.join("\r\n"), "shift_jis"));
-    return inspectFile(join(office.folder, name), {
+    const name = fixture.write(source, iconv.encode(lines.join("\r\n"), "shift_jis"));
+    return inspectFile(join(fixture.folder, name), {
       config: reconcileSchema.parse({ sources }),
       source,
     });

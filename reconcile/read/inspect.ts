@@ -5,12 +5,12 @@ import { join } from "node:path";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { type Day, dayAt } from "../days.ts";
-import { Duck } from "../duck.ts";
+import { DuckDb } from "../duckdb.ts";
 import { looksLikeXml, readCamt } from "./bank/camt.ts";
 import { looksLikeZengin, readZengin } from "./bank/zengin.ts";
 import { checkControl, readControl } from "./control-file.ts";
-import { asUnreadable, readSourceFile, readWhole } from "./read-file.ts";
-import { located, refusedFile, Unreadable } from "./refusal.ts";
+import { asReadError, readSourceFile, readWhole } from "./read-file.ts";
+import { withLocation, refusedFile, ReadError } from "./read-error.ts";
 import type { Figures } from "./rows.ts";
 
 export interface Inspection extends Omit<Figures, "failures"> {
@@ -29,8 +29,8 @@ async function byContent(path: string, near: Day): Promise<Figures> {
   const start = buffer.subarray(0, bytesRead);
   if (looksLikeXml(start)) return readCamt(await readWhole(path, "camt"), "UTC");
   if (looksLikeZengin(start)) return await readZengin(await readWhole(path, "zengin"), { near });
-  if (bytesRead === 0) throw new Unreadable("the file is empty");
-  throw new Unreadable(
+  if (bytesRead === 0) throw new ReadError("the file is empty");
+  throw new ReadError(
     "this is neither a Zengin nor a camt file; for a CSV or fixed-width file, name its mapping " +
       "with --source NAME",
   );
@@ -44,11 +44,11 @@ async function byMapping(path: string, { config, source }: MappedBy, near: Day):
     throw new SurgegateError("unknown_source", message);
   }
   await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-inspect-"));
-  using duck = await Duck.open(scratch.path, config.memoryMb);
+  using duckdb = await DuckDb.open(scratch.path, config.memoryMb);
   const { timeZone, currency } = config;
   // No figure depends on the merchant, so a file may be inspected under any name.
   const origin = { source, fileNo: 0, timeZone, currency, near, merchant: "any" };
-  const read = await readSourceFile(duck, path, settings, origin);
+  const read = await readSourceFile(duckdb, path, settings, origin);
   return { ...read, failures: [...read.failures, ...checkControl(read, await readControl(path))] };
 }
 
@@ -58,9 +58,9 @@ export async function inspectFile(path: string, mappedBy?: MappedBy): Promise<In
   try {
     const read = await (mappedBy ? byMapping(path, mappedBy, near) : byContent(path, near));
     const { format, records, credits, debits, fees } = read;
-    const failures = read.failures.map((failure) => located(path, failure));
+    const failures = read.failures.map((failure) => withLocation(path, failure));
     return { format, records, credits, debits, fees, failures };
   } catch (error) {
-    throw refusedFile(path, [asUnreadable(error, path)]);
+    throw refusedFile(path, [asReadError(error, path)]);
   }
 }

@@ -4,19 +4,21 @@ import { execa } from "execa";
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { packageFile } from "../../service/package-file.ts";
-import { DAY, openOffice, sale, SOURCES } from "../testing/office.ts";
+import { DAY, reconcileFixture, sale, SOURCES } from "../testing/fixture.ts";
 
 const MB = 1_000_000;
 const repeated = (text, bytes) => text.repeat(bytes / text.length);
 
 it("refuses files that would exhaust time or memory, and reconciles the rest", async () => {
-  const office = openOffice({ sources: { ...SOURCES, camt: { format: "camt", files: "camt/*" } } });
-  office.platform([sale("a", 100)]);
-  office.journal([sale("a", 100)]);
-  office.write("camt/flat", `<Document>${repeated("<a/>", 60 * MB)}</Document>`);
-  office.write("camt/blank", `<Document>${repeated("\n", 5 * MB)}</Document>`);
-  office.write("camt/documents", repeated('<?xml version="1.0"?><a/>', 3 * MB));
-  office.write("bank/short-lines", `10300000000000\n${repeated("2\n", 6 * MB)}`);
+  const fixture = reconcileFixture({
+    sources: { ...SOURCES, camt: { format: "camt", files: "camt/*" } },
+  });
+  fixture.platform([sale("a", 100)]);
+  fixture.journal([sale("a", 100)]);
+  fixture.write("camt/flat", `<Document>${repeated("<a/>", 60 * MB)}</Document>`);
+  fixture.write("camt/blank", `<Document>${repeated("\n", 5 * MB)}</Document>`);
+  fixture.write("camt/documents", repeated('<?xml version="1.0"?><a/>', 3 * MB));
+  fixture.write("bank/short-lines", `10300000000000\n${repeated("2\n", 6 * MB)}`);
   const keys = (count) => Array.from({ length: count }, (_, index) => `k${index}: 1\n`).join("");
   const controls = {
     large: keys(100_000),
@@ -24,27 +26,27 @@ it("refuses files that would exhaust time or memory, and reconciles the rest", a
     deep: repeated("[", 20_000),
   };
   for (const [name, text] of Object.entries(controls)) {
-    office.write(`pos/${name}/1.csv`, "transactionSn,amount,paidAt\n");
-    office.write(`pos/${name}/1.csv.control`, text);
+    fixture.write(`pos/${name}/1.csv`, "transactionSn,amount,paidAt\n");
+    fixture.write(`pos/${name}/1.csv.control`, text);
   }
-  symlinkSync("loop", join(office.folder, "camt/loop"));
+  symlinkSync("loop", join(fixture.folder, "camt/loop"));
   // This one is valid, and vouches for 14 million days of merchants.
   const merchants = Array.from({ length: 40_000 }, (_, index) => index).join(",");
-  office.write("pos/mall/1.csv", "transactionSn,amount,paidAt\n");
-  office.write(
+  fixture.write("pos/mall/1.csv", "transactionSn,amount,paidAt\n");
+  fixture.write(
     "pos/mall/1.csv.control",
     `{ day: 2026-01-01, through: 2026-12-31, records: 0, merchants: [${merchants}] }`,
   );
 
-  office.write("surgegate.yaml", stringify(office.input));
+  fixture.write("surgegate.yaml", stringify(fixture.input));
   const command = [packageFile("bin/surgegate.js"), "reconcile", "--day", DAY, "--data", "data"];
   await execa(process.execPath, ["--max-old-space-size=512", ...command], {
-    cwd: office.folder,
-    env: office.environment,
+    cwd: fixture.folder,
+    env: fixture.environment,
   });
 
-  expect(office.paid()).toEqual(["a 100"]);
-  const causes = Object.fromEntries(office.cases().map((it) => [it.subject, it.summary]));
+  expect(fixture.paid()).toEqual(["a 100"]);
+  const causes = Object.fromEntries(fixture.cases().map((it) => [it.subject, it.summary]));
   expect(causes).toEqual({
     "camt/flat": expect.stringContaining("more than 500,000 elements inside one element"),
     "camt/blank": expect.stringContaining("characters in one tag or text"),

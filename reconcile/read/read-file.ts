@@ -1,14 +1,14 @@
 // Picks the reader for a file.
 import { readFile, stat } from "node:fs/promises";
 import type { Source } from "../../contracts/config/reconcile-sources.ts";
-import type { Duck } from "../duck.ts";
+import type { DuckDb } from "../duckdb.ts";
 import { saveBankFile } from "./bank/bank-file.ts";
 import { readCamt } from "./bank/camt.ts";
 import { readZengin } from "./bank/zengin.ts";
 import { readCsv } from "./mapped/csv.ts";
 import { readFixed } from "./mapped/fixed.ts";
 import { PAYPAY_OPTIONAL_HEADERS, payPayMapping } from "./mapped/mapping.ts";
-import { Unreadable } from "./refusal.ts";
+import { ReadError } from "./read-error.ts";
 import type { Origin, ReadFile } from "./rows.ts";
 
 const MB = 1 << 20;
@@ -17,12 +17,12 @@ const MAX_BYTES = { zengin: 256 * MB, camt: 64 * MB };
 
 export async function readWhole(path: string, format: "zengin" | "camt"): Promise<Buffer> {
   if ((await stat(path)).size <= MAX_BYTES[format]) return readFile(path);
-  throw new Unreadable(`a ${format} file may have up to ${MAX_BYTES[format] / MB} MB; split it`);
+  throw new ReadError(`a ${format} file may have up to ${MAX_BYTES[format] / MB} MB; split it`);
 }
 
-/** Throws `Unreadable` for a file that makes no sense. One that fails its controls has `failures`. */
+/** Throws `ReadError` for a file that makes no sense. One that fails its controls has `failures`. */
 export async function readSourceFile(
-  duck: Duck,
+  duckdb: DuckDb,
   path: string,
   source: Source,
   origin: Origin,
@@ -31,22 +31,22 @@ export async function readSourceFile(
     case "zengin": {
       const options = { near: origin.near, layout: source.layout };
       const file = await readZengin(await readWhole(path, "zengin"), options);
-      return saveBankFile(duck, file, origin, source);
+      return saveBankFile(duckdb, file, origin, source);
     }
     case "camt": {
       const file = readCamt(await readWhole(path, "camt"), origin.timeZone);
-      return saveBankFile(duck, file, origin, source);
+      return saveBankFile(duckdb, file, origin, source);
     }
     case "fixed":
-      return readFixed(duck, path, source, origin);
+      return readFixed(duckdb, path, source, origin);
     case "paypay": {
       const options = { ...source, optionalHeaders: PAYPAY_OPTIONAL_HEADERS };
-      return readCsv(duck, path, payPayMapping(source), origin, options);
+      return readCsv(duckdb, path, payPayMapping(source), origin, options);
     }
     case "csv":
-      return readCsv(duck, path, source, origin, source);
+      return readCsv(duckdb, path, source, origin, source);
     case "sql":
-      return readCsv(duck, path, source, origin, {
+      return readCsv(duckdb, path, source, origin, {
         format: "sql",
         encoding: "utf-8",
         lineShift: -1,
@@ -55,14 +55,14 @@ export async function readSourceFile(
 }
 
 /** Treats a file that the system will not give us like one that makes no sense. */
-export function asUnreadable(error: unknown, path: string): Unreadable {
-  if (error instanceof Unreadable) return error;
+export function asReadError(error: unknown, path: string): ReadError {
+  if (error instanceof ReadError) return error;
   const { code, path: failed } = error as NodeJS.ErrnoException;
   const causes: Record<string, string> = {
     ENOENT: "there is no such file",
     EACCES: "permission to read it is denied",
   };
-  if (code === "EISDIR") return new Unreadable("this is a folder, not a file");
+  if (code === "EISDIR") return new ReadError("this is a folder, not a file");
   if (code === undefined || failed?.startsWith(path) !== true) throw error;
-  return new Unreadable(causes[code] ?? `the system cannot open it (${code})`);
+  return new ReadError(causes[code] ?? `the system cannot open it (${code})`);
 }

@@ -1,9 +1,9 @@
 // The one shape that every side's records have in the lake.
 import type { Side } from "../../contracts/config/reconcile-sources.ts";
 import type { Day } from "../days.ts";
-import { literal } from "../duck.ts";
+import { literal } from "../duckdb.ts";
 import type { Sums } from "../money.ts";
-import type { Unreadable } from "./refusal.ts";
+import type { ReadError } from "./read-error.ts";
 
 export const ROW_COLUMNS = {
   side: "VARCHAR",
@@ -96,7 +96,7 @@ export interface Figures {
   debits: Sums;
   fees: Sums;
   /** Its own controls that it fails. */
-  failures: Unreadable[];
+  failures: ReadError[];
 }
 
 export interface ReadFile extends Figures {

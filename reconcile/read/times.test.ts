@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parseStamp } from "./times.ts";
+import { parseTimestamp } from "./times.ts";
 
 it.each([
   "2026/12/30 15:05",
@@ -16,7 +16,7 @@ it.each([
   "December 30th, 2026 at 3:05pm",
   "30-Dec-26 15:05",
 ])("reads %s", (text) => {
-  expect(parseStamp(text)).toEqual({ day: "2026-12-30", time: "15:05:00" });
+  expect(parseTimestamp(text)).toEqual({ day: "2026-12-30", time: "15:05:00" });
 });
 
 it.each([
@@ -25,7 +25,7 @@ it.each([
   ["2026-07-01 0:05 -0330", "-03:30"],
   ["2026-07-01 00:05 America/New_York", "-04:00"],
 ])("reads the zone of %s", (text, offset) => {
-  expect(parseStamp(text)).toEqual({ day: "2026-07-01", time: "00:05:00", offset });
+  expect(parseTimestamp(text)).toEqual({ day: "2026-07-01", time: "00:05:00", offset });
 });
 
 it.each([
@@ -36,11 +36,11 @@ it.each([
   ["2026-12-30 24:00", "no such time"],
   ["2026-12-30 10:00 CST", "not an offset or a time zone"],
 ])("refuses %s", (text, cause) => {
-  expect(() => parseStamp(text)).toThrow(cause);
+  expect(() => parseTimestamp(text)).toThrow(cause);
 });
 
 it("lets dateOrder settle an ambiguous date", () => {
-  expect(parseStamp("05/03/2026", "dmy").day).toBe("2026-03-05");
-  expect(parseStamp("05/03/2026", "mdy").day).toBe("2026-05-03");
-  expect(parseStamp("261201", "ymd").day).toBe("2026-12-01");
+  expect(parseTimestamp("05/03/2026", "dmy").day).toBe("2026-03-05");
+  expect(parseTimestamp("05/03/2026", "mdy").day).toBe("2026-05-03");
+  expect(parseTimestamp("261201", "ymd").day).toBe("2026-12-01");
 });

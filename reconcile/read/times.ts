@@ -1,8 +1,8 @@
 // Dates and times as people and programs write them.
 import { calendarDay, type Day, instantOf, offsetAt } from "../days.ts";
-import { quoted, Unreadable } from "./refusal.ts";
+import { quoted, ReadError } from "./read-error.ts";
 
-export interface Stamp {
+export interface Timestamp {
   day: Day;
   /** `HH:MM:SS` */
   time?: string;
@@ -27,10 +27,10 @@ const CLOCK =
   /(?:T|\bat )?(?<before>午前|午後)? ?(?<hour>\d{1,2})[:時](?<minute>\d{1,2})(?:[:分](?<second>\d{1,2})(?:[.,]\d+)?秒?|分)? ?(?<after>[ap]\.?m\b\.?)?(?<zone>.*)$/i;
 const ERA_DATE = /^(令和|R|平成|H) ?(\d{1,2}|元)\D+(\d{1,2})\D+(\d{1,2})日?$/i;
 
-function notADate(written: string): Unreadable {
+function notADate(written: string): ReadError {
   const serial = /^\d{5}(\.\d+)?$/.test(written);
   const hint = serial ? "; it looks like a spreadsheet's day number, so format it as a date" : "";
-  return new Unreadable(`${quoted(written)} is not a date${hint}`);
+  return new ReadError(`${quoted(written)} is not a date${hint}`);
 }
 
 /** Reads three numbers in an order such as `dmy`. */
@@ -67,7 +67,7 @@ function parseDay(text: string, written: string, dateOrder: string | undefined):
   const [day] = days;
   if (day === undefined) throw notADate(written);
   if (days.size === 1) return day;
-  throw new Unreadable(
+  throw new ReadError(
     `the date ${quoted(written)} is ambiguous: it may be ${[...days].join(" or ")}; ` +
       "set the source's dateOrder",
   );
@@ -80,7 +80,7 @@ function parseClock(clock: Record<string, string | undefined>, written: string):
   const hour = half === undefined ? shown : (shown % 12) + (afternoon ? 12 : 0);
   const [minute, second] = [Number(clock.minute), Number(clock.second ?? 0)];
   if (shown > 23 || minute > 59 || second > 59) {
-    throw new Unreadable(`${quoted(written)} has no such time of day`);
+    throw new ReadError(`${quoted(written)} has no such time of day`);
   }
   return [hour, minute, second].map((part) => String(part).padStart(2, "0")).join(":");
 }
@@ -95,15 +95,15 @@ function parseOffset(zone: string, day: Day, time: string): string {
   if (Intl.supportedValuesOf("timeZone").includes(zone)) {
     return offsetAt(instantOf(day, time, zone), zone);
   }
-  throw new Unreadable(`${quoted(zone)} is not an offset or a time zone such as Asia/Tokyo`);
+  throw new ReadError(`${quoted(zone)} is not an offset or a time zone such as Asia/Tokyo`);
 }
 
 /**
  * Reads a date, with the time and zone that may follow it.
  *
- * @example parseStamp("令和8年12月30日 午後3時05分") // { day: "2026-12-30", time: "15:05:00" }
+ * @example parseTimestamp("令和8年12月30日 午後3時05分") // { day: "2026-12-30", time: "15:05:00" }
  */
-export function parseStamp(written: string, dateOrder?: string): Stamp {
+export function parseTimestamp(written: string, dateOrder?: string): Timestamp {
   const text = written
     .normalize("NFKC")
     .replace(WEEKDAY, " ")

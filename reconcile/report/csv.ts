@@ -1,6 +1,6 @@
 // CSV files that are safe to open in a spreadsheet.
-import { type Columns, type Duck, literal } from "../duck.ts";
-import { decimalsSql } from "../read/mapped/spelling.ts";
+import { type Columns, type DuckDb, literal } from "../duckdb.ts";
+import { decimalsSql } from "../read/mapped/cell-sql.ts";
 
 /** `money` is written in major units, by the row's `currency`. */
 export type CsvColumns = Record<string, "text" | "count" | "money">;
@@ -35,7 +35,7 @@ function cellSql(name: string, kind: CsvColumns[string], reader: Reader): string
 }
 
 export async function writeCsv(
-  duck: Duck,
+  duckdb: DuckDb,
   file: string,
   query: string,
   columns: CsvColumns,
@@ -46,13 +46,13 @@ export async function writeCsv(
     const mark = index === 0 && reader === "spreadsheet" ? "\ufeff" : "";
     return `${cellSql(name, kind, reader)} AS "${mark}${name}"`;
   });
-  await duck.run(
+  await duckdb.run(
     `COPY (SELECT ${cells.join(", ")} FROM (${query}) source) TO ${literal(file)} (FORMAT csv)`,
   );
 }
 
 export async function writeRowsCsv(
-  duck: Duck,
+  duckdb: DuckDb,
   file: string,
   pages: Iterable<readonly object[]>,
   columns: CsvColumns,
@@ -61,7 +61,7 @@ export async function writeRowsCsv(
   const types: Columns = Object.fromEntries(
     Object.entries(columns).map(([name, kind]) => [name, kind === "text" ? "VARCHAR" : "BIGINT"]),
   );
-  await duck.load("csv_rows", types, []);
-  for (const page of pages) await duck.append("csv_rows", types, page);
-  await writeCsv(duck, file, "FROM csv_rows", columns, reader);
+  await duckdb.load("csv_rows", types, []);
+  for (const page of pages) await duckdb.append("csv_rows", types, page);
+  await writeCsv(duckdb, file, "FROM csv_rows", columns, reader);
 }

@@ -1,17 +1,17 @@
 import { expect, it, onTestFinished } from "vitest";
 import { seedRewards } from "../../budget/ledger/testing/seed-books.ts";
-import { writeTwoNights } from "../../tools/sample-payments/two-nights.ts";
+import { writeTwoDays } from "../../tools/sample-payments/two-days.ts";
 import { accessibilityFaults, launchChromium } from "../../test/support/chromium.ts";
-import { DAY, openOffice } from "../testing/office.ts";
+import { DAY, reconcileFixture } from "../testing/fixture.ts";
 
 it("shows a night's charts and cases on a phone, light and dark, with no request and no axe fault", async () => {
-  const office = openOffice();
-  const nights = await writeTwoNights(office.folder, 1, DAY, 200);
-  office.input = nights.config;
-  await office.withBooks((books, config) =>
-    seedRewards(books, "giveaway", config.campaigns.giveaway, nights.first.rewards),
+  const fixture = reconcileFixture();
+  const days = await writeTwoDays(fixture.folder, 1, DAY, 200);
+  fixture.input = days.config;
+  await fixture.withBooks((books, config) =>
+    seedRewards(books, "giveaway", config.campaigns.giveaway, days.first.rewards),
   );
-  const run = await office.run();
+  const run = await fixture.run();
 
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
@@ -20,7 +20,7 @@ it("shows a night's charts and cases on a phone, light and dark, with no request
   ).newPage();
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
-  await page.setContent(office.report(run, "report.html"));
+  await page.setContent(fixture.report(run, "report.html"));
 
   expect(await page.locator("section", { hasText: "Open cases" }).locator("tr").count()).toBe(
     run.cases.open + 1,

@@ -7,8 +7,8 @@ import { payoutsOf } from "../act/payouts.ts";
 import { listCases } from "../desk/cases.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { listRuns } from "../desk/runs.ts";
-import { Duck } from "../duck.ts";
-import type { Night, Workplace } from "../run/workplace.ts";
+import { DuckDb } from "../duckdb.ts";
+import type { RunContext, ReconcileContext } from "../run/context.ts";
 import { type CsvColumns, writeCsv, writeRowsCsv } from "./csv.ts";
 import { reportPage } from "./page.ts";
 
@@ -57,14 +57,14 @@ const COST_COLUMNS: CsvColumns = {
   remaining: "money",
 };
 
-async function folderFor(place: Workplace, run: number): Promise<string> {
-  const folder = join(place.reportsFolder, String(run));
+async function folderFor(context: ReconcileContext, run: number): Promise<string> {
+  const folder = join(context.reportsFolder, String(run));
   await mkdir(folder, { recursive: true, mode: 0o700 });
   return folder;
 }
 
 /** Written before the commit, while the SQL's results are at hand. */
-export async function writeWaitingReport(night: Night): Promise<void> {
+export async function writeWaitingReport(context: RunContext): Promise<void> {
   const query = `
     SELECT class, day, merchant AS merchantId, batch, currency, count(*) AS records,
       sum(coalesce(amount, merchant_amount, bank_amount)) AS amount
@@ -77,8 +77,8 @@ export async function writeWaitingReport(night: Night): Promise<void> {
     batch: "text",
     currency: "text",
   } as const;
-  const file = join(await folderFor(night, night.id), "waiting.csv");
-  await writeCsv(night.duck, file, query, { ...texts, records: "count", amount: "money" });
+  const file = join(await folderFor(context, context.id), "waiting.csv");
+  await writeCsv(context.duckdb, file, query, { ...texts, records: "count", amount: "money" });
 }
 
 function* openCases(db: DeskDatabase): Generator<Case[]> {
@@ -90,9 +90,9 @@ function* openCases(db: DeskDatabase): Generator<Case[]> {
 }
 
 /** Gives their names. */
-export async function writeReports(place: Workplace, run: Run): Promise<string[]> {
-  const { db } = place;
-  const folder = await folderFor(place, run.id);
+export async function writeReports(context: ReconcileContext, run: Run): Promise<string[]> {
+  const { db } = context;
+  const folder = await folderFor(context, run.id);
   const [payouts, actions] = [payoutsOf(db, run.id), actionsOf(db, run.id)];
   const ofKind = (kind: string): object[][] => [actions.filter((action) => action.kind === kind)];
   const tables: Record<string, [Iterable<readonly object[]>, CsvColumns]> = {
@@ -106,15 +106,15 @@ export async function writeReports(place: Workplace, run: Run): Promise<string[]
     "campaign-costs.csv": [[run.campaigns], COST_COLUMNS],
   };
 
-  await using scratch = await mkdtempDisposable(join(place.scratch, "reports-"));
-  using duck = await Duck.open(scratch.path, place.config.memoryMb);
+  await using scratch = await mkdtempDisposable(join(context.scratch, "reports-"));
+  using duckdb = await DuckDb.open(scratch.path, context.config.memoryMb);
   for (const [name, [pages, columns]] of Object.entries(tables)) {
-    await writeRowsCsv(duck, join(folder, name), pages, columns);
+    await writeRowsCsv(duckdb, join(folder, name), pages, columns);
   }
 
   const { cases } = listCases(db, { status: "open", after: 0, limit: CASES_SHOWN });
   const history = listRuns(db, run.id + 1).runs;
-  const { currency } = place.config;
+  const { currency } = context.config;
   await writeFile(
     join(folder, "report.html"),
     await reportPage({ run, currency, cases, payouts, actions, history }),

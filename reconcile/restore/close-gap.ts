@@ -12,23 +12,23 @@ import { isRunLogOriginal, lastPayingRun, type LoggedRun, loggedRunsFrom } from 
 import { type Day, latest } from "../days.ts";
 import { correctedDecision } from "../desk/currency-corrections.ts";
 import type { DeskDatabase } from "../desk/database.ts";
-import { takeOverDecision } from "../desk/logged-decisions.ts";
+import { reapplyDecision } from "../desk/logged-decisions.ts";
 import { type DeskRestore, saveRestore } from "../desk/restores.ts";
-import { Duck } from "../duck.ts";
+import { DuckDb } from "../duckdb.ts";
 import { checkCurrenciesCorrected } from "../run/corrected-currencies.ts";
-import { enterLostRun, findPayoutFiles, type FoundFile, payoutFileNamed } from "./lost-payouts.ts";
+import { recordLostRun, findPayoutFiles, type FoundFile, payoutFileNamed } from "./lost-payouts.ts";
 import { withholdBalances } from "./withheld.ts";
 
 /** A statement cannot tell how many runs were lost, so this many numbers are left unused after it. */
 const RUN_NUMBERS_SKIPPED = 1000;
 
-export interface GapPlace {
+export interface GapContext {
   db: DeskDatabase;
   config: ReconcileConfig;
   payoutFolder: string;
 }
 
-export interface PayoutsAccount extends GapApproval {
+export interface PayoutStatement extends GapApproval {
   /** Folders that hold the payout files which were collected since the backup. */
   folders: string[];
   /** For when those files are gone: the last day that a lost run judged. */
@@ -78,26 +78,29 @@ async function gather(
   return { logged, isLogWhole, lastPayingRun: lastPaying, files, missing };
 }
 
-async function enterFiles({ db, config }: GapPlace, { files, logged }: Evidence): Promise<void> {
+async function recordLostRuns(
+  { db, config }: GapContext,
+  { files, logged }: Evidence,
+): Promise<void> {
   if (files.length === 0) return;
   await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-gap-"));
-  using duck = await Duck.open(scratch.path, config.memoryMb);
+  using duckdb = await DuckDb.open(scratch.path, config.memoryMb);
   const inOrder = files.toSorted((a, b) => a.run - b.run);
   for (const [run, ofRun] of Map.groupBy(inOrder, (file) => file.run)) {
     const isComplete = logged.some((it) => it.run === run);
-    await enterLostRun(duck, db, { run, files: ofRun, isComplete }, config.payouts.feePpm);
+    await recordLostRun(duckdb, db, { run, files: ofRun, isComplete }, config.payouts.feePpm);
   }
 }
 
 async function close(
-  place: GapPlace,
+  context: GapContext,
   restore: DeskRestore,
   evidence: Evidence,
-  account?: PayoutsAccount,
+  statement?: PayoutStatement,
 ): Promise<void> {
-  const { db } = place;
+  const { db } = context;
   // The lost runs may have come after a correction, and their amounts must meet the desk's in one unit.
-  checkCurrenciesCorrected(place);
+  checkCurrenciesCorrected(context);
   const { logged, files } = evidence;
   const lastKnown = Math.max(
     restore.lastRun,
@@ -105,16 +108,16 @@ async function close(
     ...[...logged, ...files].map(({ run }) => run),
   );
   const lastLostRun = evidence.isLogWhole ? lastKnown : lastKnown + RUN_NUMBERS_SKIPPED;
-  const paidThrough = account?.paidThrough;
+  const paidThrough = statement?.paidThrough;
   await db.transaction(async () => {
     for (const { run, decisions } of logged) {
-      for (const decision of decisions) takeOverDecision(db, correctedDecision(db, decision), run);
+      for (const decision of decisions) reapplyDecision(db, correctedDecision(db, decision), run);
     }
-    if (paidThrough === undefined) await enterFiles(place, evidence);
+    if (paidThrough === undefined) await recordLostRuns(context, evidence);
     else withholdBalances(db, lastLostRun + 1, paidThrough);
     const closed = {
       at: new Date().toISOString(),
-      statement: account && { by: account.by, reason: account.reason },
+      statement: statement && { by: statement.by, reason: statement.reason },
       lastLostRun: paidThrough === undefined ? lastLostRun : lastLostRun + 1,
       files: paidThrough === undefined ? files.map(({ name }) => name).toSorted() : [],
       paidThrough,
@@ -124,7 +127,7 @@ async function close(
 }
 
 function whatIsNeeded(
-  { payoutFolder }: GapPlace,
+  { payoutFolder }: GapContext,
   { missing, isLogWhole }: Evidence,
 ): string | undefined {
   if (missing.length > 0) return `these are not in ${payoutFolder}: ${missing.join(", ")}`;
@@ -132,18 +135,18 @@ function whatIsNeeded(
 }
 
 /** Closes the gap if the payouts folder accounts for it. Otherwise it says why that is not enough. */
-export async function closeGapByItself(
-  place: GapPlace,
+export async function closeGapFromPayoutFolder(
+  context: GapContext,
   restore: DeskRestore,
 ): Promise<string | undefined> {
-  const evidence = await gather(place.payoutFolder, restore, []);
-  const needs = whatIsNeeded(place, evidence);
-  if (needs === undefined) await close(place, restore, evidence);
+  const evidence = await gather(context.payoutFolder, restore, []);
+  const needs = whatIsNeeded(context, evidence);
+  if (needs === undefined) await close(context, restore, evidence);
   return needs;
 }
 
-function checkAccount(place: GapPlace, evidence: Evidence, account: PayoutsAccount): void {
-  const { folders, paidThrough, nothingLost } = account;
+function checkStatement(context: GapContext, evidence: Evidence, statement: PayoutStatement): void {
+  const { folders, paidThrough, nothingLost } = statement;
   const refuse = (message: string): never => {
     throw new SurgegateError("gap_unaccounted", message);
   };
@@ -167,16 +170,16 @@ function checkAccount(place: GapPlace, evidence: Evidence, account: PayoutsAccou
     );
   } else if (folders.length === 0 && !nothingLost && !evidence.isLogWhole) {
     const fix = "Give --payouts FOLDER, or --paid-through DAY, or --nothing-lost.";
-    refuse(`${whatIsNeeded(place, evidence)}. ${fix}`);
+    refuse(`${whatIsNeeded(context, evidence)}. ${fix}`);
   }
 }
 
 export async function closeGapByStatement(
-  place: GapPlace,
+  context: GapContext,
   restore: DeskRestore,
-  account: PayoutsAccount,
+  statement: PayoutStatement,
 ): Promise<void> {
-  const evidence = await gather(place.payoutFolder, restore, account.folders);
-  checkAccount(place, evidence, account);
-  await close(place, restore, evidence, account);
+  const evidence = await gather(context.payoutFolder, restore, statement.folders);
+  checkStatement(context, evidence, statement);
+  await close(context, restore, evidence, statement);
 }

@@ -3,19 +3,19 @@ import { SurgegateError } from "../../contracts/errors.ts";
 import type { RestoreDeclaration } from "../../contracts/restores.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import { DeskDatabase } from "../desk/database.ts";
-import { makeHome, payoutFolderOf, takeLock } from "../desk/home.ts";
+import { createReconcileFolder, payoutFolderOf, takeRunLock } from "../data-folder.ts";
 import {
   allRestores,
   declareRestore,
   type DeskRestore,
-  noticeCopy,
+  declareRestoreIfCopied,
   openRestore,
 } from "../desk/restores.ts";
 import {
-  closeGapByItself,
+  closeGapFromPayoutFolder,
   closeGapByStatement,
-  type GapPlace,
-  type PayoutsAccount,
+  type GapContext,
+  type PayoutStatement,
 } from "./close-gap.ts";
 
 export interface DeskOptions {
@@ -31,7 +31,7 @@ export interface PayoutGap {
 }
 
 /** Holds the run lock until `cleanUp` is disposed of. */
-function openPlace({ loaded, dataDir }: DeskOptions, cleanUp: DisposableStack): GapPlace {
+function openGapContext({ loaded, dataDir }: DeskOptions, cleanUp: DisposableStack): GapContext {
   const { reconcile: config } = loaded.config;
   if (config === undefined) {
     throw new SurgegateError(
@@ -39,43 +39,43 @@ function openPlace({ loaded, dataDir }: DeskOptions, cleanUp: DisposableStack): 
       `${dataDir} has a desk, but the config has no reconcile section`,
     );
   }
-  const home = makeHome(dataDir);
-  cleanUp.use(takeLock(home));
-  const db = cleanUp.use(new DeskDatabase(home.desk));
-  noticeCopy(db, home.desk);
-  return { db, config, payoutFolder: payoutFolderOf(loaded, home) };
+  const paths = createReconcileFolder(dataDir);
+  cleanUp.use(takeRunLock(paths));
+  const db = cleanUp.use(new DeskDatabase(paths.desk));
+  declareRestoreIfCopied(db, paths.desk);
+  return { db, config, payoutFolder: payoutFolderOf(loaded, paths) };
 }
 
 /** Opens a gap in the desk of this data folder, which is created if there is none. */
 export function declareDeskRestore(dataDir: string, declaration: RestoreDeclaration): void {
-  const home = makeHome(dataDir);
-  using _lock = takeLock(home);
-  using db = new DeskDatabase(home.desk);
-  noticeCopy(db, home.desk);
+  const paths = createReconcileFolder(dataDir);
+  using _lock = takeRunLock(paths);
+  using db = new DeskDatabase(paths.desk);
+  declareRestoreIfCopied(db, paths.desk);
   declareRestore(db, declaration);
 }
 
 /** Closes an open gap if the payouts folder accounts for it, as the next run would. */
 export async function reviewPayoutGap(options: DeskOptions): Promise<PayoutGap> {
-  const { desk } = makeHome(options.dataDir);
+  const { desk } = createReconcileFolder(options.dataDir);
   using db = new DeskDatabase(desk);
-  noticeCopy(db, desk);
+  declareRestoreIfCopied(db, desk);
   // With no gap open, a run may be holding the lock.
   if (openRestore(db) === undefined) return { restores: allRestores(db) };
 
   using cleanUp = new DisposableStack();
-  const place = openPlace(options, cleanUp);
-  const restore = openRestore(place.db);
-  const needs = restore && (await closeGapByItself(place, restore));
-  return { restores: allRestores(place.db), needs };
+  const context = openGapContext(options, cleanUp);
+  const restore = openRestore(context.db);
+  const needs = restore && (await closeGapFromPayoutFolder(context, restore));
+  return { restores: allRestores(context.db), needs };
 }
 
 export async function accountForPayoutGap(
   options: DeskOptions,
-  account: PayoutsAccount,
+  statement: PayoutStatement,
 ): Promise<void> {
   using cleanUp = new DisposableStack();
-  const place = openPlace(options, cleanUp);
-  const restore = openRestore(place.db);
-  if (restore !== undefined) await closeGapByStatement(place, restore, account);
+  const context = openGapContext(options, cleanUp);
+  const restore = openRestore(context.db);
+  if (restore !== undefined) await closeGapByStatement(context, restore, statement);
 }

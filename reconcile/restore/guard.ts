@@ -4,26 +4,26 @@ import { SurgegateError } from "../../contracts/errors.ts";
 import { sqliteFile } from "../../budget/ledger/index.ts";
 import { lastPayingRun } from "../act/run-log.ts";
 import { dayAt } from "../days.ts";
-import { asDecision, knownReversals, takeOverDecision } from "../desk/logged-decisions.ts";
+import { asDecision, knownReversals, reapplyDecision } from "../desk/logged-decisions.ts";
 import { allRestores, lastRunNumber, openRestore } from "../desk/restores.ts";
 import { lastRun } from "../desk/runs.ts";
-import type { Workplace } from "../run/workplace.ts";
-import { closeGapByItself } from "./close-gap.ts";
+import type { ReconcileContext } from "../run/context.ts";
+import { closeGapFromPayoutFolder } from "./close-gap.ts";
 
 function held(what: string, why: string): SurgegateError {
   const message = `${what} restored, so nothing is paid out until the gap is accounted for: ${why}. Run "surgegate gap".`;
   return new SurgegateError("gap_open", message);
 }
 
-export async function checkNoOpenGap(place: Workplace): Promise<void> {
-  const { db, config, livePayoutFolder: payoutFolder, loaded } = place;
+export async function checkNoOpenGap(context: ReconcileContext): Promise<void> {
+  const { db, config, livePayoutFolder: payoutFolder, loaded } = context;
   const restore = openRestore(db);
-  const needs = restore && (await closeGapByItself({ db, config, payoutFolder }, restore));
+  const needs = restore && (await closeGapFromPayoutFolder({ db, config, payoutFolder }, restore));
   if (needs !== undefined) throw held("the desk was", needs);
 
   // With rewards missing from the books, a run would take every one of them for a lost grant.
   if (Object.keys(loaded.config.campaigns).length === 0) return;
-  const ofBooks = (await (await place.books()).restores()).at(-1);
+  const ofBooks = (await (await context.books()).restores()).at(-1);
   if (
     ofBooks !== undefined &&
     ofBooks.closedAtMs === undefined &&
@@ -37,26 +37,30 @@ export async function checkNoOpenGap(place: Workplace): Promise<void> {
  * Before the first run after a restore, tells the desk of reversals that only the books remember. A
  * journal that came late would otherwise get such a sale paid out, though its customer was credited.
  */
-export async function takeOverReversals(place: Workplace): Promise<void> {
-  const { db, loaded, dataDir, config } = place;
+export async function recoverReversalsFromLedger(context: ReconcileContext): Promise<void> {
+  const { db, loaded, dataDir, config } = context;
   const restore = allRestores(db).at(-1);
   const isFirstRunSince = restore !== undefined && (lastRun(db)?.id ?? 0) <= restore.lastRun;
   const hasBooks = loaded.config.database !== undefined || existsSync(sqliteFile(dataDir));
   if (!isFirstRunSince || !hasBooks) return;
 
   const known = knownReversals(db);
-  const posted = await (await place.books()).postedReversals();
+  const posted = await (await context.books()).postedReversals();
   await db.transaction(() => {
     for (const reversal of posted.filter(({ transactionSn }) => !known.has(transactionSn))) {
       const { atMs, by: actor } = reversal;
       const when = { day: dayAt(atMs, config.timeZone), at: new Date(atMs).toISOString() };
-      takeOverDecision(db, asDecision({ ...reversal, ...when, actor }), restore.lastRun);
+      reapplyDecision(db, asDecision({ ...reversal, ...when, actor }), restore.lastRun);
     }
   });
 }
 
 /** This finds a restore that was neither declared nor noticed, if the payouts folder outlived it. */
-export async function checkNoLaterPayout({ db, payoutFolder, dataDir }: Workplace): Promise<void> {
+export async function checkNoLaterPayout({
+  db,
+  payoutFolder,
+  dataDir,
+}: ReconcileContext): Promise<void> {
   const paidBy = await lastPayingRun(payoutFolder);
   if (paidBy <= lastRunNumber(db)) return;
   const message =

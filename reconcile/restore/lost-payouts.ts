@@ -6,8 +6,8 @@ import { showMoney } from "../../contracts/money.ts";
 import { carriedBalances, payoutOf } from "../act/payouts.ts";
 import type { Day } from "../days.ts";
 import type { DeskDatabase } from "../desk/database.ts";
-import { type Duck, literal } from "../duck.ts";
-import { decimalsSql } from "../read/mapped/spelling.ts";
+import { type DuckDb, literal } from "../duckdb.ts";
+import { decimalsSql } from "../read/mapped/cell-sql.ts";
 import { unguardedSql } from "../report/csv.ts";
 import { correctTable } from "../run/corrected-currencies.ts";
 
@@ -49,14 +49,14 @@ export async function findPayoutFiles(folder: string, lastRun: number): Promise<
 
 /** Makes a table of a payout file's columns, with `amount` in minor units. */
 async function readTable(
-  duck: Duck,
+  duckdb: DuckDb,
   table: string,
   path: string,
   columns: string[],
 ): Promise<void> {
   const amount = `CAST(amount AS DECIMAL(30, 4)) * CAST(pow(10, ${decimalsSql("currency")}) AS INTEGER)`;
   try {
-    await duck.run(`CREATE OR REPLACE TABLE ${table} AS
+    await duckdb.run(`CREATE OR REPLACE TABLE ${table} AS
       SELECT ${unguardedSql("merchantId")} AS merchant, currency, ${columns.map((it) => `${it}, `).join("")}
         CASE WHEN ${amount} % 1 = 0 AND merchantId IS NOT NULL AND currency IS NOT NULL THEN CAST(${amount} AS BIGINT)
           ELSE error('a row lacks its merchant, its currency or a whole amount') END AS amount
@@ -75,30 +75,38 @@ interface MerchantSum {
   amount: number;
 }
 
-const sumsOf = (duck: Duck, table: string): Promise<MerchantSum[]> =>
-  duck.all(
+const sumsOf = (duckdb: DuckDb, table: string): Promise<MerchantSum[]> =>
+  duckdb.all(
     `SELECT merchant, currency, count(*) AS payments, sum(amount) AS amount FROM ${table} GROUP BY ALL`,
   );
 
-async function enterSales(duck: Duck, db: DeskDatabase, path: string): Promise<MerchantSum[]> {
+async function recordLostSales(
+  duckdb: DuckDb,
+  db: DeskDatabase,
+  path: string,
+): Promise<MerchantSum[]> {
   const columns = [`${unguardedSql("transactionSn")} AS id`, "CAST(day AS DATE) AS day"];
-  await readTable(duck, "lost_sales", path, columns);
-  await correctTable(duck, db, "lost_sales");
+  await readTable(duckdb, "lost_sales", path, columns);
+  await correctTable(duckdb, db, "lost_sales");
   const add = `INSERT INTO lost_payout_lines (id, currency, is_negative, day, amount) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT DO UPDATE SET amount = amount + excluded.amount, day = max(day, excluded.day)`;
   type Line = { id: string; currency: string; day: Day; amount: number };
-  for await (const lines of duck.stream<Line>("FROM lost_sales")) {
+  for await (const lines of duckdb.stream<Line>("FROM lost_sales")) {
     for (const { id, currency, day, amount } of lines) {
       db.run(add, id, currency, Number(amount < 0), day, amount);
     }
   }
-  return sumsOf(duck, "lost_sales");
+  return sumsOf(duckdb, "lost_sales");
 }
 
-async function readTransfers(duck: Duck, db: DeskDatabase, path: string): Promise<MerchantSum[]> {
-  await readTable(duck, "lost_transfers", path, []);
-  await correctTable(duck, db, "lost_transfers");
-  return sumsOf(duck, "lost_transfers");
+async function readTransfers(
+  duckdb: DuckDb,
+  db: DeskDatabase,
+  path: string,
+): Promise<MerchantSum[]> {
+  await readTable(duckdb, "lost_transfers", path, []);
+  await correctTable(duckdb, db, "lost_transfers");
+  return sumsOf(duckdb, "lost_transfers");
 }
 
 export interface LostRun {
@@ -109,8 +117,8 @@ export interface LostRun {
 }
 
 /** Enters one lost run's sales, and the balances that it carried forward. Give the runs in order. */
-export async function enterLostRun(
-  duck: Duck,
+export async function recordLostRun(
+  duckdb: DuckDb,
   db: DeskDatabase,
   { run, files, isComplete }: LostRun,
   feePpm: number,
@@ -131,9 +139,9 @@ export async function enterLostRun(
   const byKey = <Sum extends { merchant: string; currency: string }>(
     sums: Sum[],
   ): Map<string, Sum> => new Map(sums.map((sum) => [keyOf(sum), sum]));
-  const sales = byKey(salesFile === undefined ? [] : await enterSales(duck, db, salesFile));
+  const sales = byKey(salesFile === undefined ? [] : await recordLostSales(duckdb, db, salesFile));
   const transfers = byKey(
-    transfersFile === undefined ? [] : await readTransfers(duck, db, transfersFile),
+    transfersFile === undefined ? [] : await readTransfers(duckdb, db, transfersFile),
   );
   const balances = byKey(carriedBalances(db));
 

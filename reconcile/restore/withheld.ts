@@ -2,7 +2,7 @@
 // case, so that a person compares it with the bank's records.
 import { showMoney } from "../../contracts/money.ts";
 import { type Day, latest } from "../days.ts";
-import type { Finding } from "../desk/casework.ts";
+import type { Finding } from "../desk/case-updates.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { allRestores } from "../desk/restores.ts";
 import { carriedBalances } from "../act/payouts.ts";

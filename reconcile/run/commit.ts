@@ -4,15 +4,15 @@ import { showMoney } from "../../contracts/money.ts";
 import { addAction, type LostGrant, type Reversal } from "../act/ledger-actions.ts";
 import type { StagedPayouts } from "../act/payout-files.ts";
 import { addDays, startOf } from "../days.ts";
-import { Casework, type Finding } from "../desk/casework.ts";
+import { CaseUpdates, type Finding } from "../desk/case-updates.ts";
 import { addFile } from "../desk/runs.ts";
-import { literal } from "../duck.ts";
+import { literal } from "../duckdb.ts";
 import { sumOf, sumsOf } from "../money.ts";
 import { settleLostLines } from "../restore/payables.ts";
 import { fileFindings } from "./file-findings.ts";
 import { decisionsInForce, paymentFindings, reversals, rewardFindings } from "./findings.ts";
 import type { Ingested } from "./ingest.ts";
-import type { Night } from "./workplace.ts";
+import type { RunContext } from "./context.ts";
 
 const MAX_FINDINGS_SHOWN = 1000;
 
@@ -23,8 +23,13 @@ const tallyOf = (items: { currency: string; amount: number }[]): Tally => ({
   sums: sumsOf(items),
 });
 
-async function classTallies({ duck }: Night): Promise<Run["classes"]> {
-  const rows = await duck.all<{ class: string; currency: string; count: number; amount: number }>(`
+async function classTallies({ duckdb }: RunContext): Promise<Run["classes"]> {
+  const rows = await duckdb.all<{
+    class: string;
+    currency: string;
+    count: number;
+    amount: number;
+  }>(`
     SELECT class, currency, count(*) AS count, coalesce(sum(amount), 0) AS amount
     FROM (
       SELECT class, currency, coalesce(amount, merchant_amount, bank_amount) AS amount FROM results
@@ -40,8 +45,8 @@ async function classTallies({ duck }: Night): Promise<Run["classes"]> {
 }
 
 /** The campaigns' own totals are filled in once the run's ledger actions are done. */
-async function campaignCosts({ duck, day, loaded }: Night): Promise<CampaignCost[]> {
-  const ofDay = await duck.all<Pick<CampaignCost, "campaign" | "rewardsChecked" | "costOfDay">>(`
+async function campaignCosts({ duckdb, day, loaded }: RunContext): Promise<CampaignCost[]> {
+  const ofDay = await duckdb.all<Pick<CampaignCost, "campaign" | "rewardsChecked" | "costOfDay">>(`
     SELECT campaign, count(*) AS rewardsChecked,
       coalesce(sum(granted - taken_back) FILTER (id NOT IN (SELECT id FROM results WHERE reverse_now)), 0) AS costOfDay
     FROM rewards WHERE day = ${literal(day)} GROUP BY campaign`);
@@ -67,25 +72,25 @@ function reversalFinding({
   };
 }
 
-function recordFiles({ db }: Night, { fresh, stamps }: Ingested): void {
+function recordFiles({ db }: RunContext, { fresh, stamps }: Ingested): void {
   for (const file of fresh) addFile(db, file);
   for (const { source, name, stamp } of stamps)
     db.run("REPLACE INTO stamps VALUES (?, ?, ?)", source, name, stamp);
 }
 
 /** Notes on every case of a payment that this run judged, closed ones too, what has been paid. */
-async function recordSumsPaid({ db, duck }: Night): Promise<void> {
+async function recordSumsPaid({ db, duckdb }: RunContext): Promise<void> {
   const cases = db.all<object>("SELECT id, subject, part, paid FROM cases WHERE kind = 'payment'");
   const columns = { id: "BIGINT", subject: "VARCHAR", part: "VARCHAR", paid: "BIGINT" };
-  await duck.load("payment_cases", columns, cases);
-  const changed = await duck.all<{ id: number; paid: number }>(`
+  await duckdb.load("payment_cases", columns, cases);
+  const changed = await duckdb.all<{ id: number; paid: number }>(`
     SELECT c.id, r.paid FROM results r
     JOIN payment_cases c ON c.subject = r.id AND c.part = CAST(r.refund AS VARCHAR)
     WHERE r.subject = 'payment' AND c.paid IS DISTINCT FROM r.paid`);
   for (const { id, paid } of changed) db.run("UPDATE cases SET paid = ? WHERE id = ?", paid, id);
 }
 
-export interface Work {
+export interface RunWork {
   startedMs: number;
   seconds: Run["seconds"];
   ingested: Ingested;
@@ -93,47 +98,47 @@ export interface Work {
 }
 
 async function recordAll(
-  night: Night,
-  { startedMs, seconds, ingested, staged }: Work,
+  context: RunContext,
+  { startedMs, seconds, ingested, staged }: RunWork,
 ): Promise<Run> {
-  const { db, duck, id, day, config, dryRun } = night;
+  const { db, duckdb, id, day, config, dryRun } = context;
   const startedAt = new Date(startedMs).toISOString();
-  const ofFiles = await fileFindings(night, ingested);
-  recordFiles(night, ingested);
-  await duck.load(
+  const ofFiles = await fileFindings(context, ingested);
+  recordFiles(context, ingested);
+  await duckdb.load(
     "file_names",
     { no: "INTEGER", name: "VARCHAR" },
     db.all("SELECT no, name FROM files"),
   );
 
-  const reversed = await reversals(night);
+  const reversed = await reversals(context);
   const findings = reversed.slice(0, MAX_FINDINGS_SHOWN).map(reversalFinding);
-  const casework = new Casework(db, id, startedAt);
+  const caseUpdates = new CaseUpdates(db, id, startedAt);
   let opened = 0;
   const record = (finding: Finding): void => {
-    if (!casework.record(finding)) return;
+    if (!caseUpdates.record(finding)) return;
     opened++;
     const { subject, summary } = finding;
     if (findings.length < MAX_FINDINGS_SHOWN)
       findings.push({ class: finding.class, subject, summary });
   };
 
-  casework.followDecisions(await decisionsInForce(night));
+  caseUpdates.recordDecisionOutcomes(await decisionsInForce(context));
   [...ofFiles, ...staged.findings].forEach(record);
-  for await (const finding of paymentFindings(night)) record(finding);
+  for await (const finding of paymentFindings(context)) record(finding);
   const grants: LostGrant[] = [];
-  for await (const [finding, grant] of rewardFindings(night)) {
+  for await (const [finding, grant] of rewardFindings(context)) {
     record(finding);
     if (grant !== undefined) grants.push(grant);
   }
-  const cleared = casework.clearUnseen();
-  await recordSumsPaid(night);
-  await settleLostLines(night, casework);
+  const cleared = caseUpdates.clearUnseen();
+  await recordSumsPaid(context);
+  await settleLostLines(context, caseUpdates);
 
   for (const action of [...reversed, ...grants]) addAction(db, id, action);
   for (const payout of staged.payouts) db.insert("payouts", { run: id, ...payout });
   for (const withheld of staged.withheld) db.insert("withheld_payouts", { ...withheld });
-  const classes = await classTallies(night);
+  const classes = await classTallies(context);
   return {
     id,
     day,
@@ -152,17 +157,17 @@ async function recordAll(
     lostGrants: classes.lost_grant ?? tallyOf([]),
     cases: { opened, cleared, open: 0 },
     findings,
-    campaigns: await campaignCosts(night),
+    campaigns: await campaignCosts(context),
     reports: [],
   };
 }
 
-export async function commitRun(night: Night, work: Work): Promise<void> {
-  const { db, id, day, folder, config } = night;
+export async function commitRun(context: RunContext, work: RunWork): Promise<void> {
+  const { db, id, day, folder, config } = context;
   await db.transaction(async () => {
-    const summary = JSON.stringify(await recordAll(night, work));
+    const summary = JSON.stringify(await recordAll(context, work));
     const dayHadEnded = work.startedMs >= startOf(addDays(day, 1), config.timeZone);
-    night.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     db.insert("runs", { id, day, folder, summary, day_had_ended: Number(dayHadEnded) });
   });
 }

@@ -4,8 +4,8 @@ import { decimalsOf, isCurrency } from "../../contracts/currencies.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { type CurrencyCorrection, currencyCorrections } from "../desk/currency-corrections.ts";
 import type { DeskDatabase } from "../desk/database.ts";
-import { type Duck, literal, literals, parquet } from "../duck.ts";
-import type { Night } from "./workplace.ts";
+import { type DuckDb, literal, literals, parquet } from "../duckdb.ts";
+import type { RunContext } from "./context.ts";
 
 /** The columns of records and of results that hold money. */
 const AMOUNTS = new Set(
@@ -27,43 +27,46 @@ function amountSql(column: string, isRecord: boolean, correction: CurrencyCorrec
 }
 
 async function corrected(
-  duck: Duck,
+  duckdb: DuckDb,
   file: string,
   correction: CurrencyCorrection,
 ): Promise<string> {
   const from = `FROM ${parquet([file])}`;
-  const described = await duck.all<{ column_name: string }>(`DESCRIBE ${from}`);
+  const described = await duckdb.all<{ column_name: string }>(`DESCRIBE ${from}`);
   const columns = described.map((column) => column.column_name);
   if (!columns.includes("currency")) return file;
   const isWrong = `currency = ${literal(correction.wrong)}`;
-  if ((await duck.all(`SELECT 1 ${from} WHERE ${isWrong} LIMIT 1`)).length === 0) return file;
+  if ((await duckdb.all(`SELECT 1 ${from} WHERE ${isWrong} LIMIT 1`)).length === 0) return file;
 
   const isRecord = columns.includes("feed");
   const amounts = columns
     .filter((column) => AMOUNTS.has(column))
     .map((it) => `if(${isWrong}, ${amountSql(it, isRecord, correction)}, ${it}) AS ${it}`);
   const code = `if(${isWrong}, ${literal(correction.right)}, currency) AS currency`;
-  return duck.save("corrected", `SELECT * REPLACE (${[code, ...amounts].join(", ")}) ${from}`);
+  return duckdb.save("corrected", `SELECT * REPLACE (${[code, ...amounts].join(", ")}) ${from}`);
 }
 
 /** A Parquet file like this one, with every corrected code and its amounts put right. */
-export async function withRightCurrencies({ db, duck }: Night, file: string): Promise<string> {
+export async function withCorrectedCurrencies(
+  { db, duckdb }: RunContext,
+  file: string,
+): Promise<string> {
   let result = file;
   for (const correction of currencyCorrections(db))
-    result = await corrected(duck, result, correction);
+    result = await corrected(duckdb, result, correction);
   return result;
 }
 
 /** Corrects a table that has a `currency` and an `amount`, such as one of a payout file. */
-export async function correctTable(duck: Duck, db: DeskDatabase, table: string): Promise<void> {
+export async function correctTable(duckdb: DuckDb, db: DeskDatabase, table: string): Promise<void> {
   for (const { wrong, right, shift } of currencyCorrections(db)) {
-    await duck.run(`UPDATE ${table} SET currency = ${literal(right)}, amount = ${shifted("amount", shift)}
+    await duckdb.run(`UPDATE ${table} SET currency = ${literal(right)}, amount = ${shifted("amount", shift)}
       WHERE currency = ${literal(wrong)}`);
   }
 }
 
 /** What was paid under the wrong code, in another unit, would be set against tonight's amounts. */
-export function checkCurrenciesCorrected({ db, config }: Pick<Night, "db" | "config">): void {
+export function checkCurrenciesCorrected({ db, config }: Pick<RunContext, "db" | "config">): void {
   const paidIn = db.all<{ currency: string }>("SELECT DISTINCT currency FROM payouts");
   for (const { currency } of paidIn) {
     if (isCurrency(currency) || likelyCurrency(currency) !== config.currency) continue;

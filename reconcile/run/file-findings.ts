@@ -1,20 +1,23 @@
 // Cases about files: refused, overdue, or with a gap between their balances.
 import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
-import type { Finding } from "../desk/casework.ts";
+import type { Finding } from "../desk/case-updates.ts";
 import { filesWithStatements } from "../desk/runs.ts";
 import type { Statement } from "../read/rows.ts";
 import type { Ingested, Refused } from "./ingest.ts";
-import type { Night } from "./workplace.ts";
+import type { RunContext } from "./context.ts";
 
-export function refusalFinding(night: Night, { name, cause, day, merchant }: Refused): Finding {
+export function refusalFinding(
+  context: RunContext,
+  { name, cause, day, merchant }: Refused,
+): Finding {
   const key = { kind: "other", subject: name, part: "", class: "refused_file" } as const;
-  const { currency } = night.config;
+  const { currency } = context.config;
   return {
     ...key,
     mark: cause,
     summary: cause,
-    day: day ?? night.day,
+    day: day ?? context.day,
     merchant,
     currency,
     decisions: ["dismiss"],
@@ -32,8 +35,8 @@ interface Overdue {
 }
 
 /** However many payments wait for one file, it is one case. */
-async function missingFiles({ duck }: Night): Promise<Finding[]> {
-  const overdue = await duck.all<Overdue>(`
+async function missingFiles({ duckdb }: RunContext): Promise<Finding[]> {
+  const overdue = await duckdb.all<Overdue>(`
     SELECT class, CASE class WHEN 'awaiting_journal' THEN merchant ELSE '' END AS whose, day, currency,
       count(*) AS count, sum(coalesce(amount, merchant_amount, bank_amount)) AS amount
     FROM results
@@ -91,14 +94,17 @@ function gapsIn(statements: Statement[]): Finding[] {
   });
 }
 
-export async function fileFindings(night: Night, { refused, fresh }: Ingested): Promise<Finding[]> {
-  const statements = [...filesWithStatements(night.db), ...fresh].flatMap(
+export async function fileFindings(
+  context: RunContext,
+  { refused, fresh }: Ingested,
+): Promise<Finding[]> {
+  const statements = [...filesWithStatements(context.db), ...fresh].flatMap(
     (file) => file.statements,
   );
   const accounts = Map.groupBy(statements, (it) => `${it.account} ${it.currency}`);
   return [
-    ...refused.map((file) => refusalFinding(night, file)),
-    ...(await missingFiles(night)),
+    ...refused.map((file) => refusalFinding(context, file)),
+    ...(await missingFiles(context)),
     ...[...accounts.values()].flatMap(gapsIn),
   ];
 }

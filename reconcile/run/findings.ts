@@ -4,10 +4,10 @@ import { couldWin } from "../../budget/rules/lottery.ts";
 import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
-import type { CarriedOut, CaseKey, Finding } from "../desk/casework.ts";
-import { literals } from "../duck.ts";
+import type { CarriedOut, CaseKey, Finding } from "../desk/case-updates.ts";
+import { literals } from "../duckdb.ts";
 import { type Result, type RewardResult, rewardSummaryOf, summaryOf } from "./summaries.ts";
-import type { Night } from "./workplace.ts";
+import type { RunContext } from "./context.ts";
 
 const MAX_EVIDENCE = 100;
 
@@ -50,9 +50,9 @@ function keyOf(result: Result): CaseKey {
   };
 }
 
-export async function* paymentFindings({ duck }: Night): AsyncGenerator<Finding> {
+export async function* paymentFindings({ duckdb }: RunContext): AsyncGenerator<Finding> {
   const query = withEvidence(`FROM results WHERE is_open AND class IN (${literals(CASE_CLASSES)})`);
-  for await (const page of duck.stream<Result>(query)) {
+  for await (const page of duckdb.stream<Result>(query)) {
     yield* page.map((result) => {
       const { day, merchant, currency, evidence } = result;
       const amount =
@@ -72,24 +72,24 @@ export async function* paymentFindings({ duck }: Night): AsyncGenerator<Finding>
   }
 }
 
-export async function decisionsInForce({ duck }: Night): Promise<CarriedOut[]> {
-  const results = await duck.all<Result>("FROM results WHERE decision IS NOT NULL");
+export async function decisionsInForce({ duckdb }: RunContext): Promise<CarriedOut[]> {
+  const results = await duckdb.all<Result>("FROM results WHERE decision IS NOT NULL");
   return results.map((result) => ({
     ...keyOf(result),
     paidNow: result.subject === "payment" ? result.payable : null,
   }));
 }
 
-export function reversals({ duck }: Night): Promise<Reversal[]> {
-  return duck.all<Reversal>(`
+export function reversals({ duckdb }: RunContext): Promise<Reversal[]> {
+  return duckdb.all<Reversal>(`
     SELECT 'reversal' AS kind, id AS transactionSn, user_id AS userId, merchant AS merchantId, amount,
       currency, day, decision IS NULL AS isAutomatic
     FROM results WHERE reverse_now ORDER BY id`);
 }
 
 /** The platform's export is the only witness, so its claim must fit the campaign's rules. */
-function lostGrantOf(
-  { loaded, config }: Night,
+function lostGrantOrRefusal(
+  { loaded, config }: RunContext,
   reward: RewardResult,
   drawKey: string | undefined,
 ): LostGrant | string {
@@ -123,14 +123,14 @@ function lostGrantOf(
  * A lost grant has no record of which key made its draw. So it is not checked on a night that has
  * draws of another key, which may have made this one too.
  */
-async function keyForLostGrants({ duck, secrets }: Night): Promise<string | undefined> {
-  const others = await duck.all("SELECT id FROM rewards WHERE draw_check = 'other_key' LIMIT 1");
+async function keyForLostGrants({ duckdb, secrets }: RunContext): Promise<string | undefined> {
+  const others = await duckdb.all("SELECT id FROM rewards WHERE draw_check = 'other_key' LIMIT 1");
   return others.length === 0 ? secrets.optional("SURGEGATE_DRAW_KEY") : undefined;
 }
 
-export async function* rewardFindings(night: Night): AsyncGenerator<[Finding, LostGrant?]> {
-  const drawKey = await keyForLostGrants(night);
-  for await (const page of night.duck.stream<RewardResult>(
+export async function* rewardFindings(context: RunContext): AsyncGenerator<[Finding, LostGrant?]> {
+  const drawKey = await keyForLostGrants(context);
+  for await (const page of context.duckdb.stream<RewardResult>(
     withEvidence("FROM reward_results WHERE is_due"),
   )) {
     for (const reward of page) {
@@ -141,7 +141,8 @@ export async function* rewardFindings(night: Night): AsyncGenerator<[Finding, Lo
         part: reward.campaign,
         class: reward.class,
       } as const;
-      const grant = reward.class === "lost_grant" ? lostGrantOf(night, reward, drawKey) : undefined;
+      const grant =
+        reward.class === "lost_grant" ? lostGrantOrRefusal(context, reward, drawKey) : undefined;
       const summary = rewardSummaryOf(reward) + (typeof grant === "string" ? `; ${grant}` : "");
       const amount = reward.granted ?? reward.promised;
       const finding: Finding = {

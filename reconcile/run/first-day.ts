@@ -3,15 +3,15 @@ import { SurgegateError } from "../../contracts/errors.ts";
 import { earliest, latest } from "../days.ts";
 import { firstDayOf, firstRun } from "../desk/runs.ts";
 import type { FreshFile } from "./ingest.ts";
-import type { Night } from "./workplace.ts";
+import type { RunContext } from "./context.ts";
 
-function exportSources({ config }: Night): string[] {
+function exportSources({ config }: RunContext): string[] {
   return Object.keys(config.sources).filter((name) => config.sources[name]?.side === "platform");
 }
 
-export function checkFirstDay(night: Night, fresh: FreshFile[]): void {
-  const { db, day, config, dataDir } = night;
-  const sources = exportSources(night);
+export function checkFirstDay(context: RunContext, fresh: FreshFile[]): void {
+  const { db, day, config, dataDir } = context;
+  const sources = exportSources(context);
   const exports = fresh.filter((file) => sources.includes(file.source));
   const oldest = earliest(exports.flatMap((file) => file.firstDay ?? []));
   if (oldest === undefined) return;
@@ -27,7 +27,7 @@ export function checkFirstDay(night: Night, fresh: FreshFile[]): void {
   // A job that starts in the wrong folder, or on a lost volume, knows of no earlier day either.
   const knownSince = earliest([began, ...sources.flatMap((name) => firstDayOf(db, name) ?? [])]);
   const paysFrom = latest([oldest, config.firstDay ?? oldest]) ?? oldest;
-  if (paysFrom < (knownSince ?? began) && !night.mayPayBacklog && !night.dryRun) {
+  if (paysFrom < (knownSince ?? began) && !context.mayPayBacklog && !context.dryRun) {
     const message =
       `the desk in ${dataDir} knows of no day before ${knownSince}, so this run would pay for every ` +
       `day since ${paysFrom}. If earlier runs used another folder, give it as --data. If those days ` +

@@ -6,21 +6,21 @@ import type { Source, SourceOf } from "../../contracts/config/reconcile-sources.
 import type { FileOutcome } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, daysFrom, earliest, latest, startOf } from "../days.ts";
 import { filesOf, firstRun, type StoredFile } from "../desk/runs.ts";
-import type { Doubt } from "../match/inputs.ts";
+import type { UnreadFile } from "../match/lookup-tables.ts";
 import { checkControl, type Control, CONTROL_SUFFIX, readControl } from "../read/control-file.ts";
 import { extentOf } from "../read/coverage.ts";
 import { findFiles, type FoundFile } from "../read/find-files.ts";
 import { dumpQuery } from "../read/mapped/query.ts";
-import { asUnreadable, readSourceFile } from "../read/read-file.ts";
-import { located, Unreadable } from "../read/refusal.ts";
-import type { Night } from "./workplace.ts";
+import { asReadError, readSourceFile } from "../read/read-file.ts";
+import { withLocation, ReadError } from "../read/read-error.ts";
+import type { RunContext } from "./context.ts";
 
 export interface FreshFile extends StoredFile {
   /** Its Parquet, in the scratch folder. */
   rows: string;
 }
 
-export interface Refused extends Doubt {
+export interface Refused extends UnreadFile {
   name: string;
   cause: string;
 }
@@ -48,23 +48,23 @@ async function digestOf({ path, day, merchant }: FoundFile, claims: unknown): Pr
 
 class Ingestion {
   readonly result: Ingested = { outcomes: [], fresh: [], refused: [], stamps: [] };
-  readonly #night: Night;
+  readonly #context: RunContext;
   readonly #digests = new Set<string>();
   #lastFileNo: number;
 
-  constructor(night: Night) {
-    this.#night = night;
+  constructor(context: RunContext) {
+    this.#context = context;
     this.#lastFileNo =
-      night.db.get<{ no: number | null }>("SELECT max(no) AS no FROM files")?.no ?? 0;
+      context.db.get<{ no: number | null }>("SELECT max(no) AS no FROM files")?.no ?? 0;
   }
 
   async readFiles(source: string, settings: Exclude<Source, SourceOf<"sql">>): Promise<void> {
-    const { db, day, loaded } = this.#night;
+    const { db, day, loaded } = this.#context;
     for (const found of await findFiles(settings.files, loaded.directory)) {
       // When nights are caught up, later ones keep their own files. The platform's are all read at
       // once, because they may show that a sale has been refunded since.
-      const isForLater = found.day !== undefined && found.day > addDays(day, 1);
-      if (isForLater && settings.side !== "platform") continue;
+      const isForLaterRun = found.day !== undefined && found.day > addDays(day, 1);
+      if (isForLaterRun && settings.side !== "platform") continue;
       await this.#attempt(source, found, async () => {
         const [{ name, path }, stamp] = [found, await stampOf(found.path)];
         const seen = "SELECT 1 FROM stamps WHERE source = ? AND name = ? AND stamp = ?";
@@ -80,14 +80,14 @@ class Ingestion {
    * up to now, so that no refund is unknown to a reversal.
    */
   async readQuery(source: string, settings: SourceOf<"sql">): Promise<void> {
-    const { db, day, duck, config, secrets, nowMs, signal } = this.#night;
+    const { db, day, duckdb, config, secrets, nowMs, signal } = this.#context;
     const answered = latest(filesOf(db, source).flatMap((file) => file.coverage.days));
     const unanswered = answered === undefined ? firstRun(db)?.day : addDays(answered, 1);
     const first = earliest([day, unanswered ?? day]) ?? day;
     const endMs = startOf(addDays(day, 1), config.timeZone);
     const days = daysFrom(first, nowMs() >= endMs ? day : addDays(day, -1));
     const found = {
-      path: duck.scratchFile("query.csv"),
+      path: duckdb.scratchFile("query.csv"),
       name: `query ${source}`,
       isOnlyOne: false,
     };
@@ -95,9 +95,9 @@ class Ingestion {
     await this.#attempt(source, found, async () => {
       const url = secrets.optional("SURGEGATE_PAYMENTS_URL");
       if (url === undefined)
-        throw new Unreadable("set SURGEGATE_PAYMENTS_URL to mysql://user:password@host/database");
+        throw new ReadError("set SURGEGATE_PAYMENTS_URL to mysql://user:password@host/database");
       const [fromMs, toMs] = [startOf(first, config.timeZone), Math.max(endMs, nowMs())];
-      this.#night.onProgress(`querying ${source}`);
+      this.#context.onProgress(`querying ${source}`);
       await dumpQuery(
         settings,
         { url, fromMs, toMs, timeZone: settings.timeZone ?? config.timeZone, signal },
@@ -115,13 +115,13 @@ class Ingestion {
   }
 
   async #attempt(source: string, found: FoundFile, read: () => Promise<void>): Promise<void> {
-    this.#night.signal?.throwIfAborted();
+    this.#context.signal?.throwIfAborted();
     try {
       await read();
     } catch (error) {
-      this.#night.signal?.throwIfAborted();
+      this.#context.signal?.throwIfAborted();
       const { name, day, merchant } = found;
-      const cause = located(name, asUnreadable(error, found.path));
+      const cause = withLocation(name, asReadError(error, found.path));
       this.result.refused.push({ source, name, day, merchant, cause });
       this.result.outcomes.push({ source, file: name, outcome: "refused", records: 0, cause });
     }
@@ -134,7 +134,7 @@ class Ingestion {
     control?: Control,
     queriedDays?: Day[],
   ): Promise<void> {
-    const { db, duck, config, day, id: run } = this.#night;
+    const { db, duckdb, config, day, id: run } = this.#context;
     const { name, merchant } = found;
     const digest = await digestOf(found, control ?? queriedDays);
     const isKnown = db.get("SELECT 1 FROM files WHERE source = ? AND digest = ?", source, digest);
@@ -143,14 +143,14 @@ class Ingestion {
       return;
     }
 
-    this.#night.onProgress(`reading ${name}`);
+    this.#context.onProgress(`reading ${name}`);
     const no = this.#lastFileNo + 1;
     const { timeZone, currency } = config;
     const origin = { source, fileNo: no, timeZone, currency, near: found.day ?? day, merchant };
-    const read = await readSourceFile(duck, found.path, settings, origin);
+    const read = await readSourceFile(duckdb, found.path, settings, origin);
     const [failure] = [...read.failures, ...checkControl(read, control)];
     if (failure !== undefined) throw failure;
-    const extent = await extentOf(duck, read, settings, { found, control, queriedDays });
+    const extent = await extentOf(duckdb, read, settings, { found, control, queriedDays });
     const { firstDay, lastDay, ...coverage } = extent;
 
     this.#lastFileNo = no;
@@ -172,9 +172,9 @@ class Ingestion {
   }
 }
 
-export async function ingest(night: Night): Promise<Ingested> {
-  const ingestion = new Ingestion(night);
-  for (const [source, settings] of Object.entries(night.config.sources)) {
+export async function ingest(context: RunContext): Promise<Ingested> {
+  const ingestion = new Ingestion(context);
+  for (const [source, settings] of Object.entries(context.config.sources)) {
     if (settings.format === "sql") await ingestion.readQuery(source, settings);
     else await ingestion.readFiles(source, settings);
   }

@@ -3,16 +3,16 @@ import { existsSync, globSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { createLogger } from "../../service/log.ts";
-import { after, DAY, openOffice, sale } from "../testing/office.ts";
+import { after, DAY, reconcileFixture, sale } from "../testing/fixture.ts";
 import { reconcile } from "./reconcile.ts";
 import { rekeyLake } from "./rekey.ts";
 import { dueAt, Scheduler } from "./scheduler.ts";
 
-function officeWithSales(section = {}) {
-  const office = openOffice(section);
-  office.platform([sale("a", 100), sale("dropped", 200), sale("odd", 300)]);
-  office.journal([sale("a", 100), sale("odd", 301)], DAY);
-  return office;
+function fixtureWithSales(section = {}) {
+  const fixture = reconcileFixture(section);
+  fixture.platform([sale("a", 100), sale("dropped", 200), sale("odd", 300)]);
+  fixture.journal([sale("a", 100), sale("odd", 301)], DAY);
+  return fixture;
 }
 
 function fingerprint(folder) {
@@ -31,82 +31,82 @@ const outcome = ({ classes, payout, reversals, cases, findings }) => ({
 });
 
 it("shows in a dry run all that a real one does, and changes nothing", async () => {
-  const office = officeWithSales();
-  const dry = await office.run(DAY, { dryRun: true });
-  expect(existsSync(office.dataDir)).toBe(false);
-  expect(outcome(await office.run())).toEqual(outcome(dry));
+  const fixture = fixtureWithSales();
+  const dry = await fixture.run(DAY, { dryRun: true });
+  expect(existsSync(fixture.dataDir)).toBe(false);
+  expect(outcome(await fixture.run())).toEqual(outcome(dry));
 
-  await office.resolve("odd", "pay", 301);
-  const before = fingerprint(office.folder);
-  const nights = await reconcile({ ...office.options(after(2)), dryRun: true });
+  await fixture.resolve("odd", "pay", 301);
+  const before = fingerprint(fixture.folder);
+  const nights = await reconcile({ ...fixture.options(after(2)), dryRun: true });
   expect(nights.map((run) => [run.day, run.payout.sums])).toEqual([
     [after(1), { JPY: 301 }],
     [after(2), {}],
   ]);
-  expect(fingerprint(office.folder)).toEqual(before);
+  expect(fingerprint(fixture.folder)).toEqual(before);
 });
 
 it("changes nothing in a rerun, and never runs twice at once", async () => {
-  const office = officeWithSales();
-  const [first, second] = await Promise.allSettled([office.run(), office.run()]);
+  const fixture = fixtureWithSales();
+  const [first, second] = await Promise.allSettled([fixture.run(), fixture.run()]);
   expect([first.status, second.reason.code]).toEqual(["fulfilled", "run_in_progress"]);
 
-  const payouts = fingerprint(office.payoutFolder);
-  expect(await office.run()).toMatchObject({
+  const payouts = fingerprint(fixture.payoutFolder);
+  expect(await fixture.run()).toMatchObject({
     files: [],
     findings: [],
     cases: { opened: 0, cleared: 0, open: 1 },
   });
-  expect(fingerprint(office.payoutFolder)).toEqual(payouts);
-  expect(await office.events("PaymentReversedEvent")).toHaveLength(1);
+  expect(fingerprint(fixture.payoutFolder)).toEqual(payouts);
+  expect(await fixture.events("PaymentReversedEvent")).toHaveLength(1);
 });
 
 it("refuses to run when the desk and the lake do not belong together", async () => {
-  const office = officeWithSales({ lake: { folder: "lake" } });
-  const backup = join(office.folder, "backup");
-  await office.run();
-  office.snapshotTo(backup);
-  await office.run();
+  const fixture = fixtureWithSales({ lake: { folder: "lake" } });
+  const backup = join(fixture.folder, "backup");
+  await fixture.run();
+  fixture.snapshotTo(backup);
+  await fixture.run();
 
-  await expect(office.run(DAY, { dataDir: backup })).rejects.toThrow(
+  await expect(fixture.run(DAY, { dataDir: backup })).rejects.toThrow(
     "has runs unknown to the desk",
   );
-  await expect(office.run(DAY, { dataDir: join(office.folder, "new") })).rejects.toThrow(
+  await expect(fixture.run(DAY, { dataDir: join(fixture.folder, "new") })).rejects.toThrow(
     "has runs unknown to",
   );
-  office.environment.SURGEGATE_LAKE_KEY = "another-key-0123456789abcdef-0123456789";
-  await expect(office.run()).rejects.toThrow("SURGEGATE_LAKE_KEY is not the key that wrote it");
-  rmSync(join(office.folder, "lake"), { recursive: true });
-  await expect(office.run()).rejects.toThrow("lacks run 2 of the desk");
+  fixture.environment.SURGEGATE_LAKE_KEY = "another-key-0123456789abcdef-0123456789";
+  await expect(fixture.run()).rejects.toThrow("SURGEGATE_LAKE_KEY is not the key that wrote it");
+  rmSync(join(fixture.folder, "lake"), { recursive: true });
+  await expect(fixture.run()).rejects.toThrow("lacks run 2 of the desk");
 });
 
 it("does not pay again from a data folder that was restored whole", async () => {
-  const office = officeWithSales({ payouts: { folder: "to-bank" } });
-  const backup = join(office.folder, "backup");
-  await office.run();
-  office.snapshotTo(backup);
-  await office.resolve("odd", "pay");
-  const [name] = (await office.run()).payout.files;
-  expect(statSync(join(office.folder, "to-bank", name)).mode & 0o777).toBe(0o640);
-  await expect(office.run(DAY, { dataDir: backup })).rejects.toThrow("run 2 has paid into");
+  const fixture = fixtureWithSales({ payouts: { folder: "to-bank" } });
+  const backup = join(fixture.folder, "backup");
+  await fixture.run();
+  fixture.snapshotTo(backup);
+  await fixture.resolve("odd", "pay");
+  const [name] = (await fixture.run()).payout.files;
+  expect(statSync(join(fixture.folder, "to-bank", name)).mode & 0o777).toBe(0o640);
+  await expect(fixture.run(DAY, { dataDir: backup })).rejects.toThrow("run 2 has paid into");
 });
 
 it("moves the lake to a new key, after which the old one opens nothing", async () => {
-  const office = officeWithSales();
-  await office.run();
-  const [oldKey, newKey] = [office.environment.SURGEGATE_LAKE_KEY, "n".repeat(32)];
-  office.environment.SURGEGATE_LAKE_KEY = `${newKey},${oldKey}`;
-  await office.run();
-  const elsewhere = { ...office.options(), dataDir: join(office.folder, "mistyped") };
+  const fixture = fixtureWithSales();
+  await fixture.run();
+  const [oldKey, newKey] = [fixture.environment.SURGEGATE_LAKE_KEY, "n".repeat(32)];
+  fixture.environment.SURGEGATE_LAKE_KEY = `${newKey},${oldKey}`;
+  await fixture.run();
+  const elsewhere = { ...fixture.options(), dataDir: join(fixture.folder, "mistyped") };
   await expect(rekeyLake(elsewhere)).rejects.toThrow("check --data");
-  expect(await rekeyLake(office.options())).toBe(12);
+  expect(await rekeyLake(fixture.options())).toBe(12);
 
-  office.environment.SURGEGATE_LAKE_KEY = oldKey;
-  await expect(office.run()).rejects.toThrow("cannot be decrypted");
-  office.environment.SURGEGATE_LAKE_KEY = newKey;
-  await office.resolve("odd", "pay");
-  await office.run();
-  expect(office.paid()).toEqual(["a 100", "odd 300"]);
+  fixture.environment.SURGEGATE_LAKE_KEY = oldKey;
+  await expect(fixture.run()).rejects.toThrow("cannot be decrypted");
+  fixture.environment.SURGEGATE_LAKE_KEY = newKey;
+  await fixture.resolve("odd", "pay");
+  await fixture.run();
+  expect(fixture.paid()).toEqual(["a 100", "odd 300"]);
 });
 
 it.each([
@@ -118,12 +118,12 @@ it.each([
 });
 
 it("runs once a night by its scheduler, tries again after a failure, and catches up", async () => {
-  const office = officeWithSales();
-  await office.run();
-  const { secrets, dataDir } = office.options();
+  const fixture = fixtureWithSales();
+  await fixture.run();
+  const { secrets, dataDir } = fixture.options();
   let now;
   const scheduler = new Scheduler(
-    { loaded: office.loaded, dataDir, secrets, log: createLogger("test", "silent") },
+    { loaded: fixture.loaded, dataDir, secrets, log: createLogger("test", "silent") },
     () => now,
   );
   const runsAt = async (time) => {
@@ -133,10 +133,10 @@ it("runs once a night by its scheduler, tries again after a failure, and catches
   };
   expect(await runsAt(`${after(2)}T01:59`)).toBe(1);
 
-  const key = office.environment.SURGEGATE_LAKE_KEY;
-  delete office.environment.SURGEGATE_LAKE_KEY;
+  const key = fixture.environment.SURGEGATE_LAKE_KEY;
+  delete fixture.environment.SURGEGATE_LAKE_KEY;
   await expect(runsAt(`${after(3)}T02:00`)).rejects.toThrow("SURGEGATE_LAKE_KEY");
-  office.environment.SURGEGATE_LAKE_KEY = key;
+  fixture.environment.SURGEGATE_LAKE_KEY = key;
   expect([await runsAt(`${after(3)}T02:09`), scheduler.status().lastError]).toEqual([
     1,
     expect.any(String),
@@ -150,39 +150,39 @@ it("runs once a night by its scheduler, tries again after a failure, and catches
 });
 
 it("asks where to begin before it pays older sales, and where the ledger is", async () => {
-  const office = openOffice();
+  const fixture = reconcileFixture();
   const rows = [sale("old", 1, { paidAt: after(-1) }), sale("new", 2)];
-  office.platform(rows);
-  office.journal(rows);
-  await expect(office.run()).rejects.toThrow("Set reconcile.firstDay");
-  office.input.reconcile.firstDay = DAY;
-  await office.run();
-  expect([office.paid(), office.open()]).toEqual([["new 2"], []]);
+  fixture.platform(rows);
+  fixture.journal(rows);
+  await expect(fixture.run()).rejects.toThrow("Set reconcile.firstDay");
+  fixture.input.reconcile.firstDay = DAY;
+  await fixture.run();
+  expect([fixture.paid(), fixture.open()]).toEqual([["new 2"], []]);
 
-  office.input.campaigns = { giveaway: { currency: "JPY", budget: 1, cashback: "1%" } };
-  await expect(office.run()).rejects.toThrow("the ledger's books are not in");
+  fixture.input.campaigns = { giveaway: { currency: "JPY", budget: 1, cashback: "1%" } };
+  await expect(fixture.run()).rejects.toThrow("the ledger's books are not in");
 });
 
 it("asks where to begin when older sales come after the first night", async () => {
-  const office = officeWithSales();
-  await office.run();
-  office.platform([sale("old", 1, { paidAt: after(-30) })]);
-  await expect(office.run()).rejects.toThrow("Set reconcile.firstDay");
+  const fixture = fixtureWithSales();
+  await fixture.run();
+  fixture.platform([sale("old", 1, { paidAt: after(-30) })]);
+  await expect(fixture.run()).rejects.toThrow("Set reconcile.firstDay");
 });
 
 it("lets only a person pay a backlog from an empty desk", async () => {
-  const office = officeWithSales({ firstDay: DAY });
-  await expect(office.run(after(1))).rejects.toThrow(`would pay for every day since ${DAY}`);
-  expect((await office.run(after(1), { dryRun: true })).payout.sums).toEqual({ JPY: 100 });
-  await office.run(after(1), { mayPayBacklog: true });
-  expect(office.paid()).toEqual(["a 100"]);
-  office.platform([sale("late", 1)]);
-  await expect(office.run(after(2))).resolves.toMatchObject({ day: after(2) });
+  const fixture = fixtureWithSales({ firstDay: DAY });
+  await expect(fixture.run(after(1))).rejects.toThrow(`would pay for every day since ${DAY}`);
+  expect((await fixture.run(after(1), { dryRun: true })).payout.sums).toEqual({ JPY: 100 });
+  await fixture.run(after(1), { mayPayBacklog: true });
+  expect(fixture.paid()).toEqual(["a 100"]);
+  fixture.platform([sale("late", 1)]);
+  await expect(fixture.run(after(2))).resolves.toMatchObject({ day: after(2) });
 });
 
 it("guards a backlog that turns up after an empty desk's first night", async () => {
-  const office = openOffice({ firstDay: DAY });
-  await office.run(after(3));
-  office.platform([sale("a", 100)]);
-  await expect(office.run(after(4))).rejects.toThrow(`would pay for every day since ${DAY}`);
+  const fixture = reconcileFixture({ firstDay: DAY });
+  await fixture.run(after(3));
+  fixture.platform([sale("a", 100)]);
+  await expect(fixture.run(after(4))).rejects.toThrow(`would pay for every day since ${DAY}`);
 });

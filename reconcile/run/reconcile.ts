@@ -3,32 +3,36 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, dayAt, daysFrom } from "../days.ts";
 import type { DeskDatabase } from "../desk/database.ts";
-import { lastNight, lastRun, unfinishedRun } from "../desk/runs.ts";
-import { checkNoLaterPayout, checkNoOpenGap, takeOverReversals } from "../restore/guard.ts";
-import { checkInStep } from "./archive.ts";
-import { finishRun, judgeDay } from "./night.ts";
-import { openWorkplace, type RunOptions, type Workplace } from "./workplace.ts";
+import { lastCompletedDay, lastRun, unfinishedRun } from "../desk/runs.ts";
+import {
+  checkNoLaterPayout,
+  checkNoOpenGap,
+  recoverReversalsFromLedger,
+} from "../restore/guard.ts";
+import { checkLakeMatchesDesk } from "./lake-objects.ts";
+import { finishRun, reconcileDay } from "./reconcile-day.ts";
+import { openContext, type RunOptions, type ReconcileContext } from "./context.ts";
 
 /** The nights up to `through` that no run has judged since they ended. */
-export function missedNights(db: DeskDatabase, through: Day): Day[] {
+export function missedDays(db: DeskDatabase, through: Day): Day[] {
   const last = lastRun(db)?.day;
   if (last === undefined) return [through];
-  return daysFrom(lastNight(db) === last ? addDays(last, 1) : last, through);
+  return daysFrom(lastCompletedDay(db) === last ? addDays(last, 1) : last, through);
 }
 
-async function runThrough(place: Workplace, through: Day): Promise<Run[]> {
-  await checkNoOpenGap(place);
-  await takeOverReversals(place);
-  const unfinished = unfinishedRun(place.db);
-  const runs = unfinished === undefined ? [] : [await finishRun(place, unfinished)];
-  await checkInStep(place);
-  await checkNoLaterPayout(place);
+async function runThrough(context: ReconcileContext, through: Day): Promise<Run[]> {
+  await checkNoOpenGap(context);
+  await recoverReversalsFromLedger(context);
+  const unfinished = unfinishedRun(context.db);
+  const runs = unfinished === undefined ? [] : [await finishRun(context, unfinished)];
+  await checkLakeMatchesDesk(context);
+  await checkNoLaterPayout(context);
 
-  const missed = missedNights(place.db, through);
-  for (const day of missed.length > 0 ? missed : [lastRun(place.db)?.day ?? through]) {
-    const onProgress = (doing: string): void => place.onProgress(`${day}: ${doing}`);
-    const forDay = { ...place, onProgress };
-    runs.push(await finishRun(forDay, await judgeDay(forDay, day)));
+  const missed = missedDays(context.db, through);
+  for (const day of missed.length > 0 ? missed : [lastRun(context.db)?.day ?? through]) {
+    const onProgress = (doing: string): void => context.onProgress(`${day}: ${doing}`);
+    const forDay = { ...context, onProgress };
+    runs.push(await finishRun(forDay, await reconcileDay(forDay, day)));
   }
   return runs;
 }
@@ -41,18 +45,19 @@ async function runThrough(place: Workplace, through: Day): Promise<Run[]> {
  */
 export async function reconcile(options: RunOptions & { day?: Day }): Promise<Run[]> {
   await using cleanUp = new AsyncDisposableStack();
-  const place = await openWorkplace(options, cleanUp);
-  const today = dayAt(place.nowMs(), place.config.timeZone);
+  const context = await openContext(options, cleanUp);
+  const today = dayAt(context.nowMs(), context.config.timeZone);
   const through = options.day ?? addDays(today, -1);
   if (through > today)
     throw new SurgegateError("bad_day", `${through} has not begun; today is ${today}`);
 
   try {
-    const runs = await runThrough(place, through);
-    place.db.run("UPDATE desk SET last_error = NULL");
+    const runs = await runThrough(context, through);
+    context.db.run("UPDATE desk SET last_error = NULL");
     return runs;
   } catch (error) {
-    if (!place.signal?.aborted) place.db.run("UPDATE desk SET last_error = ?", messageOf(error));
+    if (!context.signal?.aborted)
+      context.db.run("UPDATE desk SET last_error = ?", messageOf(error));
     throw error;
   }
 }

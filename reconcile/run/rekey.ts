@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { FolderLake } from "../lake/folder.ts";
-import { checkInStep } from "./archive.ts";
-import { openWorkplace, type RunOptions } from "./workplace.ts";
+import { checkLakeMatchesDesk } from "./lake-objects.ts";
+import { openContext, type RunOptions } from "./context.ts";
 
 /** Encrypts every file of the lake with the first lake key, and says how many there are. */
 export async function rekeyLake(options: Omit<RunOptions, "dryRun">): Promise<number> {
   await using cleanUp = new AsyncDisposableStack();
-  const place = await openWorkplace(options, cleanUp);
+  const place = await openContext(options, cleanUp);
   if (!(place.lake instanceof FolderLake)) {
     throw new SurgegateError("bad_config", "a lake in S3 is encrypted with the server's keys");
   }
   // With the wrong --data, this would find nothing to do, and the old key would be thrown away.
-  await checkInStep(place);
+  await checkLakeMatchesDesk(place);
   const count = await place.lake.rekey(join(place.scratch, "plain"));
   if (count > 0) return count;
   throw new SurgegateError("no_lake", `${place.lake.location} holds no files; check --data`);

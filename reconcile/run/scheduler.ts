@@ -5,9 +5,9 @@ import type { ServiceContext } from "../../service/service.ts";
 import { addDays, type Day, dayAt, instantOf } from "../days.ts";
 import type { Schedule } from "../desk/api.ts";
 import { DeskDatabase } from "../desk/database.ts";
-import { homeIn } from "../desk/home.ts";
+import { reconcilePaths } from "../data-folder.ts";
 import { unfinishedRun } from "../desk/runs.ts";
-import { missedNights, reconcile } from "./reconcile.ts";
+import { missedDays, reconcile } from "./reconcile.ts";
 
 const RETRY_MS = 10 * 60_000;
 
@@ -52,8 +52,8 @@ export class Scheduler {
   }
 
   #hasWork(day: Day): boolean {
-    using db = new DeskDatabase(homeIn(this.#context.dataDir).desk);
-    return unfinishedRun(db) !== undefined || missedNights(db, day).length > 0;
+    using db = new DeskDatabase(reconcilePaths(this.#context.dataDir).desk);
+    return unfinishedRun(db) !== undefined || missedDays(db, day).length > 0;
   }
 
   async tick(signal?: AbortSignal): Promise<void> {

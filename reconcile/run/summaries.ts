@@ -3,7 +3,7 @@ import type { CaseClass } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
 
-interface Judged {
+interface ClassifiedRow {
   id: string;
   class: CaseClass;
   day: Day;
@@ -15,7 +15,7 @@ interface Judged {
 }
 
 /** A row of the SQL's `results`. */
-export interface Result extends Judged {
+export interface Result extends ClassifiedRow {
   subject: "payment" | "deposit";
   refund: number;
   merchant_amount: number | null;
@@ -34,7 +34,7 @@ export interface Result extends Judged {
 }
 
 /** A row of the SQL's `reward_results`. */
-export interface RewardResult extends Judged {
+export interface RewardResult extends ClassifiedRow {
   campaign: string;
   user_id: string | null;
   second_of_day: number | null;

@@ -11,31 +11,31 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { homeIn, takeLock } from "../../reconcile/index.ts";
-import { after, DAY, openOffice, sale } from "../../reconcile/testing/office.ts";
+import { reconcilePaths, takeRunLock } from "../../reconcile/index.ts";
+import { after, DAY, reconcileFixture, sale } from "../../reconcile/testing/fixture.ts";
 import { commandsIn } from "./installation.ts";
 
 async function backedUpOffice(section = {}, firstSales = [sale("first", 1000)]) {
-  const office = openOffice(section);
-  office.write("surgegate.yaml", JSON.stringify(office.input));
-  const sent = join(office.folder, "sent");
+  const fixture = reconcileFixture(section);
+  fixture.write("surgegate.yaml", JSON.stringify(fixture.input));
+  const sent = join(fixture.folder, "sent");
   const payoutFolder = section.payouts?.folder
-    ? join(office.folder, section.payouts.folder)
-    : office.payoutFolder;
+    ? join(fixture.folder, section.payouts.folder)
+    : fixture.payoutFolder;
   const published = () =>
     (existsSync(payoutFolder) ? readdirSync(payoutFolder) : []).filter((name) =>
       name.startsWith("payout-"),
     );
   const site = {
-    ...office,
-    ...commandsIn(office.folder, office.dataDir),
+    ...fixture,
+    ...commandsIn(fixture.folder, fixture.dataDir),
     sent,
     /** Both sides agree on these sales of a day. */
     arrive(days, sales) {
       const dated = sales.map((it) => ({ ...it, paidAt: `${after(days)} 12:00:00` }));
-      office.platform(dated);
+      fixture.platform(dated);
       for (const [merchant, own] of Map.groupBy(dated, (it) => it.merchantId))
-        office.journal(own, undefined, merchant);
+        fixture.journal(own, undefined, merchant);
     },
     /** Moves the payout files away, as their collector does. */
     collect() {
@@ -54,10 +54,10 @@ async function backedUpOffice(section = {}, firstSales = [sale("first", 1000)]) 
         .map((line) => line.split(","))
         .map(([, merchant, , amount]) => `${merchant} ${amount}`);
     },
-    loseDataFolder: () => rmSync(office.dataDir, { recursive: true }),
+    loseDataFolder: () => rmSync(fixture.dataDir, { recursive: true }),
   };
   site.arrive(0, firstSales);
-  await office.run();
+  await fixture.run();
   await site.backUp();
   site.collect();
   return site;
@@ -246,7 +246,7 @@ it("holds after a declared restore, since a snapshot of the volume cannot be not
 
 it("waits with a backup for a run in progress, and refuses a restore during one", async () => {
   const site = await backedUpOffice();
-  const lock = takeLock(homeIn(site.dataDir));
+  const lock = takeRunLock(reconcilePaths(site.dataDir));
   await expect(site.restore()).rejects.toThrow("a run is in progress");
   const { holds } = await site.backUp(() => lock[Symbol.dispose]());
   expect(holds).toEqual(["desk", "lake", "reports", "config"]);

@@ -2,14 +2,14 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { after, DAY, openOffice, sale } from "../../reconcile/testing/office.ts";
+import { after, DAY, reconcileFixture, sale } from "../../reconcile/testing/fixture.ts";
 import { surgegate } from "../support/cli.ts";
 import { startInstallation } from "./installation.ts";
 
 it("does not pay a JPY 20,000 sale again", { timeout: 400_000 }, async () => {
-  const office = openOffice();
-  office.write("surgegate.yaml", JSON.stringify(office.input));
-  const options = { cwd: office.folder, env: office.environment, all: true };
+  const fixture = reconcileFixture();
+  fixture.write("surgegate.yaml", JSON.stringify(fixture.input));
+  const options = { cwd: fixture.folder, env: fixture.environment, all: true };
   const run = (...args) => surgegate([...args, "--data", "data"], options);
   const expectToRun = async (...args) => {
     const { exitCode, all } = await run(...args);
@@ -18,26 +18,26 @@ it("does not pay a JPY 20,000 sale again", { timeout: 400_000 }, async () => {
   };
   const arrive = (day, id, amount) => {
     const rows = [sale(id, amount, { paidAt: `${day} 12:00:00` })];
-    office.platform(rows);
-    office.journal(rows);
+    fixture.platform(rows);
+    fixture.journal(rows);
   };
 
   arrive(DAY, "first", 1000);
-  await office.run();
+  await fixture.run();
   await expectToRun("backup", "backup.tar.gz");
   arrive(after(1), "large", 20_000);
-  await office.run(after(1));
-  cpSync(office.payoutFolder, join(office.folder, "sent"), { recursive: true });
-  rmSync(office.dataDir, { recursive: true });
-  office.remove("surgegate.yaml");
+  await fixture.run(after(1));
+  cpSync(fixture.payoutFolder, join(fixture.folder, "sent"), { recursive: true });
+  rmSync(fixture.dataDir, { recursive: true });
+  fixture.remove("surgegate.yaml");
 
   expect(await expectToRun("restore", "backup.tar.gz")).toMatch(/SURGEGATE_LAKE_KEY +is set here/);
   arrive(after(2), "next", 500);
-  await expect(office.run(after(2))).rejects.toThrow("nothing is paid out until");
-  expect(office.paid()).toEqual([]);
+  await expect(fixture.run(after(2))).rejects.toThrow("nothing is paid out until");
+  expect(fixture.paid()).toEqual([]);
   await expectToRun("gap", "close", "--payouts", "sent", "--reason", "the collector's copies");
-  await office.run(after(2));
-  expect(office.paid()).toEqual(["next 500"]);
+  await fixture.run(after(2));
+  expect(fixture.paid()).toEqual(["next 500"]);
 });
 
 it.each(["Redis", "the events"])(

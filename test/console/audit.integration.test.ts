@@ -1,7 +1,7 @@
 // The audit desk and the reports, in Chromium, after a real night's reconciliation.
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { DAY, sale } from "../../reconcile/testing/office.ts";
+import { DAY, sale } from "../../reconcile/testing/fixture.ts";
 import { tokens } from "../support/fixtures.ts";
 import { startDesk } from "./support/desk.ts";
 import {
@@ -22,14 +22,14 @@ const FILE = "<i>&late.csv";
 async function reconciledNight() {
   const desk = await startDesk();
   const ids = Array.from({ length: 52 }, (_, index) => `T${100 + index}`);
-  desk.office.platform([sale("good", 5000), ...ids.map((id) => sale(id, 1200))]);
-  desk.office.journal([sale("good", 5000), ...ids.map((id) => sale(id, 2100))], DAY);
-  desk.office.write(`pos/other/${FILE}`, "nothing,useful\n1,2\n");
-  return { ...desk, run: await desk.office.run() };
+  desk.fixture.platform([sale("good", 5000), ...ids.map((id) => sale(id, 1200))]);
+  desk.fixture.journal([sale("good", 5000), ...ids.map((id) => sale(id, 2100))], DAY);
+  desk.fixture.write(`pos/other/${FILE}`, "nothing,useful\n1,2\n");
+  return { ...desk, run: await desk.fixture.run() };
 }
 
 it("finds a case, shows its evidence, and resolves it under the token's name", async () => {
-  const { admitter, office, stopDesk } = await reconciledNight();
+  const { admitter, fixture, stopDesk } = await reconciledNight();
   const page = await open(`${admitter.url}/#/cases`, tokens.finance);
   const main = page.getByRole("main");
   await expectText(main, FILE);
@@ -54,12 +54,12 @@ it("finds a case, shows its evidence, and resolves it under the token's name", a
   await page.getByLabel("All that the merchant is due").fill("2,100");
   await button(page, "Review").click();
   await expectText(page.getByRole("dialog"), /due ¥2,100 in all/);
-  expect(office.cases("resolved")).toEqual([]);
+  expect(fixture.cases("resolved")).toEqual([]);
 
   await button(page, "Resolve").click();
   await expectText(card(page, "Trail"), /Resolved by accounts · Pay the merchant · ¥2,100/);
   await expectText(card(page, "Trail"), MARKUP);
-  const [{ subject, trail }] = office.cases("resolved");
+  const [{ subject, trail }] = fixture.cases("resolved");
   expect([subject, trail.at(-1)]).toMatchObject(["T107", { actor: "accounts", amount: 2100 }]);
 
   await link(page, "All cases").click();
@@ -69,13 +69,13 @@ it("finds a case, shows its evidence, and resolves it under the token's name", a
 });
 
 it("shows an earlier dismissal, and pays that sale only after a tick", async () => {
-  const { admitter, office } = await startDesk();
-  office.platform([sale("a", 1200)]);
-  office.journal([sale("a", 900)]);
-  await office.run();
-  await office.resolve("a", "dismiss", undefined, { reason: "paid by hand" });
-  office.journal([sale("a", 1200)]);
-  await office.run();
+  const { admitter, fixture } = await startDesk();
+  fixture.platform([sale("a", 1200)]);
+  fixture.journal([sale("a", 900)]);
+  await fixture.run();
+  await fixture.resolve("a", "dismiss", undefined, { reason: "paid by hand" });
+  fixture.journal([sale("a", 1200)]);
+  await fixture.run();
 
   const page = await open(`${admitter.url}/#/cases/2`, tokens.finance);
   await expectText(card(page, "Duplicate"), /Paid out so far ¥0/);
@@ -96,7 +96,7 @@ it("shows an earlier dismissal, and pays that sale only after a tick", async () 
 });
 
 it("shows a night's report on a phone, and downloads its files whole", async () => {
-  const { admitter, office, run } = await reconciledNight();
+  const { admitter, fixture, run } = await reconciledNight();
   const page = await open(`${admitter.url}/#/reports`, tokens.finance, PHONE);
   await expectText(card(page, "Runs"), /None is scheduled.*¥5,000/);
   await expectUsable(page);
@@ -108,6 +108,6 @@ it("shows a night's report on a phone, and downloads its files whole", async () 
   for (const name of ["report.html", "cases.csv"]) {
     const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
     expect(file.suggestedFilename()).toBe(`${DAY}-${name}`);
-    expect(readFileSync(await file.path(), "utf8")).toBe(office.report(run, name));
+    expect(readFileSync(await file.path(), "utf8")).toBe(fixture.report(run, name));
   }
 });

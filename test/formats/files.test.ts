@@ -7,7 +7,7 @@ import { hostAdmitter, startNeighbours } from "../../admitter/testing/neighbours
 import { Room } from "../../edge-worker/room/room.ts";
 import { rulesOf } from "../../edge-worker/testing/sqlite.ts";
 import { openDesk, reconcile, rekeyLake } from "../../reconcile/index.ts";
-import { csv } from "../../reconcile/testing/office.ts";
+import { csv } from "../../reconcile/testing/fixture.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { createLogger } from "../../service/log.ts";
 import { Secrets } from "../../service/secrets.ts";

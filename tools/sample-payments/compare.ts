@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { runSchema } from "../../contracts/messages/reconcile.ts";
-import type { Fault } from "./day-book.ts";
+import type { Fault } from "./sample-day.ts";
 
 export interface Comparison {
   found: Fault[];

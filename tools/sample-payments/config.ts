@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { ReconcileInput } from "../../contracts/config/reconcile.ts";
-import { CARD_FEE } from "./day-book.ts";
+import { CARD_FEE } from "./sample-day.ts";
 
 /** The `reconcile:` section that reads the generated files. Nothing is waited for. */
 export function reconcileSection(folder: string): ReconcileInput {

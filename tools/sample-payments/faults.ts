@@ -1,5 +1,5 @@
 // One way to bring about each class of finding.
-import type { DayBook, Line, Sale } from "./day-book.ts";
+import type { SampleDay, Line, Sale } from "./sample-day.ts";
 
 const changed = (lines: Line[], change: (line: Line) => Partial<Line>): Line[] =>
   lines.map((line) => ({ ...line, ...change(line) }));
@@ -17,101 +17,101 @@ export function refund(sale: Sale, amount: number): void {
   sale.owed -= amount;
 }
 
-export function dropAcknowledgement(book: DayBook, name = "dropped_acknowledgement"): void {
-  book.spoil(name, book.pick(), { journal: [] });
+export function dropAcknowledgement(sample: SampleDay, name = "dropped_acknowledgement"): void {
+  sample.spoil(name, sample.pick(), { journal: [] });
 }
 
-function inPayments(book: DayBook): void {
-  const short = book.pick();
-  book.spoil("amount_mismatch", short, {
+function inPayments(sample: SampleDay): void {
+  const short = sample.pick();
+  sample.spoil("amount_mismatch", short, {
     journal: changed(short.journal, (it) => ({ amount: it.amount + 1 })),
   });
 
-  const misfiled = book.pick();
-  book.spoil("merchant_mismatch", misfiled, {
+  const misfiled = sample.pick();
+  sample.spoil("merchant_mismatch", misfiled, {
     journal: changed(misfiled.journal, () => ({ merchantId: "next-door" })),
   });
 
-  const bounced = book.pick("debit");
-  book.spoil("status_mismatch", bounced, {
+  const bounced = sample.pick("debit");
+  sample.spoil("status_mismatch", bounced, {
     bank: changed(bounced.bank, () => ({ hasFailed: true })),
   });
 
-  const overcharged = book.pick("card");
-  book.spoil("fee_mismatch", overcharged, {
+  const overcharged = sample.pick("card");
+  sample.spoil("fee_mismatch", overcharged, {
     bank: changed(overcharged.bank, (it) => ({ fee: (it.fee ?? 0) + 1 })),
   });
 
-  const twice = book.pick();
-  book.spoil("duplicate", twice, { journal: [...twice.journal, ...twice.journal] });
+  const twice = sample.pick();
+  sample.spoil("duplicate", twice, { journal: [...twice.journal, ...twice.journal] });
 
-  book.spoil("missing_settlement", book.pick("transfer"), { bank: [] });
-  book.spoil("unknown_sale", book.extra("wallet"), { platform: [] });
+  sample.spoil("missing_settlement", sample.pick("transfer"), { bank: [] });
+  sample.spoil("unknown_sale", sample.extra("wallet"), { platform: [] });
 
-  const overRefunded = book.extra("wallet");
+  const overRefunded = sample.extra("wallet");
   refund(overRefunded, overRefunded.payment.amount + 1);
   overRefunded.owed -= overRefunded.payment.amount;
-  book.plant("excess_refund", overRefunded.payment.transactionSn);
+  sample.plant("excess_refund", overRefunded.payment.transactionSn);
 
   // The journal has this sale, under an id that lost its first letter. It must not be reversed.
-  const mangled = book.extra("wallet");
-  book.spoil("unacknowledged", mangled, {
+  const mangled = sample.extra("wallet");
+  sample.spoil("unacknowledged", mangled, {
     journal: changed(mangled.journal, (it) => ({ id: it.id.slice(1) })),
   });
-  book.plant("unknown_sale", mangled.payment.transactionSn.slice(1));
+  sample.plant("unknown_sale", mangled.payment.transactionSn.slice(1));
 }
 
-function atTheBank(book: DayBook): void {
+function atTheBank(sample: SampleDay): void {
   for (const [name, error] of [
     ["deposit_mismatch", -1],
     ["missing_deposit", null],
   ] as const) {
-    const sale = book.extra("card");
+    const sale = sample.extra("card");
     const batch = `${sale.batch}${error === null ? "M" : "S"}`;
     Object.assign(sale, { batch, owed: 0 });
-    book.depositErrors.set(batch, error);
-    book.plant(name, batch);
+    sample.depositErrors.set(batch, error);
+    sample.plant(name, batch);
   }
-  book.otherBankLines.push({ reference: "INTEREST", amount: 12 });
-  book.plant("unknown_bank_line", "INTEREST");
-  book.lacksStatement = true;
-  book.plant("balance_gap", "0001-100-1234567");
+  sample.otherBankLines.push({ reference: "INTEREST", amount: 12 });
+  sample.plant("unknown_bank_line", "INTEREST");
+  sample.lacksStatement = true;
+  sample.plant("balance_gap", "0001-100-1234567");
 }
 
-function inFiles(book: DayBook): void {
-  book.extra("wallet", "stall").owed = 0;
-  book.merchantsWithBrokenJournal.add("stall");
-  book.plant("refused_file", `pos/stall/${book.day}.csv`);
-  book.plant("missing_file", `journal of stall for ${book.day}`);
+function inFiles(sample: SampleDay): void {
+  sample.extra("wallet", "stall").owed = 0;
+  sample.merchantsWithBrokenJournal.add("stall");
+  sample.plant("refused_file", `pos/stall/${sample.day}.csv`);
+  sample.plant("missing_file", `journal of stall for ${sample.day}`);
 
-  book.extra("wallet", "pop-up").owed = 0;
-  book.merchantsWithoutAccount.add("pop-up");
-  book.plant("no_payout_account", "pop-up");
+  sample.extra("wallet", "pop-up").owed = 0;
+  sample.merchantsWithoutAccount.add("pop-up");
+  sample.plant("no_payout_account", "pop-up");
 }
 
 /** Every class that takes one night and no hand in the ledger. */
-export function plantInRecords(book: DayBook): void {
-  for (let count = 0; count < 3; count++) dropAcknowledgement(book);
-  inPayments(book);
-  atTheBank(book);
-  inFiles(book);
+export function plantInRecords(sample: SampleDay): void {
+  for (let count = 0; count < 3; count++) dropAcknowledgement(sample);
+  inPayments(sample);
+  atTheBank(sample);
+  inFiles(sample);
 }
 
 /** Needs `book.rewards` to hold a reward for each of the day's own sales. */
-export function plantInRewards(book: DayBook): void {
+export function plantInRewards(sample: SampleDay): void {
   const take = (name: string): { sale: Sale; index: number } => {
-    const sale = book.pick("wallet");
+    const sale = sample.pick("wallet");
     const { transactionSn } = sale.payment;
-    book.plant(name, transactionSn);
+    sample.plant(name, transactionSn);
     return {
       sale,
-      index: book.rewards.findIndex((it) => it.purchase.transactionSn === transactionSn),
+      index: sample.rewards.findIndex((it) => it.purchase.transactionSn === transactionSn),
     };
   };
 
-  const overpaid = book.rewards[take("cashback_mismatch").index];
+  const overpaid = sample.rewards[take("cashback_mismatch").index];
   if (overpaid !== undefined) overpaid.rewardAmount += 1;
-  book.rewards.splice(take("lost_grant").index, 1);
+  sample.rewards.splice(take("lost_grant").index, 1);
   refund(take("reward_not_returned").sale, 10);
   Object.assign(take("reward_without_payment").sale, { platform: [], journal: [], owed: 0 });
 }

@@ -3,7 +3,7 @@ import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import iconv from "iconv-lite";
 import { addDays, clockAt, dayAt } from "../../reconcile/index.ts";
-import type { DayBook, Line, Method, Sale } from "./day-book.ts";
+import type { SampleDay, Line, Method, Sale } from "./sample-day.ts";
 import { accountStatement, debitResults, transferNotices } from "./zengin-files.ts";
 
 export const TIME_ZONE = "Asia/Tokyo";
@@ -12,8 +12,12 @@ export const TIME_ZONE = "Asia/Tokyo";
 type Entry = Line & { sale: Sale };
 type Files = Record<string, string | Buffer>;
 
-function entries(book: DayBook, side: "platform" | "journal" | "bank", method?: Method): Entry[] {
-  const sales = book.sales.filter((sale) => sale.method === (method ?? sale.method));
+function entries(
+  sample: SampleDay,
+  side: "platform" | "journal" | "bank",
+  method?: Method,
+): Entry[] {
+  const sales = sample.sales.filter((sale) => sale.method === (method ?? sale.method));
   return sales.flatMap((sale) => sale[side].map((line) => ({ ...line, sale })));
 }
 
@@ -30,16 +34,16 @@ function csv(rows: (string | number | undefined)[][]): string {
   return rows.map((row) => `${row.map((value) => cell(value)).join(",")}\r\n`).join("");
 }
 
-function platformExport(book: DayBook): Files {
+function platformExport(sample: SampleDay): Files {
   const header =
     "transaction_sn user_id merchant_id amount paid_at method bank_reference campaign reward_outcome reward_amount";
-  const rows = entries(book, "platform").map(({ id, merchantId, amount, sale }) => {
+  const rows = entries(sample, "platform").map(({ id, merchantId, amount, sale }) => {
     const { userId, paidAt, campaign, rewardOutcome, rewardAmount } = sale.payment;
     const reference = sale.method === "debit" ? sale.customerNumber : "";
     const answer = amount > 0 ? [campaign, rewardOutcome, rewardAmount] : ["", "", ""];
     return [id, userId, merchantId, amount, paidAt, sale.method, reference, ...answer];
   });
-  return { [`platform/${book.day}.csv`]: csv([header.split(" "), ...rows]) };
+  return { [`platform/${sample.day}.csv`]: csv([header.split(" "), ...rows]) };
 }
 
 /** As a Japanese till saves it: Shift_JIS, a title, yen signs, cash sales too, and a totals row. */
@@ -85,17 +89,17 @@ function payPayExport(lines: Entry[]): string {
 }
 
 /** Merchants whose ids start with `online` send PayPay's export. The others have a till. */
-function journals(book: DayBook): Files {
+function journals(sample: SampleDay): Files {
   const files: Files = {};
-  const all = entries(book, "journal");
+  const all = entries(sample, "journal");
   const merchants = new Set([
-    ...book.sales.map((it) => it.payment.merchantId),
+    ...sample.sales.map((it) => it.payment.merchantId),
     ...all.map((it) => it.merchantId),
   ]);
-  const days = new Set(book.sales.map(journalDayOf));
+  const days = new Set(sample.sales.map(journalDayOf));
   for (const merchant of merchants) {
-    const isCutOff = book.merchantsWithBrokenJournal.has(merchant);
-    for (const day of isCutOff ? [book.day] : days) {
+    const isCutOff = sample.merchantsWithBrokenJournal.has(merchant);
+    for (const day of isCutOff ? [sample.day] : days) {
       const lines = all.filter((it) => it.merchantId === merchant && journalDayOf(it.sale) === day);
       if (merchant.startsWith("online")) {
         files[`paypay/${merchant}-${day}.csv`] = payPayExport(lines);
@@ -113,37 +117,37 @@ function journals(book: DayBook): Files {
 }
 
 /** A layout of our own making, since acquirers' layouts are not public. */
-function acquirerList(book: DayBook): Files {
-  const lines = entries(book, "bank", "card");
+function acquirerList(sample: SampleDay): Files {
+  const lines = entries(sample, "bank", "card");
   const records = lines.map((it) => {
     const money = `${it.amount < 0 ? "R" : "S"}${digits(Math.abs(it.amount), 10)}${digits(it.fee ?? 0, 8)}`;
     return `D${it.id.padEnd(64)}${timeOf(it).replace(/\D/g, "")}${money}${it.sale.batch.padEnd(20)}`;
   });
   const trailer = `T${digits(lines.length, 8)}${digits(Math.abs(total(lines)), 12)}`;
-  return { [`acquirer/${book.day}.dat`]: ["HCARD", ...records, trailer, ""].join("\n") };
+  return { [`acquirer/${sample.day}.dat`]: ["HCARD", ...records, trailer, ""].join("\n") };
 }
 
 /** The deposits come twice, as banks send them: in a notice, and in the statement. */
-function deposits(book: DayBook, opening: number): { files: Files; closing: number } {
-  const batches = Map.groupBy(entries(book, "bank", "card"), (it) => it.sale.batch);
+function deposits(sample: SampleDay, opening: number): { files: Files; closing: number } {
+  const batches = Map.groupBy(entries(sample, "bank", "card"), (it) => it.sale.batch);
   const movements = [...batches].flatMap(([reference, lines]) => {
-    const error = book.depositErrors.get(reference);
+    const error = sample.depositErrors.get(reference);
     const net = lines.reduce((sum, it) => sum + it.amount - (it.fee ?? 0), 0);
     return error === null ? [] : [{ reference, amount: net + (error ?? 0) }];
   });
-  const all = [...movements, ...book.otherBankLines];
+  const all = [...movements, ...sample.otherBankLines];
   const files = {
-    [`bank/notices-${book.day}.txt`]: transferNotices(book.day, movements),
-    [`bank/statement-${book.day}.txt`]: accountStatement(book.day, opening, all),
+    [`bank/notices-${sample.day}.txt`]: transferNotices(sample.day, movements),
+    [`bank/statement-${sample.day}.txt`]: accountStatement(sample.day, opening, all),
   };
-  const before = addDays(book.day, -2);
-  if (book.lacksStatement)
+  const before = addDays(sample.day, -2);
+  if (sample.lacksStatement)
     files[`bank/statement-${before}.txt`] = accountStatement(before, opening - 5000, []);
   return { files, closing: opening + total(all) };
 }
 
-function directDebits(book: DayBook): Files {
-  const lines = entries(book, "bank", "debit").map((it) => ({
+function directDebits(sample: SampleDay): Files {
+  const lines = entries(sample, "bank", "debit").map((it) => ({
     ...it,
     reference: it.sale.customerNumber,
   }));
@@ -151,27 +155,27 @@ function directDebits(book: DayBook): Files {
     lines.filter((it) => !it.hasFailed),
     lines.filter((it) => it.hasFailed),
   ];
-  return { [`bank/debits-${book.day}.txt`]: debitResults(book.day, collected, failed) };
+  return { [`bank/debits-${sample.day}.txt`]: debitResults(sample.day, collected, failed) };
 }
 
-function transfers(book: DayBook): Files {
+function transfers(sample: SampleDay): Files {
   const entry = ({ id, amount }: Entry): string =>
     `<Ntry><Amt Ccy="JPY">${Math.abs(amount)}</Amt><CdtDbtInd>${amount < 0 ? "DBIT" : "CRDT"}</CdtDbtInd>` +
-    `<Sts>BOOK</Sts><BookgDt><Dt>${book.day}</Dt></BookgDt>` +
+    `<Sts>BOOK</Sts><BookgDt><Dt>${sample.day}</Dt></BookgDt>` +
     `<NtryDtls><TxDtls><Refs><EndToEndId>${id}</EndToEndId></Refs></TxDtls></NtryDtls></Ntry>`;
   const lines = [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.054.001.02"><BkToCstmrDbtCdtNtfctn><Ntfctn>',
     "<Acct><Id><Othr><Id>2345678</Id></Othr></Id></Acct>",
-    ...entries(book, "bank", "transfer").map(entry),
+    ...entries(sample, "bank", "transfer").map(entry),
     "</Ntfctn></BkToCstmrDbtCdtNtfctn></Document>",
   ];
-  return { [`zedi/${book.day}.xml`]: lines.join("\n") };
+  return { [`zedi/${sample.day}.xml`]: lines.join("\n") };
 }
 
-function accounts(book: DayBook): Files {
-  const merchants = new Set(book.sales.map((sale) => sale.payment.merchantId));
-  const rows = [...merchants.difference(book.merchantsWithoutAccount)]
+function accounts(sample: SampleDay): Files {
+  const merchants = new Set(sample.sales.map((sale) => sale.payment.merchantId));
+  const rows = [...merchants.difference(sample.merchantsWithoutAccount)]
     .sort()
     .map((merchant, index) => [
       merchant,
@@ -197,16 +201,16 @@ async function writeFiles(folder: string, files: Files): Promise<void> {
 }
 
 /** Gives the bank account's closing balance. */
-export async function writeBook(
+export async function writeDayFiles(
   folder: string,
-  book: DayBook,
+  sample: SampleDay,
   opening = 1_000_000,
 ): Promise<number> {
-  const { files, closing } = deposits(book, opening);
+  const { files, closing } = deposits(sample, opening);
   const others = [platformExport, journals, acquirerList, directDebits, transfers, accounts];
-  for (const each of [files, ...others.map((render) => render(book))])
+  for (const each of [files, ...others.map((render) => render(sample))])
     await writeFiles(folder, each);
-  const statement = join(folder, `bank/statement-${book.day}`);
+  const statement = join(folder, `bank/statement-${sample.day}`);
   await copyFile(`${statement}.txt`, `${statement}_resent.txt`);
   return closing;
 }

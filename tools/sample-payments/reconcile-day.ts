@@ -7,7 +7,7 @@ import type { Payment } from "../demo-shop/payments.ts";
 import type { Comparison } from "./compare.ts";
 import { type ShopDay, writeShopDay } from "./shop-day.ts";
 
-export interface Takings {
+export interface ShopSales {
   config: string;
   /** The ledger's. It must have booked every grant. */
   dataDir: string;
@@ -16,9 +16,9 @@ export interface Takings {
 }
 
 /** Writes the day's files, with planted faults. `args` are all that `surgegate` needs to judge it. */
-export async function deliverFiles(takings: Takings): Promise<Pick<ShopDay, "args" | "compare">> {
-  const { config, dataDir, seed } = takings;
-  const payments = takings.payments.map(({ campaign, rewardOutcome, rewardAmount, ...payment }) =>
+export async function deliverFiles(sales: ShopSales): Promise<Pick<ShopDay, "args" | "compare">> {
+  const { config, dataDir, seed } = sales;
+  const payments = sales.payments.map(({ campaign, rewardOutcome, rewardAmount, ...payment }) =>
     campaign === null || rewardOutcome === null
       ? payment
       : { ...payment, campaign, rewardOutcome, rewardAmount },
@@ -32,7 +32,7 @@ export async function deliverFiles(takings: Takings): Promise<Pick<ShopDay, "arg
 }
 
 /** Compares the planted faults with what a run finds. */
-export async function reconcileDay(takings: Takings, signal: AbortSignal): Promise<Comparison> {
-  const files = await deliverFiles(takings);
+export async function reconcileDay(sales: ShopSales, signal: AbortSignal): Promise<Comparison> {
+  const files = await deliverFiles(sales);
   return files.compare(await printedBy(files.args, signal));
 }

@@ -5,9 +5,9 @@ import { addDays, dayAt } from "../../reconcile/index.ts";
 import { seededRandom } from "../shared/random.ts";
 import { compareFindings, type Comparison } from "./compare.ts";
 import { reconcileSection } from "./config.ts";
-import { DayBook, type Fault, type ShopPayment } from "./day-book.ts";
+import { SampleDay, type Fault, type ShopPayment } from "./sample-day.ts";
 import { plantInRecords } from "./faults.ts";
-import { TIME_ZONE, writeBook } from "./files.ts";
+import { TIME_ZONE, writeDayFiles } from "./files.ts";
 
 export interface ShopDay {
   /** The config's `reconcile:` section. Its paths are absolute. */
@@ -30,14 +30,14 @@ export async function writeShopDay(
 ): Promise<ShopDay> {
   const newestFirst = payments.toSorted((a, b) => Date.parse(b.paidAt) - Date.parse(a.paidAt));
   const day = dayAt(Date.parse(newestFirst[0]?.paidAt ?? new Date().toISOString()), TIME_ZONE);
-  const book = new DayBook(day, seededRandom(seed), newestFirst);
-  plantInRecords(book);
-  await writeBook(folder, book);
+  const sample = new SampleDay(day, seededRandom(seed), newestFirst);
+  plantInRecords(sample);
+  await writeDayFiles(folder, sample);
   return {
     // The payments may begin before midnight.
     reconcile: { ...reconcileSection(resolve(folder)), firstDay: addDays(day, -1) },
     args: ["--day", day],
-    planted: book.planted,
-    compare: (printed) => compareFindings(book.planted, printed),
+    planted: sample.planted,
+    compare: (printed) => compareFindings(sample.planted, printed),
   };
 }

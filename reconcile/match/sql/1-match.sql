@@ -34,7 +34,7 @@ JOIN (
 
 -- How often a repeated record really happened. Twice in one file is twice. The same again in
 -- another file (resent, or overlapping) or another feed (a notice, then the statement) is once.
-CREATE VIEW happenings AS
+CREATE VIEW occurrences AS
 WITH in_each_file AS (
   SELECT side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry,
     max(fee) AS fee, count(*) AS copies
@@ -64,7 +64,7 @@ GROUP BY side, item, refund;
 
 -- The latest completed record speaks for its repeats, unless a failure follows it: in a later file,
 -- or at a later time. Where their order cannot be told, it counts twice, and so goes to a person.
-CREATE TABLE folded AS
+CREATE TABLE resolved_repeats AS
 SELECT s.side, s.item, s.refund, h.moved,
   CASE WHEN s.failed_in = s.completed_in AND coalesce(s.failed_at = s.completed_at, true)
     THEN h.copies + 1 ELSE coalesce(h.copies, 1) END AS copies,
@@ -83,13 +83,13 @@ FROM (
   ) timed
   GROUP BY side, item, refund
 ) s
-LEFT JOIN happenings h ON h.side = s.side AND h.item = s.item AND h.refund = s.refund;
+LEFT JOIN occurrences h ON h.side = s.side AND h.item = s.item AND h.refund = s.refund;
 
-CREATE VIEW single AS
+CREATE VIEW deduplicated AS
 SELECT k.*, coalesce(f.copies, 1) AS copies,
   coalesce(f.moved, k.amount - coalesce(k.fee, 0)) AS moved
 FROM keyed k
-LEFT JOIN folded f ON f.side = k.side AND f.item = k.item AND f.refund = k.refund
+LEFT JOIN resolved_repeats f ON f.side = k.side AND f.item = k.item AND f.refund = k.refund
 WHERE f.place IS NULL OR f.place = k.place;
 
 CREATE TABLE batches AS
@@ -101,14 +101,14 @@ SELECT id FROM earlier WHERE subject = 'deposit';
 CREATE TABLE deposited AS
 SELECT item AS batch, CAST(sum(moved) AS BIGINT) AS amount, max(day) AS day,
   min(currency) AS currency
-FROM single
+FROM deduplicated
 WHERE side = 'bank' AND status = 'completed' AND batch IS NULL
   AND item IN (SELECT batch FROM batches)
 GROUP BY item;
 
 CREATE VIEW bank_lines AS
 SELECT s.*
-FROM single s
+FROM deduplicated s
 LEFT JOIN batches b ON b.batch = s.item
 WHERE s.side = 'bank' AND (b.batch IS NULL OR s.batch IS NOT NULL);
 
@@ -132,8 +132,8 @@ SELECT
   p.currency <> m.currency OR p.currency <> b.currency AS currencies_differ,
   -- A line on an account is the money itself. A line of an acquirer's list awaits its deposit.
   CASE WHEN b.account IS NULL THEN coalesce(b.batch, p.batch) END AS batch
-FROM (SELECT * FROM single WHERE side = 'platform') p
-FULL JOIN (SELECT * FROM single WHERE side = 'merchant') m
+FROM (SELECT * FROM deduplicated WHERE side = 'platform') p
+FULL JOIN (SELECT * FROM deduplicated WHERE side = 'merchant') m
   ON m.item = p.item AND m.refund = p.refund
 FULL JOIN bank_lines b
   ON b.item = coalesce(p.item, m.item) AND b.refund = coalesce(p.refund, m.refund);

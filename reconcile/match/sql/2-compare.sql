@@ -1,7 +1,7 @@
 -- Stage 2: compares amounts, fees, deposits and rewards.
 
 CREATE VIEW priced AS
-SELECT i.*, t.needs_bank, t.deposit_fee, t.heard_through, i.day + t.settle_days AS settles_by,
+SELECT i.*, t.needs_bank, t.deposit_fee, t.reported_through, i.day + t.settle_days AS settles_by,
   coalesce(i.platform_status = 'completed', false) AS on_platform,
   coalesce(i.merchant_status = 'completed', false) AS in_journal,
   coalesce(i.bank_status = 'completed', false) AS at_bank,
@@ -33,7 +33,7 @@ FROM priced;
 
 -- What was judged under a name of its own, and has since turned out to be another payment's or a
 -- batch's. Whatever was paid or expected under the old name is taken back.
-CREATE TABLE absorbed AS
+CREATE TABLE superseded AS
 WITH renamed AS (
   SELECT * FROM earlier
   WHERE subject = 'payment' AND id IN (SELECT alias FROM aliases UNION ALL SELECT batch FROM batches)
@@ -56,7 +56,7 @@ FROM (
   FROM items i JOIN earlier e ON i.id = e.id AND i.refund = e.refund
   WHERE e.subject = 'payment' AND e.batch IS NOT NULL
   UNION ALL
-  SELECT batch, -net, day, method, currency, NULL FROM absorbed WHERE batch IS NOT NULL
+  SELECT batch, -net, day, method, currency, NULL FROM superseded WHERE batch IS NOT NULL
   UNION ALL
   SELECT id, net, day, method, currency, bank_amount FROM earlier WHERE subject = 'deposit'
 ) parts
@@ -69,7 +69,7 @@ SELECT coalesce(b.batch, d.batch) AS id, coalesce(b.day, d.day) AS day, t.method
   coalesce(b.net, 0) AS net,
   CASE WHEN coalesce(b.net, 0) = 0 THEN 0 ELSE b.net - t.deposit_fee END AS amount,
   coalesce(d.amount, b.seen) AS bank_amount,
-  b.day + t.settle_days AS settles_by, t.heard_through
+  b.day + t.settle_days AS settles_by, t.reported_through
 FROM batch_totals b
 FULL JOIN deposited d ON d.batch = b.batch
 JOIN methods t ON t.method = coalesce(b.method, '');
@@ -84,7 +84,7 @@ WHERE refund > 0
 GROUP BY id;
 
 -- Journal lines that match no payment. One may be a sale whose id was mangled on the way.
-CREATE TABLE strays AS
+CREATE TABLE unmatched_journal_lines AS
 SELECT merchant, amount, min(day) - 1 AS first_day, max(day) + 1 AS last_day
 FROM (
   SELECT merchant, merchant_amount AS amount, day
@@ -99,7 +99,7 @@ FROM (
 GROUP BY merchant, amount;
 
 -- Sales with no journal line, though some line has their serial.
-CREATE TABLE namesakes AS
+CREATE TABLE sales_with_serial_in_journal AS
 SELECT DISTINCT id
 FROM records
 WHERE side = 'platform' AND serial IS NOT NULL

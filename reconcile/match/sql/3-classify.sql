@@ -10,7 +10,7 @@ FROM (
       WHEN coalesce(s.bank_amount, 0) = s.amount AND NOT s.currencies_differ THEN 'matched'
       WHEN s.day > c.run_day THEN 'not_due'
       WHEN s.bank_amount IS NOT NULL THEN 'deposit_mismatch'
-      WHEN c.run_day >= s.settles_by AND s.heard_through >= s.settles_by THEN 'missing_deposit'
+      WHEN c.run_day >= s.settles_by AND s.reported_through >= s.settles_by THEN 'missing_deposit'
       ELSE 'awaiting_bank'
     END AS class
   FROM deposit_sums s
@@ -26,7 +26,7 @@ SELECT DISTINCT a.id, n.refund
 FROM aliases a
 JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.was_dismissed;
 
-CREATE VIEW situations AS
+CREATE VIEW payment_facts AS
 SELECT i.*, c.run_day,
   i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS mark,
   c.run_day >= i.day + c.journal_days AS files_overdue,
@@ -55,8 +55,8 @@ FROM compared i
 CROSS JOIN settings c
 LEFT JOIN exports x ON x.day = i.day
 LEFT JOIN journals j ON j.merchant = i.merchant AND j.day = i.day
-LEFT JOIN strays s ON s.merchant = i.merchant AND s.amount = i.amount
-LEFT JOIN namesakes k ON k.id = i.id
+LEFT JOIN unmatched_journal_lines s ON s.merchant = i.merchant AND s.amount = i.amount
+LEFT JOIN sales_with_serial_in_journal k ON k.id = i.id
 LEFT JOIN refunds f ON f.id = i.id
 LEFT JOIN (SELECT id, amount FROM earlier WHERE reversed) v ON v.id = i.id
 LEFT JOIN deposits d ON d.id = i.deposit
@@ -98,7 +98,7 @@ SELECT *, CASE
 
   WHEN deposit IS NOT NULL AND NOT deposit_is_settled THEN 'awaiting_deposit'
   WHEN deposit IS NULL AND needs_bank AND NOT at_bank
-    THEN CASE WHEN run_day >= settles_by AND heard_through >= settles_by
+    THEN CASE WHEN run_day >= settles_by AND reported_through >= settles_by
       THEN 'missing_settlement' ELSE 'awaiting_bank' END
 
   WHEN merchant_status = 'pending' THEN 'awaiting_journal'
@@ -114,10 +114,10 @@ SELECT *, CASE
   WHEN journal_is_complete OR (has_journal AND files_overdue) THEN 'unacknowledged'
   ELSE 'awaiting_journal'
 END AS found
-FROM situations;
+FROM payment_facts;
 
 -- So many reversals are more likely a wrong journal than an outage.
-CREATE TABLE cap AS
+CREATE TABLE reversal_cap AS
 SELECT coalesce(max(k.reversals > c.reversals_left OR k.total > c.reversal_sum_left), false) AS is_passed
 FROM (
   SELECT currency, count(*) AS reversals, CAST(sum(amount) AS BIGINT) AS total
@@ -137,7 +137,7 @@ FROM (
     CASE WHEN found = 'dropped_acknowledgement' AND (k.is_passed OR i.currency <> c.currency)
       THEN 'reversal_held' ELSE found END AS class
   FROM classified i
-  CROSS JOIN cap k
+  CROSS JOIN reversal_cap k
   CROSS JOIN settings c
 ) capped;
 
@@ -179,7 +179,7 @@ UNION ALL
 SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
   NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid,
   false, NULL, NULL, false, NULL
-FROM absorbed
+FROM superseded
 UNION ALL
 SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
   amount, NULL, bank_amount, NULL, NULL, net, class, mark, decision, NOT is_settled,

@@ -1,9 +1,9 @@
 // What the Zengin and camt readers give, and how it becomes rows.
 import { showMoney } from "../../../contracts/money.ts";
 import type { Day } from "../../days.ts";
-import type { Duck } from "../../duck.ts";
+import type { DuckDb } from "../../duckdb.ts";
 import { addTo, sumOf } from "../../money.ts";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 import {
   type Figures,
   type Origin,
@@ -52,7 +52,7 @@ export function addStatement(file: BankFile, next: Statement, moved: number, lin
     const cause =
       `the balance check fails: it opens at ${show(next.opening)} and moves ${show(moved)}, ` +
       `but closes at ${show(next.closing)}`;
-    file.failures.push(new Unreadable(cause, line));
+    file.failures.push(new ReadError(cause, line));
   }
   const account = `${next.account} ${next.currency}`;
   const before = file.lastStatements.get(account);
@@ -63,7 +63,7 @@ export function addStatement(file: BankFile, next: Statement, moved: number, lin
     const cause =
       `the balance chain breaks: one statement closes at ${show(older.closing)}, ` +
       `and the next opens at ${show(newer.opening)}`;
-    file.failures.push(new Unreadable(cause, line));
+    file.failures.push(new ReadError(cause, line));
   }
   file.statements.push(next);
 }
@@ -80,7 +80,7 @@ function referenceOf({ texts, day, amount }: BankLine, pattern: RegExp | undefin
 }
 
 export async function saveBankFile(
-  duck: Duck,
+  duckdb: DuckDb,
   { lines, lastStatements: _lastStatements, ...file }: BankFile,
   origin: Origin,
   rules: ReferenceRules,
@@ -94,13 +94,13 @@ export async function saveBankFile(
     note: line.texts.join(" / "),
     status: line.texts.some((text) => ignore?.test(text)) ? "ignored" : line.status,
   }));
-  await duck.load("parsed_lines", ROW_COLUMNS, rows);
+  await duckdb.load("parsed_lines", ROW_COLUMNS, rows);
 
   const own = Object.fromEntries(Object.keys(ROW_COLUMNS).map((name) => [name, name]));
   const columns = selectRows({ ...own, ...originColumns(origin, "bank", file.format, "rowid") });
   return {
     ...file,
-    rows: await duck.save("bank", `SELECT ${columns} FROM parsed_lines`),
+    rows: await duckdb.save("bank", `SELECT ${columns} FROM parsed_lines`),
     total: sumOf(lines.map((line) => line.amount)),
     hasTrailer: true,
   };

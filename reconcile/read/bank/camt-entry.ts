@@ -3,8 +3,8 @@ import { showMoney } from "../../../contracts/money.ts";
 import { type Day, dayAt } from "../../days.ts";
 import { sumOf } from "../../money.ts";
 import { parseAmount } from "../amounts.ts";
-import { onLine, quoted, Unreadable } from "../refusal.ts";
-import { parseStamp } from "../times.ts";
+import { atLine, quoted, ReadError } from "../read-error.ts";
+import { parseTimestamp } from "../times.ts";
 import type { BankLine } from "./bank-file.ts";
 import type { Element } from "./element.ts";
 
@@ -18,7 +18,7 @@ export interface Entry extends Money {
   isCredit: boolean;
   isBooked: boolean;
   lines: BankLine[];
-  failures: Unreadable[];
+  failures: ReadError[];
 }
 
 export interface EntryContext {
@@ -32,9 +32,9 @@ const REFERENCES = ["Refs/EndToEndId", "RmtInf/Strd/CdtrRefInf/Ref", "RmtInf/Ust
 const PARTIES = ["Dbtr/Nm", "Dbtr/Pty/Nm", "Cdtr/Nm", "Cdtr/Pty/Nm"].map((it) => `RltdPties/${it}`);
 
 export function decimalOf(element: Element, currency: string): number {
-  return onLine(element.line, () => {
+  return atLine(element.line, () => {
     if (!/^\d*\.?\d*$/.test(element.value)) {
-      throw new Unreadable(`${quoted(element.value)} is not an unsigned decimal amount`);
+      throw new ReadError(`${quoted(element.value)} is not an unsigned decimal amount`);
     }
     return parseAmount(element.value, { currency, decimalMark: "." });
   });
@@ -42,7 +42,7 @@ export function decimalOf(element: Element, currency: string): number {
 
 function moneyOf(element: Element): Money {
   const currency = element.currency ?? "";
-  if (!/^[A-Z]{3}$/.test(currency)) throw new Unreadable("the amount has no Ccy", element.line);
+  if (!/^[A-Z]{3}$/.test(currency)) throw new ReadError("the amount has no Ccy", element.line);
   return { amount: decimalOf(element, currency), currency };
 }
 
@@ -50,13 +50,13 @@ function signOf(element: Element, inherited?: number): number {
   const indicator = element.text("CdtDbtInd");
   if (indicator === "CRDT" || indicator === "DBIT") return indicator === "CRDT" ? 1 : -1;
   if (indicator === undefined && inherited !== undefined) return inherited;
-  throw new Unreadable(`the ${element.name} has no CdtDbtInd of CRDT or DBIT`, element.line);
+  throw new ReadError(`the ${element.name} has no CdtDbtInd of CRDT or DBIT`, element.line);
 }
 
 /** `CdtDbtInd` is the real direction, for a reversal too. */
 export function signedMoneyOf(element: Element): Money {
   const stated = element.first("Amt");
-  if (stated === undefined) throw new Unreadable(`the ${element.name} has no Amt`, element.line);
+  if (stated === undefined) throw new ReadError(`the ${element.name} has no Amt`, element.line);
   const { amount, currency } = moneyOf(stated);
   return { amount: amount * signOf(element) || 0, currency };
 }
@@ -65,7 +65,7 @@ export function signedMoneyOf(element: Element): Money {
 export function dayOf(element: Element | undefined, timeZone: string): Day | undefined {
   if (element === undefined) return undefined;
   const written = element.value.replace(/^([\d-]{10})(?:Z|[+-][\d:]+)$/, "$1");
-  const { day, time, offset } = onLine(element.line, () => parseStamp(written));
+  const { day, time, offset } = atLine(element.line, () => parseTimestamp(written));
   return offset === undefined ? day : dayAt(Date.parse(`${day}T${time}${offset}`), timeZone);
 }
 
@@ -101,17 +101,17 @@ function undetailedIn(group: Element): number {
   return Number(group.text("Btch/NbOfTxs") ?? details) - details;
 }
 
-function checkBatch(group: Element): Unreadable[] {
+function checkBatch(group: Element): ReadError[] {
   if (undetailedIn(group) >= 0) return [];
   const [stated, found] = [group.text("Btch/NbOfTxs"), group.all("TxDtls").length];
   const cause = `the details disagree: the batch counts ${stated}, but has ${found}`;
-  return [new Unreadable(cause, group.line)];
+  return [new ReadError(cause, group.line)];
 }
 
 type Part = Pick<BankLine, "line" | "texts" | "amount" | "fee">;
 
 /** Parts whose amounts less their fees make up the entry exactly, or else why they do not. */
-function partsOf(entry: Element, { amount, currency }: Money): Part[] | Unreadable {
+function partsOf(entry: Element, { amount, currency }: Money): Part[] | ReadError {
   const details = entry.all("NtryDtls/TxDtls");
   const [first] = details;
   const own = textsOf(entry, ["AddtlNtryInf", "AcctSvcrRef", "NtryRef"]);
@@ -146,16 +146,16 @@ function partsOf(entry: Element, { amount, currency }: Money): Part[] | Unreadab
   }
   const [ofDetails, ofEntry] = [gross, amount].map((it) => showMoney(it, currency));
   const cause = `the details disagree: they add up to ${ofDetails}, but the entry is ${ofEntry}`;
-  return new Unreadable(cause, entry.line);
+  return new ReadError(cause, entry.line);
 }
 
 export function readEntry(entry: Element, context: EntryContext): Entry {
   const money = signedMoneyOf(entry);
   const status = entry.text("Sts/Cd", "Sts");
-  if (status === undefined) throw new Unreadable("the entry has no Sts", entry.line);
+  if (status === undefined) throw new ReadError("the entry has no Sts", entry.line);
   const date = entry.first("BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm");
   const day = dayOf(date, context.timeZone) ?? context.day;
-  if (day === undefined) throw new Unreadable("the entry has no date", entry.line);
+  if (day === undefined) throw new ReadError("the entry has no date", entry.line);
 
   const isBooked = status === "BOOK";
   const shared = {
@@ -168,6 +168,6 @@ export function readEntry(entry: Element, context: EntryContext): Entry {
   const parts = partsOf(entry, money);
   const failures = entry.all("NtryDtls").flatMap(checkBatch);
   const whole = { ...money, day, isCredit: signOf(entry) > 0, isBooked };
-  if (parts instanceof Unreadable) return { ...whole, lines: [], failures: [...failures, parts] };
+  if (parts instanceof ReadError) return { ...whole, lines: [], failures: [...failures, parts] };
   return { ...whole, lines: parts.map((part) => ({ ...shared, ...part })), failures };
 }

@@ -2,7 +2,7 @@
 import { showMoney } from "../../../contracts/money.ts";
 import { earliest, latest } from "../../days.ts";
 import { addTo, sumOf } from "../../money.ts";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 import { addStatement, type BankFile, countMovement, emptyBankFile } from "./bank-file.ts";
 import { dayOf, decimalOf, type Entry, readEntry, signedMoneyOf } from "./camt-entry.ts";
 import type { Element } from "./element.ts";
@@ -23,7 +23,7 @@ function messagesIn(element: Element): Element[] {
   return Object.hasOwn(MESSAGES, element.name) ? [element] : element.children.flatMap(messagesIn);
 }
 
-function checkSummary(block: Element, entries: Entry[]): Unreadable[] {
+function checkSummary(block: Element, entries: Entry[]): ReadError[] {
   const groups = {
     TtlNtries: entries,
     TtlCdtNtries: entries.filter((entry) => entry.isCredit),
@@ -46,7 +46,7 @@ function checkSummary(block: Element, entries: Entry[]): Unreadable[] {
       const found = showMoney(sums[0] ?? 0, currency);
       causes.push(`the summary's ${name} sums to ${sum.value}, but the entries give ${found}`);
     }
-    return causes.map((cause) => new Unreadable(cause, summary.line));
+    return causes.map((cause) => new ReadError(cause, summary.line));
   });
 }
 
@@ -88,13 +88,13 @@ function readBlock(file: BankFile, block: Element, timeZone: string): void {
 export function readCamt(bytes: Buffer, timeZone: string): BankFile {
   const messages = parseDocuments(bytes).flatMap(messagesIn);
   const format = MESSAGES[messages[0]?.name ?? ""]?.format;
-  if (format === undefined) throw new Unreadable("the XML is not camt.052, 053 or 054", 1);
+  if (format === undefined) throw new ReadError("the XML is not camt.052, 053 or 054", 1);
 
   const file = emptyBankFile(format);
   for (const message of messages) {
     const kind = MESSAGES[message.name];
     if (kind?.format !== format) {
-      throw new Unreadable(`a ${kind?.format} message follows a ${format}`, message.line);
+      throw new ReadError(`a ${kind?.format} message follows a ${format}`, message.line);
     }
     for (const block of message.all(kind.block)) readBlock(file, block, timeZone);
   }

@@ -1,7 +1,7 @@
 // Parses XML into elements, and refuses a file as soon as it is larger in any way than a statement.
 import { SaxesParser } from "saxes";
 import { countLines } from "../mapped/lines.ts";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 import { Element } from "./element.ts";
 
 /** Real statements take 20 bytes or more for each element, so 64 MB of them stay below this. */
@@ -20,7 +20,7 @@ function decode(bytes: Buffer): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new Unreadable(`the file is not ${encoding} text, as its XML declaration says`, 1);
+    throw new ReadError(`the file is not ${encoding} text, as its XML declaration says`, 1);
   }
 }
 
@@ -63,8 +63,8 @@ class TreeBuilder {
     this.#linesBefore += countLines(blank);
   }
 
-  #refusal(cause: string): Unreadable {
-    return new Unreadable(`the XML ${cause}`, this.#linesBefore + this.#parser.line);
+  #refusal(cause: string): ReadError {
+    return new ReadError(`the XML ${cause}`, this.#linesBefore + this.#parser.line);
   }
 
   #limit(count: number, most: number, what: string): void {

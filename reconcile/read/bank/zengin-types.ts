@@ -1,8 +1,8 @@
 // The four Zengin layouts. Offsets count bytes from 0.
 import { calendarDay, type Day } from "../../days.ts";
 import { sumOf } from "../../money.ts";
-import type { FixedRecord } from "../records.ts";
-import { quoted } from "../refusal.ts";
+import type { FixedRecord } from "../fixed-width-records.ts";
+import { quoted } from "../read-error.ts";
 import type { Statement } from "../rows.ts";
 import { ERA_YEAR_ZERO } from "../times.ts";
 import type { BankLine } from "./bank-file.ts";
@@ -144,7 +144,12 @@ function balanceOf(record: FixedRecord, signOffset: number, offset: number): num
 }
 
 /** A correction may count in its own direction, not at all, or against the line that it corrects. */
-function directionControls(what: string, offset: number, own: Sided, other: Sided): Control[] {
+function directionControls(
+  what: string,
+  offset: number,
+  own: OneDirection,
+  other: OneDirection,
+): Control[] {
   const groups = [[...own.plain, ...own.corrections], own.plain];
   const [count, total] = countAndTotal(what, offset, 13, ...groups) as [Control, Control];
   return [
@@ -153,7 +158,7 @@ function directionControls(what: string, offset: number, own: Sided, other: Side
   ];
 }
 
-interface Sided {
+interface OneDirection {
   plain: BankLine[];
   corrections: BankLine[];
 }
@@ -163,8 +168,8 @@ function readStatement({ header, data, trailer }: Batch, { near }: ZenginOptions
     throw header.refuse("this is a term deposit's statement, which has another layout");
   }
   const account = accountOf(header, 22, 41, header.text(63, 10));
-  const credits: Sided = { plain: [], corrections: [] };
-  const debits: Sided = { plain: [], corrections: [] };
+  const credits: OneDirection = { plain: [], corrections: [] };
+  const debits: OneDirection = { plain: [], corrections: [] };
   const lines = data.map((record) => {
     const direction = record.text(21, 1);
     if (!/[12]/.test(direction)) throw record.refuse("the direction (byte 21) is not 1 or 2");
@@ -176,8 +181,8 @@ function readStatement({ header, data, trailer }: Batch, { near }: ZenginOptions
       amount: direction === "1" ? size : 0 - size,
       day: eraDay(record, 9, near),
     });
-    const sided = direction === "1" ? credits : debits;
-    sided[record.text(22, 2) === "19" ? "corrections" : "plain"].push(line);
+    const oneDirection = direction === "1" ? credits : debits;
+    oneDirection[record.text(22, 2) === "19" ? "corrections" : "plain"].push(line);
     return line;
   });
   const controls: Control[] = [

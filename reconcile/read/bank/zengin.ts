@@ -2,8 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
 import { sumOf } from "../../money.ts";
-import { type FixedRecord, splitRecords } from "../records.ts";
-import { quoted, Unreadable } from "../refusal.ts";
+import { type FixedRecord, splitRecords } from "../fixed-width-records.ts";
+import { quoted, ReadError } from "../read-error.ts";
 import { addStatement, type BankFile, countMovement, emptyBankFile } from "./bank-file.ts";
 import { type Batch, ZENGIN_TYPES, type ZenginOptions } from "./zengin-types.ts";
 
@@ -34,7 +34,7 @@ async function readRecords(bytes: Buffer, recordLength: number): Promise<FixedRe
     for (const record of page) records.push(record);
     if (records.length > MAX_RECORDS) {
       const most = MAX_RECORDS.toLocaleString("en");
-      throw new Unreadable(`a zengin file may have up to ${most} records; split it`);
+      throw new ReadError(`a zengin file may have up to ${most} records; split it`);
     }
   }
   return records;
@@ -62,7 +62,7 @@ function groupBatches(records: FixedRecord[], type: string): Batch[] {
   }
   if (ended) return batches;
   const missing = open === undefined ? "end record" : "trailer";
-  throw new Unreadable(`the file is cut off: it has no ${missing}`, records.at(-1)?.line);
+  throw new ReadError(`the file is cut off: it has no ${missing}`, records.at(-1)?.line);
 }
 
 /** Only a type 03 end record has figures: the file's records and accounts. */
@@ -76,18 +76,18 @@ function checkEnd(file: BankFile, records: FixedRecord[], accounts: number): voi
   const cause =
     `the end record counts ${statedRecords} records and ${statedAccounts} accounts, ` +
     `but there are ${records.length} and ${accounts}`;
-  file.failures.push(new Unreadable(cause, ends.at(-1)?.line));
+  file.failures.push(new ReadError(cause, ends.at(-1)?.line));
 }
 
 export async function readZengin(bytes: Buffer, options: ZenginOptions): Promise<BankFile> {
   if (EBCDIC_HEADER.test(startOf(bytes))) {
-    throw new Unreadable("the file is in EBCDIC; ask the bank for the JIS code set", 1);
+    throw new ReadError("the file is in EBCDIC; ask the bank for the JIS code set", 1);
   }
   const [, type] = HEADER.exec(startOf(bytes)) ?? [];
-  if (type === undefined) throw new Unreadable("the file does not start with a Zengin header", 1);
+  if (type === undefined) throw new ReadError("the file does not start with a Zengin header", 1);
   const layout = ZENGIN_TYPES[type];
   if (layout === undefined) {
-    throw new Unreadable(`Zengin type ${type} is not read; types 01, 03, 21 and 91 are`, 1);
+    throw new ReadError(`Zengin type ${type} is not read; types 01, 03, 21 and 91 are`, 1);
   }
 
   const records = await readRecords(asShiftJis(bytes), layout.recordLength);

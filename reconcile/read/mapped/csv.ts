@@ -1,10 +1,10 @@
 // Reads a CSV file by a source's mapping. Fixed-width files and query results come this way too.
 import { rm } from "node:fs/promises";
 import { showMoney } from "../../../contracts/money.ts";
-import { type Duck, parquet } from "../../duck.ts";
+import { type DuckDb, parquet } from "../../duckdb.ts";
 import { sumOf, type Sums } from "../../money.ts";
 import { parseAmount } from "../amounts.ts";
-import { onLine, Unreadable } from "../refusal.ts";
+import { atLine, ReadError } from "../read-error.ts";
 import type { Origin, ReadFile } from "../rows.ts";
 import {
   fieldColumns,
@@ -13,7 +13,7 @@ import {
   requiredHeaders,
   TOTALS_LABELS,
 } from "./mapping.ts";
-import { cellRefusal, defineSpellings } from "./spelling.ts";
+import { cellRefusal, defineCellParsers } from "./cell-sql.ts";
 import { csvRefusal, openTable } from "./table.ts";
 import { type MappedTable, rowsSql } from "./to-rows.ts";
 
@@ -41,9 +41,9 @@ interface CurrencyFigures {
   volume: number;
 }
 
-function figuresOf(duck: Duck, rows: string): Promise<CurrencyFigures[]> {
+function figuresOf(duckdb: DuckDb, rows: string): Promise<CurrencyFigures[]> {
   const sum = (of: string, where = "true"): string => `coalesce(sum(${of}) FILTER (${where}), 0)`;
-  return duck.all<CurrencyFigures>(`
+  return duckdb.all<CurrencyFigures>(`
     SELECT currency, count(*) AS records,
       ${sum("amount", "status = 'completed' AND amount > 0")} AS credits,
       ${sum("-amount", "status = 'completed' AND amount < 0")} AS debits,
@@ -52,7 +52,7 @@ function figuresOf(duck: Duck, rows: string): Promise<CurrencyFigures[]> {
     FROM ${parquet([rows])} GROUP BY currency ORDER BY currency`);
 }
 
-function checkTotalsRow(mapped: MappedTable, figures: CurrencyFigures[]): Unreadable[] {
+function checkTotalsRow(mapped: MappedTable, figures: CurrencyFigures[]): ReadError[] {
   const { table, columns, mapping, origin } = mapped;
   if (table.totals === undefined) return [];
   const { line, cells } = table.totals;
@@ -60,17 +60,17 @@ function checkTotalsRow(mapped: MappedTable, figures: CurrencyFigures[]): Unread
   const decimals = mapping.amountsIn === "minor" ? 0 : undefined;
   const style = { currency, decimals, decimalMark: mapping.decimalMark };
   const read = (index: number | undefined): number =>
-    index === undefined ? 0 : onLine(line, () => parseAmount(cells[index] || "0", style));
+    index === undefined ? 0 : atLine(line, () => parseAmount(cells[index] || "0", style));
 
   const stated = read(columns.amount) + read(columns.credit) - Math.abs(read(columns.debit));
   const total = sumOf(figures.map((it) => it.total));
   if (stated === total || stated === sumOf(figures.map((it) => it.volume))) return [];
   const [said, found] = [stated, total].map((amount) => showMoney(amount, currency));
-  return [new Unreadable(`the totals row says ${said}, but the rows add up to ${found}`, line)];
+  return [new ReadError(`the totals row says ${said}, but the rows add up to ${found}`, line)];
 }
 
 export async function readCsv(
-  duck: Duck,
+  duckdb: DuckDb,
   path: string,
   mapping: Mapping,
   origin: Origin,
@@ -79,20 +79,20 @@ export async function readCsv(
   const { format, encoding, totalsRow, lineShift } = options;
   const totalsLabels = totalsRow === undefined ? TOTALS_LABELS : [totalsRow];
   const required = requiredHeaders(mapping);
-  const table = await openTable(duck, path, { encoding, required, totalsLabels, lineShift });
+  const table = await openTable(duckdb, path, { encoding, required, totalsLabels, lineShift });
   if (totalsRow !== undefined && table.totals === undefined) {
-    throw new Unreadable(`the file is cut off: its last row is not "${totalsRow}"`, table.lastLine);
+    throw new ReadError(`the file is cut off: its last row is not "${totalsRow}"`, table.lastLine);
   }
 
   const columns = fieldColumns(table, mapping, options.optionalHeaders ?? {});
   const mapped = { table, mapping, columns, origin };
-  await defineSpellings(duck);
-  const rows = await duck.save("rows", rowsSql(mapped, format)).catch((error: unknown) => {
+  await defineCellParsers(duckdb);
+  const rows = await duckdb.save("rows", rowsSql(mapped, format)).catch((error: unknown) => {
     throw cellRefusal(error) ?? csvRefusal(error, table) ?? error;
   });
   await rm(table.file);
 
-  const figures = await figuresOf(duck, rows);
+  const figures = await figuresOf(duckdb, rows);
   const sums = (name: "credits" | "debits" | "fees"): Sums =>
     Object.fromEntries(figures.filter((it) => it[name] !== 0).map((it) => [it.currency, it[name]]));
   return {

@@ -3,10 +3,10 @@
 import { createReadStream } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import type { SourceOf } from "../../../contracts/config/reconcile-sources.ts";
-import type { Duck } from "../../duck.ts";
+import type { DuckDb } from "../../duckdb.ts";
 import { sumOf } from "../../money.ts";
-import { type FixedRecord, splitRecords } from "../records.ts";
-import { quoted, Unreadable } from "../refusal.ts";
+import { type FixedRecord, splitRecords } from "../fixed-width-records.ts";
+import { quoted, ReadError } from "../read-error.ts";
 import type { Origin, ReadFile } from "../rows.ts";
 import { csvLine, readCsv, type ReadTable } from "./csv.ts";
 
@@ -44,7 +44,7 @@ async function cutFields(
     await csv.appendFile(text);
   }
   if (trailer !== undefined && (trailers.at(-1)?.line ?? 0) <= lastData) {
-    throw new Unreadable("the file is cut off: it does not end with its trailer", lastData || 1);
+    throw new ReadError("the file is cut off: it does not end with its trailer", lastData || 1);
   }
   return trailers;
 }
@@ -55,11 +55,7 @@ function checkLength(record: FixedRecord, { columns: { amount } }: FixedSource):
   throw record.refuse(`the record is cut off after ${record.bytes.length} bytes`);
 }
 
-function checkTrailers(
-  read: ReadTable,
-  trailers: FixedRecord[],
-  source: FixedSource,
-): Unreadable[] {
+function checkTrailers(read: ReadTable, trailers: FixedRecord[], source: FixedSource): ReadError[] {
   const controls = [
     { what: "count", span: source.trailer?.count, counted: [read.records] },
     { what: "total", span: source.trailer?.total, counted: [read.total, -read.total, read.volume] },
@@ -69,20 +65,20 @@ function checkTrailers(
     const stated = sumOf(trailers.map((it) => it.number(span.offset, span.width, `the ${what}`)));
     if (counted.includes(stated)) return [];
     const cause = `the trailer's ${what} is ${stated}, but the records give ${counted[0]}`;
-    return [new Unreadable(cause, trailers.at(-1)?.line)];
+    return [new ReadError(cause, trailers.at(-1)?.line)];
   });
 }
 
 export async function readFixed(
-  duck: Duck,
+  duckdb: DuckDb,
   path: string,
   source: FixedSource,
   origin: Origin,
 ): Promise<ReadFile> {
-  const csv = duck.scratchFile("fixed.csv");
+  const csv = duckdb.scratchFile("fixed.csv");
   const trailers = await cutFields(path, source, csv);
   const options = { format: "fixed", encoding: "utf-8", lineShift: -1 };
-  const read = await readCsv(duck, csv, { ...source, columns: {} }, origin, options);
+  const read = await readCsv(duckdb, csv, { ...source, columns: {} }, origin, options);
   await rm(csv);
   const hasTrailer = source.trailer !== undefined;
   return { ...read, hasTrailer, failures: checkTrailers(read, trailers, source) };

@@ -1,7 +1,7 @@
 // Turns a CSV file as people save it into text that DuckDB reads exactly: UTF-8, LF, and one record
 // to a line, so that a row's number is its line's. It works on blocks of text, not on rows.
 import { createReadStream } from "node:fs";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 
 const BLOCK_BYTES = 1 << 20;
 const MAX_RECORD_CHARS = 1 << 20;
@@ -31,7 +31,7 @@ export async function* readBlocks(file: string, encoding: string): AsyncGenerato
     const broken = text.search(/[\ufffd\0]/);
     if (broken >= 0) {
       const cause = `this is not ${decoder.encoding} text; set the source's encoding`;
-      throw new Unreadable(cause, firstLine + countLines(text.slice(0, broken)));
+      throw new ReadError(cause, firstLine + countLines(text.slice(0, broken)));
     }
     const made = { text, firstLine, isUnended };
     firstLine += countLines(text);
@@ -45,7 +45,7 @@ export async function* readBlocks(file: string, encoding: string): AsyncGenerato
     if (end > 0) yield block(pending.slice(0, end), false);
     pending = pending.slice(end);
     if (pending.length > MAX_RECORD_CHARS) {
-      throw new Unreadable(`the line is longer than ${MAX_RECORD_CHARS} characters`, firstLine);
+      throw new ReadError(`the line is longer than ${MAX_RECORD_CHARS} characters`, firstLine);
     }
   }
   // Shift_JIS decoders turn the old end-of-file byte 1A into 1C.
@@ -93,6 +93,6 @@ export class RecordJoiner {
 
   end(): void {
     if (this.#open.length === 0) return;
-    throw new Unreadable("a quote is never closed; the file may be cut off", this.#openedOn);
+    throw new ReadError("a quote is never closed; the file may be cut off", this.#openedOn);
   }
 }

@@ -3,21 +3,21 @@ import iconv from "iconv-lite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { sourceSchema } from "../../../contracts/config/reconcile-sources.ts";
 import { scratchFolder } from "../../../test/support/fixtures.ts";
-import { Duck, parquet } from "../../duck.ts";
+import { DuckDb, parquet } from "../../duckdb.ts";
 import { readSourceFile } from "../read-file.ts";
 
 const folder = scratchFolder();
-let duck;
+let duckdb;
 beforeAll(async () => {
-  duck = await Duck.open(folder.path);
+  duckdb = await DuckDb.open(folder.path);
 });
 afterAll(() => {
-  duck[Symbol.dispose]();
+  duckdb[Symbol.dispose]();
   folder.remove();
 });
 
 async function read(content, settings = {}, columns = "id, amount, day, second_of_day") {
-  const path = duck.scratchFile("given");
+  const path = duckdb.scratchFile("given");
   writeFileSync(path, content);
   const source = sourceSchema.parse({ side: "merchant", format: "csv", files: "*", ...settings });
   const origin = {
@@ -28,8 +28,8 @@ async function read(content, settings = {}, columns = "id, amount, day, second_o
     near: "2026-12-30",
     merchant: "shop",
   };
-  const file = await readSourceFile(duck, path, source, origin);
-  const rows = await duck.all(`SELECT ${columns} FROM ${parquet([file.rows])} ORDER BY line`);
+  const file = await readSourceFile(duckdb, path, source, origin);
+  const rows = await duckdb.all(`SELECT ${columns} FROM ${parquet([file.rows])} ORDER BY line`);
   return { ...file, rows: rows.map(Object.values) };
 }
 

@@ -5,7 +5,7 @@ import {
   type Side,
   type SourceOf,
 } from "../../../contracts/config/reconcile-sources.ts";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 import { plainHeader, type Table } from "./table.ts";
 
 export type Mapping = Omit<SourceOf<"sql">, "format" | "query" | "side"> & { side: Side };
@@ -82,7 +82,7 @@ export function columnOf(table: Table, names: readonly string[]): number | undef
   if (name === undefined) return undefined;
   const index = table.headers.indexOf(plainHeader(name));
   if (table.headers.lastIndexOf(plainHeader(name)) === index) return index;
-  throw new Unreadable(`the header has two columns "${name}"`, table.headerLine);
+  throw new ReadError(`the header has two columns "${name}"`, table.headerLine);
 }
 
 export function fieldColumns(

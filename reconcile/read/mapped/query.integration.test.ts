@@ -2,7 +2,7 @@ import { createConnection } from "mysql2/promise";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { startMysql } from "../../../tools/stack/mysql.ts";
 import { scratchFolder } from "../../../test/support/fixtures.ts";
-import { after, DAY, openOffice, sale, SOURCES } from "../../testing/office.ts";
+import { after, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
 
 const folder = scratchFolder();
 let mysql;
@@ -33,41 +33,41 @@ it("queries the platform's payments, makes up a night that failed, and reverses 
       "SELECT id AS transaction_sn, user_id, amount, paid_at, note FROM payments WHERE paid_at >= :from AND paid_at < :to",
     defaults: { merchantId: "shop", method: "wallet" },
   };
-  const office = openOffice(
+  const fixture = reconcileFixture(
     { sources: { ...SOURCES, payments } },
     { database: { url: mysql.url } },
   );
-  office.journal([sale("18446744073709551614", 100)], DAY);
-  office.journal([sale("7", 300, { paidAt: after(1) })], after(1));
+  fixture.journal([sale("18446744073709551614", 100)], DAY);
+  fixture.journal([sale("7", 300, { paidAt: after(1) })], after(1));
 
   // MySQL takes a password only over TLS, and this server signed its own certificate.
   const overTls = `${url}?ssl={"rejectUnauthorized":false}`;
-  office.environment.SURGEGATE_PAYMENTS_URL = overTls.replace("root@", "root:wrong-password@");
-  const { files } = await office.run();
+  fixture.environment.SURGEGATE_PAYMENTS_URL = overTls.replace("root@", "root:wrong-password@");
+  const { files } = await fixture.run();
   expect(files[0]).toMatchObject({
     outcome: "refused",
     cause: expect.stringContaining("the query failed: Access denied"),
   });
   expect(JSON.stringify(files)).not.toContain("wrong-password");
 
-  office.environment.SURGEGATE_PAYMENTS_URL = overTls;
-  await office.run();
-  expect(office.paid()).toEqual(["18446744073709551614 100"]);
-  await office.run(after(1));
-  expect([office.paid(), office.open()]).toEqual([["18446744073709551614 100", "7 300"], []]);
-  expect(await office.events("PaymentReversedEvent")).toMatchObject([
+  fixture.environment.SURGEGATE_PAYMENTS_URL = overTls;
+  await fixture.run();
+  expect(fixture.paid()).toEqual(["18446744073709551614 100"]);
+  await fixture.run(after(1));
+  expect([fixture.paid(), fixture.open()]).toEqual([["18446744073709551614 100", "7 300"], []]);
+  expect(await fixture.events("PaymentReversedEvent")).toMatchObject([
     { transaction_sn: "18446744073709551615", user_id: "ボブ", amount: 200 },
   ]);
 });
 
-function officeAsking(query, url) {
-  const office = openOffice({ sources: { payments: { format: "sql", query } } });
-  office.environment.SURGEGATE_PAYMENTS_URL = url;
-  return office;
+function fixtureQuerying(query, url) {
+  const fixture = reconcileFixture({ sources: { payments: { format: "sql", query } } });
+  fixture.environment.SURGEGATE_PAYMENTS_URL = url;
+  return fixture;
 }
 
 it("keeps the password of a malformed URL to itself", async () => {
-  const { files } = await officeAsking(
+  const { files } = await fixtureQuerying(
     "SELECT :from, :to",
     "mysql://me:hunter#2@127.0.0.1/db",
   ).run();
@@ -76,9 +76,9 @@ it("keeps the password of a malformed URL to itself", async () => {
 });
 
 it("stops in the middle of a slow query", async () => {
-  const office = officeAsking("SELECT SLEEP(3600), :from, :to", mysql.url);
+  const fixture = fixtureQuerying("SELECT SLEEP(3600), :from, :to", mysql.url);
   const stopping = new AbortController();
-  const run = office.run(DAY, { signal: stopping.signal });
+  const run = fixture.run(DAY, { signal: stopping.signal });
   const connection = await createConnection({ uri: mysql.url });
   const states = async () => (await connection.query("SHOW PROCESSLIST"))[0];
   await expect.poll(states).toContainEqual(expect.objectContaining({ State: "User sleep" }));

@@ -5,7 +5,7 @@ import { type Connection, createConnection } from "mysql2";
 import type { SourceOf } from "../../../contracts/config/reconcile-sources.ts";
 import { messageOf } from "../../../contracts/errors.ts";
 import { clockAt, offsetAt } from "../../days.ts";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 import { csvLine } from "./csv.ts";
 
 const FLUSH_CHARS = 1 << 18;
@@ -24,7 +24,7 @@ function connect(url: string): Connection {
     return createConnection({ uri: url, rowsAsArray: true, namedPlaceholders: true });
   } catch {
     // The error would quote the URL, password and all.
-    throw new Unreadable(
+    throw new ReadError(
       "SURGEGATE_PAYMENTS_URL is not mysql://user:password@host/database; write a # / ? or % in " +
         "the password as %23 %2F %3F or %25",
     );
@@ -86,7 +86,7 @@ export async function dumpQuery(
   try {
     await writeRows(connection, query, window, target);
   } catch (error) {
-    throw new Unreadable(`the query failed: ${messageOf(error)}`);
+    throw new ReadError(`the query failed: ${messageOf(error)}`);
   } finally {
     connection.destroy();
   }

@@ -1,8 +1,8 @@
 // A CSV file as a table of text, found under whatever title it has.
 import { open } from "node:fs/promises";
 import { messageOf } from "../../../contracts/errors.ts";
-import { type Duck, literal } from "../../duck.ts";
-import { Unreadable } from "../refusal.ts";
+import { type DuckDb, literal } from "../../duckdb.ts";
+import { ReadError } from "../read-error.ts";
 import { type Block, countLines, readBlocks, RecordJoiner, splitCells } from "./lines.ts";
 
 const DELIMITERS = [",", "\t", ";", "|"];
@@ -62,7 +62,7 @@ function findHeader(text: string, required: TableOptions["required"]): Header {
   }
   const wanted = closest.missing.map((names) => names.map((name) => `"${name}"`).join(" or "));
   const cause = `the header has no column ${wanted.join(", and no column ")}`;
-  throw new Unreadable(`${cause}; check the source's columns and encoding`, closest.line);
+  throw new ReadError(`${cause}; check the source's columns and encoding`, closest.line);
 }
 
 function afterLine(block: Block, line: number): Block {
@@ -90,9 +90,13 @@ function queryOf(file: string, { delimiter, headers }: Header, linesBefore: numb
       null_padding = true, nullstr = chr(1), columns = {${columns.join(", ")}})`;
 }
 
-export async function openTable(duck: Duck, path: string, options: TableOptions): Promise<Table> {
+export async function openTable(
+  duckdb: DuckDb,
+  path: string,
+  options: TableOptions,
+): Promise<Table> {
   const { lineShift = 0, totalsLabels = [] } = options;
-  const file = duck.scratchFile("table.csv");
+  const file = duckdb.scratchFile("table.csv");
   await using copy = await open(file, "wx");
   // DuckDB skips an empty line without counting it, and keeps one that holds a space.
   const write = (text: string): Promise<void> => {
@@ -113,9 +117,9 @@ export async function openTable(duck: Duck, path: string, options: TableOptions)
     lastLine = whole.firstLine + countLines(whole.text) - 1 + lineShift;
   }
   joiner?.end();
-  if (header === undefined) throw new Unreadable("the file is empty: it has no header", 1);
+  if (header === undefined) throw new ReadError("the file is empty: it has no header", 1);
   if (header.headers.length > MAX_COLUMNS) {
-    throw new Unreadable(`the header has more than ${MAX_COLUMNS} columns`, header.line);
+    throw new ReadError(`the header has more than ${MAX_COLUMNS} columns`, header.line);
   }
 
   const headerLine = header.line + lineShift;
@@ -134,19 +138,19 @@ export async function openTable(duck: Duck, path: string, options: TableOptions)
   }
   if (isUnended && line === lastLine && label !== "" && cells.length < named) {
     const cause = `the file is cut off: its last row has ${cells.length} of ${named} cells`;
-    throw new Unreadable(cause, line);
+    throw new ReadError(cause, line);
   }
   await write(tail);
   return { ...table, lastLine };
 }
 
 /** DuckDB's own complaint about a table's text, as a refusal. Undefined for any other error. */
-export function csvRefusal(error: unknown, table: Table): Unreadable | undefined {
+export function csvRefusal(error: unknown, table: Table): ReadError | undefined {
   const message = messageOf(error);
   const [, row] = /CSV Error on Line: (\d+)/.exec(message) ?? [];
   if (row === undefined) return undefined;
   const cause = message.includes("Expected Number of Columns")
     ? "the row has more cells than the header"
     : "the row has a stray quote";
-  return new Unreadable(cause, table.headerLine + Number(row));
+  return new ReadError(cause, table.headerLine + Number(row));
 }

@@ -1,9 +1,9 @@
 // The query that turns a table of text into the lake's rows, or refuses a bad line. Each step below
 // is one layer of it.
 import type { Field } from "../../../contracts/config/reconcile-sources.ts";
-import { literal } from "../../duck.ts";
+import { literal } from "../../duckdb.ts";
 import { decimalsOf } from "../../../contracts/currencies.ts";
-import { Unreadable } from "../refusal.ts";
+import { ReadError } from "../read-error.ts";
 import { type Origin, originColumns, selectRows } from "../rows.ts";
 import { columnOf, KIND_WORDS, type Mapping, STATUS_WORDS } from "./mapping.ts";
 import {
@@ -13,9 +13,9 @@ import {
   localTimeSql,
   plainWord,
   positionSql,
-  stampSql,
+  timestampSql,
   wordSql,
-} from "./spelling.ts";
+} from "./cell-sql.ts";
 import { SPARE_COLUMNS, type Table } from "./table.ts";
 
 export interface MappedTable {
@@ -126,7 +126,7 @@ function values(mapped: MappedTable): string {
     fee: amount("fee"),
     reward: amount("rewardAmount"),
     note: ifKept("note", (cell) => `nullif(left(trim(${cell}), 255), '')`),
-    stamp: ifKept("paidAt", () => stampSql(stamp, mapping)),
+    stamp: ifKept("paidAt", () => timestampSql(stamp, mapping)),
     status: ifKept("status", (cell) => wordSql(cell, statuses, "statuses")),
     kind: ifKept("kind", (cell) => wordSql(cell, kinds, "kinds")),
   };
@@ -162,7 +162,7 @@ export function rowsSql(mapped: MappedTable, format: string): string {
   const needsMerchant = mapping.side !== "bank";
   if (needsMerchant && !has(mapped, "merchantId")) {
     const fix = "map merchantId, give it in defaults, or put {merchant} in files";
-    throw new Unreadable(`nothing names the merchant: ${fix}`, table.headerLine);
+    throw new ReadError(`nothing names the merchant: ${fix}`, table.headerLine);
   }
   const wasGranted = has(mapped, "rewardOutcome") ? "lower(outcome) = 'granted'" : "true";
   const rows = selectRows({

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ReconcileInput } from "../../../../contracts/config/reconcile.ts";
 import { accountStatement } from "../../../sample-payments/zengin-files.ts";
-import { Duck, literal } from "../../../../reconcile/duck.ts";
+import { DuckDb, literal } from "../../../../reconcile/duckdb.ts";
 
 export const DAY = "2026-12-01";
 
@@ -40,9 +40,9 @@ export const bigDayConfig: ReconcileInput = {
 
 export async function writeBigDay(folder: string, count: number): Promise<void> {
   await mkdir(folder, { recursive: true });
-  using duck = await Duck.open(folder, 4000);
+  using duckdb = await DuckDb.open(folder, 4000);
   // The unknown sales get amounts of their own, or they would pass for the dropped ones.
-  await duck.run(`
+  await duckdb.run(`
     CREATE TABLE payments AS
     SELECT range AS n, lpad(CAST(hash(range) AS VARCHAR), 20, '0') AS id,
       'user-' || hash(range, 1) % ${count} AS user_id, 'shop-' || hash(range, 2) % 2000 AS merchant,
@@ -51,7 +51,7 @@ export async function writeBigDay(folder: string, count: number): Promise<void> 
       'CARD' || hash(range, 5) % 20 AS batch
     FROM range(${count})`);
   const write = (name: string, query: string): Promise<void> =>
-    duck.run(
+    duckdb.run(
       `COPY (${query} ORDER BY hash(n, ${literal(name)})) TO ${literal(join(folder, name))}`,
     );
 
@@ -70,7 +70,7 @@ export async function writeBigDay(folder: string, count: number): Promise<void> 
        strftime(paid_at, '%Y/%m/%d %H:%M:%S') AS 取引日時, amount + if(${fault("amount_mismatch")}, 1, 0) AS 取引金額
      FROM (FROM payments WHERE NOT ${fault("dropped_acknowledgement")} UNION ALL FROM payments WHERE ${fault("duplicate")})`,
   );
-  const deposits = await duck.all<{ reference: string; amount: number }>(
+  const deposits = await duckdb.all<{ reference: string; amount: number }>(
     `SELECT batch AS reference, sum(amount - (${FEE})) AS amount FROM ${known} GROUP BY batch`,
   );
   await writeFile(join(folder, "statement.txt"), accountStatement(DAY, 0, deposits));

@@ -1,6 +1,6 @@
 // Brings back from the lake what tonight's records have to do with: earlier records of the same
 // payments, and what was done about them.
-import { type Duck, literals } from "../duck.ts";
+import { type DuckDb, literals } from "../duckdb.ts";
 import { ROW_COLUMNS } from "../read/rows.ts";
 
 /** What a run needs to know of the runs before it. */
@@ -34,7 +34,7 @@ export interface History {
   open?: { ids: string; records: string; results: string };
 }
 
-export interface Recalled {
+export interface RelatedRecords {
   records: string[];
   earlier: string[];
 }
@@ -46,16 +46,20 @@ const namesIn = (table: string): string =>
     " UNION ",
   );
 
-async function emptyFile(duck: Duck, columns: Record<string, string>): Promise<string> {
-  await duck.load("nothing", columns, []);
-  return duck.save("nothing", "FROM nothing");
+async function emptyFile(duckdb: DuckDb, columns: Record<string, string>): Promise<string> {
+  await duckdb.load("nothing", columns, []);
+  return duckdb.save("nothing", "FROM nothing");
 }
 
-async function viewPast(duck: Duck, { sources, open }: History, noRecords: string): Promise<void> {
+async function viewPast(
+  duckdb: DuckDb,
+  { sources, open }: History,
+  noRecords: string,
+): Promise<void> {
   const columns = Object.keys(ROW_COLUMNS).join(", ");
-  await duck.view("past_files", [noRecords, ...sources.values()]);
-  await duck.view("past_open", [open?.records ?? noRecords]);
-  await duck.run(`
+  await duckdb.view("past_files", [noRecords, ...sources.values()]);
+  await duckdb.view("past_open", [open?.records ?? noRecords]);
+  await duckdb.run(`
     CREATE OR REPLACE VIEW past AS
     SELECT ${columns} FROM past_files
     UNION ALL
@@ -63,57 +67,57 @@ async function viewPast(duck: Duck, { sources, open }: History, noRecords: strin
 }
 
 /** Follows ids, serials and bank references until they lead to no more records. */
-async function recallRecords(duck: Duck, seeds: string): Promise<string> {
+async function findRelatedRecords(duckdb: DuckDb, seeds: string): Promise<string> {
   let [names, found] = [seeds, 0];
   for (;;) {
-    await duck.view("names", [await duck.save("names", names)]);
+    await duckdb.view("names", [await duckdb.save("names", names)]);
     // A batch's name leads to its deposit, but not to its other payments.
     const places = ["id", "serial", "bank_reference"]
       .map((column) => `SELECT place FROM past WHERE ${column} IN (FROM names)`)
       .join(" UNION ");
-    const file = await duck.save("recalled", `FROM past WHERE place IN (${places})`);
-    await duck.view("recalled", [file]);
-    const { count } = await duck.one<{ count: number }>("SELECT count(*) AS count FROM recalled");
+    const file = await duckdb.save("related", `FROM past WHERE place IN (${places})`);
+    await duckdb.view("related", [file]);
+    const { count } = await duckdb.one<{ count: number }>("SELECT count(*) AS count FROM related");
     if (count === found) return file;
-    [names, found] = [namesIn("recalled"), count];
+    [names, found] = [namesIn("related"), count];
   }
 }
 
-async function recallResults(duck: Duck, files: string[]): Promise<string> {
+async function findEarlierResults(duckdb: DuckDb, files: string[]): Promise<string> {
   const columns = Object.keys(EARLIER_COLUMNS).join(", ");
-  await duck.run(`
+  await duckdb.run(`
     CREATE OR REPLACE VIEW past_results AS
     SELECT ${columns}, file_index AS age FROM read_parquet([${literals(files)}], hive_partitioning = false)`);
-  return duck.save(
+  return duckdb.save(
     "earlier",
     `SELECT ${columns} FROM past_results
-     WHERE id IN (SELECT id FROM recalled UNION SELECT batch FROM records)
+     WHERE id IN (SELECT id FROM related UNION SELECT batch FROM records)
      QUALIFY row_number() OVER (PARTITION BY subject, id, refund ORDER BY age DESC) = 1`,
   );
 }
 
 /** `alsoIds` is a query of more ids to recall. Leaves the view `records`. */
-export async function recall(
-  duck: Duck,
+export async function loadRelatedRecords(
+  duckdb: DuckDb,
   freshFiles: string[],
   history: History,
   alsoIds: string,
-): Promise<Recalled> {
-  const noRecords = await emptyFile(duck, ROW_COLUMNS);
+): Promise<RelatedRecords> {
+  const noRecords = await emptyFile(duckdb, ROW_COLUMNS);
   const fresh = [noRecords, ...freshFiles];
-  await duck.view("records", fresh);
+  await duckdb.view("records", fresh);
   if (history.open === undefined) {
-    return { records: fresh, earlier: [await emptyFile(duck, EARLIER_COLUMNS)] };
+    return { records: fresh, earlier: [await emptyFile(duckdb, EARLIER_COLUMNS)] };
   }
 
-  await viewPast(duck, history, noRecords);
-  await duck.view("left_open", [history.open.ids]);
+  await viewPast(duckdb, history, noRecords);
+  await duckdb.view("left_open", [history.open.ids]);
   const seeds = `${namesIn("records")} UNION FROM left_open UNION ${alsoIds}
     UNION SELECT id FROM past_open`;
-  const records = [...fresh, await recallRecords(duck, seeds)];
-  await duck.view("records", records);
+  const records = [...fresh, await findRelatedRecords(duckdb, seeds)];
+  await duckdb.view("records", records);
   return {
     records,
-    earlier: [await recallResults(duck, [...history.results, history.open.results])],
+    earlier: [await findEarlierResults(duckdb, [...history.results, history.open.results])],
   };
 }

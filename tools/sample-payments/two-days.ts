@@ -3,23 +3,23 @@ import type { ConfigInput } from "../../contracts/config/config.ts";
 import { addDays, startOf } from "../../reconcile/index.ts";
 import { type Random, seededRandom } from "../shared/random.ts";
 import { reconcileSection } from "./config.ts";
-import { DayBook, type ShopPayment } from "./day-book.ts";
+import { SampleDay, type ShopPayment } from "./sample-day.ts";
 import { dropAcknowledgement, plantInRecords, plantInRewards, refund } from "./faults.ts";
-import { TIME_ZONE, writeBook } from "./files.ts";
+import { TIME_ZONE, writeDayFiles } from "./files.ts";
 
 const MERCHANTS = ["books", "grocer", "online-games", "online-music", "ramen"];
 const CAMPAIGN = "giveaway";
 
-export interface TwoNights {
+export interface TwoDays {
   config: ConfigInput;
   /** Its files are written. Book its `rewards` in the ledger, and strand some money, before the run. */
-  first: DayBook;
+  first: SampleDay;
   /** To be dismissed after the first run. The second night's files then match it. */
   toDismiss: string;
-  writeSecond(): Promise<DayBook>;
+  writeSecond(): Promise<SampleDay>;
 }
 
-function seededBook(day: string, random: Random, count: number): DayBook {
+function seededDay(day: string, random: Random, count: number): SampleDay {
   const below = (limit: number): number => Math.floor(random() * limit);
   const payments = Array.from({ length: count }, (_, index): ShopPayment => {
     const amount = 100 + below(30_000);
@@ -35,30 +35,30 @@ function seededBook(day: string, random: Random, count: number): DayBook {
       rewardAmount: Math.floor(amount / 5),
     };
   });
-  const book = new DayBook(day, random, payments);
+  const sample = new SampleDay(day, random, payments);
   for (const { transactionSn, userId, merchantId, amount, paidAt, rewardAmount = 0 } of payments) {
     const purchasedAtMs = Date.parse(paidAt);
     const purchase = { transactionSn, userId, merchantId, amount, purchasedAtMs };
-    book.rewards.push({ purchase, rewardAmount, decidedAtMs: purchasedAtMs });
+    sample.rewards.push({ purchase, rewardAmount, decidedAtMs: purchasedAtMs });
   }
-  for (const method of ["wallet", "card", "transfer"] as const) refund(book.extra(method), 100);
-  return book;
+  for (const method of ["wallet", "card", "transfer"] as const) refund(sample.extra(method), 100);
+  return sample;
 }
 
 /** `count` payments a day, and at least 100. */
-export async function writeTwoNights(
+export async function writeTwoDays(
   folder: string,
   seed: number,
   day: string,
   count: number,
-): Promise<TwoNights> {
+): Promise<TwoDays> {
   const random = seededRandom(seed);
-  const first = seededBook(day, random, count);
+  const first = seededDay(day, random, count);
   plantInRewards(first);
   plantInRecords(first);
-  const closing = await writeBook(folder, first);
+  const closing = await writeDayFiles(folder, first);
 
-  const saleWith = (name: string): DayBook["sales"] => {
+  const saleWith = (name: string): SampleDay["sales"] => {
     const subject = first.planted.find((fault) => fault.class === name)?.subject;
     return first.sales.filter((sale) => sale.payment.transactionSn === subject);
   };
@@ -67,8 +67,8 @@ export async function writeTwoNights(
     late_match: saleWith("unacknowledged"),
   };
 
-  async function writeSecond(): Promise<DayBook> {
-    const second = seededBook(addDays(day, 1), random, count);
+  async function writeSecond(): Promise<SampleDay> {
+    const second = seededDay(addDays(day, 1), random, count);
     // One more than the cap allows.
     for (let dropped = 0; dropped < 4; dropped++) dropAcknowledgement(second, "reversal_held");
     for (const [name, [sale]] of Object.entries(late))
@@ -77,7 +77,7 @@ export async function writeTwoNights(
       const lateRow = { platform: [], bank: [], journal: sale.platform, journalDay: second.day };
       second.sales.push({ ...sale, ...lateRow });
     }
-    await writeBook(folder, second, closing);
+    await writeDayFiles(folder, second, closing);
     return second;
   }
 

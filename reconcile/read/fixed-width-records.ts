@@ -1,6 +1,6 @@
 // Fixed-width records. They are cut by bytes, and only then decoded.
 import { TextDecoder } from "node:util";
-import { quoted, Unreadable } from "./refusal.ts";
+import { quoted, ReadError } from "./read-error.ts";
 
 const END_OF_FILE = "\x1a";
 
@@ -37,8 +37,8 @@ export class FixedRecord {
     return this.text(offset, width) === "" ? undefined : this.number(offset, width, what);
   }
 
-  refuse(cause: string): Unreadable {
-    return new Unreadable(cause, this.line);
+  refuse(cause: string): ReadError {
+    return new ReadError(cause, this.line);
   }
 }
 
@@ -67,7 +67,7 @@ export async function* splitRecords(
       const spillsOver = line > 1 && !hasLineEnds && lineEnd !== undefined && bytes.length < length;
       if ((runsOn && hasLineEnds) || (spillsOver && pending.slice(next.lastIndex).trim() !== "")) {
         const cause = `the record is longer than ${length} bytes`;
-        throw new Unreadable(cause, hasLineEnds ? line : 1);
+        throw new ReadError(cause, hasLineEnds ? line : 1);
       }
       hasLineEnds ||= lineEnd !== undefined;
       if (bytes.trim() !== "") records.push(record);

@@ -11,20 +11,20 @@ const TAG_BYTES = 16;
 const HEAD_BYTES = MAGIC.length + SALT_BYTES;
 const IN_BLOCKS = { highWaterMark: 1 << 20 };
 
-export interface Seal {
+export interface FileKey {
   secret: string;
   /** Each file has a key of its own, bound to its name, so that none can stand in for another. */
   name: string;
 }
 
-function keyAndNonce({ secret, name }: Seal, salt: Buffer): [Buffer, Buffer] {
+function keyAndNonce({ secret, name }: FileKey, salt: Buffer): [Buffer, Buffer] {
   const bytes = Buffer.from(hkdfSync("sha256", secret, salt, name, 44));
   return [bytes.subarray(0, 32), bytes.subarray(32)];
 }
 
-export async function sealFile(plain: string, sealed: string, seal: Seal): Promise<void> {
+export async function encryptFile(plain: string, encrypted: string, key: FileKey): Promise<void> {
   const salt = randomBytes(SALT_BYTES);
-  const cipher = createCipheriv("aes-256-gcm", ...keyAndNonce(seal, salt));
+  const cipher = createCipheriv("aes-256-gcm", ...keyAndNonce(key, salt));
   async function* blocks(): AsyncGenerator<Buffer> {
     yield Buffer.concat([MAGIC, salt]);
     for await (const block of createReadStream(plain, IN_BLOCKS)) {
@@ -32,20 +32,24 @@ export async function sealFile(plain: string, sealed: string, seal: Seal): Promi
     }
     yield Buffer.concat([cipher.final(), cipher.getAuthTag()]);
   }
-  await pipeline(blocks, createWriteStream(sealed, { mode: 0o600, flush: true }));
+  await pipeline(blocks, createWriteStream(encrypted, { mode: 0o600, flush: true }));
 }
 
 /** False, and nothing written, if this is not the file's seal or the file is damaged. */
-export async function unsealFile(sealed: string, plain: string, seal: Seal): Promise<boolean> {
-  await using handle = await open(sealed);
+export async function decryptFile(
+  encrypted: string,
+  plain: string,
+  key: FileKey,
+): Promise<boolean> {
+  await using handle = await open(encrypted);
   const tagAt = (await handle.stat()).size - TAG_BYTES;
   if (tagAt <= HEAD_BYTES) return false;
 
   const { buffer: salt } = await handle.read(Buffer.alloc(SALT_BYTES), { position: MAGIC.length });
   const { buffer: tag } = await handle.read(Buffer.alloc(TAG_BYTES), { position: tagAt });
-  const decipher = createDecipheriv("aes-256-gcm", ...keyAndNonce(seal, salt)).setAuthTag(tag);
+  const decipher = createDecipheriv("aes-256-gcm", ...keyAndNonce(key, salt)).setAuthTag(tag);
   try {
-    const body = createReadStream(sealed, { ...IN_BLOCKS, start: HEAD_BYTES, end: tagAt - 1 });
+    const body = createReadStream(encrypted, { ...IN_BLOCKS, start: HEAD_BYTES, end: tagAt - 1 });
     await pipeline(body, decipher, createWriteStream(plain, { mode: 0o600 }));
     return true;
   } catch (error) {

@@ -34,7 +34,7 @@ function toCell(value: DuckDBValue | undefined): unknown {
 }
 
 /** An in-memory database that spills into a scratch folder, and never reaches for the network. */
-export class Duck {
+export class DuckDb {
   readonly #instance: DuckDBInstance;
   readonly #connection: DuckDBConnection;
   readonly #scratch: string;
@@ -46,7 +46,7 @@ export class Duck {
     this.#scratch = scratch;
   }
 
-  static async open(scratch: string, memoryMb = 1000): Promise<Duck> {
+  static async open(scratch: string, memoryMb = 1000): Promise<DuckDb> {
     const instance = await DuckDBInstance.create(":memory:", {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
@@ -58,9 +58,9 @@ export class Duck {
       enable_external_file_cache: "false",
       temp_directory: join(scratch, "spill"),
     });
-    const duck = new Duck(instance, await instance.connect(), scratch);
-    await duck.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
-    return duck;
+    const duckdb = new DuckDb(instance, await instance.connect(), scratch);
+    await duckdb.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
+    return duckdb;
   }
 
   /** A path in the scratch folder that nothing else has. */

@@ -47,20 +47,20 @@ export function sale(transactionSn, amount, more = {}) {
   };
 }
 
-export function openOffice(section = {}, rest = {}) {
+export function reconcileFixture(section = {}, rest = {}) {
   const folder = scratchFolder();
   onTestFinished(folder.remove);
   const dataDir = join(folder.path, "data");
   const payoutFolder = join(dataDir, "reconcile/payouts");
   let filesWritten = 0;
 
-  const office = {
+  const fixture = {
     folder: folder.path,
     dataDir,
     payoutFolder,
     input: { ...rest, reconcile: { sources: SOURCES, ...section } },
     environment: { SURGEGATE_LAKE_KEY: LAKE_KEY },
-    loaded: () => loadedConfig(office.input, folder.path),
+    loaded: () => loadedConfig(fixture.input, folder.path),
 
     write(name, content) {
       mkdirSync(dirname(join(folder.path, name)), { recursive: true });
@@ -71,14 +71,17 @@ export function openOffice(section = {}, rest = {}) {
     snapshotTo: (target) =>
       cpSync(dataDir, target, { recursive: true, filter: (path) => !path.endsWith(".origin") }),
     remove: (name) => rmSync(join(folder.path, name), { recursive: true }),
-    platform: (rows) => office.write(`platform/${1000 + ++filesWritten}.csv`, csv(rows)),
+    platform: (rows) => fixture.write(`platform/${1000 + ++filesWritten}.csv`, csv(rows)),
 
     /** With `completeFor`, a control file vouches for that day. */
     journal(rows, completeFor, merchant = "shop") {
       const headers = rows.length > 0 ? undefined : ["transactionSn", "amount", "paidAt"];
-      const name = office.write(`pos/${merchant}/${1000 + ++filesWritten}.csv`, csv(rows, headers));
+      const name = fixture.write(
+        `pos/${merchant}/${1000 + ++filesWritten}.csv`,
+        csv(rows, headers),
+      );
       if (completeFor)
-        office.write(
+        fixture.write(
           `${name}.control`,
           `day: ${completeFor.replaceAll("-", "/")}\rrecords: ${rows.length}`,
         );
@@ -88,16 +91,21 @@ export function openOffice(section = {}, rest = {}) {
     /** As the scheduler would start it, at 02:00 on the day after. */
     options(day = DAY) {
       const nowMs = () => startOf(addDays(day, 1), "Asia/Tokyo") + 7_200_000;
-      return { loaded: office.loaded(), dataDir, secrets: new Secrets(office.environment), nowMs };
+      return {
+        loaded: fixture.loaded(),
+        dataDir,
+        secrets: new Secrets(fixture.environment),
+        nowMs,
+      };
     },
     run: async (day = DAY, more = {}) =>
-      (await reconcile({ ...office.options(day), ...more })).at(-1),
+      (await reconcile({ ...fixture.options(day), ...more })).at(-1),
 
     cases(status = "open") {
       using desk = openDesk(dataDir);
       return desk.cases({ status, after: 0, limit: 1000 }).cases.map(({ id }) => desk.case(id));
     },
-    open: () => office.cases().map((it) => `${it.class} ${it.subject}`),
+    open: () => fixture.cases().map((it) => `${it.class} ${it.subject}`),
 
     async resolve(subject, decision, amount, more = {}) {
       using desk = openDesk(dataDir);
@@ -118,7 +126,7 @@ export function openOffice(section = {}, rest = {}) {
 
     /** Every line of every payout so far, as `id amount`. */
     paid: () =>
-      office
+      fixture
         .payoutFiles(".sales.csv")
         .flatMap((name) =>
           readFileSync(join(payoutFolder, name), "utf8").trim().split("\n").slice(1),
@@ -131,7 +139,7 @@ export function openOffice(section = {}, rest = {}) {
 
     async withBooks(use) {
       mkdirSync(dataDir, { recursive: true });
-      const { config } = office.loaded();
+      const { config } = fixture.loaded();
       const books = await openBooks({ config, dataDir });
       try {
         return await use(books, config);
@@ -140,11 +148,11 @@ export function openOffice(section = {}, rest = {}) {
       }
     },
     events: (type) =>
-      office.withBooks(async (books) =>
+      fixture.withBooks(async (books) =>
         (await books.events({ limit: 1000 })).events.filter((it) => it.type === type),
       ),
   };
-  return office;
+  return fixture;
 }
 
 export const counts = (run) =>

@@ -10,9 +10,15 @@ import type { Secrets } from "../../service/secrets.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import type { Day } from "../days.ts";
 import { DeskDatabase } from "../desk/database.ts";
-import { type Home, homeIn, makeHome, payoutFolderOf, takeLock } from "../desk/home.ts";
-import { noticeCopy } from "../desk/restores.ts";
-import type { Duck } from "../duck.ts";
+import {
+  type ReconcilePaths,
+  reconcilePaths,
+  createReconcileFolder,
+  payoutFolderOf,
+  takeRunLock,
+} from "../data-folder.ts";
+import { declareRestoreIfCopied } from "../desk/restores.ts";
+import type { DuckDb } from "../duckdb.ts";
 import { openLake, withoutWriting } from "../lake/open.ts";
 import type { Lake } from "../lake/lake.ts";
 
@@ -31,7 +37,7 @@ export interface RunOptions {
   onProgress?: (doing: string) => void;
 }
 
-export interface Workplace extends RunOptions {
+export interface ReconcileContext extends RunOptions {
   config: ReconcileConfig;
   dryRun: boolean;
   nowMs: () => number;
@@ -48,12 +54,12 @@ export interface Workplace extends RunOptions {
 }
 
 /** One run, up to its commit. */
-export interface Night extends Workplace {
+export interface RunContext extends ReconcileContext {
   id: number;
   day: Day;
   /** In the lake. */
   folder: string;
-  duck: Duck;
+  duckdb: DuckDb;
 }
 
 function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConfig {
@@ -72,22 +78,25 @@ function checkLedgerIsHere({ loaded: { config }, dataDir }: RunOptions): void {
   throw new SurgegateError("no_ledger", message);
 }
 
-async function homeForDryRun(real: Home, cleanUp: AsyncDisposableStack): Promise<Home> {
+async function pathsForDryRun(
+  real: ReconcilePaths,
+  cleanUp: AsyncDisposableStack,
+): Promise<ReconcilePaths> {
   const temporary = cleanUp.use(await mkdtempDisposable(join(tmpdir(), "surgegate-dry-run-")));
-  const home = makeHome(temporary.path);
+  const paths = createReconcileFolder(temporary.path);
   if (existsSync(real.desk)) {
     using desk = new DeskDatabase(real.desk);
-    noticeCopy(desk, real.desk);
-    desk.copyTo(home.desk);
+    declareRestoreIfCopied(desk, real.desk);
+    desk.copyTo(paths.desk);
   }
-  return home;
+  return paths;
 }
 
 /** Holds the run lock until `cleanUp` is disposed of. */
-export async function openWorkplace(
+export async function openContext(
   options: RunOptions,
   cleanUp: AsyncDisposableStack,
-): Promise<Workplace> {
+): Promise<ReconcileContext> {
   const {
     loaded,
     dataDir,
@@ -98,21 +107,21 @@ export async function openWorkplace(
   } = options;
   const config = reconcileConfig(loaded);
   checkLedgerIsHere(options);
-  const real = homeIn(dataDir);
+  const real = reconcilePaths(dataDir);
   const realLake = cleanUp.use(await openLake(config, loaded.directory, real.lake, secrets));
-  const home = dryRun ? await homeForDryRun(real, cleanUp) : makeHome(dataDir);
-  cleanUp.use(takeLock(home));
+  const paths = dryRun ? await pathsForDryRun(real, cleanUp) : createReconcileFolder(dataDir);
+  cleanUp.use(takeRunLock(paths));
 
   // It holds decrypted records, so it outlives no run: what a crash left goes now.
-  const removeScratch = (): Promise<void> => rm(home.scratch, { recursive: true, force: true });
+  const removeScratch = (): Promise<void> => rm(paths.scratch, { recursive: true, force: true });
   await removeScratch();
-  await mkdir(home.scratch, { mode: 0o700 });
+  await mkdir(paths.scratch, { mode: 0o700 });
   cleanUp.defer(removeScratch);
 
   let opened: Books | undefined;
   cleanUp.defer(() => opened?.close());
-  const db = cleanUp.use(new DeskDatabase(home.desk));
-  noticeCopy(db, home.desk);
+  const db = cleanUp.use(new DeskDatabase(paths.desk));
+  declareRestoreIfCopied(db, paths.desk);
   const livePayoutFolder = payoutFolderOf(loaded, real);
   return {
     ...options,
@@ -121,11 +130,11 @@ export async function openWorkplace(
     nowMs,
     onProgress,
     db,
-    lake: dryRun ? withoutWriting(realLake, home.lake) : realLake,
+    lake: dryRun ? withoutWriting(realLake, paths.lake) : realLake,
     books: async () => (opened ??= await openBooks({ config: loaded.config, dataDir, secrets })),
-    scratch: home.scratch,
-    payoutFolder: dryRun ? home.payouts : livePayoutFolder,
+    scratch: paths.scratch,
+    payoutFolder: dryRun ? paths.payouts : livePayoutFolder,
     livePayoutFolder,
-    reportsFolder: options.reportsFolder ?? home.reports,
+    reportsFolder: options.reportsFolder ?? paths.reports,
   };
 }

@@ -12,10 +12,10 @@ import type { Day } from "../days.ts";
 import { lastRunNumber } from "../desk/restores.ts";
 import { filesSince, lastRun, type RunRow, runsFrom } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
-import type { History } from "../match/recall.ts";
-import { withRightCurrencies } from "./corrected-currencies.ts";
+import type { History } from "../match/related-records.ts";
+import { withCorrectedCurrencies } from "./corrected-currencies.ts";
 import type { FreshFile } from "./ingest.ts";
-import type { Night, Workplace } from "./workplace.ts";
+import type { RunContext, ReconcileContext } from "./context.ts";
 
 const FORMAT = 1;
 
@@ -27,7 +27,7 @@ export function newRunFolder(id: number): string {
   return `runs/${numbered(id)}-${randomUUID().slice(0, 8)}`;
 }
 
-function commitText({ db }: Workplace, { folder }: RunRow): string {
+function commitText({ db }: ReconcileContext, { folder }: RunRow): string {
   return JSON.stringify({
     format: FORMAT,
     desk: db.get<{ id: string }>("SELECT id FROM desk")?.id,
@@ -35,12 +35,15 @@ function commitText({ db }: Workplace, { folder }: RunRow): string {
   });
 }
 
-async function readCommit({ lake, scratch }: Workplace, id: number): Promise<string | undefined> {
+async function readCommit(
+  { lake, scratch }: ReconcileContext,
+  id: number,
+): Promise<string | undefined> {
   const file = join(scratch, "commit.json");
   return (await lake.get(commitName(id), file)) ? readFile(file, "utf8") : undefined;
 }
 
-function outOfStep({ lake, dataDir }: Workplace, how: string): SurgegateError {
+function lakeMismatch({ lake, dataDir }: ReconcileContext, how: string): SurgegateError {
   const message =
     `the lake at ${lake.location} ${how} the desk in ${dataDir}, so a run could pay a sale twice. ` +
     'Check --data and reconcile.lake. If the desk was restored, run "surgegate gap declare".';
@@ -48,34 +51,34 @@ function outOfStep({ lake, dataDir }: Workplace, how: string): SurgegateError {
 }
 
 /** A lost, restored or mistaken desk or lake would not know what has been paid. */
-export async function checkInStep(place: Workplace): Promise<void> {
-  const last = lastRun(place.db);
-  if (last !== undefined && (await readCommit(place, last.id)) !== commitText(place, last)) {
-    throw outOfStep(place, `lacks run ${last.id} of`);
+export async function checkLakeMatchesDesk(context: ReconcileContext): Promise<void> {
+  const last = lastRun(context.db);
+  if (last !== undefined && (await readCommit(context, last.id)) !== commitText(context, last)) {
+    throw lakeMismatch(context, `lacks run ${last.id} of`);
   }
-  if ((await readCommit(place, lastRunNumber(place.db) + 1)) !== undefined) {
-    throw outOfStep(place, "has runs unknown to");
+  if ((await readCommit(context, lastRunNumber(context.db) + 1)) !== undefined) {
+    throw lakeMismatch(context, "has runs unknown to");
   }
 }
 
 /** Of two copies of a desk, only one can put this mark, and only that one goes on to pay. */
-export async function markCommitted(place: Workplace, run: RunRow): Promise<void> {
-  const file = join(place.scratch, "commit.json");
-  await writeFile(file, commitText(place, run));
-  if (await place.lake.put(commitName(run.id), file)) return;
-  if ((await readCommit(place, run.id)) !== commitText(place, run)) {
-    throw outOfStep(place, `has another run ${run.id} than`);
+export async function writeCommitMarker(context: ReconcileContext, run: RunRow): Promise<void> {
+  const file = join(context.scratch, "commit.json");
+  await writeFile(file, commitText(context, run));
+  if (await context.lake.put(commitName(run.id), file)) return;
+  if ((await readCommit(context, run.id)) !== commitText(context, run)) {
+    throw lakeMismatch(context, `has another run ${run.id} than`);
   }
 }
 
-async function fetch(night: Night, folder: string, name: string): Promise<string> {
-  night.signal?.throwIfAborted();
-  const file = night.duck.scratchFile(`${name}.parquet`);
-  const isFound = await night.lake.get(`${folder}/${name}.parquet`, file);
-  if (isFound) return withRightCurrencies(night, file);
+async function fetch(context: RunContext, folder: string, name: string): Promise<string> {
+  context.signal?.throwIfAborted();
+  const file = context.duckdb.scratchFile(`${name}.parquet`);
+  const isFound = await context.lake.get(`${folder}/${name}.parquet`, file);
+  if (isFound) return withCorrectedCurrencies(context, file);
   throw new SurgegateError(
     "lake_unreadable",
-    `${night.lake.location} has lost ${folder}/${name}.parquet`,
+    `${context.lake.location} has lost ${folder}/${name}.parquet`,
   );
 }
 
@@ -83,30 +86,33 @@ async function fetch(night: Night, folder: string, name: string): Promise<string
  * The files that reach `since`, and the results of every run from the first that read one of them.
  * So whenever a record comes back, so does the run that paid it.
  */
-export async function fetchHistory(night: Night, since: Day): Promise<History> {
+export async function fetchHistory(context: RunContext, since: Day): Promise<History> {
   const history: History = { sources: new Map(), results: [] };
-  const last = lastRun(night.db);
+  const last = lastRun(context.db);
   if (last === undefined) return history;
 
-  const files = filesSince(night.db, since);
-  const runs = new Map(runsFrom(night.db, files[0]?.run ?? night.id).map((run) => [run.id, run]));
+  const files = filesSince(context.db, since);
+  const runs = new Map(
+    runsFrom(context.db, files[0]?.run ?? context.id).map((run) => [run.id, run]),
+  );
   for (const file of files) {
     history.sources.set(
       file.no,
-      await fetch(night, runs.get(file.run)?.folder ?? "", `source-${file.no}`),
+      await fetch(context, runs.get(file.run)?.folder ?? "", `source-${file.no}`),
     );
   }
-  for (const run of runs.values()) history.results.push(await fetch(night, run.folder, "results"));
+  for (const run of runs.values())
+    history.results.push(await fetch(context, run.folder, "results"));
   const open = {
-    ids: await fetch(night, last.folder, "open-ids"),
-    records: await fetch(night, last.folder, "open-records"),
-    results: await fetch(night, last.folder, "open-results"),
+    ids: await fetch(context, last.folder, "open-ids"),
+    records: await fetch(context, last.folder, "open-records"),
+    results: await fetch(context, last.folder, "open-results"),
   };
   return { ...history, open };
 }
 
 export async function storeRun(
-  night: Night,
+  context: RunContext,
   fresh: readonly FreshFile[],
   tables: Tables,
 ): Promise<void> {
@@ -115,12 +121,12 @@ export async function storeRun(
     results: tables.results?.[0],
     "open-ids": tables.open_ids?.[0],
     "open-records": tables.open_records?.[0],
-    "open-results": await night.duck.save("open", "FROM results WHERE id IN (FROM open_ids)"),
+    "open-results": await context.duckdb.save("open", "FROM results WHERE id IN (FROM open_ids)"),
   };
   for (const [name, file] of Object.entries(files)) {
-    night.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     const isStored =
-      file !== undefined && (await night.lake.put(`${night.folder}/${name}.parquet`, file));
+      file !== undefined && (await context.lake.put(`${context.folder}/${name}.parquet`, file));
     invariant(isStored, `${name} was not stored in the lake`);
   }
 }

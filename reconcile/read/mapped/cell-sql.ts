@@ -1,15 +1,15 @@
 // SQL that reads one cell. DuckDB reads the plain spellings itself, and hands the rest to the same
 // parsers that the bank readers use.
 import { messageOf } from "../../../contracts/errors.ts";
-import { type Duck, literal, literals } from "../../duck.ts";
+import { type DuckDb, literal, literals } from "../../duckdb.ts";
 import {
   TEN_THOUSANDTH_CURRENCIES,
   THOUSANDTH_CURRENCIES,
   WHOLE_CURRENCIES,
 } from "../../../contracts/currencies.ts";
 import { parseAmount } from "../amounts.ts";
-import { quoted, Unreadable } from "../refusal.ts";
-import { parseStamp } from "../times.ts";
+import { quoted, ReadError } from "../read-error.ts";
+import { parseTimestamp } from "../times.ts";
 import type { Mapping } from "./mapping.ts";
 
 const REFUSED = "!";
@@ -28,16 +28,18 @@ export function parseId(written: string): string {
     // The two ways in which people keep a spreadsheet from reading an id as a number.
     .replace(/^="(.*)"$|^'(\d+)$/, "$1$2");
   if (/^\d(?:[.,]\d+E\+?|E\+)\d+$|^\d+\.0+$/i.test(id)) {
-    throw new Unreadable(
+    throw new ReadError(
       `a spreadsheet turned the id into ${quoted(id)}, and digits may be lost; export the ` +
         "file again, and do not save it from a spreadsheet",
     );
   }
   if (id.length <= MAX_TEXT_CHARS) return id;
-  throw new Unreadable(`${quoted(id)} is longer than ${MAX_TEXT_CHARS} characters`);
+  throw new ReadError(`${quoted(id)} is longer than ${MAX_TEXT_CHARS} characters`);
 }
 
-function answering(parse: (...texts: string[]) => string): (...texts: string[]) => string {
+function asCachedSqlFunction(
+  parse: (...texts: string[]) => string,
+): (...texts: string[]) => string {
   const answers = new Map<string, string>();
   const attempt = (texts: string[]): string => {
     try {
@@ -63,20 +65,21 @@ const PARSERS: Record<string, (...texts: string[]) => string> = {
     const decimals = unit === "minor" ? 0 : undefined;
     return String(parseAmount(text, { currency, decimals, decimalMark: mark || undefined }));
   },
-  parse_stamp: (text = "", order = "") => {
-    if (text.trim() === "") throw new Unreadable("the row has no date");
-    const { day, time, offset = "" } = parseStamp(text, order || undefined);
+  parse_timestamp: (text = "", order = "") => {
+    if (text.trim() === "") throw new ReadError("the row has no date");
+    const { day, time, offset = "" } = parseTimestamp(text, order || undefined);
     return time === undefined ? day : `${day} ${time}${offset}`;
   },
 };
 
-const prepared = new WeakSet<Duck>();
+const prepared = new WeakSet<DuckDb>();
 
-export async function defineSpellings(duck: Duck): Promise<void> {
-  if (prepared.has(duck)) return;
-  prepared.add(duck);
-  for (const [name, parse] of Object.entries(PARSERS)) duck.define(name, 4, answering(parse));
-  await duck.run(`
+export async function defineCellParsers(duckdb: DuckDb): Promise<void> {
+  if (prepared.has(duckdb)) return;
+  prepared.add(duckdb);
+  for (const [name, parse] of Object.entries(PARSERS))
+    duckdb.define(name, 4, asCachedSqlFunction(parse));
+  await duckdb.run(`
     CREATE MACRO refuse(line, cause) AS error('refused on line ' || line || ': ' || cause);
     CREATE MACRO parsed(line, answer) AS CASE
       WHEN starts_with(answer, '${REFUSED}') THEN refuse(line, substr(answer, 2))
@@ -84,9 +87,9 @@ export async function defineSpellings(duck: Duck): Promise<void> {
 }
 
 /** What `refuse` threw inside a query. Undefined for any other error. */
-export function cellRefusal(error: unknown): Unreadable | undefined {
+export function cellRefusal(error: unknown): ReadError | undefined {
   const [, line, cause] = /refused on line (\d+): (.*)/.exec(messageOf(error)) ?? [];
-  return cause === undefined ? undefined : new Unreadable(cause, Number(line));
+  return cause === undefined ? undefined : new ReadError(cause, Number(line));
 }
 
 function byParser(parser: string, ...texts: string[]): string {
@@ -148,13 +151,13 @@ export function amountSql(cell: string, { amountsIn, decimalMark }: Mapping): st
     ELSE ${other} END AS BIGINT)`;
 }
 
-const PLAIN_STAMP =
+const PLAIN_TIMESTAMP =
   "20\\d\\d(-\\d\\d-|/\\d\\d/)\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[+-]\\d\\d:\\d\\d)?)?";
 
 /** A day, with its time and offset if it has them, as text that DuckDB casts. */
-export function stampSql(cell: string, { dateOrder }: Mapping): string {
-  return `CASE WHEN regexp_full_match(${cell}, '${PLAIN_STAMP}') THEN ${cell}
-    ELSE ${byParser("parse_stamp", cell, literal(dateOrder))} END`;
+export function timestampSql(cell: string, { dateOrder }: Mapping): string {
+  return `CASE WHEN regexp_full_match(${cell}, '${PLAIN_TIMESTAMP}') THEN ${cell}
+    ELSE ${byParser("parse_timestamp", cell, literal(dateOrder))} END`;
 }
 
 /** What the business's clocks showed at a stamp. A day with no time is never shifted. */

@@ -12,43 +12,43 @@ import { listCases } from "../desk/cases.ts";
 import { decisionsToLog } from "../desk/logged-decisions.ts";
 import { lastRunNumber } from "../desk/restores.ts";
 import { readRun, type RunRow } from "../desk/runs.ts";
-import { Duck } from "../duck.ts";
+import { DuckDb } from "../duckdb.ts";
 import { runStages } from "../match/engine.ts";
 import { sumOf } from "../money.ts";
 import { writeReports, writeWaitingReport } from "../report/reports.ts";
-import { markCommitted, newRunFolder, storeRun } from "./archive.ts";
+import { writeCommitMarker, newRunFolder, storeRun } from "./lake-objects.ts";
 import { commitRun } from "./commit.ts";
-import { gatherInputs } from "./gather.ts";
+import { prepareMatchingInputs } from "./matching-inputs.ts";
 import { ingest } from "./ingest.ts";
-import type { Night, Workplace } from "./workplace.ts";
+import type { RunContext, ReconcileContext } from "./context.ts";
 
 /** What the ledger may say of a lost grant that closes its case. */
-const SETTLING = new Set(["paid", "already_granted", "refunded"]);
+const CASE_CLOSING_OUTCOMES = new Set(["paid", "already_granted", "refunded"]);
 
 function stopwatch(): () => number {
   const startMs = performance.now();
   return () => Math.round(performance.now() - startMs) / 1000;
 }
 
-async function judge(night: Night): Promise<void> {
-  const { duck, config, signal, onProgress } = night;
-  const [startedMs, elapsed] = [night.nowMs(), stopwatch()];
-  const ingested = await ingest(night);
+async function matchAndCommit(context: RunContext): Promise<void> {
+  const { duckdb, config, signal, onProgress } = context;
+  const [startedMs, elapsed] = [context.nowMs(), stopwatch()];
+  const ingested = await ingest(context);
   const reading = elapsed();
-  const inputs = await gatherInputs(night, ingested);
+  const inputs = await prepareMatchingInputs(context, ingested);
 
   const elapsedMatching = stopwatch();
   const onStep = (step: string): void => onProgress(`matching: ${step}`);
-  const tables = await runStages({ duck, config, inputs, signal, onStep });
+  const tables = await runStages({ duckdb, config, inputs, signal, onStep });
   const matching = elapsedMatching();
 
   onProgress("storing in the lake");
-  await storeRun(night, ingested.fresh, tables);
+  await storeRun(context, ingested.fresh, tables);
   onProgress("preparing payouts");
-  const staged = await stagePayouts(night);
-  await writeWaitingReport(night);
+  const staged = await stagePayouts(context);
+  await writeWaitingReport(context);
   onProgress("committing");
-  await commitRun(night, {
+  await commitRun(context, {
     startedMs,
     seconds: { reading, matching, total: elapsed() },
     ingested,
@@ -56,25 +56,29 @@ async function judge(night: Night): Promise<void> {
   });
 }
 
-export async function judgeDay(place: Workplace, day: Day): Promise<RunRow> {
-  const id = lastRunNumber(place.db) + 1;
+export async function reconcileDay(context: ReconcileContext, day: Day): Promise<RunRow> {
+  const id = lastRunNumber(context.db) + 1;
   const run = { id, day, folder: newRunFolder(id) };
-  await using scratch = await mkdtempDisposable(join(place.scratch, "run-"));
-  using duck = await Duck.open(scratch.path, place.config.memoryMb);
-  const interrupt = (): void => duck.interrupt();
-  place.signal?.addEventListener("abort", interrupt);
+  await using scratch = await mkdtempDisposable(join(context.scratch, "run-"));
+  using duckdb = await DuckDb.open(scratch.path, context.config.memoryMb);
+  const interrupt = (): void => duckdb.interrupt();
+  context.signal?.addEventListener("abort", interrupt);
   try {
-    await judge({ ...place, ...run, duck });
+    await matchAndCommit({ ...context, ...run, duckdb });
   } finally {
-    place.signal?.removeEventListener("abort", interrupt);
+    context.signal?.removeEventListener("abort", interrupt);
   }
   return run;
 }
 
-async function withTotals(place: Workplace, run: Run, cost: CampaignCost): Promise<CampaignCost> {
-  const totals = await (await place.books()).totals(cost.campaign);
+async function withTotals(
+  context: ReconcileContext,
+  run: Run,
+  cost: CampaignCost,
+): Promise<CampaignCost> {
+  const totals = await (await context.books()).totals(cost.campaign);
   if (totals === undefined) return cost;
-  const paid = actionsOf(place.db, run.id).flatMap((it) => {
+  const paid = actionsOf(context.db, run.id).flatMap((it) => {
     const counts = it.kind === "lostGrant" && it.campaign === cost.campaign && it.day === run.day;
     return counts && it.outcome === "paid" ? [it.rewardAmount] : [];
   });
@@ -86,27 +90,30 @@ async function withTotals(place: Workplace, run: Run, cost: CampaignCost): Promi
   return { ...cost, ...ofDay, budget, granted, stranded, remaining };
 }
 
-export async function finishRun(place: Workplace, row: RunRow): Promise<Run> {
-  const { db, onProgress } = place;
+export async function finishRun(context: ReconcileContext, row: RunRow): Promise<Run> {
+  const { db, onProgress } = context;
   const committed = readRun(db, row.id);
   invariant(committed !== undefined, "only a committed run can be finished");
 
   onProgress("releasing payouts");
-  await markCommitted(place, row);
+  await writeCommitMarker(context, row);
   const decisions = decisionsToLog(db, committed);
-  await logRun(place.payoutFolder, { run: row.id, files: committed.payout.files, decisions });
-  await publishPayouts(place, committed);
+  await logRun(context.payoutFolder, { run: row.id, files: committed.payout.files, decisions });
+  await publishPayouts(context, committed);
   onProgress("posting to the ledger");
-  await carryOutActions(place, row.id);
+  await carryOutActions(context, row.id);
 
   onProgress("writing reports");
   const campaigns: CampaignCost[] = [];
-  for (const cost of committed.campaigns) campaigns.push(await withTotals(place, committed, cost));
+  for (const cost of committed.campaigns)
+    campaigns.push(await withTotals(context, committed, cost));
   const open = listCases(db, { status: "open", after: 0, limit: 1 }).total;
-  const grantsSettled = actionsOf(db, row.id).filter(({ outcome }) => SETTLING.has(outcome ?? ""));
+  const grantsSettled = actionsOf(db, row.id).filter(({ outcome }) =>
+    CASE_CLOSING_OUTCOMES.has(outcome ?? ""),
+  );
   const cleared = committed.cases.cleared + grantsSettled.length;
   const settled = { ...committed, campaigns, cases: { ...committed.cases, cleared, open } };
-  const run = { ...settled, reports: await writeReports(place, settled) };
+  const run = { ...settled, reports: await writeReports(context, settled) };
   db.run("UPDATE runs SET summary = ?, is_finished = 1 WHERE id = ?", JSON.stringify(run), run.id);
   return run;
 }

@@ -59,7 +59,7 @@ function cardFee(amount: number): number {
   return amount > 0 ? Math.floor((amount * 324) / 10_000) : 0;
 }
 
-export class DayBook {
+export class SampleDay {
   readonly day: string;
   readonly random: Random;
   readonly sales: Sale[] = [];

@@ -1,7 +1,7 @@
 // Cases as a run opens, follows and clears them.
 import type { CaseClass, Decision, TrailEntry } from "../../contracts/messages/reconcile.ts";
 import type { Day } from "../days.ts";
-import type { CaseDecision } from "../match/inputs.ts";
+import type { CaseDecision } from "../match/lookup-tables.ts";
 import { addToTrail } from "./cases.ts";
 import type { DeskDatabase } from "./database.ts";
 
@@ -54,7 +54,7 @@ export function isDismissed(db: DeskDatabase, { subject, mark }: Finding): boole
   return db.get(sql, subject, mark) !== undefined;
 }
 
-export class Casework {
+export class CaseUpdates {
   readonly #db: DeskDatabase;
   readonly #run: number;
   readonly #at: string;
@@ -124,7 +124,7 @@ export class Casework {
   }
 
   /** Says in the trail what came of each decision that was waiting for a run. */
-  followDecisions(inForce: readonly CarriedOut[]): void {
+  recordDecisionOutcomes(inForce: readonly CarriedOut[]): void {
     const paidNow = new Map(inForce.map((it) => [this.#latest(it)?.id, it.paidNow]));
     const sql =
       "UPDATE cases SET is_pending = 0 WHERE status = 'resolved' AND is_pending RETURNING id, decision";

@@ -3,7 +3,7 @@
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import type { Decision } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, earliest, latest } from "../days.ts";
-import type { Columns, Duck } from "../duck.ts";
+import type { Columns, DuckDb } from "../duckdb.ts";
 import type { Coverage } from "../read/coverage.ts";
 import type { Tables } from "./engine.ts";
 
@@ -22,18 +22,18 @@ export interface CaseDecision {
 }
 
 /** A file that could not be read, and what it may have held. */
-export interface Doubt {
+export interface UnreadFile {
   source: string;
   merchant?: string;
   day?: Day;
 }
 
-export interface Circumstances {
+export interface InputFacts {
   config: ReconcileConfig;
   day: Day;
   campaigns: string[];
   coverage: (Coverage & { source: string })[];
-  doubts: Doubt[];
+  unreadFiles: UnreadFile[];
   decisions: CaseDecision[];
   /** Journals that a person chose not to wait for. */
   waivers: { merchant: string; day: Day }[];
@@ -44,14 +44,14 @@ export interface Circumstances {
 const FEE_BIAS = { down: 0, nearest: 500_000, up: 999_999 };
 const DEFAULT_SETTLE_DAYS = 5;
 
-async function saved(duck: Duck, columns: Columns, rows: object[]): Promise<string[]> {
-  await duck.load("small", columns, rows);
-  return [await duck.save("input", "FROM small")];
+async function saved(duckdb: DuckDb, columns: Columns, rows: object[]): Promise<string[]> {
+  await duckdb.load("small", columns, rows);
+  return [await duckdb.save("input", "FROM small")];
 }
 
 function settings(
-  duck: Duck,
-  { config, day, campaigns, reversed }: Circumstances,
+  duckdb: DuckDb,
+  { config, day, campaigns, reversed }: InputFacts,
 ): Promise<string[]> {
   const columns = {
     run_day: "DATE",
@@ -75,12 +75,15 @@ function settings(
     has_campaigns: campaigns.length > 0,
     only_campaign: campaigns.length === 1 ? campaigns[0] : null,
   };
-  return saved(duck, columns, [row]);
+  return saved(duckdb, columns, [row]);
 }
 
 /** The last day on which all of these bank sources have reported. Silence says nothing. */
-function heardThrough(sources: string[], { coverage, doubts }: Circumstances): Day | undefined {
-  if (doubts.some((doubt) => sources.includes(doubt.source))) return undefined;
+function reportedThrough(
+  sources: string[],
+  { coverage, unreadFiles }: InputFacts,
+): Day | undefined {
+  if (unreadFiles.some((unread) => sources.includes(unread.source))) return undefined;
   const lastDays = sources.map((source) =>
     latest(coverage.filter((it) => it.source === source).flatMap((it) => it.days)),
   );
@@ -88,13 +91,13 @@ function heardThrough(sources: string[], { coverage, doubts }: Circumstances): D
 }
 
 /** One row for each method in use, whether the config names it or not. */
-async function methods(duck: Duck, circumstances: Circumstances): Promise<string[]> {
-  const { config } = circumstances;
+async function methods(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
+  const { config } = facts;
   const banks = Object.keys(config.sources).filter((name) => config.sources[name]?.side === "bank");
   const configured = new Map(
     Object.entries(config.methods).map(([name, it]) => [name.toLowerCase(), it]),
   );
-  const used = await duck.all<{ method: string }>(`
+  const used = await duckdb.all<{ method: string }>(`
     SELECT DISTINCT method FROM records WHERE method IS NOT NULL
     UNION SELECT method FROM earlier UNION SELECT ''`);
   const rows = used.map(({ method }) => {
@@ -108,7 +111,7 @@ async function methods(duck: Duck, circumstances: Circumstances): Promise<string
       fee_bias: FEE_BIAS[terms?.feeRounding ?? "down"],
       returns_fee: terms?.feeOnRefund === "returned",
       deposit_fee: terms?.depositFee ?? 0,
-      heard_through: heardThrough(typeof bank === "string" ? [bank] : banks, circumstances),
+      reported_through: reportedThrough(typeof bank === "string" ? [bank] : banks, facts),
     };
   });
   const columns = {
@@ -119,29 +122,29 @@ async function methods(duck: Duck, circumstances: Circumstances): Promise<string
     fee_bias: "BIGINT",
     returns_fee: "BOOLEAN",
     deposit_fee: "BIGINT",
-    heard_through: "DATE",
+    reported_through: "DATE",
   };
-  return saved(duck, columns, rows);
+  return saved(duckdb, columns, rows);
 }
 
 /** The days for which the platform's payments have come. */
-function exports(duck: Duck, circumstances: Circumstances): Promise<string[]> {
-  const { config, coverage, doubts } = circumstances;
+function exports(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
+  const { config, coverage, unreadFiles } = facts;
   const sources = Object.keys(config.sources).filter(
     (it) => config.sources[it]?.side === "platform",
   );
   const daysOf = sources.map((source) => {
     const days = coverage.filter((it) => it.source === source).flatMap((it) => it.days);
-    const isDoubted = (day: Day): boolean =>
-      doubts.some((doubt) => doubt.source === source && (doubt.day ?? day) === day);
-    return new Set(days.filter((day) => !isDoubted(day)));
+    const mayBeMissing = (day: Day): boolean =>
+      unreadFiles.some((unread) => unread.source === source && (unread.day ?? day) === day);
+    return new Set(days.filter((day) => !mayBeMissing(day)));
   });
   const [first = new Set<Day>(), ...others] = daysOf;
   const days = others.reduce((shared, more) => shared.intersection(more), first);
-  let lastGap = circumstances.day;
+  let lastGap = facts.day;
   while (days.has(lastGap)) lastGap = addDays(lastGap, -1);
   const rows = Array.from(days, (day) => ({ day, has_all_since: day > lastGap }));
-  return saved(duck, { day: "DATE", has_all_since: "BOOLEAN" }, rows);
+  return saved(duckdb, { day: "DATE", has_all_since: "BOOLEAN" }, rows);
 }
 
 /**
@@ -149,21 +152,21 @@ function exports(duck: Duck, circumstances: Circumstances): Promise<string[]> {
  * merchants on each of its days, and a small file can name billions of such pairs. So only those of
  * tonight's records, and the days next to them, are listed.
  */
-async function loadClaims(duck: Duck, coverage: Circumstances["coverage"]): Promise<void> {
+async function loadClaims(duckdb: DuckDb, coverage: InputFacts["coverage"]): Promise<void> {
   const files = coverage.filter(({ days }) => days.length > 0);
-  await duck.load(
+  await duckdb.load(
     "claimed_merchants",
     { file: "INTEGER", merchant: "VARCHAR", source: "VARCHAR", isComplete: "BOOLEAN" },
     files.flatMap(({ source, merchants, isComplete }, file) =>
       merchants.map((merchant) => ({ file, merchant, source, isComplete })),
     ),
   );
-  await duck.load(
+  await duckdb.load(
     "claimed_days",
     { file: "INTEGER", day: "DATE" },
     files.flatMap(({ days }, file) => days.map((day) => ({ file, day }))),
   );
-  await duck.run(`
+  await duckdb.run(`
     CREATE OR REPLACE TABLE claims AS
     SELECT merchant, day, source, isComplete
     FROM claimed_merchants
@@ -178,23 +181,23 @@ async function loadClaims(duck: Duck, coverage: Circumstances["coverage"]): Prom
  * Each merchant's days. One is complete when every source that knows the merchant vouches for it,
  * and no refused file may hold more of its sales, or the platform's refunds of them.
  */
-async function journals(duck: Duck, circumstances: Circumstances): Promise<string[]> {
-  const { config, coverage, doubts, waivers } = circumstances;
+async function journals(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
+  const { config, coverage, unreadFiles, waivers } = facts;
   const key = { merchant: "VARCHAR", day: "DATE" };
-  const sideOf = (doubt: Doubt): string | undefined => config.sources[doubt.source]?.side;
+  const sideOf = (unread: UnreadFile): string | undefined => config.sources[unread.source]?.side;
   const blocking = [
-    ...doubts.filter((doubt) => sideOf(doubt) === "merchant"),
-    ...doubts.filter((doubt) => sideOf(doubt) === "platform").map(() => ({})),
+    ...unreadFiles.filter((unread) => sideOf(unread) === "merchant"),
+    ...unreadFiles.filter((unread) => sideOf(unread) === "platform").map(() => ({})),
   ];
-  await loadClaims(duck, coverage);
-  await duck.load("doubts", key, blocking);
-  await duck.load("waivers", key, waivers);
+  await loadClaims(duckdb, coverage);
+  await duckdb.load("unread_files", key, blocking);
+  await duckdb.load("waivers", key, waivers);
   const query = `
     WITH known AS (
       SELECT merchant, count(DISTINCT source) AS sources FROM claimed_merchants GROUP BY merchant
     ), days AS (
       SELECT merchant, day, count(DISTINCT source) FILTER (isComplete) = min(sources) AND NOT EXISTS (
-        FROM doubts d
+        FROM unread_files d
         WHERE coalesce(d.merchant, c.merchant) = c.merchant AND coalesce(d.day, c.day) = c.day
       ) AS complete
       FROM claims c JOIN known USING (merchant) GROUP BY merchant, day
@@ -206,7 +209,7 @@ async function journals(duck: Duck, circumstances: Circumstances): Promise<strin
     LEFT JOIN days b ON b.merchant = j.merchant AND b.day = j.day - 1
     LEFT JOIN days a ON a.merchant = j.merchant AND a.day = j.day + 1
     FULL JOIN (SELECT DISTINCT * FROM waivers) w ON w.merchant = j.merchant AND w.day = j.day`;
-  return [await duck.save("journals", query)];
+  return [await duckdb.save("journals", query)];
 }
 
 const DECISION_COLUMNS = {
@@ -222,12 +225,12 @@ const DECISION_COLUMNS = {
 };
 
 /** Needs the views `records` and `earlier`. */
-export async function smallInputs(duck: Duck, circumstances: Circumstances): Promise<Tables> {
+export async function lookupTables(duckdb: DuckDb, facts: InputFacts): Promise<Tables> {
   return {
-    settings: await settings(duck, circumstances),
-    methods: await methods(duck, circumstances),
-    exports: await exports(duck, circumstances),
-    journals: await journals(duck, circumstances),
-    decisions: await saved(duck, DECISION_COLUMNS, circumstances.decisions),
+    settings: await settings(duckdb, facts),
+    methods: await methods(duckdb, facts),
+    exports: await exports(duckdb, facts),
+    journals: await journals(duckdb, facts),
+    decisions: await saved(duckdb, DECISION_COLUMNS, facts.decisions),
   };
 }

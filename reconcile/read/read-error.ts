@@ -1,7 +1,7 @@
 import { SurgegateError } from "../../contracts/errors.ts";
 
 /** Why a file, or one value in it, cannot be read. The reader's caller adds the file's name. */
-export class Unreadable extends Error {
+export class ReadError extends Error {
   readonly line: number | undefined;
 
   constructor(cause: string, line?: number) {
@@ -11,22 +11,22 @@ export class Unreadable extends Error {
 }
 
 /** Runs `read`, and gives a refusal from it this line. */
-export function onLine<Value>(line: number, read: () => Value): Value {
+export function atLine<Value>(line: number, read: () => Value): Value {
   try {
     return read();
   } catch (error) {
-    if (error instanceof Unreadable) throw new Unreadable(error.message, error.line ?? line);
+    if (error instanceof ReadError) throw new ReadError(error.message, error.line ?? line);
     throw error;
   }
 }
 
 /** `file:line: cause` */
-export function located(file: string, { line, message }: Unreadable): string {
+export function withLocation(file: string, { line, message }: ReadError): string {
   return `${file}${line === undefined ? "" : `:${line}`}: ${message}`;
 }
 
-export function refusedFile(file: string, causes: readonly Unreadable[]): SurgegateError {
-  return new SurgegateError("refused_file", causes.map((it) => located(file, it)).join("\n"));
+export function refusedFile(file: string, causes: readonly ReadError[]): SurgegateError {
+  return new SurgegateError("refused_file", causes.map((it) => withLocation(file, it)).join("\n"));
 }
 
 /** A value from a file, short enough for a message. */

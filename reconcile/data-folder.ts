@@ -2,12 +2,12 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { SurgegateError } from "../../contracts/errors.ts";
-import type { LoadedConfig } from "../../service/service.ts";
+import { SurgegateError } from "../contracts/errors.ts";
+import type { LoadedConfig } from "../service/service.ts";
 
 const SQLITE_BUSY = 5;
 
-export interface Home {
+export interface ReconcilePaths {
   folder: string;
   desk: string;
   lake: string;
@@ -16,7 +16,7 @@ export interface Home {
   scratch: string;
 }
 
-export function homeIn(dataDir: string): Home {
+export function reconcilePaths(dataDir: string): ReconcilePaths {
   const folder = resolve(dataDir, "reconcile");
   const [desk, lake, payouts] = [
     join(folder, "desk.sqlite"),
@@ -33,27 +33,30 @@ export function homeIn(dataDir: string): Home {
   };
 }
 
-export function payoutFolderOf({ config, directory }: LoadedConfig, home: Home): string {
+export function payoutFolderOf({ config, directory }: LoadedConfig, paths: ReconcilePaths): string {
   const folder = config.reconcile?.payouts.folder;
-  return folder === undefined ? home.payouts : resolve(directory, folder);
+  return folder === undefined ? paths.payouts : resolve(directory, folder);
 }
 
 /** Undefined for a lake in S3. */
-export function lakeFolderOf({ config, directory }: LoadedConfig, home: Home): string | undefined {
+export function lakeFolderOf(
+  { config, directory }: LoadedConfig,
+  paths: ReconcilePaths,
+): string | undefined {
   const { folder, s3 } = config.reconcile?.lake ?? {};
   if (s3 !== undefined) return undefined;
-  return folder === undefined ? home.lake : resolve(directory, folder);
+  return folder === undefined ? paths.lake : resolve(directory, folder);
 }
 
-export function makeHome(dataDir: string): Home {
-  const home = homeIn(dataDir);
-  mkdirSync(home.folder, { recursive: true, mode: 0o700 });
-  return home;
+export function createReconcileFolder(dataDir: string): ReconcilePaths {
+  const paths = reconcilePaths(dataDir);
+  mkdirSync(paths.folder, { recursive: true, mode: 0o700 });
+  return paths;
 }
 
 /** The operating system lets go of a file lock when its holder dies, so a crash leaves none behind. */
-export function takeLock(home: Home): Disposable {
-  const lock = new DatabaseSync(join(home.folder, "run.lock"));
+export function takeRunLock(paths: ReconcilePaths): Disposable {
+  const lock = new DatabaseSync(join(paths.folder, "run.lock"));
   try {
     lock.exec("BEGIN IMMEDIATE");
     return lock;

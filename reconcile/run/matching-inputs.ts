@@ -1,0 +1,79 @@
+// Gathers the SQL's inputs.
+import { reversedFor } from "../act/ledger-actions.ts";
+import { addDays, type Day, earliest } from "../days.ts";
+import { isDismissed, lastDecisions, waivers } from "../desk/case-updates.ts";
+import { filesSince, lastRun } from "../desk/runs.ts";
+import type { Tables } from "../match/engine.ts";
+import { lookupTables } from "../match/lookup-tables.ts";
+import { loadRelatedRecords, type RelatedRecords } from "../match/related-records.ts";
+import { RewardLoader } from "../match/rewards.ts";
+import { fetchHistory } from "./lake-objects.ts";
+import { checkCurrenciesCorrected, withCorrectedCurrencies } from "./corrected-currencies.ts";
+import { refusalFinding } from "./file-findings.ts";
+import { checkFirstDay } from "./first-day.ts";
+import type { FreshFile, Ingested } from "./ingest.ts";
+import type { RunContext } from "./context.ts";
+
+/** Reaches further back whenever a settled sale has come back with only its later records. */
+async function loadCompleteHistory(
+  context: RunContext,
+  fresh: FreshFile[],
+  since: Day,
+): Promise<RelatedRecords> {
+  const { duckdb } = context;
+  const history = await fetchHistory(context, since);
+  const rows: string[] = [];
+  for (const file of fresh) rows.push(await withCorrectedCurrencies(context, file.rows));
+  const related = await loadRelatedRecords(duckdb, rows, history, "SELECT id FROM booked");
+  await duckdb.view("earlier", related.earlier);
+  if (history.open === undefined) return related;
+
+  const { day } = await duckdb.one<{ day: Day | null }>(`
+    SELECT min(day) - 1 AS day FROM earlier
+    WHERE subject = 'payment' AND id NOT IN (FROM left_open)`);
+  return day === null || day >= since ? related : loadCompleteHistory(context, fresh, day);
+}
+
+/** Tonight's records, the earlier ones that they bear on, the ledger's rewards and the settings. */
+export async function prepareMatchingInputs(
+  context: RunContext,
+  { fresh, refused }: Ingested,
+): Promise<Tables> {
+  const { duckdb, db, day, config } = context;
+  const { campaigns } = context.loaded.config;
+  const hasCampaigns = Object.keys(campaigns).length > 0;
+
+  checkFirstDay(context, fresh);
+  checkCurrenciesCorrected(context);
+  context.onProgress("recalling earlier nights");
+  const firstDay = earliest([day, ...fresh.flatMap((file) => file.firstDay ?? [])]) ?? day;
+  const since = addDays(firstDay, -config.lookBackDays);
+  const rewards = new RewardLoader(
+    duckdb,
+    hasCampaigns ? await context.books() : undefined,
+    campaigns,
+    config.timeZone,
+    context.secrets.optional("SURGEGATE_DRAW_KEY"),
+  );
+  await rewards.loadDay(day);
+  const { records, earlier } = await loadCompleteHistory(context, fresh, since);
+
+  const leftOpen = lastRun(db) === undefined ? "" : "UNION FROM left_open";
+  await rewards.loadIds(
+    `SELECT id FROM records WHERE side = 'platform' AND amount >= 0 ${leftOpen}`,
+  );
+
+  const oldest = await duckdb.one<{ day: Day | null }>("SELECT min(day) - 1 AS day FROM records");
+  const files = [...filesSince(db, earliest([since, oldest.day ?? since]) ?? since), ...fresh];
+  const small = await lookupTables(duckdb, {
+    config,
+    day,
+    campaigns: Object.keys(campaigns),
+    coverage: files.map((file) => ({ source: file.source, ...file.coverage })),
+    unreadFiles: refused.filter((file) => !isDismissed(db, refusalFinding(context, file))),
+    decisions: lastDecisions(db),
+    waivers: waivers(db),
+    reversed: reversedFor(db, day),
+  });
+  return { records, earlier, rewards: [await rewards.save()], ...small };
+}
