@@ -5,11 +5,9 @@ import { stopSignal } from "../../service/stop-signal.ts";
 async function demo({ seed }: { seed: number }): Promise<void> {
   const signal = stopSignal();
   const { runDemo } = await import("../../tools/demo/demo.ts");
-  const { renderLocalEnvoy } = await import("../../render/local-envoy.ts");
   const wereKept = await runDemo({
     seed,
     signal,
-    renderEnvoy: renderLocalEnvoy,
     say: console.log,
   }).catch((error: unknown) => {
     if (!signal.aborted) throw error;

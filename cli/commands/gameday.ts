@@ -22,7 +22,7 @@ interface Outcome {
 }
 
 async function playDay({ short, sabotage }: Options, stage: Stage): Promise<Outcome> {
-  const { runGameDay } = await import("../../tools/game-day/gameday.ts");
+  const { runGameDay } = await import("../../tools/game-day/game-day.ts");
   const { isKept } = await import("../../tools/game-day/promises.ts");
   const { describeDay, gameDayReport } = await import("../../tools/game-day/report.ts");
   const length = short ? "short" : "full";
@@ -41,9 +41,8 @@ async function playSoak(durationMs: number, stage: Stage): Promise<Outcome> {
 
 async function gameday(options: Options): Promise<void> {
   const signal = stopSignal();
-  const { renderLocalEnvoy: renderEnvoy } = await import("../../render/local-envoy.ts");
   const folder = await mkdtemp(join(tmpdir(), "surgegate-gameday-"));
-  const stage = { folder, renderEnvoy, signal, seed: options.seed, say: console.log };
+  const stage = { folder, signal, seed: options.seed, say: console.log };
   let isGood = false;
   try {
     const { soak, out } = options;

@@ -75,13 +75,13 @@ async function play(url: string, options: RehearseOptions): Promise<void> {
   const { checkout, core } = options;
   const script = options.script === undefined ? undefined : await loadScript(options.script, url);
   const page = await choosePage(options);
-  const { playCrowd } = await import("../../tools/rehearsal/crowd.ts");
+  const { generateLoad } = await import("../../tools/rehearsal/load-generator.ts");
   const report = await import("../../tools/rehearsal/report.ts");
   if (script === undefined && checkout === undefined) {
     console.error(`Visitors only GET ${page}. To have them buy, pass --script or --checkout.`);
   }
 
-  const summary = await playCrowd({
+  const summary = await generateLoad({
     url,
     script,
     paths: { page, checkout, core },

@@ -1,9 +1,7 @@
 import { once } from "node:events";
 import { Command } from "commander";
-import type { Config } from "../../contracts/config/config.ts";
 import { readinessSchema } from "../../contracts/messages/readiness.ts";
 import type { Stack } from "../../tools/stack/stack.ts";
-import { loadConfig } from "../../service/config/load.ts";
 import { firstPagePath } from "../first-path.ts";
 import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
 import { stopSignal } from "../../service/stop-signal.ts";
@@ -17,7 +15,7 @@ interface UpOptions {
   shopCapacity?: number;
 }
 
-function describe({ urls, secrets }: Stack, data: string, config: Config): string {
+function describe({ config, urls, secrets }: Stack, data: string): string {
   const rows = Object.entries(urls).filter(([, url]) => url !== undefined);
   return [
     "Surgegate is up.",
@@ -45,18 +43,15 @@ async function warnOfOpenGap({ urls, secrets }: Stack): Promise<void> {
 
 async function up(options: UpOptions): Promise<void> {
   const signal = stopSignal();
-  const { config } = await loadConfig(options);
   const { startStack } = await import("../../tools/stack/stack.ts");
-  const { USUAL_PORTS } = await import("../../tools/stack/addresses.ts");
-  const { renderLocalEnvoy } = await import("../../render/local-envoy.ts");
-  const ports = options.json || options.freePorts ? {} : USUAL_PORTS;
+  const { DEFAULT_PORTS } = await import("../../tools/stack/addresses.ts");
+  const ports = options.json || options.freePorts ? {} : DEFAULT_PORTS;
 
   const stack = await startStack({
     config: options.config,
     dataDir: options.data,
     ports: options.port === undefined ? ports : { ...ports, edge: options.port },
     shopCapacity: options.shopCapacity,
-    renderEnvoy: renderLocalEnvoy,
     onCrash: (message) => console.error(message),
     signal,
   }).catch((error: unknown) => {
@@ -65,7 +60,7 @@ async function up(options: UpOptions): Promise<void> {
   if (stack === undefined) return;
 
   const line = JSON.stringify({ ...stack.urls, token: stack.secrets.token });
-  console.log(options.json ? line : describe(stack, options.data, config));
+  console.log(options.json ? line : describe(stack, options.data));
   await warnOfOpenGap(stack);
   if (!signal.aborted) await once(signal, "abort");
   await stack.stop();

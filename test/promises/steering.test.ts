@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { playCrowd } from "../../tools/rehearsal/crowd.ts";
+import { generateLoad } from "../../tools/rehearsal/load-generator.ts";
 import { saleRoutes, startTestStack } from "../support/stack.ts";
 
 const CAPACITY = 300;
@@ -15,7 +15,7 @@ it("lowers the rate when the shop slows, and raises it when the shop recovers", 
     { shopCapacity: CAPACITY },
   );
   const leave = new AbortController();
-  const crowd = playCrowd({
+  const crowd = generateLoad({
     url: stack.urls.edge,
     seed: 1,
     phases: [{ seconds: 120, visitorsPerSecond: 30 }],

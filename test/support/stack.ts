@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { renderLocalEnvoy as renderEnvoy } from "../../render/local-envoy.ts";
 import { startStack } from "../../tools/stack/stack.ts";
 import { scratchFolder } from "./fixtures.ts";
 import { apiOf, visitorsOf } from "./http.ts";
@@ -29,7 +28,7 @@ export async function startTestStack(settings, options = {}) {
   const dataDir = join(folder.path, "data");
   const save = (changed) => writeFileSync(config, stringify(changed));
   save(settings);
-  const stack = await startStack({ config, dataDir, renderEnvoy, ...options });
+  const stack = await startStack({ config, dataDir, ...options });
   const stop = () => stack.stop().finally(folder.remove);
   const callers = callersOf(stack.urls, stack.secrets.token);
   return { ...stack, ...callers, dataDir, save, stop, [Symbol.asyncDispose]: stop };

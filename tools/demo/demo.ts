@@ -8,9 +8,9 @@ import { findEnvoy } from "../programs/envoy.ts";
 import { findRedis } from "../programs/redis.ts";
 import { planGiveaway } from "./giveaway.ts";
 import { PROTECTED_FOLDER, runProtected, runUnprotected, type Stage } from "./runs.ts";
-import { compareRuns, promisesBrokenIn } from "./verdict.ts";
+import { compareRuns, promisesBrokenIn } from "./report.ts";
 
-export interface DemoOptions extends Pick<Stage, "renderEnvoy" | "say" | "signal"> {
+export interface DemoOptions extends Pick<Stage, "say" | "signal"> {
   seed: number;
 }
 

@@ -1,13 +1,13 @@
 // The giveaway, shrunk to fit two minutes on this machine.
 import { availableParallelism } from "node:os";
 import type { ConfigInput } from "../../contracts/config/config.ts";
-import type { CrowdShape } from "../rehearsal/plan.ts";
+import type { LoadProfile } from "../rehearsal/plan.ts";
 import { SHOP_ROUTES } from "../demo-shop/routes.ts";
 
 const CAMPAIGN = "giveaway";
 
 export interface Giveaway {
-  crowd: CrowdShape;
+  crowd: LoadProfile;
   /** The shop's, in units a second. */
   capacity: number;
   budget: number;

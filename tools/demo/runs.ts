@@ -1,9 +1,9 @@
 // The same crowd, played twice.
 import { join } from "node:path";
 import { readEvents, readPayments, readSettledPayments } from "../shared/api.ts";
-import { playCrowd } from "../rehearsal/crowd.ts";
+import { generateLoad } from "../rehearsal/load-generator.ts";
 import { describeProgress } from "../rehearsal/report.ts";
-import type { Summary } from "../rehearsal/tally.ts";
+import type { Summary } from "../rehearsal/load-stats.ts";
 import { freePort, urlOf } from "../programs/ports.ts";
 import type { Payment } from "../demo-shop/payments.ts";
 import { stackSecrets } from "../stack/data-folder.ts";
@@ -16,7 +16,7 @@ export const PROTECTED_FOLDER = "protected";
 const DRAIN_SECONDS = 90;
 const PROGRESS_EVERY_SECONDS = 3;
 
-export interface Stage extends Pick<StackOptions, "config" | "renderEnvoy"> {
+export interface Stage extends Pick<StackOptions, "config"> {
   giveaway: Giveaway;
   folder: string;
   say: (line: string) => void;
@@ -33,7 +33,7 @@ export interface Run {
 }
 
 function play(url: string, { giveaway, say, signal }: Stage): Promise<Summary> {
-  return playCrowd({
+  return generateLoad({
     ...giveaway.crowd,
     url,
     drainSeconds: DRAIN_SECONDS,
@@ -71,14 +71,13 @@ export async function runUnprotected(stage: Stage): Promise<Run> {
 }
 
 export async function runProtected(stage: Stage): Promise<Run> {
-  const { config, giveaway, renderEnvoy, signal } = stage;
+  const { config, giveaway, signal } = stage;
   const dataDir = join(stage.folder, PROTECTED_FOLDER);
   const shopCapacity = giveaway.capacity;
   const stack = await startStack({
     config,
     dataDir,
     shopCapacity,
-    renderEnvoy,
     signal,
     onCrash: stage.say,
   });

@@ -1,14 +1,14 @@
 // The five promises, each judged from what the clients saw and what the books hold.
 import { isDeepStrictEqual } from "node:util";
 import { describeComparison } from "../sample-payments/compare.ts";
-import type { Summary } from "../rehearsal/tally.ts";
+import type { Summary } from "../rehearsal/load-stats.ts";
 import { REWARD_DEADLINE_MS } from "../demo-shop/deadline.ts";
 import { CPU_LIMIT } from "../demo-shop/signal.ts";
 import { SLOW_MS } from "../demo-shop/storefront.ts";
 import { median } from "../shared/statistics.ts";
-import type { Books } from "./books.ts";
+import type { Books } from "./records.ts";
 import { OUTAGE_MS } from "./events.ts";
-import type { Night } from "./night.ts";
+import type { Night } from "./reconciliation.ts";
 import type { Sample } from "./samples.ts";
 import { LATENCY_TARGET_MS } from "./site.ts";
 

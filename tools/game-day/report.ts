@@ -3,7 +3,7 @@ import { type Chart, chart } from "../html-report/chart.ts";
 import { htmlDocument, type Markup, table } from "../html-report/document.ts";
 import { CPU_LIMIT } from "../demo-shop/signal.ts";
 import { SLOW_MS } from "../demo-shop/storefront.ts";
-import type { GameDay } from "./gameday.ts";
+import type { GameDay } from "./game-day.ts";
 import { isKept, type Verdict } from "./promises.ts";
 import type { Sample } from "./samples.ts";
 import { LATENCY_TARGET_MS } from "./site.ts";

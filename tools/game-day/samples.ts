@@ -1,5 +1,5 @@
 import { type Endpoint, readMetrics } from "../shared/api.ts";
-import type { Progress } from "../rehearsal/crowd.ts";
+import type { Progress } from "../rehearsal/load-generator.ts";
 import { CPU_QUERY } from "../demo-shop/signal.ts";
 import { SLOW_ANSWERS } from "../demo-shop/storefront.ts";
 

@@ -1,7 +1,7 @@
 // The site that the game day and the soak run.
 import type { ConfigInput } from "../../contracts/config/config.ts";
 import { CHECKOUT_UNITS } from "../../contracts/messages/filter.ts";
-import type { CrowdShape } from "../rehearsal/plan.ts";
+import type { LoadProfile } from "../rehearsal/plan.ts";
 import { SHOP_ROUTES } from "../demo-shop/routes.ts";
 import { CPU_LIMIT, CPU_QUERY } from "../demo-shop/signal.ts";
 
@@ -14,7 +14,7 @@ export const SHOP_CAPACITY = 120;
  */
 export const LATENCY_TARGET_MS = 500;
 
-export const VISIT = { pages: 4, visitMs: 6000, corePerSecond: 8 } satisfies Partial<CrowdShape>;
+export const VISIT = { pages: 4, visitMs: 6000, corePerSecond: 8 } satisfies Partial<LoadProfile>;
 
 /** The arrivals a second that would use all of the shop. */
 export const VISITORS_AT_CAPACITY = SHOP_CAPACITY / (VISIT.pages + CHECKOUT_UNITS);

@@ -11,7 +11,7 @@ export function surgegateCommand(args: string[]): [file: string, args: string[]]
 }
 
 /** Runs it to its end, and gives the JSON that it printed. */
-export async function printedBy(args: string[], signal: AbortSignal): Promise<unknown> {
+export async function runForJson(args: string[], signal: AbortSignal): Promise<unknown> {
   const { stdout } = await execa(...surgegateCommand(args), { cancelSignal: signal });
   return JSON.parse(stdout);
 }

@@ -6,7 +6,7 @@ export interface Phase {
   visitorsPerSecond: number;
 }
 
-export interface CrowdShape {
+export interface LoadProfile {
   seed: number;
   phases: Phase[];
   /** Ordinary payments, which go on throughout. */
@@ -26,7 +26,7 @@ export interface Purchase {
   amount: number;
 }
 
-export interface Visit extends Purchase {
+export interface VisitPlan extends Purchase {
   /** The first visitor to arrive is 1. */
   number: number;
   atMs: number;
@@ -52,7 +52,7 @@ export function purchaseAmount(random: Random): number {
 }
 
 /** Each visitor pauses for between half and one and a half times each of `meanPausesMs`. */
-export function* planVisits(shape: CrowdShape, meanPausesMs: number[]): Generator<Visit> {
+export function* planVisits(shape: LoadProfile, meanPausesMs: number[]): Generator<VisitPlan> {
   const { seed, noShowShare = 0, mostWhoWait = Infinity } = shape;
   const random = seededRandom(seed);
   let number = 0;

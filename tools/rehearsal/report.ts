@@ -1,6 +1,6 @@
 import { formatTable } from "../shared/table.ts";
-import type { Progress } from "./crowd.ts";
-import type { Summary } from "./tally.ts";
+import type { Progress } from "./load-generator.ts";
+import type { Summary } from "./load-stats.ts";
 
 export function describeProgress(progress: Progress): string {
   const field = (name: string, value: number, width: number): string =>

@@ -1,23 +1,23 @@
-import { Admission, type Surroundings } from "./admission.ts";
-import type { Purchase, Visit } from "./plan.ts";
-import { type Answer, describeAnswer, type Paths, succeeded } from "./site.ts";
+import { WaitingRoomClient, type VisitorContext } from "./waiting-room-client.ts";
+import type { Purchase, VisitPlan } from "./plan.ts";
+import { type SiteResponse, describeResponse, type Paths, succeeded } from "./site-client.ts";
 
 /** The built-in visit: sees some pages, waits in line if told to, and buys if there is a checkout. */
 export class Visitor {
-  readonly #visit: Visit;
+  readonly #visit: VisitPlan;
   readonly #paths: Paths;
-  readonly #around: Surroundings;
-  readonly #admission: Admission;
+  readonly #context: VisitorContext;
+  readonly #waitingRoom: WaitingRoomClient;
 
-  constructor(visit: Visit, paths: Paths, around: Surroundings) {
+  constructor(visit: VisitPlan, paths: Paths, context: VisitorContext) {
     this.#visit = visit;
     this.#paths = paths;
-    this.#around = around;
-    this.#admission = new Admission(visit, around);
+    this.#context = context;
+    this.#waitingRoom = new WaitingRoomClient(visit, context);
   }
 
   async play(): Promise<void> {
-    const { tally, pause } = this.#around;
+    const { stats, pause } = this.#context;
     const { page, checkout } = this.#paths;
     const { userId, amount, pausesMs } = this.#visit;
     for (const pauseMs of pausesMs) {
@@ -26,24 +26,24 @@ export class Visitor {
     if (checkout !== undefined) {
       const receipt = await this.#open(checkout, { userId, amount });
       if (receipt === undefined) return;
-      tally.counts.purchases += 1;
-      tally.counts.rewardsSeen += receipt.body.reward?.rewardAmount ?? 0;
+      stats.counts.purchases += 1;
+      stats.counts.rewardsSeen += receipt.body.reward?.rewardAmount ?? 0;
     }
-    this.#admission.complete();
+    this.#waitingRoom.complete();
   }
 
   /** The shop's answer, or nothing if the visitor has left. */
-  async #open(path: string, purchase?: Purchase): Promise<Answer | undefined> {
-    const { site, tally } = this.#around;
-    const answer = await this.#admission.request({
-      send: (tokens) => site.ask(path, tokens, purchase),
+  async #open(path: string, purchase?: Purchase): Promise<SiteResponse | undefined> {
+    const { site, stats } = this.#context;
+    const answer = await this.#waitingRoom.request({
+      send: (tokens) => site.requestJson(path, tokens, purchase),
       isSuccess: succeeded,
       mayRetry: () => true,
       isKnownToBeGated: true,
     });
     if (answer === undefined || succeeded(answer)) return answer;
     const method = purchase === undefined ? "GET" : "POST";
-    tally.recordFailedVisit(`${method} ${path.split("?")[0]} ${describeAnswer(answer)}`);
+    stats.recordFailedVisit(`${method} ${path.split("?")[0]} ${describeResponse(answer)}`);
     return undefined;
   }
 }

@@ -2,7 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { printedBy } from "../programs/surgegate.ts";
+import { runForJson } from "../programs/surgegate.ts";
 import type { Payment } from "../demo-shop/payments.ts";
 import type { Comparison } from "./compare.ts";
 import { type ShopDay, writeShopDay } from "./shop-day.ts";
@@ -34,5 +34,5 @@ export async function deliverFiles(sales: ShopSales): Promise<Pick<ShopDay, "arg
 /** Compares the planted faults with what a run finds. */
 export async function reconcileDay(sales: ShopSales, signal: AbortSignal): Promise<Comparison> {
   const files = await deliverFiles(sales);
-  return files.compare(await printedBy(files.args, signal));
+  return files.compare(await runForJson(files.args, signal));
 }

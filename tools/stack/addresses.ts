@@ -6,7 +6,7 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { freePort, urlOf } from "../programs/ports.ts";
 import { CPU_LIMIT, CPU_QUERY } from "../demo-shop/signal.ts";
 
-export const USUAL_PORTS = {
+export const DEFAULT_PORTS = {
   edge: 8787,
   envoy: 10_000,
   admitter: 8080,
@@ -17,7 +17,7 @@ export const USUAL_PORTS = {
   redis: 6380,
 };
 
-export type PartName = keyof typeof USUAL_PORTS;
+export type PartName = keyof typeof DEFAULT_PORTS;
 export type Ports = Partial<Record<PartName, number>>;
 
 /** A port for each part that this config needs: the wanted one, or else any that is free. */
@@ -28,7 +28,7 @@ export async function choosePorts(config: Config, wanted: Ports): Promise<Ports>
     reconcile: config.reconcile !== undefined,
   };
   const ports: Ports = {};
-  for (const name of Object.keys(USUAL_PORTS) as PartName[]) {
+  for (const name of Object.keys(DEFAULT_PORTS) as PartName[]) {
     if (isNeeded[name] === false) continue;
     ports[name] = await freePort(wanted[name]).catch((cause: unknown) => {
       const advice = "Stop what is using it, or pass --free-ports.";

@@ -12,7 +12,7 @@ export interface PartOptions {
 /** One program of a stack. It can be stopped, killed or frozen, and started again. */
 export class Part {
   /** The last warning or error that it logged. */
-  lastComplaint: string | undefined;
+  lastWarning: string | undefined;
   readonly #launch: Launch;
   readonly #options: PartOptions;
   #child: Child | undefined;
@@ -31,7 +31,7 @@ export class Part {
     if (this.#child !== undefined) return;
     const { logFile, onCrash } = this.#options;
     const child = await this.#launch((line) => {
-      if (/^\{"level":"(?:warn|error)"/.test(line)) this.lastComplaint = line;
+      if (/^\{"level":"(?:warn|error)"/.test(line)) this.lastWarning = line;
       if (logFile !== undefined) appendFileSync(logFile, `${line}\n`);
     });
     this.#child = child;

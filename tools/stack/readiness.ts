@@ -8,7 +8,7 @@ import { readUntil } from "../shared/wait.ts";
 export interface WiringOptions {
   token: string;
   /** What the parts have logged as wrong, which names the cause better than their answers do. */
-  lastComplaints: () => string[];
+  lastWarnings: () => string[];
   signal?: AbortSignal;
 }
 
@@ -17,10 +17,10 @@ export interface WiringOptions {
  * can be read, so that the first request after "ready" gets a final answer. It does not wait for
  * a campaign that is held after a restore until an operator accounts for its gap.
  */
-export async function waitUntilWired(
+export async function waitUntilReady(
   { rooms, campaigns }: Config,
   urls: { admitter: string; sidecar: string; ledger?: string },
-  { token, lastComplaints, signal }: WiringOptions,
+  { token, lastWarnings, signal }: WiringOptions,
 ): Promise<void> {
   const admitter = { url: urls.admitter, token };
   const sidecar = { url: urls.sidecar, token };
@@ -36,7 +36,7 @@ export async function waitUntilWired(
       ...Object.keys(campaigns).map(readUnlessHeld),
     ]);
   await readUntil(readAll, () => true, { signal }).catch((cause: unknown) => {
-    const why = [`not ready: ${messageOf(cause)}`, ...lastComplaints()].join("\n  ");
+    const why = [`not ready: ${messageOf(cause)}`, ...lastWarnings()].join("\n  ");
     throw new SurgegateError("start_failed", why);
   });
 }

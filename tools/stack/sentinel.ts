@@ -39,7 +39,11 @@ export interface SentinelGroup {
 }
 
 /** Sends one command to a node, on a connection of its own. */
-export async function tell(node: GroupNode, command: string, ...args: string[]): Promise<unknown> {
+export async function sendCommand(
+  node: GroupNode,
+  command: string,
+  ...args: string[]
+): Promise<unknown> {
   const redis = new Redis({ host: HOST, port: node.port, retryStrategy: null });
   redis.on("error", () => {});
   return redis.call(command, ...args).finally(() => redis.disconnect());
@@ -95,7 +99,7 @@ async function sentinel(name: string, options: SentinelOptions, of: GroupNode): 
 async function untilAllSay(nodes: GroupNode[], section: string, text: string): Promise<void> {
   for (const node of nodes) {
     const saysIt = async (): Promise<boolean> =>
-      String(await tell(node, "INFO", section)).includes(text);
+      String(await sendCommand(node, "INFO", section)).includes(text);
     if (!(await readUntil(saysIt, Boolean, { limitMs: FORMING_LIMIT_MS }))) {
       throw new SurgegateError("start_failed", `${node.name} never showed ${text}`);
     }
@@ -112,7 +116,9 @@ export async function startSentinelGroup(options: SentinelOptions): Promise<Sent
 
   async function master(): Promise<GroupNode | undefined> {
     const running = sentinels.filter((one) => one.isRunning);
-    const asked = running.map((one) => tell(one, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME));
+    const asked = running.map((one) =>
+      sendCommand(one, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME),
+    );
     const addresses = (await Promise.all(asked)) as [host: string, port: string][];
     return servers.find(({ port }) => addresses.every(([, named]) => Number(named) === port));
   }

@@ -2,7 +2,9 @@
 import { rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
-import { type ConfigFiles, loadConfig } from "../../service/config/load.ts";
+import type { Config } from "../../contracts/config/config.ts";
+import { renderLocalEnvoy } from "../../render/local-envoy.ts";
+import { type ConfigFiles, parseConfig, readConfigTexts } from "../../service/config/load.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import { findEnvoy } from "../programs/envoy.ts";
 import { findRedis } from "../programs/redis.ts";
@@ -11,7 +13,7 @@ import { freePort, urlOf } from "../programs/ports.ts";
 import { addressesFile, lockDataFolder, stackSecrets, type StackSecrets } from "./data-folder.ts";
 import { startEnvoy } from "./envoy.ts";
 import { type Launch, Part } from "./part.ts";
-import { waitUntilWired } from "./readiness.ts";
+import { waitUntilReady } from "./readiness.ts";
 import { startRedis } from "./redis.ts";
 import { startServe } from "./serve.ts";
 
@@ -22,7 +24,6 @@ export interface StackOptions {
   ports?: Ports;
   /** The demo shop's, in units a second. */
   shopCapacity?: number;
-  renderEnvoy: (loaded: LoadedConfig, ports: { port: number; adminPort: number }) => string;
   /** Hears of a part that has ended by itself. The others go on, as they would in production. */
   onCrash?: (message: string) => void;
   /** Gives up on the start. */
@@ -40,6 +41,8 @@ export interface StackUrls {
 }
 
 export interface Stack {
+  /** The user's config, without the stack's addresses. */
+  config: Config;
   urls: StackUrls;
   secrets: StackSecrets;
   /** With these, any command sees the stack's addresses. */
@@ -70,7 +73,7 @@ function launcher(name: PartName, port: number, { options, files, loaded, secret
   if (name === "envoy") {
     const envoy = { ...own, secrets, adminPort: loaded.config.filter.listen.adminPort };
     return (onLine) =>
-      startEnvoy({ ...envoy, onLine, render: (at) => options.renderEnvoy(loaded, at) });
+      startEnvoy({ ...envoy, onLine, render: (at) => renderLocalEnvoy(loaded, at) });
   }
   const args = ["--config", files.config, "--overlay", files.overlay, "--data", resolve(dataDir)];
   if (name === "shop" && shopCapacity) args.push("--capacity", String(shopCapacity));
@@ -89,7 +92,8 @@ async function startAll(parts: Stack["parts"]): Promise<void> {
 /** A failed start leaves nothing running. */
 export async function startStack(options: StackOptions): Promise<Stack> {
   const { dataDir, onCrash } = options;
-  const { config } = await loadConfig({ config: options.config });
+  const configTexts = await readConfigTexts({ config: options.config });
+  const { config } = parseConfig(configTexts);
   await using started = new AsyncDisposableStack();
   started.use(lockDataFolder(dataDir));
   const secrets = stackSecrets(dataDir, process.env);
@@ -97,9 +101,11 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   await Promise.all([findEnvoy(), ports.redis === undefined ? undefined : findRedis()]);
 
   const files = { config: resolve(options.config), overlay: addressesFile(dataDir) };
-  await writeFile(files.overlay, stringify(overlayFor(config, ports, await freePort())));
+  const overlayText = stringify(overlayFor(config, ports, await freePort()));
+  await writeFile(files.overlay, overlayText);
   started.defer(() => rm(files.overlay, { force: true }));
-  const plan = { options, files, loaded: await loadConfig(files), secrets: secrets.values };
+  const loaded = parseConfig([...configTexts, { file: files.overlay, text: overlayText }]);
+  const plan = { options, files, loaded, secrets: secrets.values };
   const parts: Stack["parts"] = {};
   for (const [name, port] of Object.entries(ports) as [PartName, number][]) {
     parts[name] = new Part(launcher(name, port, plan), {
@@ -123,13 +129,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     reconcile: ports.reconcile === undefined ? undefined : urlOf(ports.reconcile),
   };
   await startAll(parts);
-  const lastComplaints = (): string[] =>
-    Object.values(parts).flatMap((it) => it.lastComplaint ?? []);
-  await waitUntilWired(config, urls, {
+  const lastWarnings = (): string[] => Object.values(parts).flatMap((it) => it.lastWarning ?? []);
+  await waitUntilReady(config, urls, {
     token: secrets.token,
-    lastComplaints,
+    lastWarnings,
     signal: options.signal,
   });
   const running = started.move();
-  return { urls, secrets, files, parts, stop: () => running.disposeAsync() };
+  return { config, urls, secrets, files, parts, stop: () => running.disposeAsync() };
 }

@@ -1,5 +1,5 @@
 // Ours and the plain script side by side on one Sentinel group, so that one fault strikes them all.
-import { startSentinelGroup, tell } from "../../../tools/stack/sentinel.ts";
+import { startSentinelGroup, sendCommand } from "../../../tools/stack/sentinel.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 import { offer, until } from "./load.ts";
 import { Network } from "./network.ts";
@@ -48,7 +48,7 @@ export async function startArena(program, { serverArgs = [], cuts = false }) {
   const contenders = [...ours, ...plain];
   const setDownAfter = (ms) => {
     const setting = ["SET", redis.name, "down-after-milliseconds", String(ms)];
-    return Promise.all(group.sentinels.map((one) => tell(one, "SENTINEL", ...setting)));
+    return Promise.all(group.sentinels.map((one) => sendCommand(one, "SENTINEL", ...setting)));
   };
   const promoted = () => until(async () => ![master, undefined].includes(await group.master()));
   const owned = cleanUp.move();

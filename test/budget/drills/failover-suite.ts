@@ -1,6 +1,6 @@
 // Every Redis fault, on one build of Redis. Each drill prints its row of docs/concepts/budget-faults.md.
 import { beforeAll, describe, it, vi } from "vitest";
-import { tell } from "../../../tools/stack/sentinel.ts";
+import { sendCommand } from "../../../tools/stack/sentinel.ts";
 import { call } from "../../support/budget.ts";
 import { startArena } from "./deployment.ts";
 import { CEILING, GRANTS, until } from "./load.ts";
@@ -56,11 +56,11 @@ export function describeFailovers(build, findProgram) {
       const { transactionSn } = payment.purchase;
       await until(async () => {
         await shoppers.ask(payment);
-        return tell(arena.master, "HEXISTS", "campaign:answers:{usual}", transactionSn);
+        return sendCommand(arena.master, "HEXISTS", "campaign:answers:{usual}", transactionSn);
       });
 
       const reconnect = async () => arena.network.reset("usual");
-      for (const upset of [reconnect, () => tell(arena.master, "SCRIPT", "FLUSH")]) {
+      for (const upset of [reconnect, () => sendCommand(arena.master, "SCRIPT", "FLUSH")]) {
         await upset();
         await until(async () => (await call(`${sidecar.url}/readyz`)).body.checks.redis);
         const recorded = `${sidecar.url}/v1/campaigns/usual/rewards/${transactionSn}`;

@@ -3,7 +3,7 @@
 // `mayLose`: Redis loses writes that a replica acknowledged.
 import { cp, rm } from "node:fs/promises";
 import { expect } from "vitest";
-import { tell } from "../../../tools/stack/sentinel.ts";
+import { sendCommand } from "../../../tools/stack/sentinel.ts";
 import { until } from "./load.ts";
 
 async function killAndFailOver(arena, nodes = [arena.master]) {
@@ -84,7 +84,7 @@ export const REDIS_FAULTS = [
     mayLose: true,
     async strike(arena) {
       const [stale] = arena.replicas;
-      await tell(stale, "CONFIG", "SET", "replica-priority", "1");
+      await sendCommand(stale, "CONFIG", "SET", "replica-priority", "1");
       await cutThenKill(arena, [stale]);
       expect(await arena.group.master()).toBe(stale);
     },
@@ -99,7 +99,7 @@ export const REDIS_FAULTS = [
     name: "master restarts from an old snapshot",
     fools: true,
     mayLose: true,
-    strike: (arena) => tell(arena.master, "SAVE").then(() => restartFromOldDisk(arena)),
+    strike: (arena) => sendCommand(arena.master, "SAVE").then(() => restartFromOldDisk(arena)),
   },
   {
     name: "master restarts without the end of its append-only file",
@@ -117,14 +117,15 @@ export const REDIS_FAULTS = [
     name: "FLUSHALL",
     fools: true,
     mayLose: true,
-    strike: (arena) => arena.underLoad(() => tell(arena.master, "FLUSHALL")),
+    strike: (arena) => arena.underLoad(() => sendCommand(arena.master, "FLUSHALL")),
   },
   {
     // redis#6062: a manual failover discards acknowledged writes.
     name: "planned failover",
     async strike(arena) {
       const { sentinels, config } = arena.group;
-      const failOver = () => until(() => tell(sentinels[0], "SENTINEL", "FAILOVER", config.name));
+      const failOver = () =>
+        until(() => sendCommand(sentinels[0], "SENTINEL", "FAILOVER", config.name));
       await Promise.all([arena.offer(200), arena.offer(10).then(failOver)]);
       await arena.promoted();
     },
@@ -144,7 +145,7 @@ export const REDIS_FAULTS = [
     // PyrateLimiter#182: the script is not loaded again.
     name: "scripts flushed, then master killed",
     async strike(arena) {
-      const flush = (server) => tell(server, "SCRIPT", "FLUSH");
+      const flush = (server) => sendCommand(server, "SCRIPT", "FLUSH");
       await arena.underLoad(() => Promise.all(arena.group.servers.map(flush)));
       await Promise.all(arena.ours.map((shoppers) => shoppers.replay()));
       await killAndFailOver(arena);

@@ -7,7 +7,7 @@ import { mean } from "../../../admitter/index.ts";
 import { stopSignal } from "../../../service/stop-signal.ts";
 import { GOOD_SECONDS } from "../../simulator/score.ts";
 import { printFigure } from "../harness/rounds.ts";
-import { highestRate, playShop, type ShopSecond } from "./shops/play-shop.ts";
+import { highestRate, runShop, type ShopSecond } from "./shops/run-shop.ts";
 
 const CAPACITIES = [60, 600];
 const RAMP_SECONDS = 180;
@@ -80,7 +80,7 @@ const runs = await Promise.all(
     const plan = options.fixed
       ? { seconds: HALVES_AT_SECOND, fixedRate: highestRate(capacity) }
       : { seconds: HALVES_AT_SECOND + SECONDS_AFTER, halvesAtSecond: HALVES_AT_SECOND };
-    return { capacity, all: await playShop({ capacity, targetMs: TARGET_MS, signal, ...plan }) };
+    return { capacity, all: await runShop({ capacity, targetMs: TARGET_MS, signal, ...plan }) };
   }),
 );
 signal.throwIfAborted();

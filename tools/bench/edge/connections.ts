@@ -6,7 +6,13 @@ import { visitorPath } from "../../../contracts/messages/visitor.ts";
 import { TICKET_HEADER } from "../../../contracts/tokens/pass.ts";
 import { cpuSeconds, openFiles, residentBytes } from "../../programs/usage.ts";
 import { printFigure } from "../harness/rounds.ts";
-import { command, forMany, type Running, runOurs, takeTickets } from "./support/rig.ts";
+import {
+  command,
+  forMany,
+  type RunningWorker,
+  startSurgegateWorker,
+  takeTickets,
+} from "./support/workers.ts";
 
 const CONNECTIONS = 5000;
 /** More than workerd could hold at a limit of 20,000 open files. */
@@ -36,7 +42,7 @@ const openStream: Connect = (url, ticket, hear) =>
     request.on("error", () => resolve(false));
   });
 
-async function measure(name: string, connect: Connect, ours: Running): Promise<void> {
+async function measure(name: string, connect: Connect, ours: RunningWorker): Promise<void> {
   const tickets = await takeTickets(ours, TOO_MANY);
   let notice = "no notice yet";
   const informed = new Set<number>();
@@ -77,6 +83,6 @@ async function measure(name: string, connect: Connect, ours: Running): Promise<v
 }
 
 for (const [name, connect] of Object.entries({ WebSockets: openSocket, streams: openStream })) {
-  await using ours = await runOurs();
+  await using ours = await startSurgegateWorker();
   await measure(name, connect, ours);
 }

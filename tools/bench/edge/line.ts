@@ -2,10 +2,15 @@
 import { visitorPath } from "../../../contracts/messages/visitor.ts";
 import { printFigure } from "../harness/rounds.ts";
 import { compare, type Load } from "./support/drive.ts";
-import { reportOf, runBaseline, runOurs, takeTickets } from "./support/rig.ts";
+import {
+  reportOf,
+  startBaselineWorker,
+  startSurgegateWorker,
+  takeTickets,
+} from "./support/workers.ts";
 
-await using ours = await runOurs();
-await using baseline = await runBaseline('new Response("hello")');
+await using ours = await startSurgegateWorker();
+await using baseline = await startBaselineWorker('new Response("hello")');
 
 async function measure(
   what: string,

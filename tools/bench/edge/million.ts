@@ -4,14 +4,14 @@ import { visitorPath } from "../../../contracts/messages/visitor.ts";
 import { residentBytes } from "../../programs/usage.ts";
 import { printFigure } from "../harness/rounds.ts";
 import { drive, type Load } from "./support/drive.ts";
-import { reportOf, runOurs } from "./support/rig.ts";
+import { reportOf, startSurgegateWorker } from "./support/workers.ts";
 
 const JOINS = 1_000_000;
 const PARTS = 5;
 /** The collector makes memory a sawtooth, so peaks are compared, with this much allowed. */
 const LEVEL = 1.15;
 
-await using ours = await runOurs();
+await using ours = await startSurgegateWorker();
 const load: Load = { method: "POST", path: visitorPath("sale", "tickets"), connections: 256 };
 const peaksMb = Array.from({ length: PARTS }, () => 0);
 const startedAtMs = performance.now();

@@ -4,34 +4,34 @@ import { join } from "node:path";
 import { compileFilter } from "../../../envoy-filter/compile.ts";
 import { interleave, printRatio } from "../harness/rounds.ts";
 import { passScript } from "./support/passes.ts";
-import { requestsPerCpuSecond, startRig } from "./support/rig.ts";
-import { cachingRival, plainWasmFilter, rival } from "./support/rivals.ts";
+import { requestsPerCpuSecond, setUpFilterBench } from "./support/envoys.ts";
+import { cachingNativeFilters, plainWasmFilter, nativeFilters } from "./support/baselines.ts";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 15);
 
-await using rig = await startRig();
-const script = await passScript(rig.folder, 5000);
-const emptyWasm = join(rig.folder, "empty.wasm");
+await using setup = await setUpFilterBench();
+const script = await passScript(setup.folder, 5000);
+const emptyWasm = join(setup.folder, "empty.wasm");
 await writeFile(emptyWasm, await compileFilter("envoy-filter/assembly/probes/empty.ts"));
 
 async function variant(filters?: object[] | "as rendered"): Promise<() => Promise<number>> {
-  const envoy = await rig.startEnvoy(filters);
+  const envoy = await setup.startEnvoy(filters);
   return () => requestsPerCpuSecond(envoy, script);
 }
 
 const rates = await interleave(ROUNDS, {
-  rival: await variant(rival),
+  nativeFilters: await variant(nativeFilters),
   filter: await variant(),
   forwarding: await variant("as rendered"),
   bare: await variant([]),
-  caching: await variant(cachingRival),
+  caching: await variant(cachingNativeFilters),
   empty: await variant(plainWasmFilter(emptyWasm)),
 });
 
 const against = {
   against: "jwt_authn + local_ratelimit",
   unit: "requests per CPU-second",
-  baseline: rates.rival,
+  baseline: rates.nativeFilters,
 };
 printRatio({ what: "the filter, 5,000 passes", ours: rates.filter, target: 1, ...against });
 printRatio({ what: "ours with forwarded headers", ours: rates.forwarding, ...against });

@@ -6,8 +6,8 @@ import { cpuSeconds, residentBytes } from "../../programs/usage.ts";
 import type { RunningEnvoy } from "../../stack/envoy.ts";
 import { interleave, printFigure, printRatio } from "../harness/rounds.ts";
 import { cookieOfNewPass } from "./support/passes.ts";
-import { startRig } from "./support/rig.ts";
-import { rival } from "./support/rivals.ts";
+import { setUpFilterBench } from "./support/envoys.ts";
+import { nativeFilters } from "./support/baselines.ts";
 
 const CONNECTIONS = 32;
 
@@ -29,8 +29,8 @@ async function sendNewPasses(envoy: RunningEnvoy, count: number): Promise<number
   return count / (cpuSeconds(envoy.pid) - before);
 }
 
-await using rig = await startRig();
-const [ours, theirs] = [await rig.startEnvoy(), await rig.startEnvoy(rival)];
+await using setup = await setUpFilterBench();
+const [ours, theirs] = [await setup.startEnvoy(), await setup.startEnvoy(nativeFilters)];
 
 // With the round of warm-up, the filter sees 100,000 passes here.
 const rates = await interleave(49, {

@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { sparkPython } from "../../programs/spark.ts";
 import { printRatio } from "../harness/rounds.ts";
 import { writeBigDay } from "./parts/big-day.ts";
-import { measure, type Order, timesOf } from "./parts/measure.ts";
+import { measure, type RunRequest, timesOf } from "./parts/measure.ts";
 
 const count = Number(process.argv[2] ?? 5_000_000);
 await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-bench-"));
 await writeBigDay(scratch.path, count);
 
-async function paymentsPerSecond(settings: Order["settings"]): Promise<number> {
+async function paymentsPerSecond(settings: RunRequest["settings"]): Promise<number> {
   return (
     count / timesOf(await measure({ folder: scratch.path, count, settings }), "matching").seconds
   );

@@ -3,15 +3,15 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { ConfigInput } from "../../../contracts/config/config.ts";
+import { renderLocalEnvoy } from "../../../render/local-envoy.ts";
 import { loadConfig } from "../../../service/config/load.ts";
 import type { Endpoint } from "../../shared/api.ts";
 import { freePort, urlOf } from "../../programs/ports.ts";
 import { stackSecrets } from "../../stack/data-folder.ts";
 import { startEnvoy } from "../../stack/envoy.ts";
 import { type Launch, Part } from "../../stack/part.ts";
-import { waitUntilWired } from "../../stack/readiness.ts";
+import { waitUntilReady } from "../../stack/readiness.ts";
 import { startServe } from "../../stack/serve.ts";
-import type { StackOptions } from "../../stack/stack.ts";
 import { FIRST_TUNING, SHOP_CAPACITY, siteConfig, type Tuning } from "../site.ts";
 import { type Balancer, startBalancer } from "./balancer.ts";
 import { startStores, type Stores } from "./stores.ts";
@@ -31,7 +31,7 @@ const NAMES = [
 export type OurPart = (typeof NAMES)[number];
 
 /** What a game day or a soak is given. */
-export interface Stage extends Pick<StackOptions, "renderEnvoy"> {
+export interface Stage {
   folder: string;
   /** The same seed plays the same crowd. */
   seed: number;
@@ -102,7 +102,7 @@ export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<D
     if (kind === "envoy") {
       const own = { ...common, dataDir: join(dataDir, name) };
       return (onLine) =>
-        startEnvoy({ ...own, onLine, render: (at) => options.renderEnvoy(loaded, at) });
+        startEnvoy({ ...own, onLine, render: (at) => renderLocalEnvoy(loaded, at) });
     }
     const args = ["--config", config, "--data", dataDir];
     if (kind === "shop") args.push("--capacity", String(SHOP_CAPACITY));
@@ -116,9 +116,9 @@ export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<D
     await parts[name].start();
   }
 
-  const lastComplaints = (): string[] => NAMES.flatMap((name) => parts[name].lastComplaint ?? []);
+  const lastWarnings = (): string[] => NAMES.flatMap((name) => parts[name].lastWarning ?? []);
   const urls = { admitter: urlOf(ports.admitter), sidecar: sidecars.url };
-  await waitUntilWired(loaded.config, urls, { token, lastComplaints, signal });
+  await waitUntilReady(loaded.config, urls, { token, lastWarnings, signal });
   const running = started.move();
   return {
     parts,

@@ -1,7 +1,7 @@
 // Waves of visitors for a long time, to see that no process grows.
-import { playCrowd } from "../../rehearsal/crowd.ts";
+import { generateLoad } from "../../rehearsal/load-generator.ts";
 import { brokenPromises } from "../../rehearsal/report.ts";
-import type { Summary } from "../../rehearsal/tally.ts";
+import type { Summary } from "../../rehearsal/load-stats.ts";
 import { childrenOf, isAlive, openFiles, residentBytes } from "../../programs/usage.ts";
 import { deploy, type Deployment, type Stage } from "../deployment/deployment.ts";
 import { VISIT, VISITORS_AT_CAPACITY } from "../site.ts";
@@ -60,7 +60,7 @@ export async function runSoak(seconds: number, stage: Stage): Promise<Soak> {
   // Each third of the run gets the same number of whole waves.
   const waves = 3 * Math.ceil(seconds / WAVE_SECONDS / 3);
 
-  const crowd = await playCrowd({
+  const crowd = await generateLoad({
     ...VISIT,
     seed,
     url: deployment.endpoint("edge").url,

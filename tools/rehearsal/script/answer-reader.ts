@@ -1,12 +1,12 @@
 // Finds the values that a step saves in its answer.
 import { unescape } from "node:querystring";
 import { type HTMLElement, parse as parseHtml } from "node-html-parser";
-import type { Answer } from "../site.ts";
+import type { SiteResponse } from "../site-client.ts";
 import { parseJson } from "./json.ts";
 import type { Value } from "./placeholders.ts";
 import type { Source } from "./schema.ts";
 
-export interface FinalAnswer extends Pick<Answer, "text" | "headers"> {
+export interface FinalAnswer extends Pick<SiteResponse, "text" | "headers"> {
   /** The address that gave the answer, after any redirects. */
   url: URL;
   cookies: () => { key: string; value: string }[];

@@ -1,5 +1,5 @@
 // Whether an answer is the one that a step expects. The messages hold nothing that may be secret.
-import { type Answer, describeAnswer } from "../site.ts";
+import { type SiteResponse, describeResponse } from "../site-client.ts";
 import type { Step } from "./schema.ts";
 
 /** The path, with a `*` for each segment that may be an id or a token. */
@@ -20,15 +20,15 @@ function matchesPath(expected: string, url: URL): boolean {
   );
 }
 
-export function hasExpectedStatus({ expect }: Step, { status }: Answer): boolean {
+export function hasExpectedStatus({ expect }: Step, { status }: SiteResponse): boolean {
   return expect?.includes(status) ?? (status >= 200 && status < 300);
 }
 
 /** What is wrong with the step's last answer, which came from `url`. Undefined if nothing is. */
-export function unmetExpectation(step: Step, answer: Answer, url: URL): string | undefined {
+export function unmetExpectation(step: Step, answer: SiteResponse, url: URL): string | undefined {
   const { expect, expectPath, expectText } = step;
   if (!hasExpectedStatus(step, answer)) {
-    return `${describeAnswer(answer)}, expected ${expect?.join(" or ") ?? "a 2xx status"}`;
+    return `${describeResponse(answer)}, expected ${expect?.join(" or ") ?? "a 2xx status"}`;
   }
   if (expectPath !== undefined && !matchesPath(expectPath, url)) {
     return `ended at ${withoutIds(url.pathname)}, expected ${expectPath}`;

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { CookieJar } from "tough-cookie";
-import { Admission, type Surroundings } from "../admission.ts";
-import type { Visit } from "../plan.ts";
-import type { Answer, Tokens } from "../site.ts";
+import { WaitingRoomClient, type VisitorContext } from "../waiting-room-client.ts";
+import type { VisitPlan } from "../plan.ts";
+import type { SiteResponse, Tokens } from "../site-client.ts";
 import { AnswerReader } from "./answer-reader.ts";
 import { hasExpectedStatus, unmetExpectation } from "./expectations.ts";
 import { ENVIRONMENT_PREFIX, type Value } from "./placeholders.ts";
@@ -15,7 +15,7 @@ const MAX_REDIRECTS = 10;
 type Outcome = "done" | "left" | { failure: string };
 
 /** A request that may have had an effect is never sent twice: that could place a second order. */
-function mayRetry({ method }: StepRequest, { status, headers }: Answer): boolean {
+function mayRetry({ method }: StepRequest, { status, headers }: SiteResponse): boolean {
   const wasShed = status === 429 || (status === 503 && "retry-after" in headers);
   const onlyReads = method === "GET" || method === "HEAD";
   return wasShed || (onlyReads && [0, 502, 503, 504].includes(status));
@@ -23,37 +23,37 @@ function mayRetry({ method }: StepRequest, { status, headers }: Answer): boolean
 
 /** One person who plays a script, with a cookie jar and saved values of their own. */
 export class ScriptVisitor {
-  readonly #visit: Visit;
+  readonly #visit: VisitPlan;
   readonly #script: Script;
-  readonly #around: Surroundings;
-  readonly #admission: Admission;
+  readonly #context: VisitorContext;
+  readonly #waitingRoom: WaitingRoomClient;
   readonly #jar = new CookieJar(undefined, { looseMode: true });
   readonly #values: Map<string, Value>;
   #page: URL | undefined;
 
-  constructor(visit: Visit, script: Script, around: Surroundings) {
+  constructor(visit: VisitPlan, script: Script, context: VisitorContext) {
     this.#visit = visit;
     this.#script = script;
-    this.#around = around;
-    this.#admission = new Admission(visit, around);
+    this.#context = context;
+    this.#waitingRoom = new WaitingRoomClient(visit, context);
     this.#values = new Map<string, Value>([
       ["visitor", visit.number],
-      ["origin", around.site.origin],
+      ["origin", context.site.origin],
     ]);
   }
 
   async play(): Promise<void> {
-    const { tally, pause } = this.#around;
+    const { stats, pause } = this.#context;
     for (const [index, step] of this.#script.steps.entries()) {
       if (index > 0 && !(await pause(this.#visit.pausesMs[index - 1] ?? 0))) return;
       const outcome = await this.#playStep(step);
       if (outcome === "left") return;
       if (outcome !== "done") {
         const request = `${step.method} ${step.path.split("?")[0]}`;
-        return tally.recordFailedVisit(`${step.place} ${request} ${outcome.failure}`);
+        return stats.recordFailedVisit(`${step.place} ${request} ${outcome.failure}`);
       }
     }
-    this.#admission.complete();
+    this.#waitingRoom.complete();
   }
 
   #valueOf(name: string): Value {
@@ -62,7 +62,7 @@ export class ScriptVisitor {
   }
 
   async #playStep(step: Step): Promise<Outcome> {
-    const { origin } = this.#around.site;
+    const { origin } = this.#context.site;
     this.#values.set("uuid", randomUUID());
     let request = await requestOf(step, (name) => this.#valueOf(name), {
       origin,
@@ -77,7 +77,7 @@ export class ScriptVisitor {
           failure: redirects === 0 ? where : `${where}; to stop at the redirect, expect its status`,
         };
       }
-      const answer = await this.#admission.request({
+      const answer = await this.#waitingRoom.request({
         send: (tokens) => this.#send(request, url, tokens),
         isSuccess: (it) => isRedirect(it.status) || hasExpectedStatus(step, it),
         mayRetry: (it) => mayRetry(request, it),
@@ -93,19 +93,23 @@ export class ScriptVisitor {
     return { failure: `was redirected more than ${MAX_REDIRECTS} times` };
   }
 
-  async #send({ method, headers, body }: StepRequest, url: URL, tokens: Tokens): Promise<Answer> {
+  async #send(
+    { method, headers, body }: StepRequest,
+    url: URL,
+    tokens: Tokens,
+  ): Promise<SiteResponse> {
     const cookies = [this.#jar.getCookieStringSync(url.href), headers.cookie].filter(Boolean);
     const withCookies = { ...headers, cookie: cookies.join("; ") || undefined };
     const path = url.pathname + url.search;
     const request = { method, path, headers: withCookies, body, timeoutMs: TIMEOUT_MS };
-    const answer = await this.#around.site.send(request, tokens);
+    const answer = await this.#context.site.send(request, tokens);
     for (const cookie of [answer.headers["set-cookie"] ?? []].flat()) {
       this.#jar.setCookieSync(cookie, url.href, { ignoreError: true });
     }
     return answer;
   }
 
-  #finishStep(step: Step, answer: Answer, url: URL): Outcome {
+  #finishStep(step: Step, answer: SiteResponse, url: URL): Outcome {
     const failure = unmetExpectation(step, answer, url);
     if (failure !== undefined) return { failure };
     const isPage = answer.headers["content-type"]?.includes("html") && !isRedirect(answer.status);

@@ -4,7 +4,7 @@ import { invariant } from "../../../../contracts/errors.ts";
 import { cpuSeconds } from "../../../programs/usage.ts";
 import { interleave, printRatio } from "../../harness/rounds.ts";
 import { wrk } from "../../harness/wrk.ts";
-import type { Running } from "./rig.ts";
+import type { RunningWorker } from "./workers.ts";
 
 const ROUNDS = 5;
 const SECONDS = 2;
@@ -19,7 +19,7 @@ export interface Load {
 
 /** Sends a load for some seconds, and returns how many requests were answered. */
 export async function drive(
-  worker: Running,
+  worker: RunningWorker,
   { method, path, connections, cookies = ["a=b"] }: Load,
   seconds: number,
 ): Promise<{ requests: number; perSecond: number }> {
@@ -44,24 +44,24 @@ export async function drive(
   return result;
 }
 
-interface Contest {
+interface WorkerComparison {
   what: string;
   against: string;
   target?: number;
-  ours: Running;
-  baseline: Running;
+  ours: RunningWorker;
+  baseline: RunningWorker;
   load: Load;
 }
 
 /** Sends both Workers the same load, prints the ratios, and returns how many requests ours took. */
-export async function compare(contest: Contest): Promise<number> {
-  const { what, against, target, load } = contest;
+export async function compare(comparison: WorkerComparison): Promise<number> {
+  const { what, against, target, load } = comparison;
   const perCpuSecond = { ours: [] as number[], baseline: [] as number[] };
   let requestsToOurs = 0;
   const measure = async (side: "ours" | "baseline"): Promise<number> => {
-    const cpuBefore = cpuSeconds(contest[side].pid);
-    const { requests, perSecond } = await drive(contest[side], load, SECONDS);
-    perCpuSecond[side].push(requests / (cpuSeconds(contest[side].pid) - cpuBefore));
+    const cpuBefore = cpuSeconds(comparison[side].pid);
+    const { requests, perSecond } = await drive(comparison[side], load, SECONDS);
+    perCpuSecond[side].push(requests / (cpuSeconds(comparison[side].pid) - cpuBefore));
     if (side === "ours") requestsToOurs += requests;
     return perSecond;
   };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { execaNode } from "execa";
 import type { ReconcileInput } from "../../../../contracts/config/reconcile.ts";
 
-export interface Order {
+export interface RunRequest {
   folder: string;
   count: number;
   settings?: ReconcileInput;
@@ -19,9 +19,9 @@ export interface Measured {
 }
 
 /** Runs a day that `writeBigDay` wrote. It fails unless the run finds exactly the planted faults. */
-export async function measure(order: Order): Promise<Measured> {
+export async function measure(request: RunRequest): Promise<Measured> {
   const script = join(import.meta.dirname, "one-run.ts");
-  const { stdout } = await execaNode(script, [JSON.stringify(order)], { ipc: false });
+  const { stdout } = await execaNode(script, [JSON.stringify(request)], { ipc: false });
   return JSON.parse(stdout) as Measured;
 }
 

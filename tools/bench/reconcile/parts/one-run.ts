@@ -7,9 +7,9 @@ import { invariant } from "../../../../contracts/errors.ts";
 import { reconcile } from "../../../../reconcile/index.ts";
 import { Secrets } from "../../../../service/secrets.ts";
 import { bigDayConfig, DAY, FAULT_EVERY, FAULTS } from "./big-day.ts";
-import type { Measured, Order } from "./measure.ts";
+import type { Measured, RunRequest } from "./measure.ts";
 
-const { folder, count, settings } = JSON.parse(process.argv[2] ?? "") as Order;
+const { folder, count, settings } = JSON.parse(process.argv[2] ?? "") as RunRequest;
 await using data = await mkdtempDisposable(join(folder, "data-"));
 const config = configSchema.parse({ reconcile: { ...bigDayConfig, ...settings } });
 

@@ -3,30 +3,30 @@ import { decodeJwt } from "jose";
 import { visitorPath } from "../../contracts/messages/visitor.ts";
 import { passAudience } from "../../contracts/tokens/pass.ts";
 import type { LineRecord } from "./fairness.ts";
-import type { Visit } from "./plan.ts";
-import type { Answer, Site, Tokens } from "./site.ts";
-import type { Tally } from "./tally.ts";
+import type { VisitPlan } from "./plan.ts";
+import type { SiteResponse, SiteClient, Tokens } from "./site-client.ts";
+import type { LoadStats } from "./load-stats.ts";
 
 /** How often a person tries a page that fails, before leaving. */
 const TRIES = 3;
 
-export interface Surroundings {
-  site: Site;
-  tally: Tally;
+export interface VisitorContext {
+  site: SiteClient;
+  stats: LoadStats;
   /** Resolves to false, early, when the run is over. */
   pause: (ms: number) => Promise<boolean>;
 }
 
 export interface GatedRequest {
-  send: (tokens: Tokens) => Promise<Answer>;
-  isSuccess: (answer: Answer) => boolean;
+  send: (tokens: Tokens) => Promise<SiteResponse>;
+  isSuccess: (answer: SiteResponse) => boolean;
   /** Whether the request may be sent again after this failure. */
-  mayRetry: (answer: Answer) => boolean;
+  mayRetry: (answer: SiteResponse) => boolean;
   /** True when the path is behind a room, so that a success means admission even without a pass. */
   isKnownToBeGated: boolean;
 }
 
-function whyWaitingCannotHelp({ status, body }: Answer): string | undefined {
+function whyWaitingCannotHelp({ status, body }: SiteResponse): string | undefined {
   if (body.state === "ended") return "the room had ended";
   if (status === 403) return "the room refused a ticket with 403, as one with Turnstile does";
   return undefined;
@@ -41,31 +41,31 @@ function audienceOf(pass: string | undefined): string | undefined {
   }
 }
 
-export class Admission {
-  readonly #visit: Visit;
-  readonly #around: Surroundings;
+export class WaitingRoomClient {
+  readonly #visit: VisitPlan;
+  readonly #context: VisitorContext;
   readonly #tokens: Tokens = {};
   #place: LineRecord | undefined;
   #isAdmitted = false;
   /** The backend can end a pass, and then the visitor is rightly sent to the line again. */
   #isInside = false;
 
-  constructor(visit: Visit, around: Surroundings) {
+  constructor(visit: VisitPlan, context: VisitorContext) {
     this.#visit = visit;
-    this.#around = around;
+    this.#context = context;
   }
 
   /**
    * Sends a request, waiting in line and retrying as a person would. It gives the site's last
    * answer, which may be a failure, or nothing if the visitor has left before getting one.
    */
-  async request(request: GatedRequest): Promise<Answer | undefined> {
-    const { tally, pause } = this.#around;
+  async request(request: GatedRequest): Promise<SiteResponse | undefined> {
+    const { stats, pause } = this.#context;
     for (let failures = 0; ;) {
-      const sentMs = tally.nowMs();
+      const sentMs = stats.nowMs();
       const answer = await request.send(this.#tokens);
       const isSuccess = request.isSuccess(answer);
-      if (this.#isThrownOut(request, answer)) tally.counts.thrownOut += 1;
+      if (this.#isThrownOut(request, answer)) stats.counts.thrownOut += 1;
       if (answer.waitingRoom !== undefined) {
         if (await this.#waitInLine(answer.waitingRoom, answer)) continue;
         return undefined;
@@ -88,12 +88,12 @@ export class Admission {
 
   /** Counts a visit that has reached its end. One that needed no pass counts as admitted too. */
   complete(): void {
-    const { counts } = this.#around.tally;
+    const { counts } = this.#context.stats;
     counts.completed += 1;
     if (!this.#isAdmitted) counts.admitted += 1;
   }
 
-  #isThrownOut({ isKnownToBeGated }: GatedRequest, { waitingRoom, status }: Answer): boolean {
+  #isThrownOut({ isKnownToBeGated }: GatedRequest, { waitingRoom, status }: SiteResponse): boolean {
     if (!this.#isInside) return false;
     if (waitingRoom === undefined) return isKnownToBeGated && status === 403;
     // A pass for one room does not open another.
@@ -102,23 +102,23 @@ export class Admission {
   }
 
   #countRequest(isSuccess: boolean, sentMs: number): void {
-    const { tally } = this.#around;
-    tally.counts.requests += 1;
-    if (!isSuccess) tally.counts.requestsFailed += 1;
-    tally.recordLatency("shop", sentMs);
+    const { stats } = this.#context;
+    stats.counts.requests += 1;
+    if (!isSuccess) stats.counts.requestsFailed += 1;
+    stats.recordLatency("shop", sentMs);
   }
 
-  #enter({ pass }: Answer, sentMs: number): void {
-    const { tally } = this.#around;
+  #enter({ pass }: SiteResponse, sentMs: number): void {
+    const { stats } = this.#context;
     this.#isInside = true;
     if (this.#isAdmitted) return;
     this.#isAdmitted = true;
-    tally.counts.admitted += 1;
+    stats.counts.admitted += 1;
     if (this.#place !== undefined) return;
-    tally.line.push({ audience: audienceOf(pass), askedMs: sentMs, calledMs: tally.nowMs() });
+    stats.line.push({ audience: audienceOf(pass), askedMs: sentMs, calledMs: stats.nowMs() });
   }
 
-  #updateTokens({ pass, endsPass }: Answer): void {
+  #updateTokens({ pass, endsPass }: SiteResponse): void {
     if (pass === undefined && !endsPass) return;
     this.#tokens.pass = pass;
     this.#tokens.ticket = undefined;
@@ -126,42 +126,42 @@ export class Admission {
   }
 
   /** True once it is the visitor's turn. */
-  async #waitInLine(room: string, refusal: Answer): Promise<boolean> {
-    const { site, tally, pause } = this.#around;
-    tally.counts.waiting += 1;
+  async #waitInLine(room: string, refusal: SiteResponse): Promise<boolean> {
+    const { site, stats, pause } = this.#context;
+    stats.counts.waiting += 1;
     try {
       // A called visitor is held at the door while the rate is used up.
       if (this.#tokens.ticket !== undefined && !(await pause(refusal.retryAfterMs))) return false;
       for (;;) {
-        const sentMs = tally.nowMs();
+        const sentMs = stats.nowMs();
         const answer = await (this.#tokens.ticket === undefined
-          ? site.ask(visitorPath(room, "tickets"), {}, {})
-          : site.ask(visitorPath(room, "status"), this.#tokens));
+          ? site.requestJson(visitorPath(room, "tickets"), {}, {})
+          : site.requestJson(visitorPath(room, "status"), this.#tokens));
         this.#noteLineAnswer(room, answer, sentMs);
 
         const failure = whyWaitingCannotHelp(answer);
-        if (failure !== undefined) tally.recordFailedVisit(failure);
+        if (failure !== undefined) stats.recordFailedVisit(failure);
         const isNoShow = this.#visit.isNoShow && this.#place !== undefined;
         if (failure !== undefined || isNoShow) return false;
         if (answer.body.state === "called") return true;
         if (!(await pause(answer.retryAfterMs))) return false;
       }
     } finally {
-      tally.counts.waiting -= 1;
+      stats.counts.waiting -= 1;
     }
   }
 
-  #noteLineAnswer(room: string, { body: { state, ticket } }: Answer, sentMs: number): void {
-    const { tally } = this.#around;
+  #noteLineAnswer(room: string, { body: { state, ticket } }: SiteResponse, sentMs: number): void {
+    const { stats } = this.#context;
     if (ticket && this.#tokens.ticket === undefined) {
-      this.#place = { audience: passAudience(room), askedMs: sentMs, ticketedMs: tally.nowMs() };
-      tally.line.push(this.#place);
+      this.#place = { audience: passAudience(room), askedMs: sentMs, ticketedMs: stats.nowMs() };
+      stats.line.push(this.#place);
     }
     this.#tokens.ticket = state === "lapsed" ? undefined : (ticket ?? this.#tokens.ticket);
     if (this.#place === undefined || this.#place.calledMs !== undefined) return;
     if (state === "waiting") this.#place.stillWaitingMs = sentMs;
     // Whoever loses a place without having been called is overtaken by everyone behind.
     if (state === "lapsed") this.#place.stillWaitingMs = Infinity;
-    if (state === "called") this.#place.calledMs = tally.nowMs();
+    if (state === "called") this.#place.calledMs = stats.nowMs();
   }
 }

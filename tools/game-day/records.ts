@@ -15,7 +15,7 @@ import { LATE_REWARDS } from "../demo-shop/deadline.ts";
 import type { Payment } from "../demo-shop/payments.ts";
 import { readUntil } from "../shared/wait.ts";
 import type { Deployment, Stage } from "./deployment/deployment.ts";
-import { type Night, playNight } from "./night.ts";
+import { type Night, playNight } from "./reconciliation.ts";
 import { CAMPAIGN } from "./site.ts";
 import type { Timeline } from "./timeline.ts";
 

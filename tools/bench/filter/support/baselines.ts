@@ -32,8 +32,8 @@ const localRateLimit = {
   }),
 };
 
-export const rival = [jwtAuthn({}), localRateLimit];
-export const cachingRival = [
+export const nativeFilters = [jwtAuthn({}), localRateLimit];
+export const cachingNativeFilters = [
   jwtAuthn({ jwt_cache_config: { jwt_cache_size: 10_000 } }),
   localRateLimit,
 ];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { playCrowd } from "../rehearsal/crowd.ts";
-import { readBooks } from "./books.ts";
+import { generateLoad } from "../rehearsal/load-generator.ts";
+import { readBooks } from "./records.ts";
 import { deploy, type Deployment, type Stage } from "./deployment/deployment.ts";
 import { DAY_EVENTS, type DayEvent } from "./events.ts";
 import { type Daytime, type Evidence, judge, type Verdict } from "./promises.ts";
@@ -45,7 +45,7 @@ async function playDaytime(
 ): Promise<Daytime> {
   const sampler = new Sampler(deployment.endpoint("shop"));
   const dayOver = new AbortController();
-  const playing = playCrowd({
+  const playing = generateLoad({
     ...VISIT,
     seed,
     url: deployment.endpoint("edge").url,

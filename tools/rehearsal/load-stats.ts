@@ -40,7 +40,7 @@ export interface Summary extends Counts {
 const MAX_FAILURE_REASONS = 20;
 
 /** What the crowd has seen so far. */
-export class Tally {
+export class LoadStats {
   readonly counts: Counts = {
     arrived: 0,
     dropped: 0,

@@ -39,7 +39,7 @@ const bodySchema = z
   .partial()
   .catch({});
 
-export interface Answer {
+export interface SiteResponse {
   /** 0 when no answer came, and then `text` says why. */
   status: number;
   headers: Dispatcher.ResponseData["headers"];
@@ -66,7 +66,7 @@ async function readText(body: AsyncIterable<Buffer>): Promise<string> {
   return Buffer.concat(kept).toString();
 }
 
-function readJsonFields(text: string): Answer["body"] {
+function readJsonFields(text: string): SiteResponse["body"] {
   try {
     return text.startsWith("{") ? bodySchema.parse(JSON.parse(text)) : {};
   } catch {
@@ -74,7 +74,7 @@ function readJsonFields(text: string): Answer["body"] {
   }
 }
 
-function toAnswer({ statusCode, headers }: Dispatcher.ResponseData, text: string): Answer {
+function toResponse({ statusCode, headers }: Dispatcher.ResponseData, text: string): SiteResponse {
   const body = readJsonFields(text);
   const retryAfterSeconds = body.retryAfterSeconds ?? Number(headers["retry-after"]);
   return {
@@ -91,7 +91,7 @@ function toAnswer({ statusCode, headers }: Dispatcher.ResponseData, text: string
 }
 
 /** It connects to one origin only, and follows no redirect, so no load can reach another host. */
-export class Site {
+export class SiteClient {
   readonly origin: string;
   readonly #pool: Pool;
 
@@ -101,7 +101,10 @@ export class Site {
   }
 
   /** It never rejects. */
-  async send({ timeoutMs, ...request }: SiteRequest, { pass, ticket }: Tokens): Promise<Answer> {
+  async send(
+    { timeoutMs, ...request }: SiteRequest,
+    { pass, ticket }: Tokens,
+  ): Promise<SiteResponse> {
     const headers = { ...request.headers, [PASS_HEADER]: pass, [TICKET_HEADER]: ticket };
     const timeouts = { headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
     try {
@@ -109,14 +112,14 @@ export class Site {
       // A stream that never ends would otherwise keep the rehearsal from ending.
       const tooLong = (): unknown => reply.body.destroy(new Error("the body did not end in time"));
       const deadline = setTimeout(tooLong, timeoutMs);
-      return toAnswer(reply, await readText(reply.body).finally(() => clearTimeout(deadline)));
+      return toResponse(reply, await readText(reply.body).finally(() => clearTimeout(deadline)));
     } catch (error) {
       return { status: 0, headers: {}, text: messageOf(error), body: {}, retryAfterMs: 1000 };
     }
   }
 
   /** Asks for JSON with a GET, or with a POST when there is something to send. */
-  ask(path: string, tokens: Tokens, json?: object): Promise<Answer> {
+  requestJson(path: string, tokens: Tokens, json?: object): Promise<SiteResponse> {
     const method = json === undefined ? "GET" : "POST";
     const headers = { accept: "application/json", "content-type": json && "application/json" };
     const body = JSON.stringify(json);
@@ -128,11 +131,11 @@ export class Site {
   }
 }
 
-export function succeeded({ status }: Answer): boolean {
+export function succeeded({ status }: SiteResponse): boolean {
   return status >= 200 && status < 400;
 }
 
 /** What came back, for a message. It holds nothing of the answer's body. */
-export function describeAnswer({ status, text }: Answer): string {
+export function describeResponse({ status, text }: SiteResponse): string {
   return status === 0 ? `got no answer (${text || "the connection failed"})` : `answered ${status}`;
 }

@@ -8,7 +8,7 @@ import { casePageSchema } from "../../contracts/messages/reconcile.ts";
 import { readEvents } from "../shared/api.ts";
 import { type Comparison, printedSchema } from "../sample-payments/compare.ts";
 import { deliverFiles } from "../sample-payments/reconcile-day.ts";
-import { printedBy, surgegateCommand } from "../programs/surgegate.ts";
+import { runForJson, surgegateCommand } from "../programs/surgegate.ts";
 import type { Payment } from "../demo-shop/payments.ts";
 import type { Deployment, Stage } from "./deployment/deployment.ts";
 import { OUTAGE_MS } from "./events.ts";
@@ -75,7 +75,7 @@ async function sumOfTransfers(dataDir: string): Promise<number> {
 async function effectsInBooks(deployment: Deployment, signal: AbortSignal): Promise<Effects> {
   const { dataDir } = deployment;
   const listing = ["reconcile", "cases", "--status", "all", "--json", "--data", dataDir];
-  const { cases } = casePageSchema.parse(await printedBy(listing, signal));
+  const { cases } = casePageSchema.parse(await runForJson(listing, signal));
   const reversals = (await readEvents(deployment.endpoint("ledger")))
     .filter((event) => event.type === "PaymentReversedEvent")
     .map((event) => ({ class: String(event.reason), subject: event.transaction_sn }));
@@ -91,7 +91,7 @@ export async function playNight(
   const files = await deliverFiles({ ...deployment, seed, payments });
   const { args } = files;
   const dryRun = await timeline.record("reconcile the day in a dry run", () =>
-    printedBy([...args, "--dry-run"], signal),
+    runForJson([...args, "--dry-run"], signal),
   );
   const diedBefore = await timeline.record("kill reconciliation before it commits", () =>
     disturb(args, { killAt: "preparing payouts" }, signal),
@@ -99,7 +99,7 @@ export async function playNight(
   const diedAfter = await timeline.record("freeze it, then kill it after it commits", () =>
     disturb(args, { freezeAt: "matching", killAt: "posting to the ledger" }, signal),
   );
-  await timeline.record("run it to the end", () => printedBy(args, signal));
+  await timeline.record("run it to the end", () => runForJson(args, signal));
   return {
     comparison: files.compare(dryRun),
     expected: effectsOfDryRun(dryRun),

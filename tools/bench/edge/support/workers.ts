@@ -24,7 +24,7 @@ const secrets = {
   SURGEGATE_CONTROL_KEY: randomBytes(32).toString("hex"),
 };
 
-export interface Running extends AsyncDisposable {
+export interface RunningWorker extends AsyncDisposable {
   url: string;
   /** workerd's. */
   pid: number;
@@ -37,7 +37,7 @@ function childPids(): number[] {
   return list.trim().split(" ").map(Number);
 }
 
-async function run(files: Record<string, string>): Promise<Running> {
+async function run(files: Record<string, string>): Promise<RunningWorker> {
   const folder = mkdtempSync(join(tmpdir(), "surgegate-bench-"));
   const before = childPids();
   const edge = await startEdge({ files, secrets, dataDir: folder });
@@ -55,14 +55,14 @@ async function run(files: Record<string, string>): Promise<Running> {
 }
 
 /** A Worker whose `fetch(request)` returns this expression. */
-export function runBaseline(expression: string): Promise<Running> {
+export function startBaselineWorker(expression: string): Promise<RunningWorker> {
   const classes = Object.values(OBJECT_CLASSES).map((name) => `export class ${name} {}`);
   const source = `export default { fetch: (request) => ${expression} };\n${classes.join("\n")}`;
   return run({ "worker.js": source });
 }
 
 /** Our Worker with the reference routes, and a room that admits so slowly that its line only grows. */
-export async function runOurs(origin?: string): Promise<Running> {
+export async function startSurgegateWorker(origin?: string): Promise<RunningWorker> {
   const config = configSchema.parse({
     edge: { origin },
     routes: [
@@ -75,16 +75,16 @@ export async function runOurs(origin?: string): Promise<Running> {
   return run(await renderWorker({ config, directory: ".", version: "bench" }));
 }
 
-export async function command(ours: Running, order: RoomCommand): Promise<RoomReport> {
+export async function command(ours: RunningWorker, roomCommand: RoomCommand): Promise<RoomReport> {
   const response = await fetch(ours.url + roomControlPath("sale", "commands"), {
     method: "POST",
     headers: { authorization: `Bearer ${secrets.SURGEGATE_CONTROL_KEY}` },
-    body: JSON.stringify(order),
+    body: JSON.stringify(roomCommand),
   });
   return roomReportSchema.parse(await response.json());
 }
 
-export function reportOf(ours: Running): Promise<RoomReport> {
+export function reportOf(ours: RunningWorker): Promise<RoomReport> {
   return command(ours, { action: "resume" });
 }
 
@@ -102,7 +102,7 @@ export async function forMany<Result>(
   return results;
 }
 
-export function takeTickets(ours: Running, count: number): Promise<string[]> {
+export function takeTickets(ours: RunningWorker, count: number): Promise<string[]> {
   return forMany(count, async () => {
     const response = await fetch(ours.url + visitorPath("sale", "tickets"), { method: "POST" });
     const { ticket } = (await response.json()) as VisitorStatus;

@@ -3,10 +3,9 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { renderLocalEnvoy } from "../../../../render/local-envoy.ts";
 import { type HistoryPoint, historySchema } from "../../../../contracts/messages/admitter.ts";
 import { CHECKOUT_UNITS } from "../../../../contracts/messages/filter.ts";
-import { playCrowd } from "../../../rehearsal/crowd.ts";
+import { generateLoad } from "../../../rehearsal/load-generator.ts";
 import { SHOP_ROUTES } from "../../../demo-shop/routes.ts";
 import { CPU_LIMIT } from "../../../demo-shop/signal.ts";
 import { startStack } from "../../../stack/stack.ts";
@@ -44,7 +43,7 @@ function configFor({ fixedRate, targetMs }: ShopRun): string {
 }
 
 /** What the admitter recorded in each second of the run. */
-export async function playShop(run: ShopRun): Promise<ShopSecond[]> {
+export async function runShop(run: ShopRun): Promise<ShopSecond[]> {
   const { capacity, seconds, halvesAtSecond, signal } = run;
   await using cleanUp = new AsyncDisposableStack();
   const folder = await mkdtemp(join(tmpdir(), "surgegate-bench-"));
@@ -52,7 +51,7 @@ export async function playShop(run: ShopRun): Promise<ShopSecond[]> {
   const config = join(folder, "surgegate.yaml");
   await writeFile(config, configFor(run));
   const options = { config, dataDir: join(folder, "data"), shopCapacity: capacity, signal };
-  const stack = await startStack({ ...options, renderEnvoy: renderLocalEnvoy });
+  const stack = await startStack(options);
   cleanUp.defer(() => stack.stop());
 
   const { urls, secrets } = stack;
@@ -70,7 +69,7 @@ export async function playShop(run: ShopRun): Promise<ShopSecond[]> {
     cleanUp.defer(() => clearTimeout(timer));
   }
   const startMs = Date.now();
-  await playCrowd({
+  await generateLoad({
     url: urls.edge,
     seed: capacity,
     phases: [{ seconds, visitorsPerSecond: CROWD * highestRate(capacity) }],

@@ -13,7 +13,7 @@ import { type RunningEnvoy, startEnvoy } from "../../../stack/envoy.ts";
 import { packageFile } from "../../../../service/package-file.ts";
 import { wrk } from "../../harness/wrk.ts";
 import { KEY } from "./passes.ts";
-import { RATE } from "./rivals.ts";
+import { RATE } from "./baselines.ts";
 
 const MANAGER = [
   "static_resources",
@@ -34,7 +34,7 @@ const SHARE = JSON.stringify({
   mode: "enforce",
 });
 
-export interface Rig extends AsyncDisposable {
+export interface FilterSetup extends AsyncDisposable {
   folder: string;
   /** Requests for /sale/hold that the backend has in hand. It never answers them. */
   held(): number;
@@ -54,7 +54,7 @@ function withFilters(yaml: string, filters: object[] | undefined): string {
 }
 
 /** A backend that answers at once and stands for the admitter too, and Envoys in front of it. */
-export async function startRig(): Promise<Rig> {
+export async function setUpFilterBench(): Promise<FilterSetup> {
   const stack = new AsyncDisposableStack();
   const folder = stack.use(await mkdtempDisposable(join(tmpdir(), "surgegate-"))).path;
   let held = 0;
