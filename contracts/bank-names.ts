@@ -1,4 +1,4 @@
-// Names in the few characters that every Japanese bank accepts.
+// Converts account names to the half-width characters that Japanese bank (Zengin) files allow.
 const SMALL_KANA = "ァィゥェォッャュョヮヵヶヲ";
 const LARGE_KANA = "アイウエオツヤユヨワカケオ";
 const HIRAGANA_TO_KATAKANA = 0x60;
@@ -9,7 +9,7 @@ const HALF_WIDTH = new Map(
   ),
 );
 
-/** Undefined for a name that has no such form, as one in kanji. */
+/** The name cut to `maxBytes`, or `undefined` if it cannot be converted, as with kanji. */
 export function bankName(name: string, maxBytes: number): string | undefined {
   const written = name
     .replaceAll("゛", "\u3099")
@@ -23,6 +23,6 @@ export function bankName(name: string, maxBytes: number): string | undefined {
     .replace(/./gu, (letter) => HALF_WIDTH.get(letter) ?? letter)
     .trim();
   if (!/^[0-9A-Z ().ｱ-ﾟ-]+$/.test(written)) return undefined;
-  // A kana cut from its voicing mark is another letter.
+  // Cutting between a kana and its voicing mark would change the letter, so both are dropped.
   return written.slice(0, /[ﾞﾟ]/.test(written[maxBytes] ?? "") ? maxBytes - 1 : maxBytes);
 }

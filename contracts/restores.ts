@@ -1,12 +1,14 @@
-// What the books and the desk both record of a restore. Its gap is whatever happened after the backup
-// was made, which the restored data does not know.
+// What the ledger and the audit desk both record about a restore from a backup. The "gap" is
+// everything that happened after the backup was made, which the restored data lacks.
 
 export type RestoreCause =
   /** `surgegate restore` put the data in place. */
   | "restore_command"
-  /** An operator said so, perhaps after the restored data had already been in use. */
+  /**
+   * An operator ran `surgegate gap declare`, perhaps after the restored data was already in use.
+   */
   | "declared"
-  /** The file is not the one that was here before. */
+  /** The database file was replaced by a copy: see service/copied-database.ts. */
   | "copied_file"
   /** Redis knows of bookings that the books lack. */
   | "redis_ahead";
@@ -18,7 +20,7 @@ export interface RestoreDeclaration {
   backupAt?: string;
 }
 
-/** Who vouches for the figures that close a gap, and why. */
+/** Who confirmed the figures that close a gap, and the reason that they gave. */
 export interface GapApproval {
   by: string;
   reason: string;

@@ -33,7 +33,9 @@ function canSkipWorker(route: Route, earlier: Route[]): boolean {
   return !earlier.some((it) => isGated(it) && mayOverlap(patternOf(it), patternOf(route)));
 }
 
-/** The Worker is sent the paths of rooms and its own, so payments never depend on it. */
+/**
+ * Routes only gated paths and `/.surgegate/` to the Worker, so that payments never depend on it.
+ */
 export function workerRoutes({ routes, edge }: Config): WorkerRoutes {
   const ownHosts = [zoneHost(edge.url), ...edge.hosts].filter((host) => host !== undefined);
   const gated = routes

@@ -20,7 +20,8 @@ export async function workerSettings({
     }),
   );
   if (findings.length > 0) throw new PageFilesError(findings);
-  // The mode and the rates reach a running Worker live, and doctor checks its URL by calling it.
+  // The version tells `status` when a deploy is needed. It omits the mode and the rates, which the
+  // admitter updates, and the URL, which `doctor` checks by calling it.
   const version = versionOf({
     routes,
     edge: { ...edge, url: undefined },

@@ -88,7 +88,7 @@ export async function renderRootWranglerToml(loaded: LoadedConfig): Promise<stri
   return `${wranglerToml(loaded.config, BUILT_WORKER)}\n${define}`;
 }
 
-/** Names the settings that only a deploy changes. Rooms report it as `configVersion`. */
+/** A digest of the settings that only a deploy changes. Rooms report it as `configVersion`. */
 export async function workerVersion(loaded: LoadedConfig): Promise<string> {
   return (await workerSettings(loaded)).version;
 }

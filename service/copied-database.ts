@@ -22,9 +22,9 @@ export function originOf(file: string): "original" | "copy" | "unmarked" {
 
 export function markAsOriginal(file: string): void {
   if (originOf(file) === "original") return;
-  const draft = `${originFileOf(file)}.${randomUUID()}`;
-  writeFileSync(draft, identityOf(file), { flush: true });
-  renameSync(draft, originFileOf(file));
+  const temporary = `${originFileOf(file)}.${randomUUID()}`;
+  writeFileSync(temporary, identityOf(file), { flush: true });
+  renameSync(temporary, originFileOf(file));
 }
 
 /**

@@ -9,7 +9,9 @@ const SQLITE_BUSY = 5;
 
 const isBusy = (error: unknown): boolean => (error as { errcode?: number }).errcode === SQLITE_BUSY;
 
-/** It exists while a restore is swapping files, and stays if that is cut short. */
+/**
+ * This file exists while a restore replaces the data, and remains if the restore is interrupted.
+ */
 export const restoreMarkerIn = (dataDir: string): string => join(dataDir, "restore-in-progress");
 
 function takeLock(dataDir: string, statement: string): Disposable {

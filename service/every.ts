@@ -1,19 +1,19 @@
-import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop, setTimeout as sleep } from "node:timers/promises";
 
 export interface Loop {
-  /** Cuts short the rest that is under way, or the next one. */
+  /** Ends the current wait at once. If the task is running, the wait after it is skipped. */
   wake(): void;
-  /** Resolves once the turn in progress has ended. */
+  /** Resolves once the task, if it is running, has finished. */
   stop(): Promise<void>;
 }
 
 /**
- * Runs `turn` now and then once a period, never two at once. A turn may instead give the milliseconds
- * to rest after it. A failed turn does not end the loop.
+ * Runs `task` now and then once a period, never twice at the same time. The task may return the
+ * milliseconds to wait instead of the period. A task that fails does not end the loop.
  */
 export function every(
   periodMs: number,
-  turn: (signal: AbortSignal) => Promise<number | void>,
+  task: (signal: AbortSignal) => Promise<number | void>,
   onError: (error: unknown) => void,
 ): Loop {
   const stopping = new AbortController();
@@ -24,13 +24,13 @@ export function every(
     while (!signal.aborted) {
       if (waking.signal.aborted) waking = new AbortController();
       const dueMs = performance.now() + periodMs;
-      const askedMs = await turn(signal).catch((error: unknown) => {
+      const requestedMs = await task(signal).catch((error: unknown) => {
         if (!signal.aborted) onError(error);
       });
-      const restMs = typeof askedMs === "number" ? askedMs : dueMs - performance.now();
-      // Waking rejects the sleep. A turn may never yield to the event loop, so even no rest must.
-      if (restMs <= 0 || waking.signal.aborted) await nextTick();
-      else await sleep(restMs, null, { signal: waking.signal }).catch(() => {});
+      const delayMs = typeof requestedMs === "number" ? requestedMs : dueMs - performance.now();
+      // `wake` rejects the sleep. Even with no delay the loop yields, so that it cannot starve I/O.
+      if (delayMs <= 0 || waking.signal.aborted) await yieldToEventLoop();
+      else await sleep(delayMs, null, { signal: waking.signal }).catch(() => {});
     }
   }
 

@@ -81,10 +81,10 @@ function buildApp(service: Service, context: ServiceContext, options: HostOption
     return c.json(answer, answer.ready ? 200 : 503);
   });
   // Metrics show what is left of each budget, so only a caller on this machine needs no token.
-  const isShielded = isLoopback((options.address ?? ANY_LOOPBACK_PORT).host);
-  const asReader = context.auth.allow("viewer", "operator", "finance");
+  const listensOnLoopback = isLoopback((options.address ?? ANY_LOOPBACK_PORT).host);
+  const requireReader = context.auth.allow("viewer", "operator", "finance");
   app.on("GET", ["/metrics", "/openapi.json"], (c, next) =>
-    isShielded && isFromThisMachine(c.req.raw) ? next() : asReader(c, next),
+    listensOnLoopback && isFromThisMachine(c.req.raw) ? next() : requireReader(c, next),
   );
   app.get("/metrics", async (c) =>
     c.text(await context.metrics.metrics(), 200, { "content-type": context.metrics.contentType }),

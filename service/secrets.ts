@@ -31,13 +31,13 @@ export class Secrets {
     }
   }
 
-  /** Those of these that are set, by name. */
+  /** The secrets among `names` that are set. */
   present(names: readonly SecretName[]): Record<string, string> {
     const entries = names.map((name) => [name, this.optional(name)]);
     return Object.fromEntries(entries.filter(([, secret]) => secret !== undefined));
   }
 
-  /** A key of our own making, which must be there and too long to guess. */
+  /** One of Surgegate's own keys. Throws if it is missing or too short. */
   key(name: SecretName): string {
     return longEnough(name, this.optional(name));
   }

@@ -15,14 +15,16 @@ export interface LoadedConfig {
 }
 
 export interface ServiceContext {
-  /** The config in force. It changes, whole, when the file does: call this at each use. */
+  /**
+   * The config in force. A reload replaces it, so call this at each use and do not keep the result.
+   */
   loaded: () => LoadedConfig;
-  /** Exists. Other services may share it. */
+  /** The data folder, which already exists. Other services may share it. */
   dataDir: string;
   secrets: Secrets;
   auth: Auth;
   log: Logger;
-  /** Names start with `surgegate_`. */
+  /** The registry behind `/metrics`. Every metric's name starts with `surgegate_`. */
   metrics: Registry;
 }
 

@@ -17,7 +17,7 @@ const written = z.strictObject({
   min: rate.describe("The admitter never goes below this. Default 1."),
   start: rate.describe("The rate before anything is known about the backend. Default 10."),
   max: rate.describe("The admitter never goes above this. Default 100000."),
-  fallback: rate.describe("The rate while the admitter is silent. Default: start."),
+  fallback: rate.describe("The rate while the admitter is down. Default: start."),
 });
 
 function withDefaults(given: z.output<typeof written>): AdmitRate {

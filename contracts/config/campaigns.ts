@@ -29,7 +29,7 @@ const TIME =
 const NEEDS_TIME = "expected a date and a time, such as 2026-12-04 09:00";
 const time = z.string({ error: NEEDS_TIME }).regex(TIME, { error: NEEDS_TIME });
 
-/** The instant, or why there is none. */
+/** Returns Unix milliseconds, or an error message if the text does not name exactly one instant. */
 function instantOf(text: string, timeZone: string | undefined): number | string {
   const [, year, ...rest] = TIME.exec(text) ?? [];
   const [month, day, hour, minute, second] = rest.map((part?: string) => part?.padStart(2, "0"));
@@ -50,7 +50,7 @@ function instantOf(text: string, timeZone: string | undefined): number | string 
 
 const capSchema = z.strictObject({
   per: identifierName.describe("userId, merchantId, or a key of the request's identifiers."),
-  max: money.describe("The most that each one may be granted."),
+  max: money.describe("The most that one value of this identifier may be granted."),
   every: z.enum(["day", "month"]).optional().describe("Absent: over the whole campaign."),
   optional: z
     .boolean()
@@ -59,11 +59,11 @@ const capSchema = z.strictObject({
 });
 
 const writtenLottery = z.strictObject({
-  oneIn: count.describe("The odds of a win."),
+  oneIn: count.describe("On average, one purchase in this many wins."),
   max: positiveMoney.describe(
     "A win refunds the purchase up to this, or pays the cashback if that is more.",
   ),
-  tiers: z.record(z.string(), count).default({}).describe("Other odds, by the request's tier."),
+  tiers: z.record(z.string(), count).default({}).describe("A different oneIn for each tier."),
   drawsPerUser: count.optional().describe("Draws that one user gets. A refund gives none back."),
   forfeitOnReturn: z
     .boolean()
@@ -114,25 +114,25 @@ const writtenSchema = z.strictObject({
       exclude: merchantIds.optional().describe("Purchases at these earn nothing."),
     })
     .optional()
-    .describe("Judged by the request's merchantId, which every request must then carry."),
-  maxPerPayment: positiveMoney.optional().describe("Trims each reward."),
-  maxPerUser: money.optional().describe("The most for one user over the campaign."),
-  maxPerUserPerDay: money.optional().describe("The most for one user's purchases of a day."),
-  maxPerUserPerMonth: money.optional().describe("The most for one user's purchases of a month."),
+    .describe("Which merchants take part. Every request must then carry a merchantId."),
+  maxPerPayment: positiveMoney.optional().describe("A larger reward is reduced to this."),
+  maxPerUser: money.optional().describe("The most that one user is granted in all."),
+  maxPerUserPerDay: money.optional().describe("The most that one user is granted a day."),
+  maxPerUserPerMonth: money.optional().describe("The most that one user is granted a month."),
   caps: z.array(capSchema).max(8).default([]).describe("Caps on other identifiers."),
-  dailyBudget: money.optional().describe("The most for everybody's purchases of a day."),
+  dailyBudget: money.optional().describe("The most that all users are granted a day."),
   creditAfter: duration
     .prefault(`${HOLD_DAYS}d`)
-    .describe("The hold between accrual and credit. Make it as long as goods can be returned."),
+    .describe("How long a reward is held before it can be spent. Match it to your return period."),
   maxUnbooked: positiveMoney
     .optional()
     .describe(
-      "How far Redis may run ahead of the ledger, which is what a fault can strand. " +
+      "The most that Redis may grant before the ledger records it, and so the most that a fault strands. " +
         "Absent: 1% of the budget, and at least two of the largest reward.",
     ),
   retryWindow: durationBetween("1s", "24h")
     .prefault("15m")
-    .describe("How long Redis remembers an answer, at least. The ledger answers for older ones."),
+    .describe("How long Redis keeps an answer for retries. The ledger answers later retries."),
 });
 
 type Written = z.output<typeof writtenSchema>;
@@ -140,7 +140,10 @@ type Written = z.output<typeof writtenSchema>;
 /** A running total with a limit. `per` is "" for the whole campaign. */
 export type Cap = z.output<typeof capSchema>;
 
-/** Every cap in one form. Of two on the same total, the lower holds, and is optional only if both are. */
+/**
+ * Merges the shorthand keys, such as `maxPerUser`, with `caps`. If two limit the same total, the
+ * lower one applies, and it is optional only if both are.
+ */
 function capsOf(written: Written): Cap[] {
   const all: (Pick<Cap, "per" | "every"> & { max: number | undefined; optional?: boolean })[] = [
     { per: "userId", max: written.maxPerUser },
@@ -169,14 +172,14 @@ function maxUnbookedOf({ maxUnbooked, budget, maxPerPayment, lottery }: Written)
 }
 
 function checkPeriod(written: Written, context: z.RefinementCtx): void {
-  const complain = (key: string, message: string): undefined => {
+  const refuse = (key: string, message: string): undefined => {
     context.addIssue({ code: "custom", path: [key], message });
   };
   const [startsAtMs, endsAtMs] = (["startsAt", "endsAt"] as const).map((key) => {
     const found = written[key] && instantOf(written[key], written.timeZone);
-    return typeof found === "string" ? complain(key, found) : found;
+    return typeof found === "string" ? refuse(key, found) : found;
   });
-  if ((endsAtMs ?? Infinity) <= (startsAtMs ?? 0)) complain("endsAt", "it must be after startsAt");
+  if ((endsAtMs ?? Infinity) <= (startsAtMs ?? 0)) refuse("endsAt", "it must be after startsAt");
 }
 
 const checkedSchema = writtenSchema

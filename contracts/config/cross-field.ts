@@ -1,8 +1,8 @@
 import type { z } from "zod";
 
 /**
- * Lets a rule that reads these keys run although a sibling of theirs is malformed, so that
- * `validate` reports both at once.
+ * Zod skips an object's refinements once any of its keys is invalid. This option runs a refinement
+ * as long as the keys that it reads are valid, so `validate` reports every problem in one run.
  *
  * @example schema.superRefine(checkBounds, whenWellFormed("min", "max"))
  */

@@ -1,5 +1,5 @@
-// Rules that span sections. They read the file as written, so that they are reported in the same
-// run as the schema's own problems.
+// Checks one section of the config against another, such as a route's room against `rooms`. The
+// checks read the unparsed file, so their problems are reported together with the schema's.
 import { z } from "zod";
 import { isGated } from "../paths/pattern.ts";
 import { orderProblem } from "./route-order.ts";
@@ -15,7 +15,9 @@ export interface Contradiction {
 const text = z.string().optional().catch(undefined);
 const room = z.object({ campaign: text, cookie: text }).catch({});
 
-/** What the rules need. A part that is malformed reads as absent, and the schema reports it. */
+/**
+ * The keys that these checks read. A malformed one is skipped here, since the schema reports it.
+ */
 const outline = z.object({
   routes: z.array(routeSchema.strip().optional().catch(undefined)).catch([]),
   rooms: z.record(z.string(), room).catch({}),

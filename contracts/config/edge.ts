@@ -33,5 +33,5 @@ export const edgeSchema = z.strictObject({
     .min(1)
     .max(256)
     .default(32)
-    .describe("Objects that gather each room's calls. 32 suit up to a few thousand isolates."),
+    .describe("Durable Objects that batch each room's calls. 32 suit a few thousand isolates."),
 });

@@ -11,7 +11,7 @@ export const limitsSchema = z.strictObject({
     .describe("Gated requests of any class, over all Envoys. The burst is one second's worth."),
   perPass: z
     .strictObject({
-      perSecond: rate.prefault(20).describe("Requests a second that one pass may keep up."),
+      perSecond: rate.prefault(20).describe("Sustained requests a second for one pass."),
       burst: burst.prefault(100).describe("Requests that one pass may make at once."),
     })
     .prefault({})
@@ -27,8 +27,8 @@ const listenSchema = z.strictObject({
   host: z
     .union([z.ipv4(), z.ipv6()], { error: "expected an address, such as 127.0.0.1 or 0.0.0.0" })
     .default("127.0.0.1")
-    .describe("The address that takes traffic."),
-  port: port.default(10000).describe("The port that takes traffic."),
+    .describe("The address that Envoy listens on."),
+  port: port.default(10000).describe("The port that Envoy listens on."),
   adminPort: port.default(9901).describe("The port of Envoy's admin interface, on loopback."),
 });
 
@@ -61,13 +61,13 @@ const proxy = z.union(
 
 /** How the filter behaves in Envoy, and how it gets there. */
 export const filterSchema = z.strictObject({
-  requirePass: z.boolean().default(true).describe("false: no waiting room, shedding alone."),
+  requirePass: z.boolean().default(true).describe("false: shed load, with no waiting room."),
   trustedProxies: z
     .array(proxy)
     .max(1000)
     .default(["cloudflare", "private"])
     .describe(
-      "Who may tell Envoy the visitor's address and scheme: addresses, ranges or these words.",
+      "Proxies whose X-Forwarded headers Envoy trusts: addresses, ranges, cloudflare or private.",
     ),
   caFile: z
     .string()

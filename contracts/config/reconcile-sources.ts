@@ -76,15 +76,15 @@ const files = z
 
 const mapping = {
   side,
-  timeZone: timeZone.optional().describe("Of times without an offset. Default: reconcile's."),
-  currency: currencyCode.optional().describe("Of rows that name none. Default: reconcile's."),
+  timeZone: timeZone.optional().describe("For times with no offset. Default: reconcile's."),
+  currency: currencyCode.optional().describe("For rows with no currency. Default: reconcile's."),
   amountsIn: z.enum(["major", "minor"]).default("major").describe("minor: 1250 means 12.50."),
-  decimalMark: z.enum([".", ","]).optional().describe("Settles what 1.200 means."),
-  dateOrder: z.enum(["ymd", "dmy", "mdy"]).optional().describe("Settles what 05/03/2026 means."),
+  decimalMark: z.enum([".", ","]).optional().describe("Decides whether 1.200 is 1.2 or 1200."),
+  dateOrder: z.enum(["ymd", "dmy", "mdy"]).optional().describe("Decides how 05/03/2026 is read."),
   defaults: z
     .partialRecord(z.enum(FIELDS), word)
     .superRefine(({ currency }, context) => {
-      // It stands for a cell, and a cell may be in either letter case.
+      // This default replaces a cell's value, and cells are accepted in either letter case.
       const code = currency?.trim().toUpperCase();
       if (code === undefined || isCurrency(code)) return;
       context.addIssue({ code: "custom", path: ["currency"], message: notACurrency(code) });
@@ -94,11 +94,11 @@ const mapping = {
   statuses: z
     .partialRecord(z.enum(["completed", "pending", "failed"]), words)
     .default({})
-    .describe("More words for each status."),
+    .describe("Extra words that the file uses for each status."),
   kinds: z
     .partialRecord(z.enum(["sale", "refund"]), words)
     .default({})
-    .describe("More words for each kind."),
+    .describe("Extra words that the file uses for a sale and for a refund."),
   only: z
     .record(z.string(), words)
     .default({})
@@ -150,12 +150,12 @@ export const sourceSchema = z.discriminatedUnion(
       skipPrefixes: words.default([]).describe("What headers and end records start with."),
       trailer: z
         .strictObject({
-          prefix: word.describe("What it starts with."),
-          count: span.optional().describe("Where it counts the data records."),
-          total: span.optional().describe("Where it sums their amounts, in minor units."),
+          prefix: word.describe("What the trailer record starts with."),
+          count: span.optional().describe("The offset+width of its record count."),
+          total: span.optional().describe("The offset+width of its total, in minor units."),
         })
         .optional()
-        .describe("The record with the control totals. A file without it is cut off."),
+        .describe("The record with the control totals. A file without it counts as truncated."),
     }),
     z.strictObject({
       format: z.literal("sql").describe("A query on the database at SURGEGATE_PAYMENTS_URL."),
@@ -172,7 +172,7 @@ export const sourceSchema = z.discriminatedUnion(
     z.strictObject({
       format: z.literal("zengin").describe("Zengin types 01, 03, 21 and 91."),
       ...bankFile,
-      layout: z.enum(["A", "B"]).optional().describe("Of type 01. Default: by each record."),
+      layout: z.enum(["A", "B"]).optional().describe("The layout of type 01. Default: detected."),
     }),
     z.strictObject({
       format: z.literal("camt").describe("ISO 20022 camt.052, 053 and 054."),

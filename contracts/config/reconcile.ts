@@ -36,8 +36,14 @@ const methodSchema = z
       .describe("false: it moves no bank money. A name: the source that shows its money."),
     settlesWithin: days.prefault("5d").describe("How long its money may take to reach the bank."),
     fee: partsPerMillion.prefault("0%").describe("What the acquirer keeps of each payment."),
-    feeRounding: z.enum(["down", "nearest", "up"]).default("down").describe("For each payment."),
-    feeOnRefund: z.enum(["kept", "returned"]).default("kept").describe("By the acquirer."),
+    feeRounding: z
+      .enum(["down", "nearest", "up"])
+      .default("down")
+      .describe("How a fee is rounded."),
+    feeOnRefund: z
+      .enum(["kept", "returned"])
+      .default("kept")
+      .describe("Whether the acquirer keeps its fee when a payment is refunded."),
     depositFee: count.default(0).describe("Taken from each deposit, in minor units."),
   })
   .transform(({ settlesWithin, fee, ...rest }) => ({
@@ -48,17 +54,17 @@ const methodSchema = z
 
 const lakeSchema = z
   .strictObject({
-    folder: z.string().optional().describe("Encrypted with SURGEGATE_LAKE_KEY."),
+    folder: z.string().optional().describe("A folder, encrypted with SURGEGATE_LAKE_KEY."),
     s3: z
       .strictObject({
         bucket: z.string().min(1).describe("An existing bucket."),
-        prefix: z.string().default("surgegate").describe("The folder in it."),
+        prefix: z.string().default("surgegate").describe("The key prefix in the bucket."),
         region: z.string().default("ap-northeast-1").describe("The bucket's region."),
         endpoint: httpUrl.optional().describe("For a server other than AWS."),
         kmsKeyId: z.string().optional().describe("Encrypts with this KMS key, not with S3's own."),
       })
       .optional()
-      .describe("Encrypted by the server."),
+      .describe("An S3 bucket, with server-side encryption."),
   })
   .refine((lake) => lake.folder === undefined || lake.s3 === undefined, {
     error: "give either folder or s3",
@@ -66,18 +72,18 @@ const lakeSchema = z
 
 const payoutsSchema = z
   .strictObject({
-    folder: z.string().optional().describe("Where they appear. Default: in the data folder."),
+    folder: z.string().optional().describe("Where they are written. Default: the data folder."),
     fee: partsPerMillion.prefault("0%").describe("What the platform keeps of a payout."),
     zengin: z
       .strictObject({
         accounts: z.string().describe("A CSV file of the merchants' bank accounts."),
         encoding: encoding.describe("The encoding of that file."),
-        clientCode: digits(10).describe("Given by the bank."),
-        clientName: clientName.describe("In kana or capitals."),
+        clientCode: digits(10).describe("The client code that your bank assigned."),
+        clientName: clientName.describe("The payer's name, in kana or capitals."),
         bank: digits(4).describe("The paying account's bank code."),
-        branch: digits(3).describe("Its branch code."),
+        branch: digits(3).describe("The paying account's branch code."),
         accountType: z.enum(["ordinary", "current"]).default("ordinary").describe("Its type."),
-        account: digits(7).describe("Its number."),
+        account: digits(7).describe("The paying account's number."),
       })
       .optional()
       .describe("Also writes yen payouts as a Zengin type 21 file."),
@@ -87,18 +93,18 @@ const payoutsSchema = z
 export const reconcileSchema = z
   .strictObject({
     url: httpUrl.optional().describe("Where the other parts reach the audit desk."),
-    currency: currencyCode.default("JPY").describe("Of the books, and of the cap on reversals."),
+    currency: currencyCode.default("JPY").describe("The currency of the books and of maxSum."),
     timeZone: timeZone.default("Asia/Tokyo").describe("Where business days begin and end."),
     at: z
       .string()
       .regex(/^(([01]?\d|2[0-3]):[0-5]\d|never)$/, { error: 'expected "02:00" or never' })
       .default("02:00")
-      .describe("When the service judges the day before. never: leave it to cron."),
+      .describe("When the service reconciles the previous day. never: you run it from cron."),
     firstDay: z.iso
       .date({ error: "expected a day, such as 2026-12-01" })
       .optional()
       .describe("Sales before this day are neither paid out nor reversed."),
-    sources: z.record(name, sourceSchema).default({}).describe("What is read, by name."),
+    sources: z.record(name, sourceSchema).default({}).describe("The files and queries to read."),
     methods: z
       .record(z.string(), methodSchema)
       .default({})
@@ -114,7 +120,7 @@ export const reconcileSchema = z
         maxSum: count.default(1_000_000).describe("Their sum, in minor units."),
       })
       .prefault({})
-      .describe("Past either cap, all of the night's reversals go to a person."),
+      .describe("If a run exceeds either cap, all of its reversals become cases for a person."),
     payouts: payoutsSchema.prefault({}).describe("The files that pay merchants."),
     lake: lakeSchema.prefault({}).describe("Where Parquet is kept. Default: the data folder."),
     engine: z.enum(["duckdb", "spark"]).default("duckdb").describe("What runs the matching."),
@@ -129,7 +135,7 @@ export const reconcileSchema = z
         settings: z.record(z.string(), z.string()).default({}).describe("Spark's own settings."),
       })
       .prefault({})
-      .describe("For engine: spark."),
+      .describe("Settings for engine: spark."),
   })
   .superRefine(
     ({ methods, sources }, context) => {

@@ -82,7 +82,7 @@ export const roomPageSchema = z.strictObject({
     })
     .prefault({})
     .describe("The page's colours."),
-  language: language.default("en").describe("For visitors who accept none of the languages."),
+  language: language.default("en").describe("Used when no language matches the visitor's."),
   texts: z
     .record(language, textsSchema)
     .default({})

@@ -26,7 +26,7 @@ const scheduleSchema = z
   .transform(({ opensAt, endsAt }) => ({ opensAtMs: opensAt, endsAtMs: endsAt }));
 
 const joinLimitSchema = z.strictObject({
-  perSecond: quantity.pipe(z.number().positive()).default(10).describe("Joins a second."),
+  perSecond: quantity.pipe(z.number().positive()).default(10).describe("Sustained joins a second."),
   burst: quantity.pipe(z.int().positive()).default(1000).describe("Joins at once."),
 });
 
@@ -86,7 +86,7 @@ export const roomSchema = z
     schedule: scheduleSchema.prefault({}).describe("When the room opens and ends."),
     joinsPerAddress: joinLimitSchema
       .prefault({})
-      .describe("The limit for one IPv4 address or IPv6 /64. Carriers put thousands behind one."),
+      .describe("The limit for one IPv4 address or IPv6 /64, which thousands of phones may share."),
     bypass: bypassSchema.prefault({}).describe("Who is let in at once, even during a pause."),
     turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
     page: roomPageSchema.prefault({}).describe("The waiting page."),

@@ -43,7 +43,7 @@ export const redisSchema = z
       .max(8)
       .optional()
       .describe(
-        "Replicas that must have an answer before it is given. Absent: one, if any is online.",
+        "Replicas that must store a grant before it is answered. Absent: one, if any is online.",
       ),
   })
   .refine(({ url, sentinels }) => (url === undefined) !== (sentinels === undefined), {

@@ -14,7 +14,7 @@ const limit = z.union(
 );
 
 const writtenSignal = z.strictObject({
-  name: name.describe("What reasons, metrics and the console call it."),
+  name: name.describe("The signal's name in metrics, the console and the rate's reason."),
   prometheus: httpUrl.describe("The base URL of a server that speaks Prometheus's query API."),
   query: z.string().trim().min(1).optional().describe("PromQL that gives exactly one series."),
   preset: z.enum(PRESET_NAMES).optional().describe("A ready-made query, in place of query."),
@@ -127,7 +127,7 @@ export const targetsSchema = z
       .describe("forecast: queue before a target would be breached. threshold: only once it is."),
     visitLength: durationBetween("1s", "10m")
       .prefault("2m")
-      .describe("About how long an admitted visitor stays. The law's time constants follow it."),
+      .describe("About how long an admitted visitor stays. It sets how fast the admitter reacts."),
   })
   .transform(({ latencyP99, visitLength, ...targets }) => ({
     ...targets,

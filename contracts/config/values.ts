@@ -21,9 +21,9 @@ export const duration = z
   .transform(durationToMs);
 
 /** A duration within bounds, which are written as durations too. */
-export function durationBetween(least: string, most: string): z.ZodType<number, string> {
-  const fits = (ms: number): boolean => ms >= durationToMs(least) && ms <= durationToMs(most);
-  return duration.refine(fits, { error: `expected a duration from ${least} to ${most}` });
+export function durationBetween(min: string, max: string): z.ZodType<number, string> {
+  const fits = (ms: number): boolean => ms >= durationToMs(min) && ms <= durationToMs(max);
+  return duration.refine(fits, { error: `expected a duration from ${min} to ${max}` });
 }
 
 const NEEDS_PERCENT = "expected a percentage with its sign, such as 20%";

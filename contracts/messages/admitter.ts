@@ -5,7 +5,7 @@ import { mode } from "../config/values.ts";
 import { campaignStatusSchema } from "./campaign.ts";
 import { MAX_NOTICE_LENGTH, roomReportSchema } from "./room.ts";
 
-/** What holds the rate where it is. docs/guides/tuning.md explains each. */
+/** What currently limits the admission rate. docs/guides/tuning.md explains each cause. */
 export const CAUSES = [
   "overload",
   "brake",
@@ -71,7 +71,7 @@ export const envoyStatusSchema = z.object({
   instance: z.string(),
   reporting: z.boolean().describe("False once its share has expired. Listed for 5 more minutes."),
   uptimeMs: z.number(),
-  demandPerSecond: z.number().describe("Gated requests asked of it."),
+  demandPerSecond: z.number().describe("Gated requests that it received."),
   shedPerSecond: z.number(),
   sharePerSecond: z.number(),
   ...peer,
@@ -94,15 +94,15 @@ export const statusSchema = z.object({
     at: time,
     admitPerSecond: z.number().describe("For all rooms together."),
     cause: z.enum(CAUSES),
-    signal: z.string().nullable().describe("The signal that binds, if one does."),
+    signal: z.string().nullable().describe("The signal that limits the rate, if one does."),
     reason: z.string(),
     loadUnitsPerSecond: z.number(),
     ceilingUnitsPerSecond: z.number().nullable(),
-    brakeUnitsPerSecond: z.number().nullable().describe("Null while the brake is open."),
+    brakeUnitsPerSecond: z.number().nullable().describe("Null while the brake is off."),
   }),
   latency: z.object({
     p99Ms: z.number().nullable(),
-    targetMs: z.number().describe("In force. Above the configured one while it is relaxed."),
+    targetMs: z.number().describe("The target in use. Above the configured one while relaxed."),
     configuredTargetMs: z.number(),
     idleP99Ms: z.number().nullable(),
     health: z.enum(["ok", "noTraffic", "noReports"]),
@@ -121,7 +121,7 @@ export const HISTORY_SECONDS = 1800;
 const historyPointSchema = z.object({
   atMs: z.int().describe("Unix time."),
   cause: z.enum(CAUSES),
-  latencyP99Ms: z.number().nullable().describe("Of that second alone."),
+  latencyP99Ms: z.number().nullable().describe("The P99 of that one second."),
   latencyTargetMs: z.number(),
   requestsPerSecond: z.number().nullable().describe("Null while no Envoy reports."),
   shedPerSecond: z.number().nullable(),

@@ -22,19 +22,19 @@ const count = z.int().nonnegative();
 
 /** Counts since the Envoy started, so a report may be lost or repeated. */
 const totalsSchema = z.object({
-  /** Sent to the backend. `core` is all that needs no pass: core routes and unmatched paths. */
+  /** Requests sent to the backend. `core` includes paths that match no route. */
   forwarded: z.object({ core: count, checkout: count, browse: count }),
-  /** Refused by the shared bucket or the brake. In shadow mode: would have been. */
+  /** Requests that the shared bucket or the brake refused, or in shadow mode would have. */
   shed: z.object({ checkout: count, browse: count }),
   /** Refused by their own pass's bucket. */
   overPassLimit: count,
-  /** Refused for want of a valid pass. */
+  /** Requests refused because they had no valid pass. */
   withoutPass: count,
   /** Forwarded, then timed out, reset, or answered with 502, 503 or 504. */
   overloadErrors: count,
-  /** One sample for each forwarded request that has ended. Our own refusals are none. */
+  /** A histogram of the forwarded requests that have ended. The filter's refusals are left out. */
   latency: z.array(count).length(LATENCY_BUCKETS),
-  /** Units asked for (forwarded or shed) by the age of the pass. */
+  /** Load units requested, whether forwarded or shed, in the bins of `PASS_AGE_BINS`. */
   unitsByPassAge: z.array(count).length(PASS_AGE_BINS.length),
 });
 
@@ -55,12 +55,12 @@ export const filterReportSchema = z.object({
 export const shareSchema = z.object({
   /** This Envoy's part of `limits.requestsPerSecond`. It may be fractional. */
   requestsPerSecond: z.number().nonnegative(),
-  /** This Envoy's part of the emergency brake on gated load. Null while the brake is open. */
+  /** This Envoy's part of the emergency limit on gated load. Null while the brake is off. */
   unitsPerSecond: z.number().nonnegative().nullable(),
   validForMs: count,
-  /** Once the share has expired: this rate, with the brake open. */
+  /** The rate that the filter uses once this share has expired. The brake is then off. */
   fallbackRequestsPerSecond: z.number().nonnegative(),
-  /** These follow the config file live, and outlast the share. */
+  /** `perPass` and `mode` come from the live config, and stay in force after the share expires. */
   perPass: z.object({ perSecond: z.number().positive(), burst: z.number().positive() }),
   mode,
 });

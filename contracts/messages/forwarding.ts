@@ -4,15 +4,16 @@
 export const ECHO_PATH = "/.surgegate/echo";
 
 /**
- * The Worker writes this into `Cache-Control` and `Pragma` where the visitor sent none, and Envoy
- * takes it out again. Without Envoy it does no harm: caches ignore a directive that they do not know.
+ * workerd adds `no-cache` to an uncached request that has no `Cache-Control` or `Pragma`, which
+ * stops backends from answering 304. The Worker prevents that with this placeholder, and Envoy
+ * removes it. Without Envoy it is harmless, because caches ignore unknown directives.
  */
 export const NO_DIRECTIVE = "surgegate-none";
 
 /** Marks an error that the Worker or Envoy made, as against the app's own. Its value is the code. */
 export const REFUSAL_HEADER = "Surgegate-Refusal";
 
-/** The codes of Envoy's answers for a backend that gave none. */
+/** The error codes that Envoy answers with when the backend does not answer. */
 export const BACKEND_ERRORS = {
   /** No connection was made, so the backend never saw the request. */
   unreachable: "backend_unreachable",

@@ -3,7 +3,8 @@ import { z } from "zod";
 const MAX_ID_LENGTH = 128;
 
 const TEXT = `expected a string of 1 to ${MAX_ID_LENGTH} characters`;
-// Halves of surrogate pairs would all become one character in UTF-8. A URL cannot hold "." or "..".
+// Lone surrogates all encode to the same UTF-8 bytes, so different ids would collide. "." and ".."
+// cannot be a segment of a URL.
 const UNUSABLE = /[\p{Cc}\p{Cs}]|^\.\.?$/u;
 
 /** A caller's name for a transaction, user, merchant or refund. It is compared byte for byte. */

@@ -8,7 +8,7 @@ export const readinessSchema = z.object({
   configVersion: z.string(),
   /** The config file has changed, and the change is not valid. */
   configRejected: z.boolean(),
-  /** Sections that have changed since the start, and are read only then. */
+  /** Config sections that have changed, but that the service reads only when it starts. */
   needsRestart: z.array(z.string()),
   nowMs: z.int(),
 });

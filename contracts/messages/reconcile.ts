@@ -163,10 +163,10 @@ export const runSchema = z.object({
   startedAt: z.string(),
   seconds: z.object({ reading: z.number(), matching: z.number(), total: z.number() }),
   files: z.array(fileOutcomeSchema),
-  classes: z.record(z.string(), tally).describe("What was judged, by class."),
+  classes: z.record(z.string(), tally).describe("What was reconciled, by class."),
   payout: tally.extend({ payments: z.int(), files: z.array(z.string()) }),
   reversals: tally,
-  lostGrants: tally.describe("Found. One that could not be paid stays open as a case."),
+  lostGrants: tally.describe("Lost grants found. One that cannot be paid becomes a case."),
   cases: z.object({ opened: z.int(), cleared: z.int(), open: z.int() }),
   findings: z
     .array(z.object({ class: z.string(), subject: z.string(), summary: z.string() }))

@@ -17,7 +17,7 @@ export const roomRateSchema = z.object({
   admitPerSecond: z.number().nonnegative(),
   /** After this long the room uses the fallback. */
   validForMs: count,
-  /** These follow the config file live, and outlast the rate. */
+  /** `fallbackPerSecond` and `mode` come from the live config, and stay after the rate expires. */
   fallbackPerSecond: z.number().nonnegative(),
   mode,
   /** Absent while the admitter does not know: the room keeps what it was last told. */
@@ -39,7 +39,9 @@ export const roomReportSchema = z.object({
   state: z.enum(["open", "queueing", "paused", "ended"]),
   /** Tickets that are neither admitted nor lapsed: joined = admitted + lapsed + waiting. */
   waiting: count,
-  /** Since the room was created. They never fall: a reset counts those waiting as lapsed. */
+  /**
+   * Counters since the room was created. They never fall: a reset counts waiting tickets as lapsed.
+   */
   totals: z.object({
     joined: count,
     admitted: count,

@@ -11,7 +11,7 @@ export function visitorPath(room: string, call: VisitorCall): string {
 
 export interface VisitorStatus {
   state: "waiting" | "called" | "lapsed" | "paused" | "ended";
-  /** Null without a place in the line. It may change, so keep the newest. */
+  /** Null if the visitor is not in line. The ticket may be reissued, so clients keep the newest. */
   ticket: string | null;
   /** 1 is next and 0 is called. Null without a place, and before a scheduled opening. */
   position: number | null;

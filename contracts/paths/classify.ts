@@ -25,26 +25,26 @@ export type Classification =
   /** Readings may lead to different rooms. It is refused. */
   | { class: "ambiguous" };
 
-type Fold = (path: string) => string;
+type Normalizer = (path: string) => string;
 
-const dropTrailingSlash: Fold = (path) => (path.endsWith("/") ? path.slice(0, -1) : path);
+const dropTrailingSlash: Normalizer = (path) => (path.endsWith("/") ? path.slice(0, -1) : path);
 
 /** Routers may ignore letter case, a trailing slash, both or neither. */
-const FOLDS: readonly Fold[] = [
+const NORMALIZERS: readonly Normalizer[] = [
   (path) => path,
   (path) => path.toLowerCase(),
   dropTrailingSlash,
   (path) => dropTrailingSlash(path.toLowerCase()),
 ];
 
-const FOLDABLE = /[A-Z]|\/$/;
+const NORMALIZABLE = /[A-Z]|\/$/;
 
 interface Rule {
   route: Route;
   matches: (path: string) => boolean;
 }
 
-/** The routes that match a host and a path, up to the first that leaves no method to the rest. */
+/** The routes that match a host and a path, up to the first one that matches every method. */
 function routesOnPath(rules: readonly Rule[], host: string, path: string): Route[] {
   const onPath: Route[] = [];
   for (const { route, matches } of rules) {
@@ -63,16 +63,16 @@ function matchesBelow(
 ): (Route | undefined)[] {
   const belowStem = { path: stem.slice(0, -1), isPrefix: true };
   const matches: Route[] = [];
-  let left = named & POST ? ANY_METHOD : named;
+  let unmatched = named & POST ? ANY_METHOD : named;
   for (const route of routes) {
     const pattern = patternOf(route);
     if (!mayOverlap(pattern, belowStem)) continue;
-    if (methodsOf(route) & left & (isGated(route) ? ANY_METHOD : named)) matches.push(route);
+    if (methodsOf(route) & unmatched & (isGated(route) ? ANY_METHOD : named)) matches.push(route);
     if (!pattern.isPrefix || !pathMatcher(pattern)(stem)) continue;
-    left &= ~methodsOf(route);
-    if (isCoreForPost(route)) left &= named;
+    unmatched &= ~methodsOf(route);
+    if (isCoreForPost(route)) unmatched &= named;
   }
-  return left & named ? [...matches, undefined] : matches;
+  return unmatched & named ? [...matches, undefined] : matches;
 }
 
 function combine(matches: readonly (Route | undefined)[]): Classification {
@@ -91,22 +91,24 @@ function combine(matches: readonly (Route | undefined)[]): Classification {
 }
 
 /**
- * Builds the rule that edge and filter share: if any reading of a request is gated, it is gated.
+ * Builds the function that gives a request its class. Servers interpret one path in different ways
+ * (see readings.ts), and the request is gated if any of those readings matches a gated route. The
+ * Envoy filter implements the same rule, and both are tested with contracts/vectors/paths.ts.
  *
  * @example createClassifier(routes)("shop.example", "/pay/../sale/x", request) // browse, room sale
  */
 export function createClassifier(
   routes: readonly Route[],
 ): (authority: string, target: string, request: MethodAndHeaders) => Classification {
-  const routers = FOLDS.map((fold) => ({
-    fold,
+  const routers = NORMALIZERS.map((normalize) => ({
+    normalize,
     rules: routes.map((route) => {
       const { path, isPrefix } = patternOf(route);
-      return { route, matches: pathMatcher({ path: fold(path), isPrefix }) };
+      return { route, matches: pathMatcher({ path: normalize(path), isPrefix }) };
     }),
   }));
   const asWritten = routers.slice(0, 1);
-  const hasFoldableRoute = routes.some((route) => FOLDABLE.test(patternOf(route).path));
+  const hasNormalizableRoute = routes.some((route) => NORMALIZABLE.test(patternOf(route).path));
   const hostsMatter = routes.some((route) => route.host !== undefined);
   const methodsMatter = routes.some((route) => route.methods !== undefined);
 
@@ -120,9 +122,9 @@ export function createClassifier(
     }
     const matches: (Route | undefined)[] = [];
     for (const reading of readings) {
-      const foldsMatter = hasFoldableRoute || FOLDABLE.test(reading);
-      for (const { fold, rules } of foldsMatter ? routers : asWritten) {
-        matches.push(...routesForMethods(routesOnPath(rules, host, fold(reading)), named));
+      const routersDiffer = hasNormalizableRoute || NORMALIZABLE.test(reading);
+      for (const { normalize, rules } of routersDiffer ? routers : asWritten) {
+        matches.push(...routesForMethods(routesOnPath(rules, host, normalize(reading)), named));
       }
     }
     return combine(matches);

@@ -1,5 +1,5 @@
-// Frameworks let a request stand for another method than the one it is sent with. This file works
-// out which methods a request names, and which routes those lead to.
+// Frameworks let a request override its HTTP method with a header or a `_method` parameter. This
+// file works out which methods a backend may take a request for, and which routes those match.
 import { isGated } from "./pattern.ts";
 
 export const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"] as const;
@@ -82,11 +82,11 @@ export function isCoreForPost(route: MethodRule): boolean {
  */
 function routesNamedInBody<Route extends MethodRule>(onPath: readonly Route[]): Route[] {
   const reached: Route[] = [];
-  let left = ANY_METHOD;
+  let unmatched = ANY_METHOD;
   for (const route of onPath) {
     if (isCoreForPost(route)) break;
-    if (isGated(route) && methodsOf(route) & left) reached.push(route);
-    left &= ~methodsOf(route);
+    if (isGated(route) && methodsOf(route) & unmatched) reached.push(route);
+    unmatched &= ~methodsOf(route);
   }
   return reached;
 }
@@ -100,12 +100,12 @@ export function routesForMethods<Route extends MethodRule>(
   named: MethodSet,
 ): (Route | undefined)[] {
   const reached: (Route | undefined)[] = [];
-  let left = named;
+  let unmatched = named;
   for (const route of onPath) {
-    if (methodsOf(route) & left) reached.push(route);
-    left &= ~methodsOf(route);
+    if (methodsOf(route) & unmatched) reached.push(route);
+    unmatched &= ~methodsOf(route);
   }
-  if (left !== 0) reached.push(undefined);
+  if (unmatched !== 0) reached.push(undefined);
   if ((named & POST) === 0) return reached;
 
   // A POST to a checkout route stays a checkout, although the same room gates GET there as browse.

@@ -14,7 +14,7 @@ export function patternOf({ path }: { path: string }): Pattern {
   return { path: toAscii(isPrefix ? path.slice(0, -2) : path), isPrefix };
 }
 
-/** For tools that know no inner `*`: the part before the first one as a prefix, or else the whole. */
+/** For matchers with no inner wildcard: cuts the pattern at its first `*` and makes it a prefix. */
 export function literalPartOf(pattern: Pattern): Pattern {
   const star = pattern.path.indexOf("/*");
   return star === -1 ? pattern : { path: pattern.path.slice(0, star), isPrefix: true };

@@ -1,10 +1,12 @@
-// Proxies and backends disagree on what a path means. Each step below is one thing that some of
-// them do, and a chain of them may do any of these in any order, so we try every combination.
+// A "reading" is one way in which a server may interpret a request's path: /pay/../sale may be read
+// as written or as /sale. Each step below is a normalization that some proxy or backend applies. A
+// chain of servers may apply them in any order, so every combination is tried.
 
-/** Past either limit, a path is judged by its stem: see stem.ts. */
+/** A path that exceeds either limit is classified by its fixed prefix instead: see stem.ts. */
 const MAX_READINGS = 128;
-const MAX_UNPLAIN_PATH_LENGTH = 8192;
+const MAX_AMBIGUOUS_PATH_LENGTH = 8192;
 
+/** A path that no step changes, so it has only one reading. */
 const PLAIN = /^(?:\/(?!\.\.?(?:\/|$))[^/%\\;#\0- \x7f-\uffff]+)*\/?$/;
 
 function decodeEscapes(path: string, wanted: RegExp): string {
@@ -65,7 +67,7 @@ export function readingsOf(target: string): string[] | undefined {
   if (PLAIN.test(path)) return [path];
 
   const first = toAscii(path);
-  if (first.length > MAX_UNPLAIN_PATH_LENGTH) return undefined;
+  if (first.length > MAX_AMBIGUOUS_PATH_LENGTH) return undefined;
   const readings = new Set([first]);
   // A Set's iterator also visits what is added along the way.
   for (const reading of readings) {

@@ -1,11 +1,12 @@
-// For a path whose readings are too many to try: what can be said of all of them, in one pass.
+// A path's "stem" is the prefix that no normalization can change. A path with too many readings to
+// list is classified by every route that could match below its stem.
 import { pathOf, toAscii } from "./readings.ts";
 
 /** What some step in readings.ts may change, apart from "..". An escape above ASCII stays. */
 const CHANGEABLE = /[\\;#\0- ]|%(?![89a-f][0-9a-f])|\/\.?\/|$/i;
 
-/** Only decoding and dropping spaces can make a "..", and their order makes no difference. */
-function mayClimb(path: string): boolean {
+/** Whether decoding escapes and dropping spaces, in any order, can produce a ".." segment. */
+function mayContainDotDot(path: string): boolean {
   const kept: string[] = [];
   for (let character of path) {
     while (kept.at(-2) === "%" && /^[0-7][0-9a-f]$/i.test(`${kept.at(-1)}${character}`)) {
@@ -23,6 +24,6 @@ function mayClimb(path: string): boolean {
  */
 export function stemOf(target: string): string {
   const path = pathOf(target);
-  if (mayClimb(path)) return "/";
+  if (mayContainDotDot(path)) return "/";
   return toAscii(path.slice(0, path.lastIndexOf("/", path.search(CHANGEABLE)) + 1));
 }

@@ -11,7 +11,7 @@ export const REDIRECT_HEADER = "Surgegate-Redirect";
 export const BYPASS_HEADER = "Surgegate-Bypass";
 export const BYPASS_ROLE = "bypass";
 
-/** Anything longer is no token, and is not parsed. */
+/** A longer token is refused without being parsed. */
 export const MAX_TOKEN_LENGTH = 1024;
 
 /** How many cookies of the pass's name are tried, when the header holds no valid pass. */
@@ -20,7 +20,7 @@ export const MAX_PASS_COOKIES = 3;
 export interface PassClaims {
   /** `passAudience(room)`. It keeps a ticket, or another room's pass, from being taken for it. */
   aud: string;
-  /** Names the admission, and its bucket in the filter. A renewal keeps it. */
+  /** Identifies the admission, and selects its token bucket in the filter. A renewal keeps it. */
   jti: string;
   /** When the visitor was admitted, in whole seconds since 1970. A renewal keeps it. */
   iat: number;

@@ -1,4 +1,5 @@
-// The edge and the filter both pass these. Tokens are built by hand, as a forger would build them.
+// Test vectors for the pass checks of both the Worker and the filter. The tokens are built without
+// a JWT library, so that they can be malformed.
 import { createHmac } from "node:crypto";
 import { MAX_TOKEN_LENGTH, passAudience } from "../tokens/pass.ts";
 

@@ -1,4 +1,4 @@
-// The edge and the filter both pass these.
+// Test vectors for the route matching of both the Worker and the filter.
 import type { Route } from "../config/routes.ts";
 import type { Classification } from "../paths/classify.ts";
 
@@ -43,7 +43,7 @@ function vectors(
 const onHost = (host: string): Partial<Sent> => ({ headers: { host } });
 
 /** Each decoding gives one more reading, so there are too many to try. */
-const ENDLESS = `%${"25".repeat(200)}`;
+const NESTED = `%${"25".repeat(200)}`;
 
 const spellings: PathVector[] = [
   ...vectors({ class: "core" }, [
@@ -111,10 +111,10 @@ const spellings: PathVector[] = [
   ...vectors({ class: "browse", room: "vip" }, ["/", "/about"], onHost("A.Drops.Example.:8443")),
   ...vectors({ class: "core" }, ["/pay/charge"], onHost("a.drops.example")),
   ...vectors({ class: "other" }, ["/about"], onHost("drops.example")),
-  ...vectors({ class: "ambiguous" }, ["/sale/..%2fvip/x", `/pay/.${ENDLESS}2e/x`]),
-  ...vectors({ class: "core" }, [`/pay/a..b/${ENDLESS}`, `/sale/assets/${ENDLESS}`]),
-  ...vectors({ class: "other" }, [`/about/${ENDLESS}`]),
-  ...vectors({ class: "browse", room: "sale" }, [`/Sale/${ENDLESS}`]),
+  ...vectors({ class: "ambiguous" }, ["/sale/..%2fvip/x", `/pay/.${NESTED}2e/x`]),
+  ...vectors({ class: "core" }, [`/pay/a..b/${NESTED}`, `/sale/assets/${NESTED}`]),
+  ...vectors({ class: "other" }, [`/about/${NESTED}`]),
+  ...vectors({ class: "browse", room: "sale" }, [`/Sale/${NESTED}`]),
 ];
 
 const browse: Classification = { class: "browse", room: "sale" };
@@ -123,23 +123,23 @@ const post = { method: "POST" };
 
 const openRoutes: PathVector[] = [
   ...vectors({ class: "open" }, ["/sale/static/a.css", "/sale/static/a%20b.css?v=/../x"]),
-  ...vectors({ class: "open" }, ["/sale/static/upload", `/sale/static/${ENDLESS}`], post),
+  ...vectors({ class: "open" }, ["/sale/static/upload", `/sale/static/${NESTED}`], post),
   ...vectors(browse, ["/sale/static/../x", "/sale/static/%2e%2e/x", "/sale/STATIC/a.css"]),
 ];
 
 const innerStars: PathVector[] = [
   ...vectors({ class: "open" }, ["/sale/1/photo", "/sale/*/photo", "/sale/a%20b/photo?w=2"]),
   ...vectors(browse, ["/sale/photo", "/sale/1/2/photo", "/sale/1%2F2/photo", "/sale//photo"]),
-  ...vectors(browse, ["/items/1/reviews", "/ITEMS/x/Reviews/2/", `/items/1/${ENDLESS}`]),
+  ...vectors(browse, ["/items/1/reviews", "/ITEMS/x/Reviews/2/", `/items/1/${NESTED}`]),
   ...vectors(checkout, ["/items/1/buy", "/Items/1/BUY/", "/items//1/buy", "/items/1/%62uy"], post),
   ...vectors(checkout, ["/items/1%2Fbuy", "/items/a%2Fb/buy", "/items/1/2/../buy;a"], post),
   ...vectors({ class: "other" }, ["/items/buy", "/items/1/2/buy", "/items/1/buy/x"], post),
   ...vectors({ class: "other" }, ["/items/1/buyer", "/items/1?x=/buy", "/items?/1/buy"], post),
-  ...vectors({ class: "other" }, [`/items/1/about/${ENDLESS}`], post),
+  ...vectors({ class: "other" }, [`/items/1/about/${NESTED}`], post),
 ];
 
 const methods: PathVector[] = [
-  ...vectors({ class: "other" }, ["/items/1/buy", "/cart/1", `/cart/${ENDLESS}`]),
+  ...vectors({ class: "other" }, ["/items/1/buy", "/cart/1", `/cart/${NESTED}`]),
   ...vectors({ class: "other" }, ["/items/1/buy", "/items/1/reviews"], { method: "PUT" }),
   ...vectors(browse, ["/cart/1"], { method: "DELETE" }),
   ...vectors({ class: "core" }, ["/sale/hooks/paid"], { method: "OPTIONS" }),
@@ -150,13 +150,13 @@ const methods: PathVector[] = [
   ...vectors({ class: "open" }, ["/sale/feed"], { method: "HEAD" }),
 
   // A POST may name any method in its body.
-  ...vectors(browse, ["/cart/1", "/items/1/reviews", "/sale/feed", `/cart/${ENDLESS}`], post),
+  ...vectors(browse, ["/cart/1", "/items/1/reviews", "/sale/feed", `/cart/${NESTED}`], post),
   ...vectors(checkout, ["/sale/1/order"], post),
   ...vectors(browse, ["/sale/1/order", "/sale/hooks/paid"]),
 
   // A core route for POST is not held back by the routes after it, unless it names another method.
   ...vectors({ class: "core" }, ["/sale/hooks/paid", "/sale/hooks/paid?payment_method=get"], post),
-  ...vectors({ class: "core" }, ["/sale/hooks/paid?_method=post", `/sale/hooks/${ENDLESS}`], post),
+  ...vectors({ class: "core" }, ["/sale/hooks/paid?_method=post", `/sale/hooks/${NESTED}`], post),
   ...vectors({ class: "core" }, ["/pay/charge?_method=DELETE"], post),
   ...vectors(browse, ["/sale/hooks/paid?_method=GET", "/sale/hooks/../x"], post),
 

@@ -29,9 +29,9 @@ function connectionManager(loaded: LoadedConfig, wasmPath: string): object {
   const router = typed("envoy.extensions.filters.http.router.v3.Router");
   return connectionManagerWith({
     stat_prefix: "ingress",
-    // Clients cannot pass for internal ones, whose x-envoy headers Envoy obeys.
+    // Envoy obeys x-envoy headers from internal clients. This stops a client from posing as one.
     use_remote_address: true,
-    // These two leave the X-Forwarded headers as they came, for the forwarding filter to judge.
+    // These two keep the X-Forwarded headers unchanged, because the forwarding filter checks them.
     xff_num_trusted_hops: 1,
     skip_xff_append: true,
     // An nginx in front speaks HTTP/1.0 unless it is told otherwise.

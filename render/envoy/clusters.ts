@@ -73,7 +73,7 @@ export function backendClusters(url: string, caFile: string): object[] {
   ];
 }
 
-/** None for a filter that runs alone. */
+/** Empty when the config names no admitter. */
 export function admitterClusters({ admitter, filter }: Config): object[] {
   if (admitter === undefined) return [];
   // Envoy starts to serve without waiting for the admitter's name to resolve.

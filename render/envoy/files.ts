@@ -12,7 +12,7 @@ import { yamlFile } from "./yaml.ts";
 
 type Files = Record<string, string | Uint8Array>;
 
-/** A guessed listener would leave the others open, under a policy that says it is in force. */
+/** No policy is rendered with guessed listeners, because any that it missed would check no pass. */
 const NO_LISTENERS =
   "# Nothing to apply yet. Name every listener of the Gateway in surgegate.yaml, under\n" +
   "# filter.envoyGateway.listeners, and render again.\n";

@@ -27,7 +27,7 @@ export function envoyFilter({ filter }: Config, pieces: Pieces): object {
     spec: {
       workloadSelector: { labels: selector },
       configPatches: [
-        // Each goes in front of the one before it.
+        // INSERT_FIRST puts each filter before the previous one, so the list is reversed.
         ...pieces.httpFilters
           .toReversed()
           .map((httpFilter) => patch("HTTP_FILTER", IN_MANAGER, "INSERT_FIRST", httpFilter)),

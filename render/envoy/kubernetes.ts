@@ -17,7 +17,9 @@ export function moduleConfigMap(namespace: string, wasm: Buffer, sha256: string)
 
 export const moduleVolumes = [{ name: MODULE_NAME, configMap: { name: MODULE_NAME } }];
 
-/** The keys are optional, so that a proxy starts without them: gated routes close, core goes on. */
+/**
+ * The keys are optional so that a proxy can start without them. It then serves only ungated routes.
+ */
 export function proxyContainer(secretName: string): object {
   return {
     env: SECRET_NAMES.map((name) => ({

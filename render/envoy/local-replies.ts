@@ -47,8 +47,9 @@ const REFUSALS = [
   refusal(403, "ambiguous_path"),
 ];
 
-// A retried request has the flags of all its tries, so those that may have arrived come first.
-const NO_ANSWERS = [
+// A retried request carries the flags of all its attempts. The flags which mean that the backend
+// may have received it are matched first, so that nobody is wrongly told that a form was not sent.
+const BACKEND_FAILURES = [
   // Connection closed, reset by either side, timed out, idle for too long, or not valid HTTP.
   backendError(BACKEND_ERRORS.failed, ["UC", "UR", "LR", "UT", "SI", "UPE"]),
   // Connection failed, no healthy host, or the connection pool is full.
@@ -59,7 +60,7 @@ const ACCEPTS_HTML = {
   header_filter: { header: { name: "accept", string_match: { contains: "text/html" } } },
 };
 
-/** Browsers list their languages best first, so the first one that we have is the one to use. */
+/** A CEL condition that holds when `language` is the first of `offered` in `Accept-Language`. */
 function prefers(language: string, offered: string[]): string {
   const primary = (tag: string): string => tag.replace(/-.*/, "");
   const hasSibling = (tag: string): boolean =>
@@ -118,6 +119,6 @@ function problemMapper({ code, filter, headers }: LocalError): object {
 
 /** A connection manager's `local_reply_config`. */
 export function localReplies(config: Config): object {
-  const pages = [...REFUSALS, ...NO_ANSWERS].flatMap((error) => pageMappers(config, error));
-  return { mappers: [...pages, ...NO_ANSWERS.map(problemMapper)] };
+  const pages = [...REFUSALS, ...BACKEND_FAILURES].flatMap((error) => pageMappers(config, error));
+  return { mappers: [...pages, ...BACKEND_FAILURES.map(problemMapper)] };
 }

@@ -1,6 +1,7 @@
-// Which requests Envoy takes for each of our routes. A core or open match may miss a request, which
-// then meets the filter. A gated match may catch too much. An error the other way would be a leak.
-// Each regular expression stays under Envoy's default program size of 100.
+// Translates our routes into Envoy matches. A match may only err toward the filter: a core or open
+// match may miss a request, and a gated match may catch too many, because the filter then
+// classifies the request exactly. The opposite error would let a request skip the pass check. Each
+// regular expression stays under Envoy's default program size of 100.
 import type { Route } from "../../contracts/config/routes.ts";
 import {
   METHODS,
@@ -17,7 +18,7 @@ import {
   patternOf,
 } from "../../contracts/paths/pattern.ts";
 
-/** A missing header does not match the expression. */
+/** A regular expression on a header's value. A missing header does not match it. */
 export interface HeaderTest {
   name: string;
   regex: string;
@@ -32,10 +33,10 @@ export interface Match extends Pattern {
 
 const FORWARDED_HOST = "x-forwarded-host";
 
-/** Neither a dot nor a byte that some reading changes. An escape above ASCII stays as it is. */
+/** A byte that no path normalization changes and that is not a dot, or an escape above ASCII. */
 const INERT = String.raw`(?:[!"$&-\-0-:<->@-\[\]-~]|%[89A-Fa-f][0-9A-Fa-f])`;
 
-/** A target with one reading: each segment has an inert byte, and nothing else but dots. */
+/** Matches a path that every server interprets alike: see contracts/paths/readings.ts. */
 export const isPlain: HeaderTest = {
   name: ":path",
   regex: String.raw`(?:/\.*${INERT}(?:\.|${INERT})*)*/?(?:\?\C*)?`,
@@ -58,15 +59,15 @@ function visitorAuthorityIs(host: string, origin: string | undefined): HeaderTes
     : [authorityIs(host)];
 }
 
-/** The sets of headers under which some reading of the host is `host`. */
-function anyReadingIs(host: string, origin: string | undefined): HeaderTest[][] {
+/** Alternative header tests for a request that either host header may direct to `host`. */
+function hostMayBe(host: string, origin: string | undefined): HeaderTest[][] {
   const inList = String.raw`(?:\C*,)?\s*${hostPattern(host)}\s*(?:,\C*)?`;
   const named = [visitorAuthorityIs(host, origin), [{ name: FORWARDED_HOST, regex: inList }]];
   return origin ? [...named, [authorityIs(origin), noForwardedHost]] : named;
 }
 
-/** The sets of headers under which every reading of the host is `host`. */
-function everyReadingIs(host: string, origin: string | undefined): HeaderTest[][] {
+/** Alternative header tests for a request whose host headers all direct it to `host`. */
+function hostMustBe(host: string, origin: string | undefined): HeaderTest[][] {
   const forwarded = { name: FORWARDED_HOST, regex: hostPattern(host, String.raw`[\w.-]*`) };
   const authority = visitorAuthorityIs(host, origin);
   const direct = [
@@ -88,15 +89,20 @@ function methodIn(methods: MethodSet): HeaderTest {
   return { name: ":method", regex: names.join("|") };
 }
 
-/** The sets of headers under which some reading of the method is one of a gated route's. */
-function anyMethodIsOf(route: Route): HeaderTest[][] {
+/**
+ * Alternative header tests for a request whose method, or its override, may match a gated route.
+ */
+function methodMayMatch(route: Route): HeaderTest[][] {
   const others = methodIn(~(methodsOf(route) | POST));
   if (others.regex === "") return [[]];
   return [[{ ...others, isNegated: true }], ...overrides.map((test) => [test])];
 }
 
-/** The methods that a core or open route settles. A POST may go past an open one, as another method. */
-function sentMethodIsOf(route: Route): HeaderTest[][] {
+/**
+ * The methods for which a core or open route skips the filter. An open route never does so for
+ * POST, because the body may name a gated method.
+ */
+function methodMustMatch(route: Route): HeaderTest[][] {
   if (route.methods === undefined) return [[]];
   const sent = methodIn(route.class === "core" ? methodsOf(route) : methodsOf(route) & ~POST);
   return sent.regex === "" ? [] : [[sent]];
@@ -162,13 +168,13 @@ function spellingsOf(route: Route): Pattern[] {
 
 /** Catches every plain target that some router may take for this route. */
 export function gatedMatches(route: Route, origin: string | undefined): Match[] {
-  const hostSets = route.host === undefined ? [[]] : anyReadingIs(route.host, origin);
-  const methodSets = anyMethodIsOf(route);
+  const hostSets = route.host === undefined ? [[]] : hostMayBe(route.host, origin);
+  const methodSets = methodMayMatch(route);
   return spellingsOf(route).flatMap((spelling) => combined(spelling, true, hostSets, methodSets));
 }
 
 /** Catches requests that are sent as this core or open route, whatever else they may be read as. */
 export function ungatedMatches(route: Route, origin: string | undefined): Match[] {
-  const hostSets = route.host === undefined ? [[]] : everyReadingIs(route.host, origin);
-  return combined(patternOf(route), false, hostSets, sentMethodIsOf(route));
+  const hostSets = route.host === undefined ? [[]] : hostMustBe(route.host, origin);
+  return combined(patternOf(route), false, hostSets, methodMustMatch(route));
 }

@@ -1,5 +1,5 @@
-// What goes into an Envoy whose routes are not ours. There the filter is wrapped in a matcher, which
-// creates it for every request but the plain core and open ones, so no route has to change.
+// The snippets that users paste into an Envoy config of their own. The filter is wrapped in a
+// matcher that skips it for unambiguous core and open requests, so their routes need no change.
 import type { Config } from "../../contracts/config/config.ts";
 import { isGated, mayOverlap, patternOf } from "../../contracts/paths/pattern.ts";
 import type { LoadedConfig } from "../../service/service.ts";
@@ -54,12 +54,12 @@ function matches({ path, isPrefix, ignoresCase, headers }: Match): object {
   return all([pathMatches, ...headers.map(passes)]);
 }
 
-/** For each core or open match: it holds, and no gated route that comes before it does. */
+/** One predicate for each core or open match: it matches, and no earlier gated route does. */
 function ungatedPredicates(config: Config): object[] {
   const origin = originHost(config);
   return config.routes.flatMap((route, index) => {
     if (isGated(route)) return [];
-    const rivals = config.routes
+    const earlierGated = config.routes
       .slice(0, index)
       .filter((earlier) => isGated(earlier) && mayOverlap(patternOf(earlier), patternOf(route)))
       .flatMap((earlier) => gatedMatches(earlier, origin));
@@ -67,7 +67,7 @@ function ungatedPredicates(config: Config): object[] {
       all([
         matches(match),
         ...hasNoOverride(route).map(passes),
-        ...rivals.map((gated) => not(matches(gated))),
+        ...earlierGated.map((gated) => not(matches(gated))),
       ]),
     );
   });

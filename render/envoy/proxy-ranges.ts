@@ -3,7 +3,8 @@
 /** Loopback, private networks, and the shared range that some Kubernetes networks use. */
 export const PRIVATE_RANGES = [
   "127.0.0.0/8",
-  // The last digit is ignored. A 1 keeps it out of a search for listeners on all addresses.
+  // The prefix length makes the last digit irrelevant. It is 1 so that a search of a rendered
+  // config for the wildcard listen address does not find this range.
   "10.0.0.1/8",
   "172.16.0.0/12",
   "192.168.0.0/16",

@@ -19,7 +19,7 @@ export const GATED_CLUSTER = "backend_gated";
 
 const TO_CORE = {
   cluster: CORE_CLUSTER,
-  // None: how long an answer may take is the backend's to say.
+  // Zero turns the timeout off, so the backend decides how long an answer may take.
   timeout: "0s",
   // These two failures come before the backend has seen the request, so no retry charges twice.
   retry_policy: { retry_on: "connect-failure,reset-before-request", num_retries: 2 },
@@ -55,7 +55,7 @@ function ungatedRoutes(route: Route, match: Match): object[] {
   const headers = [...match.headers, ...hasNoOverride(route), isPlain];
   return [
     withoutFilter(route.class, { ...match, headers }),
-    // Such as /pay/../sale. The filter passes it unless a reading is gated.
+    // An ambiguous path, such as /pay/../sale, goes to the filter, which checks every reading.
     withFilter(`${route.class}_unplain`, match, TO_CORE),
   ];
 }

@@ -1,4 +1,4 @@
-// What the filter is told. envoy-filter/assembly/settings/settings.ts reads it.
+// Builds the filter's JSON configuration, which the Wasm module parses when Envoy loads it.
 import type { Config } from "../../contracts/config/config.ts";
 import { hostOfUrl } from "../../contracts/config/hosts.ts";
 import { passCookieName } from "../../contracts/config/rooms.ts";
@@ -11,7 +11,7 @@ import { forwardingSettings } from "./forwarding.ts";
 
 export const ADMITTER_CLUSTER = "surgegate_admitter";
 
-/** The name by which the Worker reaches Envoy, where hosts matter and visitors use other names. */
+/** The host of `edge.origin`, if routes depend on the host and none of them names this one. */
 export function originHost({ edge, routes }: Config): string | undefined {
   if (routes.every((route) => route.host === undefined)) return undefined;
   const host = edge.origin && hostOfUrl(edge.origin);
@@ -43,7 +43,7 @@ function formatOf({ routes }: Config): number {
   return routes.some((route) => route.methods !== undefined || hasInnerStar(route)) ? 2 : 1;
 }
 
-/** What only a new Envoy config can change. */
+/** The settings that the admitter cannot update, so that changing them needs a new Envoy config. */
 function fixedSettings(config: Config): object {
   const { requirePass } = config.filter;
   return {
@@ -59,7 +59,9 @@ function fixedSettings(config: Config): object {
   };
 }
 
-/** The `configVersion` that a filter reports. Limits and mode come live, so they are no part of it. */
+/**
+ * The `configVersion` that a filter reports. It omits limits and mode, which the admitter updates.
+ */
 export function filterVersion({ config }: LoadedConfig): string {
   return versionOf([fixedSettings(config), forwardingSettings(config), config.edge.errorTexts]);
 }

@@ -1,4 +1,5 @@
-// The module's two places in Envoy: an HTTP filter, and an access logger that times core.
+// Envoy loads the Wasm module twice: as an HTTP filter, and as an access logger that measures the
+// latency of core requests, which skip the filter.
 import type { Route } from "../../contracts/config/routes.ts";
 import { literalPartOf, patternOf } from "../../contracts/paths/pattern.ts";
 import type { LoadedConfig } from "../../service/service.ts";
@@ -57,7 +58,7 @@ function pathStartsWith(route: Route): object {
   return { header_filter: { header } };
 }
 
-/** None when there is no core route to time. */
+/** Empty when the config has no core route to measure. */
 export function accessLoggers(loaded: LoadedConfig, wasmPath: string): object[] {
   const coreRoutes = loaded.config.routes.filter((route) => route.class === "core");
   const filters = coreRoutes.map(pathStartsWith);
@@ -65,7 +66,7 @@ export function accessLoggers(loaded: LoadedConfig, wasmPath: string): object[] 
 
   const config = {
     name: "surgegate_logger",
-    // A VM configuration of its own gives it a VM of its own, which outlives a trap in the filter.
+    // A different VM configuration makes Envoy create a separate VM, which survives a filter crash.
     vm_config: { ...vm(wasmPath), configuration: text("logger") },
     configuration: text(JSON.stringify(loggerSettings(loaded))),
   };

@@ -1,4 +1,5 @@
-// The time for decisions that cannot be undone: ending a hold, opening a day's budget, judging a day.
+// The clock for decisions that cannot be undone: crediting a held reward, opening a day's budget
+// and reconciling a day. docs/concepts/clocks.md describes the behaviour.
 import { isDeepStrictEqual } from "node:util";
 import { every, type Loop } from "../every.ts";
 import type { ServiceContext } from "../service.ts";
@@ -11,7 +12,7 @@ const STORE_EVERY_MS = 60_000;
 /** Asks each store for its time, by the store's name. */
 export type StoreClocks = Record<string, () => Promise<number>>;
 
-/** The wall clock, for as long as it agrees with the other clocks, and else an estimate. */
+/** Gives the wall clock's time while it agrees with the other clocks, and an estimate otherwise. */
 export class CheckedClock {
   readonly #service: string;
   readonly #context: Pick<ServiceContext, "dataDir" | "log">;
@@ -23,8 +24,9 @@ export class CheckedClock {
   /** What the data folder held when it was last read or written. */
   #stored: ClockReading | undefined;
   #storeAtMs = 0;
-  /** The last reading at which no clock differed, and the last that every store took part in. */
+  /** The last reading at which no clock disagreed. */
   #last: ClockReading | undefined;
+  /** The last such reading at which every store answered. */
   #confirmed: ClockReading | undefined;
 
   /** Resolves after the first check, so that no decision is made on an unchecked clock. */
@@ -69,7 +71,8 @@ export class CheckedClock {
 
   async check(): Promise<void> {
     const stores = await this.#askStores();
-    // A reading that this process did not write is an operator's, or another replica's.
+    // A reading that this process did not write comes from `clock accept` or from another replica,
+    // and replaces our own.
     const stored = await storedReading(this.#context.dataDir, this.#service);
     if (stored !== undefined && !isDeepStrictEqual(stored, this.#stored)) {
       this.#stored = this.#last = this.#confirmed = stored;

@@ -51,7 +51,8 @@ export function compareClocks({ now, last, processAgeMs, stores }: Clocks): Cloc
       : differs(expectedMs, `${store} says`, storeMs);
   }
 
-  // Nothing says how much time has passed since `last`, only that time does not go back.
+  // After a reboot the uptime cannot tell how much time has passed since `last`. A time is
+  // plausible if it is not earlier, and not later than the longest downtime that we accept.
   const isPlausible = (atMs: number): boolean =>
     last === undefined ||
     (atMs >= last.wallMs - TOLERANCE_MS && atMs <= last.wallMs + processAgeMs + MAX_DOWNTIME_MS);

@@ -31,10 +31,10 @@ export async function storeReading(
   reading: ClockReading,
 ): Promise<void> {
   await mkdir(folderIn(dataDir), { recursive: true });
-  // Replicas may share the folder, so each writes a draft of its own.
-  const draft = join(folderIn(dataDir), `${service}.${randomUUID()}.new`);
-  await writeFile(draft, JSON.stringify(reading));
-  await rename(draft, join(folderIn(dataDir), `${service}.json`));
+  // Replicas may share the folder, so each writes to its own temporary file.
+  const temporary = join(folderIn(dataDir), `${service}.${randomUUID()}.new`);
+  await writeFile(temporary, JSON.stringify(reading));
+  await rename(temporary, join(folderIn(dataDir), `${service}.json`));
 }
 
 /** Makes the present time the trusted one for each service that has run here, and names those. */

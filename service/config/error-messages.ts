@@ -1,4 +1,4 @@
-// Turns what the schema refused into words that say how to mend it.
+// Turns the schema's validation issues into messages that say how to fix the config.
 import { closest, distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import type { Contradiction } from "../../contracts/config/cross-section.ts";
@@ -81,7 +81,7 @@ export const defaultMessage: z.core.$ZodErrorMap = (issue) => {
   }
 };
 
-function named(path: readonly PropertyKey[], message: string): string {
+function withKeyPath(path: readonly PropertyKey[], message: string): string {
   const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`));
   return `${steps.join("").slice(1)}: ${message}`;
 }
@@ -90,14 +90,16 @@ export function explainIssue(issue: z.core.$ZodIssue): Finding[] {
   const { path } = issue;
   if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknownKey(path, key));
   if (issue.code === "invalid_key") {
-    return [{ path, part: "key", message: named(path, issue.issues[0]?.message ?? issue.message) }];
+    return [
+      { path, part: "key", message: withKeyPath(path, issue.issues[0]?.message ?? issue.message) },
+    ];
   }
   const wantsKeys = issue.code === "invalid_type" && issue.expected === "object";
   const keys = wantsKeys ? ` (its keys: ${knownKeys(configJsonSchema(), path).join(", ")})` : "";
-  return [{ path, part: "value", message: named(path, issue.message + keys) }];
+  return [{ path, part: "value", message: withKeyPath(path, issue.message + keys) }];
 }
 
 export function explainContradiction({ path, message, unknown }: Contradiction): Finding {
   const advice = unknown === undefined ? "" : `; ${suggest(unknown.name, unknown.among)}`;
-  return { path, part: "value", message: named(path, message + advice) };
+  return { path, part: "value", message: withKeyPath(path, message + advice) };
 }

@@ -8,13 +8,13 @@ import { type ConfigFiles, type ConfigText, parseConfig, readConfigTexts } from 
 /** The config of a running service. A change takes effect whole, or not at all. */
 export class LiveConfig {
   loaded: LoadedConfig;
-  /** Why the file as it now stands is not in force. */
+  /** Why the file's current content was rejected, or `undefined` if it is in force. */
   rejection: string | undefined;
 
   readonly #files: ConfigFiles;
   readonly #log: Logger;
   #lastRead: ConfigText[];
-  #lastJudged: ConfigText[] | undefined;
+  #lastParsed: ConfigText[] | undefined;
 
   static async open(files: ConfigFiles, log: Logger, metrics: Registry): Promise<LiveConfig> {
     const live = new LiveConfig(files, await readConfigTexts(files), log);
@@ -32,25 +32,26 @@ export class LiveConfig {
   private constructor(files: ConfigFiles, texts: ConfigText[], log: Logger) {
     this.#files = files;
     this.#log = log;
-    this.#lastRead = this.#lastJudged = texts;
+    this.#lastRead = this.#lastParsed = texts;
     this.loaded = parseConfig(texts);
   }
 
   /**
-   * Reads the files again, which also follows a symlink that Kubernetes has swapped. A change
-   * counts once two checks have seen it: half of "budget: 10000000" is a valid config too.
+   * Reads the files again, which also follows a symlink that Kubernetes has swapped. A change is
+   * applied only after two checks have read the same text, because a half-written file can be valid
+   * too, as with "budget: 1000" for "budget: 10000000".
    */
   async check(): Promise<void> {
     try {
       const texts = await readConfigTexts(this.#files).catch((error: unknown) => {
-        this.#lastJudged = undefined;
+        this.#lastParsed = undefined;
         throw error;
       });
       const isSettled = isDeepStrictEqual(texts, this.#lastRead);
       this.#lastRead = texts;
-      if (!isSettled || isDeepStrictEqual(texts, this.#lastJudged)) return;
+      if (!isSettled || isDeepStrictEqual(texts, this.#lastParsed)) return;
 
-      this.#lastJudged = texts;
+      this.#lastParsed = texts;
       this.loaded = parseConfig(texts);
       this.rejection = undefined;
       this.#log.info({ version: this.loaded.version }, "config reloaded");

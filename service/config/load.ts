@@ -71,7 +71,7 @@ function merge(base: unknown, overlay: unknown): unknown {
   return { ...base, ...Object.fromEntries(replaced) };
 }
 
-function place({ path, part, message }: Finding, files: YamlFile[]): Problem {
+function locateFinding({ path, part, message }: Finding, files: YamlFile[]): Problem {
   const positions = files.map((file) => file.locate(path, part));
   const { file, line, column } = positions.reduce((best, next) =>
     next.depth > best.depth || next.depth === path.length ? next : best,
@@ -82,10 +82,10 @@ function place({ path, part, message }: Finding, files: YamlFile[]): Problem {
 /** The error for what was found wrong with a config after it had been parsed. */
 export function configErrorOf(findings: Finding[], texts: readonly ConfigText[]): ConfigError {
   const files = texts.map(({ file, text }) => new YamlFile(file, text));
-  return new ConfigError(findings.map((finding) => place(finding, files)));
+  return new ConfigError(findings.map((finding) => locateFinding(finding, files)));
 }
 
-/** A short name for some settings. Comments, layout and spelling of values do not change it. */
+/** A short digest of parsed settings, so comments, layout and notation do not change it. */
 export function versionOf(settings: unknown): string {
   const text = JSON.stringify(settings, (_, value: unknown) =>
     typeof value === "bigint" ? String(value) : value,
@@ -107,7 +107,7 @@ export function parseConfig(texts: readonly ConfigText[]): LoadedConfig {
     ...findContradictions(written).map(explainContradiction),
   ];
   if (config === undefined || findings.length > 0) {
-    throw new ConfigError(findings.map((finding) => place(finding, files)));
+    throw new ConfigError(findings.map((finding) => locateFinding(finding, files)));
   }
   return { config, directory: dirname(resolve(texts[0]?.file ?? "")), version: versionOf(config) };
 }

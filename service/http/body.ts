@@ -8,7 +8,7 @@ const MAX_BODY_BYTES = 64 * 1024;
 /** Hono's Node adapter takes `rawBody` as the body. */
 type Incoming = IncomingMessage & { rawBody?: Buffer };
 
-/** Calls at most one of the two: neither, if the caller goes away first. */
+/** Calls `onRead` or `onTooLarge`, or neither if the client disconnects first. */
 export function readBody(request: Incoming, onRead: () => void, onTooLarge: () => void): void {
   const chunks: Buffer[] = [];
   let bytes = 0;

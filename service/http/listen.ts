@@ -18,7 +18,8 @@ export interface Listener {
 }
 
 const DRAIN_MS = 5000;
-// Longer than a proxy's or client's own idle timeout, so that we never close under a new request.
+// This exceeds the idle timeout of proxies and clients, so they close an idle connection first and
+// never send a request on one that we are closing.
 const KEEP_ALIVE_MS = 75_000;
 
 export async function bind(server: Server, { host, port }: Address): Promise<number> {

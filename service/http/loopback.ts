@@ -5,8 +5,9 @@ export function isLoopback(host: string): boolean {
 }
 
 /**
- * For a listener on loopback, which strangers still reach through a proxy or a mesh's sidecar, or
- * from a web page whose name has been pointed at 127.0.0.1.
+ * Whether a request to a loopback listener really started on this machine. A remote client can
+ * still reach such a listener through a local proxy or by DNS rebinding, so the headers are
+ * checked.
  */
 export function isFromThisMachine({ url, headers }: Request): boolean {
   return isLoopback(new URL(url).hostname) && !PROXY_HEADERS.some((name) => headers.has(name));
