@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { duration } from "../../contracts/config/values.ts";
-import type { Stage } from "../../tools/game-day/deployment/deployment.ts";
+import type { RunOptions } from "../../tools/game-day/deployment/deployment.ts";
 import { parsedBy, whole } from "../program.ts";
 import { stopSignal } from "../../service/stop-signal.ts";
 
@@ -16,54 +16,56 @@ interface Options {
 }
 
 interface Outcome {
-  isGood: boolean;
+  passed: boolean;
   text: string;
   html: string;
 }
 
-async function playDay({ short, sabotage }: Options, stage: Stage): Promise<Outcome> {
+async function gameDayOutcome({ short, sabotage }: Options, run: RunOptions): Promise<Outcome> {
   const { runGameDay } = await import("../../tools/game-day/game-day.ts");
   const { isKept } = await import("../../tools/game-day/promises.ts");
   const { describeDay, gameDayReport } = await import("../../tools/game-day/report.ts");
   const length = short ? "short" : "full";
-  const day = await runGameDay(sabotage ? "sabotaged" : length, stage);
-  const isGood = day.verdicts.every(isKept) && day.crashes.length === 0;
-  return { isGood, text: describeDay(day), html: await gameDayReport(day) };
+  const day = await runGameDay(sabotage ? "sabotaged" : length, run);
+  const passed = day.promises.every(isKept) && day.crashes.length === 0;
+  return { passed, text: describeDay(day), html: await gameDayReport(day) };
 }
 
-async function playSoak(durationMs: number, stage: Stage): Promise<Outcome> {
+async function soakOutcome(durationMs: number, run: RunOptions): Promise<Outcome> {
   const { runSoak } = await import("../../tools/game-day/soak/soak.ts");
   const { describeSoak, soakReport } = await import("../../tools/game-day/soak/report.ts");
-  const soak = await runSoak(durationMs / 1000, stage);
-  const isGood = soak.failures.length === 0;
-  return { isGood, text: describeSoak(soak), html: await soakReport(soak) };
+  const soak = await runSoak(durationMs / 1000, run);
+  const passed = soak.failures.length === 0;
+  return { passed, text: describeSoak(soak), html: await soakReport(soak) };
 }
 
 async function gameday(options: Options): Promise<void> {
   const signal = stopSignal();
   const folder = await mkdtemp(join(tmpdir(), "surgegate-gameday-"));
-  const stage = { folder, signal, seed: options.seed, say: console.log };
-  let isGood = false;
+  const run = { folder, signal, seed: options.seed, log: console.log };
+  let passed = false;
   try {
     const { soak, out } = options;
-    const outcome = await (soak === undefined ? playDay(options, stage) : playSoak(soak, stage));
+    const outcome = await (soak === undefined
+      ? gameDayOutcome(options, run)
+      : soakOutcome(soak, run));
     console.log(`\n${outcome.text}\n`);
     await writeFile(out, outcome.html);
     console.log(`Report: ${out}`);
-    isGood = outcome.isGood;
+    passed = outcome.passed;
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    if (isGood || signal.aborted) await rm(folder, { recursive: true });
+    if (passed || signal.aborted) await rm(folder, { recursive: true });
     else console.error(`The logs and stores are kept in ${folder}`);
   }
-  if (!isGood) process.exitCode = 1;
+  if (!passed) process.exitCode = 1;
 }
 
 export function gamedayCommand(): Command {
   return new Command("gameday")
     .description("break every part and store in turn under load, and check the five promises")
-    .option("--short", "one fault of each kind")
+    .option("--short", "one fault of each kind, and no check that depends on the machine's speed")
     .addOption(
       new Option("--sabotage", "break each promise on purpose, to see its check fail").conflicts(
         "short",

@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import { stringify } from "yaml";
 import { startBackend } from "../support/backend.ts";
-import { processesMarked, surgegate, whenUp } from "../support/cli.ts";
+import { processesIn, surgegate, whenUp } from "../support/cli.ts";
 import { scratchFolder } from "../support/fixtures.ts";
 import { send } from "../support/http.ts";
 import { callersOf, saleRoutes } from "../support/stack.ts";
@@ -15,17 +14,15 @@ const settings = {
   campaigns: { giveaway: { currency: "JPY", budget: 100_000, cashback: "20%" } },
 };
 
-let cwd, mark;
+let cwd;
 beforeEach(() => {
   const folder = scratchFolder();
   cwd = folder.path;
-  mark = randomUUID();
   writeFileSync(join(cwd, "surgegate.yaml"), stringify(settings));
   return folder.remove;
 });
 
-const up = (args = [], env = {}) =>
-  surgegate(["up", "--json", ...args], { cwd, env: { TEST_MARK: mark, ...env } });
+const up = (args = [], env = {}) => surgegate(["up", "--json", ...args], { cwd, env });
 
 describe("surgegate up", () => {
   it("keeps the line, the passes and the money across a stop and a start", async () => {
@@ -47,7 +44,7 @@ describe("surgegate up", () => {
 
     first.kill("SIGTERM");
     expect((await first).exitCode).toBe(0);
-    expect(processesMarked(mark)).toEqual([]);
+    expect(processesIn(cwd)).toEqual([]);
 
     const again = await whenUp(up());
     const after = callersOf(again, urls.token);
@@ -69,28 +66,30 @@ describe("surgegate up", () => {
     running.kill("SIGINT");
     running.kill("SIGINT");
     expect((await running).exitCode).toBe(0);
-    expect(processesMarked(mark)).toEqual([]);
+    expect(processesIn(cwd)).toEqual([]);
   });
 
   it("leaves no process behind even when it is killed", async () => {
     const running = up();
     await whenUp(running);
+    const programs = [/^(redis|valkey)-server$/, /^envoy$/, /^workerd$/].map(expect.stringMatching);
+    expect(processesIn(cwd)).toEqual(expect.arrayContaining(programs));
     running.kill("SIGKILL");
-    await expect.poll(() => processesMarked(mark)).toEqual([]);
+    await expect.poll(() => processesIn(cwd)).toEqual([]);
   });
 
   it("leaves no process behind when a part fails to start", async () => {
     const { exitCode, stderr } = await up([], { SURGEGATE_ENVOY: "false" });
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/before it was ready, envoy ended/i);
-    expect(processesMarked(mark)).toEqual([]);
+    expect(processesIn(cwd)).toEqual([]);
   });
 
   it("names a port that is taken", async () => {
-    const squatter = await startBackend();
-    const { port } = new URL(squatter.url);
+    const otherServer = await startBackend();
+    const { port } = new URL(otherServer.url);
     const { exitCode, stderr } = await up(["--port", port]);
-    squatter.stop();
+    otherServer.stop();
     expect(exitCode).toBe(1);
     expect(stderr).toContain(`127.0.0.1:${port}: the port is already in use`);
   });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
 import { packageFile } from "../../service/package-file.ts";
@@ -20,14 +20,21 @@ export async function whenUp(subprocess) {
   return JSON.parse(String(await Promise.race([printed, failed])));
 }
 
-/** The processes that have this in their environment, which every descendant inherits. */
-export function processesMarked(mark) {
-  const hasMark = (pid) => {
+/**
+ * The names of the processes that work in a folder or below it, as all descendants of a command run
+ * there do. An environment variable would not find Redis, whose process title overwrites /proc's
+ * copy of its environment.
+ */
+export function processesIn(folder) {
+  const prefix = `${realpathSync(folder)}/`;
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  return pids.flatMap((pid) => {
     try {
-      return readFileSync(`/proc/${pid}/environ`, "utf8").includes(mark);
+      const isInside = `${readlinkSync(`/proc/${pid}/cwd`)}/`.startsWith(prefix);
+      return isInside ? [readFileSync(`/proc/${pid}/comm`, "utf8").trim()] : [];
     } catch {
-      return false;
+      // The process has just ended, or belongs to another user.
+      return [];
     }
-  };
-  return readdirSync("/proc").filter((name) => /^\d+$/.test(name) && hasMark(name));
+  });
 }

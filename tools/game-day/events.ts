@@ -1,4 +1,4 @@
-// What is done to the system during the day, in order.
+// The faults and operations that the game day applies to the system, in order.
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { invariant } from "../../contracts/errors.ts";
@@ -10,16 +10,16 @@ import { readUntil } from "../shared/wait.ts";
 import type { Deployment } from "./deployment/deployment.ts";
 import { CAMPAIGN } from "./site.ts";
 
-/** Longer than Sentinel takes to fail over, and than a rate or a share stays valid. */
+/** An outage lasts longer than a Sentinel failover, and longer than a rate or a share stays valid. */
 export const OUTAGE_MS = 6000;
 
 export interface DayEvent {
   name: string;
   isInShortDay?: boolean;
-  happen(deployment: Deployment, signal: AbortSignal): Promise<void>;
+  run(deployment: Deployment, signal: AbortSignal): Promise<void>;
 }
 
-type Find = (deployment: Deployment) => Part | Promise<Part>;
+type FindPart = (deployment: Deployment) => Part | Promise<Part>;
 
 async function killFor(part: Part, signal: AbortSignal): Promise<void> {
   await part.kill();
@@ -32,11 +32,15 @@ async function freezeFor(part: Part, signal: AbortSignal): Promise<void> {
   await sleep(OUTAGE_MS, undefined, { signal }).finally(() => part.thaw());
 }
 
-function outages(name: string, inShortDay: "kill" | "freeze" | "neither", find: Find): DayEvent[] {
+function outages(
+  name: string,
+  inShortDay: "kill" | "freeze" | "neither",
+  find: FindPart,
+): DayEvent[] {
   return Object.entries({ kill: killFor, freeze: freezeFor }).map(([verb, act]) => ({
     name: `${verb} ${name}`,
     isInShortDay: verb === inShortDay,
-    happen: async (deployment, signal) => act(await find(deployment), signal),
+    run: async (deployment, signal) => act(await find(deployment), signal),
   }));
 }
 
@@ -54,13 +58,18 @@ async function redisReplica(deployment: Deployment): Promise<Part> {
   return deployment.stores.redis.servers.find((server) => server !== master) as Part;
 }
 
-/** Envoy is the platform's, so its balancer drains it first. Its share must go to the other one. */
+/**
+ * Keeping Envoy available is the platform's job, so the load balancer drains an Envoy before its
+ * outage. The admitter must then give that Envoy's share to the other one.
+ */
 function withoutEnvoy(
   deployment: Deployment,
   name: "envoy-1" | "envoy-2",
   work: (part: Part) => Promise<void>,
 ): Promise<void> {
-  return deployment.ingress.without(deployment.ports[name], () => work(deployment.parts[name]));
+  return deployment.ingress.whileDrained(deployment.ports[name], () =>
+    work(deployment.parts[name]),
+  );
 }
 
 async function restart(part: Part): Promise<void> {
@@ -70,7 +79,7 @@ async function restart(part: Part): Promise<void> {
 
 const SERVICES = ["admitter", "sidecar-1", "sidecar-2", "ledger"] as const;
 
-/** As an upgrade does. A clean stop takes another path than a crash. */
+/** Restarts the services as an upgrade does. A clean stop runs code that a crash does not. */
 async function restartServices({ parts }: Deployment): Promise<void> {
   for (const name of SERVICES) await restart(parts[name]);
 }
@@ -87,7 +96,7 @@ async function rotateKey(deployment: Deployment): Promise<void> {
 
 async function reloadConfig(deployment: Deployment, signal: AbortSignal): Promise<void> {
   const admitPerSecond = { start: 4, fallback: 4, max: 50 };
-  await deployment.tune({ admitPerSecond, budget: 200_000_000 });
+  await deployment.updateConfig({ admitPerSecond, budget: 200_000_000 });
   const { version } = await loadConfig({ config: deployment.config });
   for (const name of SERVICES) {
     const { configVersion } = await readUntil(
@@ -99,12 +108,12 @@ async function reloadConfig(deployment: Deployment, signal: AbortSignal): Promis
   }
 }
 
-/** Leaves a few seconds' worth, and waits for the crowd to spend it. */
+/** Lowers the budget to a few seconds' worth of rewards, and waits for the campaign to close. */
 export async function exhaustBudget(deployment: Deployment, signal: AbortSignal): Promise<void> {
   const status = (): ReturnType<typeof readCampaign> =>
     readCampaign(deployment.endpoint("sidecar-2"), CAMPAIGN);
   const { granted, stranded } = await readUntil(status, () => true, { signal });
-  await deployment.tune({ budget: granted + stranded + 60_000 });
+  await deployment.updateConfig({ budget: granted + stranded + 60_000 });
   await readUntil(status, (campaign) => campaign.status === "closed", { signal, limitMs: 120_000 });
 }
 
@@ -115,12 +124,12 @@ export const DAY_EVENTS: DayEvent[] = [
   ...outages("the Worker", "kill", ({ parts }) => parts.edge),
   {
     name: "kill a drained Envoy",
-    happen: (deployment, signal) =>
+    run: (deployment, signal) =>
       withoutEnvoy(deployment, "envoy-1", (part) => killFor(part, signal)),
   },
   {
     name: "freeze a drained Envoy",
-    happen: (deployment, signal) =>
+    run: (deployment, signal) =>
       withoutEnvoy(deployment, "envoy-2", (part) => freezeFor(part, signal)),
   },
   ...outages("the Redis master", "kill", redisMaster),
@@ -129,8 +138,8 @@ export const DAY_EVENTS: DayEvent[] = [
   ...outages("MySQL", "freeze", ({ stores }) => stores.parts.mysql),
   ...outages("Kafka", "neither", ({ stores }) => stores.parts.kafka),
   ...outages("Prometheus", "neither", ({ stores }) => stores.parts.prometheus),
-  { name: "restart each service cleanly", happen: restartServices },
-  { name: "rotate the pass key", isInShortDay: true, happen: rotateKey },
-  { name: "reload the config", isInShortDay: true, happen: reloadConfig },
-  { name: "exhaust the budget", isInShortDay: true, happen: exhaustBudget },
+  { name: "restart each service cleanly", run: restartServices },
+  { name: "rotate the pass key", isInShortDay: true, run: rotateKey },
+  { name: "reload the config", isInShortDay: true, run: reloadConfig },
+  { name: "exhaust the budget", isInShortDay: true, run: exhaustBudget },
 ];

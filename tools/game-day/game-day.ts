@@ -1,9 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { generateLoad } from "../rehearsal/load-generator.ts";
-import { readBooks } from "./records.ts";
-import { deploy, type Deployment, type Stage } from "./deployment/deployment.ts";
+import { readFinalRecords } from "./records.ts";
+import { deploy, type Deployment, type RunOptions } from "./deployment/deployment.ts";
 import { DAY_EVENTS, type DayEvent } from "./events.ts";
-import { type Daytime, type Evidence, judge, type Verdict } from "./promises.ts";
+import {
+  type LoadObservations,
+  type Observations,
+  checkPromises,
+  type PromiseResult,
+} from "./promises.ts";
 import { SABOTAGE } from "./sabotage.ts";
 import { Sampler } from "./samples.ts";
 import { VISIT, VISITORS_AT_CAPACITY } from "./site.ts";
@@ -11,41 +16,47 @@ import { type Span, Timeline } from "./timeline.ts";
 
 const RAMP_MS = 15_000;
 const RECOVERY_MS = 6000;
-/** The crowd stops by itself, even if an event hangs. */
+/** The load stops after this long, even if an event hangs. */
 const LONGEST_DAY_SECONDS = 1800;
-/** More than can get in during one event, so the line never runs dry. */
+/** More visitors than can be admitted during one event, so the line is never empty. */
 const VISITORS_PER_EVENT = 130;
 
-interface Script {
+interface Schedule {
   events: DayEvent[];
-  /** After each event. */
+  /** The pause after each event. */
   pauseMs: number;
+  /** False for the runs that CI makes, whose result must not depend on the machine's speed. */
+  checksTiming: boolean;
 }
 
-const SCRIPTS = {
-  full: { events: DAY_EVENTS, pauseMs: RECOVERY_MS },
-  short: { events: DAY_EVENTS.filter((event) => event.isInShortDay), pauseMs: RECOVERY_MS },
-  sabotaged: { events: SABOTAGE, pauseMs: 2000 },
-} satisfies Record<string, Script>;
+const SCHEDULES = {
+  full: { events: DAY_EVENTS, pauseMs: RECOVERY_MS, checksTiming: true },
+  short: {
+    events: DAY_EVENTS.filter((event) => event.isInShortDay),
+    pauseMs: RECOVERY_MS,
+    checksTiming: false,
+  },
+  sabotaged: { events: SABOTAGE, pauseMs: 2000, checksTiming: false },
+} satisfies Record<string, Schedule>;
 
 export interface GameDay {
   seed: number;
   timeline: Span[];
-  evidence: Evidence;
-  verdicts: Verdict[];
-  /** Programs that ended without being told to. One of these fails the day too. */
+  observations: Observations;
+  promises: PromiseResult[];
+  /** Programs that ended without being told to. Any of them fails the game day. */
   crashes: string[];
 }
 
-async function playDaytime(
-  { events, pauseMs }: Script,
+async function runEventsUnderLoad(
+  { events, pauseMs }: Schedule,
   deployment: Deployment,
   timeline: Timeline,
-  { seed, signal }: Stage,
-): Promise<Daytime> {
+  { seed, signal }: RunOptions,
+): Promise<LoadObservations> {
   const sampler = new Sampler(deployment.endpoint("shop"));
   const dayOver = new AbortController();
-  const playing = generateLoad({
+  const generating = generateLoad({
     ...VISIT,
     seed,
     url: deployment.endpoint("edge").url,
@@ -60,29 +71,33 @@ async function playDaytime(
   try {
     await sleep(RAMP_MS, undefined, { signal });
     for (const event of events) {
-      await timeline.record(event.name, () => event.happen(deployment, signal));
-      // The last event ends as the campaign closes. Shopping goes on, at full price.
+      await timeline.record(event.name, () => event.run(deployment, signal));
+      // The last event ends when the campaign has closed, so later purchases must get no reward.
       closedAt = new Date().toISOString();
       await sleep(pauseMs, undefined, { signal });
     }
   } finally {
     dayOver.abort();
-    await playing;
+    await generating;
   }
-  return { crowd: await playing, samples: await sampler.samples(), closedAt };
+  return { load: await generating, samples: await sampler.samples(), closedAt };
 }
 
-/** Breaks every part in turn under a crowd ten times the shop's capacity, and judges the day. */
-export async function runGameDay(script: keyof typeof SCRIPTS, stage: Stage): Promise<GameDay> {
-  await using deployment = await deploy(stage);
-  const timeline = new Timeline(stage.say);
-  const daytime = await playDaytime(SCRIPTS[script], deployment, timeline, stage);
-  const evidence = { ...daytime, ...(await readBooks(deployment, timeline, stage)) };
+/** Breaks every part in turn under ten times the shop's capacity, and checks the promises. */
+export async function runGameDay(
+  kind: keyof typeof SCHEDULES,
+  options: RunOptions,
+): Promise<GameDay> {
+  const schedule = SCHEDULES[kind];
+  await using deployment = await deploy(options);
+  const timeline = new Timeline(options.log);
+  const underLoad = await runEventsUnderLoad(schedule, deployment, timeline, options);
+  const observations = { ...underLoad, ...(await readFinalRecords(deployment, timeline, options)) };
   return {
-    seed: stage.seed,
+    seed: options.seed,
     timeline: timeline.spans,
-    evidence,
-    verdicts: judge(evidence),
+    observations,
+    promises: checkPromises(observations, schedule),
     crashes: deployment.crashes,
   };
 }

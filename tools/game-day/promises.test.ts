@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { judge } from "./promises.ts";
+import { checkPromises } from "./promises.ts";
 
 const paid = {
   transactionSn: "t1",
@@ -17,7 +17,7 @@ const second = { latencyP99Ms: 20, cpu: 0.6, slowAnswers: 0 };
 const effects = { findings: ["duplicate t0"], paidOut: 1000 };
 const exact = { found: [], missed: [], unexpected: [], isExact: true };
 const goodDay = {
-  crowd: {
+  load: {
     corePayments: 10,
     coreFailed: 0,
     slowestCoreMs: 90,
@@ -33,18 +33,19 @@ const goodDay = {
   events: [credit],
   published: new Set(["e1"]),
   verifyFailure: undefined,
-  night: { comparison: exact, expected: effects, actual: effects, kills: 2 },
+  reconciliation: { comparison: exact, expected: effects, actual: effects, kills: 2 },
 };
 
-const checksOf = (changes) => judge({ ...goodDay, ...changes }).flatMap(({ checks }) => checks);
-const crowd = (changes) => ({ crowd: { ...goodDay.crowd, ...changes } });
-const night = (changes) => ({ night: { ...goodDay.night, ...changes } });
+const checksOf = (changes, checksTiming = false) =>
+  checkPromises({ ...goodDay, ...changes }, { checksTiming }).flatMap(({ checks }) => checks);
+const load = (changes) => ({ load: { ...goodDay.load, ...changes } });
+const reconciliation = (changes) => ({ reconciliation: { ...goodDay.reconciliation, ...changes } });
 const campaign = (changes) => ({ campaign: { ...goodDay.campaign, ...changes } });
 
 /** In the order of the checks: each day breaks that one check, and no other. */
 const badDays = {
-  "a core payment fails": crowd({ coreFailed: 1 }),
-  "a core payment waits out an outage": crowd({ slowestCoreMs: 5000 }),
+  "a core payment fails": load({ coreFailed: 1 }),
+  "a core payment waits out an outage": load({ slowestCoreMs: 5600 }),
   "a checkout outlasts its deadline": { lateRewards: 1 },
   "a reward stays pending": {
     payments: [paid, { ...paid, rewardOutcome: "pending", rewardAmount: 0 }],
@@ -56,31 +57,48 @@ const badDays = {
   "a reward is credited twice": { events: [credit, credit] },
   "an event is lost": { published: new Set() },
   "the books do not balance": { verifyFailure: "Verification failed." },
-  "a planted fault is missed": night({ comparison: { ...exact, isExact: false } }),
-  "a rerun pays twice": night({ actual: { ...effects, paidOut: 2000 } }),
-  "somebody is overtaken": crowd({ calledOutOfOrder: 1 }),
-  "somebody is thrown out": crowd({ thrownOut: 1 }),
+  "a planted fault is missed": reconciliation({ comparison: { ...exact, isExact: false } }),
+  "a rerun pays twice": reconciliation({ actual: { ...effects, paidOut: 2000 } }),
+  "somebody is overtaken": load({ calledOutOfOrder: 1 }),
+  "somebody is thrown out": load({ thrownOut: 1 }),
   "the shop queues": { samples: [second, second, { ...second, slowAnswers: 1 }] },
-  "answers are slow": { samples: [second, second, { ...second, latencyP99Ms: 900 }] },
-  "the shop runs hot": { samples: [second, second, { ...second, cpu: 1 }] },
-  "the shop is left idle": { samples: [{ ...second, cpu: 0.1 }] },
+  "the shop is overloaded": { samples: [second, second, { ...second, cpu: 1 }] },
 };
 
 describe("the game day's checks", () => {
   it("all hold on a good day, and each has a bad day below", () => {
-    expect(checksOf({}).map(({ holds }) => holds)).toEqual(Object.keys(badDays).map(() => true));
+    expect(checksOf({}).map(({ passed }) => passed)).toEqual(Object.keys(badDays).map(() => true));
   });
 
-  it("allow for a reward that the night took back", () => {
+  it("allow for a reward that reconciliation took back", () => {
     const events = [credit, { ...credit, type: "RewardReversedEvent" }];
     const checks = checksOf({ events, ...campaign({ granted: 0, remaining: 250 }) });
-    expect(checks.filter(({ holds }) => !holds)).toEqual([]);
+    expect(checks.filter(({ passed }) => !passed)).toEqual([]);
   });
 
   it.each(Object.entries(badDays).map((day, index) => [...day, index]))(
     "fail when %s",
     (_, changes, index) => {
-      expect(checksOf(changes).flatMap(({ holds }, at) => (holds ? [] : [at]))).toEqual([index]);
+      expect(checksOf(changes).flatMap(({ passed }, at) => (passed ? [] : [at]))).toEqual([index]);
     },
   );
+});
+
+describe("the checks that depend on the machine's speed", () => {
+  const failuresOf = (changes, checksTiming) =>
+    checksOf(changes, checksTiming).flatMap((check) => (check.passed ? [] : check.description));
+
+  it("pass on a good day", () => {
+    expect(failuresOf({}, true)).toEqual([]);
+  });
+
+  it.each([
+    ["every core payment was answered within", load({ slowestCoreMs: 2001 })],
+    ["the P99 that clients saw", { samples: [second, second, { ...second, latencyP99Ms: 501 }] }],
+    ["the median CPU was 10%", { samples: [{ ...second, cpu: 0.1 }] }],
+    ["the median CPU was 75%", { samples: [{ ...second, cpu: 0.75 }] }],
+  ])('fail with "%s"', (description, changes) => {
+    expect(failuresOf(changes, true)).toEqual([expect.stringContaining(description)]);
+    expect(failuresOf(changes, false)).toEqual([]);
+  });
 });

@@ -1,4 +1,4 @@
-// The five promises, each judged from what the clients saw and what the books hold.
+// Checks the five promises against what the clients saw and what the stores hold afterwards.
 import { isDeepStrictEqual } from "node:util";
 import { describeComparison } from "../sample-payments/compare.ts";
 import type { Summary } from "../rehearsal/load-stats.ts";
@@ -6,35 +6,42 @@ import { REWARD_DEADLINE_MS } from "../demo-shop/deadline.ts";
 import { CPU_LIMIT } from "../demo-shop/signal.ts";
 import { SLOW_MS } from "../demo-shop/storefront.ts";
 import { median } from "../shared/statistics.ts";
-import type { Books } from "./records.ts";
+import type { FinalRecords } from "./records.ts";
 import { OUTAGE_MS } from "./events.ts";
-import type { Night } from "./reconciliation.ts";
+import type { ReconciliationResult } from "./reconciliation.ts";
 import type { Sample } from "./samples.ts";
 import { LATENCY_TARGET_MS } from "./site.ts";
 
-/** A payment that waited for a frozen part takes longer. The shop itself gives up after 1 s. */
-const SLOWEST_CORE_MS = OUTAGE_MS / 3;
-/** When the Worker comes back, everyone whom it held up arrives at once. */
-const BAD_SECONDS = { atShop: 0.05, atClients: 0.1 };
-const HOT_CPU = 0.85;
-const TYPICAL_CPU = { least: CPU_LIMIT / 2, most: CPU_LIMIT + 0.05 };
+/** The slowest that a payment may be. The shop itself gives up on a request after 1 s. */
+const MAX_CORE_MS = OUTAGE_MS / 3;
+/** A payment that takes this long has waited for a part that was frozen or dead. */
+const WAITED_FOR_OUTAGE_MS = OUTAGE_MS - 500;
+/** Some seconds are overloaded, because everyone held up by a Worker outage arrives when it ends. */
+const MAX_SHARE_OF_SECONDS = { atShop: 0.05, atClients: 0.1 };
+const OVERLOADED_CPU = 0.85;
+const MEDIAN_CPU = { min: CPU_LIMIT / 2, max: CPU_LIMIT + 0.05 };
 
-/** What was seen while the crowd was there. */
-export interface Daytime {
-  crowd: Summary;
+/** What was observed while the load generator ran. */
+export interface LoadObservations {
+  load: Summary;
   samples: Sample[];
   /** When the campaign was first seen to be closed, in ISO 8601. */
   closedAt: string;
 }
 
-export type Evidence = Daytime & Books;
+export type Observations = LoadObservations & FinalRecords;
 
 export interface Check {
-  words: string;
-  holds: boolean;
+  description: string;
+  passed: boolean;
 }
 
-export interface Verdict {
+/** A check that a busy machine can fail although the product is right. */
+interface TimingCheck extends Check {
+  target: string;
+}
+
+export interface PromiseResult {
   promise: string;
   checks: Check[];
 }
@@ -42,62 +49,67 @@ export interface Verdict {
 const count = (value: number): string => value.toLocaleString("en");
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const none = (found: number, what: string): Check => ({
-  words: `${count(found)} ${what}`,
-  holds: found === 0,
+  description: `${count(found)} ${what}`,
+  passed: found === 0,
 });
 
-function paymentsNeverWait({ crowd, lateRewards, payments }: Evidence): Check[] {
+function paymentsNeverWait({ load, lateRewards, payments }: Observations): Check[] {
   const pending = payments.filter((payment) => payment.rewardOutcome === "pending");
   return [
     {
-      words: `${crowd.coreFailed} of ${count(crowd.corePayments)} core payments failed`,
-      holds: crowd.coreFailed === 0 && crowd.corePayments > 0,
+      description: `${load.coreFailed} of ${count(load.corePayments)} core payments failed`,
+      passed: load.coreFailed === 0 && load.corePayments > 0,
     },
     {
-      words: `the slowest of them took about ${count(crowd.slowestCoreMs)} ms`,
-      holds: crowd.slowestCoreMs <= SLOWEST_CORE_MS,
+      description: `the slowest of them took about ${count(load.slowestCoreMs)} ms, and an outage lasts ${count(OUTAGE_MS)} ms`,
+      passed: load.slowestCoreMs < WAITED_FOR_OUTAGE_MS,
     },
     none(lateRewards, `checkouts waited over ${REWARD_DEADLINE_MS} ms for a reward's answer`),
     none(pending.length, "rewards were still pending at the end"),
   ];
 }
 
-function budgetHolds({ payments, campaign, events, closedAt }: Evidence): Check[] {
+function budgetHolds({ payments, campaign, events, closedAt }: Observations): Check[] {
   const { budget, granted, stranded, remaining, status } = campaign;
   const answered = payments.reduce((sum, payment) => sum + payment.rewardAmount, 0);
-  // The night reverses some payments, and their rewards with them.
+  // Reconciliation reverses some payments, which takes their rewards back.
   const takenBack = events
     .filter((event) => event.type === "RewardReversedEvent")
     .reduce((sum, event) => sum + (event.reward_amount ?? 0), 0);
   const late = payments.filter((it) => it.paidAt > closedAt && it.rewardOutcome === "granted");
   return [
     {
-      words: `checkouts were promised ¥${count(answered)} of ¥${count(budget)}`,
-      holds: answered <= budget && remaining >= 0,
+      description: `checkouts were promised ¥${count(answered)} of ¥${count(budget)}`,
+      passed: answered <= budget && remaining >= 0,
     },
     {
-      words: `the books hold ¥${count(granted)} granted, ¥${count(takenBack)} taken back, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
-      holds: granted + takenBack === answered && granted + stranded + remaining === budget,
+      description: `the books hold ¥${count(granted)} granted, ¥${count(takenBack)} taken back, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
+      passed: granted + takenBack === answered && granted + stranded + remaining === budget,
     },
-    { words: `the campaign was ${status} at the end`, holds: status === "closed" },
+    { description: `the campaign was ${status} at the end`, passed: status === "closed" },
     none(late.length, "purchases after the closing got a reward"),
   ];
 }
 
-function nightIsRight({ comparison, expected, actual, kills }: Night): Check[] {
-  const effects = ({ findings, paidOut }: Night["actual"]): string =>
+function reconciliationIsRight({
+  comparison,
+  expected,
+  actual,
+  kills,
+}: ReconciliationResult): Check[] {
+  const effects = ({ findings, paidOut }: ReconciliationResult["actual"]): string =>
     `${findings.length} findings and ¥${count(paidOut)} paid out`;
   return [
-    { words: `reconciliation ${describeComparison(comparison)}`, holds: comparison.isExact },
+    { description: `reconciliation ${describeComparison(comparison)}`, passed: comparison.isExact },
     {
-      words: `after ${kills} kills it left ${effects(actual)}; undisturbed, ${effects(expected)}`,
-      holds: kills > 0 && isDeepStrictEqual(actual, expected),
+      description: `after ${kills} kills it left ${effects(actual)}; undisturbed, ${effects(expected)}`,
+      passed: kills > 0 && isDeepStrictEqual(actual, expected),
     },
   ];
 }
 
-function creditedOnce(evidence: Evidence): Check[] {
-  const { payments, events, published, verifyFailure, night } = evidence;
+function creditedOnce(observations: Observations): Check[] {
+  const { payments, events, published, verifyFailure, reconciliation } = observations;
   const credits = events.filter((event) => event.type === "RewardCreditedEvent");
   const creditsOf = Map.groupBy(credits, (event) => event.transaction_sn);
   const grants = payments.filter((payment) => payment.rewardOutcome === "granted");
@@ -107,66 +119,88 @@ function creditedOnce(evidence: Evidence): Check[] {
   });
   return [
     {
-      words: `${count(right.length)} of ${count(grants.length)} rewards were credited once, in ${count(credits.length)} credits`,
-      holds:
+      description: `${count(right.length)} of ${count(grants.length)} rewards were credited once, in ${count(credits.length)} credits`,
+      passed:
         grants.length > 0 && right.length === grants.length && credits.length === grants.length,
     },
     none(
       events.filter((event) => !published.has(event.event_id)).length,
       "events never reached Kafka",
     ),
-    { words: verifyFailure ?? "the books balance, and Redis agrees", holds: !verifyFailure },
-    ...nightIsRight(night),
+    { description: verifyFailure ?? "the books balance, and Redis agrees", passed: !verifyFailure },
+    ...reconciliationIsRight(reconciliation),
   ];
 }
 
-function lineIsFair({ crowd }: Evidence): Check[] {
+function lineIsFair({ load }: Observations): Check[] {
   return [
     {
-      words: `${count(crowd.calledOutOfOrder)} of ${count(crowd.admitted)} visitors got ahead of somebody`,
-      holds: crowd.calledOutOfOrder === 0 && crowd.admitted > 0,
+      description: `${count(load.calledOutOfOrder)} of ${count(load.admitted)} visitors got ahead of somebody`,
+      passed: load.calledOutOfOrder === 0 && load.admitted > 0,
     },
-    none(crowd.thrownOut, "visitors with a pass were thrown out"),
+    none(load.thrownOut, "visitors with a pass were thrown out"),
   ];
 }
 
-/** Over the whole day, outages included. */
-function backendIsSteered({ samples }: Evidence): Check[] {
-  function seldom(what: string, most: number, isBad: (sample: Sample) => boolean): Check {
-    const share = samples.filter(isBad).length / samples.length;
-    return {
-      words: `${what} in ${percent(share)} of seconds`,
-      holds: share <= most,
-    };
+/** Passes when at most `maxShare` of all seconds are bad, including those during an outage. */
+function rarely(what: string, maxShare: number, isBadBySecond: boolean[]): Check {
+  const share = isBadBySecond.filter(Boolean).length / isBadBySecond.length;
+  return { description: `${what} in ${percent(share)} of seconds`, passed: share <= maxShare };
+}
+
+function backendIsNotOverloaded({ samples }: Observations): Check[] {
+  const isSlow = samples.map((sample) => sample.slowAnswers !== 0);
+  const isOverloaded = samples.map((sample) => sample.cpu > OVERLOADED_CPU);
+  return [
+    rarely(`the shop took over ${SLOW_MS} ms on a request`, MAX_SHARE_OF_SECONDS.atShop, isSlow),
+    rarely(`CPU was over ${percent(OVERLOADED_CPU)}`, MAX_SHARE_OF_SECONDS.atShop, isOverloaded),
+  ];
+}
+
+/** The full game day includes these. For the short one, the benchmark `game-day/timing` has them. */
+export function timingChecks({
+  load,
+  samples,
+}: Observations): Record<"slowestPayment" | "clientLatency" | "medianCpu", TimingCheck> {
+  const { atClients } = MAX_SHARE_OF_SECONDS;
+  const isSlow = samples.map((sample) => sample.latencyP99Ms > LATENCY_TARGET_MS);
+  const medianCpu = median(samples.map((sample) => sample.cpu));
+  return {
+    slowestPayment: {
+      description: `every core payment was answered within about ${count(load.slowestCoreMs)} ms`,
+      target: `${count(MAX_CORE_MS)} ms`,
+      passed: load.slowestCoreMs <= MAX_CORE_MS,
+    },
+    clientLatency: {
+      ...rarely(`the P99 that clients saw was over ${LATENCY_TARGET_MS} ms`, atClients, isSlow),
+      target: percent(atClients),
+    },
+    medianCpu: {
+      description: `the median CPU was ${percent(medianCpu)}, for a limit of ${percent(CPU_LIMIT)}`,
+      target: `${percent(MEDIAN_CPU.min)} to ${percent(MEDIAN_CPU.max)}`,
+      passed: medianCpu >= MEDIAN_CPU.min && medianCpu <= MEDIAN_CPU.max,
+    },
+  };
+}
+
+export function checkPromises(
+  observations: Observations,
+  { checksTiming }: { checksTiming: boolean },
+): PromiseResult[] {
+  const payments = paymentsNeverWait(observations);
+  const backend = backendIsNotOverloaded(observations);
+  if (checksTiming) {
+    const { slowestPayment, clientLatency, medianCpu } = timingChecks(observations);
+    payments.push(slowestPayment);
+    backend.push(clientLatency, medianCpu);
   }
-  const typicalCpu = median(samples.map((sample) => sample.cpu));
   return [
-    seldom(
-      `the shop took over ${SLOW_MS} ms on a request`,
-      BAD_SECONDS.atShop,
-      (it) => it.slowAnswers !== 0,
-    ),
-    seldom(
-      `the P99 that clients saw was over ${LATENCY_TARGET_MS} ms`,
-      BAD_SECONDS.atClients,
-      (it) => it.latencyP99Ms > LATENCY_TARGET_MS,
-    ),
-    seldom(`CPU was over ${percent(HOT_CPU)}`, BAD_SECONDS.atShop, (it) => it.cpu > HOT_CPU),
-    {
-      words: `the median CPU was ${percent(typicalCpu)}, for a limit of ${percent(CPU_LIMIT)}`,
-      holds: typicalCpu >= TYPICAL_CPU.least && typicalCpu <= TYPICAL_CPU.most,
-    },
+    { promise: "Payments never wait on us", checks: payments },
+    { promise: "The budget is never overspent", checks: budgetHolds(observations) },
+    { promise: "Every granted reward is credited once", checks: creditedOnce(observations) },
+    { promise: "The line is fair", checks: lineIsFair(observations) },
+    { promise: "Admissions steer the backend to its targets", checks: backend },
   ];
 }
 
-export function judge(evidence: Evidence): Verdict[] {
-  return [
-    { promise: "Payments never wait on us", checks: paymentsNeverWait(evidence) },
-    { promise: "The budget is never overspent", checks: budgetHolds(evidence) },
-    { promise: "Every granted reward is credited once", checks: creditedOnce(evidence) },
-    { promise: "The line is fair", checks: lineIsFair(evidence) },
-    { promise: "Admissions steer the backend to its targets", checks: backendIsSteered(evidence) },
-  ];
-}
-
-export const isKept = ({ checks }: Verdict): boolean => checks.every((check) => check.holds);
+export const isKept = ({ checks }: PromiseResult): boolean => checks.every((check) => check.passed);

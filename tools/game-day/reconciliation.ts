@@ -1,4 +1,4 @@
-// The day's reconciliation is killed, frozen and run again, and must leave the same books.
+// Kills, freezes and reruns the day's reconciliation. It must have the effects of an undisturbed run.
 import { glob, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,35 +10,35 @@ import { type Comparison, printedSchema } from "../sample-payments/compare.ts";
 import { deliverFiles } from "../sample-payments/reconcile-day.ts";
 import { runForJson, surgegateCommand } from "../programs/surgegate.ts";
 import type { Payment } from "../demo-shop/payments.ts";
-import type { Deployment, Stage } from "./deployment/deployment.ts";
+import type { Deployment, RunOptions } from "./deployment/deployment.ts";
 import { OUTAGE_MS } from "./events.ts";
 import type { Timeline } from "./timeline.ts";
 
-/** What a night does that people and banks act on. */
+/** The results of a reconciliation that people and banks act on. */
 interface Effects {
   /** Each case and each reversal, as its class and subject, sorted. */
   findings: string[];
   paidOut: number;
 }
 
-export interface Night {
-  /** Of a dry run that nothing disturbed. */
+export interface ReconciliationResult {
+  /** The planted faults, compared with the findings of an undisturbed dry run. */
   comparison: Comparison;
   expected: Effects;
-  /** From the desk, the ledger and the payout files, after the last run. */
+  /** What the audit desk, the ledger and the payout files hold after the last run. */
   actual: Effects;
-  /** The runs that died before they had finished. */
+  /** The number of runs that were killed before they had finished. */
   kills: number;
 }
 
-/** Strikes as the run announces each step. Says whether the kill came before its end. */
-async function disturb(
+/** Freezes and kills a run when it logs the given steps. Returns false if it finished first. */
+async function runAndKill(
   args: string[],
   steps: { freezeAt?: string; killAt: string },
   signal: AbortSignal,
 ): Promise<boolean> {
   const run = execa(...surgegateCommand(args), { cancelSignal: signal, reject: false });
-  let hasStruck = false;
+  let wasSignalled = false;
   for await (const line of run.iterable({ from: "stderr" })) {
     if (steps.freezeAt !== undefined && line.endsWith(steps.freezeAt)) {
       run.kill("SIGSTOP");
@@ -46,19 +46,19 @@ async function disturb(
     }
     if (!line.endsWith(steps.killAt)) continue;
     run.kill("SIGKILL");
-    hasStruck = true;
+    wasSignalled = true;
   }
-  invariant(hasStruck, `reconciliation announces "${steps.killAt}"`);
+  invariant(wasSignalled, `reconciliation announces "${steps.killAt}"`);
   return (await run).signal === "SIGKILL";
 }
 
-const named = (findings: { class: string; subject?: string }[]): string[] =>
+const findingNames = (findings: { class: string; subject?: string }[]): string[] =>
   findings.map((finding) => `${finding.class} ${finding.subject}`).toSorted();
 
 function effectsOfDryRun(printed: unknown): Effects {
   const { runs } = printedSchema.parse(printed);
   return {
-    findings: named(runs.flatMap((run) => run.findings)),
+    findings: findingNames(runs.flatMap((run) => run.findings)),
     paidOut: runs.reduce((sum, run) => sum + (run.payout.sums.JPY ?? 0), 0),
   };
 }
@@ -79,25 +79,28 @@ async function effectsInBooks(deployment: Deployment, signal: AbortSignal): Prom
   const reversals = (await readEvents(deployment.endpoint("ledger")))
     .filter((event) => event.type === "PaymentReversedEvent")
     .map((event) => ({ class: String(event.reason), subject: event.transaction_sn }));
-  return { findings: named([...cases, ...reversals]), paidOut: await sumOfTransfers(dataDir) };
+  return {
+    findings: findingNames([...cases, ...reversals]),
+    paidOut: await sumOfTransfers(dataDir),
+  };
 }
 
-export async function playNight(
+export async function reconcileWithCrashes(
   deployment: Deployment,
   payments: Payment[],
   timeline: Timeline,
-  { seed, signal }: Stage,
-): Promise<Night> {
+  { seed, signal }: RunOptions,
+): Promise<ReconciliationResult> {
   const files = await deliverFiles({ ...deployment, seed, payments });
   const { args } = files;
   const dryRun = await timeline.record("reconcile the day in a dry run", () =>
     runForJson([...args, "--dry-run"], signal),
   );
   const diedBefore = await timeline.record("kill reconciliation before it commits", () =>
-    disturb(args, { killAt: "preparing payouts" }, signal),
+    runAndKill(args, { killAt: "preparing payouts" }, signal),
   );
   const diedAfter = await timeline.record("freeze it, then kill it after it commits", () =>
-    disturb(args, { freezeAt: "matching", killAt: "posting to the ledger" }, signal),
+    runAndKill(args, { freezeAt: "matching", killAt: "posting to the ledger" }, signal),
   );
   await timeline.record("run it to the end", () => runForJson(args, signal));
   return {

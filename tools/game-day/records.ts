@@ -1,4 +1,4 @@
-// What the shop, the ledger, Kafka and the night's reconciliation hold, once the crowd has gone.
+// Reads what the shop, the ledger, Kafka and reconciliation have recorded, once the load has stopped.
 import { Consumer, stringDeserializers } from "@platformatic/kafka";
 import { execa } from "execa";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
@@ -14,25 +14,25 @@ import { surgegateCommand } from "../programs/surgegate.ts";
 import { LATE_REWARDS } from "../demo-shop/deadline.ts";
 import type { Payment } from "../demo-shop/payments.ts";
 import { readUntil } from "../shared/wait.ts";
-import type { Deployment, Stage } from "./deployment/deployment.ts";
-import { type Night, playNight } from "./reconciliation.ts";
+import type { Deployment, RunOptions } from "./deployment/deployment.ts";
+import { type ReconciliationResult, reconcileWithCrashes } from "./reconciliation.ts";
 import { CAMPAIGN } from "./site.ts";
 import type { Timeline } from "./timeline.ts";
 
 const KAFKA_LIMIT_MS = 120_000;
 
-export interface Books {
+export interface FinalRecords {
   payments: Payment[];
-  /** Checkouts that had no answer by their deadline. */
+  /** The number of checkouts that had no answer about their reward by the deadline. */
   lateRewards: number;
   campaign: CampaignStatus;
-  /** From the ledger's feed. */
+  /** The events in the ledger's own feed. */
   events: LedgerEvent[];
   /** The ids of the events that a Kafka consumer received. */
   published: Set<string>;
   /** What `surgegate ledger verify` said, if it failed. */
   verifyFailure: string | undefined;
-  night: Night;
+  reconciliation: ReconciliationResult;
 }
 
 async function consumeUntil(brokers: string[], events: LedgerEvent[]): Promise<Set<string>> {
@@ -73,12 +73,12 @@ async function verifyFailure({ config, dataDir }: Deployment): Promise<string | 
   return failed ? all : undefined;
 }
 
-export async function readBooks(
+export async function readFinalRecords(
   deployment: Deployment,
   timeline: Timeline,
-  stage: Stage,
-): Promise<Books> {
-  const { signal } = stage;
+  options: RunOptions,
+): Promise<FinalRecords> {
+  const { signal } = options;
   const [shop, ledger] = [deployment.endpoint("shop"), deployment.endpoint("ledger")];
   const payments = await readSettledPayments(shop, signal);
   const grants = payments.filter((payment) => payment.rewardOutcome === "granted").length;
@@ -87,13 +87,13 @@ export async function readBooks(
     (all) => all.filter((event) => event.type === "RewardCreditedEvent").length >= grants,
     { signal },
   );
-  const night = await playNight(deployment, payments, timeline, stage);
+  const reconciliation = await reconcileWithCrashes(deployment, payments, timeline, options);
 
   const events = await readEvents(ledger);
   const shopMetric = await readMetrics(shop);
   return {
     payments,
-    night,
+    reconciliation,
     events,
     lateRewards: shopMetric(LATE_REWARDS),
     campaign: await readCampaign(deployment.endpoint("sidecar-1"), CAMPAIGN),

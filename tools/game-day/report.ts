@@ -4,13 +4,13 @@ import { htmlDocument, type Markup, table } from "../html-report/document.ts";
 import { CPU_LIMIT } from "../demo-shop/signal.ts";
 import { SLOW_MS } from "../demo-shop/storefront.ts";
 import type { GameDay } from "./game-day.ts";
-import { isKept, type Verdict } from "./promises.ts";
+import { isKept, type PromiseResult } from "./promises.ts";
 import type { Sample } from "./samples.ts";
 import { LATENCY_TARGET_MS } from "./site.ts";
 
-function charts({ evidence, timeline }: GameDay): Chart[] {
-  const samples = Array.from({ length: evidence.crowd.seconds }).flatMap(
-    (_, second) => evidence.samples.find((sample) => sample.second > second) ?? [],
+function charts({ observations, timeline }: GameDay): Chart[] {
+  const samples = Array.from({ length: observations.load.seconds }).flatMap(
+    (_, second) => observations.samples.find((sample) => sample.second > second) ?? [],
   );
   const of = (title: string, value: (sample: Sample) => number, target?: number): Chart => ({
     title,
@@ -30,17 +30,17 @@ function charts({ evidence, timeline }: GameDay): Chart[] {
   ];
 }
 
-function verdictRows({ promise, checks }: Verdict): (string | Markup)[][] {
-  return checks.map(({ words, holds }, index) => [
+function promiseRows({ promise, checks }: PromiseResult): (string | Markup)[][] {
+  return checks.map(({ description, passed }, index) => [
     index === 0 ? html`<b>${promise}</b>` : "",
-    holds ? html`<b class="good">holds</b>` : html`<b class="bad">FAILS</b>`,
-    words,
+    passed ? html`<b class="good">holds</b>` : html`<b class="bad">FAILS</b>`,
+    description,
   ]);
 }
 
 export function gameDayReport(day: GameDay): Promise<string> {
-  const { seed, timeline, verdicts, evidence, crashes } = day;
-  const { arrived, purchases, seconds } = evidence.crowd;
+  const { seed, timeline, promises, observations, crashes } = day;
+  const { arrived, purchases, seconds } = observations.load;
   const events = timeline.map(({ name, fromSecond, toSecond }, index) => [
     String(index + 1),
     name,
@@ -48,14 +48,14 @@ export function gameDayReport(day: GameDay): Promise<string> {
     `${toSecond} s`,
   ]);
   return htmlDocument(
-    `Game day: ${verdicts.filter(isKept).length} of ${verdicts.length} promises kept`,
+    `Game day: ${promises.filter(isKept).length} of ${promises.length} promises kept`,
     html`<p>
         Seed ${seed}. In ${seconds} s, ${arrived.toLocaleString("en")} visitors arrived, at ten
         times the shop's capacity, and ${purchases.toLocaleString("en")} of them bought something.
       </p>
       ${crashes.map((crash) => html`<pre class="bad">${crash}</pre>`)}
       <h2>Promises</h2>
-      ${table([["Promise", "Check", "What was seen"], ...verdicts.flatMap(verdictRows)])}
+      ${table([["Promise", "Check", "What was seen"], ...promises.flatMap(promiseRows)])}
       <h2>Timeline</h2>
       <p>Each shaded span is one of the events below. A dashed line is a target.</p>
       <div class="charts">${charts(day).map(chart)}</div>
@@ -64,10 +64,10 @@ export function gameDayReport(day: GameDay): Promise<string> {
   );
 }
 
-export function describeDay({ verdicts, crashes }: GameDay): string {
-  const lines = verdicts.flatMap(({ promise, checks }) => [
+export function describeDay({ promises, crashes }: GameDay): string {
+  const lines = promises.flatMap(({ promise, checks }) => [
     promise,
-    ...checks.map(({ words, holds }) => `  ${holds ? "ok  " : "FAIL"}  ${words}`),
+    ...checks.map(({ description, passed }) => `  ${passed ? "ok  " : "FAIL"}  ${description}`),
   ]);
   return [...lines, ...crashes.map((crash) => `FAIL  ${crash}`)].join("\n");
 }

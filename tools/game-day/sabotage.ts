@@ -1,4 +1,4 @@
-// A day on which each promise is broken on purpose, from outside, to show that its check notices.
+// Events that break each promise on purpose, from outside the product, to show that its check fails.
 import { setTimeout as sleep } from "node:timers/promises";
 import { createConnection } from "mysql2/promise";
 import { invariant } from "../../contracts/errors.ts";
@@ -6,7 +6,7 @@ import type { Deployment } from "./deployment/deployment.ts";
 import { type DayEvent, exhaustBudget, OUTAGE_MS } from "./events.ts";
 import { VISITORS_AT_CAPACITY } from "./site.ts";
 
-/** Payments that the balancer sends to it hang, and then fail. */
+/** The Envoy is not drained, so the payments that the load balancer sends to it hang and then fail. */
 async function loseEnvoy({ parts }: Deployment, signal: AbortSignal): Promise<void> {
   const envoy = parts["envoy-1"];
   envoy.freeze();
@@ -47,18 +47,18 @@ async function voidTickets(deployment: Deployment, signal: AbortSignal): Promise
 export const SABOTAGE: DayEvent[] = [
   {
     name: "fix the rate at twice the shop's capacity",
-    happen: (deployment) =>
-      deployment.tune({ admitPerSecond: { fixed: 2 * VISITORS_AT_CAPACITY } }),
+    run: (deployment) =>
+      deployment.updateConfig({ admitPerSecond: { fixed: 2 * VISITORS_AT_CAPACITY } }),
   },
-  { name: "freeze and kill an Envoy without draining it", happen: loseEnvoy },
-  { name: "void the tickets of those who wait", happen: voidTickets },
+  { name: "freeze and kill an Envoy without draining it", run: loseEnvoy },
+  { name: "void the tickets of those who wait", run: voidTickets },
   {
     name: "make SQL forget what has been granted",
-    happen: (deployment) => tamper(deployment, FORGET_GRANTS),
+    run: (deployment) => tamper(deployment, FORGET_GRANTS),
   },
   {
     name: "post a credit a second time",
-    happen: (deployment) => tamper(deployment, REPEAT_CREDIT),
+    run: (deployment) => tamper(deployment, REPEAT_CREDIT),
   },
-  { name: "exhaust the budget", happen: exhaustBudget },
+  { name: "exhaust the budget", run: exhaustBudget },
 ];

@@ -1,51 +1,61 @@
-import { type Endpoint, readMetrics } from "../shared/api.ts";
-import type { Progress } from "../rehearsal/load-generator.ts";
 import { CPU_QUERY } from "../demo-shop/signal.ts";
 import { SLOW_ANSWERS } from "../demo-shop/storefront.ts";
+import type { Progress } from "../rehearsal/load-generator.ts";
+import { type Endpoint, readMetrics } from "../shared/api.ts";
 
-/** One second of the day. */
-export interface Sample {
-  /** When it ended. A busy machine may skip one. */
+interface ShopMetrics {
+  /** From 0 to 1. */
+  cpu: number;
+  slowAnswers: number;
+}
+
+/** What happened in one second of the game day. */
+export interface Sample extends ShopMetrics {
+  /** When the second ended. A stalled load generator may skip a number. */
   second: number;
   latencyP99Ms: number;
   admitted: number;
   purchases: number;
   coreFailed: number;
-  /** The shop's own figures. CPU is from 0 to 1. */
-  cpu: number;
-  slowAnswers: number;
 }
 
-/** Takes the crowd's and the shop's running totals, and gives what each second added. */
+/** A shop that cannot be scraped may be overloaded, so that second counts against the promise. */
+const FAILED_SCRAPE: ShopMetrics = { cpu: 1, slowAnswers: 1 };
+
+/** Collects the running totals of the load generator and the shop, and splits them into seconds. */
 export class Sampler {
   readonly #shop: Endpoint;
-  readonly #totals: Promise<Sample | undefined>[] = [];
+  readonly #readings: { load: Progress; scrape: Promise<ShopMetrics | undefined> }[] = [];
 
   constructor(shop: Endpoint) {
     this.#shop = shop;
   }
 
-  take(crowd: Progress): void {
-    const reading = readMetrics(this.#shop).then(
-      (metric) => ({ ...crowd, cpu: metric(CPU_QUERY), slowAnswers: metric(SLOW_ANSWERS) }),
-      () => undefined,
-    );
-    this.#totals.push(reading);
+  take(load: Progress): void {
+    const scrape = readMetrics(this.#shop)
+      .then((metric) => ({ cpu: metric(CPU_QUERY), slowAnswers: metric(SLOW_ANSWERS) }))
+      .catch(() => undefined);
+    this.#readings.push({ load, scrape });
   }
 
   async samples(): Promise<Sample[]> {
-    const totals = (await Promise.all(this.#totals)).filter((total) => total !== undefined);
-    return totals.map((now, index) => {
-      const added = (key: keyof Sample): number => now[key] - (totals[index - 1]?.[key] ?? 0);
-      return {
-        second: now.second,
-        latencyP99Ms: now.latencyP99Ms,
-        admitted: added("admitted"),
-        purchases: added("purchases"),
-        coreFailed: added("coreFailed"),
-        cpu: now.cpu,
-        slowAnswers: added("slowAnswers"),
-      };
-    });
+    const samples: Sample[] = [];
+    let loadBefore = { admitted: 0, purchases: 0, coreFailed: 0 };
+    let slowAnswersBefore = 0;
+    for (const { load, scrape } of this.#readings) {
+      const shop = await scrape;
+      const inThisSecond = shop && { ...shop, slowAnswers: shop.slowAnswers - slowAnswersBefore };
+      samples.push({
+        second: load.second,
+        latencyP99Ms: load.latencyP99Ms,
+        admitted: load.admitted - loadBefore.admitted,
+        purchases: load.purchases - loadBefore.purchases,
+        coreFailed: load.coreFailed - loadBefore.coreFailed,
+        ...(inThisSecond ?? FAILED_SCRAPE),
+      });
+      loadBefore = load;
+      slowAnswersBefore = shop?.slowAnswers ?? slowAnswersBefore;
+    }
+    return samples;
   }
 }

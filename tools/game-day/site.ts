@@ -10,7 +10,7 @@ export const SHOP_CAPACITY = 120;
 
 /**
  * A checkout waits up to 250 ms for its reward, and two dozen processes share this machine with
- * the crowd. So the latency target is loose, and the CPU limit is the one that binds.
+ * the load generator. So the latency target is loose, and the CPU limit is what limits the rate.
  */
 export const LATENCY_TARGET_MS = 500;
 
@@ -19,18 +19,21 @@ export const VISIT = { pages: 4, visitMs: 6000, corePerSecond: 8 } satisfies Par
 /** The arrivals a second that would use all of the shop. */
 export const VISITORS_AT_CAPACITY = SHOP_CAPACITY / (VISIT.pages + CHECKOUT_UNITS);
 
-/** What is changed while the site runs. */
-export interface Tuning {
+/** The settings that events change while the site runs. */
+export interface SiteSettings {
   budget: number;
   admitPerSecond: { start: number; fallback: number; max: number } | { fixed: number };
 }
 
-export const FIRST_TUNING: Tuning = {
+export const INITIAL_SETTINGS: SiteSettings = {
   budget: 100_000_000,
   admitPerSecond: { start: 4, fallback: 4, max: 100 },
 };
 
-export function siteConfig({ budget, admitPerSecond }: Tuning, prometheus: string): ConfigInput {
+export function siteConfig(
+  { budget, admitPerSecond }: SiteSettings,
+  prometheus: string,
+): ConfigInput {
   const cpu = { name: "shop-cpu", prometheus, query: CPU_QUERY, limit: CPU_LIMIT, maxAge: "5s" };
   return {
     routes: SHOP_ROUTES,

@@ -4,19 +4,19 @@ export interface Span {
   toSecond: number;
 }
 
-/** What was done and when, in seconds since the crowd began to arrive. */
+/** Records when each event ran, in seconds since the load began. */
 export class Timeline {
   readonly spans: Span[] = [];
   readonly #startMs = performance.now();
-  readonly #say: (line: string) => void;
+  readonly #log: (line: string) => void;
 
-  constructor(say: (line: string) => void) {
-    this.#say = say;
+  constructor(log: (line: string) => void) {
+    this.#log = log;
   }
 
   async record<Result>(name: string, act: () => Promise<Result>): Promise<Result> {
     const fromSecond = this.#second();
-    this.#say(`${String(fromSecond).padStart(4)} s  ${name}`);
+    this.#log(`${String(fromSecond).padStart(4)} s  ${name}`);
     const result = await act();
     this.spans.push({ name, fromSecond, toSecond: this.#second() });
     return result;

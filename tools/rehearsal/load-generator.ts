@@ -137,6 +137,6 @@ export async function generateLoad(options: LoadOptions): Promise<Summary> {
   await core;
   clearTimeout(limit);
   clearInterval(ticker);
-  await Promise.all([around.site.close(), coreSite.close()]);
+  await Promise.all([context.site.close(), coreSite.close()]);
   return stats.summary();
 }

@@ -1,7 +1,7 @@
-// What the lab reads back from a running stack, through the public APIs.
+// Reads the state of a running stack through its public APIs.
 import { z } from "zod";
 import { type CampaignStatus, campaignStatusSchema } from "../../contracts/messages/campaign.ts";
-import { SurgegateError } from "../../contracts/errors.ts";
+import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { type Payment, paymentSchema } from "../demo-shop/payments.ts";
 import { readUntil } from "./wait.ts";
 
@@ -58,9 +58,13 @@ export async function readEvents(ledger: Endpoint): Promise<LedgerEvent[]> {
   }
 }
 
-/** Scrapes once, and gives a way to look up metrics that have no labels. */
+/** Scrapes once. The result looks up a metric that has no labels, and throws if it is missing. */
 export async function readMetrics({ url }: Endpoint): Promise<(name: string) => number> {
   const response = await fetch(`${url}/metrics`, { signal: AbortSignal.timeout(30_000) });
   const lines = (await response.text()).split("\n");
-  return (name) => Number(lines.find((line) => line.startsWith(`${name} `))?.slice(name.length));
+  return (name) => {
+    const line = lines.find((each) => each.startsWith(`${name} `));
+    invariant(line !== undefined, `${url}/metrics has ${name}`);
+    return Number(line.slice(name.length));
+  };
 }

@@ -19,10 +19,11 @@ describe("the law, with default settings", () => {
     expect(misses(score, scenario.targets), JSON.stringify(score)).toEqual([]);
   });
 
-  // docs/reference/performance/admission.md reports this miss: a hair under 85% of purchases.
+  // Reaching 85% of purchases here needs a change to the control law, so the benchmark
+  // admission/scenarios reports it as missed. Once it is met, this scenario joins the ones above.
   it("meets every target but purchases when other jobs use the CPU", () => {
     const { score } = simulate(otherJobs, 1).law;
-    expect(misses(score, { ...otherJobs.targets, leastPurchases: 84 })).toEqual([]);
+    expect(misses(score, otherJobs.targets)).toEqual(["purchases"]);
   });
 
   it("forms one line for one surge, and clears it", () => {
@@ -57,7 +58,7 @@ describe("with a team's config", () => {
     const { score } = simulate({ about: "", site }, 1, config).law;
     expect(score.fullAfterSeconds).toBeLessThan(20);
     expect(score.overTarget).toBeLessThan(2);
-    expect(score.purchases).toBeGreaterThan(85);
+    expect(score.purchases).toBeGreaterThan(90);
   });
 
   it("holds both targets by shedding alone", () => {

@@ -1,7 +1,7 @@
 import { type Child, type ChildOptions, startChild } from "../programs/child.ts";
 import { surgegateCommand } from "../programs/surgegate.ts";
 
-export interface ServeOptions extends Pick<ChildOptions, "signal" | "onLine" | "env"> {
+export interface ServeOptions extends Pick<ChildOptions, "signal" | "onLine"> {
   name: string;
   port: number;
   args: string[];
@@ -16,7 +16,7 @@ export function startServe({
   secrets,
   ...options
 }: ServeOptions): Promise<Child> {
-  // A secret's file would win over the value that we pass.
+  // An inherited NAME_FILE variable would override the secret that is passed here, so it is emptied.
   const noFiles = Object.keys(secrets).map((secret) => [`${secret}_FILE`, ""]);
   const [file, allArgs] = surgegateCommand(["serve", name, "--port", String(port), ...args]);
   return startChild({
@@ -24,7 +24,7 @@ export function startServe({
     name,
     file,
     args: allArgs,
-    env: { ...options.env, ...secrets, ...Object.fromEntries(noFiles) },
+    env: { ...secrets, ...Object.fromEntries(noFiles) },
     isReady: { prints: `${name} is listening on http://127.0.0.1:${port}` },
   });
 }

@@ -17,10 +17,10 @@ interface Member {
 export interface Balancer extends AsyncDisposable {
   url: string;
   /** Takes a member out, lets its requests finish, does the work, and puts it back. */
-  without(port: number, work: () => Promise<void>): Promise<void>;
+  whileDrained(port: number, work: () => Promise<void>): Promise<void>;
 }
 
-/** It takes members in turn, and never repeats a request: a failure is the client's to see. */
+/** A round-robin balancer. It never retries a request, so that every failure reaches the client. */
 export async function startBalancer(ports: number[]): Promise<Balancer> {
   const members = ports.map((port): Member => ({
     origin: urlOf(port),
@@ -55,7 +55,7 @@ export async function startBalancer(ports: number[]): Promise<Balancer> {
   const port = await bind(server, { host: "127.0.0.1", port: 0 });
   return {
     url: urlOf(port),
-    async without(memberPort, work) {
+    async whileDrained(memberPort, work) {
       const member = members[ports.indexOf(memberPort)];
       if (member === undefined) return work();
       member.isDrained = true;

@@ -12,11 +12,11 @@ import { startEnvoy } from "../../stack/envoy.ts";
 import { type Launch, Part } from "../../stack/part.ts";
 import { waitUntilReady } from "../../stack/readiness.ts";
 import { startServe } from "../../stack/serve.ts";
-import { FIRST_TUNING, SHOP_CAPACITY, siteConfig, type Tuning } from "../site.ts";
+import { INITIAL_SETTINGS, SHOP_CAPACITY, siteConfig, type SiteSettings } from "../site.ts";
 import { type Balancer, startBalancer } from "./balancer.ts";
 import { startStores, type Stores } from "./stores.ts";
 
-/** In the order that they start. */
+/** The parts, in the order in which they start. */
 const NAMES = [
   "ledger",
   "sidecar-1",
@@ -28,48 +28,47 @@ const NAMES = [
   "admitter",
 ] as const;
 
-export type OurPart = (typeof NAMES)[number];
+export type PartName = (typeof NAMES)[number];
 
-/** What a game day or a soak is given. */
-export interface Stage {
+/** The options of a game day or a soak test. */
+export interface RunOptions {
   folder: string;
-  /** The same seed plays the same crowd. */
+  /** The same seed generates the same visitors. */
   seed: number;
-  say: (line: string) => void;
+  log: (line: string) => void;
   signal: AbortSignal;
 }
 
 export interface Deployment extends AsyncDisposable {
-  parts: Record<OurPart, Part>;
-  ports: Record<OurPart, number>;
+  parts: Record<PartName, Part>;
+  ports: Record<PartName, number>;
   stores: Stores;
   ingress: Balancer;
-  /** What a part is given when it next starts. */
+  /** A part reads these when it starts, so a change takes effect at its next restart. */
   secrets: Record<string, string>;
   config: string;
   dataDir: string;
-  /** The last words of each program that has ended without being told to. */
+  /** The last log lines of each program that has ended without being told to. */
   crashes: string[];
-  endpoint(name: OurPart): Endpoint;
+  endpoint(name: PartName): Endpoint;
   /** Rewrites the config file, which the services reload. */
-  tune(changes: Partial<Tuning>): Promise<void>;
+  updateConfig(changes: Partial<SiteSettings>): Promise<void>;
 }
 
 async function byName<Value>(
-  make: (name: OurPart) => Value | Promise<Value>,
-): Promise<Record<OurPart, Value>> {
+  make: (name: PartName) => Value | Promise<Value>,
+): Promise<Record<PartName, Value>> {
   const entries = await Promise.all(NAMES.map(async (name) => [name, await make(name)]));
-  return Object.fromEntries(entries) as Record<OurPart, Value>;
+  return Object.fromEntries(entries) as Record<PartName, Value>;
 }
 
-/** `env` is for our services. */
-export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<Deployment> {
-  const { folder: dataDir, say, signal } = options;
-  say("Starting MySQL, Kafka, Prometheus, Redis with Sentinel, and every part.");
+export async function deploy(options: RunOptions): Promise<Deployment> {
+  const { folder: dataDir, log, signal } = options;
+  log("Starting MySQL, Kafka, Prometheus, Redis with Sentinel, and every part.");
   const crashes: string[] = [];
   function onCrash(message: string): void {
     crashes.push(message);
-    say(message);
+    log(message);
   }
   await using started = new AsyncDisposableStack();
   await mkdir(join(dataDir, "logs"), { recursive: true });
@@ -88,15 +87,15 @@ export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<D
     ledger: { url: urlOf(ports.ledger) },
   };
   const config = join(dataDir, "surgegate.yaml");
-  const tuning = { ...FIRST_TUNING };
-  function tune(changes: Partial<Tuning>): Promise<void> {
-    const site = siteConfig(Object.assign(tuning, changes), stores.prometheusUrl);
+  const settings = { ...INITIAL_SETTINGS };
+  function updateConfig(changes: Partial<SiteSettings>): Promise<void> {
+    const site = siteConfig(Object.assign(settings, changes), stores.prometheusUrl);
     return writeFile(config, stringify({ ...site, ...addresses }));
   }
-  await tune({});
+  await updateConfig({});
   const loaded = await loadConfig({ config });
 
-  function launcher(name: OurPart): Launch {
+  function launcher(name: PartName): Launch {
     const [kind = name] = name.split("-");
     const common = { port: ports[name], secrets, signal };
     if (kind === "envoy") {
@@ -106,7 +105,7 @@ export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<D
     }
     const args = ["--config", config, "--data", dataDir];
     if (kind === "shop") args.push("--capacity", String(SHOP_CAPACITY));
-    return (onLine) => startServe({ ...common, name: kind, args, env, onLine });
+    return (onLine) => startServe({ ...common, name: kind, args, onLine });
   }
   const parts = await byName(
     (name) => new Part(launcher(name), { logFile: join(dataDir, `logs/${name}.log`), onCrash }),
@@ -129,7 +128,7 @@ export async function deploy(options: Stage, env?: NodeJS.ProcessEnv): Promise<D
     config,
     dataDir,
     crashes,
-    tune,
+    updateConfig,
     endpoint: (name) => ({ url: urlOf(ports[name]), token }),
     [Symbol.asyncDispose]: () => running.disposeAsync(),
   };

@@ -16,7 +16,7 @@ export interface Stores {
   config: Pick<ConfigInput, "redis" | "database" | "kafka">;
 }
 
-/** Redis with Sentinel, MySQL, Kafka and Prometheus. `running` stops them. */
+/** Starts Redis with Sentinel, MySQL, Kafka and Prometheus. Disposing of `running` stops them. */
 export async function startStores(
   folder: string,
   shopUrl: string,

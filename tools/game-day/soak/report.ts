@@ -9,13 +9,14 @@ import type { Soak } from "./soak.ts";
 const CAPTION = "From the middle third of the run to the last";
 
 function rowsOf(growth: Growth[]): string[][] {
-  const rows = growth.map(({ name, middle, last, isLevel }) => [
+  const rows = growth.map(({ name, middle, last, isStable }) => [
     name,
     `${middle.megabytes} → ${last.megabytes}`,
     `${middle.files} → ${last.files}`,
-    isLevel ? "level" : "GROWS",
+    `${middle.fewestFiles} → ${last.fewestFiles}`,
+    isStable ? "level" : "GROWS",
   ]);
-  return [["Process", "Median memory, MB", "Fewest open files", ""], ...rows];
+  return [["Process", "Median memory, MB", "Median open files", "Fewest open files", ""], ...rows];
 }
 
 function chartsOf({ name, samples }: Growth): Markup[] {
@@ -26,11 +27,11 @@ function chartsOf({ name, samples }: Growth): Markup[] {
   return [of("memory, MB", megabytes), of("open files", files)];
 }
 
-export function soakReport({ crowd, growth, failures }: Soak): Promise<string> {
+export function soakReport({ load, growth, failures }: Soak): Promise<string> {
   return htmlDocument(
     failures.length === 0 ? "Soak: every process is level" : "Soak: failed",
     html`<p>
-        In ${crowd.seconds} s, ${crowd.purchases} of ${crowd.arrived} visitors bought something.
+        In ${load.seconds} s, ${load.purchases} of ${load.arrived} visitors bought something.
       </p>
       ${failures.map((failure) => html`<p class="bad">${failure}</p>`)}
       <h2>${CAPTION}</h2>
@@ -40,7 +41,7 @@ export function soakReport({ crowd, growth, failures }: Soak): Promise<string> {
   );
 }
 
-export function describeSoak({ crowd, growth, failures }: Soak): string {
+export function describeSoak({ load, growth, failures }: Soak): string {
   const levels = `${CAPTION}:\n${formatTable(rowsOf(growth))}`;
-  return [describeSummary(crowd), levels, ...failures].join("\n\n");
+  return [describeSummary(load), levels, ...failures].join("\n\n");
 }

@@ -1,9 +1,9 @@
-// Waves of visitors for a long time, to see that no process grows.
+// The soak test sends repeated surges for a long time, and fails if a process leaks memory or files.
 import { generateLoad } from "../../rehearsal/load-generator.ts";
 import { brokenPromises } from "../../rehearsal/report.ts";
 import type { Summary } from "../../rehearsal/load-stats.ts";
 import { childrenOf, isAlive, openFiles, residentBytes } from "../../programs/usage.ts";
-import { deploy, type Deployment, type Stage } from "../deployment/deployment.ts";
+import { deploy, type Deployment, type RunOptions } from "../deployment/deployment.ts";
 import { VISIT, VISITORS_AT_CAPACITY } from "../site.ts";
 import { type Growth, growthOf, type Usage } from "./growth.ts";
 
@@ -13,15 +13,13 @@ const WAVE = [
   { seconds: SURGE_SECONDS, visitorsPerSecond: 10 * VISITORS_AT_CAPACITY },
   { seconds: WAVE_SECONDS - SURGE_SECONDS, visitorsPerSecond: VISITORS_AT_CAPACITY / 10 },
 ];
-/** A site that has stopped serving is level too. */
-const LEAST_SHARE_WHO_BUY = 0.8;
-/** V8 resizes its space for new objects by up to 100 MB, which would hide a leak or look like one. */
-const STEADY_HEAP = { NODE_OPTIONS: "--max-semi-space-size=4" };
+/** A site that has stopped serving does not grow either, so most visitors must complete a purchase. */
+const MIN_SHARE_WHO_BUY = 0.9;
 
 export interface Soak {
-  crowd: Summary;
+  load: Summary;
   growth: Growth[];
-  /** In words. Empty when the soak has passed. */
+  /** One sentence for each failure. Empty when the soak has passed. */
   failures: string[];
 }
 
@@ -43,24 +41,24 @@ function processesOf({ parts, stores }: Deployment): Watched[] {
     .map((program) => ({ ...program, samples: [] }));
 }
 
-function failuresOf(crowd: Summary, growth: Growth[], processes: Watched[]): string[] {
-  const hasServed = crowd.purchases >= LEAST_SHARE_WHO_BUY * crowd.arrived;
+function failuresOf(load: Summary, growth: Growth[], processes: Watched[]): string[] {
+  const hasServed = load.purchases >= MIN_SHARE_WHO_BUY * load.arrived;
   return [
     ...processes.filter(({ pid }) => !isAlive(pid)).map(({ name }) => `${name} has ended.`),
-    ...growth.filter(({ isLevel }) => !isLevel).map(({ name }) => `${name} grows.`),
-    ...brokenPromises(crowd),
-    ...(hasServed ? [] : [`Only ${crowd.purchases} of ${crowd.arrived} visitors bought.`]),
+    ...growth.filter(({ isStable }) => !isStable).map(({ name }) => `${name} grows.`),
+    ...brokenPromises(load),
+    ...(hasServed ? [] : [`Only ${load.purchases} of ${load.arrived} visitors bought.`]),
   ];
 }
 
-export async function runSoak(seconds: number, stage: Stage): Promise<Soak> {
-  const { seed, say, signal } = stage;
-  await using deployment = await deploy(stage, STEADY_HEAP);
+export async function runSoak(seconds: number, options: RunOptions): Promise<Soak> {
+  const { seed, log, signal } = options;
+  await using deployment = await deploy(options);
   const processes = processesOf(deployment);
   // Each third of the run gets the same number of whole waves.
   const waves = 3 * Math.ceil(seconds / WAVE_SECONDS / 3);
 
-  const crowd = await generateLoad({
+  const load = await generateLoad({
     ...VISIT,
     seed,
     url: deployment.endpoint("edge").url,
@@ -69,7 +67,7 @@ export async function runSoak(seconds: number, stage: Stage): Promise<Soak> {
     drainSeconds: 0,
     signal,
     onSecond: ({ second, purchases }) => {
-      if (second % 60 === 0) say(`${second / 60} min: ${purchases} purchases`);
+      if (second % 60 === 0) log(`${second / 60} min: ${purchases} purchases`);
       for (const { pid, samples } of processes.filter((it) => isAlive(it.pid))) {
         samples.push({ megabytes: residentBytes(pid) / 2 ** 20, files: openFiles(pid) });
       }
@@ -77,5 +75,5 @@ export async function runSoak(seconds: number, stage: Stage): Promise<Soak> {
   });
   signal.throwIfAborted();
   const growth = processes.map(({ name, samples }) => growthOf(name, samples));
-  return { crowd, growth, failures: failuresOf(crowd, growth, processes) };
+  return { load, growth, failures: failuresOf(load, growth, processes) };
 }
