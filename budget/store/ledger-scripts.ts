@@ -116,6 +116,10 @@ export interface FrozenState {
   granted: number;
   stranded: number;
   unspentCeiling: number;
+  /** Whether the campaign has any answer, from this epoch or an earlier one, that Redis lacks. */
+  hasDroppedAnswers: boolean;
+  /** Redis still has every answer that was written after this outbox position in this epoch. */
+  droppedSeq: number;
   paused: number;
   closedAt: number;
 }
@@ -239,6 +243,9 @@ export class LedgerScripts {
       granted: numberIn("base") + numberIn("net"),
       stranded: numberIn("stranded"),
       unspentCeiling: numberIn("ceiling") - numberIn("spent"),
+      hasDroppedAnswers: numberIn("hasForgotten") === 1,
+      // Keys that release 0.1.0 loaded may lack the field. The last rotation is then an upper bound.
+      droppedSeq: Number(state.droppedSeq ?? state.rotatedSeq),
       paused: numberIn("paused"),
       closedAt: numberIn("closedAt"),
     };

@@ -23,7 +23,9 @@ local function areRefundsBooked(state, transactionSn)
 end
 
 local function rotate(state)
-  if redis.call("HLEN", olderAnswersKey) > 1 then state.hasForgotten = 1 end
+  if redis.call("HLEN", olderAnswersKey) > 1 then
+    state.hasForgotten, state.droppedSeq = 1, state.rotatedSeq
+  end
   redis.call("UNLINK", olderAnswersKey)
   redis.call("RENAME", answersKey, olderAnswersKey)
   redis.call("HSET", answersKey, "", digits(state.epoch))

@@ -75,6 +75,7 @@ local function newState(epoch)
     generation = 0, -- of the two hashes of answers
     rotatedAtMs = args.nowMs,
     rotatedSeq = 0,
+    droppedSeq = 0, -- every answer that was written after this outbox position is still in Redis
     hasForgotten = 0, -- 1 once there are answers that only SQL has
   }
 end

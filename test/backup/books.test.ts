@@ -113,6 +113,54 @@ describe("with a Redis that is still there", () => {
     expect((await site.reward(winner)).rewardAmount).toBe(200);
   });
 
+  it.each([
+    ["a void of an unknown id", (site) => site.refund("t2", { refundId: "r" })],
+    ["a refusal", (site) => site.reward({ transactionSn: "t2", userId: "u1", amount: 500 })],
+    ["a refunded grant", (site) => site.buy(2).then(() => site.refund("t2", { refundId: "r" }))],
+  ])(
+    "waits for an operator once Redis has dropped %s, which changed no total",
+    async (_, decide) => {
+      const site = await startInstallation({ maxPerUser: 10_000 });
+      await site.buy(1);
+      await site.booked();
+      await site.backUp();
+      await decide(site);
+      await site.endRetryWindows(2);
+      await restoreAndStart(site);
+      await site.held();
+      expect(await site.askOnce("t2")).toEqual(PENDING);
+      const { needs } = (await site.gaps()).books.restores[0].campaigns.giveaway;
+      expect(needs).toContain("has dropped the answers to some requests");
+    },
+  );
+
+  it("waits for an operator if Redis was reloaded in the gap and has dropped answers since", async () => {
+    const site = await startInstallation();
+    await site.booked();
+    await site.backUp();
+    await site.refund("voided", { refundId: "r" });
+    await site.redis.flushall();
+    await site.status();
+    await site.endRetryWindows(2);
+    await restoreAndStart(site);
+    await site.held();
+    expect(await site.askOnce("voided")).toEqual(PENDING);
+  });
+
+  it("closes the gap by itself if Redis has dropped only answers from before the backup", async () => {
+    const site = await startInstallation();
+    await site.buy(1);
+    await site.endRetryWindows(1);
+    await site.booked();
+    await site.backUp();
+    await site.refund("t2", { refundId: "r" });
+    await site.endRetryWindows(1);
+    expect(await site.redis.hget("campaign:state:{giveaway}", "hasForgotten")).toBe("1");
+    await restoreAndStart(site);
+    await site.closed();
+    expect(await site.buy(1, 3)).toBe(20_000);
+  });
+
   it("takes the owners of dropped answers from the events", async () => {
     const site = await withGap();
     await site.booked();

@@ -123,6 +123,15 @@ export async function startInstallation(rules = {}, more = {}) {
       const state = () => redis.hmget("campaign:state:{giveaway}", "seq", "booked");
       await expect.poll(async () => new Set(await state()).size).toBe(1);
     },
+    /** Ends `count` retry windows. Redis drops an answer at the end of the second. */
+    async endRetryWindows(count) {
+      const key = "campaign:state:{giveaway}";
+      for (let ended = 0; ended < count; ended++) {
+        const generation = await redis.hget(key, "generation");
+        await redis.hset(key, "rotatedAtMs", 0);
+        await expect.poll(() => redis.hget(key, "generation")).not.toBe(generation);
+      }
+    },
     async verify() {
       await site.booked();
       const books = await openBooks({ config: loaded.config, dataDir });

@@ -8,7 +8,13 @@ import { type CampaignAccounts, remainingOf } from "../books/campaign-accounts.t
 import { bookForfeits } from "../books/forfeits.ts";
 import type { SqlStore } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
-import { agreeOnEveryUser, isCurrent, raiseCounters, rebookAnswers } from "./from-redis.ts";
+import {
+  agreeOnEveryUser,
+  hasEveryAnswerInGap,
+  isCurrent,
+  raiseCounters,
+  rebookAnswers,
+} from "./from-redis.ts";
 import { type BooksRestore, type CampaignGap, changeOpenRestore, gapOf } from "./restores.ts";
 
 export interface HeldCampaign {
@@ -23,8 +29,11 @@ function whatIsNeeded({ redis }: CampaignGap, row: CampaignRow): string {
     return "Redis knows nothing of it, so give the events or what was granted";
   if (!redis.isCurrent) return "Redis may have lost writes, so give the events or what was granted";
   const unknown = redis.used - row.granted - row.stranded;
-  const what = unknown > 0 ? showMoney(unknown, row.currency) : "some refunds";
-  return `Redis has the totals, but has dropped the answers behind ${what}, so give the events if you have them`;
+  const what = unknown > 0 ? `behind ${showMoney(unknown, row.currency)}` : "to some requests";
+  return (
+    `Redis has the totals, but has dropped the answers ${what}, so give the events if you have them, ` +
+    "and afterwards send the voids and refunds since the backup again"
+  );
 }
 
 /** The most that the lost books can have granted or stranded, by all the evidence. */
@@ -148,7 +157,8 @@ export async function tryToCloseGap(
       const isUpToDate = isCurrent(state, accounts.row, restore);
       const unseen = isUpToDate ? 0 : state.unspentCeiling;
       gap.redis = { used: state.granted + state.stranded + unseen, isCurrent: isUpToDate };
-      isExact = isUpToDate && usersAgree && state.granted === accounts.row.granted;
+      const totalsAgree = usersAgree && state.granted === accounts.row.granted;
+      isExact = isUpToDate && totalsAgree && hasEveryAnswerInGap(state, accounts.row);
       await bookForfeits(accounts, found.usersWithRefundedDraws);
     }
     // A statement that came during this attempt waits for the next, which raises the caps' totals first.

@@ -22,6 +22,16 @@ export function isCurrent(state: FrozenState, row: CampaignRow, restore: BooksRe
   return restore.cause !== "declared" && state.seq >= row.seq;
 }
 
+/**
+ * Whether Redis still has every answer that was written after the restored books' position. Totals
+ * cannot show this, because a void, a refusal or a fully refunded grant changes none of them.
+ */
+export function hasEveryAnswerInGap(state: FrozenState, row: CampaignRow): boolean {
+  if (!state.hasDroppedAnswers) return true;
+  // Outbox positions from different epochs cannot be compared.
+  return state.epoch === row.epoch && state.droppedSeq <= row.seq;
+}
+
 /** Brings SQL's record up to Redis's, one movement at a time, so that each event keeps its id. */
 function catchUp(batch: RewardBatch, id: string, kept: RewardRecord, creditAfterMs: number): void {
   const known = batch.get(id);
