@@ -4,10 +4,10 @@ import type { ServiceContext } from "../service/service.ts";
 import { Campaigns } from "./campaigns.ts";
 import { Fleet, LEASE_MS } from "./fleet/fleet.ts";
 import { grantShare } from "./fleet/shares.ts";
-import { OLDEST_SECONDS, recordIssued } from "./law/forecast.ts";
+import { MAX_PASS_AGE_SECONDS, recordIssued } from "./law/forecast.ts";
 import { policyFrom } from "./law/inputs.ts";
 import { decide, type Decision, SILENT_SECONDS } from "./law/law.ts";
-import { coldState, type LawState } from "./law/state.ts";
+import { initialState, type LawState } from "./law/state.ts";
 import { mean, rounded } from "./numbers.ts";
 import { RemovedRooms } from "./rooms/removed-rooms.ts";
 import { RATE_VALID_MS, Rooms } from "./rooms/rooms.ts";
@@ -22,11 +22,11 @@ const GRACE_SECONDS = 3;
 
 /** Passes went on ageing while the admitter was down, and rooms admitted until their rate ran out. */
 function resume({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
-  const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, OLDEST_SECONDS);
-  const lately = mean(law.forecast.issued.slice(0, RATE_VALID_MS / 1000));
+  const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, MAX_PASS_AGE_SECONDS);
+  const recentRate = mean(law.forecast.issued.slice(0, RATE_VALID_MS / 1000));
   for (let second = 1; second < gapSeconds; second++) {
     const isFallback = second * 1000 > RATE_VALID_MS;
-    recordIssued(law.forecast, isFallback ? Math.min(lately, fallbackPerSecond) : lately);
+    recordIssued(law.forecast, isFallback ? Math.min(recentRate, fallbackPerSecond) : recentRate);
   }
   // An Envoy needs two reports before its traffic is known. An old rate and brake are not kept.
   law.silentSeconds = gapSeconds < FRESH_STATE_SECONDS ? -GRACE_SECONDS : SILENT_SECONDS - 1;
@@ -62,10 +62,10 @@ export class Admitter {
     this.#expected = { envoys: saved?.envoys ?? 0, untilMs: performance.now() + LEASE_MS };
     this.signals = new Signals(context);
     this.campaigns = new Campaigns(context, controlKey);
-    const wiring = { context, controlKey, stopping };
-    this.rooms = new Rooms(wiring, this.campaigns, saved?.overrides ?? {});
-    this.removedRooms = new RemovedRooms(wiring);
-    this.law = saved === null ? coldState() : resume(saved, fallback);
+    const edgeContext = { context, controlKey, stopping };
+    this.rooms = new Rooms(edgeContext, this.campaigns, saved?.overrides ?? {});
+    this.removedRooms = new RemovedRooms(edgeContext);
+    this.law = saved === null ? initialState() : resume(saved, fallback);
     this.decision = this.#decide(null);
   }
 
@@ -79,23 +79,28 @@ export class Admitter {
     return grantShare(envoy, reporting, {
       config: this.context.loaded().config,
       brakeUnits: this.decision.brakeUnits,
-      unheard: Math.max(0, expected - reporting.length),
+      unreportedEnvoys: Math.max(0, expected - reporting.length),
     });
   }
 
   /** One second of the law. It waits for no room, so a slow one delays nothing else. */
-  turn(): void {
+  tick(): void {
     this.decision = this.#decide(this.decision);
     this.decidedAt = new Date();
     this.#log(this.decision);
-    for (const room of this.rooms.all()) void this.rooms.exchange(room);
+    for (const room of this.rooms.all()) void this.rooms.sendRate(room);
   }
 
   #decide(previous: Decision | null): Decision {
     const traffic = this.fleet.takeTraffic(performance.now());
     this.recentLatency.add(traffic?.latency);
-    const seen = { traffic, signals: this.signals.readings(), ...this.rooms.observe() };
-    const decision = decide(this.law, seen, policyFrom(this.context.loaded().config), previous);
+    const observation = { traffic, signals: this.signals.readings(), ...this.rooms.observe() };
+    const decision = decide(
+      this.law,
+      observation,
+      policyFrom(this.context.loaded().config),
+      previous,
+    );
     this.rooms.totalPerSecond = decision.admitPerSecond;
     return decision;
   }
@@ -104,10 +109,10 @@ export class Admitter {
     const { admitPerSecond, cause, signal, reason, brakeUnits } = decision;
     const last = this.#logged;
     const change = last === null ? 1 : Math.abs(admitPerSecond / last.admitPerSecond - 1);
-    const isNews = change > LOGGED_CHANGE || cause !== last?.cause || signal !== last.signal;
-    if (isNews) this.#logged = decision;
+    const isNotable = change > LOGGED_CHANGE || cause !== last?.cause || signal !== last.signal;
+    if (isNotable) this.#logged = decision;
     const fields = { admitPerSecond: rounded(admitPerSecond), cause, signal, reason, brakeUnits };
-    this.context.log[isNews ? "info" : "debug"](fields, "decided the rate");
+    this.context.log[isNotable ? "info" : "debug"](fields, "decided the rate");
   }
 
   save(): Promise<void> {

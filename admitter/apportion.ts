@@ -1,7 +1,7 @@
 import { sum } from "./numbers.ts";
 
 /** Even in a shortage this part is spread evenly, so that new demand can show itself. */
-const EVEN_PART = 0.05;
+const EVEN_FRACTION = 0.05;
 
 /**
  * Divides a total by demand. With enough for all, each gets its demand and an even part of the
@@ -9,7 +9,7 @@ const EVEN_PART = 0.05;
  */
 export function apportion(total: number, demands: readonly number[]): number[] {
   const wanted = sum(demands);
-  const spread = Math.max(total - wanted, EVEN_PART * wanted);
+  const spread = Math.max(total - wanted, EVEN_FRACTION * wanted);
   if (total <= 0) return demands.map(() => 0);
   return demands.map((demand) => (total * (demand + spread / demands.length)) / (wanted + spread));
 }

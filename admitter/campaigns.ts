@@ -2,7 +2,7 @@ import { messageOf } from "../contracts/errors.ts";
 import type { PolledCampaign } from "../contracts/messages/admitter.ts";
 import { type CampaignStatus, campaignStatusSchema } from "../contracts/messages/campaign.ts";
 import type { ServiceContext } from "../service/service.ts";
-import { call, under } from "./call.ts";
+import { fetchJson, joinUrl } from "./fetch-json.ts";
 
 /** What the sidecar last said about each campaign. */
 export class Campaigns {
@@ -20,19 +20,19 @@ export class Campaigns {
     return this.#watches.get(name) ?? { name, latest: null, lastSeenAt: null, problem };
   }
 
-  async #ask(name: string, signal: AbortSignal): Promise<CampaignStatus> {
+  async #fetchStatus(name: string, signal: AbortSignal): Promise<CampaignStatus> {
     const { sidecar } = this.#context.loaded().config;
     if (sidecar === undefined) throw new Error("sidecar.url is not set");
-    const url = under(sidecar.url, `/v1/campaigns/${name}`);
-    return call(campaignStatusSchema, { url, token: this.#controlKey, signal });
+    const url = joinUrl(sidecar.url, `/v1/campaigns/${name}`);
+    return fetchJson(campaignStatusSchema, { url, token: this.#controlKey, signal });
   }
 
   async poll(stopping: AbortSignal): Promise<void> {
     const { log } = this.#context;
-    const asks = this.statuses().map(async (before) => {
+    const requests = this.statuses().map(async (before) => {
       const { name } = before;
       try {
-        const latest = await this.#ask(name, stopping);
+        const latest = await this.#fetchStatus(name, stopping);
         const lastSeenAt = new Date().toISOString();
         this.#watches.set(name, { name, latest, lastSeenAt, problem: null });
         if (latest.status !== before.latest?.status) {
@@ -46,7 +46,7 @@ export class Campaigns {
         }
       }
     });
-    await Promise.all(asks);
+    await Promise.all(requests);
   }
 
   /** Undefined while it is not known. */

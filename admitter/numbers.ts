@@ -13,23 +13,23 @@ export function mean(values: readonly number[]): number {
   return values.length === 0 ? 0 : sum(values) / values.length;
 }
 
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(Math.max(value, min), max);
 }
 
 /** Adds lists of one length, place by place. */
 export function addLists(lists: readonly (readonly number[])[], length: number): number[] {
   const totals = Array<number>(length).fill(0);
   for (const list of lists) {
-    for (let place = 0; place < length; place++) {
-      totals[place] = (totals[place] ?? 0) + (list[place] ?? 0);
+    for (let index = 0; index < length; index++) {
+      totals[index] = (totals[index] ?? 0) + (list[index] ?? 0);
     }
   }
   return totals;
 }
 
 /** Puts a value at the front of a list that is kept newest first. */
-export function remember<Item>(newestFirst: Item[], item: Item, kept: number): void {
+export function pushNewest<Item>(newestFirst: Item[], item: Item, kept: number): void {
   newestFirst.unshift(item);
   newestFirst.splice(kept);
 }

@@ -11,25 +11,25 @@ import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { historySchema, statusSchema } from "../contracts/messages/admitter.ts";
 import { shareSchema } from "../contracts/messages/filter.ts";
 import { scratchFolder, tokens } from "../test/support/fixtures.ts";
-import { hostAdmitter, startNeighbours } from "./testing/neighbours.ts";
+import { hostAdmitter, startFakeServices } from "./testing/fake-services.ts";
 import { reportingEnvoy } from "./testing/reports.ts";
 
-let folder, world, config;
+let folder, fakes, config;
 
 beforeEach(async () => {
   folder = scratchFolder();
-  world = await startNeighbours();
+  fakes = await startFakeServices();
   config = {
-    edge: { url: world.url },
-    sidecar: { url: world.url },
+    edge: { url: fakes.url },
+    sidecar: { url: fakes.url },
     rooms: { sale: { campaign: "giveaway", admitPerSecond: { start: 50, fallback: 20 } } },
     campaigns: { giveaway: { currency: "JPY", budget: 1000, cashback: "20%" } },
-    targets: { signals: [{ name: "db-cpu", prometheus: world.url, query: "cpu", limit: "65%" }] },
+    targets: { signals: [{ name: "db-cpu", prometheus: fakes.url, query: "cpu", limit: "65%" }] },
   };
 });
 
 afterEach(async () => {
-  await world[Symbol.asyncDispose]();
+  await fakes[Symbol.asyncDispose]();
   folder.remove();
 });
 
@@ -50,7 +50,7 @@ describe("the room API", () => {
 
     const { actions } = await admitter.get("/v1/actions");
     expect(actions.map(({ by, action }) => `${by} ${action}`)).toEqual(
-      ["endNotice", "notice", "reset", "resume", "pause"].map((action) => `on-call ${action}`),
+      ["endNotice", "notice", "reset", "resume", "pause"].map((action) => `on-fetchJson ${action}`),
     );
   });
 
@@ -75,18 +75,18 @@ describe("the room API", () => {
     await using admitter = await hostAdmitter(config, folder.path);
     const body = { admitPerSecond: 3, forSeconds: 1 };
     await admitter.send("PUT", "/v1/rooms/sale/override", { body });
-    await expect.poll(() => world.rate.admitPerSecond).toBe(50);
+    await expect.poll(() => fakes.rate.admitPerSecond).toBe(50);
     expect((await admitter.get("/v1/rooms/sale")).override).toBeNull();
   });
 });
 
-describe("with its neighbours", () => {
+describe("with rooms, a sidecar and Prometheus", () => {
   it("tells a room when its campaign closes", async () => {
     await using admitter = await hostAdmitter(config, folder.path);
-    await expect.poll(() => world.rate?.campaignClosed).toBe(false);
-    world.campaignStatus = "closed";
-    await expect.poll(() => world.rate.campaignClosed).toBe(true);
-    expect(world.rate.fallbackPerSecond).toBe(20);
+    await expect.poll(() => fakes.rate?.campaignClosed).toBe(false);
+    fakes.campaignStatus = "closed";
+    await expect.poll(() => fakes.rate.campaignClosed).toBe(true);
+    expect(fakes.rate.fallbackPerSecond).toBe(20);
     expect((await admitter.get("/v1/status")).campaigns[0].latest.remaining).toBe(600);
   });
 
@@ -95,7 +95,7 @@ describe("with its neighbours", () => {
     ["is full", { maxActive: 5 }, { active: 5 }],
     ["is yet to open", { schedule: { opensAt: "2999-01-01T00:00:00Z" } }, {}],
   ])("gives the rate to the others when a crowded room %s", async (_, crowded, report) => {
-    world.crowded = report;
+    fakes.crowded = report;
     const rooms = { ...config.rooms, crowded };
     await using admitter = await hostAdmitter({ ...config, rooms }, folder.path);
     await admitter.get("/v1/rooms/crowded");
@@ -103,9 +103,9 @@ describe("with its neighbours", () => {
   });
 
   it("lowers the rate for a signal over its limit, and says so everywhere", async () => {
-    world.cpu = "0.71";
+    fakes.cpu = "0.71";
     await using admitter = await hostAdmitter(config, folder.path);
-    await expect.poll(() => world.rate?.admitPerSecond).toBeLessThan(50);
+    await expect.poll(() => fakes.rate?.admitPerSecond).toBeLessThan(50);
     expect((await admitter.get("/v1/rooms/sale")).reason).toBe("db-cpu is 71%, over 65%");
     const metrics = await (await fetch(`${admitter.url}/metrics`)).text();
     expect(metrics).toContain('surgegate_admission_cause{cause="signal",signal="db-cpu"} 1');
@@ -135,7 +135,7 @@ describe("with its neighbours", () => {
   });
 
   it("keeps answering while they are down, says so, and recovers", async () => {
-    world.down = true;
+    fakes.down = true;
     await using admitter = await hostAdmitter(config, folder.path);
     expect((await admitter.send("GET", "/v1/rooms/sale")).status).toBe(503);
     expect((await admitter.send("POST", "/v1/rooms/sale/pause")).status).toBe(502);
@@ -149,11 +149,11 @@ describe("with its neighbours", () => {
       signals: false,
       sidecar: false,
     });
-    world.down = false;
+    fakes.down = false;
     await expect
       .poll(checks)
       .toEqual({ ...local, envoy: false, rooms: true, signals: true, sidecar: true });
-    world.down = true;
+    fakes.down = true;
     const lastSeen = { waiting: 7, reason: expect.stringContaining("answered 503") };
     expect(await admitter.get("/v1/rooms/sale")).toMatchObject(lastSeen);
   });
@@ -177,13 +177,13 @@ describe("across a restart", () => {
       await expect.poll(() => idle(admitter)).toBeGreaterThan(9);
       const body = { admitPerSecond: 3, forSeconds: 3600 };
       await admitter.send("PUT", "/v1/rooms/sale/override", { body });
-      expect(world.rate.admitPerSecond).toBe(3);
+      expect(fakes.rate.admitPerSecond).toBe(3);
     }
     appendFileSync(join(folder.path, "admitter-actions.jsonl"), '{"format":1,"at":"20');
     {
       await using admitter = await hostAdmitter(config, folder.path);
       expect(await idle(admitter)).toBeGreaterThan(9);
-      expect((await admitter.get("/v1/rooms/sale")).reason).toMatch(/^set by on-call until/);
+      expect((await admitter.get("/v1/rooms/sale")).reason).toMatch(/^set by on-fetchJson until/);
       await admitter.send("DELETE", "/v1/rooms/sale/override");
     }
     await using admitter = await hostAdmitter(config, folder.path);

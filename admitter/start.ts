@@ -6,7 +6,8 @@ import { Admitter } from "./admitter.ts";
 import { reportsApi } from "./api/reports.ts";
 import { roomsApi } from "./api/rooms.ts";
 import { statusApi } from "./api/status.ts";
-import { consoleApi } from "./api/console.ts";
+import { auditApi } from "./api/audit.ts";
+import { consoleFilesApi } from "./api/console-files.ts";
 import { RoomControls } from "./rooms/controls.ts";
 import { History } from "./status/history.ts";
 import { registerMetrics } from "./status/metrics.ts";
@@ -38,8 +39,8 @@ export const startAdmitter: StartService = async (context) => {
   await actions.open();
   registerMetrics(admitter);
 
-  const repeat = (job: string, periodMs: number, turn: Parameters<typeof every>[1]): Loop =>
-    every(periodMs, turn, (err) => log.error({ err }, `could not ${job}`));
+  const repeat = (job: string, periodMs: number, run: Parameters<typeof every>[1]): Loop =>
+    every(periodMs, run, (err) => log.error({ err }, `could not ${job}`));
   const loops = [
     repeat("read the signals", SECOND_MS, (signal) => admitter.signals.poll(signal)),
     repeat("read the campaigns", SECOND_MS, (signal) => admitter.campaigns.poll(signal)),
@@ -47,7 +48,7 @@ export const startAdmitter: StartService = async (context) => {
     repeat("save the state", SAVE_EVERY_MS, () => admitter.save()),
     repeat("write the action log", SAVE_EVERY_MS, () => actions.flush()),
     repeat("decide the rate", SECOND_MS, async () => {
-      admitter.turn();
+      admitter.tick();
       history.add(statusOf(admitter), admitter.recentLatency.lastSecondP99Ms());
     }),
   ];
@@ -56,7 +57,8 @@ export const startAdmitter: StartService = async (context) => {
   api.route("/", reportsApi(admitter));
   api.route("/", roomsApi(new RoomControls(admitter, actions), auth));
   api.route("/", statusApi(admitter, history, actions));
-  api.route("/", consoleApi(context));
+  api.route("/", consoleFilesApi());
+  api.route("/", auditApi(context));
   return {
     api,
     checks: () => ({

@@ -2,7 +2,7 @@
 import type { Context } from "hono";
 import { messageOf } from "../../contracts/errors.ts";
 import { Refusal } from "../../service/http/problem.ts";
-import { under } from "../call.ts";
+import { joinUrl } from "../fetch-json.ts";
 
 const TIMEOUT_MS = 15_000;
 
@@ -17,11 +17,11 @@ const HEADERS = {
 
 /** The timeout ends with the headers, since a large report may take minutes to download. */
 async function send(url: string, request: RequestInit): Promise<Response> {
-  const patience = new AbortController();
-  const late = new Error(`no answer in ${TIMEOUT_MS / 1000} s`);
-  const timer = setTimeout(() => patience.abort(late), TIMEOUT_MS);
+  const timeout = new AbortController();
+  const timeoutError = new Error(`no answer in ${TIMEOUT_MS / 1000} s`);
+  const timer = setTimeout(() => timeout.abort(timeoutError), TIMEOUT_MS);
   try {
-    return await fetch(url, { ...request, redirect: "error", signal: patience.signal });
+    return await fetch(url, { ...request, redirect: "error", signal: timeout.signal });
   } catch (error) {
     const cause = messageOf((error as Error).cause ?? error);
     const detail = `cannot reach the audit desk at ${new URL(url).origin}: ${cause}`;
@@ -32,7 +32,7 @@ async function send(url: string, request: RequestInit): Promise<Response> {
 }
 
 /** Sends a request under `/v1/audit` to the same path under the desk's `/v1`. */
-export async function relay(
+export async function proxyToDesk(
   deskUrl: string | undefined,
   { req }: Context,
   body?: object,
@@ -41,7 +41,7 @@ export async function relay(
     throw new Refusal(404, "no_reconciliation", "the config does not set reconcile.url");
   }
   const { pathname, search } = new URL(req.url);
-  const answer = await send(under(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search), {
+  const answer = await send(joinUrl(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search), {
     headers: {
       authorization: req.header("authorization") ?? "",
       ...(body && { "content-type": "application/json" }),

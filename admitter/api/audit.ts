@@ -12,7 +12,7 @@ import {
 } from "../../contracts/messages/reconcile.ts";
 import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { AUDIT_PREFIX, relay } from "./audit-proxy.ts";
+import { AUDIT_PREFIX, proxyToDesk } from "./audit-proxy.ts";
 
 const id = z.coerce.number().int().nonnegative();
 const params = z.object({ id });
@@ -55,7 +55,7 @@ export function auditApi({ auth, loaded, log }: ServiceContext): Api {
   const api = createApi();
   const middleware = auth.allow("finance");
   const toDesk = (c: Context, body?: object): Promise<Response> =>
-    relay(loaded().config.reconcile?.url, c, body);
+    proxyToDesk(loaded().config.reconcile?.url, c, body);
 
   for (const read of READS) {
     const route: RouteConfig = { ...read, method: "get", path: AUDIT_PREFIX + read.path };

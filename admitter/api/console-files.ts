@@ -35,7 +35,7 @@ const HEADERS = {
   "cache-control": "no-cache",
 };
 
-export function pageApi(): Api {
+export function consoleFilesApi(): Api {
   const api = createApi();
   for (const { path, name, type } of FILES) {
     api.get(path, etag(), async (c) => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { scratchFolder, secrets, tokens } from "../../test/support/fixtures.ts";
-import { hostAdmitter } from "../testing/neighbours.ts";
+import { hostAdmitter } from "../testing/fake-services.ts";
 import { startDesk } from "../../test/console/support/desk.ts";
 
 const finance = { token: tokens.finance };

@@ -21,7 +21,7 @@ const COMMANDS = [
 
 export function roomsApi(controls: RoomControls, auth: Auth): Api {
   const api = createApi();
-  const acting = { middleware: auth.allow("operator"), request: { params }, responses };
+  const operatorRoute = { middleware: auth.allow("operator"), request: { params }, responses };
 
   api.openapi(
     createRoute({
@@ -37,13 +37,13 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
 
   for (const { action, summary } of COMMANDS) {
     const path = `/v1/rooms/{room}/${action}` as const;
-    api.openapi(createRoute({ ...acting, method: "post", path, summary }), async (c) => {
+    api.openapi(createRoute({ ...operatorRoute, method: "post", path, summary }), async (c) => {
       const { room } = c.req.valid("param");
       return c.json(await controls.command(room, c.var.caller.name, { action }), 200);
     });
   }
 
-  const override = { ...acting, path: "/v1/rooms/{room}/override" } as const;
+  const override = { ...operatorRoute, path: "/v1/rooms/{room}/override" } as const;
   api.openapi(
     createRoute({
       ...override,
@@ -66,7 +66,7 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
     },
   );
 
-  const notice = { ...acting, path: "/v1/rooms/{room}/notice" } as const;
+  const notice = { ...operatorRoute, path: "/v1/rooms/{room}/notice" } as const;
   api.openapi(
     createRoute({
       ...notice,

@@ -47,7 +47,7 @@ describe("traffic", () => {
 });
 
 /** Each call of the result plays some seconds, and gives the last share of each Envoy named. */
-function fleetUnder(requestsPerSecond, { brakeUnits = null, unheard = 0, onGrant } = {}) {
+function fleetUnder(requestsPerSecond, { brakeUnits = null, unreportedEnvoys = 0, onGrant } = {}) {
   const { config } = loadedConfig({ limits: { requestsPerSecond } });
   const [fleet, envoys] = [new Fleet(), new Map()];
   let nowMs = 0;
@@ -58,7 +58,11 @@ function fleetUnder(requestsPerSecond, { brakeUnits = null, unheard = 0, onGrant
       for (const [name, browse] of Object.entries(demands)) {
         if (!envoys.has(name)) envoys.set(name, reportingEnvoy(name));
         const envoy = fleet.record(envoys.get(name).second({ browse }), nowMs);
-        shares[name] = grantShare(envoy, fleet.reporting(nowMs), { config, brakeUnits, unheard });
+        shares[name] = grantShare(envoy, fleet.reporting(nowMs), {
+          config,
+          brakeUnits,
+          unreportedEnvoys,
+        });
         onGrant?.(fleet.reporting(nowMs));
       }
     }
@@ -98,7 +102,7 @@ describe("shares", () => {
   });
 
   it("keep a part for Envoys that have not reported since the admitter restarted", () => {
-    expect(rates(fleetUnder(900, { unheard: 2 })(1, { a: 5000 }))).toEqual([300]);
+    expect(rates(fleetUnder(900, { unreportedEnvoys: 2 })(1, { a: 5000 }))).toEqual([300]);
   });
 
   it("never add up to more than the limit while every Envoy is saturated", async () => {

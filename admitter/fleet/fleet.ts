@@ -6,10 +6,10 @@ import { addTotals, NO_TOTALS, scaleTotals, totalsSince } from "./totals.ts";
 
 /** How long a share is valid. An Envoy that is silent for longer has left the fleet. */
 export const LEASE_MS = 5000;
-const LISTED_MS = 5 * 60_000;
+const LISTED_AFTER_SILENCE_MS = 5 * 60_000;
 export const MAX_ENVOYS = 2000;
 /** A shorter span gives wild rates, so it is joined to the next. */
-const LEAST_SPAN_MS = 500;
+const MIN_SPAN_MS = 500;
 
 export interface Envoy {
   report: FilterReport;
@@ -30,17 +30,17 @@ function smoothed(before: number, now: number): number {
 export class Fleet {
   readonly #envoys = new Map<string, Envoy>();
   /** What has been reported since the law last looked. */
-  #fresh: FilterTotals | null = null;
+  #sinceLastTick: FilterTotals | null = null;
   /** Since the admitter started. */
   totals = NO_TOTALS;
 
   /** Takes a report, which may be late or repeated. Null when the fleet is full. */
   record(report: FilterReport, nowMs: number): Envoy | null {
-    const envoy = this.#envoys.get(report.instance) ?? this.#enrol(report, nowMs);
+    const envoy = this.#envoys.get(report.instance) ?? this.#register(report, nowMs);
     if (envoy === null) return null;
     envoy.seenAtMs = nowMs;
     const spanMs = report.uptimeMs - envoy.counted.uptimeMs;
-    if (spanMs < LEAST_SPAN_MS) return envoy;
+    if (spanMs < MIN_SPAN_MS) return envoy;
 
     const added = totalsSince(report.totals, envoy.counted.totals);
     const { forwarded, shed } = (envoy.rates = scaleTotals(added, 1000 / spanMs));
@@ -52,11 +52,12 @@ export class Fleet {
     envoy.report = envoy.counted = report;
     this.totals = addTotals(this.totals, added);
     // After a long gap the samples describe the past, and must not be taken for this second's.
-    if (spanMs <= LEASE_MS) this.#fresh = addTotals(this.#fresh ?? NO_TOTALS, added);
+    if (spanMs <= LEASE_MS)
+      this.#sinceLastTick = addTotals(this.#sinceLastTick ?? NO_TOTALS, added);
     return envoy;
   }
 
-  #enrol(report: FilterReport, nowMs: number): Envoy | null {
+  #register(report: FilterReport, nowMs: number): Envoy | null {
     if (this.#envoys.size >= MAX_ENVOYS) this.#forgetSilentFor(LEASE_MS, nowMs);
     if (this.#envoys.size >= MAX_ENVOYS) return null;
     const justStarted = report.uptimeMs <= LEASE_MS;
@@ -94,13 +95,16 @@ export class Fleet {
 
   /** The traffic since the last call, or null if nothing has been reported. */
   takeTraffic(nowMs: number): Traffic | null {
-    this.#forgetSilentFor(LISTED_MS, nowMs);
-    const fresh = this.#fresh;
-    this.#fresh = null;
-    if (fresh === null) return null;
+    this.#forgetSilentFor(LISTED_AFTER_SILENCE_MS, nowMs);
+    const sinceLastTick = this.#sinceLastTick;
+    this.#sinceLastTick = null;
+    if (sinceLastTick === null) return null;
     const { forwarded, shed, unitsByPassAge } = this.rates(nowMs);
-    const { latency, overloadErrors } = fresh;
-    const started = fresh.forwarded.core + fresh.forwarded.checkout + fresh.forwarded.browse;
+    const { latency, overloadErrors } = sinceLastTick;
+    const started =
+      sinceLastTick.forwarded.core +
+      sinceLastTick.forwarded.checkout +
+      sinceLastTick.forwarded.browse;
     return { forwarded, shed, unitsByPassAge, started, latency, overloadErrors };
   }
 }

@@ -5,19 +5,19 @@ import { apportion } from "../apportion.ts";
 import { clamp, sumOf } from "../numbers.ts";
 import { type Envoy, LEASE_MS } from "./fleet.ts";
 
-export interface Allowance {
+export interface FleetLimits {
   config: Config;
   brakeUnits: number | null;
   /** Envoys that are known to exist but have not reported since the admitter started. */
-  unheard: number;
+  unreportedEnvoys: number;
 }
 
 /** Works out the share of `envoy`, which is one of `fleet`, and notes it there. */
-export function grantShare(envoy: Envoy, fleet: readonly Envoy[], allowance: Allowance): Share {
-  const { config, brakeUnits, unheard } = allowance;
-  const heardPart = fleet.length / (fleet.length + unheard);
-  const limit = config.limits.requestsPerSecond * heardPart;
-  const place = fleet.indexOf(envoy);
+export function grantShare(envoy: Envoy, fleet: readonly Envoy[], fleetLimits: FleetLimits): Share {
+  const { config, brakeUnits, unreportedEnvoys } = fleetLimits;
+  const reportingFraction = fleet.length / (fleet.length + unreportedEnvoys);
+  const limit = config.limits.requestsPerSecond * reportingFraction;
+  const position = fleet.indexOf(envoy);
   const fair = apportion(
     limit,
     fleet.map(({ demand }) => demand.requests),
@@ -28,15 +28,15 @@ export function grantShare(envoy: Envoy, fleet: readonly Envoy[], allowance: All
     const wanted = Math.max(fair[index] ?? 0, other.demand.requests);
     return other === envoy ? 0 : Math.min(other.sharePerSecond, wanted);
   });
-  envoy.sharePerSecond = clamp(limit - inUse, 0, fair[place] ?? 0);
+  envoy.sharePerSecond = clamp(limit - inUse, 0, fair[position] ?? 0);
 
   const brakeParts = apportion(
-    (brakeUnits ?? 0) * heardPart,
+    (brakeUnits ?? 0) * reportingFraction,
     fleet.map(({ demand }) => demand.units),
   );
   return {
     requestsPerSecond: envoy.sharePerSecond,
-    unitsPerSecond: brakeUnits === null ? null : (brakeParts[place] ?? 0),
+    unitsPerSecond: brakeUnits === null ? null : (brakeParts[position] ?? 0),
     validForMs: LEASE_MS,
     fallbackRequestsPerSecond: limit / fleet.length,
     perPass: config.limits.perPass,

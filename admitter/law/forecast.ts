@@ -3,11 +3,11 @@
 // No-shows need no signal of their own: the load is per pass issued.
 import { z } from "zod";
 import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
-import { clamp, mean, remember, sum, sumOf } from "../numbers.ts";
+import { clamp, mean, pushNewest, sum, sumOf } from "../numbers.ts";
 import type { Timing } from "./inputs.ts";
 import { RECENT_SECONDS } from "./load.ts";
 
-export const OLDEST_SECONDS = 900;
+export const MAX_PASS_AGE_SECONDS = 900;
 /** What a visit is taken to cost until the site has shown otherwise. */
 const GUESSED_VISIT_UNITS = 12;
 /** Fewer passes than this may be a few testers or bots, who say little about a crowd. */
@@ -35,16 +35,16 @@ export type ForecastState = z.output<typeof forecastStateSchema>;
 export type RateUnder = (ceilingUnits: number, kind?: "hard" | "soft") => number;
 
 export function recordIssued(state: ForecastState, passes: number): void {
-  remember(state.issued, passes, OLDEST_SECONDS);
+  pushNewest(state.issued, passes, MAX_PASS_AGE_SECONDS);
 }
 
 /** Counts how many of the passes issued so far are in a bin, some seconds from now. */
 function passCounter({ issued }: ForecastState): (bin: Bin, seconds: number) => number {
-  const younger = new Float64Array(issued.length + 1);
+  const cumulative = new Float64Array(issued.length + 1);
   for (let age = 0; age < issued.length; age++) {
-    younger[age + 1] = (younger[age] ?? 0) + (issued[age] ?? 0);
+    cumulative[age + 1] = (cumulative[age] ?? 0) + (issued[age] ?? 0);
   }
-  const youngerThan = (age: number): number => younger[clamp(age, 0, issued.length)] ?? 0;
+  const youngerThan = (age: number): number => cumulative[clamp(age, 0, issued.length)] ?? 0;
   return ({ from, to }, seconds) => youngerThan(to - seconds) - youngerThan(from - seconds);
 }
 
@@ -63,20 +63,20 @@ function loadByAge(state: ForecastState, timing: Timing): (Bin & { perPass: numb
   const even = GUESSED_VISIT_UNITS / timing.visit;
   const issued = sum(state.issued);
   const trust = issued ** 2 / (issued ** 2 + TRUSTED_PASSES ** 2);
-  let younger = 1;
+  let perPass = 1;
   return BINS.map((bin, index) => {
     const { units = 0, passes = 0 } = state.bins[index] ?? {};
-    const guess = bin.from < timing.visit ? even + trust * Math.max(0, younger - even) : 0;
-    younger = (trust * units + guessWeight * guess) / (trust * passes + guessWeight);
-    return { from: bin.from, to: bin.to, perPass: younger };
+    const guess = bin.from < timing.visit ? even + trust * Math.max(0, perPass - even) : 0;
+    perPass = (trust * units + guessWeight * guess) / (trust * passes + guessWeight);
+    return { from: bin.from, to: bin.to, perPass };
   });
 }
 
 /** The load that passes do not account for: `core` traffic, and whatever the forecast has missed. */
-function unexplainedLoad(byAgo: number[], noise: number): number {
-  const recent = mean(byAgo.slice(0, RECENT_SECONDS));
+function unexplainedLoad(newestFirst: number[], noise: number): number {
+  const recent = mean(newestFirst.slice(0, RECENT_SECONDS));
   // The longer mean is steadier, and is believed unless the last seconds differ by more than chance.
-  return clamp(mean(byAgo), recent - 2 * noise, recent + 2 * noise);
+  return clamp(mean(newestFirst), recent - 2 * noise, recent + 2 * noise);
 }
 
 /**
@@ -87,24 +87,24 @@ function unexplainedLoad(byAgo: number[], noise: number): number {
 export function forecast(state: ForecastState, loads: number[], timing: Timing): RateUnder {
   const bins = loadByAge(state, timing);
   const passesIn = passCounter(state);
-  const due = (seconds: number): number =>
+  const loadFromPasses = (seconds: number): number =>
     sumOf(bins, (bin) => bin.perPass * passesIn(bin, seconds));
-  const lately = loads.slice(0, timing.settle);
+  const recentLoads = loads.slice(0, timing.settle);
   // Requests come at random, so a mean over a few seconds is off by about this much.
-  const noise = Math.sqrt(mean(lately));
+  const noise = Math.sqrt(mean(recentLoads));
   const unexplained = unexplainedLoad(
-    lately.map((load, ago) => load - due(-ago)),
+    recentLoads.map((load, ago) => load - loadFromPasses(-ago)),
     noise,
   );
   const horizons = timing.horizons.map((seconds) => ({
-    promised: due(seconds) + unexplained,
+    committedLoad: loadFromPasses(seconds) + unexplained,
     perRate: sumOf(bins, (bin) => bin.perPass * clamp(seconds - bin.from, 0, bin.to - bin.from)),
     slack: SOFTNESS * noise * Math.max(0, 1 - seconds / timing.visit),
   }));
   return (ceilingUnits, kind = "hard") => {
-    const rates = horizons.map(({ promised, perRate, slack }) => {
-      const room = ceilingUnits - promised + (kind === "soft" ? slack : 0);
-      return room / perRate;
+    const rates = horizons.map(({ committedLoad, perRate, slack }) => {
+      const spareUnits = ceilingUnits - committedLoad + (kind === "soft" ? slack : 0);
+      return spareUnits / perRate;
     });
     return Math.min(...rates);
   };

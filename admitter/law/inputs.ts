@@ -61,7 +61,7 @@ export interface Policy {
   rate: { min: number; start: number; max: number; fallback: number };
   requestsPerSecond: number;
   /** No room holds anyone back, so the brake has to keep load under the ceiling. */
-  shedsAlone: boolean;
+  hasNoWaitingRoom: boolean;
   timing: Timing;
 }
 
@@ -96,7 +96,7 @@ export function policyFrom({ targets, rooms, limits, filter }: Config): Policy {
       fallback: sumOf(floors, (rate) => rate.fallback),
     },
     requestsPerSecond: limits.requestsPerSecond,
-    shedsAlone: !filter.requirePass || rates.length === 0,
+    hasNoWaitingRoom: !filter.requirePass || rates.length === 0,
     timing: timingFor(targets.visitLengthMs / 1000),
   };
 }

@@ -7,10 +7,10 @@ import { addLists } from "../numbers.ts";
 import { histogram } from "../testing/reports.ts";
 import { policyFrom } from "./inputs.ts";
 import { decide } from "./law.ts";
-import { coldState, lawStateSchema } from "./state.ts";
+import { initialState, lawStateSchema } from "./state.ts";
 
 /** Each call of the result plays some seconds of steady requests, under a crowd, and decides. */
-function lawWith(settings = {}, state = coldState()) {
+function lawWith(settings = {}, state = initialState()) {
   const policy = policyFrom(loadedConfig({ rooms: { sale: {} }, ...settings }).config);
   let decision = null;
   function play(seconds, second = {}) {
@@ -24,13 +24,13 @@ function lawWith(settings = {}, state = coldState()) {
         started: browse,
         overloadErrors: 0,
         latency: addLists(
-          [histogram(hanging ? 0 : browse, latencyMs), histogram(second.heldUp ?? 0, 128)],
+          [histogram(hanging ? 0 : browse, latencyMs), histogram(second.delayed ?? 0, 128)],
           LATENCY_BUCKETS,
         ),
       };
       const { query = "cpu" } = second;
       const signal = { name: "tidb-cpu", query, limit: 0.65, unit: "ratio", windowSeconds: null };
-      const seen = {
+      const observation = {
         traffic: silent ? null : traffic,
         signals: cpu === undefined ? [] : [{ ...signal, value: cpu }],
         issuedPerSecond: issued ?? Math.min(asked / 4, decision?.admitPerSecond ?? 0),
@@ -38,7 +38,7 @@ function lawWith(settings = {}, state = coldState()) {
         waiting,
         isEdgeDown: second.isEdgeDown,
       };
-      decision = decide(state, seen, policy, decision);
+      decision = decide(state, observation, policy, decision);
     }
     return decision;
   }
@@ -50,8 +50,8 @@ describe("latency", () => {
     "at %d requests a second, falls in 2 s and is back in 30",
     (asked) => {
       const play = lawWith({ limits: { requestsPerSecond: 1e6 } });
-      for (const calmSeconds of [5, 20]) {
-        expect(play(calmSeconds, { asked }).admitPerSecond).toBeGreaterThanOrEqual(10);
+      for (const healthySeconds of [5, 20]) {
+        expect(play(healthySeconds, { asked }).admitPerSecond).toBeGreaterThanOrEqual(10);
         expect(play(2, { asked, latencyMs: 128 })).toMatchObject({
           admitPerSecond: 1,
           reason: "P99 latency is 128 ms, over 40 ms",
@@ -82,10 +82,10 @@ describe("latency", () => {
   it("overlooks a short run of pauses, but not a tail that stays slow", () => {
     const play = lawWith();
     play(30, { asked: 300 });
-    expect(play(4, { asked: 300, heldUp: 30 })).toMatchObject({ brakeUnits: null });
+    expect(play(4, { asked: 300, delayed: 30 })).toMatchObject({ brakeUnits: null });
     expect(play(10, { asked: 300 }).cause).toBe("slowStart");
     expect(play.state.knee.units).toBeNull();
-    expect(play(5, { asked: 300, heldUp: 30 }).cause).toBe("overload");
+    expect(play(5, { asked: 300, delayed: 30 }).cause).toBe("overload");
   });
 
   it("sees a backend that hangs before anything has timed out", () => {
@@ -137,7 +137,7 @@ describe("latency", () => {
     const play = lawWith();
     play(20, { asked: 3000 });
     play(25, { asked: 3000, latencyMs: 64 });
-    play(1, { asked: 3000, latencyMs: 32, heldUp: 40 });
+    play(1, { asked: 3000, latencyMs: 32, delayed: 40 });
     expect(play(10, { asked: 3000, latencyMs: 64 }).brakeUnits).toBeNull();
   });
 
@@ -253,7 +253,7 @@ it("keeps the held rate through a dip in admissions", () => {
   play(200, { asked: 100, cpu: 0.3, issued: 25 });
   play(20, { asked: 0, cpu: 0.05, issued: 25, isEdgeDown: true });
   play(20, { asked: 0, cpu: 0.05, issued: 2 });
-  expect(play.state.cutOff).toMatchObject({ rate: 25 });
+  expect(play.state.edgeOutage).toMatchObject({ rate: 25 });
 });
 
 it("forgets a signal's ceiling when its query changes", () => {
@@ -276,8 +276,8 @@ it("keeps the rate in bounds and its state storable, whatever it is shown", asyn
     silent: fc.boolean(),
     hanging: fc.boolean(),
   });
-  const spells = fc.array(fc.tuple(fc.integer({ min: 1, max: 8 }), second));
-  const property = fc.property(spells, (played) => {
+  const intervals = fc.array(fc.tuple(fc.integer({ min: 1, max: 8 }), second));
+  const property = fc.property(intervals, (played) => {
     const play = lawWith({ rooms: { sale: { admitPerSecond: { min: 2, max: 500 } } } });
     for (const [seconds, shown] of played) {
       const { admitPerSecond, brakeUnits, reason } = play(seconds, shown);

@@ -2,18 +2,24 @@
 // load that issued passes will bring, and admits the highest rate that stays under the ceiling.
 // docs/concepts/control-law.md has the maths. The service and the simulator both run this code.
 import type { Cause } from "../../contracts/messages/admitter.ts";
-import { clamp, mean, remember } from "../numbers.ts";
-import { HOT_SECONDS_TO_ACT, LEAST_BRAKE_UNITS, workBrake } from "./brake.ts";
-import { followCutOff } from "./cut-off.ts";
+import { clamp, mean, pushNewest } from "../numbers.ts";
+import { OVERLOADED_SECONDS_TO_ACT, MIN_BRAKE_UNITS, updateBrake } from "./brake.ts";
+import { trackEdgeOutage } from "./edge-outage.ts";
 import { forecast, learnLoadByAge, recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
-import { hitKnee, probeKnee } from "./knee.ts";
-import { isOnTarget, isStuck, judgeLatency, rebase, targetInForceMs } from "./latency.ts";
-import { type Findings, type Limit, limitsOnRate } from "./limits.ts";
+import { setKneeFromOverload, probeKnee } from "./knee.ts";
+import {
+  isOnTarget,
+  isSlowWithoutLoad,
+  assessLatency,
+  resetIdleLatency,
+  targetInForceMs,
+} from "./latency.ts";
+import { type Measurements, type Limit, limitsOnRate } from "./limits.ts";
 import { forwardedUnits, type Load, loadOf, LOADS_KEPT } from "./load.ts";
 import * as reasons from "./reasons.ts";
-import { knownOf, learnSignal } from "./signal-ceiling.ts";
-import { coldState, type LawState } from "./state.ts";
+import { findSignalState, learnSignal } from "./signal-ceiling.ts";
+import { initialState, type LawState } from "./state.ts";
 
 export interface Decision {
   /** For all rooms together. */
@@ -30,21 +36,29 @@ export interface Decision {
 export const SILENT_SECONDS = 3;
 const LONG_SILENT_SECONDS = 60;
 /** How long a backend must stay slow under little load before its target is relaxed. */
-const FUTILE_SECONDS = 45;
+const SECONDS_BEFORE_RELAXING = 45;
 const QUIET_SECONDS_TO_DISENGAGE = 30;
 
 const isOver = ({ value, limit }: SignalReading): boolean => value !== null && value > limit;
 
-function inTrouble({ latency, brake }: LawState): boolean {
-  return latency.hotSeconds >= HOT_SECONDS_TO_ACT || brake.unitsPerSecond !== null;
+function isOverloadedOrBraking({ latency, brake }: LawState): boolean {
+  return latency.overloadedSeconds >= OVERLOADED_SECONDS_TO_ACT || brake.unitsPerSecond !== null;
 }
 
 function relaxIfLoadIsNotTheCause(state: LawState, load: Load, policy: Policy): void {
-  const { futile } = state.brake;
-  const isFutile = futile !== null && futile.seconds >= FUTILE_SECONDS;
-  if (!policy.mayRelax || !(isFutile || isStuck(state.latency, load.sustained, policy))) return;
-  rebase(state.latency, isFutile ? futile.p99Ms : state.latency.smoothP99Ms);
-  const { brake, knee } = coldState();
+  const { ineffective } = state.brake;
+  const isSheddingIneffective =
+    ineffective !== null && ineffective.seconds >= SECONDS_BEFORE_RELAXING;
+  if (
+    !policy.mayRelax ||
+    !(isSheddingIneffective || isSlowWithoutLoad(state.latency, load.sustained, policy))
+  )
+    return;
+  resetIdleLatency(
+    state.latency,
+    isSheddingIneffective ? ineffective.p99Ms : state.latency.smoothP99Ms,
+  );
+  const { brake, knee } = initialState();
   Object.assign(state, { brake, knee });
 }
 
@@ -53,23 +67,23 @@ function learn(
   traffic: Traffic,
   signals: SignalReading[],
   policy: Policy,
-): Findings {
+): Measurements {
   const { timing } = policy;
-  remember(state.loads, forwardedUnits(traffic), LOADS_KEPT);
+  pushNewest(state.loads, forwardedUnits(traffic), LOADS_KEPT);
   const load = loadOf(traffic, state.loads, timing);
 
   relaxIfLoadIsNotTheCause(state, load, policy);
-  const latency = judgeLatency(state.latency, traffic, policy);
+  const latency = assessLatency(state.latency, traffic, policy);
   const wasOpen = state.brake.overloads === 0;
-  workBrake(state.brake, latency, load, policy);
-  if (wasOpen && state.brake.overloads > 0) hitKnee(state.knee, latency, load);
-  const isRateLeast = state.rate === policy.rate.min && !policy.shedsAlone;
-  if (!inTrouble(state)) probeKnee(state.knee, latency, load, timing, isRateLeast);
+  updateBrake(state.brake, latency, load, policy);
+  if (wasOpen && state.brake.overloads > 0) setKneeFromOverload(state.knee, latency, load);
+  const isRateAtMin = state.rate === policy.rate.min && !policy.hasNoWaitingRoom;
+  if (!isOverloadedOrBraking(state)) probeKnee(state.knee, latency, load, timing, isRateAtMin);
   state.signals = signals.flatMap((signal) => {
-    return learnSignal(knownOf(state.signals, signal), signal, state.loads, timing) ?? [];
+    return learnSignal(findSignalState(state.signals, signal), signal, state.loads, timing) ?? [];
   });
   // Retries would make visitors look heavier than they are, and a dead edge lighter.
-  if (!inTrouble(state) && state.cutOff === null) {
+  if (!isOverloadedOrBraking(state) && state.edgeOutage === null) {
     learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
   }
 
@@ -78,8 +92,8 @@ function learn(
 }
 
 /** In trouble nobody new comes in: those inside are served first. */
-function troubleLimit({ latency, load }: Findings): Limit {
-  if (latency.hotSeconds > 0) {
+function overloadLimit({ latency, load }: Measurements): Limit {
+  if (latency.overloadedSeconds > 0) {
     return { rate: 0, cause: "overload", reason: reasons.overloadReason(latency) };
   }
   const shedShare = load.shed / Math.max(1, load.shed + load.gated);
@@ -87,23 +101,35 @@ function troubleLimit({ latency, load }: Findings): Limit {
 }
 
 /** For `engage: threshold`: on at a breach, and off once the crowd has gone. */
-function isEngaged(state: LawState, seen: Observation, findings: Findings, rate: number): boolean {
-  const breached = inTrouble(state) || !isOnTarget(findings.latency) || seen.signals.some(isOver);
-  const blind = seen.signals.some(({ value }) => value === null);
-  const crowded = seen.waiting > 0 || seen.arrivalsPerSecond >= 0.7 * rate;
-  const holds = breached || blind || (state.engagedSeconds > 0 && crowded);
+function isEngaged(
+  state: LawState,
+  observation: Observation,
+  measurements: Measurements,
+  rate: number,
+): boolean {
+  const breached =
+    isOverloadedOrBraking(state) ||
+    !isOnTarget(measurements.latency) ||
+    observation.signals.some(isOver);
+  const isSignalLost = observation.signals.some(({ value }) => value === null);
+  const crowded = observation.waiting > 0 || observation.arrivalsPerSecond >= 0.7 * rate;
+  const holds = breached || isSignalLost || (state.engagedSeconds > 0 && crowded);
   state.engagedSeconds = holds ? QUIET_SECONDS_TO_DISENGAGE : Math.max(0, state.engagedSeconds - 1);
   return state.engagedSeconds > 0;
 }
 
 /** With no room to hold people back, the brake also keeps load under the measured ceilings. */
-function brakeAlone(state: LawState, limits: Limit[], { load }: Findings): number | null {
+function brakeWithoutRooms(
+  state: LawState,
+  limits: Limit[],
+  { load }: Measurements,
+): number | null {
   const measured = limits.filter(({ cause }) => cause !== "slowStart" && cause !== "requestLimit");
   const allowed = Math.min(
     state.brake.unitsPerSecond ?? Infinity,
     ...measured.map(({ ceilingUnits = Infinity }) => ceilingUnits - load.core),
   );
-  return allowed === Infinity ? null : Math.max(LEAST_BRAKE_UNITS, allowed);
+  return allowed === Infinity ? null : Math.max(MIN_BRAKE_UNITS, allowed);
 }
 
 function decision(state: LawState, limit: Limit, policy: Policy): Decision {
@@ -121,38 +147,38 @@ function decision(state: LawState, limit: Limit, policy: Policy): Decision {
 
 function decideFromReports(
   state: LawState,
-  seen: Observation,
+  observation: Observation,
   traffic: Traffic,
   policy: Policy,
 ): Decision {
-  const findings = learn(state, traffic, seen.signals, policy);
-  const limits = limitsOnRate(state, findings, policy);
+  const measurements = learn(state, traffic, observation.signals, policy);
+  const limits = limitsOnRate(state, measurements, policy);
   const { max } = policy.rate;
 
   let binding = limits.reduce((lowest, limit) => (limit.rate < lowest.rate ? limit : lowest));
-  if (inTrouble(state)) binding = troubleLimit(findings);
-  if (!policy.shedsAlone && binding.rate > max && !seen.signals.some(isOver)) {
+  if (isOverloadedOrBraking(state)) binding = overloadLimit(measurements);
+  if (!policy.hasNoWaitingRoom && binding.rate > max && !observation.signals.some(isOver)) {
     binding = { rate: max, cause: "roomMax", reason: reasons.AT_ROOM_MAX };
   }
-  if (state.cutOff !== null && state.cutOff.rate < binding.rate) {
-    binding = { rate: state.cutOff.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
+  if (state.edgeOutage !== null && state.edgeOutage.rate < binding.rate) {
+    binding = { rate: state.edgeOutage.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
   }
   state.rate = clamp(binding.rate, policy.rate.min, max);
-  if (policy.engage === "threshold" && !isEngaged(state, seen, findings, state.rate)) {
+  if (policy.engage === "threshold" && !isEngaged(state, observation, measurements, state.rate)) {
     return decision(state, { rate: max, cause: "notEngaged", reason: reasons.NOT_ENGAGED }, policy);
   }
   const decided = decision(state, binding, policy);
-  if (policy.shedsAlone) decided.brakeUnits = brakeAlone(state, limits, findings);
+  if (policy.hasNoWaitingRoom) decided.brakeUnits = brakeWithoutRooms(state, limits, measurements);
   return decided;
 }
 
 /** Blind, the law keeps to what the backend has lately been given, and halves that in a minute. */
-function decideInSilence(state: LawState, seen: Observation, policy: Policy): Decision {
+function decideWithoutReports(state: LawState, observation: Observation, policy: Policy): Decision {
   const { silentSeconds, rate } = state;
-  state.brake = coldState().brake;
-  state.latency.hotSeconds = 0;
+  state.brake = initialState().brake;
+  state.latency.overloadedSeconds = 0;
 
-  const over = seen.signals.find(isOver);
+  const over = observation.signals.find(isOver);
   if (over !== undefined) {
     state.rate = 0.9 * (rate ?? policy.rate.start);
     const named = { reason: reasons.signalReason(over), signal: over.name };
@@ -162,8 +188,8 @@ function decideInSilence(state: LawState, seen: Observation, policy: Policy): De
     const reason = reasons.NEVER_REPORTED;
     return decision(state, { rate: policy.rate.start, cause: "noReports", reason }, policy);
   }
-  const proven = mean(state.forecast.issued.slice(0, Math.ceil(policy.timing.visit)));
-  if (silentSeconds === SILENT_SECONDS) state.rate = Math.min(rate, proven);
+  const recentRate = mean(state.forecast.issued.slice(0, Math.ceil(policy.timing.visit)));
+  if (silentSeconds === SILENT_SECONDS) state.rate = Math.min(rate, recentRate);
   if (silentSeconds === LONG_SILENT_SECONDS) state.rate = rate / 2;
   const held = Math.max(state.rate ?? 0, policy.rate.fallback);
   const reason = reasons.noReportsReason(silentSeconds);
@@ -177,19 +203,20 @@ function decideInSilence(state: LawState, seen: Observation, policy: Policy): De
  */
 export function decide(
   state: LawState,
-  seen: Observation,
+  observation: Observation,
   policy: Policy,
   previous: Decision | null,
 ): Decision {
-  recordIssued(state.forecast, seen.issuedPerSecond);
-  state.cutOff = followCutOff(state, seen.isEdgeDown ?? false, policy);
-  if (seen.traffic !== null) {
+  recordIssued(state.forecast, observation.issuedPerSecond);
+  state.edgeOutage = trackEdgeOutage(state, observation.isEdgeDown ?? false, policy);
+  if (observation.traffic !== null) {
     state.silentSeconds = 0;
-    return decideFromReports(state, seen, seen.traffic, policy);
+    return decideFromReports(state, observation, observation.traffic, policy);
   }
   state.silentSeconds += 1;
-  if (state.silentSeconds >= SILENT_SECONDS) return decideInSilence(state, seen, policy);
+  if (state.silentSeconds >= SILENT_SECONDS)
+    return decideWithoutReports(state, observation, policy);
   if (previous !== null) return previous;
-  if (state.rate === null) return decideInSilence(state, seen, policy);
+  if (state.rate === null) return decideWithoutReports(state, observation, policy);
   return decision(state, { rate: state.rate, cause: "noReports", reason: reasons.RESUMED }, policy);
 }

@@ -5,7 +5,7 @@ import type { Policy, SignalReading, Traffic } from "./inputs.ts";
 import type { Latency } from "./latency.ts";
 import { type Load, units } from "./load.ts";
 import * as reasons from "./reasons.ts";
-import { knownOf } from "./signal-ceiling.ts";
+import { findSignalState } from "./signal-ceiling.ts";
 import type { LawState } from "./state.ts";
 
 export interface Limit {
@@ -17,7 +17,7 @@ export interface Limit {
 }
 
 /** What the earlier steps made of this second. */
-export interface Findings {
+export interface Measurements {
   traffic: Traffic;
   signals: SignalReading[];
   load: Load;
@@ -26,23 +26,27 @@ export interface Findings {
 }
 
 /** Lets an idle site get going. A tiny one says so with a low starting rate, and gets less. */
-const HEAD_START = { mostUnits: 100, unitsPerStartRate: 10 };
+const BASE_ALLOWANCE = { maxUnits: 100, unitsPerStartRate: 10 };
 /** Leaves room for bursts under `limits.requestsPerSecond`. */
 const REQUEST_LIMIT_USE = 0.95;
 
-function kneeLimit({ knee }: LawState, { latency, rateUnder }: Findings): Limit[] {
+function kneeLimit({ knee }: LawState, { latency, rateUnder }: Measurements): Limit[] {
   if (knee.units === null) return [];
   const reason = reasons.kneeReason(latency, knee.hitUnits);
   return [{ rate: rateUnder(knee.units), cause: "latency", reason, ceilingUnits: knee.units }];
 }
 
 /** A lost signal is never taken as idle: its last ceiling stays, or else the rate does. */
-function signalLimits(state: LawState, { signals, rateUnder }: Findings, policy: Policy): Limit[] {
+function signalLimits(
+  state: LawState,
+  { signals, rateUnder }: Measurements,
+  policy: Policy,
+): Limit[] {
   return signals.flatMap((signal): Limit[] => {
     const isLost = signal.value === null;
     const cause = isLost ? "signalLost" : "signal";
     const named = { cause, reason: reasons.signalReason(signal), signal: signal.name } as const;
-    const ceilingUnits = knownOf(state.signals, signal)?.ceilingUnits;
+    const ceilingUnits = findSignalState(state.signals, signal)?.ceilingUnits;
     if (typeof ceilingUnits === "number") {
       return [{ ...named, rate: rateUnder(ceilingUnits, "soft"), ceilingUnits }];
     }
@@ -52,7 +56,7 @@ function signalLimits(state: LawState, { signals, rateUnder }: Findings, policy:
 }
 
 /** Admitting people whom the filter would then shed helps nobody. */
-function requestLimit({ traffic, load, rateUnder }: Findings, policy: Policy): Limit {
+function requestLimit({ traffic, load, rateUnder }: Measurements, policy: Policy): Limit {
   const requests = traffic.forwarded.checkout + traffic.forwarded.browse;
   const unitsPerRequest = requests > 0 ? units(traffic.forwarded) / requests : 1;
   const ceilingUnits = load.core + REQUEST_LIMIT_USE * policy.requestsPerSecond * unitsPerRequest;
@@ -64,22 +68,22 @@ function requestLimit({ traffic, load, rateUnder }: Findings, policy: Policy): L
  * Load may nearly triple at idle latency, and may not grow at all at the aim. The allowance falls
  * steeply at the first rise, which is all the warning that a sharp knee gives.
  */
-function slowStart({ load, latency, rateUnder }: Findings, policy: Policy): Limit {
+function slowStart({ load, latency, rateUnder }: Measurements, policy: Policy): Limit {
   const growth = 0.3 * latency.headroom + 1.4 * latency.headroom ** 8;
-  const headStart = Math.min(
-    HEAD_START.mostUnits,
-    HEAD_START.unitsPerStartRate * policy.rate.start,
+  const baseAllowance = Math.min(
+    BASE_ALLOWANCE.maxUnits,
+    BASE_ALLOWANCE.unitsPerStartRate * policy.rate.start,
   );
-  const ceilingUnits = headStart + load.recent * (1 + growth);
+  const ceilingUnits = baseAllowance + load.recent * (1 + growth);
   const rate = Math.max(policy.rate.start, rateUnder(ceilingUnits));
   return { rate, cause: "slowStart", reason: reasons.slowStartReason(latency), ceilingUnits };
 }
 
-export function limitsOnRate(state: LawState, findings: Findings, policy: Policy): Limit[] {
+export function limitsOnRate(state: LawState, measurements: Measurements, policy: Policy): Limit[] {
   return [
-    ...signalLimits(state, findings, policy),
-    ...kneeLimit(state, findings),
-    requestLimit(findings, policy),
-    slowStart(findings, policy),
+    ...signalLimits(state, measurements, policy),
+    ...kneeLimit(state, measurements),
+    requestLimit(measurements, policy),
+    slowStart(measurements, policy),
   ];
 }

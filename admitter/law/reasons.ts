@@ -17,10 +17,13 @@ export function brakeReason(shedShare: number): string {
   return `recovering from high latency: ${percent(shedShare)} of gated load is still shed`;
 }
 
-export function kneeReason({ calmP99Ms, headroom, targetMs }: Latency, hitUnits: number): string {
-  if (calmP99Ms !== null && headroom === 0) {
-    const relation = calmP99Ms > targetMs ? "over" : "close to";
-    return `P99 latency is ${ms(calmP99Ms)}, ${relation} ${ms(targetMs)}`;
+export function kneeReason(
+  { healthyP99Ms, headroom, targetMs }: Latency,
+  hitUnits: number,
+): string {
+  if (healthyP99Ms !== null && headroom === 0) {
+    const relation = healthyP99Ms > targetMs ? "over" : "close to";
+    return `P99 latency is ${ms(healthyP99Ms)}, ${relation} ${ms(targetMs)}`;
   }
   return `P99 latency neared or passed ${ms(targetMs)} at a load of ${rounded(hitUnits)} units/s`;
 }
@@ -39,10 +42,10 @@ export function requestLimitReason(requestsPerSecond: number): string {
   return `a higher rate would pass limits.requestsPerSecond (${requestsPerSecond})`;
 }
 
-export function slowStartReason({ calmP99Ms, targetMs }: Latency): string {
+export function slowStartReason({ healthyP99Ms, targetMs }: Latency): string {
   const growing = "the rate grows with the load that the backend has shown it can take";
-  if (calmP99Ms === null) return `little traffic yet; ${growing}`;
-  return `P99 latency is ${ms(calmP99Ms)}, under ${ms(targetMs)}; ${growing}`;
+  if (healthyP99Ms === null) return `little traffic yet; ${growing}`;
+  return `P99 latency is ${ms(healthyP99Ms)}, joinUrl ${ms(targetMs)}; ${growing}`;
 }
 
 export function noReportsReason(seconds: number): string {

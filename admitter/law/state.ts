@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { brakeStateSchema } from "./brake.ts";
-import { cutOffSchema } from "./cut-off.ts";
+import { edgeOutageSchema } from "./edge-outage.ts";
 import { forecastStateSchema } from "./forecast.ts";
 import { kneeStateSchema } from "./knee.ts";
 import { latencyStateSchema } from "./latency.ts";
@@ -13,7 +13,7 @@ export const lawStateSchema = z.object({
   /** Forwarded units a second, newest first. */
   loads: z.array(z.number()).default(() => []),
   silentSeconds: z.number().default(0),
-  cutOff: cutOffSchema,
+  edgeOutage: edgeOutageSchema,
   /** For `engage: threshold`: how many more quiet seconds end the queue. */
   engagedSeconds: z.number().default(0),
   latency: latencyStateSchema.prefault({}),
@@ -25,6 +25,6 @@ export const lawStateSchema = z.object({
 
 export type LawState = z.output<typeof lawStateSchema>;
 
-export function coldState(): LawState {
+export function initialState(): LawState {
   return lawStateSchema.parse({});
 }

@@ -37,7 +37,7 @@ export class RoomControls {
 
   /** Asks the room itself, so the answer is never a second old. */
   async #refreshed(name: string): Promise<RoomStatus> {
-    await this.#admitter.rooms.exchange(this.#room(name));
+    await this.#admitter.rooms.sendRate(this.#room(name));
     return this.#status(name);
   }
 
@@ -50,8 +50,8 @@ export class RoomControls {
   }
 
   async command(name: string, by: string, command: RoomCommand): Promise<RoomStatus> {
-    const { link } = this.#room(name);
-    const problem = await link.command(command).then(() => null, messageOf);
+    const { client } = this.#room(name);
+    const problem = await client.command(command).then(() => null, messageOf);
     await this.#actions.record({ by, room: name, ...describe(command), problem });
     if (problem === null) return this.#status(name);
     throw new Refusal(502, "room_unreachable", `the room did not confirm it: ${problem}`);

@@ -1,20 +1,20 @@
 import { messageOf } from "../../contracts/errors.ts";
 import { REMOVED_ROOMS_PATH, removedRoomsSchema } from "../../contracts/messages/room.ts";
-import { call, under } from "../call.ts";
-import type { Wiring } from "./room-link.ts";
+import { fetchJson, joinUrl } from "../fetch-json.ts";
+import type { EdgeContext } from "./room-client.ts";
 
 /** Keeps the mode, and so the off switch, in force in rooms that only the deployed Worker has. */
 export class RemovedRooms {
-  readonly #wiring: Wiring;
+  readonly #edgeContext: EdgeContext;
   #lastWarning: string | undefined;
 
-  constructor(wiring: Wiring) {
-    this.#wiring = wiring;
+  constructor(edgeContext: EdgeContext) {
+    this.#edgeContext = edgeContext;
   }
 
   /** Never rejects. What needs an operator is logged once. */
   async sendMode(): Promise<void> {
-    const { context, stopping } = this.#wiring;
+    const { context, stopping } = this.#edgeContext;
     const warning = await this.#send().catch(
       (error: unknown) =>
         `the mode cannot be sent to rooms that left the config: ${messageOf(error)}`,
@@ -26,11 +26,11 @@ export class RemovedRooms {
   }
 
   async #send(): Promise<string | undefined> {
-    const { context, controlKey, stopping } = this.#wiring;
+    const { context, controlKey, stopping } = this.#edgeContext;
     const { edge, mode, rooms: configured } = context.loaded().config;
     if (edge.url === undefined) return undefined;
-    const { rooms } = await call(removedRoomsSchema, {
-      url: under(edge.url, REMOVED_ROOMS_PATH),
+    const { rooms } = await fetchJson(removedRoomsSchema, {
+      url: joinUrl(edge.url, REMOVED_ROOMS_PATH),
       token: controlKey,
       body: { mode, configured: Object.keys(configured) },
       signal: stopping,

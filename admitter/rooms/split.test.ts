@@ -12,18 +12,18 @@ it.each([
   ["a room's least is taken from the other", [room(9000), room(40, 30)], [70, 30]],
   ["a busy fixed room is served first", [room(500, 40, 40), room(500)], [40, 60]],
   ["an idle fixed room takes nothing away", [room(0, 40, 40), room(500)], [40, 100]],
-])("of 100 a second, %s", (_, claims, rates) => {
-  expect(splitRate(100, claims).map(Math.round)).toEqual(rates);
+])("of 100 a second, %s", (_, requests, rates) => {
+  expect(splitRate(100, requests).map(Math.round)).toEqual(rates);
 });
 
 it("keeps every room within its bounds", async () => {
-  const claim = fc
+  const request = fc
     .tuple(fc.nat(5000), fc.nat(50), fc.nat(500))
     .map(([demand, min, more]) => room(demand, min, min + more));
-  const property = fc.property(fc.nat(2000), fc.array(claim), (total, claims) => {
-    for (const [index, rate] of splitRate(total, claims).entries()) {
-      expect(rate).toBeGreaterThanOrEqual(claims[index].min);
-      expect(rate).toBeLessThanOrEqual(claims[index].max);
+  const property = fc.property(fc.nat(2000), fc.array(request), (total, requests) => {
+    for (const [index, rate] of splitRate(total, requests).entries()) {
+      expect(rate).toBeGreaterThanOrEqual(requests[index].min);
+      expect(rate).toBeLessThanOrEqual(requests[index].max);
     }
   });
   await fc.assert(property, { seed: 1 });

@@ -2,7 +2,7 @@
 import { apportion } from "../apportion.ts";
 import { clamp, sumOf } from "../numbers.ts";
 
-export interface RoomClaim {
+export interface RateRequest {
   /** Equal for a fixed or overridden rate. */
   min: number;
   max: number;
@@ -18,8 +18,12 @@ export function roomDemand(arrivalsPerSecond: number, waiting: number): number {
 }
 
 /** A rate for each claim, within its bounds. What one room cannot use goes to the others. */
-export function splitRate(total: number, claims: readonly RoomClaim[]): number[] {
-  const rooms = claims.map((claim) => ({ ...claim, rate: claim.min, free: claim.min < claim.max }));
+export function splitRate(total: number, requests: readonly RateRequest[]): number[] {
+  const rooms = requests.map((request) => ({
+    ...request,
+    rate: request.min,
+    free: request.min < request.max,
+  }));
   for (;;) {
     const bound = rooms.filter((room) => !room.free);
     const free = rooms.filter((room) => room.free);

@@ -5,12 +5,12 @@ import { targetsSchema } from "../../contracts/config/targets.ts";
 import { startPrometheus } from "../../tools/stack/prometheus.ts";
 import { bind } from "../../service/http/listen.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
-import { hostAdmitter, startNeighbours } from "../testing/neighbours.ts";
+import { hostAdmitter, startFakeServices } from "../testing/fake-services.ts";
 import { reportingEnvoy } from "../testing/reports.ts";
 import { readSignal } from "./prometheus.ts";
 
 const startMs = Date.now();
-const world = { cpu: 0.71, flakyIsUp: true };
+const fakes = { cpu: 0.71, flakyIsUp: true };
 
 /** Counters grow at the rate given. Samples bear their own time, so that rates come out exact. */
 function exposition() {
@@ -37,10 +37,10 @@ function exposition() {
       counter(`container_cpu_usage_seconds_total{${container("api-1", "unlimited")}}`, 0.1),
       ...["api-1", "api-2", "api-pending"].map((pod) => gauge(limit(pod, "cpu"), 2)),
       gauge(limit("api-1", "memory"), 1e9),
-      gauge("db_cpu", world.cpu),
+      gauge("db_cpu", fakes.cpu),
       `frozen_cpu 0.1 ${startMs}`,
     ],
-    "/flaky": world.flakyIsUp ? ["flaky_cpu 0.9"] : undefined,
+    "/flaky": fakes.flakyIsUp ? ["flaky_cpu 0.9"] : undefined,
   };
 }
 
@@ -112,9 +112,9 @@ describe("answers of a real Prometheus", () => {
 });
 
 it("keeps the rate down when an overloaded database stops being scraped", async () => {
-  await using neighbours = await startNeighbours();
+  await using fakes = await startFakeServices();
   const signals = [{ name: "db-cpu", prometheus: prometheus.url, query: "flaky_cpu", limit: 0.65 }];
-  const config = { edge: { url: neighbours.url }, rooms: { sale: {} }, targets: { signals } };
+  const config = { edge: { url: fakes.url }, rooms: { sale: {} }, targets: { signals } };
   await using admitter = await hostAdmitter(config, folder.path);
   const envoy = reportingEnvoy("a");
   const status = async () => {
@@ -124,7 +124,7 @@ it("keeps the rate down when an overloaded database stops being scraped", async 
   const over = { admitPerSecond: 1, reason: "db-cpu is 90%, over 65%" };
   await expect.poll(status).toMatchObject({ decision: over });
 
-  world.flakyIsUp = false;
+  fakes.flakyIsUp = false;
   await expect.poll(status).toMatchObject({
     decision: { admitPerSecond: 1, cause: "signalLost", signal: "db-cpu" },
     signals: [{ health: "empty", value: null, lastGoodAt: expect.any(String) }],

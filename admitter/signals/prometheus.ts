@@ -4,10 +4,10 @@ import { duration } from "../../contracts/config/values.ts";
 import type { SignalConfig } from "../../contracts/config/targets.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { SignalStatus } from "../../contracts/messages/admitter.ts";
-import { call, type Call, under } from "../call.ts";
+import { fetchJson, type JsonRequest, joinUrl } from "../fetch-json.ts";
 
 export type Answer = Pick<SignalStatus, "health" | "value" | "problem">;
-type Access = Pick<Call, "token" | "signal">;
+type Access = Pick<JsonRequest, "token" | "signal">;
 
 const sample = z.tuple([z.number(), z.string()]);
 const answerSchema = z.object({
@@ -39,8 +39,8 @@ async function samplesOf(
 ): Promise<z.output<typeof sample>[]> {
   // From version 2.43, Prometheus itself leaves out samples older than the look-back.
   const search = new URLSearchParams({ query, lookback_delta: `${signal.maxAgeMs}ms` });
-  const url = under(signal.prometheus, `/api/v1/query?${search.toString()}`);
-  const { data } = await call(answerSchema, { url, ...access });
+  const url = joinUrl(signal.prometheus, `/api/v1/query?${search.toString()}`);
+  const { data } = await fetchJson(answerSchema, { url, ...access });
   if (data.resultType === "scalar") return [data.result];
   if (data.resultType === "vector") return data.result.map(({ value }) => value);
   throw new Error(`the query gives a ${data.resultType}, not one number`);

@@ -1,5 +1,5 @@
 import { newestSamples, p99Ms } from "../law/histogram.ts";
-import { remember, sum } from "../numbers.ts";
+import { pushNewest, sum } from "../numbers.ts";
 
 const SECONDS_KEPT = 30;
 const SECONDS_MERGED = 5;
@@ -10,7 +10,7 @@ export class RecentLatency {
   readonly #seconds: number[][] = [];
 
   add(histogram: number[] = []): void {
-    remember(this.#seconds, histogram, SECONDS_KEPT);
+    pushNewest(this.#seconds, histogram, SECONDS_KEPT);
   }
 
   /** Of one second alone, or of the one before if no report fell in it. */

@@ -3,7 +3,7 @@ import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Action, actionSchema } from "../../contracts/messages/admitter.ts";
 import type { Logger } from "../../service/log.ts";
-import { remember } from "../numbers.ts";
+import { pushNewest } from "../numbers.ts";
 
 const FORMAT = 1;
 /** The API serves this many. The file keeps all. */
@@ -46,7 +46,7 @@ export class ActionLog {
   async record(done: Omit<Action, "at">): Promise<void> {
     const action = { at: new Date().toISOString(), ...done };
     this.#log.info(done, "an operator acted");
-    remember(this.#newestFirst, action, ACTIONS_SERVED);
+    pushNewest(this.#newestFirst, action, ACTIONS_SERVED);
     this.#unwritten.push(`${JSON.stringify({ format: FORMAT, ...action })}\n`);
     await this.flush().catch((err: unknown) =>
       this.#log.error({ err }, "cannot write the action log; the action is kept until it can be"),

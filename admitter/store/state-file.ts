@@ -9,10 +9,35 @@ import { lawStateSchema } from "../law/state.ts";
 
 const FORMAT = 1;
 
+/** The keys of the law's state that have another name in the file, as `name in code: stored name`. */
+const STORED_NAMES: Record<string, string> = {
+  edgeOutage: "cutOff",
+  overloadedSeconds: "hotSeconds",
+  overloadedSecond: "hotSecond",
+  healthyHistograms: "calm",
+  healthySeconds: "calmSeconds",
+  overSetpointSeconds: "stuckSeconds",
+  overSetpointFromUnits: "stuckFromUnits",
+  minRateSeconds: "starvedSeconds",
+  ineffective: "futile",
+  lowest: "quiet",
+};
+const CODE_NAMES = Object.fromEntries(
+  Object.entries(STORED_NAMES).map(([inCode, stored]) => [stored, inCode]),
+);
+
+function renameKeys(value: unknown, names: Record<string, string>): unknown {
+  if (Array.isArray(value)) return value.map((item) => renameKeys(item, names));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [names[key] ?? key, renameKeys(item, names)]),
+  );
+}
+
 const savedSchema = z.object({
   format: z.literal(FORMAT),
   savedAtMs: z.number(),
-  law: lawStateSchema,
+  law: z.preprocess((stored) => renameKeys(stored, CODE_NAMES), lawStateSchema),
   overrides: z.record(z.string(), overrideSchema),
   /** How many Envoys were reporting. */
   envoys: z.int().nonnegative(),
@@ -53,7 +78,8 @@ export class StateFile {
 
   /** Replaces the file whole, after any write in progress. */
   write(state: Omit<Saved, "format" | "savedAtMs">): Promise<void> {
-    const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state });
+    const law = renameKeys(state.law, STORED_NAMES);
+    const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state, law });
     const written = this.#writing.then(async () => {
       await writeFile(`${this.#path}.new`, text);
       await rename(`${this.#path}.new`, this.#path);

@@ -1,7 +1,7 @@
 // The log of who did what.
 import type { VNode } from "preact";
 import type { Action } from "../../contracts/messages/admitter.ts";
-import { type Polled, usePolled } from "../server/use-polled.ts";
+import { type Polled, usePolled } from "../api/use-polled.ts";
 import { dateAndTime, sentence, timeOfDay } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
@@ -12,7 +12,7 @@ import { type Column, Table } from "../ui/table.tsx";
 
 const SHOWN = 500;
 
-const DEEDS: Record<Action["action"], string> = {
+const ACTION_VERBS: Record<Action["action"], string> = {
   pause: "paused",
   resume: "resumed",
   reset: "reset the line of",
@@ -28,10 +28,10 @@ export function useActions(limit: number): Actions {
   return usePolled(`v1/actions?limit=${limit}`, 3000);
 }
 
-function Deed({ by, action, room }: Action): VNode {
+function ActionSummary({ by, action, room }: Action): VNode {
   return (
     <span>
-      <strong>{by}</strong> {DEEDS[action]} {room}
+      <strong>{by}</strong> {ACTION_VERBS[action]} {room}
     </span>
   );
 }
@@ -47,7 +47,7 @@ function Outcome({ problem }: Action): VNode {
 
 const COLUMNS: Column<Action>[] = [
   { title: "When", cell: ({ at }) => dateAndTime(at) },
-  { title: "Who did what", kind: "prose", cell: (action) => <Deed {...action} /> },
+  { title: "Who did what", kind: "prose", cell: (action) => <ActionSummary {...action} /> },
   { title: "Detail", kind: "prose", cell: ({ detail }) => detail },
   { title: "Outcome", kind: "prose", cell: (action) => <Outcome {...action} /> },
 ];
@@ -79,11 +79,11 @@ export function RecentActions({ actions: { data } }: { actions: Actions }): VNod
   return (
     <Card title="Recent activity" aside={<a href="#/activity">See all</a>}>
       {data?.actions.length === 0 && <p class="soft">Nobody has acted yet.</p>}
-      <ul class="deeds">
+      <ul class="recent-actions">
         {data?.actions.map((action) => (
           <li key={action.at}>
             <time title={dateAndTime(action.at)}>{timeOfDay(action.at)}</time>
-            <Deed {...action} />
+            <ActionSummary {...action} />
             {action.problem !== null && <Badge tone="bad">Not confirmed</Badge>}
           </li>
         ))}

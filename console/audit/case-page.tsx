@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import type { CaseDetail, TrailEntry } from "../../contracts/messages/reconcile.ts";
-import { usePolled } from "../server/use-polled.ts";
-import { dateAndTime, inWords } from "../text/format.ts";
+import { usePolled } from "../api/use-polled.ts";
+import { dateAndTime, humanize } from "../text/format.ts";
 import { money } from "../text/money.ts";
 import { Card, Facts } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { EvidenceColumns } from "./evidence.tsx";
 import { ResolutionCard } from "./resolution.tsx";
-import { CaseBadge, DECISIONS } from "./words.tsx";
+import { CaseBadge, DECISIONS } from "./labels.tsx";
 
-function Step({
+function TrailItem({
   entry,
   currency,
 }: {
@@ -21,7 +21,7 @@ function Step({
   return (
     <li>
       <p>
-        <strong>{inWords(action)}</strong> by {actor}
+        <strong>{humanize(action)}</strong> by {actor}
         {decision !== null && ` · ${DECISIONS[decision]}`}
         {amount !== null && ` · ${money(amount, currency)}`}
         {caseId !== undefined && (
@@ -49,7 +49,7 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
   };
   return (
     <>
-      <Card title={inWords(detail.class)}>
+      <Card title={humanize(detail.class)}>
         <p class="lead">{summary}</p>
         <Facts facts={facts} />
       </Card>
@@ -58,7 +58,7 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
         <Card title="Decisions in its other cases">
           <ol class="trail">
             {history.map((entry, index) => (
-              <Step key={index} entry={entry} currency={entry.currency} />
+              <TrailItem key={index} entry={entry} currency={entry.currency} />
             ))}
           </ol>
         </Card>
@@ -68,7 +68,7 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
         <Card title="Trail">
           <ol class="trail">
             {trail.map((entry, index) => (
-              <Step key={index} entry={entry} currency={currency} />
+              <TrailItem key={index} entry={entry} currency={currency} />
             ))}
           </ol>
         </Card>

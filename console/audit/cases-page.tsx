@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Case, CasePage } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../server/session.ts";
-import { usePolled } from "../server/use-polled.ts";
-import { capitalised, counted, inWords } from "../text/format.ts";
+import { useSession } from "../api/session.ts";
+import { usePolled } from "../api/use-polled.ts";
+import { capitalised, pluralize, humanize } from "../text/format.ts";
 import { money } from "../text/money.ts";
 import { Card } from "../ui/card.tsx";
-import { Choice } from "../ui/choice.tsx";
+import { ToggleGroup } from "../ui/toggle-group.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Empty } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { Pager, usePages } from "../ui/pager.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { CaseBadge, CLASSES } from "./words.tsx";
+import { CaseBadge, CLASSES } from "./labels.tsx";
 
 const PAGE_SIZE = 50;
 const STATUSES = ["open", "resolved", "cleared", "all"].map((value) => ({
@@ -25,7 +25,7 @@ const COLUMNS: Column<Case>[] = [
     title: "Case",
     cell: (row) => (
       <a href={`#/cases/${row.id}`}>
-        {row.id} · {inWords(row.class)}
+        {row.id} · {humanize(row.class)}
       </a>
     ),
   },
@@ -45,7 +45,7 @@ function Cases({ query }: { query: string }): VNode {
   return (
     <Loaded polled={usePolled<CasePage>(path, 10_000)}>
       {({ cases, total, next }) => (
-        <Card title={counted(total, "case")}>
+        <Card title={pluralize(total, "case")}>
           {cases.length > 0 ? (
             <Table label="Cases" columns={COLUMNS} rows={cases} />
           ) : (
@@ -87,11 +87,11 @@ export function CasesPage(): VNode {
               <option value="">Every class</option>
               {CLASSES.map((name) => (
                 <option key={name} value={name}>
-                  {inWords(name)}
+                  {humanize(name)}
                 </option>
               ))}
             </select>
-            <Choice
+            <ToggleGroup
               label="Status"
               options={STATUSES}
               chosen={filter.status}

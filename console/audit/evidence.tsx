@@ -6,7 +6,7 @@ import { Empty } from "../ui/messages.tsx";
 
 const SIDES = { platform: "Platform", bank: "Bank", merchant: "Merchant" };
 
-function Entry({ record }: { record: Evidence }): VNode {
+function EvidenceRecord({ record }: { record: Evidence }): VNode {
   const { amount, fee, currency, status, reference, at, merchantId, note, file, line } = record;
   const facts = {
     Reference: <code>{reference}</code>,
@@ -34,7 +34,7 @@ export function EvidenceColumns({ evidence }: { evidence: Evidence[] }): VNode {
           <Card key={side} title={title}>
             {records.length === 0 && <Empty title="No record" />}
             {records.map((record, index) => (
-              <Entry key={index} record={record} />
+              <EvidenceRecord key={index} record={record} />
             ))}
           </Card>
         );

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { CaseDetail, Decision, Resolution } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../server/session.ts";
+import { useSession } from "../api/session.ts";
 import { money, parseMoney } from "../text/money.ts";
 import { Card } from "../ui/card.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { type Fields, Form } from "../ui/form.tsx";
-import { DECISIONS } from "./words.tsx";
+import { DECISIONS } from "./labels.tsx";
 
 function resolutionOf(field: Fields, currency: string): Resolution {
   const amount = field("amount").trim();

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { RoomStatus } from "../../contracts/messages/admitter.ts";
 import type { MAX_NOTICE_LENGTH } from "../../contracts/messages/room.ts";
-import type { Client } from "../server/client.ts";
-import { figure, span } from "../text/format.ts";
+import type { Client } from "../api/client.ts";
+import { formatNumber, formatDuration } from "../text/format.ts";
 import { Dialog } from "../ui/dialog.tsx";
 
 const NOTICE_LENGTH: typeof MAX_NOTICE_LENGTH = 500;
@@ -29,8 +29,9 @@ export function OverrideDialog({ room, act, onClose }: RoomDialogProps): VNode {
       }
     >
       <p>
-        The rate is {figure(room.admitPerSecond)} a second now. Yours holds whatever the latency,
-        and Envoy still sheds load if the backend is overrun. Then the admitter takes over again.
+        The rate is {formatNumber(room.admitPerSecond)} a second now. Yours holds whatever the
+        latency, and Envoy still sheds load if the backend is overrun. Then the admitter takes over
+        again.
       </p>
       <label>
         Visitors a second
@@ -41,7 +42,7 @@ export function OverrideDialog({ room, act, onClose }: RoomDialogProps): VNode {
         <select name="seconds">
           {OVERRIDE_SECONDS.map((seconds) => (
             <option key={seconds} value={seconds} selected={seconds === 300}>
-              {span(seconds)}
+              {formatDuration(seconds)}
             </option>
           ))}
         </select>
@@ -86,8 +87,8 @@ export function ResetDialog({ room, act, onClose }: RoomDialogProps): VNode {
       }}
     >
       <p>
-        Everyone in line (<strong>{figure(room.waiting)}</strong> now) loses their place and has to
-        join again. Visitors already inside stay. This cannot be undone.
+        Everyone in line (<strong>{formatNumber(room.waiting)}</strong> now) loses their place and
+        has to join again. Visitors already inside stay. This cannot be undone.
       </p>
       <label>
         Type the room’s name to confirm

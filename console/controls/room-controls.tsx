@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { RoomStatus } from "../../contracts/messages/admitter.ts";
-import type { Client } from "../server/client.ts";
-import { useSession } from "../server/session.ts";
-import { useTask } from "../server/use-task.ts";
+import type { Client } from "../api/client.ts";
+import { useSession } from "../api/session.ts";
+import { useTask } from "../api/use-task.ts";
 import { perSecond, timeOfDay } from "../text/format.ts";
 import { Failure } from "../ui/messages.tsx";
 import { NoticeDialog, OverrideDialog, ResetDialog } from "./dialogs.tsx";
@@ -12,23 +12,23 @@ const DIALOGS = { override: OverrideDialog, notice: NoticeDialog, reset: ResetDi
 
 export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () => void }): VNode {
   const { client, roles } = useSession();
-  const { isBusy, failure, run, forgetFailure } = useTask();
-  const [asking, setAsking] = useState<keyof typeof DIALOGS | null>(null);
+  const { isBusy, failure, run, clearFailure } = useTask();
+  const [openDialogName, setOpenDialogName] = useState<keyof typeof DIALOGS | null>(null);
   const mayAct = roles.includes("operator");
-  const OpenDialog = asking && DIALOGS[asking];
+  const OpenDialog = openDialogName && DIALOGS[openDialogName];
 
   // A failed action is logged too, so the page is renewed either way.
   const act: Client["act"] = (method, path, body) =>
     client.act(method, `v1/rooms/${room.name}/${path}`, body).finally(onActed);
-  const ask = (dialog: keyof typeof DIALOGS): void => {
-    forgetFailure();
-    setAsking(dialog);
+  const openDialog = (dialog: keyof typeof DIALOGS): void => {
+    clearFailure();
+    setOpenDialogName(dialog);
   };
   // The second half of a double click on Pause would land on Resume.
-  const button = (label: string, onClick: () => void, look?: string): VNode => (
+  const button = (label: string, onClick: () => void, variant?: string): VNode => (
     <button
       type="button"
-      class={look}
+      class={variant}
       disabled={!mayAct}
       onClick={({ detail: clicks }) => clicks < 2 && onClick()}
     >
@@ -42,9 +42,9 @@ export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () 
         {room.state === "paused"
           ? button("Resume", () => run(() => act("POST", "resume")), "primary")
           : button("Pause", () => run(() => act("POST", "pause")), "primary")}
-        {button("Override rate", () => ask("override"))}
-        {button("Post notice", () => ask("notice"))}
-        {button("Reset line", () => ask("reset"), "wary")}
+        {button("Override rate", () => openDialog("override"))}
+        {button("Post notice", () => openDialog("notice"))}
+        {button("Reset line", () => openDialog("reset"), "danger-outline")}
         {!mayAct && <p class="soft">Acting needs a token with the operator role.</p>}
       </div>
       {room.override && (
@@ -64,7 +64,7 @@ export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () 
         </div>
       )}
       <Failure message={failure} />
-      {OpenDialog && <OpenDialog room={room} act={act} onClose={() => setAsking(null)} />}
+      {OpenDialog && <OpenDialog room={room} act={act} onClose={() => setOpenDialogName(null)} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { AdmitterStatus, SignalStatus } from "../../contracts/messages/admitter.ts";
-import { figure, milliseconds, perSecond, signalFormat, UNKNOWN } from "../text/format.ts";
+import { formatNumber, milliseconds, perSecond, signalFormat, UNKNOWN } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Headline } from "../ui/card.tsx";
 import { Chart } from "./chart.tsx";
@@ -12,17 +12,21 @@ interface BackendCardProps {
 }
 
 /** The law steers a signal to its limit, so this close to it is where it should be. */
-const CLOSE = 0.05;
-const TARGETS_SHOWN = 4;
+const AT_TARGET_TOLERANCE = 0.05;
+const AXIS_TOP_IN_TARGETS = 4;
 
-function Against({ value, target }: { value: number | null; target: number }): VNode {
+function TargetBadge({ value, target }: { value: number | null; target: number }): VNode {
   if (value === null) return <Badge tone="plain">No data</Badge>;
-  if (value > target * (1 + CLOSE)) return <Badge tone="bad">Over target</Badge>;
-  if (value >= target * (1 - CLOSE)) return <Badge tone="info">At target</Badge>;
+  if (value > target * (1 + AT_TARGET_TOLERANCE)) return <Badge tone="bad">Over target</Badge>;
+  if (value >= target * (1 - AT_TARGET_TOLERANCE)) return <Badge tone="info">At target</Badge>;
   return <Badge tone="good">Under target</Badge>;
 }
 
-function aboutLatency({ health, targetMs, configuredTargetMs }: AdmitterStatus["latency"]): string {
+function latencyCaption({
+  health,
+  targetMs,
+  configuredTargetMs,
+}: AdmitterStatus["latency"]): string {
   const target = `target ${milliseconds(targetMs)}`;
   if (health === "noReports") return `no Envoy is reporting; ${target}`;
   if (health === "noTraffic") return `no traffic; ${target}`;
@@ -35,18 +39,23 @@ function aboutLatency({ health, targetMs, configuredTargetMs }: AdmitterStatus["
 export function LatencyCard({ status: { latency }, timeline }: BackendCardProps): VNode {
   const p99Ms = latency.health === "ok" ? latency.p99Ms : null;
   return (
-    <Card title="P99 latency" aside={<Against value={p99Ms} target={latency.targetMs} />}>
+    <Card title="P99 latency" aside={<TargetBadge value={p99Ms} target={latency.targetMs} />}>
       <Headline value={p99Ms === null ? UNKNOWN : milliseconds(p99Ms)}>
-        {aboutLatency(latency)}
+        {latencyCaption(latency)}
       </Headline>
       <Chart
         timeline={timeline}
         format={milliseconds}
-        axisLabel={(ms) => (ms < 1000 ? milliseconds(ms) : `${figure(ms / 1000)} s`)}
-        mostTop={latency.targetMs * TARGETS_SHOWN}
+        axisLabel={(ms) => (ms < 1000 ? milliseconds(ms) : `${formatNumber(ms / 1000)} s`)}
+        maxAxisTop={latency.targetMs * AXIS_TOP_IN_TARGETS}
         series={[
-          { label: "P99", color: "violet", look: "area", read: (point) => point.latencyP99Ms },
-          { label: "Target", color: "red", look: "dashed", read: (point) => point.latencyTargetMs },
+          { label: "P99", color: "violet", variant: "area", read: (point) => point.latencyP99Ms },
+          {
+            label: "Target",
+            color: "red",
+            variant: "dashed",
+            read: (point) => point.latencyTargetMs,
+          },
         ]}
       />
     </Card>
@@ -57,7 +66,7 @@ export function SignalCard(props: { signal: SignalStatus; timeline: Timeline }):
   const { name, value, limit, unit } = props.signal;
   const format = signalFormat(props.signal);
   return (
-    <Card title={name} aside={<Against value={value} target={limit} />}>
+    <Card title={name} aside={<TargetBadge value={value} target={limit} />}>
       <Headline
         value={value === null ? UNKNOWN : format(value)}
       >{`limit ${format(limit)}`}</Headline>
@@ -66,10 +75,10 @@ export function SignalCard(props: { signal: SignalStatus; timeline: Timeline }):
         timeline={props.timeline}
         format={format}
         axisLabel={unit === "ratio" ? format : undefined}
-        leastTop={0}
+        minAxisTop={0}
         series={[
-          { label: name, color: "violet", look: "area", read: (point) => point.signals[name] },
-          { label: "Limit", color: "red", look: "dashed", read: () => limit },
+          { label: name, color: "violet", variant: "area", read: (point) => point.signals[name] },
+          { label: "Limit", color: "red", variant: "dashed", read: () => limit },
         ]}
       />
     </Card>
@@ -79,7 +88,7 @@ export function SignalCard(props: { signal: SignalStatus; timeline: Timeline }):
 export function TrafficCard({ status, timeline }: BackendCardProps): VNode {
   const { core, checkout, browse, shed } = status.traffic;
   const isKnown = status.latency.health !== "noReports";
-  const mix = `${figure(core)} core, ${figure(checkout)} checkout, ${figure(browse)} browse`;
+  const mix = `${formatNumber(core)} core, ${formatNumber(checkout)} checkout, ${formatNumber(browse)} browse`;
   const shedding = shed > 0 && <Badge tone="warn">Shedding {perSecond(shed)}</Badge>;
   return (
     <Card title="Requests to the backend" aside={shedding}>
@@ -90,7 +99,12 @@ export function TrafficCard({ status, timeline }: BackendCardProps): VNode {
         timeline={timeline}
         format={perSecond}
         series={[
-          { label: "Forwarded", color: "blue", look: "area", read: (at) => at.requestsPerSecond },
+          {
+            label: "Forwarded",
+            color: "blue",
+            variant: "area",
+            read: (at) => at.requestsPerSecond,
+          },
           { label: "Shed", color: "red", read: (at) => at.shedPerSecond },
         ]}
       />

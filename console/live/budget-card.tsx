@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { PolledCampaign } from "../../contracts/messages/admitter.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
-import { capitalised, secondsBetween, span, timeOfDay } from "../text/format.ts";
-import { money, roughMoney } from "../text/money.ts";
+import { capitalised, secondsBetween, formatDuration, timeOfDay } from "../text/format.ts";
+import { money, compactMoney } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Facts, Headline } from "../ui/card.tsx";
 import { Empty } from "../ui/messages.tsx";
@@ -11,10 +11,10 @@ import type { Timeline } from "./timeline.ts";
 
 const TONES = { open: "good", paused: "warn", closed: "bad" } as const;
 
-function outlook({ status, exhaustsAt }: CampaignStatus, now: string): string {
+function budgetCaption({ status, exhaustsAt }: CampaignStatus, now: string): string {
   if (status !== "open") return "left, and no rewards are granted";
   if (exhaustsAt === null) return "left, and nothing is being spent";
-  return `left, runs out in ${span(secondsBetween(now, exhaustsAt))}`;
+  return `left, runs out in ${formatDuration(secondsBetween(now, exhaustsAt))}`;
 }
 
 interface BudgetCardProps {
@@ -45,23 +45,23 @@ export function BudgetCard({ campaign, now, timeline }: BudgetCardProps): VNode 
     Budget: money(budget, currency),
     Granted: money(granted, currency),
     ...(stranded > 0 && { Stranded: money(stranded, currency) }),
-    ...(isFresh && { Pace: `${roughMoney(burnPerSecond, currency)}/s` }),
+    ...(isFresh && { Pace: `${compactMoney(burnPerSecond, currency)}/s` }),
   };
   return (
     <Card title={title} aside={badge}>
       <Headline value={money(remaining, currency)}>
-        {isFresh ? outlook(latest, now) : `left at ${timeOfDay(lastSeenAt)}`}
+        {isFresh ? budgetCaption(latest, now) : `left at ${timeOfDay(lastSeenAt)}`}
       </Headline>
       <Facts facts={facts} />
       <Chart
         timeline={timeline}
         format={(amount) => money(amount, currency)}
-        axisLabel={(amount) => roughMoney(amount, currency)}
+        axisLabel={(amount) => compactMoney(amount, currency)}
         series={[
           {
             label: "Left",
             color: "green",
-            look: "area",
+            variant: "area",
             read: (at) => at.campaigns[name]?.remaining,
           },
         ]}

@@ -15,24 +15,31 @@ interface ChartProps {
   series: Series[];
   format: (value: number) => string;
   axisLabel?: (value: number) => string;
-  leastTop?: number;
-  mostTop?: number;
+  minAxisTop?: number;
+  maxAxisTop?: number;
 }
 
 /** The looks of the lines and of the axis are fixed when it first appears. */
 export function Chart(props: ChartProps): VNode {
-  const { timeline, series, format, axisLabel = compact, leastTop = 4, mostTop = Infinity } = props;
+  const {
+    timeline,
+    series,
+    format,
+    axisLabel = compact,
+    minAxisTop = 4,
+    maxAxisTop = Infinity,
+  } = props;
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<Plot>(null);
-  const [pointed, setPointed] = useState<number | null>(null);
+  const [hoveredIndex, setHoveredIndex] = useState<number | null>(null);
 
   useLayoutEffect(() => {
     if (box.current === null) return undefined;
     const made = createPlot(box.current, {
       lines: series,
       axisLabel,
-      leastTop,
-      onPoint: setPointed,
+      minAxisTop,
+      onHover: setHoveredIndex,
     });
     plot.current = made;
     return () => made.destroy();
@@ -41,10 +48,10 @@ export function Chart(props: ChartProps): VNode {
   useLayoutEffect(() => {
     const { timesMs, points, fromMs, toMs } = timeline;
     const values = series.map(({ read }) => points.map((point) => (point && read(point)) ?? null));
-    plot.current?.draw(timesMs, values, { fromMs, toMs, mostTop });
+    plot.current?.draw(timesMs, values, { fromMs, toMs, maxAxisTop });
   }, [timeline]);
 
-  const point = pointed === null ? null : timeline.points[pointed];
+  const point = hoveredIndex === null ? null : timeline.points[hoveredIndex];
   const shown = (value: number | null | undefined): string =>
     typeof value === "number" ? format(value) : UNKNOWN;
   const labels = series.map(({ label }) => label).join(", ");
@@ -52,8 +59,8 @@ export function Chart(props: ChartProps): VNode {
     <div class="chart">
       <div class="plot" ref={box} role="img" aria-label={`Chart over time: ${labels}`} />
       <ul class="legend">
-        {series.map(({ label, color, look = "", read }) => (
-          <li key={label} class={`${color} ${look}`}>
+        {series.map(({ label, color, variant = "", read }) => (
+          <li key={label} class={`${color} ${variant}`}>
             {label} {point && <b>{shown(read(point))}</b>}
           </li>
         ))}

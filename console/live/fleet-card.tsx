@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { AdmitterStatus, EnvoyStatus } from "../../contracts/messages/admitter.ts";
-import { perSecond, secondsBetween, span, UNKNOWN } from "../text/format.ts";
+import { perSecond, secondsBetween, formatDuration, UNKNOWN } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Empty } from "../ui/messages.tsx";
@@ -19,13 +19,13 @@ export function FleetCard({ status: { fleet, now } }: { status: AdmitterStatus }
         reporting ? (
           <Badge tone="good">Reporting</Badge>
         ) : (
-          <Badge tone="bad">Silent {span(secondsBetween(lastSeenAt, now))}</Badge>
+          <Badge tone="bad">Silent {formatDuration(secondsBetween(lastSeenAt, now))}</Badge>
         ),
     },
     whileReporting("Demand", (envoy) => perSecond(envoy.demandPerSecond)),
     whileReporting("Share", (envoy) => perSecond(envoy.sharePerSecond)),
     whileReporting("Shed", (envoy) => perSecond(envoy.shedPerSecond)),
-    whileReporting("Up for", (envoy) => span(envoy.uptimeMs / 1000)),
+    whileReporting("Up for", (envoy) => formatDuration(envoy.uptimeMs / 1000)),
     { title: "Config", cell: ({ configVersion }) => <code>{configVersion}</code> },
   ];
   const reporting = fleet.filter((envoy) => envoy.reporting).length;

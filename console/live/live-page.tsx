@@ -2,8 +2,8 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AdmitterStatus, HistoryPoint } from "../../contracts/messages/admitter.ts";
 import { RecentActions, useActions } from "../activity/actions.tsx";
-import { figure } from "../text/format.ts";
-import { Choice } from "../ui/choice.tsx";
+import { formatNumber } from "../text/format.ts";
+import { ToggleGroup } from "../ui/toggle-group.tsx";
 import { Banner } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
 import { LatencyCard, SignalCard, TrafficCard } from "./backend-cards.tsx";
@@ -37,7 +37,7 @@ export function LivePage({ status, history, roomName, onActed, children }: LiveP
   const room = rooms.find(({ name }) => name === roomName) ?? rooms[0];
   const roomOptions = rooms.map(({ name, waiting, problem }) => ({
     value: name,
-    label: problem === null ? `${name} · ${figure(waiting)}` : name,
+    label: problem === null ? `${name} · ${formatNumber(waiting)}` : name,
   }));
   const afterAction = (): void => {
     onActed();
@@ -51,14 +51,19 @@ export function LivePage({ status, history, roomName, onActed, children }: LiveP
         badge={room && <RoomBadges room={room} />}
       >
         {room && rooms.length > 1 && (
-          <Choice
+          <ToggleGroup
             label="Room"
             options={roomOptions}
             chosen={room.name}
             onChoose={(name) => location.assign(`#/live/${name}`)}
           />
         )}
-        <Choice label="History shown" options={WINDOWS} chosen={seconds} onChoose={setSeconds} />
+        <ToggleGroup
+          label="History shown"
+          options={WINDOWS}
+          chosen={seconds}
+          onChoose={setSeconds}
+        />
       </PageHead>
       {room ? (
         <RoomPanel key={room.name} room={room} now={now} onActed={afterAction} />

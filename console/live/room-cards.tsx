@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { HistoryPoint, RoomStatus } from "../../contracts/messages/admitter.ts";
-import { figure, perSecond, span, UNKNOWN } from "../text/format.ts";
+import { formatNumber, perSecond, formatDuration, UNKNOWN } from "../text/format.ts";
 import { Card, Headline } from "../ui/card.tsx";
 import { Chart } from "./chart.tsx";
 import type { Timeline } from "./timeline.ts";
@@ -10,28 +10,31 @@ interface RoomCardProps {
   timeline: Timeline;
 }
 
-function aboutTheLine(room: RoomStatus): string {
+function lineCaption(room: RoomStatus): string {
   const { problem, worker, waiting, waitSeconds, shadowQueued = 0 } = room;
   if (worker === null) return "the room has not answered";
-  if (problem !== null) return `${figure(waiting)} when the room last answered`;
-  if (worker.mode === "shadow") return `${figure(shadowQueued)} would have been sent to the line`;
+  if (problem !== null) return `${formatNumber(waiting)} when the room last answered`;
+  if (worker.mode === "shadow")
+    return `${formatNumber(shadowQueued)} would have been sent to the line`;
   if (waiting === 0) return "nobody is waiting";
   if (waitSeconds === null) return "nobody has come through it yet";
-  return `median wait ${span(waitSeconds.p50)}, P90 ${span(waitSeconds.p90)}`;
+  return `median wait ${formatDuration(waitSeconds.p50)}, P90 ${formatDuration(waitSeconds.p90)}`;
 }
 
 export function LineCard({ room, timeline }: RoomCardProps): VNode {
   const read = (point: HistoryPoint): number | undefined => point.rooms[room.name]?.waiting;
-  const inside = room.active !== null && <span class="soft">{figure(room.active)} inside</span>;
+  const inside = room.active !== null && (
+    <span class="soft">{formatNumber(room.active)} inside</span>
+  );
   return (
     <Card title="In line" aside={inside}>
-      <Headline value={room.problem === null ? figure(room.waiting) : UNKNOWN}>
-        {aboutTheLine(room)}
+      <Headline value={room.problem === null ? formatNumber(room.waiting) : UNKNOWN}>
+        {lineCaption(room)}
       </Headline>
       <Chart
         timeline={timeline}
-        format={figure}
-        series={[{ label: "Waiting", color: "blue", look: "area", read }]}
+        format={formatNumber}
+        series={[{ label: "Waiting", color: "blue", variant: "area", read }]}
       />
     </Card>
   );
@@ -44,8 +47,8 @@ export function FlowCard({ room, timeline }: RoomCardProps): VNode {
       point.rooms[room.name]?.[key];
   const isKnown = room.problem === null;
   const { admitted = 0, walkedIn = 0, bypassed = 0 } = room.totals ?? {};
-  const byBypass = bypassed > 0 ? `, ${figure(bypassed)} bypassed` : "";
-  const total = room.totals && `${figure(admitted + walkedIn)} let in${byBypass}`;
+  const byBypass = bypassed > 0 ? `, ${formatNumber(bypassed)} bypassed` : "";
+  const total = room.totals && `${formatNumber(admitted + walkedIn)} let in${byBypass}`;
   return (
     <Card title="Arrivals and admissions" aside={total && <span class="soft">{total}</span>}>
       <Headline value={isKnown ? perSecond(room.admittedPerSecond) : UNKNOWN}>
@@ -56,8 +59,8 @@ export function FlowCard({ room, timeline }: RoomCardProps): VNode {
         format={perSecond}
         series={[
           { label: "Arrivals", color: "amber", read: reader("arrivalsPerSecond") },
-          { label: "Admitted", color: "green", look: "area", read: reader("admittedPerSecond") },
-          { label: "Rate", color: "grey", look: "dashed", read: reader("admitPerSecond") },
+          { label: "Admitted", color: "green", variant: "area", read: reader("admittedPerSecond") },
+          { label: "Rate", color: "grey", variant: "dashed", read: reader("admitPerSecond") },
         ]}
       />
     </Card>

@@ -1,7 +1,14 @@
 import type { VNode } from "preact";
 import type { RoomStatus } from "../../contracts/messages/admitter.ts";
 import { RoomControls } from "../controls/room-controls.tsx";
-import { capitalised, figure, secondsBetween, sentence, span, timeOfDay } from "../text/format.ts";
+import {
+  capitalised,
+  formatNumber,
+  secondsBetween,
+  sentence,
+  formatDuration,
+  timeOfDay,
+} from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 
 const TONES = { open: "good", queueing: "info", paused: "warn", ended: "plain" } as const;
@@ -16,10 +23,11 @@ export function RoomBadges({ room }: { room: RoomStatus }): VNode {
   );
 }
 
-function why({ problem, state, override, reason }: RoomStatus, now: string): string {
-  if (problem !== null) return "The room may not be hearing this rate, and then uses its fallback.";
+function rateReason({ problem, state, override, reason }: RoomStatus, now: string): string {
+  if (problem !== null)
+    return "The room may not be receiving this rate, and then uses its fallback.";
   if (override === null || state === "paused") return sentence(reason);
-  const left = span(secondsBetween(now, override.until));
+  const left = formatDuration(secondsBetween(now, override.until));
   return `Set by ${override.by} until ${timeOfDay(override.until)}, ${left} from now.`;
 }
 
@@ -36,12 +44,12 @@ export function RoomPanel({ room, now, onActed }: RoomPanelProps): VNode {
       <div class="rate">
         <h2>Rate</h2>
         <p class="headline">
-          <strong>{figure(room.admitPerSecond)}</strong> <span>visitors a second</span>
+          <strong>{formatNumber(room.admitPerSecond)}</strong> <span>visitors a second</span>
         </p>
       </div>
       <div class="why">
         <h2>Why</h2>
-        <p>{why(room, now)}</p>
+        <p>{rateReason(room, now)}</p>
       </div>
       <RoomControls room={room} onActed={onActed} />
     </section>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { HISTORY_SECONDS, HistoryPoint } from "../../contracts/messages/admitter.ts";
-import { useSession } from "../server/session.ts";
-import { repeat } from "../server/use-polled.ts";
+import { useSession } from "../api/session.ts";
+import { repeat } from "../api/use-polled.ts";
 
 export const KEPT_SECONDS: typeof HISTORY_SECONDS = 1800;
 

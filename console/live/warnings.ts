@@ -1,6 +1,6 @@
 // What an operator must know before trusting the figures.
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
-import { counted, sentence } from "../text/format.ts";
+import { pluralize, sentence } from "../text/format.ts";
 
 interface Warning {
   tone: "warn" | "bad";
@@ -30,7 +30,7 @@ function fleetWarnings({ fleet, latency }: AdmitterStatus): Warning[] {
   const silent = fleet.filter((envoy) => !envoy.reporting).length;
   if (silent === 0) return [];
   const detail = "Any that still runs is on its fallback share.";
-  return [{ tone: "warn", title: `${counted(silent, "Envoy")} stopped reporting.`, detail }];
+  return [{ tone: "warn", title: `${pluralize(silent, "Envoy")} stopped reporting.`, detail }];
 }
 
 /** SURGEGATE_MODE on the Worker wins over the config. */

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { Run } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../server/session.ts";
-import { usePolled } from "../server/use-polled.ts";
-import { useTask } from "../server/use-task.ts";
-import { counted, figure } from "../text/format.ts";
+import { useSession } from "../api/session.ts";
+import { usePolled } from "../api/use-polled.ts";
+import { useTask } from "../api/use-task.ts";
+import { pluralize, formatNumber } from "../text/format.ts";
 import { sums } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Headline } from "../ui/card.tsx";
@@ -16,17 +16,17 @@ function Totals({ run: { payout, reversals, lostGrants, cases } }: { run: Run })
   return (
     <div class="totals">
       <Card title="Payouts">
-        <Headline value={sums(payout.sums)}>{counted(payout.payments, "payment")}</Headline>
+        <Headline value={sums(payout.sums)}>{pluralize(payout.payments, "payment")}</Headline>
       </Card>
       <Card title="Reversals">
-        <Headline value={sums(reversals.sums)}>{counted(reversals.count, "reversal")}</Headline>
+        <Headline value={sums(reversals.sums)}>{pluralize(reversals.count, "reversal")}</Headline>
       </Card>
       <Card title="Lost grants found">
-        <Headline value={sums(lostGrants.sums)}>{counted(lostGrants.count, "grant")}</Headline>
+        <Headline value={sums(lostGrants.sums)}>{pluralize(lostGrants.count, "grant")}</Headline>
       </Card>
       <Card title="New cases" aside={<a href="#/cases">See cases</a>}>
-        <Headline value={figure(cases.opened)}>
-          {`${figure(cases.cleared)} cleared, ${figure(cases.open)} left open`}
+        <Headline value={formatNumber(cases.opened)}>
+          {`${formatNumber(cases.cleared)} cleared, ${formatNumber(cases.open)} left open`}
         </Headline>
       </Card>
     </div>

@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import type { CampaignCost, FileOutcome, Run } from "../../contracts/messages/reconcile.ts";
-import { capitalised, figure, inWords } from "../text/format.ts";
+import { capitalised, formatNumber, humanize } from "../text/format.ts";
 import { money, sums } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
 /** A night may read a journal from each of thousands of merchants. */
-const MOST_ROWS = 100;
+const MAX_ROWS = 100;
 const FILE_TONES = { read: "good", resent: "plain", refused: "bad" } as const;
 
 const CLASSES: Column<[string, Run["classes"][string]]>[] = [
-  { title: "Class", cell: ([name]) => inWords(name) },
-  { title: "Records", kind: "number", cell: ([, tally]) => figure(tally.count) },
+  { title: "Class", cell: ([name]) => humanize(name) },
+  { title: "Records", kind: "number", cell: ([, tally]) => formatNumber(tally.count) },
   { title: "Sum", kind: "number", cell: ([, tally]) => sums(tally.sums) },
 ];
 
@@ -23,12 +23,12 @@ const FILES: Column<FileOutcome>[] = [
     title: "Outcome",
     cell: ({ outcome }) => <Badge tone={FILE_TONES[outcome]}>{capitalised(outcome)}</Badge>,
   },
-  { title: "Records", kind: "number", cell: ({ records }) => figure(records) },
+  { title: "Records", kind: "number", cell: ({ records }) => formatNumber(records) },
   { title: "Cause", kind: "prose", cell: ({ cause }) => cause },
 ];
 
 const FINDINGS: Column<Run["findings"][number]>[] = [
-  { title: "Class", cell: (finding) => inWords(finding.class) },
+  { title: "Class", cell: (finding) => humanize(finding.class) },
   { title: "Subject", kind: "prose", cell: ({ subject }) => <code>{subject}</code> },
   { title: "Summary", kind: "prose", cell: ({ summary }) => summary },
 ];
@@ -39,7 +39,7 @@ function sum(title: string, read: (cost: CampaignCost) => number): Column<Campai
 
 const CAMPAIGNS: Column<CampaignCost>[] = [
   { title: "Campaign", cell: ({ campaign }) => campaign },
-  { title: "Rewards", kind: "number", cell: ({ rewardsChecked }) => figure(rewardsChecked) },
+  { title: "Rewards", kind: "number", cell: ({ rewardsChecked }) => formatNumber(rewardsChecked) },
   sum("Cost of the day", (cost) => cost.costOfDay),
   sum("Budget", (cost) => cost.budget),
   sum("Granted", (cost) => cost.granted),
@@ -49,12 +49,12 @@ const CAMPAIGNS: Column<CampaignCost>[] = [
 
 function section<Row>(title: string, columns: Column<Row>[], rows: Row[]): VNode | null {
   if (rows.length === 0) return null;
-  const cut = rows.length > MOST_ROWS && (
-    <span class="soft">The first {MOST_ROWS}. The downloads have more.</span>
+  const truncationNote = rows.length > MAX_ROWS && (
+    <span class="soft">The first {MAX_ROWS}. The downloads have more.</span>
   );
   return (
-    <Card title={title} aside={cut}>
-      <Table label={title} columns={columns} rows={rows.slice(0, MOST_ROWS)} />
+    <Card title={title} aside={truncationNote}>
+      <Table label={title} columns={columns} rows={rows.slice(0, MAX_ROWS)} />
     </Card>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RunPage } from "../../contracts/messages/reconcile.ts";
-import { usePolled } from "../server/use-polled.ts";
-import { dateAndTime, figure, sentence, span } from "../text/format.ts";
+import { usePolled } from "../api/use-polled.ts";
+import { dateAndTime, formatNumber, sentence, formatDuration } from "../text/format.ts";
 import { sums } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
@@ -21,11 +21,11 @@ const COLUMNS: Column<RunPage["runs"][number]>[] = [
     ),
   },
   { title: "Started", kind: "prose", cell: ({ startedAt }) => dateAndTime(startedAt) },
-  { title: "Took", kind: "number", cell: ({ seconds }) => span(seconds.total) },
+  { title: "Took", kind: "number", cell: ({ seconds }) => formatDuration(seconds.total) },
   { title: "Payouts", kind: "number", cell: ({ payout }) => sums(payout.sums) },
-  { title: "Reversals", kind: "number", cell: ({ reversals }) => figure(reversals.count) },
-  { title: "New cases", kind: "number", cell: ({ cases }) => figure(cases.opened) },
-  { title: "Left open", kind: "number", cell: ({ cases }) => figure(cases.open) },
+  { title: "Reversals", kind: "number", cell: ({ reversals }) => formatNumber(reversals.count) },
+  { title: "New cases", kind: "number", cell: ({ cases }) => formatNumber(cases.opened) },
+  { title: "Left open", kind: "number", cell: ({ cases }) => formatNumber(cases.open) },
 ];
 
 export function RunsPage(): VNode {

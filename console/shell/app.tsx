@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Client } from "../server/client.ts";
-import { type Caller, type Session, SessionContext } from "../server/session.ts";
+import { Client } from "../api/client.ts";
+import { type Caller, type Session, SessionContext } from "../api/session.ts";
 import { Shell } from "./shell.tsx";
 import { SignIn } from "./sign-in.tsx";
 
@@ -13,22 +13,22 @@ const UNKNOWN_TOKEN = "the admitter does not know this token";
 export function App(): VNode | null {
   const [session, setSession] = useState<Session | null>(null);
   const [saved, setSaved] = useState(() => sessionStorage.getItem(TOKEN_KEY));
-  const [whySignedOut, setWhySignedOut] = useState<string | null>(null);
+  const [signOutReason, setSignOutReason] = useState<string | null>(null);
 
   const signOut = (why: string | null): void => {
     sessionStorage.removeItem(TOKEN_KEY);
-    setWhySignedOut(why);
+    setSignOutReason(why);
     setSession(null);
   };
 
   const signIn = async (token: string): Promise<void> => {
-    setWhySignedOut(null);
+    setSignOutReason(null);
     // A header cannot carry other characters.
     if (!/^[!-~]+$/.test(token)) throw new Error(UNKNOWN_TOKEN);
-    const stranger = new Client(token, () => {
+    const unverifiedClient = new Client(token, () => {
       throw new Error(UNKNOWN_TOKEN);
     });
-    const caller = await stranger.get<Caller>("v1/whoami");
+    const caller = await unverifiedClient.get<Caller>("v1/whoami");
     if (!caller.roles.some((role) => READERS.includes(role))) {
       throw new Error("the console needs a token with the role viewer, operator or finance");
     }
@@ -41,12 +41,12 @@ export function App(): VNode | null {
     if (saved === null) return;
     void signIn(saved)
       // The token is kept, since the admitter may only be restarting.
-      .catch((error: Error) => setWhySignedOut(error.message))
+      .catch((error: Error) => setSignOutReason(error.message))
       .finally(() => setSaved(null));
   }, [saved]);
 
   if (session === null)
-    return saved === null ? <SignIn why={whySignedOut} signIn={signIn} /> : null;
+    return saved === null ? <SignIn why={signOutReason} signIn={signIn} /> : null;
   return (
     <SessionContext.Provider value={session}>
       <Shell onSignOut={() => signOut(null)} />

@@ -9,8 +9,8 @@ import { LivePage } from "../live/live-page.tsx";
 import { useHistory } from "../live/use-history.ts";
 import { RunPage } from "../reports/run-page.tsx";
 import { RunsPage } from "../reports/runs-page.tsx";
-import { useSession } from "../server/session.ts";
-import { usePolled } from "../server/use-polled.ts";
+import { useSession } from "../api/session.ts";
+import { usePolled } from "../api/use-polled.ts";
 import { Loaded } from "../ui/loaded.tsx";
 import { Freshness, STALE_AFTER_MS, StaleBanner, useStaleMs } from "./freshness.tsx";
 import { useRoute } from "./use-route.ts";
@@ -28,7 +28,7 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
   const [path, item] = useRoute();
   const status = usePolled<AdmitterStatus>("v1/status", 1000, STALE_AFTER_MS);
   const history = useHistory();
-  const staleMs = useStaleMs(status.askedAtMs);
+  const staleMs = useStaleMs(status.requestedAtMs);
   const tab = TABS.find((each) => each.path === path) ?? LIVE;
   const id = /^\d+$/.test(item ?? "") ? Number(item) : null;
   const isStale = staleMs !== null;
@@ -44,7 +44,7 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
     if (status.data === undefined) return <Loaded polled={status}>{() => null}</Loaded>;
     return (
       <LivePage status={status.data} history={history} roomName={item} onActed={status.refresh}>
-        {isStale && <StaleBanner askedAtMs={status.askedAtMs ?? 0} error={status.error} />}
+        {isStale && <StaleBanner requestedAtMs={status.requestedAtMs ?? 0} error={status.error} />}
       </LivePage>
     );
   };

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { figure, sentence, span } from "./format.ts";
+import { formatNumber, sentence, formatDuration } from "./format.ts";
 
 it.each([
   [-3, "0 s"],
@@ -8,7 +8,7 @@ it.each([
   [3605, "1 h"],
   [273_600, "3 d 4 h"],
 ])("says that %d seconds are %s", (seconds, words) => {
-  expect(span(seconds)).toBe(words);
+  expect(formatDuration(seconds)).toBe(words);
 });
 
 it("makes a sentence of a message without changing a name", () => {
@@ -17,7 +17,7 @@ it("makes a sentence of a message without changing a name", () => {
 });
 
 it("shows a small rate, but not what is left of one that has decayed", () => {
-  expect([1.2e-28, 0.04, 4.26, 12.4, 2500].map(figure)).toEqual([
+  expect([1.2e-28, 0.04, 4.26, 12.4, 2500].map(formatNumber)).toEqual([
     "0",
     "0.04",
     "4.3",

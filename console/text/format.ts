@@ -14,11 +14,12 @@ const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 
 /** Whole from 10 up, and two digits below that, down to thousandths. */
-export const figure = (value: number): string => (value >= 10 ? whole : precise).format(value);
+export const formatNumber = (value: number): string =>
+  (value >= 10 ? whole : precise).format(value);
 export const compact = (value: number): string => short.format(value);
-export const perSecond = (value: number): string => `${figure(value)}/s`;
-export const milliseconds = (value: number): string => `${figure(value)} ms`;
-const percent = (ratio: number): string => `${figure(ratio * 100)}%`;
+export const perSecond = (value: number): string => `${formatNumber(value)}/s`;
+export const milliseconds = (value: number): string => `${formatNumber(value)} ms`;
+const percent = (ratio: number): string => `${formatNumber(ratio * 100)}%`;
 export const timeOfDay = (at: string | number): string => clock.format(new Date(at));
 export const dateAndTime = (at: string): string => calendar.format(new Date(at));
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -29,14 +30,14 @@ export function sentence(text: string): string {
 }
 
 /** `amount_mismatch` is "Amount mismatch". */
-export const inWords = (name: string): string => capitalised(name.replaceAll("_", " "));
+export const humanize = (name: string): string => capitalised(name.replaceAll("_", " "));
 
-export function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function pluralize(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function signalFormat({ unit }: SignalStatus): (value: number) => string {
-  return unit === "ratio" ? percent : figure;
+  return unit === "ratio" ? percent : formatNumber;
 }
 
 export function secondsBetween(from: string, to: string): number {
@@ -44,7 +45,7 @@ export function secondsBetween(from: string, to: string): number {
 }
 
 /** The two largest units: "45 s", "3 min 5 s", "2 h 10 min", "3 d 4 h". */
-export function span(exactSeconds: number): string {
+export function formatDuration(exactSeconds: number): string {
   const seconds = Math.max(0, Math.round(exactSeconds));
   const parts = [
     { count: Math.floor(seconds / 86_400), unit: "d" },

@@ -7,7 +7,7 @@ export function money(amount: number | null, currency: string): string {
   return amount === null ? UNKNOWN : showMoneyWithSymbol(amount, currency);
 }
 
-export function roughMoney(amount: number, currency: string): string {
+export function compactMoney(amount: number, currency: string): string {
   return showMoneyWithSymbol(amount, currency, "rounded");
 }
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, TargetedSubmitEvent, VNode } from "preact";
-import { useTask } from "../server/use-task.ts";
+import { useTask } from "../api/use-task.ts";
 import { Failure } from "./messages.tsx";
 
 /** The text of a field, by its name. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import { Problem } from "../server/client.ts";
-import type { Polled } from "../server/use-polled.ts";
+import { Problem } from "../api/client.ts";
+import type { Polled } from "../api/use-polled.ts";
 import { sentence, timeOfDay } from "../text/format.ts";
 import { Banner, Empty } from "./messages.tsx";
 
@@ -27,7 +27,7 @@ interface LoadedProps<Data> {
 
 /** The data, marked as old if it could not be renewed; or else why there is none. */
 export function Loaded<Data>({ polled, children }: LoadedProps<Data>): VNode {
-  const { data, askedAtMs = 0, error } = polled;
+  const { data, requestedAtMs = 0, error } = polled;
   if (data === undefined) {
     return (
       <div class="card">{error ? <Unavailable error={error} /> : <Empty title="Loading…" />}</div>
@@ -36,7 +36,7 @@ export function Loaded<Data>({ polled, children }: LoadedProps<Data>): VNode {
   return (
     <>
       {error && (
-        <Banner tone="warn" title={`As of ${timeOfDay(askedAtMs)}.`}>
+        <Banner tone="warn" title={`As of ${timeOfDay(requestedAtMs)}.`}>
           {sentence(error.message)}
         </Banner>
       )}

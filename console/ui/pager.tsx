@@ -9,11 +9,11 @@ interface Pages {
 }
 
 export function usePages(): Pages {
-  const [trail, setTrail] = useState<number[]>([]);
+  const [cursors, setCursors] = useState<number[]>([]);
   return {
-    cursor: trail.at(-1),
-    back: () => setTrail(trail.slice(0, -1)),
-    forward: (cursor) => setTrail([...trail, cursor]),
+    cursor: cursors.at(-1),
+    back: () => setCursors(cursors.slice(0, -1)),
+    forward: (cursor) => setCursors([...cursors, cursor]),
   };
 }
 

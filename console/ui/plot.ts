@@ -5,23 +5,23 @@ import { timeOfDay } from "../text/format.ts";
 export interface Line {
   /** Names the CSS variable `--line-COLOR`. */
   color: "blue" | "green" | "amber" | "violet" | "red" | "grey";
-  look?: "area" | "dashed";
+  variant?: "area" | "dashed";
 }
 
 export interface PlotOptions {
   lines: Line[];
   axisLabel: (value: number) => string;
   /** The axis reaches at least this, so that an idle chart has a sensible scale. */
-  leastTop: number;
+  minAxisTop: number;
   /** Hears which point the pointer is on. */
-  onPoint: (index: number | null) => void;
+  onHover: (index: number | null) => void;
 }
 
 interface Frame {
   fromMs: number;
   toMs: number;
   /** A higher value leaves the chart, so that one spike does not flatten the rest. */
-  mostTop: number;
+  maxAxisTop: number;
 }
 
 export interface Plot {
@@ -31,31 +31,31 @@ export interface Plot {
 
 const FONT = "11px Inter, system-ui, sans-serif";
 const AXIS_WIDTH = 56;
-const HALF_A_LABEL = 25;
+const HALF_LABEL_WIDTH = 25;
 const TICKS_MS = [15, 30, 60, 120, 300, 600, 900].map((seconds) => seconds * 1000);
 
 /** Read at each drawing, so that the canvas follows a change between light and dark. */
 const css = (name: string): string => getComputedStyle(document.body).getPropertyValue(name);
 
 /** A value between two gaps makes no line, so it gets a dot. */
-function lonePoints({ data }: uPlot, series: number): number[] {
+function isolatedPoints({ data }: uPlot, series: number): number[] {
   const has = (index: number): boolean => typeof data[series]?.[index] === "number";
   return [...data[0].keys()].filter((index) => has(index) && !has(index - 1) && !has(index + 1));
 }
 
-function seriesOf({ color, look }: Line): uPlot.Series {
+function seriesOf({ color, variant }: Line): uPlot.Series {
   const stroke = (): string => css(`--line-${color}`);
   return {
     stroke,
-    width: look === "dashed" ? 1.25 : 1.75,
-    points: { show: false, filter: lonePoints, size: 3, fill: stroke },
-    ...(look === "dashed" && { dash: [5, 4].map((length) => length * devicePixelRatio) }),
-    ...(look === "area" && { fill: () => `${stroke()}22` }),
+    width: variant === "dashed" ? 1.25 : 1.75,
+    points: { show: false, filter: isolatedPoints, size: 3, fill: stroke },
+    ...(variant === "dashed" && { dash: [5, 4].map((length) => length * devicePixelRatio) }),
+    ...(variant === "area" && { fill: () => `${stroke()}22` }),
   };
 }
 
-function isCutOff(plot: uPlot, tickMs: number): boolean {
-  return plot.valToPos(tickMs, "x") > plot.width - AXIS_WIDTH - HALF_A_LABEL;
+function isLabelClipped(plot: uPlot, tickMs: number): boolean {
+  return plot.valToPos(tickMs, "x") > plot.width - AXIS_WIDTH - HALF_LABEL_WIDTH;
 }
 
 function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
@@ -65,7 +65,7 @@ function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
     space: 76,
     incrs: TICKS_MS,
     grid: { show: false },
-    filter: (plot, ticks) => ticks.map((atMs) => (isCutOff(plot, atMs) ? null : atMs)),
+    filter: (plot, ticks) => ticks.map((atMs) => (isLabelClipped(plot, atMs) ? null : atMs)),
     values: (_plot, ticks, _axis, _space, stepMs) =>
       ticks.map((atMs) => atMs && timeOfDay(atMs).slice(0, stepMs < 60_000 ? 8 : 5)),
   };
@@ -80,13 +80,14 @@ function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
 
 /** A chart that fills `box`. The pointer's time is shared by all charts. */
 export function createPlot(box: HTMLElement, options: PlotOptions): Plot {
-  const { lines, axisLabel, leastTop, onPoint } = options;
+  const { lines, axisLabel, minAxisTop, onHover } = options;
   const size = (): { width: number; height: number } => ({
     width: box.clientWidth,
     height: box.clientHeight,
   });
-  let frame: Frame = { fromMs: 0, toMs: 1, mostTop: Infinity };
-  const top = (high: number): number => Math.min(Math.max(high, leastTop) * 1.1, frame.mostTop);
+  let frame: Frame = { fromMs: 0, toMs: 1, maxAxisTop: Infinity };
+  const top = (high: number): number =>
+    Math.min(Math.max(high, minAxisTop) * 1.1, frame.maxAxisTop);
   const settings: uPlot.Options = {
     ...size(),
     ms: 1,
@@ -99,7 +100,7 @@ export function createPlot(box: HTMLElement, options: PlotOptions): Plot {
     },
     axes: axesOf(axisLabel),
     series: [{}, ...lines.map(seriesOf)],
-    hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
+    hooks: { setCursor: [({ cursor }) => onHover(cursor.idx ?? null)] },
   };
   const plot = new uPlot(settings, [[], ...lines.map(() => [])], box);
   const resizes = new ResizeObserver(() => plot.setSize(size()));

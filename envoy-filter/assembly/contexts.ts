@@ -7,7 +7,7 @@ import { Stream } from "./stream";
 const MAX_STREAMS = 500_000;
 
 /** A live plugin ticks once for each tick of any other. */
-const MISSED_TICKS_TO_RETIRE = 20;
+const MISSED_TICKS_TO_REMOVE = 20;
 
 export const plugins = new Map<u32, Plugin>();
 export const streams = new Map<u32, Stream>();
@@ -18,12 +18,12 @@ export function openStream(id: u32, plugin: Plugin): void {
 }
 
 /** Forgets the plugins that Envoy has stopped ticking. A stalled process retires none. */
-export function retireOthers(ticking: Plugin): void {
+export function removeStalePlugins(ticking: Plugin): void {
   ticking.missedTicks = 0;
   const ids = plugins.keys();
   for (let i = 0; i < ids.length; i++) {
     const plugin = plugins.get(ids[i]);
-    if (plugin === ticking || ++plugin.missedTicks < MISSED_TICKS_TO_RETIRE * plugins.size)
+    if (plugin === ticking || ++plugin.missedTicks < MISSED_TICKS_TO_REMOVE * plugins.size)
       continue;
     plugin.flush();
     plugins.delete(ids[i]);

@@ -1,5 +1,5 @@
 import { Request } from "./host/messages";
-import { Allowance } from "./limits/allowance";
+import { CurrentLimits } from "./limits/current-limits";
 import { PassBuckets } from "./limits/pass-buckets";
 import { CHECKOUT_UNITS, SharedBuckets } from "./limits/shared-buckets";
 import { findPass } from "./pass/find-pass";
@@ -18,12 +18,12 @@ export class Gate {
 
   constructor(
     settings: Settings,
-    allowance: Allowance,
+    limits: CurrentLimits,
     private readonly verifier: Verifier,
     private readonly totals: Totals,
   ) {
-    this.sharedBuckets = new SharedBuckets(settings.scope, allowance, settings.hasCheckout());
-    this.passBuckets = new PassBuckets(settings.scope, allowance);
+    this.sharedBuckets = new SharedBuckets(settings.scope, limits, settings.hasCheckout());
+    this.passBuckets = new PassBuckets(settings.scope, limits);
   }
 
   decide(request: Request, route: Classification, nowMs: f64, wallClockMs: f64): Decision {
@@ -36,7 +36,7 @@ export class Gate {
     const pass = findPass(request, room, this.verifier, wallClockMs - graceMs);
     if (pass === null) return this.withoutPass(Verdict.WithoutPass);
 
-    const decision = this.takeBoth(pass, isCheckout, nowMs);
+    const decision = this.takePassAndShared(pass, isCheckout, nowMs);
     if (decision.verdict === Verdict.OverPassLimit) {
       this.totals.add(Total.OverPassLimit);
     } else {
@@ -47,8 +47,8 @@ export class Gate {
   }
 
   /** A greedy pass takes nothing from the others, and a request that is shed costs its pass nothing. */
-  private takeBoth(pass: Pass, isCheckout: bool, nowMs: f64): Decision {
-    let waitMs = this.passBuckets.look(pass.id, nowMs);
+  private takePassAndShared(pass: Pass, isCheckout: bool, nowMs: f64): Decision {
+    let waitMs = this.passBuckets.peek(pass.id, nowMs);
     if (waitMs > 0) return new Decision(Verdict.OverPassLimit, waitMs);
     const shared = this.takeShared(isCheckout, nowMs);
     if (shared.verdict !== Verdict.Allowed) return shared;

@@ -1,7 +1,7 @@
 // What Envoy calls: the exports of the proxy-wasm ABI 0.2.1. A context is a plugin or a request.
 import "./abort";
-import { isNewestOfItsScope, openStream, plugins, retireOthers, streams } from "./contexts";
-import { collectGarbageIfDue } from "./host/garbage";
+import { isNewestOfItsScope, openStream, plugins, removeStalePlugins, streams } from "./contexts";
+import { collectGarbageIfDue } from "./host/garbage-collection";
 import * as host from "./host/host";
 import { Plugin } from "./plugin";
 import { Settings } from "./settings/settings";
@@ -13,7 +13,7 @@ const STOP: u32 = 1;
 export function proxy_abi_version_0_2_1(): void {}
 
 export function proxy_on_memory_allocate(size: usize): usize {
-  return host.lendInbox(size);
+  return host.allocateHostResult(size);
 }
 
 export function proxy_on_context_create(id: u32, pluginId: u32): void {
@@ -35,7 +35,7 @@ export function proxy_on_configure(id: u32, size: u32): bool {
 export function proxy_on_tick(id: u32): void {
   if (!plugins.has(id)) return;
   const plugin = plugins.get(id);
-  retireOthers(plugin);
+  removeStalePlugins(plugin);
   plugin.onTick(host.monotonicMs(), isNewestOfItsScope(plugin));
   collectGarbageIfDue(streams.size);
 }
@@ -51,9 +51,9 @@ export function proxy_on_http_call_response(
 }
 
 export function proxy_on_request_headers(id: u32, _headers: u32, isLast: bool): u32 {
-  const goesOn = !streams.has(id) || streams.get(id).onHeaders(isLast);
+  const shouldContinue = !streams.has(id) || streams.get(id).onHeaders(isLast);
   collectGarbageIfDue(streams.size);
-  return goesOn ? CONTINUE : STOP;
+  return shouldContinue ? CONTINUE : STOP;
 }
 
 export function proxy_on_request_body(id: u32, _size: u32, isLast: bool): u32 {

@@ -1,14 +1,14 @@
 import { Gate } from "./gate";
 import * as host from "./host/host";
 import { readRequest, readResponse } from "./host/messages";
-import { Allowance } from "./limits/allowance";
+import { CurrentLimits } from "./limits/current-limits";
 import { Verifier } from "./pass/verifier";
 import { Classifier } from "./paths/classify";
 import { RouteClass } from "./paths/route";
 import { refuse } from "./refuse";
 import { Reporter } from "./reporting/reporter";
 import { Stats } from "./reporting/stats";
-import { looksUnfinished, sampleEndedRequest } from "./reporting/timing";
+import { mayStillBeUploading, sampleEndedRequest } from "./reporting/timing";
 import { Total, Totals } from "./reporting/totals";
 import { readControlKey, readPassKeys } from "./secrets";
 import { Mode } from "./settings/mode";
@@ -35,7 +35,7 @@ export class Plugin {
   readonly totals: Totals;
   private readonly stats: Stats = new Stats();
   private readonly classifier: Classifier;
-  private readonly allowance: Allowance;
+  private readonly limits: CurrentLimits;
   private readonly verifier: Verifier;
   private readonly gate: Gate;
   private reporter: Reporter | null = null;
@@ -49,12 +49,12 @@ export class Plugin {
     const needsKeys = !settings.isLogger && settings.rooms.size > 0;
     const verifier = new Verifier(needsKeys ? readPassKeys() : []);
     const totals = new Totals(settings.scope);
-    const allowance = new Allowance(settings, nowMs);
+    const limits = new CurrentLimits(settings, nowMs);
     this.verifier = verifier;
     this.totals = totals;
-    this.allowance = allowance;
+    this.limits = limits;
     this.classifier = new Classifier(settings.routes, settings.originHost);
-    this.gate = new Gate(settings, allowance, verifier, totals);
+    this.gate = new Gate(settings, limits, verifier, totals);
 
     const admitter = settings.admitter;
     const controlKey = admitter === null ? "" : readControlKey();
@@ -73,7 +73,7 @@ export class Plugin {
     // The forwarding filter, which comes next, answers this path itself.
     if (request.target === ECHO_PATH) return Outcome.Open;
 
-    const mode = this.allowance.mode;
+    const mode = this.limits.mode;
     if (mode !== Mode.Off) {
       const decision = this.gate.decide(request, route, nowMs, nowMs + this.wallClockAheadMs);
       this.stats.count(decision.verdict, mode === Mode.Shadow);
@@ -91,7 +91,8 @@ export class Plugin {
    */
   onAccessLog(): void {
     if (this.classifier.classify(readRequest()).routeClass !== RouteClass.Core) return;
-    if (sampleEndedRequest(this.totals, looksUnfinished())) this.totals.add(Total.ForwardedCore);
+    if (sampleEndedRequest(this.totals, mayStillBeUploading()))
+      this.totals.add(Total.ForwardedCore);
   }
 
   /** Of several plugins with one scope, only the newest speaks for the Envoy. */
@@ -101,9 +102,9 @@ export class Plugin {
     if (this.settings.isLogger) return;
     this.refresh(nowMs);
     if (!isNewest) return;
-    this.stats.show(this.allowance, this.verifier.keys.length);
+    this.stats.setGauges(this.limits, this.verifier.keys.length);
     const reporter = this.reporter;
-    if (reporter === null || !reporter.claimTurn(nowMs)) return;
+    if (reporter === null || !reporter.tryScheduleReport(nowMs)) return;
     if (!reporter.send(this.totals, nowMs)) this.stats.reportsFailed.pending++;
   }
 
@@ -111,7 +112,7 @@ export class Plugin {
     const isOk =
       readResponse(host.HeaderMap.CallResponse).status === 200 && bodySize <= MAX_SHARE_BYTES;
     const body = isOk ? host.readBuffer(host.HostBuffer.CallResponseBody, bodySize) : "";
-    if (this.allowance.accept(parseJson(body), nowMs)) this.stats.reportsAnswered.pending++;
+    if (this.limits.accept(parseJson(body), nowMs)) this.stats.reportsAnswered.pending++;
     else this.stats.reportsFailed.pending++;
   }
 
@@ -121,7 +122,7 @@ export class Plugin {
   }
 
   private refresh(nowMs: f64): void {
-    this.allowance.refresh(nowMs);
+    this.limits.refresh(nowMs);
     this.wallClockAheadMs = host.wallClockMs() - nowMs;
   }
 }

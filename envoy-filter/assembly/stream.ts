@@ -21,17 +21,17 @@ export class Stream {
   }
 
   onUploaded(): void {
-    if (this.isUploading && this.isOursToTime()) this.plugin.totals.add(this.forwardedTotal());
+    if (this.isUploading && this.shouldTime()) this.plugin.totals.add(this.forwardedTotal());
     this.isUploading = false;
   }
 
   onEnd(): void {
-    if (!this.isOursToTime()) return;
+    if (!this.shouldTime()) return;
     if (sampleEndedRequest(this.plugin.totals, this.isUploading)) this.onUploaded();
   }
 
   /** A refusal would make the backend look fast, the access logger times core, and nobody times open. */
-  private isOursToTime(): bool {
+  private shouldTime(): bool {
     const outcome = this.outcome;
     return outcome !== Outcome.Refused && outcome !== Outcome.Core && outcome !== Outcome.Open;
   }

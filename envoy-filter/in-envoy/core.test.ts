@@ -19,7 +19,7 @@ describe("a trap in the filter (envoy 38801)", () => {
   const folder = scratchFolder();
   const wasmPath = join(folder.path, "trap.wasm");
   beforeAll(async () =>
-    writeFile(wasmPath, await compileFilter("envoy-filter/assembly/probes/trap.ts", 0)),
+    writeFile(wasmPath, await compileFilter("envoy-filter/assembly/test-modules/trap.ts", 0)),
   );
   afterAll(folder.remove);
 

@@ -8,7 +8,7 @@ import { bytes, damaged, joined, targets } from "../testing/inputs.ts";
 
 let probe;
 beforeAll(async () => {
-  const wasm = await compileFilter("envoy-filter/assembly/probes/parsers.ts");
+  const wasm = await compileFilter("envoy-filter/assembly/test-modules/parsers.ts");
   probe = (await WebAssembly.instantiate(wasm, { env: { proxy_log: () => 0 } })).instance.exports;
   probe._initialize();
 });

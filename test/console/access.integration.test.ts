@@ -1,7 +1,7 @@
 // Signing in, roles, and an installation that has only some of the parts.
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { scratchFolder, tokens } from "../support/fixtures.ts";
-import { hostAdmitter, startNeighbours } from "../../admitter/testing/neighbours.ts";
+import { hostAdmitter, startFakeServices } from "../../admitter/testing/fake-services.ts";
 import {
   button,
   card,
@@ -83,9 +83,9 @@ it("tells a viewer what the role may not do", async () => {
 });
 
 it("says when the edge runs in another mode than the config's", async () => {
-  await using world = await startNeighbours();
-  Object.assign(world.room, { mode: "shadow", shadowQueued: 1200 });
-  admitter.reconfigure({ edge: { url: world.url }, rooms: { sale: {} } });
+  await using fakes = await startFakeServices();
+  Object.assign(fakes.room, { mode: "shadow", shadowQueued: 1200 });
+  admitter.reconfigure({ edge: { url: fakes.url }, rooms: { sale: {} } });
   const page = await open(admitter.url, tokens.viewer);
   await expectText(page.getByRole("status"), /edge's mode is shadow. The config says enforce/);
   await expectText(card(page, "In line"), /1,200 would have been sent to the line/);

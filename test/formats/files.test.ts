@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { StateFile } from "../../admitter/store/state-file.ts";
-import { hostAdmitter, startNeighbours } from "../../admitter/testing/neighbours.ts";
+import { hostAdmitter, startFakeServices } from "../../admitter/testing/fake-services.ts";
 import { Room } from "../../edge-worker/room/room.ts";
 import { rulesOf } from "../../edge-worker/testing/sqlite.ts";
 import { openDesk, reconcile, rekeyLake } from "../../reconcile/index.ts";
@@ -75,7 +75,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     const saved = await new StateFile(copy.dataDir).read(createLogger("admitter", "silent"));
     expect(saved).toMatchObject({ envoys: 1, law: { rate: 1, knee: { units: 160 } } });
 
-    await using edge = await startNeighbours();
+    await using edge = await startFakeServices();
     const config = { edge: { url: edge.url }, rooms: { sale: {} } };
     await using admitter = await hostAdmitter(config, copy.dataDir);
     const { override } = await admitter.get("/v1/rooms/sale");

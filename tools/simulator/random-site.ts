@@ -6,10 +6,10 @@ import { REFERENCE_SITE, type Site } from "./site.ts";
 export function randomSite(seed: number): Site {
   const random = seededRandom(seed);
   const between = (least: number, most: number): number => least + (most - least) * random();
-  const byRatio = (least: number, most: number): number => least * (most / least) ** random();
+  const logUniform = (least: number, most: number): number => least * (most / least) ** random();
   const whole = (least: number, most: number): number => Math.floor(between(least, most + 1));
 
-  const capacity = byRatio(800, 80_000);
+  const capacity = logUniform(800, 80_000);
   const [pages, checkoutUnits, noShows] = [whole(3, 28), between(1, 20), between(0, 0.6)];
   const saturatingRate = capacity / (pages + checkoutUnits) / (1 - noShows);
   const checkoutFrom = whole(15, 75);
@@ -20,7 +20,7 @@ export function randomSite(seed: number): Site {
     corePerSecond: capacity * between(0.01, 0.05),
     noShows,
     serviceMs: between(3, 7),
-    sharpness: byRatio(2, 20),
+    sharpness: logUniform(2, 20),
     hasCpuSignal: kind >= 0.25,
     cpuAtCapacity: kind >= 0.75 ? between(0.3, 0.6) : 1,
     overloadSlowdown: random() < 0.3 ? between(1.5, 3) : 1,

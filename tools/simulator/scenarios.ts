@@ -1,5 +1,5 @@
 // Named sites, and the targets that the law must meet on them with default settings.
-import { REFERENCE_SITE, resized, type Site, type Spell, SURGE_SECONDS } from "./site.ts";
+import { REFERENCE_SITE, resized, type Site, type Interval, SURGE_SECONDS } from "./site.ts";
 
 /** Percentages, except the times. */
 export interface Targets {
@@ -45,7 +45,7 @@ const { capacity } = REFERENCE_SITE;
 const LATENCY_BOUND = { sharpness: 16, capacity: 4400, cpuAtCapacity: 0.45 };
 const COLLAPSING = { overloadSlowdown: 3, retries: 0.95 };
 
-export function repeatedStalls(first: number, every: number, seconds: number): Spell[] {
+export function repeatedStalls(first: number, every: number, seconds: number): Interval[] {
   const count = Math.ceil((SURGE_SECONDS - first) / every);
   return Array.from({ length: count }, (_, index) => {
     const from = first + index * every;

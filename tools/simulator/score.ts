@@ -39,7 +39,7 @@ const lost = ({ lost: { checkout, browse } }: Second): number => checkout + brow
 const percent = (part: number, whole: number): number => (whole > 0 ? (100 * part) / whole : 0);
 
 /** The longest stretch of these seconds, with short gaps counted in. */
-function longestSpell(badSeconds: number[]): number {
+function longestRun(badSeconds: number[]): number {
   let [longest, start, last] = [0, 0, -Infinity];
   for (const second of badSeconds) {
     if (second - last > GOOD_SECONDS) start = second;
@@ -49,19 +49,19 @@ function longestSpell(badSeconds: number[]): number {
   return longest;
 }
 
-function fullAfter(surge: Second[], yardstick: Second[]): number | null {
+function fullAfter(surge: Second[], baseline: Second[]): number | null {
   const loadOf = (seconds: Second[]): number => mean(seconds.map(({ units }) => units));
-  const full = 0.9 * loadOf(plateauOf(yardstick));
+  const full = 0.9 * loadOf(plateauOf(baseline));
   return surge.find((_, at) => at >= 5 && loadOf(surge.slice(at - 5, at)) >= full)?.second ?? null;
 }
 
-export function score(run: Second[], yardstick: Second[], limits: Limits): Score {
+export function score(run: Second[], baseline: Second[], limits: Limits): Score {
   const surge = surgeOf(run);
   const isOver = (second: Second): boolean => second.p99Ms > limits.latencyP99Ms;
   const isHot = ({ cpu }: Second): boolean => cpu > HOT_CPU * (limits.cpu ?? Infinity);
   const bad = surge.filter((second) => isOver(second) || lost(second) > asked(second) / 100);
   return {
-    purchases: percent(purchasesOf(surge), purchasesOf(surgeOf(yardstick))),
+    purchases: percent(purchasesOf(surge), purchasesOf(surgeOf(baseline))),
     overTarget: percent(surge.filter(isOver).length, surge.length),
     hotCpu: percent(surge.filter(isHot).length, surge.length),
     shed: percent(sumOf(surge, lost), sumOf(surge, asked)),
@@ -69,8 +69,8 @@ export function score(run: Second[], yardstick: Second[], limits: Limits): Score
       sumOf(surge, (it) => it.lost.checkout),
       sumOf(surge, (it) => it.asked.checkout),
     ),
-    longestBadSpellSeconds: longestSpell(bad.map(({ second }) => second)),
-    fullAfterSeconds: fullAfter(surge, yardstick),
+    longestBadSpellSeconds: longestRun(bad.map(({ second }) => second)),
+    fullAfterSeconds: fullAfter(surge, baseline),
   };
 }
 

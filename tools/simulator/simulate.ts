@@ -1,8 +1,8 @@
 import { type Config, configSchema } from "../../contracts/config/config.ts";
 import { seededRandom } from "../shared/random.ts";
-import { bestFixedRate } from "./hindsight.ts";
+import { bestFixedRate } from "./best-fixed-rate.ts";
 import { run, type Second } from "./model/run.ts";
-import { fixedRate, RealLaw } from "./model/steering.ts";
+import { fixedRate, AdmitterController } from "./model/controllers.ts";
 import type { Scenario } from "./scenarios.ts";
 import { type Limits, score, type Score } from "./score.ts";
 import type { Site } from "./site.ts";
@@ -60,8 +60,12 @@ export function simulate(scenario: Scenario, seed: number, given?: Config): Simu
     cpu: signals.length === 0 ? null : Math.min(...signals.map(({ limit }) => limit)),
   };
 
-  const byLaw = run(site, new RealLaw(site, config, seededRandom(~seed)), seededRandom(seed));
-  const { rate, yardstick } = bestFixedRate(site, byLaw, limits, seed);
+  const byLaw = run(
+    site,
+    new AdmitterController(site, config, seededRandom(~seed)),
+    seededRandom(seed),
+  );
+  const { rate, baseline } = bestFixedRate(site, byLaw, limits, seed);
   const byFixed = run(site, fixedRate(rate), seededRandom(seed));
   return {
     about: scenario.about,
@@ -69,7 +73,7 @@ export function simulate(scenario: Scenario, seed: number, given?: Config): Simu
     site,
     limits,
     notes: leftOut.map(({ name }) => `The model has nothing for the signal ${name} to measure.`),
-    law: { run: byLaw, score: score(byLaw, yardstick, limits) },
-    fixed: { rate, run: byFixed, score: score(byFixed, yardstick, limits) },
+    law: { run: byLaw, score: score(byLaw, baseline, limits) },
+    fixed: { rate, run: byFixed, score: score(byFixed, baseline, limits) },
   };
 }

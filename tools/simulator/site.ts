@@ -16,15 +16,15 @@ export interface Conditions {
   serviceMs: number;
 }
 
-export interface Spell {
+export interface Interval {
   from: number;
   to: number;
 }
 
 export interface Site extends Conditions {
-  changes: (Spell & Partial<Conditions>)[];
+  changes: (Interval & Partial<Conditions>)[];
   /** Spells in which the backend all but stops. */
-  stalls: Spell[];
+  stalls: Interval[];
   /** The part of seconds in which the backend pauses briefly, as for garbage, whatever its load. */
   pauses: number;
   /** Capacity is multiplied by `step` once CPU has been over `cpu` for `afterSeconds`. */
@@ -53,7 +53,7 @@ export interface Site extends Conditions {
   /** What a checkout really costs, whatever the filter counts it as. */
   checkoutUnits: number;
   /** When in a visit the checkout comes. */
-  checkoutAt: Spell;
+  checkoutAt: Interval;
   /** A visit starts up to this long after its pass is issued. */
   pickUpSeconds: number;
   /** The part of failed requests that are tried again. */
@@ -65,7 +65,7 @@ export interface Site extends Conditions {
   /** The part of reports that are lost at random. */
   reportLoss: number;
   /** Spells in which one Envoy, or every one, serves but cannot report. */
-  silences: (Spell & { envoy?: number })[];
+  silences: (Interval & { envoy?: number })[];
 }
 
 /** The reference case: visitors go from 150 to 2,500 a second, and about 550 can be served. */
@@ -101,7 +101,7 @@ export const REFERENCE_SITE: Site = {
   silences: [],
 };
 
-export const during = (second: number, { from, to }: Spell): boolean =>
+export const during = (second: number, { from, to }: Interval): boolean =>
   second >= from && second < to;
 
 export function conditionsAt(site: Site, second: number): Conditions {

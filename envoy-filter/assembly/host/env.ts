@@ -7,7 +7,7 @@ export declare function proxy_get_current_time_nanoseconds(timeOut: usize): u32;
 export declare function proxy_get_buffer_bytes(
   buffer: u32,
   start: u32,
-  most: u32,
+  maxSize: u32,
   dataOut: usize,
   sizeOut: usize,
 ): u32;

@@ -56,7 +56,7 @@ export class HeaderCursor {
     return this.nameSize === name.length && isTextAt(this.name, name);
   }
 
-  holds(value: string): bool {
+  hasValue(value: string): bool {
     return this.valueSize === value.length && isTextAt(this.value, value);
   }
 

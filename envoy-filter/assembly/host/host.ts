@@ -33,17 +33,17 @@ const sizeOut = memory.data(4, 4);
 const versionOut = memory.data(4, 4);
 
 const cursor = new HeaderCursor();
-let inboxSize: usize = 4096;
-let inbox = heap.alloc(inboxSize);
+let resultBufferSize: usize = 4096;
+let resultBuffer = heap.alloc(resultBufferSize);
 
 /** A host call returns one value at most, which is read at once, so one buffer serves them all. */
-export function lendInbox(size: usize): usize {
-  if (size > inboxSize) {
-    heap.free(inbox);
-    inboxSize = size * 2;
-    inbox = heap.alloc(inboxSize);
+export function allocateHostResult(size: usize): usize {
+  if (size > resultBufferSize) {
+    heap.free(resultBuffer);
+    resultBufferSize = size * 2;
+    resultBuffer = heap.alloc(resultBufferSize);
   }
-  return inbox;
+  return resultBuffer;
 }
 
 function addressOf(buffer: ArrayBuffer): usize {

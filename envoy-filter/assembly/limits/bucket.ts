@@ -1,5 +1,5 @@
 /** The part of a bucket that browsing leaves for checkouts. */
-const RESERVE = 0.2;
+const CHECKOUT_RESERVE = 0.2;
 
 /** The wait that is quoted at a rate of 0, where only the next share can help. */
 const WAIT_FOR_SHARE_MS: f64 = 1000;
@@ -18,7 +18,7 @@ export class Bucket {
 
   /** The level below which browsing is shed: room for one checkout at least, where that fits. */
   browseFloor(checkoutCost: f64): f64 {
-    return min(this.capacity, 1 + max(checkoutCost, RESERVE * this.capacity));
+    return min(this.capacity, 1 + max(checkoutCost, CHECKOUT_RESERVE * this.capacity));
   }
 
   /** 0 when the bucket holds that many now. */

@@ -2,7 +2,7 @@
 // replaced only when its bucket is full. Any other pass that lands there meets no limit of its own,
 // so a collision never refuses an honest visitor.
 import { MAX_ATTEMPTS, SharedRecord } from "../host/shared-record";
-import { Allowance } from "./allowance";
+import { CurrentLimits } from "./current-limits";
 import { Bucket } from "./bucket";
 
 const SLOTS: u64 = 16384;
@@ -22,13 +22,13 @@ export class PassBuckets {
 
   constructor(
     scope: string,
-    private readonly allowance: Allowance,
+    private readonly limits: CurrentLimits,
   ) {
     this.slot = new SharedRecord(scope, "passes", Field.Count);
   }
 
   /** How long until the pass may make a request: 0 for now. It takes nothing. */
-  look(passId: u64, nowMs: f64): f64 {
+  peek(passId: u64, nowMs: f64): f64 {
     // A shared field holds 53 bits.
     this.passId = passId >> 11;
     return this.refill(nowMs);
@@ -52,8 +52,8 @@ export class PassBuckets {
     const tokens = slot.read(u16(this.passId % SLOTS)) ? slot.get(Field.Tokens) : Infinity;
     const elapsedMs = max(0, nowMs - slot.get(Field.RefilledAtMs));
     slot.set(Field.RefilledAtMs, slot.get(Field.RefilledAtMs) + elapsedMs);
-    const burst = max(1, this.allowance.passBurst);
-    this.bucket.refill(tokens, elapsedMs, this.allowance.passPerSecond, burst);
+    const burst = max(1, this.limits.passBurst);
+    this.bucket.refill(tokens, elapsedMs, this.limits.passPerSecond, burst);
     this.isOwner = slot.get(Field.Owner) === f64(this.passId) || this.bucket.tokens >= burst;
     return this.isOwner ? this.bucket.waitMsFor(1) : 0;
   }

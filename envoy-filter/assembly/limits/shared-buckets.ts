@@ -1,6 +1,6 @@
 import { MAX_ATTEMPTS, SharedRecord } from "../host/shared-record";
 import { ALLOWED, Decision, Verdict } from "../verdict";
-import { Allowance } from "./allowance";
+import { CurrentLimits } from "./current-limits";
 import { Bucket } from "./bucket";
 import { Lease, LEASE_MS, LEASES_FROM_PER_SECOND } from "./lease";
 
@@ -27,7 +27,7 @@ export class SharedBuckets {
 
   constructor(
     scope: string,
-    private readonly allowance: Allowance,
+    private readonly limits: CurrentLimits,
     private readonly hasCheckout: bool,
   ) {
     this.record = new SharedRecord(scope, "buckets", Field.Count);
@@ -61,11 +61,11 @@ export class SharedBuckets {
     const elapsedMs = max(0, nowMs - record.get(Field.RefilledAtMs));
     record.set(Field.RefilledAtMs, record.get(Field.RefilledAtMs) + elapsedMs);
 
-    const rate = this.allowance.requestsPerSecond;
+    const rate = this.limits.requestsPerSecond;
     // A leased token is spent up to LEASE_MS late. A bucket smaller by that much keeps the bound.
     const burst = rate < LEASES_FROM_PER_SECOND ? max(1, rate) : rate * (1 - LEASE_MS / 1000);
     this.requests.refill(isNew ? Infinity : record.get(Field.Requests), elapsedMs, rate, burst);
-    const brake = this.allowance.unitsPerSecond;
+    const brake = this.limits.unitsPerSecond;
     const units = isNew ? Infinity : record.get(Field.Units);
     this.units.refill(units, elapsedMs, brake, max(CHECKOUT_UNITS, brake));
   }
@@ -111,9 +111,9 @@ export class SharedBuckets {
 
   /** Under pressure, tokens are taken one by one, so none is lost and checkouts come first. */
   private leaseSize(nowMs: f64): f64 {
-    const isCalm =
+    const hasSpareTokens =
       this.requests.tokens > this.requests.capacity / 2 && !isFinite(this.units.tokens);
-    const isFast = this.allowance.requestsPerSecond >= LEASES_FROM_PER_SECOND;
-    return isCalm && isFast ? this.lease.nextSize(nowMs) : 1;
+    const isFast = this.limits.requestsPerSecond >= LEASES_FROM_PER_SECOND;
+    return hasSpareTokens && isFast ? this.lease.nextSize(nowMs) : 1;
   }
 }

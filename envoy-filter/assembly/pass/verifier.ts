@@ -7,7 +7,7 @@ import { Json, Kind } from "../text/json";
 import { parseJson } from "../text/parse-json";
 import { findKey, PassKey } from "./keys";
 import { Pass } from "./pass";
-import { recall, remember } from "./recent-passes";
+import { findCachedPass, cachePass } from "./pass-cache";
 
 const MAX_TOKEN_LENGTH = 1024;
 
@@ -40,14 +40,14 @@ export class Verifier {
   /** Null for anything but a well-formed, signed pass. Its room and expiry are not checked. */
   verify(token: string): Pass | null {
     if (token.length === 0 || token.length > MAX_TOKEN_LENGTH) return null;
-    const recalled = recall(token);
-    if (recalled !== null) return recalled;
-    const pass = this.verifyAnew(token);
-    if (pass !== null) remember(token, pass);
+    const cached = findCachedPass(token);
+    if (cached !== null) return cached;
+    const pass = this.verifyUncached(token);
+    if (pass !== null) cachePass(token, pass);
     return pass;
   }
 
-  private verifyAnew(token: string): Pass | null {
+  private verifyUncached(token: string): Pass | null {
     const headerEnd = find(token, code("."));
     const claimsEnd = find(token, code("."), headerEnd + 1);
     if (claimsEnd === token.length) return null;

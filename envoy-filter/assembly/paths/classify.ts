@@ -62,22 +62,22 @@ export class Classifier {
     }
     for (let i = 0; i < paths.length; i++) {
       const folds = this.hasFoldableRoute || isFoldable(paths[i]) ? FOLDS : 1;
-      for (let which = 0; which < folds; which++) {
-        const path = fold(paths[i], which);
-        for (let h = 0; h < hosts.length; h++) this.addMatches(hosts[h], path, which, named);
+      for (let variant = 0; variant < folds; variant++) {
+        const path = fold(paths[i], variant);
+        for (let h = 0; h < hosts.length; h++) this.addMatches(hosts[h], path, variant, named);
       }
     }
     return result;
   }
 
   /** Takes in the first match of each method. Mirrors `routesForMethods`. */
-  private addMatches(host: string, foldedPath: string, which: i32, named: MethodSet): void {
+  private addMatches(host: string, foldedPath: string, variant: i32, named: MethodSet): void {
     let routeOfPost: Route | null = null;
     let left = named;
     for (let i = 0; i < this.routes.length && left !== 0; i++) {
       const route = this.routes[i];
       const taken = route.methods & left;
-      if (taken === 0 || !route.matchesPath(foldedPath, which) || !route.matchesHost(host))
+      if (taken === 0 || !route.matchesPath(foldedPath, variant) || !route.matchesHost(host))
         continue;
       this.result.add(route);
       if (taken & POST) routeOfPost = route;
@@ -85,7 +85,7 @@ export class Classifier {
     }
     if (left !== 0) this.result.add(null);
     if (named & POST && named !== ANY_METHOD) {
-      this.addRoutesNamedInBody(host, foldedPath, which, routeOfPost);
+      this.addRoutesNamedInBody(host, foldedPath, variant, routeOfPost);
     }
   }
 
@@ -93,13 +93,13 @@ export class Classifier {
   private addRoutesNamedInBody(
     host: string,
     foldedPath: string,
-    which: i32,
+    variant: i32,
     own: Route | null,
   ): void {
     let left = ANY_METHOD;
     for (let i = 0; i < this.routes.length && left !== 0; i++) {
       const route = this.routes[i];
-      if (!route.matchesPath(foldedPath, which) || !route.matchesHost(host)) continue;
+      if (!route.matchesPath(foldedPath, variant) || !route.matchesHost(host)) continue;
       if (route.isCoreForPost) return;
       const addsNothing = own !== null && isGated(own.routeClass) && own.room === route.room;
       if (isGated(route.routeClass) && route.methods & left && !addsNothing) this.result.add(route);

@@ -24,7 +24,7 @@ export function methodSetOf(name: string): MethodSet {
 
 /** Reads the `:method` header where it lies, which spares every request an allocation. */
 export function sentMethod(header: HeaderCursor): MethodSet {
-  for (let i = 0; i < METHODS.length; i++) if (header.holds(METHODS[i])) return 1 << i;
+  for (let i = 0; i < METHODS.length; i++) if (header.hasValue(METHODS[i])) return 1 << i;
   return ANY_METHOD;
 }
 

@@ -66,7 +66,7 @@ export function readingsOf(target: string, budget: WorkBudget): string[] {
   if (readings[0].length > MAX_UNPLAIN_PATH_LENGTH) return [];
   budget.startRequest();
   for (let i = 0; i < readings.length; i++) {
-    if (!budget.pay(readings[i])) return [];
+    if (!budget.trySpend(readings[i])) return [];
     for (let step = 0; step < STEPS.length; step++) {
       const reading = STEPS[step](readings[i]);
       if (!readings.includes(reading)) readings.push(reading);

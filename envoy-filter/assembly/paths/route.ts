@@ -24,9 +24,9 @@ export function isGated(routeClass: RouteClass): bool {
 /** Routers may ignore letter case (bit 0), a trailing slash (bit 1), both or neither. */
 export const FOLDS = 4;
 
-export function fold(path: string, which: i32): string {
-  const cased = which & 1 ? toLowerCase(path) : path;
-  const dropsSlash = (which & 2) !== 0 && cased.charCodeAt(cased.length - 1) === code("/");
+export function fold(path: string, variant: i32): string {
+  const cased = variant & 1 ? toLowerCase(path) : path;
+  const dropsSlash = (variant & 2) !== 0 && cased.charCodeAt(cased.length - 1) === code("/");
   return dropsSlash ? cased.slice(0, -1) : cased;
 }
 
@@ -72,15 +72,15 @@ export class Route {
     this.isPrefix = pattern.endsWith("/*");
     const path = toAscii(this.isPrefix ? pattern.slice(0, -2) : pattern);
     this.isFoldable = isFoldable(path);
-    for (let which = 0; which < FOLDS; which++) this.foldedPaths.push(fold(path, which));
+    for (let variant = 0; variant < FOLDS; variant++) this.foldedPaths.push(fold(path, variant));
   }
 
   get isCoreForPost(): bool {
     return this.routeClass === RouteClass.Core && (this.methods & POST) !== 0;
   }
 
-  matchesPath(foldedPath: string, which: i32): bool {
-    const end = endOfMatch(this.foldedPaths[which], foldedPath);
+  matchesPath(foldedPath: string, variant: i32): bool {
+    const end = endOfMatch(this.foldedPaths[variant], foldedPath);
     if (end === foldedPath.length) return true;
     return this.isPrefix && end >= 0 && foldedPath.charCodeAt(end) === code("/");
   }

@@ -3,7 +3,7 @@
 // from a budget. While it is spent, such paths are judged by their stem.
 
 /** In bytes of readings. A short reading still has to be matched against every route. */
-const LEAST_COST = 128;
+const MIN_COST = 128;
 const FREE_FOR_EACH_REQUEST = 4096;
 const REFILL_EACH_TICK = 128 * 1024;
 const CAPACITY = 2 * 1024 * 1024;
@@ -20,8 +20,8 @@ export class WorkBudget {
     this.free = FREE_FOR_EACH_REQUEST;
   }
 
-  pay(reading: string): bool {
-    const cost = max(LEAST_COST, reading.length);
+  trySpend(reading: string): bool {
+    const cost = max(MIN_COST, reading.length);
     if (cost <= this.free) this.free -= cost;
     else if (cost <= this.left) this.left -= cost;
     else return false;

@@ -34,7 +34,7 @@ export class Reporter {
   }
 
   /** Each period, the first VM to ask gets the turn. None is special, so any may die. */
-  claimTurn(nowMs: f64): bool {
+  tryScheduleReport(nowMs: f64): bool {
     const schedule = this.schedule;
     if (!schedule.read()) {
       schedule.set(Field.Instance, randomNumber());

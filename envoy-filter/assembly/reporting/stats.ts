@@ -1,5 +1,5 @@
 import { addToCounter, defineMetric, MetricKind, setGauge } from "../host/host";
-import { Allowance } from "../limits/allowance";
+import { CurrentLimits } from "../limits/current-limits";
 import { Verdict, VERDICT_CODES } from "../verdict";
 
 /** A counter in Envoy's stats. It is added to on each tick, which spares requests a host call. */
@@ -42,9 +42,9 @@ export class Stats {
     counters[verdict].pending++;
   }
 
-  show(allowance: Allowance, passKeys: i32): void {
-    setGauge(this.hasShare, allowance.hasShare ? 1 : 0);
-    setGauge(this.braking, isFinite(allowance.unitsPerSecond) ? 1 : 0);
+  setGauges(limits: CurrentLimits, passKeys: i32): void {
+    setGauge(this.hasShare, limits.hasShare ? 1 : 0);
+    setGauge(this.braking, isFinite(limits.unitsPerSecond) ? 1 : 0);
     setGauge(this.passKeys, passKeys);
   }
 

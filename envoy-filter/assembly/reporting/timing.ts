@@ -9,14 +9,14 @@ const REQUEST_DURATION_NS = bytesOf("request\0duration");
 const REQUEST_BYTES = bytesOf("request\0total_size");
 
 /** For the access logger, which sees no body. A body of no stated length may always be unfinished. */
-export function looksUnfinished(): bool {
+export function mayStillBeUploading(): bool {
   let headerBytes = 0;
   let isGet = false;
   let statedLength: f64 = -1;
   const header = readHeaders(HeaderMap.Request);
   while (header.next()) {
     headerBytes += header.size();
-    if (header.isNamed(":method")) isGet = header.holds("GET");
+    if (header.isNamed(":method")) isGet = header.hasValue("GET");
     if (header.isNamed("content-length")) statedLength = header.number();
   }
   if (statedLength < 0) return !isGet;
@@ -33,6 +33,6 @@ export function sampleEndedRequest(totals: Totals, isUploading: bool): bool {
     if (isUploading && response.status < 500) return false;
     latencyMs = numberProperty(REQUEST_DURATION_NS) / 1e6;
   }
-  totals.addAnswer(latencyMs, response.status);
+  totals.addResponse(latencyMs, response.status);
   return true;
 }

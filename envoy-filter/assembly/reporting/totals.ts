@@ -35,7 +35,7 @@ export class Totals {
   }
 
   /** One sample of the backend. The status is 0 when the client gave up first. */
-  addAnswer(latencyMs: f64, status: i32): void {
+  addResponse(latencyMs: f64, status: i32): void {
     const bucket = latencyMs > 1 ? i32(ceil(8 * Math.log2(latencyMs))) : 0;
     this.add(Total.FirstLatency + min(bucket, LATENCY_BUCKETS - 1));
     if (status >= 502 && status <= 504) this.add(Total.OverloadErrors);

@@ -1,6 +1,6 @@
 // All text in the filter holds one byte in each character. Nothing is decoded as UTF-8, so no input
 // is malformed, and what is hashed or compared is exactly what was sent.
-import { noteNewText } from "../host/garbage";
+import { countAllocatedText } from "../host/garbage-collection";
 
 /** The code of a one-character literal. The compiler works it out. */
 export function code(character: string): i32 {
@@ -13,7 +13,7 @@ export function byteAt(text: string, at: i32): i32 {
 }
 
 function blankText(length: i32): string {
-  noteNewText(length);
+  countAllocatedText(length);
   return changetype<string>(__new(usize(length) << 1, idof<string>()));
 }
 

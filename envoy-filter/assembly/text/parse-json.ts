@@ -93,9 +93,9 @@ class Parser {
         if (unit < 0) this.failed = true;
         text.add(unit);
       } else {
-        const which = ESCAPES.indexOf(written.charAt(i));
-        if (which < 0) this.failed = true;
-        text.add(ESCAPED.charCodeAt(which));
+        const variant = ESCAPES.indexOf(written.charAt(i));
+        if (variant < 0) this.failed = true;
+        text.add(ESCAPED.charCodeAt(variant));
       }
     }
     return text.finish();

@@ -5,7 +5,7 @@ import { reconcileFixture } from "../../../reconcile/testing/fixture.ts";
 import { hostService } from "../../../service/host.ts";
 import { createLogger } from "../../../service/log.ts";
 import { secrets } from "../../support/fixtures.ts";
-import { hostAdmitter } from "../../../admitter/testing/neighbours.ts";
+import { hostAdmitter } from "../../../admitter/testing/fake-services.ts";
 
 export async function startDesk(environment = secrets) {
   const fixture = reconcileFixture({ at: "never" });

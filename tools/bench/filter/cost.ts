@@ -12,7 +12,7 @@ const ROUNDS = Number(process.env.ROUNDS ?? 15);
 await using setup = await setUpFilterBench();
 const script = await passScript(setup.folder, 5000);
 const emptyWasm = join(setup.folder, "empty.wasm");
-await writeFile(emptyWasm, await compileFilter("envoy-filter/assembly/probes/empty.ts"));
+await writeFile(emptyWasm, await compileFilter("envoy-filter/assembly/test-modules/empty.ts"));
 
 async function variant(filters?: object[] | "as rendered"): Promise<() => Promise<number>> {
   const envoy = await setup.startEnvoy(filters);

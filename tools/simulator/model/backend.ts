@@ -6,14 +6,14 @@ import { normal, poisson } from "./noise.ts";
 
 const TIMEOUT_MS = 1000;
 /** Latency is log-normal with this sigma, so the P99 is 2.85 times the median. */
-const SPREAD = 0.45;
+const LATENCY_SIGMA = 0.45;
 /** Beyond this, the wait comes from the queue itself and not from the curve. */
-const MOST_UTILISATION = 0.95;
+const MAX_UTILISATION = 0.95;
 const CAPACITY_NOISE = 0.02;
 const STALLED_CAPACITY = 0.05;
 const LONGEST_PAUSE_MS = 150;
 /** Pauses come in runs: the chance that the second after one has another. */
-const PAUSES_AGAIN = 0.4;
+const PAUSE_REPEAT_CHANCE = 0.4;
 
 export interface Served {
   timedOut: number;
@@ -29,14 +29,14 @@ const bucketOf = (ms: number): number =>
 const SERVICE_TIMES = Array.from({ length: 41 }, (_, step) => {
   const [sigmas, width] = [(step - 20) * 0.2, 0.2];
   const part = (width * Math.exp(-(sigmas ** 2) / 2)) / Math.sqrt(2 * Math.PI);
-  return { multiple: Math.exp(SPREAD * sigmas), part };
+  return { multiple: Math.exp(LATENCY_SIGMA * sigmas), part };
 });
 
 export class Backend {
   readonly #site: Site;
   readonly #random: Random;
   #queued = { units: 0, requests: 0 };
-  #scaling = { factor: 1, steps: 0, hotSeconds: 0 };
+  #scaling = { factor: 1, steps: 0, busySeconds: 0 };
   #isPausing = false;
 
   constructor(site: Site, random: Random) {
@@ -46,11 +46,11 @@ export class Backend {
 
   #autoscale(cpu: number): void {
     const rule = this.#site.autoscaling;
-    const { factor, steps, hotSeconds } = this.#scaling;
+    const { factor, steps, busySeconds } = this.#scaling;
     if (rule === null || steps >= rule.steps) return;
-    if (hotSeconds > 0 || cpu > rule.cpu) this.#scaling.hotSeconds += 1;
-    if (hotSeconds < rule.afterSeconds) return;
-    this.#scaling = { factor: factor * rule.step, steps: steps + 1, hotSeconds: 0 };
+    if (busySeconds > 0 || cpu > rule.cpu) this.#scaling.busySeconds += 1;
+    if (busySeconds < rule.afterSeconds) return;
+    this.#scaling = { factor: factor * rule.step, steps: steps + 1, busySeconds: 0 };
   }
 
   #histogram(answered: number, timedOut: number, medianMs: number, waitMs: number): number[] {
@@ -63,8 +63,9 @@ export class Backend {
       add(waitMs + medianMs * multiple, poisson(answered * part, this.#random));
     }
     const { pauses } = this.#site;
-    const starts = (pauses * (1 - PAUSES_AGAIN)) / (1 - pauses);
-    this.#isPausing = pauses > 0 && this.#random() < (this.#isPausing ? PAUSES_AGAIN : starts);
+    const starts = (pauses * (1 - PAUSE_REPEAT_CHANCE)) / (1 - pauses);
+    this.#isPausing =
+      pauses > 0 && this.#random() < (this.#isPausing ? PAUSE_REPEAT_CHANCE : starts);
     if (this.#isPausing) {
       // Those that arrive during a pause wait for half of it, on average.
       const pauseMs = LONGEST_PAUSE_MS * this.#random();
@@ -82,7 +83,7 @@ export class Backend {
     const queueLimit = (free * TIMEOUT_MS) / 1000;
     const before = this.#queued;
     const slowdown = 1 + (overloadSlowdown - 1) * Math.min(1, before.units / queueLimit);
-    const stall = stalls.some((spell) => during(second, spell)) ? STALLED_CAPACITY : 1;
+    const stall = stalls.some((interval) => during(second, interval)) ? STALLED_CAPACITY : 1;
     const speed = (free * stall * (1 + CAPACITY_NOISE * normal(this.#random))) / slowdown;
 
     const work = { units: before.units + units, requests: before.requests + requests };
@@ -94,7 +95,7 @@ export class Backend {
     const timedOut = requestsIn(work.units - done - left);
 
     const utilisation = otherJobs + ((1 - otherJobs) * done) / speed;
-    const busy = Math.min(utilisation, MOST_UTILISATION);
+    const busy = Math.min(utilisation, MAX_UTILISATION);
     const medianMs = serviceMs * (1 + busy ** sharpness / (1 - busy));
     const waitMs = (1000 * (before.units + left)) / 2 / speed;
     const cpu = utilisation * cpuAtCapacity * stall;

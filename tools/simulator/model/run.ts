@@ -4,7 +4,7 @@ import type { Random } from "../../shared/random.ts";
 import { CALM_SECONDS, type Conditions, conditionsAt, type Site, SURGE_SECONDS } from "../site.ts";
 import { Backend } from "./backend.ts";
 import { poisson } from "./noise.ts";
-import type { Line, Steering } from "./steering.ts";
+import type { Line, RateController } from "./controllers.ts";
 import { type Requests, Visitors } from "./visitors.ts";
 
 export interface Second {
@@ -25,7 +25,7 @@ export interface Second {
   decision: Decision | null;
 }
 
-function crowdAt(site: Site, second: number): number {
+function arrivalRateAt(site: Site, second: number): number {
   const surging = second < site.surgeEnds ? clamp(second / site.rampSeconds, 0, 1) : 0;
   return site.calmPerSecond + (site.surgePerSecond - site.calmPerSecond) * surging;
 }
@@ -36,22 +36,22 @@ function admit(line: Line, arrivals: number, rate: number): void {
   Object.assign(line, { arrivals, issued, waiting: present - issued });
 }
 
-export function run(site: Site, steering: Steering, random: Random): Second[] {
+export function run(site: Site, controller: RateController, random: Random): Second[] {
   const visitors = new Visitors(site, random);
   const backend = new Backend(site, random);
   const lines = site.roomWeights.map((weight) => ({ weight, arrivals: 0, waiting: 0, issued: 0 }));
 
-  function play(second: number): Second {
+  function runSecond(second: number): Second {
     const conditions = conditionsAt(site, second);
-    const rates = steering.rates(lines);
+    const rates = controller.rates(lines);
     for (const [room, line] of lines.entries()) {
-      admit(line, poisson(crowdAt(site, second) * line.weight, random), rates[room] ?? 0);
+      admit(line, poisson(arrivalRateAt(site, second) * line.weight, random), rates[room] ?? 0);
     }
     const issued = sumOf(lines, (line) => line.issued);
     const { unitsByPassAge, ...asked } = visitors.ask(issued * (1 - conditions.noShows));
 
     const core = poisson(conditions.corePerSecond, random);
-    const { checkout, browse } = steering.forward(asked, second);
+    const { checkout, browse } = controller.forward(asked, second);
     const requests = core + checkout + browse;
     const units = core + checkout * site.checkoutUnits + browse;
     const { timedOut, cpu, capacity, latency } = backend.serve(requests, units, second, conditions);
@@ -71,7 +71,7 @@ export function run(site: Site, steering: Steering, random: Random): Second[] {
     });
     const forwarded = { core, checkout, browse };
     const counts = { forwarded, shed, overloadErrors: timedOut, latency, unitsByPassAge };
-    steering.observe(second, { ...NO_TOTALS, ...counts }, cpu, lines);
+    controller.observe(second, { ...NO_TOTALS, ...counts }, cpu, lines);
 
     return {
       second,
@@ -85,9 +85,11 @@ export function run(site: Site, steering: Steering, random: Random): Second[] {
       p99Ms: p99Ms(latency) ?? 0,
       cpu,
       conditions: { ...conditions, capacity },
-      decision: steering.decision,
+      decision: controller.decision,
     };
   }
 
-  return Array.from({ length: CALM_SECONDS + SURGE_SECONDS }, (_, at) => play(at - CALM_SECONDS));
+  return Array.from({ length: CALM_SECONDS + SURGE_SECONDS }, (_, at) =>
+    runSecond(at - CALM_SECONDS),
+  );
 }

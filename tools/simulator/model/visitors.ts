@@ -1,5 +1,5 @@
 // The people who hold passes, and the requests that they make.
-import { clamp, remember, sum } from "../../../admitter/index.ts";
+import { clamp, pushNewest, sum } from "../../../admitter/index.ts";
 import { CHECKOUT_UNITS, PASS_AGE_BINS } from "../../../contracts/messages/filter.ts";
 import type { Random } from "../../shared/random.ts";
 import type { Site } from "../site.ts";
@@ -30,7 +30,7 @@ function visitProfile({ pages, browsingSeconds, checkoutAt, pickUpSeconds }: Sit
 }
 
 /** The part of the requests waiting to be retried that come in any one second. */
-const RETRY_PACE = 0.5;
+const RETRIED_PER_SECOND = 0.5;
 
 export class Visitors {
   readonly #site: Site;
@@ -60,11 +60,11 @@ export class Visitors {
 
   /** One second's requests, after `visits` more have begun. */
   ask(visits: number): Requests & { unitsByPassAge: number[] } {
-    remember(this.#begun, visits, this.#profile.length);
+    pushNewest(this.#begun, visits, this.#profile.length);
     this.#asked = this.#retrying.map((retrying, bin) => {
       const expected = this.#expected(PASS_AGE_BINS[bin] ?? 0, PASS_AGE_BINS[bin + 1] ?? Infinity);
       const draw = (kind: keyof Requests): number => {
-        const again = retrying[kind] * RETRY_PACE;
+        const again = retrying[kind] * RETRIED_PER_SECOND;
         retrying[kind] -= again;
         return poisson(expected[kind] + again, this.#random);
       };

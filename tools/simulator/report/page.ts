@@ -5,7 +5,7 @@ import type { Second } from "../model/run.ts";
 import type { Simulation } from "../simulate.ts";
 import { CALM_SECONDS } from "../site.ts";
 import { comparison } from "./figures.ts";
-import { whatHeldTheRate } from "./reasons.ts";
+import { limitingCauses } from "./reasons.ts";
 
 function charts({ law, fixed, limits }: Simulation): Chart[] {
   const both = (value: (second: Second) => number): Chart["lines"] => [
@@ -37,7 +37,7 @@ function charts({ law, fixed, limits }: Simulation): Chart[] {
 
 export function page(name: string, simulation: Simulation): Promise<string> {
   const { about, seed, site, notes, law } = simulation;
-  const reasons = whatHeldTheRate(law.run).map(({ cause, seconds, firstAtSecond, reason }) => [
+  const reasons = limitingCauses(law.run).map(({ cause, seconds, firstAtSecond, reason }) => [
     cause,
     `${seconds} s`,
     `at ${firstAtSecond} s: ${reason}`,
@@ -53,9 +53,9 @@ export function page(name: string, simulation: Simulation): Promise<string> {
       <h2>Against the best fixed rate in hindsight</h2>
       ${table(comparison(simulation))}
       <p>
-        The fixed rate is the highest that holds the targets on this site with no stalls and with
-        whatever changes held at its mean. What it completes there counts as 100% of purchases. Here
-        it meets the same trouble as Surgegate, with no brake.
+        The fixed rate is the highest that meetsTargets the targets on this site with no stalls and
+        with whatever changes held at its mean. What it completes there counts as 100% of purchases.
+        Here it meets the same trouble as Surgegate, with no brake.
       </p>
       <h2>The surge</h2>
       <p class="legend">

@@ -1,7 +1,7 @@
 // What held the rate during a run, and for how long.
 import type { Second } from "../model/run.ts";
 
-export interface HeldBy {
+export interface LimitingCause {
   cause: string;
   seconds: number;
   firstAtSecond: number;
@@ -10,8 +10,8 @@ export interface HeldBy {
 }
 
 /** The longest first. */
-export function whatHeldTheRate(run: Second[]): HeldBy[] {
-  const causes = new Map<string, HeldBy>();
+export function limitingCauses(run: Second[]): LimitingCause[] {
+  const causes = new Map<string, LimitingCause>();
   for (const { second, decision } of run) {
     if (decision === null || second < 0) continue;
     const { cause, reason } = decision;

@@ -30,7 +30,7 @@ function isShare(json: Json): bool {
 }
 
 /** The limits in force: the settings at first, then the admitter's share, then its fallback. */
-export class Allowance {
+export class CurrentLimits {
   mode: Mode = Mode.Enforce;
   requestsPerSecond: f64 = 0;
   /** Infinity while the brake is open. */

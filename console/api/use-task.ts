@@ -6,7 +6,7 @@ export interface Task {
   /** Why the last run failed. */
   failure: string | null;
   run: (work: () => Promise<void>) => void;
-  forgetFailure: () => void;
+  clearFailure: () => void;
 }
 
 /** Something that a person asked for. A second click while it runs does nothing. */
@@ -21,5 +21,5 @@ export function useTask(): Task {
       .catch((error: unknown) => setFailure(messageOf(error)))
       .finally(() => setBusy(false));
   };
-  return { isBusy, failure, run, forgetFailure: () => setFailure(null) };
+  return { isBusy, failure, run, clearFailure: () => setFailure(null) };
 }

@@ -5,31 +5,31 @@ import { clamp, mean } from "../numbers.ts";
 import type { ForecastState } from "./forecast.ts";
 import type { Policy } from "./inputs.ts";
 
-const LEAST_SECONDS = 10;
+const MIN_HOLD_SECONDS = 10;
 const HELD_FOR_EACH_SECOND_DOWN = 3;
 
 /** Null while the edge has been up. */
-export const cutOffSchema = z
+export const edgeOutageSchema = z
   .object({ rate: z.number(), secondsLeft: z.number() })
   .nullable()
   .default(null);
 
-type CutOff = z.output<typeof cutOffSchema>;
+type EdgeOutage = z.output<typeof edgeOutageSchema>;
 
-export function followCutOff(
-  { cutOff, forecast }: { cutOff: CutOff; forecast: ForecastState },
+export function trackEdgeOutage(
+  { edgeOutage, forecast }: { edgeOutage: EdgeOutage; forecast: ForecastState },
   isEdgeDown: boolean,
   { rate, timing }: Policy,
-): CutOff {
+): EdgeOutage {
   if (!isEdgeDown) {
-    const secondsLeft = (cutOff?.secondsLeft ?? 0) - 1;
-    return cutOff !== null && secondsLeft > 0 ? { ...cutOff, secondsLeft } : null;
+    const secondsLeft = (edgeOutage?.secondsLeft ?? 0) - 1;
+    return edgeOutage !== null && secondsLeft > 0 ? { ...edgeOutage, secondsLeft } : null;
   }
   // A hung edge takes seconds to notice, and the rate has risen by then. The admissions have not.
-  const proven = Math.max(rate.fallback, mean(forecast.issued.slice(0, LEAST_SECONDS)));
-  const longer = (cutOff?.secondsLeft ?? 0) + HELD_FOR_EACH_SECOND_DOWN;
+  const recentRate = Math.max(rate.fallback, mean(forecast.issued.slice(0, MIN_HOLD_SECONDS)));
+  const longer = (edgeOutage?.secondsLeft ?? 0) + HELD_FOR_EACH_SECOND_DOWN;
   return {
-    rate: cutOff?.rate ?? proven,
-    secondsLeft: clamp(longer, LEAST_SECONDS, LEAST_SECONDS + timing.visit),
+    rate: edgeOutage?.rate ?? recentRate,
+    secondsLeft: clamp(longer, MIN_HOLD_SECONDS, MIN_HOLD_SECONDS + timing.visit),
   };
 }

@@ -5,20 +5,20 @@ export interface Polled<Data> {
   /** The last answer. It outlives a failure, so that the page can show it as old. */
   data?: Data;
   /** When that answer was asked for, by the browser's clock. */
-  askedAtMs?: number;
+  requestedAtMs?: number;
   /** Set while the latest call has failed. */
   error?: Error;
   refresh: () => void;
 }
 
-type Heard<Data> = Omit<Polled<Data>, "refresh"> & { path: string };
+type PollResult<Data> = Omit<Polled<Data>, "refresh"> & { path: string };
 
 /** Runs `turn` again and again, never two at once, until the returned function is called. */
-export function repeat(everyMs: number, turn: (stopped: AbortSignal) => Promise<void>): () => void {
+export function repeat(everyMs: number, poll: (stopped: AbortSignal) => Promise<void>): () => void {
   const stop = new AbortController();
   const loop = async (): Promise<void> => {
     while (!stop.signal.aborted) {
-      await Promise.all([turn(stop.signal), new Promise((wake) => setTimeout(wake, everyMs))]);
+      await Promise.all([poll(stop.signal), new Promise((wake) => setTimeout(wake, everyMs))]);
     }
   };
   void loop();
@@ -28,21 +28,21 @@ export function repeat(everyMs: number, turn: (stopped: AbortSignal) => Promise<
 /** Keeps the answer to a GET up to date. */
 export function usePolled<Data>(path: string, everyMs: number, timeoutMs?: number): Polled<Data> {
   const { client } = useSession();
-  const [heard, setHeard] = useState<Heard<Data>>({ path });
+  const [latest, setLatest] = useState<PollResult<Data>>({ path });
   const [refreshes, setRefreshes] = useState(0);
 
   useEffect(
     () =>
       repeat(everyMs, async (stopped) => {
-        const askedAtMs = Date.now();
-        const news = await client.get<Data>(path, timeoutMs).then(
-          (data) => ({ data, askedAtMs, error: undefined }),
+        const requestedAtMs = Date.now();
+        const result = await client.get<Data>(path, timeoutMs).then(
+          (data) => ({ data, requestedAtMs, error: undefined }),
           (error: Error) => ({ error }),
         );
         if (stopped.aborted) return;
-        setHeard((before) => ({ ...(before.path === path && before), ...news, path }));
+        setLatest((before) => ({ ...(before.path === path && before), ...result, path }));
       }),
     [client, path, everyMs, timeoutMs, refreshes],
   );
-  return { ...(heard.path === path && heard), refresh: () => setRefreshes((count) => count + 1) };
+  return { ...(latest.path === path && latest), refresh: () => setRefreshes((count) => count + 1) };
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 
-interface ChoiceProps<Value> {
+interface ToggleGroupProps<Value> {
   label: string;
   options: { value: Value; label: string }[];
   chosen: Value;
@@ -8,9 +8,14 @@ interface ChoiceProps<Value> {
 }
 
 /** A row of buttons, one of which is on. */
-export function Choice<Value>({ label, options, chosen, onChoose }: ChoiceProps<Value>): VNode {
+export function ToggleGroup<Value>({
+  label,
+  options,
+  chosen,
+  onChoose,
+}: ToggleGroupProps<Value>): VNode {
   return (
-    <div class="choice" role="group" aria-label={label}>
+    <div class="toggle-group" role="group" aria-label={label}>
       {options.map((option) => (
         <button
           key={option.label}

@@ -4,7 +4,7 @@ import { messageOf } from "../contracts/errors.ts";
 
 const TIMEOUT_MS = 3000;
 
-export interface Call {
+export interface JsonRequest {
   url: string;
   token: string | undefined;
   /** Makes it a POST. */
@@ -13,7 +13,7 @@ export interface Call {
 }
 
 /** Keeps any path that `base` has. */
-export function under(base: string, path: string): string {
+export function joinUrl(base: string, path: string): string {
   return base.replace(/\/+$/, "") + path;
 }
 
@@ -25,7 +25,10 @@ function detailOf(body: unknown): string {
 }
 
 /** The parsed answer. Anything else is thrown, with a message fit for the status page. */
-export async function call<Answer>(schema: z.ZodType<Answer>, request: Call): Promise<Answer> {
+export async function fetchJson<Answer>(
+  schema: z.ZodType<Answer>,
+  request: JsonRequest,
+): Promise<Answer> {
   const { url, token, body, signal } = request;
   const { origin } = new URL(url);
   const headers = new Headers(body && { "content-type": "application/json" });

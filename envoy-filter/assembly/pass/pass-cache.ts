@@ -14,7 +14,7 @@ const CLAIMS_AT = SIGNATURE_AT + SIGNATURE_BYTES;
 const CLAIMS_BYTES = offsetof<Pass>();
 const ENTRY_BYTES = CLAIMS_AT + CLAIMS_BYTES;
 
-const recalled = new Pass();
+const cached = new Pass();
 let table = new ArrayBuffer(0);
 
 function setOf(hash: u64): usize {
@@ -27,7 +27,7 @@ function signatureOf(token: string): usize {
 }
 
 /** Takes the same time wherever the signature differs. */
-function holds(entry: usize, hash: u64, token: string): bool {
+function entryMatches(entry: usize, hash: u64, token: string): bool {
   let difference = load<u64>(entry) ^ hash;
   for (let at: usize = 0; at < SIGNATURE_BYTES; at += 8) {
     difference |= load<u64>(entry + SIGNATURE_AT + at) ^ load<u64>(signatureOf(token) + at);
@@ -36,18 +36,18 @@ function holds(entry: usize, hash: u64, token: string): bool {
 }
 
 /** The claims are valid until the next call. */
-export function recall(token: string): Pass | null {
+export function findCachedPass(token: string): Pass | null {
   if (usize(2 * token.length) < SIGNATURE_BYTES) return null;
   const hash = hashOf(token);
   let entry = setOf(hash);
-  if (!holds(entry, hash, token)) entry += ENTRY_BYTES;
-  if (!holds(entry, hash, token)) return null;
-  memory.copy(changetype<usize>(recalled), entry + CLAIMS_AT, CLAIMS_BYTES);
-  return recalled;
+  if (!entryMatches(entry, hash, token)) entry += ENTRY_BYTES;
+  if (!entryMatches(entry, hash, token)) return null;
+  memory.copy(changetype<usize>(cached), entry + CLAIMS_AT, CLAIMS_BYTES);
+  return cached;
 }
 
 /** Only for a token whose signature has been verified. */
-export function remember(token: string, pass: Pass): void {
+export function cachePass(token: string, pass: Pass): void {
   const hash = hashOf(token);
   const entry = setOf(hash);
   memory.copy(entry + ENTRY_BYTES, entry, ENTRY_BYTES);

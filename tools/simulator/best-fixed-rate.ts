@@ -2,19 +2,19 @@
 import { mean } from "../../admitter/index.ts";
 import { seededRandom } from "../shared/random.ts";
 import { run, type Second } from "./model/run.ts";
-import { fixedRate } from "./model/steering.ts";
+import { fixedRate } from "./model/controllers.ts";
 import { type Limits, plateauOf, surgeOf } from "./score.ts";
 import type { Conditions, Site } from "./site.ts";
 
-const HALVINGS = 9;
+const BISECTION_STEPS = 9;
 
 /**
  * The site without its stalls, and with whatever changes held at its mean. Otherwise the fixed
  * rate would have to suit the worst minute, and be too easy to beat.
  */
-function steadied(site: Site, played: Second[]): Site {
+function withMeanConditions(site: Site, seconds: Second[]): Site {
   const meanOf = (key: keyof Conditions): number =>
-    mean(surgeOf(played).map(({ conditions }) => conditions[key]));
+    mean(surgeOf(seconds).map(({ conditions }) => conditions[key]));
   return {
     ...site,
     capacity: meanOf("capacity"),
@@ -30,8 +30,8 @@ function steadied(site: Site, played: Second[]): Site {
 }
 
 /** Once the load has built up, P99 is over target in at most 2% of seconds, and CPU holds. */
-function holds(played: Second[], limits: Limits): boolean {
-  const plateau = plateauOf(played);
+function meetsTargets(seconds: Second[], limits: Limits): boolean {
+  const plateau = plateauOf(seconds);
   const over = plateau.filter(({ p99Ms }) => p99Ms > limits.latencyP99Ms);
   const cpu = mean(plateau.map((second) => second.cpu));
   return over.length <= plateau.length / 50 && cpu <= (limits.cpu ?? Infinity);
@@ -39,18 +39,18 @@ function holds(played: Second[], limits: Limits): boolean {
 
 export function bestFixedRate(
   site: Site,
-  played: Second[],
+  seconds: Second[],
   limits: Limits,
   seed: number,
-): { rate: number; yardstick: Second[] } {
-  const steady = steadied(site, played);
+): { rate: number; baseline: Second[] } {
+  const steady = withMeanConditions(site, seconds);
   const endless = { ...steady, surgeEnds: Infinity };
   const unitsPerPass = (steady.pages + steady.checkoutUnits) * (1 - steady.noShows);
-  let [holding, failing] = [0, steady.capacity / unitsPerPass];
-  for (let step = 0; step < HALVINGS; step++) {
-    const rate = (holding + failing) / 2;
-    if (holds(run(endless, fixedRate(rate), seededRandom(seed)), limits)) holding = rate;
-    else failing = rate;
+  let [highestGood, lowestBad] = [0, steady.capacity / unitsPerPass];
+  for (let step = 0; step < BISECTION_STEPS; step++) {
+    const rate = (highestGood + lowestBad) / 2;
+    if (meetsTargets(run(endless, fixedRate(rate), seededRandom(seed)), limits)) highestGood = rate;
+    else lowestBad = rate;
   }
-  return { rate: holding, yardstick: run(steady, fixedRate(holding), seededRandom(seed)) };
+  return { rate: highestGood, baseline: run(steady, fixedRate(highestGood), seededRandom(seed)) };
 }

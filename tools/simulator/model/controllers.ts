@@ -17,7 +17,7 @@ export interface Line {
   issued: number;
 }
 
-export interface Steering {
+export interface RateController {
   /** Each room's rate for the coming second. */
   rates(lines: Line[]): number[];
   /** The requests that the filters let through. */
@@ -28,7 +28,7 @@ export interface Steering {
 
 const demandOf = ({ arrivals, waiting }: Line): number => admitter.roomDemand(arrivals, waiting);
 
-export function fixedRate(perSecond: number): Steering {
+export function fixedRate(perSecond: number): RateController {
   const unbounded = { min: 0, max: Infinity };
   return {
     rates: (lines) =>
@@ -60,12 +60,12 @@ interface ModelEnvoy {
 const CPU_WINDOW = { ofVisit: 1 / 8, least: 3, most: 15 };
 const CPU_NOISE = 0.02;
 
-export class RealLaw implements Steering {
+export class AdmitterController implements RateController {
   readonly #site: Site;
   readonly #config: Config;
   readonly #random: Random;
   readonly #policy: ReturnType<typeof admitter.policyFrom>;
-  readonly #state = admitter.coldState();
+  readonly #state = admitter.initialState();
   readonly #fleet = new admitter.Fleet();
   readonly #envoys: ModelEnvoy[];
   readonly #unreported: FilterTotals[] = [];
@@ -77,18 +77,18 @@ export class RealLaw implements Steering {
     this.#config = config;
     this.#random = random;
     this.#policy = admitter.policyFrom(config);
-    const unheard = { totals: admitter.NO_TOTALS, share: null, sharedAt: 0 };
-    this.#envoys = site.envoyWeights.map((weight) => ({ weight, ...unheard }));
+    const beforeFirstReport = { totals: admitter.NO_TOTALS, share: null, sharedAt: 0 };
+    this.#envoys = site.envoyWeights.map((weight) => ({ weight, ...beforeFirstReport }));
   }
 
   rates(lines: Line[]): number[] {
-    if (this.#policy.shedsAlone) return lines.map(() => Infinity);
+    if (this.#policy.hasNoWaitingRoom) return lines.map(() => Infinity);
     const bounds = Object.values(this.#config.rooms).map((room) => room.admitPerSecond);
-    const claims = lines.map((line, room) => {
+    const requests = lines.map((line, room) => {
       const { min = 0, max = 0 } = bounds[room] ?? {};
       return { min, max, demand: demandOf(line) };
     });
-    return admitter.splitRate(this.decision?.admitPerSecond ?? this.#policy.rate.start, claims);
+    return admitter.splitRate(this.decision?.admitPerSecond ?? this.#policy.rate.start, requests);
   }
 
   forward(asked: Requests, second: number): Requests {
@@ -126,7 +126,7 @@ export class RealLaw implements Steering {
 
   observe(second: number, counts: FilterTotals, cpu: number, lines: Line[]): void {
     const nowMs = (second + CALM_SECONDS + 1) * 1000;
-    admitter.remember(this.#cpus, cpu, 330);
+    admitter.pushNewest(this.#cpus, cpu, 330);
     // A report is a second old as soon as it is made.
     this.#unreported.push(counts);
     const isDue = this.#unreported.length >= this.#site.reportDelaySeconds;
@@ -139,18 +139,19 @@ export class RealLaw implements Steering {
       const report = { ...identity, uptimeMs: nowMs, nowMs, totals: envoy.totals };
       const member = this.#fleet.record(report, nowMs);
       const brakeUnits = this.decision?.brakeUnits ?? null;
-      const allowance = { config: this.#config, brakeUnits, unheard: 0 };
-      envoy.share = member && admitter.grantShare(member, this.#fleet.reporting(nowMs), allowance);
+      const fleetLimits = { config: this.#config, brakeUnits, unreportedEnvoys: 0 };
+      envoy.share =
+        member && admitter.grantShare(member, this.#fleet.reporting(nowMs), fleetLimits);
       envoy.sharedAt = second;
     }
 
-    const seen = {
+    const observation = {
       traffic: this.#fleet.takeTraffic(nowMs),
       signals: this.#readSignals(),
       issuedPerSecond: admitter.sumOf(lines, (line) => line.issued),
       arrivalsPerSecond: admitter.sumOf(lines, (line) => line.arrivals),
       waiting: admitter.sumOf(lines, (line) => line.waiting),
     };
-    this.decision = admitter.decide(this.#state, seen, this.#policy, this.decision);
+    this.decision = admitter.decide(this.#state, observation, this.#policy, this.decision);
   }
 }

@@ -29,8 +29,8 @@ export class Client {
   async #send(path: string, request: RequestInit): Promise<Response> {
     const headers = { authorization: `Bearer ${this.#token}`, "content-type": "application/json" };
     const response = await fetch(path, { ...request, headers, cache: "no-store" }).catch(() => {
-      const doubt = request.method === undefined ? "" : ", so this may or may not have been done";
-      throw new Problem("no_answer", `the admitter does not answer${doubt}`);
+      const caveat = request.method === undefined ? "" : ", so this may or may not have been done";
+      throw new Problem("no_answer", `the admitter does not answer${caveat}`);
     });
     if (response.status === 401) this.#onUnknownToken();
     if (!response.ok) throw await problemOf(response);

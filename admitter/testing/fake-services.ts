@@ -10,8 +10,8 @@ import { createLogger } from "../../service/log.ts";
 import { loadedConfig, secrets, tokens } from "../../test/support/fixtures.ts";
 import { startAdmitter } from "../index.ts";
 
-export async function startNeighbours() {
-  const world = {
+export async function startFakeServices() {
+  const fakes = {
     down: false,
     rate: undefined,
     room: { state: "queueing", waiting: 7, notice: null },
@@ -20,12 +20,12 @@ export async function startNeighbours() {
     cpu: "0.1",
   };
   const report = () => ({
-    ...world.room,
+    ...fakes.room,
     totals: { joined: 7, admitted: 0, lapsed: 0, walkedIn: 0 },
     active: null,
     waitSeconds: null,
-    admitPerSecond: world.rate?.admitPerSecond ?? 0,
-    campaignClosed: world.rate?.campaignClosed ?? false,
+    admitPerSecond: fakes.rate?.admitPerSecond ?? 0,
+    campaignClosed: fakes.rate?.campaignClosed ?? false,
     nowMs: Date.now() + 60_000,
     configVersion: "edge-1",
     keyFingerprints: ["k1:00000000"],
@@ -33,16 +33,16 @@ export async function startNeighbours() {
   const app = new Hono();
   app.use(async (c, next) => {
     const isOurs = c.req.header("authorization") === `Bearer ${secrets.SURGEGATE_CONTROL_KEY}`;
-    if (world.down) return c.text("<h1>down</h1>", 503);
+    if (fakes.down) return c.text("<h1>down</h1>", 503);
     // The control key goes to our own parts, and never to Prometheus.
     return isOurs === c.req.path.startsWith("/api/") ? c.text("", 401) : next();
   });
   app.post("/.surgegate/control/rooms/sale/rate", async (c) => {
-    world.rate = roomRateSchema.parse(await c.req.json());
+    fakes.rate = roomRateSchema.parse(await c.req.json());
     return c.json(report());
   });
   app.post("/.surgegate/control/rooms/crowded/rate", (c) =>
-    c.json({ ...report(), waiting: 100_000, ...world.crowded }),
+    c.json({ ...report(), waiting: 100_000, ...fakes.crowded }),
   );
   app.post("/.surgegate/control/rooms/sale/commands", async (c) => {
     const command = roomCommandSchema.parse(await c.req.json());
@@ -52,12 +52,12 @@ export async function startNeighbours() {
       reset: { waiting: 0 },
       notice: { notice: command.text },
     };
-    Object.assign(world.room, effects[command.action]);
+    Object.assign(fakes.room, effects[command.action]);
     return c.json(report());
   });
   app.get("/v1/campaigns/giveaway", (c) =>
     c.json({
-      status: world.campaignStatus,
+      status: fakes.campaignStatus,
       currency: "JPY",
       budget: 1000,
       granted: 400,
@@ -68,13 +68,13 @@ export async function startNeighbours() {
     }),
   );
   app.get("/api/v1/query", (c) =>
-    c.json({ data: { resultType: "vector", result: [{ value: [Date.now() / 1000, world.cpu] }] } }),
+    c.json({ data: { resultType: "vector", result: [{ value: [Date.now() / 1000, fakes.cpu] }] } }),
   );
   const answer = getRequestListener(app.fetch);
   const server = createServer((request, response) => void answer(request, response));
   const url = `http://127.0.0.1:${await bind(server, { host: "127.0.0.1", port: 0 })}`;
   const close = async () => server.close().closeAllConnections();
-  return Object.assign(world, { url, [Symbol.asyncDispose]: close });
+  return Object.assign(fakes, { url, [Symbol.asyncDispose]: close });
 }
 
 export async function hostAdmitter(input, dataDir) {

@@ -7,15 +7,15 @@ import {
   roomReportSchema,
 } from "../../contracts/messages/room.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { call, under } from "../call.ts";
+import { fetchJson, joinUrl } from "../fetch-json.ts";
 
-export interface Wiring {
+export interface EdgeContext {
   context: ServiceContext;
   controlKey: string;
   stopping: AbortSignal;
 }
 
-interface Heard {
+interface RoomResponse {
   report: RoomReport;
   /** By our wall clock, and by our monotonic one. */
   atMs: number;
@@ -23,65 +23,65 @@ interface Heard {
 }
 
 /** A shorter span gives wild rates, so it is joined to the next. */
-const LEAST_SPAN_MS = 500;
+const MIN_SPAN_MS = 500;
 
 /** The calls to one room, and what it last answered. */
-export class RoomLink {
+export class RoomClient {
   readonly #name: string;
-  readonly #wiring: Wiring;
+  readonly #edgeContext: EdgeContext;
   #calls = 0;
   #newestCall = 0;
-  #measured: Heard | null = null;
-  heard: Heard | null = null;
+  #measured: RoomResponse | null = null;
+  lastResponse: RoomResponse | null = null;
   problem: string | null = "it has not answered yet";
   /** While the room is silent these stay as they were: it goes on admitting. */
   flow = { arrivalsPerSecond: 0, admittedPerSecond: 0 };
 
-  constructor(name: string, wiring: Wiring) {
+  constructor(name: string, edgeContext: EdgeContext) {
     this.#name = name;
-    this.#wiring = wiring;
+    this.#edgeContext = edgeContext;
   }
 
-  async #call(path: "rate" | "commands", body: RoomRate | RoomCommand): Promise<RoomReport> {
-    const { context, controlKey, stopping } = this.#wiring;
+  async #post(path: "rate" | "commands", body: RoomRate | RoomCommand): Promise<RoomReport> {
+    const { context, controlKey, stopping } = this.#edgeContext;
     const edgeUrl = context.loaded().config.edge.url;
     if (edgeUrl === undefined) throw new Error("edge.url is not set");
-    const url = under(edgeUrl, roomControlPath(this.#name, path));
-    return call(roomReportSchema, { url, token: controlKey, body, signal: stopping });
+    const url = joinUrl(edgeUrl, roomControlPath(this.#name, path));
+    return fetchJson(roomReportSchema, { url, token: controlKey, body, signal: stopping });
   }
 
   /** Answers may cross, and an older one must not undo what a command has shown. */
-  #note(callNumber: number, outcome: RoomReport | string): void {
-    if (callNumber < this.#newestCall || this.#wiring.stopping.aborted) return;
+  #recordOutcome(callNumber: number, outcome: RoomReport | string): void {
+    if (callNumber < this.#newestCall || this.#edgeContext.stopping.aborted) return;
     this.#newestCall = callNumber;
     const problem = typeof outcome === "string" ? outcome : null;
     if (problem !== this.problem) {
-      const { log } = this.#wiring.context;
+      const { log } = this.#edgeContext.context;
       if (problem === null) log.info({ room: this.#name }, "a room is answering");
       else log.warn({ room: this.#name, problem }, "a room is not answering");
     }
     this.problem = problem;
     if (typeof outcome === "string") return;
-    this.heard = { report: outcome, atMs: Date.now(), elapsedMs: performance.now() };
+    this.lastResponse = { report: outcome, atMs: Date.now(), elapsedMs: performance.now() };
   }
 
   /** Never rejects: a failure shows in `problem`. */
   async sendRate(rate: RoomRate): Promise<void> {
     const callNumber = ++this.#calls;
-    this.#note(callNumber, await this.#call("rate", rate).catch(messageOf));
+    this.#recordOutcome(callNumber, await this.#post("rate", rate).catch(messageOf));
   }
 
   async command(command: RoomCommand): Promise<void> {
-    const report = await this.#call("commands", command);
-    this.#note(++this.#calls, report);
+    const report = await this.#post("commands", command);
+    this.#recordOutcome(++this.#calls, report);
   }
 
   /** Brings `flow` up to date. Called once a second. */
   measure(): void {
-    const [before, now] = [this.#measured, this.heard];
+    const [before, now] = [this.#measured, this.lastResponse];
     if (before !== null && now !== null) {
       const spanMs = now.elapsedMs - before.elapsedMs;
-      if (spanMs < LEAST_SPAN_MS) return;
+      if (spanMs < MIN_SPAN_MS) return;
       const rateOf = (total: keyof RoomReport["totals"]): number =>
         (Math.max(0, now.report.totals[total] - before.report.totals[total]) * 1000) / spanMs;
       this.flow = {
