@@ -5,15 +5,15 @@ import { stopSignal } from "../../service/stop-signal.ts";
 async function demo({ seed }: { seed: number }): Promise<void> {
   const signal = stopSignal();
   const { runDemo } = await import("../../tools/demo/demo.ts");
-  const wereKept = await runDemo({
+  const arePromisesKept = await runDemo({
     seed,
     signal,
-    say: console.log,
+    log: console.log,
   }).catch((error: unknown) => {
     if (!signal.aborted) throw error;
     console.error("Stopped before the end.");
   });
-  if (!wereKept) process.exitCode = 1;
+  if (!arePromisesKept) process.exitCode = 1;
 }
 
 export function demoCommand(): Command {

@@ -71,7 +71,7 @@ async function choosePage(options: RehearseOptions): Promise<string> {
   return options.page ?? firstPagePath((await loadConfig(options)).config);
 }
 
-async function play(url: string, options: RehearseOptions): Promise<void> {
+async function sendLoad(url: string, options: RehearseOptions): Promise<void> {
   const { checkout, core } = options;
   const script = options.script === undefined ? undefined : await loadScript(options.script, url);
   const page = await choosePage(options);
@@ -111,7 +111,7 @@ function rehearse(options: RehearseOptions, command: Command): Promise<void> {
   if (options.core === undefined && command.getOptionValueSource("coreRate") === "cli") {
     console.error("No ordinary payments are sent, since --core names no path for them.");
   }
-  return play(url, options);
+  return sendLoad(url, options);
 }
 
 export function rehearseCommand(): Command {

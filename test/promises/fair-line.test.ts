@@ -33,7 +33,7 @@ it("calls visitors in the order they joined, at no more than the rate", async ()
   const outside = new Set(tickets.keys());
   while (outside.size > 0) {
     const hasNewcomerWalkedIn = (await visitors.enter("/sale/newcomer")) !== undefined;
-    // From the back: once somebody is called, everybody ahead must be.
+    // The line is read from the back, so once one visitor is called, everyone read later must be too.
     let isAnyoneBehindCalled = hasNewcomerWalkedIn;
     const called = [];
     for (const index of [...outside].toReversed()) {

@@ -5,7 +5,7 @@ import { saleRoutes, startTestStack } from "../support/stack.ts";
 const CAPACITY = 300;
 
 it("lowers the rate when the shop slows, and raises it when the shop recovers", async () => {
-  // The latency target is loose, so that only the shop's trouble crosses it, not the machine's.
+  // The latency target is high, so that an overloaded shop exceeds it and a busy machine does not.
   await using stack = await startTestStack(
     {
       routes: saleRoutes,
@@ -14,8 +14,8 @@ it("lowers the rate when the shop slows, and raises it when the shop recovers", 
     },
     { shopCapacity: CAPACITY },
   );
-  const leave = new AbortController();
-  const crowd = generateLoad({
+  const stopLoad = new AbortController();
+  const load = generateLoad({
     url: stack.urls.edge,
     seed: 1,
     phases: [{ seconds: 120, visitorsPerSecond: 30 }],
@@ -23,7 +23,7 @@ it("lowers the rate when the shop slows, and raises it when the shop recovers", 
     pages: 4,
     visitMs: 4000,
     drainSeconds: 0,
-    signal: leave.signal,
+    signal: stopLoad.signal,
   });
   const room = () => stack.admitter.get("/v1/rooms/sale");
   const rate = async () => (await room()).admitPerSecond;
@@ -39,7 +39,7 @@ it("lowers the rate when the shop slows, and raises it when the shop recovers", 
     await stack.shop.put("/lab/capacity", { unitsPerSecond: CAPACITY });
     await expect.poll(rate).toBeGreaterThan(12);
   } finally {
-    leave.abort();
+    stopLoad.abort();
   }
-  expect((await crowd).calledOutOfOrder).toBe(0);
+  expect((await load).calledOutOfOrder).toBe(0);
 });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 
-/** One request whose target goes out exactly as it is written, which `fetch` would tidy. */
+/** One request whose target goes out exactly as it is written, which `fetch` would normalise. */
 export async function send(base, target, { method = "GET", headers = {}, json } = {}) {
   const type = json === undefined ? {} : { "content-type": "application/json" };
   const outgoing = request(base, { path: target, method, headers: { ...type, ...headers } });
@@ -41,13 +41,13 @@ export function visitorsOf(edge) {
   };
 }
 
-/** Runs `count` jobs, `width` of them at a time. */
-export async function inParallel(count, width, job) {
+/** Runs `count` jobs, `concurrency` of them at a time. */
+export async function inParallel(count, concurrency, job) {
   const results = [];
   let next = 0;
-  const lane = async () => {
+  const worker = async () => {
     for (let index = next++; index < count; index = next++) results[index] = await job(index);
   };
-  await Promise.all(Array.from({ length: width }, lane));
+  await Promise.all(Array.from({ length: concurrency }, worker));
   return results;
 }

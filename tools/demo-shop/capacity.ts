@@ -1,13 +1,13 @@
 // The shop's one scarce resource, modelled on a container's CPU quota: work runs at full speed
-// until the quota is used up, then waits its turn, and fails if the wait is too long.
-// It burns no real CPU, so a laptop can host the shop beside the crowd that swamps it.
+// until the quota is used up, then waits in a queue, and fails if the wait is too long.
+// It burns no real CPU, so a laptop can host the shop beside the load generator.
 
-/** The work that the quota lets run ahead, which absorbs ordinary bunching of requests. */
+/** This much work runs without waiting, so that ordinary bursts of requests are not slowed. */
 const BURST_UNITS = 25;
 const TIMEOUT_MS = 1000;
 const CPU_WINDOW_MS = 3000;
 
-export interface Turn {
+export interface Scheduling {
   /** False when the request times out in the queue. */
   served: boolean;
   waitMs: number;
@@ -28,7 +28,7 @@ export class Capacity {
     this.#unitsPerSecond = unitsPerSecond;
   }
 
-  take(units: number, nowMs: number): Turn {
+  take(units: number, nowMs: number): Scheduling {
     const msPerUnit = 1000 / this.#unitsPerSecond;
     const startMs = Math.max(this.#busyUntilMs, nowMs);
     const waitMs = Math.max(0, startMs - nowMs - BURST_UNITS * msPerUnit);
@@ -43,7 +43,7 @@ export class Capacity {
     return (this.#busyMs - Math.max(0, this.#busyUntilMs - nowMs)) / 1000;
   }
 
-  /** The share of the last few seconds spent working. Call it often: each call is a reading. */
+  /** The share of the last few seconds spent working. Each call adds a reading, so call it often. */
   utilisation(nowMs: number): number {
     const reading = { atMs: nowMs, busyMs: this.busySeconds(nowMs) * 1000 };
     this.#readings.push(reading);

@@ -3,9 +3,9 @@ import { createRewardsClient, type RewardsClient } from "../../client/index.ts";
 import { every } from "../../service/every.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Payment, Payments } from "./payments.ts";
-import { watchDeadline } from "./deadline.ts";
+import { lateRewardCounter } from "./deadline.ts";
 
-/** Nobody waits for a replay. A short deadline would only make a slow sidecar slower. */
+/** No customer waits for a replay, and a short deadline would only add retries to a slow sidecar. */
 const REPLAY_DEADLINE_MS = 5000;
 const REPLAYS_AT_ONCE = 20;
 
@@ -22,10 +22,10 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
   };
   const forCheckouts = createRewardsClient(sidecar);
   const forReplays = createRewardsClient({ ...sidecar, deadlineMs: REPLAY_DEADLINE_MS });
-  const watched = watchDeadline(context.metrics);
+  const countIfLate = lateRewardCounter(context.metrics);
 
   /** The payment has committed, marked `pending`, so a crash from here on loses nothing. */
-  async function settle(rewards: RewardsClient, payment: Payment): Promise<Payment> {
+  async function requestReward(rewards: RewardsClient, payment: Payment): Promise<Payment> {
     const { campaign, transactionSn, userId, merchantId, amount, paidAt } = payment;
     if (campaign === null) return payment;
     const purchase = { transactionSn, userId, merchantId, amount, purchasedAt: paidAt };
@@ -38,7 +38,7 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
     const pending = payments.pending();
     while (pending.length > 0 && !signal.aborted) {
       const some = pending.splice(0, REPLAYS_AT_ONCE);
-      await Promise.all(some.map((payment) => settle(forReplays, payment)));
+      await Promise.all(some.map((payment) => requestReward(forReplays, payment)));
     }
   }
   const replay = every(1000, replayPending, (error) =>
@@ -49,7 +49,7 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
     checkout: async (pay) => {
       const [campaign = null] = Object.keys(context.loaded().config.campaigns);
       const payment = await pay(campaign);
-      return watched(settle(forCheckouts, payment));
+      return countIfLate(requestReward(forCheckouts, payment));
     },
     stop: () => replay.stop(),
   };

@@ -12,9 +12,9 @@ import { storefront } from "./storefront.ts";
 import { unprotectedPromotion } from "./unprotected-promotion.ts";
 
 export interface ShopOptions {
-  /** Units a second. A checkout is five, and any other request one. */
+  /** In units a second. A checkout costs five units, and any other request one. */
   capacity: number;
-  /** Keeps the budget itself, badly, in place of asking the sidecar. */
+  /** Tracks the budget in the shop, with a race condition, in place of asking the sidecar. */
   unprotected?: boolean;
 }
 

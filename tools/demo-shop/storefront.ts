@@ -43,7 +43,7 @@ export function storefront(
     const { served, waitMs } = capacity.take(units, performance.now());
     if (waitMs + SERVICE_MS > SLOW_MS) slowAnswers.inc();
     await sleep(waitMs + SERVICE_MS);
-    if (!served) throw new Refusal(503, "overloaded", "the shop is swamped");
+    if (!served) throw new Refusal(503, "overloaded", "the shop is overloaded");
   }
 
   async function charge(c: Context, units: number, campaign: string | null): Promise<Payment> {

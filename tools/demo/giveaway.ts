@@ -1,4 +1,4 @@
-// The giveaway, shrunk to fit two minutes on this machine.
+// The demo's promotion and load, sized to run in two minutes on the machine at hand.
 import { availableParallelism } from "node:os";
 import type { ConfigInput } from "../../contracts/config/config.ts";
 import type { LoadProfile } from "../rehearsal/plan.ts";
@@ -7,8 +7,8 @@ import { SHOP_ROUTES } from "../demo-shop/routes.ts";
 const CAMPAIGN = "giveaway";
 
 export interface Giveaway {
-  crowd: LoadProfile;
-  /** The shop's, in units a second. */
+  load: LoadProfile;
+  /** The shop's capacity, in units a second. */
   capacity: number;
   budget: number;
   config: ConfigInput;
@@ -24,7 +24,7 @@ export function planGiveaway(seed: number): Giveaway {
     capacity: 300 * scale,
     budget,
     // A visit is nine units, so the surge asks for three times the shop's capacity.
-    crowd: {
+    load: {
       seed,
       phases: [
         { seconds: 6, visitorsPerSecond: 6 * scale },

@@ -1,4 +1,4 @@
-// The same crowd, played twice.
+// Sends the same load to the shop twice: once directly, and once through the whole stack.
 import { join } from "node:path";
 import { readEvents, readPayments, readSettledPayments } from "../shared/api.ts";
 import { generateLoad } from "../rehearsal/load-generator.ts";
@@ -16,15 +16,15 @@ export const PROTECTED_FOLDER = "protected";
 const DRAIN_SECONDS = 90;
 const PROGRESS_EVERY_SECONDS = 3;
 
-export interface Stage extends Pick<StackOptions, "config"> {
+export interface RunOptions extends Pick<StackOptions, "config"> {
   giveaway: Giveaway;
   folder: string;
-  say: (line: string) => void;
+  log: (line: string) => void;
   signal: AbortSignal;
 }
 
 export interface Run {
-  crowd: Summary;
+  load: Summary;
   payments: Payment[];
   /** The sum of the rewards that checkouts were told of. */
   granted: number;
@@ -32,14 +32,14 @@ export interface Run {
   booked?: number;
 }
 
-function play(url: string, { giveaway, say, signal }: Stage): Promise<Summary> {
+function sendLoad(url: string, { giveaway, log, signal }: RunOptions): Promise<Summary> {
   return generateLoad({
-    ...giveaway.crowd,
+    ...giveaway.load,
     url,
     drainSeconds: DRAIN_SECONDS,
     signal,
     onSecond: (progress) => {
-      if (progress.second % PROGRESS_EVERY_SECONDS === 0) say(describeProgress(progress));
+      if (progress.second % PROGRESS_EVERY_SECONDS === 0) log(describeProgress(progress));
     },
   }).finally(() => signal.throwIfAborted());
 }
@@ -48,9 +48,9 @@ function sumOf(amounts: (number | undefined)[]): number {
   return amounts.reduce((sum: number, amount = 0) => sum + amount, 0);
 }
 
-export async function runUnprotected(stage: Stage): Promise<Run> {
-  const { config, giveaway, signal } = stage;
-  const dataDir = join(stage.folder, "unprotected");
+export async function runUnprotected(runOptions: RunOptions): Promise<Run> {
+  const { config, giveaway, signal } = runOptions;
+  const dataDir = join(runOptions.folder, "unprotected");
   const { values: secrets, token } = stackSecrets(dataDir, {});
   const port = await freePort();
   const args = ["--config", config, "--data", dataDir, "--capacity", String(giveaway.capacity)];
@@ -62,31 +62,29 @@ export async function runUnprotected(stage: Stage): Promise<Run> {
     signal,
   });
   try {
-    const crowd = await play(urlOf(port), stage);
+    const load = await sendLoad(urlOf(port), runOptions);
     const payments = await readPayments({ url: urlOf(port), token });
-    return { crowd, payments, granted: sumOf(payments.map((it) => it.rewardAmount)) };
+    return { load, payments, granted: sumOf(payments.map((it) => it.rewardAmount)) };
   } finally {
     await shop.stop();
   }
 }
 
-export async function runProtected(stage: Stage): Promise<Run> {
-  const { config, giveaway, signal } = stage;
-  const dataDir = join(stage.folder, PROTECTED_FOLDER);
+export async function runProtected(runOptions: RunOptions): Promise<Run> {
+  const { config, giveaway, signal } = runOptions;
+  const dataDir = join(runOptions.folder, PROTECTED_FOLDER);
   const shopCapacity = giveaway.capacity;
   const stack = await startStack({
     config,
     dataDir,
     shopCapacity,
     signal,
-    onCrash: stage.say,
+    onCrash: runOptions.log,
   });
   try {
-    const {
-      urls,
-      secrets: { token },
-    } = stack;
-    const crowd = await play(urls.edge, stage);
+    const { urls } = stack;
+    const { token } = stack.secrets;
+    const load = await sendLoad(urls.edge, runOptions);
 
     const payments = await readSettledPayments({ url: urls.backend, token }, signal);
     const granted = sumOf(payments.map((it) => it.rewardAmount));
@@ -95,9 +93,9 @@ export async function runProtected(stage: Stage): Promise<Run> {
       const grants = events.filter((event) => event.type === "RewardGrantedEvent");
       return sumOf(grants.map((event) => event.reward_amount));
     }
-    // The ledger books a moment behind Redis.
+    // The ledger books a grant shortly after Redis has made it, so wait for it to catch up.
     const booked = await readUntil(readBooked, (sum) => sum >= granted, { signal });
-    return { crowd, payments, granted, booked };
+    return { load, payments, granted, booked };
   } finally {
     await stack.stop();
   }

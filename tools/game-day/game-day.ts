@@ -62,7 +62,7 @@ async function runEventsUnderLoad(
     url: deployment.endpoint("edge").url,
     coreUrl: deployment.ingress.url,
     phases: [{ seconds: LONGEST_DAY_SECONDS, visitorsPerSecond: 10 * VISITORS_AT_CAPACITY }],
-    mostWhoWait: VISITORS_PER_EVENT * (events.length + 3),
+    maxWaitingVisitors: VISITORS_PER_EVENT * (events.length + 3),
     drainSeconds: 0,
     onSecond: (progress) => sampler.take(progress),
     signal: dayOver.signal,

@@ -49,7 +49,7 @@ export function chart(options: Chart): Markup {
     tenths(MARGIN.left + ((right - MARGIN.left) * (second - firstSecond)) / seconds);
   const yOf = (value: number): number =>
     tenths(bottom - ((bottom - MARGIN.top) * Math.min(value, top)) / top);
-  const level = (kind: string, value: number): Markup =>
+  const horizontalLine = (kind: string, value: number): Markup =>
     html`<path class="${kind}" d="M${MARGIN.left} ${yOf(value)}H${right}" />`;
   const valueLabel = (value: number): Markup =>
     html`<text class="value" x="${MARGIN.left - 6}" y="${yOf(value) + 4}"
@@ -69,9 +69,10 @@ export function chart(options: Chart): Markup {
     <figcaption>${title}</figcaption>
     <svg viewBox="0 0 ${width} ${HEIGHT}" role="img" aria-label="${title}">
       ${spans.map((it, index) => shade(xOf(it.fromSecond), xOf(it.toSecond), index + 1))}
-      ${ticks.map((tick) => level("grid", tick))} ${ticks.map(valueLabel)} ${times.map(timeLabel)}
+      ${ticks.map((tick) => horizontalLine("grid", tick))} ${ticks.map(valueLabel)}
+      ${times.map(timeLabel)}
       ${lines.map(({ kind, values }) => html`<polyline class="${kind}" points="${points(values)}" />`)}
-      ${target === undefined ? "" : level("target", target)}
+      ${target === undefined ? "" : horizontalLine("target", target)}
     </svg>
   </figure>`;
 }

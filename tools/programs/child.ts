@@ -8,14 +8,14 @@ export interface Program {
 }
 
 export interface ChildOptions extends Program {
-  /** For messages. */
+  /** The program's name in error messages. */
   name: string;
   args: string[];
-  /** What it prints once it is ready, or a question to ask until then. A rejection counts as no. */
+  /** Text that it prints once it is ready, or a check to poll. A rejected check means "not yet". */
   isReady: { prints: string } | (() => Promise<boolean>);
   /** Receives each line of stdout and stderr. */
   onLine?: (line: string) => void;
-  /** Gives up on the start. */
+  /** Aborts the start. */
   signal?: AbortSignal;
 }
 
@@ -36,7 +36,7 @@ export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   try {
     if (pid > 0) process.kill(-pid, signal);
   } catch {
-    // It has just ended.
+    // The process group has already ended.
   }
 }
 
@@ -81,7 +81,7 @@ export async function startChild(options: ChildOptions): Promise<Child> {
   })();
 
   async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
-    // A program that is asked to stop sees to its own children.
+    // SIGKILL goes to the whole group. After any other signal, the program stops its own children.
     if (running && signal === "SIGKILL") signalGroup(pid, signal);
     else subprocess.kill(signal);
     const force = setTimeout(() => signalGroup(pid, "SIGKILL"), STOP_LIMIT_MS);

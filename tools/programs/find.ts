@@ -23,8 +23,8 @@ export function installedProgram(variable: string, commands: string[]): string |
 }
 
 /**
- * A folder in the user's cache, filled by `fetch` the first time. It appears whole or not at all,
- * so two processes may race for it.
+ * A folder in the user's cache, filled by `fetch` the first time. The folder is renamed into place
+ * once it is complete, so two processes can safely fetch it at the same time.
  */
 export async function cachedFolder(
   name: string,

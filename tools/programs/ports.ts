@@ -6,8 +6,8 @@ const handedOut = new Set<number>();
 
 /** Checks that a loopback port is free, or finds one that is. */
 export async function freePort(wanted?: number): Promise<number> {
-  // Below the ports that systems give to outgoing connections, so that none of those takes it
-  // before its program starts, or while it restarts.
+  // The range is below the ephemeral ports, so that no outgoing connection takes the port before
+  // its program starts, or while it restarts.
   const port = wanted || randomInt(15_000, 32_000);
   if (!wanted && handedOut.has(port)) return freePort();
   handedOut.add(port);

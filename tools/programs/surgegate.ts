@@ -2,7 +2,7 @@ import { execa } from "execa";
 import { packageFile } from "../../service/package-file.ts";
 
 /**
- * Our own command, on the Node that runs this process.
+ * The command line that runs `surgegate` on the same Node as this process.
  *
  * @example await execa(...surgegateCommand(["ledger", "verify"]));
  */
@@ -10,7 +10,7 @@ export function surgegateCommand(args: string[]): [file: string, args: string[]]
   return [process.execPath, [packageFile("bin/surgegate.js"), ...args]];
 }
 
-/** Runs it to its end, and gives the JSON that it printed. */
+/** Runs `surgegate` to its end, and returns the JSON that it printed. */
 export async function runForJson(args: string[], signal: AbortSignal): Promise<unknown> {
   const { stdout } = await execa(...surgegateCommand(args), { cancelSignal: signal });
   return JSON.parse(stdout);

@@ -1,4 +1,4 @@
-/** What one visitor saw of the line, on the crowd's one clock. */
+/** What one visitor saw of the line, on the load generator's clock. */
 export interface LineRecord {
   /** The audience of the room's passes. Missing for someone who got in without a pass. */
   audience?: string;

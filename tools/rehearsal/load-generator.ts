@@ -1,4 +1,4 @@
-// Plays a crowd by arrival rate: people keep coming, however slow the site's answers are.
+// An open-loop load generator: visitors keep arriving at the given rate, however slow the site is.
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { seededRandom } from "../shared/random.ts";
@@ -27,24 +27,24 @@ const SHOP_PATHS: Paths = {
 
 export interface Progress extends Counts {
   second: number;
-  /** Of this second's answers. */
+  /** The P99 of the responses that arrived in this second. */
   latencyP99Ms: number;
 }
 
 export interface LoadOptions extends LoadProfile {
   url: string;
-  /** Where ordinary payments go, if not to `url`: a deployed Worker is not on their route. */
+  /** Where core payments go, if not to `url`. In a deployment they do not pass through the Worker. */
   coreUrl?: string;
   paths?: Paths;
   /** What each visitor does, in place of the pages and the checkout of `paths`. */
   script?: Script;
-  /** How long after the last arrival those still there may take to finish. */
+  /** How long the remaining visitors may take to finish, after the last one has arrived. */
   drainSeconds: number;
   onSecond?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
 
-/** Work that is started and not waited for, until the end. */
+/** Promises that run in the background, and are awaited together at the end. */
 class Tasks {
   readonly #running = new Set<Promise<void>>();
 
@@ -62,34 +62,35 @@ class Tasks {
   }
 }
 
-async function playVisitors(options: LoadOptions, context: VisitorContext): Promise<void> {
+async function runVisitors(options: LoadOptions, context: VisitorContext): Promise<void> {
   const { script, paths = SHOP_PATHS, pages, visitMs } = options;
   const { stats, pause } = context;
   const meanPausesMs =
     script?.steps.map((step) => step.thinkMs) ??
     Array.from({ length: pages }, () => visitMs / pages);
-  const play = (visit: VisitPlan): Promise<void> =>
+  const runVisit = (visit: VisitPlan): Promise<void> =>
     script === undefined
-      ? new Visitor(visit, paths, context).play()
-      : new ScriptVisitor(visit, script, context).play();
+      ? new Visitor(visit, paths, context).run()
+      : new ScriptVisitor(visit, script, context).run();
 
   const visitors = new Tasks();
   for (const visit of planVisits(options, meanPausesMs)) {
     if (!(await pause(visit.atMs - stats.nowMs()))) break;
     stats.counts.arrived += 1;
     if (visitors.size >= MAX_ACTIVE_VISITORS) stats.counts.dropped += 1;
-    else visitors.start(play(visit));
+    else visitors.start(runVisit(visit));
   }
   await visitors.finished();
 }
 
 /** Each payment is tried once, and timed from when it was due. */
-async function playCorePayments(shape: LoadOptions, context: VisitorContext): Promise<void> {
-  const { core: path } = shape.paths ?? SHOP_PATHS;
+async function sendCorePayments(profile: LoadOptions, context: VisitorContext): Promise<void> {
+  const { core: path } = profile.paths ?? SHOP_PATHS;
   if (path === undefined) return;
   const { site, stats, pause } = context;
-  const random = seededRandom(~shape.seed);
+  const random = seededRandom(~profile.seed);
   const payments = new Tasks();
+  // This clock counts timer ticks, so it stops while this process is stalled and cannot read responses.
   let tickedMs = 0;
   const ticking = setInterval(() => (tickedMs += TICK_MS), TICK_MS);
 
@@ -103,8 +104,8 @@ async function playCorePayments(shape: LoadOptions, context: VisitorContext): Pr
     stats.recordLatency("core", dueMs);
   };
 
-  const throughout = { seconds: Infinity, visitorsPerSecond: shape.corePerSecond };
-  for (const dueMs of arrivalTimesMs([throughout], random)) {
+  const wholeRun = { seconds: Infinity, visitorsPerSecond: profile.corePerSecond };
+  for (const dueMs of arrivalTimesMs([wholeRun], random)) {
     if (!(await pause(dueMs - stats.nowMs()))) break;
     payments.start(pay(dueMs));
   }
@@ -115,8 +116,8 @@ async function playCorePayments(shape: LoadOptions, context: VisitorContext): Pr
 /** Resolves when everyone has left, or the drain time is over. */
 export async function generateLoad(options: LoadOptions): Promise<Summary> {
   const { url, phases, drainSeconds, onSecond } = options;
-  const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
+  const finished = new AbortController();
+  const signal = AbortSignal.any([finished.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
   const pause = async (ms: number): Promise<boolean> =>
     ms > 0 ? sleep(ms, true, { signal }).catch(() => false) : !signal.aborted;
@@ -124,16 +125,16 @@ export async function generateLoad(options: LoadOptions): Promise<Summary> {
   const context = { site: new SiteClient(url), stats, pause };
 
   const seconds = phases.reduce((sum, phase) => sum + phase.seconds, drainSeconds);
-  const limit = setTimeout(() => over.abort(), seconds * 1000);
+  const limit = setTimeout(() => finished.abort(), seconds * 1000);
   const ticker = setInterval(() => {
     const second = Math.round(stats.nowMs() / 1000);
     onSecond?.({ ...stats.counts, second, latencyP99Ms: stats.takeRecentP99Ms() });
   }, 1000);
 
   const coreSite = new SiteClient(options.coreUrl ?? url);
-  const core = playCorePayments(options, { ...context, site: coreSite });
-  await playVisitors(options, context);
-  over.abort();
+  const core = sendCorePayments(options, { ...context, site: coreSite });
+  await runVisitors(options, context);
+  finished.abort();
   await core;
   clearTimeout(limit);
   clearInterval(ticker);

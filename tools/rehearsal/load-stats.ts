@@ -3,12 +3,12 @@ import { countOutOfOrder, type LineRecord } from "./fairness.ts";
 
 export interface Counts {
   arrived: number;
-  /** Arrivals that were not played, because too many visitors were already active. */
+  /** Arrivals that were skipped, because too many visitors were already active. */
   dropped: number;
-  /** In the line now. */
+  /** Visitors who are in the line now. */
   waiting: number;
   admitted: number;
-  /** Visits that were played to their end. */
+  /** Visits that ran to their end. */
   completed: number;
   /** Checkouts of the built-in visit that succeeded. */
   purchases: number;
@@ -21,7 +21,7 @@ export interface Counts {
   requestsFailed: number;
   corePayments: number;
   coreFailed: number;
-  /** It leaves out time for which the crowd itself was too busy to read an answer. */
+  /** The slowest core payment, not counting time for which the load generator itself was stalled. */
   slowestCoreMs: number;
   /** The sum of the rewards that checkouts were told of. */
   rewardsSeen: number;
@@ -29,7 +29,7 @@ export interface Counts {
 
 export interface Summary extends Counts {
   seconds: number;
-  /** Of shop pages, checkouts and core payments, failures included. */
+  /** The P99 of shop pages, checkouts and core payments, including those that failed. */
   latencyP99Ms: number;
   coreLatencyP99Ms: number;
   calledOutOfOrder: number;
@@ -39,7 +39,7 @@ export interface Summary extends Counts {
 
 const MAX_FAILURE_REASONS = 20;
 
-/** What the crowd has seen so far. */
+/** The load generator's counts and latencies so far. */
 export class LoadStats {
   readonly counts: Counts = {
     arrived: 0,

@@ -1,4 +1,4 @@
-// Who comes when, and what they do. A plan depends on its seed alone, so two runs meet one crowd.
+// Plans when each visitor arrives and what they do. The same seed always gives the same plan.
 import { type Random, seededRandom } from "../shared/random.ts";
 
 export interface Phase {
@@ -9,7 +9,7 @@ export interface Phase {
 export interface LoadProfile {
   seed: number;
   phases: Phase[];
-  /** Ordinary payments, which go on throughout. */
+  /** The rate of core payments, which are sent for the whole run. */
   corePerSecond: number;
   /** Pages seen before the checkout. */
   pages: number;
@@ -18,7 +18,7 @@ export interface LoadProfile {
   /** The share of those who take a ticket and never come back. */
   noShowShare?: number;
   /** Everyone after this many is a no-show, as in a line so long that joining it is hopeless. */
-  mostWhoWait?: number;
+  maxWaitingVisitors?: number;
 }
 
 export interface Purchase {
@@ -35,7 +35,7 @@ export interface VisitPlan extends Purchase {
   isNoShow: boolean;
 }
 
-/** Times of arrivals that are independent of each other, at each phase's rate. */
+/** Arrival times of a Poisson process, at each phase's rate. */
 export function* arrivalTimesMs(phases: readonly Phase[], random: Random): Generator<number> {
   let startMs = 0;
   for (const { seconds, visitorsPerSecond } of phases) {
@@ -46,17 +46,17 @@ export function* arrivalTimesMs(phases: readonly Phase[], random: Random): Gener
   }
 }
 
-/** From ¥500 to ¥20,000, most of them small. */
+/** A log-uniform amount from ¥500 to ¥20,000, so most purchases are small. */
 export function purchaseAmount(random: Random): number {
   return Math.round(50 * 40 ** random()) * 10;
 }
 
 /** Each visitor pauses for between half and one and a half times each of `meanPausesMs`. */
-export function* planVisits(shape: LoadProfile, meanPausesMs: number[]): Generator<VisitPlan> {
-  const { seed, noShowShare = 0, mostWhoWait = Infinity } = shape;
+export function* planVisits(profile: LoadProfile, meanPausesMs: number[]): Generator<VisitPlan> {
+  const { seed, noShowShare = 0, maxWaitingVisitors = Infinity } = profile;
   const random = seededRandom(seed);
   let number = 0;
-  for (const atMs of arrivalTimesMs(shape.phases, random)) {
+  for (const atMs of arrivalTimesMs(profile.phases, random)) {
     number += 1;
     yield {
       number,
@@ -64,7 +64,7 @@ export function* planVisits(shape: LoadProfile, meanPausesMs: number[]): Generat
       userId: `visitor-${seed}-${number}`,
       amount: purchaseAmount(random),
       pausesMs: meanPausesMs.map((meanMs) => meanMs * (0.5 + random())),
-      isNoShow: random() < noShowShare || number > mostWhoWait,
+      isNoShow: random() < noShowShare || number > maxWaitingVisitors,
     };
   }
 }

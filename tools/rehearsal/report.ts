@@ -33,14 +33,16 @@ export function describeSummary(summary: Summary): string {
   ]);
 }
 
-/** What a crowd can see of the promises, in words. Empty when all were kept. */
+/** One sentence for each promise that the visitors saw broken. */
 export function brokenPromises(summary: Summary): string[] {
-  const checks: [isBroken: boolean, words: string][] = [
+  const checks: [isBroken: boolean, description: string][] = [
     [summary.coreFailed > 0, `${summary.coreFailed} core payments failed`],
     [summary.calledOutOfOrder > 0, `${summary.calledOutOfOrder} visitors were called out of order`],
     [summary.arrived > 0 && summary.admitted === 0, "nobody got in"],
   ];
-  return checks.filter(([isBroken]) => isBroken).map(([, words]) => `Broken: ${words}.`);
+  return checks
+    .filter(([isBroken]) => isBroken)
+    .map(([, description]) => `Broken: ${description}.`);
 }
 
 /** Why visits failed, the commonest reason first. Empty when none did. */

@@ -1,4 +1,4 @@
-// The crowd's view of a site: plain HTTP and the public protocol, nothing else.
+// The load generator's HTTP client. It uses only the public protocol, as a visitor's app would.
 import { type Dispatcher, Pool } from "undici";
 import { z } from "zod";
 import { messageOf } from "../../contracts/errors.ts";
@@ -19,7 +19,7 @@ export interface Tokens {
 
 export interface SiteRequest {
   method: string;
-  /** With its query. */
+  /** The path, including its query. */
   path: string;
   headers: Record<string, string | undefined>;
   body?: string | Uint8Array;
@@ -100,7 +100,7 @@ export class SiteClient {
     this.#pool = new Pool(this.origin, { connections: 2000 });
   }
 
-  /** It never rejects. */
+  /** Never rejects: a request that gets no response resolves with status 0. */
   async send(
     { timeoutMs, ...request }: SiteRequest,
     { pass, ticket }: Tokens,
@@ -135,7 +135,7 @@ export function succeeded({ status }: SiteResponse): boolean {
   return status >= 200 && status < 400;
 }
 
-/** What came back, for a message. It holds nothing of the answer's body. */
+/** Describes a response for a message. It leaves out the body, which may hold secrets. */
 export function describeResponse({ status, text }: SiteResponse): string {
   return status === 0 ? `got no answer (${text || "the connection failed"})` : `answered ${status}`;
 }

@@ -16,7 +16,7 @@ export class Visitor {
     this.#waitingRoom = new WaitingRoomClient(visit, context);
   }
 
-  async play(): Promise<void> {
+  async run(): Promise<void> {
     const { stats, pause } = this.#context;
     const { page, checkout } = this.#paths;
     const { userId, amount, pausesMs } = this.#visit;

@@ -1,4 +1,4 @@
-// One visitor's dealings with the waiting room: the ticket, the wait, the pass and the retries.
+// The waiting-room protocol for one visitor: takes a ticket, polls, keeps the pass and retries.
 import { decodeJwt } from "jose";
 import { visitorPath } from "../../contracts/messages/visitor.ts";
 import { passAudience } from "../../contracts/tokens/pass.ts";
@@ -7,8 +7,8 @@ import type { VisitPlan } from "./plan.ts";
 import type { SiteResponse, SiteClient, Tokens } from "./site-client.ts";
 import type { LoadStats } from "./load-stats.ts";
 
-/** How often a person tries a page that fails, before leaving. */
-const TRIES = 3;
+/** How many times a visitor tries a request that fails, before leaving. */
+const MAX_TRIES = 3;
 
 export interface VisitorContext {
   site: SiteClient;
@@ -26,7 +26,7 @@ export interface GatedRequest {
   isKnownToBeGated: boolean;
 }
 
-function whyWaitingCannotHelp({ status, body }: SiteResponse): string | undefined {
+function reasonToGiveUp({ status, body }: SiteResponse): string | undefined {
   if (body.state === "ended") return "the room had ended";
   if (status === 403) return "the room refused a ticket with 403, as one with Turnstile does";
   return undefined;
@@ -45,10 +45,10 @@ export class WaitingRoomClient {
   readonly #visit: VisitPlan;
   readonly #context: VisitorContext;
   readonly #tokens: Tokens = {};
-  #place: LineRecord | undefined;
+  #lineRecord: LineRecord | undefined;
   #isAdmitted = false;
   /** The backend can end a pass, and then the visitor is rightly sent to the line again. */
-  #isInside = false;
+  #holdsPass = false;
 
   constructor(visit: VisitPlan, context: VisitorContext) {
     this.#visit = visit;
@@ -72,15 +72,15 @@ export class WaitingRoomClient {
       }
 
       const mayRetry = !isSuccess && request.mayRetry(answer);
-      // A place in the line is worth more patience than a page.
+      // A visitor who holds a ticket retries without limit, so as not to lose their place.
       const keepsTicket =
         mayRetry && answer.pass === undefined && this.#tokens.ticket !== undefined;
       if (!keepsTicket) {
         this.#countRequest(isSuccess, sentMs);
         if (answer.pass !== undefined || (isSuccess && request.isKnownToBeGated))
-          this.#enter(answer, sentMs);
+          this.#recordAdmission(answer, sentMs);
         this.#updateTokens(answer);
-        if (!mayRetry || ++failures === TRIES) return answer;
+        if (!mayRetry || ++failures === MAX_TRIES) return answer;
       }
       if (!(await pause(answer.retryAfterMs))) return undefined;
     }
@@ -94,7 +94,7 @@ export class WaitingRoomClient {
   }
 
   #isThrownOut({ isKnownToBeGated }: GatedRequest, { waitingRoom, status }: SiteResponse): boolean {
-    if (!this.#isInside) return false;
+    if (!this.#holdsPass) return false;
     if (waitingRoom === undefined) return isKnownToBeGated && status === 403;
     // A pass for one room does not open another.
     const held = audienceOf(this.#tokens.pass);
@@ -108,13 +108,13 @@ export class WaitingRoomClient {
     stats.recordLatency("shop", sentMs);
   }
 
-  #enter({ pass }: SiteResponse, sentMs: number): void {
+  #recordAdmission({ pass }: SiteResponse, sentMs: number): void {
     const { stats } = this.#context;
-    this.#isInside = true;
+    this.#holdsPass = true;
     if (this.#isAdmitted) return;
     this.#isAdmitted = true;
     stats.counts.admitted += 1;
-    if (this.#place !== undefined) return;
+    if (this.#lineRecord !== undefined) return;
     stats.line.push({ audience: audienceOf(pass), askedMs: sentMs, calledMs: stats.nowMs() });
   }
 
@@ -122,26 +122,26 @@ export class WaitingRoomClient {
     if (pass === undefined && !endsPass) return;
     this.#tokens.pass = pass;
     this.#tokens.ticket = undefined;
-    if (endsPass) this.#isInside = false;
+    if (endsPass) this.#holdsPass = false;
   }
 
-  /** True once it is the visitor's turn. */
+  /** Resolves to true when the visitor is called, and to false if they leave first. */
   async #waitInLine(room: string, refusal: SiteResponse): Promise<boolean> {
     const { site, stats, pause } = this.#context;
     stats.counts.waiting += 1;
     try {
-      // A called visitor is held at the door while the rate is used up.
+      // A called ticket is refused while the room's rate is used up, so wait before asking again.
       if (this.#tokens.ticket !== undefined && !(await pause(refusal.retryAfterMs))) return false;
       for (;;) {
         const sentMs = stats.nowMs();
         const answer = await (this.#tokens.ticket === undefined
           ? site.requestJson(visitorPath(room, "tickets"), {}, {})
           : site.requestJson(visitorPath(room, "status"), this.#tokens));
-        this.#noteLineAnswer(room, answer, sentMs);
+        this.#recordLineStatus(room, answer, sentMs);
 
-        const failure = whyWaitingCannotHelp(answer);
+        const failure = reasonToGiveUp(answer);
         if (failure !== undefined) stats.recordFailedVisit(failure);
-        const isNoShow = this.#visit.isNoShow && this.#place !== undefined;
+        const isNoShow = this.#visit.isNoShow && this.#lineRecord !== undefined;
         if (failure !== undefined || isNoShow) return false;
         if (answer.body.state === "called") return true;
         if (!(await pause(answer.retryAfterMs))) return false;
@@ -151,17 +151,21 @@ export class WaitingRoomClient {
     }
   }
 
-  #noteLineAnswer(room: string, { body: { state, ticket } }: SiteResponse, sentMs: number): void {
+  #recordLineStatus(room: string, { body: { state, ticket } }: SiteResponse, sentMs: number): void {
     const { stats } = this.#context;
     if (ticket && this.#tokens.ticket === undefined) {
-      this.#place = { audience: passAudience(room), askedMs: sentMs, ticketedMs: stats.nowMs() };
-      stats.line.push(this.#place);
+      this.#lineRecord = {
+        audience: passAudience(room),
+        askedMs: sentMs,
+        ticketedMs: stats.nowMs(),
+      };
+      stats.line.push(this.#lineRecord);
     }
     this.#tokens.ticket = state === "lapsed" ? undefined : (ticket ?? this.#tokens.ticket);
-    if (this.#place === undefined || this.#place.calledMs !== undefined) return;
-    if (state === "waiting") this.#place.stillWaitingMs = sentMs;
+    if (this.#lineRecord === undefined || this.#lineRecord.calledMs !== undefined) return;
+    if (state === "waiting") this.#lineRecord.stillWaitingMs = sentMs;
     // Whoever loses a place without having been called is overtaken by everyone behind.
-    if (state === "lapsed") this.#place.stillWaitingMs = Infinity;
-    if (state === "called") this.#place.calledMs = stats.nowMs();
+    if (state === "lapsed") this.#lineRecord.stillWaitingMs = Infinity;
+    if (state === "called") this.#lineRecord.calledMs = stats.nowMs();
   }
 }

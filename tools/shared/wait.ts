@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /**
- * Reads until `isDone`, and gives that reading. When time is up it gives the last one, or throws
- * if that failed.
+ * Polls `read` until `isDone` accepts a reading, and returns it. Errors are retried. At the time limit
+ * it returns the last reading whether or not it is accepted, or throws if that read failed.
  */
 export async function readUntil<Reading>(
   read: () => Promise<Reading>,

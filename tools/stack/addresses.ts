@@ -44,7 +44,7 @@ export function overlayFor(config: Config, ports: Ports, adminPort: number): Con
   const hosts = ownHost === undefined ? config.edge.hosts : [...config.edge.hosts, ownHost];
   const overlay: ConfigInput = {
     edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts },
-    // No proxy stands in front of this Envoy but the Worker, which it knows without a list.
+    // Only the Worker is in front of this Envoy, and Envoy trusts the Worker without a list.
     filter: { trustedProxies: [], listen: { adminPort } },
     admitter: { url: urlOf(ports.admitter) },
     sidecar: { url: urlOf(ports.sidecar) },

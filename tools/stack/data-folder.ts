@@ -1,4 +1,4 @@
-// The local stack's folder: one stack at a time, and secrets that outlive a restart.
+// The local stack's data folder: its lock, and the generated secrets that are kept across restarts.
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { uptime } from "node:os";
@@ -10,8 +10,8 @@ import { parseTokens, TOKEN_ROLES } from "../../service/http/auth.ts";
 import { type SecretName, Secrets } from "../../service/secrets.ts";
 
 /**
- * Creates the folder and takes it, until the result is disposed of. The lock is SQLite's, because
- * the system lets go of it when we die, and a file with our pid in it would be left behind.
+ * Creates the folder and locks it, until the result is disposed of. The lock is SQLite's, because
+ * the operating system releases it when this process dies, whereas a pid file would be left behind.
  */
 export function lockDataFolder(dataDir: string): Disposable {
   let lock: DatabaseSync;
@@ -79,9 +79,9 @@ export function withKeptSecrets(dataDir: string, environment: NodeJS.ProcessEnv)
 }
 
 export interface StackSecrets {
-  /** For the environment of every part. */
+  /** The environment variables that every part is given. */
   values: Record<string, string>;
-  /** Has every role. */
+  /** An API token that has every role. */
   token: string;
   tokenFile: string;
 }

@@ -5,7 +5,7 @@ import { COMPATIBILITY_DATE, OBJECT_CLASSES } from "../../edge-worker/index.ts";
 import { freePort } from "../programs/ports.ts";
 
 export interface EdgeOptions {
-  /** From `renderWorker`. */
+  /** The files that `renderWorker` returns. */
   files: Record<string, string>;
   /** Values by their `SURGEGATE_` name. */
   secrets: Record<string, string | undefined>;
@@ -24,7 +24,7 @@ const HOST = "127.0.0.1";
 const WORKER_NAME = "surgegate";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const DESCRIPTORS_PER_CONNECTION = 2;
-/** The rest is for polls, the origin and the objects' files. */
+/** The other descriptors are left for polls, the origin and the Durable Objects' files. */
 const SHARE_FOR_LIVE_CONNECTIONS = 0.6;
 
 /** workerd inherits our limit on open files, and exits when it reaches it. */
@@ -60,7 +60,7 @@ function miniflareOptions(
     cf: false,
     telemetry: { enabled: false },
     resourcePersistencePath: resolve(dataDir),
-    // Standard output belongs to the caller.
+    // The Worker logs to standard error, because the caller may print JSON on standard output.
     handleStructuredLogs: ({ message }) => void process.stderr.write(`${message}\n`),
     workers: [
       {

@@ -8,7 +8,7 @@ import { findEnvoy } from "../programs/envoy.ts";
 export interface EnvoyStart {
   /** Writes Envoy's config for these loopback ports. Give it the filter's absolute path. */
   render: (ports: { port: number; adminPort: number }) => string;
-  /** By the name of their environment variable. */
+  /** The secrets, by the names of their environment variables. */
   secrets: Record<string, string>;
   dataDir: string;
   /** Default: a free one. */
@@ -41,7 +41,7 @@ export async function startEnvoy(options: EnvoyStart): Promise<RunningEnvoy> {
       ["--config-path", configFile],
       ["--concurrency", String(workers)],
       ["--log-level", "warn"],
-      // Without this, a second Envoy on the machine takes itself for the first one's successor.
+      // Without this, a second Envoy on the machine tries to take over from the first one.
       "--disable-hot-restart",
     ].flat(),
     env: options.secrets,

@@ -1,6 +1,6 @@
 import { type Launch, Part, type PartOptions } from "./part.ts";
 
-/** A part that the others know by its address. It starts again with the arguments that it first had. */
+/** A part with a fixed name, port and folder, such as one Redis server of a Sentinel group. */
 export class GroupNode extends Part {
   readonly name: string;
   /** Where the others reach it. */

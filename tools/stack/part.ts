@@ -5,7 +5,7 @@ export type Launch = (onLine: (line: string) => void) => Promise<Child>;
 
 export interface PartOptions {
   logFile?: string;
-  /** Hears when the program ends without having been told to. */
+  /** Called when the program ends without having been told to. */
   onCrash?: (message: string) => void;
 }
 
@@ -51,7 +51,7 @@ export class Part {
     return this.#end("SIGKILL");
   }
 
-  /** It keeps its sockets open and answers nothing, like a hung machine. */
+  /** Suspends the program. It keeps its sockets open and answers nothing, like a hung machine. */
   freeze(): void {
     signalGroup(this.pid ?? 0, "SIGSTOP");
   }

@@ -5,22 +5,22 @@ import { readinessSchema } from "../../contracts/messages/readiness.ts";
 import { read, readCampaign } from "../shared/api.ts";
 import { readUntil } from "../shared/wait.ts";
 
-export interface WiringOptions {
+export interface ReadinessOptions {
   token: string;
-  /** What the parts have logged as wrong, which names the cause better than their answers do. */
+  /** The parts' last logged warnings, which explain a failed start better than their responses do. */
   lastWarnings: () => string[];
   signal?: AbortSignal;
 }
 
 /**
- * Parts listen before they have found each other. This waits until every room and every campaign
+ * Parts listen before they can reach each other. This waits until every room and every campaign
  * can be read, so that the first request after "ready" gets a final answer. It does not wait for
  * a campaign that is held after a restore until an operator accounts for its gap.
  */
 export async function waitUntilReady(
   { rooms, campaigns }: Config,
   urls: { admitter: string; sidecar: string; ledger?: string },
-  { token, lastWarnings, signal }: WiringOptions,
+  { token, lastWarnings, signal }: ReadinessOptions,
 ): Promise<void> {
   const admitter = { url: urls.admitter, token };
   const sidecar = { url: urls.sidecar, token };

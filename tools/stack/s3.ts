@@ -63,7 +63,7 @@ export async function startS3(dataDir: string): Promise<RunningS3> {
 
   async function stop(): Promise<void> {
     client.destroy();
-    // It takes half a minute over SIGTERM.
+    // SeaweedFS takes half a minute to exit after SIGTERM.
     await child.stop("SIGKILL");
   }
   return { settings: { endpoint, region, bucket }, credentials, client, stop };

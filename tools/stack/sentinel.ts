@@ -30,7 +30,7 @@ export interface SentinelOptions extends Pick<PartOptions, "onCrash"> {
 export interface SentinelGroup {
   /** The config's `redis`. */
   config: { sentinels: string[]; name: string };
-  /** The first is the master at the start, and is one again whenever it restarts, until demoted. */
+  /** The first server starts as the master. It also restarts as one, until a Sentinel demotes it. */
   servers: GroupNode[];
   sentinels: GroupNode[];
   /** The server that every running Sentinel names, or undefined while they differ. */
@@ -49,7 +49,7 @@ export async function sendCommand(
   return redis.call(command, ...args).finally(() => redis.disconnect());
 }
 
-async function place(
+async function allocateNode(
   name: string,
   { dataDir, inFrontOf }: SentinelOptions,
 ): Promise<{ name: string; dataDir: string; ownPort: number; port: number }> {
@@ -59,7 +59,7 @@ async function place(
 }
 
 async function server(name: string, options: SentinelOptions, of?: GroupNode): Promise<GroupNode> {
-  const where = await place(name, options);
+  const where = await allocateNode(name, options);
   const args = [
     "--repl-diskless-sync-delay",
     "0",
@@ -75,7 +75,7 @@ async function server(name: string, options: SentinelOptions, of?: GroupNode): P
 }
 
 async function sentinel(name: string, options: SentinelOptions, of: GroupNode): Promise<GroupNode> {
-  const where = await place(name, options);
+  const where = await allocateNode(name, options);
   const program = options.program ?? (await findRedis());
   const file = join(where.dataDir, "sentinel.conf");
   const settings = [
@@ -96,11 +96,11 @@ async function sentinel(name: string, options: SentinelOptions, of: GroupNode): 
   return new GroupNode(where, launch, options);
 }
 
-async function untilAllSay(nodes: GroupNode[], section: string, text: string): Promise<void> {
+async function waitForInfo(nodes: GroupNode[], section: string, text: string): Promise<void> {
   for (const node of nodes) {
-    const saysIt = async (): Promise<boolean> =>
+    const showsText = async (): Promise<boolean> =>
       String(await sendCommand(node, "INFO", section)).includes(text);
-    if (!(await readUntil(saysIt, Boolean, { limitMs: FORMING_LIMIT_MS }))) {
+    if (!(await readUntil(showsText, Boolean, { limitMs: FORMING_LIMIT_MS }))) {
       throw new SurgegateError("start_failed", `${node.name} never showed ${text}`);
     }
   }
@@ -128,10 +128,10 @@ export async function startSentinelGroup(options: SentinelOptions): Promise<Sent
 
   try {
     for (const node of servers) await node.start();
-    // A Sentinel looks for replicas only every 10 s after its first look.
-    await untilAllSay(replicas, "replication", "master_link_status:up");
+    // A Sentinel discovers replicas at its start and then only every 10 s, so they must be up first.
+    await waitForInfo(replicas, "replication", "master_link_status:up");
     for (const node of sentinels) await node.start();
-    await untilAllSay(sentinels, "sentinel", "slaves=2,sentinels=3");
+    await waitForInfo(sentinels, "sentinel", "slaves=2,sentinels=3");
   } catch (error) {
     await stop();
     throw error;

@@ -22,11 +22,11 @@ export interface StackOptions {
   dataDir: string;
   /** Parts that are not named take any free port. */
   ports?: Ports;
-  /** The demo shop's, in units a second. */
+  /** The demo shop's capacity, in units a second. */
   shopCapacity?: number;
-  /** Hears of a part that has ended by itself. The others go on, as they would in production. */
+  /** Called when a part ends by itself. The others keep running, as they would in production. */
   onCrash?: (message: string) => void;
-  /** Gives up on the start. */
+  /** Aborts the start. */
   signal?: AbortSignal;
 }
 
@@ -45,7 +45,7 @@ export interface Stack {
   config: Config;
   urls: StackUrls;
   secrets: StackSecrets;
-  /** With these, any command sees the stack's addresses. */
+  /** The config and the overlay with the stack's addresses, to pass to other commands. */
   files: Required<ConfigFiles>;
   parts: Partial<Record<PartName, Part>>;
   stop(): Promise<void>;
@@ -59,14 +59,18 @@ const START_ORDER: PartName[][] = [
   ["shop", "envoy", "edge", "admitter"],
 ];
 
-interface Plan {
+interface LaunchContext {
   options: StackOptions;
   files: Required<ConfigFiles>;
   loaded: LoadedConfig;
   secrets: StackSecrets["values"];
 }
 
-function launcher(name: PartName, port: number, { options, files, loaded, secrets }: Plan): Launch {
+function launcher(
+  name: PartName,
+  port: number,
+  { options, files, loaded, secrets }: LaunchContext,
+): Launch {
   const { dataDir, signal, shopCapacity } = options;
   const own = { port, signal, dataDir: resolve(dataDir, name) };
   if (name === "redis") return (onLine) => startRedis({ ...own, onLine });
@@ -105,10 +109,10 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   await writeFile(files.overlay, overlayText);
   started.defer(() => rm(files.overlay, { force: true }));
   const loaded = parseConfig([...configTexts, { file: files.overlay, text: overlayText }]);
-  const plan = { options, files, loaded, secrets: secrets.values };
+  const context = { options, files, loaded, secrets: secrets.values };
   const parts: Stack["parts"] = {};
   for (const [name, port] of Object.entries(ports) as [PartName, number][]) {
-    parts[name] = new Part(launcher(name, port, plan), {
+    parts[name] = new Part(launcher(name, port, context), {
       logFile: join(dataDir, `logs/${name}.log`),
       onCrash,
     });

@@ -1,4 +1,4 @@
-// The law in the simulator, on random sites that no tuning saw.
+// The control law in the simulator, on random sites that no tuning saw.
 // Seeds 1 to 100 and 10,001 to 10,100 have been used for tuning.
 import { randomSite } from "../../simulator/random-site.ts";
 import { FIGURES } from "../../simulator/report/figures.ts";

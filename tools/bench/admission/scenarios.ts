@@ -1,4 +1,4 @@
-// The law in the simulator, on every named scenario, against the targets that it has.
+// The control law in the simulator, on every named scenario, against the targets that it has.
 import { FIGURES } from "../../simulator/report/figures.ts";
 import { type Scenario, SCENARIOS } from "../../simulator/scenarios.ts";
 import { misses, type Score } from "../../simulator/score.ts";

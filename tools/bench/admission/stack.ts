@@ -1,5 +1,5 @@
-// The law on the real stack: two shops whose capacities differ tenfold, side by side. Each is
-// steered for six minutes, and then its capacity halves. `--fixed` plays the baseline instead,
+// The control law on the real stack: two shops whose capacities differ tenfold, side by side. Each is
+// loaded for six minutes, and then its capacity halves. `--fixed` runs the baseline instead,
 // `--record FILE` keeps every second, and `--target-ms` loosens the target for a busy machine.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";

@@ -9,7 +9,7 @@ import { closedLoop, ONE_CAP, setUp, USERS } from "./support/setup.ts";
 
 const TOTAL = Number(process.argv[2] ?? 400_000);
 const FIRST = 200_000;
-/** Each figure is for this many grants before its mark: two retry windows. */
+/** Each figure is for this many grants before the count at which it is reported: two retry windows. */
 const MEASURED = 100_000;
 const STEP = 1000;
 

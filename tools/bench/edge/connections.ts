@@ -1,4 +1,4 @@
-// Thousands of open streams and sockets: how soon all hear news, and what happens past the limit.
+// Thousands of open streams and sockets: how soon all receive a notice, and what happens past the limit.
 import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "undici";
@@ -21,22 +21,22 @@ const NOTICES = 5;
 const GIVE_UP_MS = 30_000;
 
 /** Resolves to whether the connection was accepted. */
-type Connect = (url: string, ticket: string, hear: (text: string) => void) => Promise<boolean>;
+type Connect = (url: string, ticket: string, onMessage: (text: string) => void) => Promise<boolean>;
 
-const openSocket: Connect = (url, ticket, hear) =>
+const openSocket: Connect = (url, ticket, onMessage) =>
   new Promise((resolve) => {
     const headers = { [TICKET_HEADER]: ticket };
     const socket = new WebSocket(url + visitorPath("sale", "socket"), { headers });
     socket.onopen = () => resolve(true);
     socket.onerror = () => resolve(false);
-    socket.onmessage = ({ data }) => hear(String(data));
+    socket.onmessage = ({ data }) => onMessage(String(data));
   });
 
-const openStream: Connect = (url, ticket, hear) =>
+const openStream: Connect = (url, ticket, onMessage) =>
   new Promise((resolve) => {
     const options = { headers: { [TICKET_HEADER]: ticket }, agent: false };
     const request = get(url + visitorPath("sale", "events"), options, (response) => {
-      response.setEncoding("utf8").on("data", hear);
+      response.setEncoding("utf8").on("data", onMessage);
       resolve(response.statusCode === 200);
     });
     request.on("error", () => resolve(false));
@@ -55,7 +55,7 @@ async function measure(name: string, connect: Connect, ours: RunningWorker): Pro
   const delaysMs: number[] = [];
   const cpuBefore = cpuSeconds(ours.pid);
   for (let round = 0; round < NOTICES; round++) {
-    // Each notice meets the one-second ticks at another moment.
+    // Notices are pushed once a second, so each round is sent at a different offset within the second.
     await sleep(1000 + (round * 1000) / NOTICES);
     notice = `notice ${round}`;
     informed.clear();

@@ -12,17 +12,12 @@ import {
 await using ours = await startSurgegateWorker();
 await using baseline = await startBaselineWorker('new Response("hello")');
 
-async function measure(
-  what: string,
-  load: Load,
-  mostCalls: number,
-  target?: number,
-): Promise<void> {
+async function measure(what: string, load: Load, maxCalls: number, target?: number): Promise<void> {
   const { calls: before = 0 } = await reportOf(ours);
   const requests = await compare({ what, against: "a hello Worker", target, ours, baseline, load });
   const { calls: after = 0 } = await reportOf(ours);
   const calls = (1000 * (after - before)) / requests;
-  const goal = { text: `at most ${mostCalls}`, met: calls <= mostCalls };
+  const goal = { text: `at most ${maxCalls}`, met: calls <= maxCalls };
   printFigure("  room calls per 1,000", calls.toFixed(2), goal);
 }
 
@@ -34,5 +29,5 @@ const cookies = (await takeTickets(ours, 50_000)).map(
 );
 const polls: Load = { method: "GET", path: visitorPath("sale", "status"), connections: 64 };
 await measure("polls of 5,000 tickets", { ...polls, cookies: cookies.slice(0, 5000) }, 1, 0.6);
-// More tickets than an isolate remembers, so every signature is checked.
+// More tickets than an isolate caches, so every signature is checked.
 await measure("polls of 50,000 tickets", { ...polls, cookies }, 1);

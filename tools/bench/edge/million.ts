@@ -8,8 +8,8 @@ import { reportOf, startSurgegateWorker } from "./support/workers.ts";
 
 const JOINS = 1_000_000;
 const PARTS = 5;
-/** The collector makes memory a sawtooth, so peaks are compared, with this much allowed. */
-const LEVEL = 1.15;
+/** Garbage collection makes memory rise and fall, so peaks are compared, and may differ by this factor. */
+const MAX_GROWTH = 1.15;
 
 await using ours = await startSurgegateWorker();
 const load: Load = { method: "POST", path: visitorPath("sale", "tickets"), connections: 256 };
@@ -28,7 +28,7 @@ printFigure("joined", `${joined.toLocaleString("en")} in ${seconds} s, with no f
 const [first = 0, ...later] = peaksMb;
 printFigure("peak memory in each fifth", `${peaksMb.join(", ")} MB`, {
   text: "level",
-  met: Math.max(...later) <= first * LEVEL,
+  met: Math.max(...later) <= first * MAX_GROWTH,
 });
 const files = globSync(`${ours.folder}/**/*RoomObject/*.sqlite`);
 const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);

@@ -37,7 +37,7 @@ await compare({
   target: 0.85,
   load: { ...load, cookies: await passCookies(5000) },
 });
-// More passes than an isolate remembers, so every signature is checked.
+// More passes than an isolate caches, so every signature is checked.
 await compare({
   ...comparison,
   what: "50,000 pass holders",

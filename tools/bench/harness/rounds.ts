@@ -3,7 +3,7 @@
 import { median } from "../../shared/statistics.ts";
 
 /**
- * Measures every variant once a round, after one round of warm-up. The order turns each round.
+ * Measures every variant once a round, after one round of warm-up. The order rotates each round.
  *
  * @example const rates = await interleave(5, { bare: () => drive(bare), ours: () => drive(ours) });
  */
@@ -30,7 +30,7 @@ export interface Comparison {
   /** One figure a round, from `interleave`. Higher is better. */
   ours: readonly number[];
   baseline: readonly number[];
-  /** The least ratio that meets the target. */
+  /** The lowest ratio that meets the target. */
   target?: number;
 }
 

@@ -14,7 +14,7 @@ export interface WrkOptions {
 export interface WrkResult {
   requests: number;
   perSecond: number;
-  /** Answers of 400 and over, and socket errors. A fair figure has none. */
+  /** Responses of 400 and over, and socket errors. A run that has any is not a valid measurement. */
   failures: number;
 }
 

@@ -16,7 +16,7 @@ export interface Provenance {
 }
 
 /** Where each framework keeps the token that it wants back in this header. */
-const USUAL_SOURCES: Record<string, Source> = {
+const FRAMEWORK_CSRF_SOURCES: Record<string, Source> = {
   "x-csrftoken": { cookie: "csrftoken" },
   "x-xsrf-token": { cookie: "XSRF-TOKEN" },
   "x-csrf-token": { css: 'meta[name="csrf-token"]', attribute: "content" },
@@ -80,7 +80,7 @@ export class RecordedAnswers {
 
   /** Where a CSRF token is likely to be, when the browser saved neither the page nor the cookies. */
   guessCsrf(name: string, isHeader: boolean, request: Entry): Provenance | undefined {
-    const source = isHeader ? USUAL_SOURCES[name] : { input: name };
+    const source = isHeader ? FRAMEWORK_CSRF_SOURCES[name] : { input: name };
     const stepIndex =
       source?.cookie === undefined ? this.#pageOf(request)?.stepIndex : this.#stepIndex;
     if (source === undefined || stepIndex === undefined || stepIndex < 0) return undefined;

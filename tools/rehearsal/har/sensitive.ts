@@ -10,7 +10,7 @@ const CARD_NUMBER = /^[2-6](?:[ -]?\d){14,15}$/;
 const JWT = /eyJ[\w-]+\.[\w-]+\./;
 /** A link from an email, such as /password-reset/confirm/MQ/c9x2-07f3…, has its secret in the path. */
 const SECRET_LINK = /reset|token|verif|invit|activat|magic|session/i;
-const LEAST_TOKEN_LENGTH = 16;
+const MIN_TOKEN_LENGTH = 16;
 
 export function isCsrfName(name: string): boolean {
   return CSRF_NAME.test(name);
@@ -30,7 +30,5 @@ export function mayHoldSecret(text: string): boolean {
 }
 
 export function isSecretSegment(pathBefore: string, segment: string): boolean {
-  return (
-    JWT.test(segment) || (SECRET_LINK.test(pathBefore) && segment.length >= LEAST_TOKEN_LENGTH)
-  );
+  return JWT.test(segment) || (SECRET_LINK.test(pathBefore) && segment.length >= MIN_TOKEN_LENGTH);
 }

@@ -7,8 +7,8 @@ import type { Entry } from "./entries.ts";
 import type { Exchange } from "./exchanges.ts";
 import type { ValueReplacer } from "./replacer.ts";
 
-const LEAST_THINK_MS = 100;
-const MOST_THINK_MS = 30_000;
+const MIN_THINK_MS = 100;
+const MAX_THINK_MS = 30_000;
 
 /** Headers that describe the recording's browser, cache, session or route, and not the visit. */
 const BROWSER_HEADER =
@@ -82,9 +82,9 @@ function expectationsOf({ first, last }: Exchange): Partial<WrittenStep> {
 function thinkTime({ last }: Exchange, next: Exchange | undefined): string | undefined {
   if (next === undefined) return undefined;
   const gapMs = next.first.startedDateTime - last.startedDateTime - last.time;
-  return gapMs < LEAST_THINK_MS
+  return gapMs < MIN_THINK_MS
     ? undefined
-    : `${Math.round(Math.min(gapMs, MOST_THINK_MS) / 100) / 10}s`;
+    : `${Math.round(Math.min(gapMs, MAX_THINK_MS) / 100) / 10}s`;
 }
 
 export async function stepOf(

@@ -21,7 +21,7 @@ function mayRetry({ method }: StepRequest, { status, headers }: SiteResponse): b
   return wasShed || (onlyReads && [0, 502, 503, 504].includes(status));
 }
 
-/** One person who plays a script, with a cookie jar and saved values of their own. */
+/** One visitor who runs a script, with a cookie jar and saved values of their own. */
 export class ScriptVisitor {
   readonly #visit: VisitPlan;
   readonly #script: Script;
@@ -42,11 +42,11 @@ export class ScriptVisitor {
     ]);
   }
 
-  async play(): Promise<void> {
+  async run(): Promise<void> {
     const { stats, pause } = this.#context;
     for (const [index, step] of this.#script.steps.entries()) {
       if (index > 0 && !(await pause(this.#visit.pausesMs[index - 1] ?? 0))) return;
-      const outcome = await this.#playStep(step);
+      const outcome = await this.#runStep(step);
       if (outcome === "left") return;
       if (outcome !== "done") {
         const request = `${step.method} ${step.path.split("?")[0]}`;
@@ -61,7 +61,7 @@ export class ScriptVisitor {
     return this.#script.environment[name.slice(ENVIRONMENT_PREFIX.length)] ?? "";
   }
 
-  async #playStep(step: Step): Promise<Outcome> {
+  async #runStep(step: Step): Promise<Outcome> {
     const { origin } = this.#context.site;
     this.#values.set("uuid", randomUUID());
     let request = await requestOf(step, (name) => this.#valueOf(name), {

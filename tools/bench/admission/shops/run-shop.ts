@@ -1,4 +1,4 @@
-// One demo shop behind the whole stack, under a crowd that is larger than it can serve.
+// One demo shop behind the whole stack, under more load than it can serve.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,16 +12,16 @@ import { startStack } from "../../../stack/stack.ts";
 
 const PAGES = 7;
 const VISIT_MS = 90_000;
-/** Of the shop's capacity. */
-const CORE_PART = 0.02;
-/** Times the highest rate. */
-const CROWD = 1.2;
+/** The share of the shop's capacity that core payments use. */
+const CORE_SHARE = 0.02;
+/** Visitors arrive at this multiple of the highest rate that the shop can take. */
+const OVERLOAD_FACTOR = 1.2;
 
 export interface ShopRun {
   capacity: number;
   seconds: number;
   targetMs: number;
-  /** Absent: the law, with default settings. */
+  /** Without it, the control law sets the rate, with default settings. */
   fixedRate?: number;
   halvesAtSecond?: number;
   signal: AbortSignal;
@@ -31,7 +31,7 @@ export type ShopSecond = HistoryPoint & { second: number };
 
 /** The shop's CPU is its load over its capacity, so no higher fixed rate can hold the CPU target. */
 export function highestRate(capacity: number): number {
-  return (capacity * (CPU_LIMIT - CORE_PART)) / (PAGES + CHECKOUT_UNITS);
+  return (capacity * (CPU_LIMIT - CORE_SHARE)) / (PAGES + CHECKOUT_UNITS);
 }
 
 function configFor({ fixedRate, targetMs }: ShopRun): string {
@@ -72,8 +72,8 @@ export async function runShop(run: ShopRun): Promise<ShopSecond[]> {
   await generateLoad({
     url: urls.edge,
     seed: capacity,
-    phases: [{ seconds, visitorsPerSecond: CROWD * highestRate(capacity) }],
-    corePerSecond: CORE_PART * capacity,
+    phases: [{ seconds, visitorsPerSecond: OVERLOAD_FACTOR * highestRate(capacity) }],
+    corePerSecond: CORE_SHARE * capacity,
     pages: PAGES,
     visitMs: VISIT_MS,
     drainSeconds: 0,

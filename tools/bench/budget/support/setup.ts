@@ -40,7 +40,7 @@ export interface InProcess {
 export interface Setup extends AsyncDisposable {
   folder: string;
   redis: RunningRedis;
-  /** Stops it with the rest. */
+  /** Registers a process to be stopped when the setup is disposed of. */
   own<Process extends Child>(child: Process): Process;
   /** A campaign's rewardService and budgetSync in this process, loaded and ready. The budgetSync turns only when told. */
   open(campaign: string, clock?: Clock): Promise<InProcess>;
@@ -114,18 +114,18 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
   };
 }
 
-/** Makes `count` calls with `width` in flight, and gives the calls a second. */
+/** Makes `count` calls with `concurrency` in flight, and gives the calls a second. */
 export async function closedLoop(
   count: number,
-  width: number,
+  concurrency: number,
   call: (n: number) => Promise<unknown>,
 ): Promise<number> {
   const startMs = performance.now();
   let next = 0;
-  async function lane(): Promise<void> {
+  async function worker(): Promise<void> {
     while (next < count) await call(next++);
   }
-  await Promise.all(Array.from({ length: width }, lane));
+  await Promise.all(Array.from({ length: concurrency }, worker));
   return (1000 * count) / (performance.now() - startMs);
 }
 

@@ -26,9 +26,9 @@ const secrets = {
 
 export interface RunningWorker extends AsyncDisposable {
   url: string;
-  /** workerd's. */
+  /** The process id of its workerd. */
   pid: number;
-  /** A scratch folder, which goes when it stops. */
+  /** A scratch folder, which is deleted when the Worker stops. */
   folder: string;
 }
 

@@ -2,7 +2,7 @@
 import { typed } from "../../../../render/envoy/wasm.ts";
 import { COOKIE, KEY } from "./passes.ts";
 
-/** So high that nothing is shed, in the filter and in the rival alike. */
+/** So high that nothing is shed, in the filter and in the baseline alike. */
 export const RATE = 1_000_000;
 
 const HTTP = "envoy.extensions.filters.http";

@@ -36,7 +36,7 @@ const SHARE = JSON.stringify({
 
 export interface FilterSetup extends AsyncDisposable {
   folder: string;
-  /** Requests for /sale/hold that the backend has in hand. It never answers them. */
+  /** How many requests for /sale/hold are open at the backend. It never answers them. */
   held(): number;
   /** One worker with our filter and logger, or `filters` in their place, or the config as rendered. */
   startEnvoy(filters?: object[] | "as rendered"): Promise<RunningEnvoy>;
@@ -44,7 +44,7 @@ export interface FilterSetup extends AsyncDisposable {
 
 function withFilters(yaml: string, filters: object[] | undefined): string {
   const document = parseDocument(yaml);
-  // No rival restores the visitor's host, so the forwarding filter is measured apart.
+  // No baseline restores the visitor's host, so the forwarding filter is measured apart.
   document.deleteIn([...MANAGER, "http_filters", 1]);
   if (filters === undefined) return document.toString();
   const router = document.getIn([...MANAGER, "http_filters", 1]);
@@ -53,7 +53,7 @@ function withFilters(yaml: string, filters: object[] | undefined): string {
   return document.toString();
 }
 
-/** A backend that answers at once and stands for the admitter too, and Envoys in front of it. */
+/** A backend that answers at once and also stands in for the admitter, and Envoys in front of it. */
 export async function setUpFilterBench(): Promise<FilterSetup> {
   const stack = new AsyncDisposableStack();
   const folder = stack.use(await mkdtempDisposable(join(tmpdir(), "surgegate-"))).path;
