@@ -80,7 +80,7 @@ describe("a hosted service", () => {
     expect(Object.keys((await get("/openapi.json")).paths)).toEqual(["/echo"]);
   });
 
-  it("wants a token for its metrics unless the caller is on this machine", async () => {
+  it("requires a token for its metrics unless the caller is on this machine", async () => {
     const other = await host(secrets, { host: "127.0.0.2", port: 0 });
     const status = async (url, headers = {}) => (await fetch(url, { headers })).status;
     const viewer = { authorization: `Bearer ${tokens.viewer}` };

@@ -31,7 +31,7 @@ function withDefaults(given: z.output<typeof written>): AdmitRate {
 
 export const admitRateSchema = written
   .refine((given) => given.fixed === undefined || Object.keys(given).length === 1, {
-    error: '"fixed" stands alone; remove it, or remove min, start, max and fallback',
+    error: 'use either "fixed", or min, start, max and fallback',
     path: ["fixed"],
   })
   .transform(withDefaults)

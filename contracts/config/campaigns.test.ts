@@ -42,7 +42,7 @@ it("lets Redis run ahead by 1% of the budget, and by at least two of the largest
   expect(parse({ lottery: { oneIn: 40, max: 80_000 } }).data.maxUnbooked).toBe(160_000);
 });
 
-it("wants one way to reach Redis", () => {
+it("requires either a Redis URL or Sentinels", () => {
   const sentinels = ["10.0.0.5:26379"];
   const ways = [
     {},

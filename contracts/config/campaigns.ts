@@ -1,7 +1,13 @@
 import { z } from "zod";
 import { whenWellFormed } from "./cross-field.ts";
 import { currencyCode } from "./currency.ts";
-import { duration, durationBetween, percent, quantity, timeZone as zone } from "./values.ts";
+import {
+  duration,
+  durationBetween,
+  partsPerMillion,
+  quantity,
+  timeZone as zone,
+} from "./values.ts";
 import { instantsOf } from "./wall-clock.ts";
 
 const WHOLE = "expected a whole number of the currency's minor unit, such as yen or cents";
@@ -96,9 +102,7 @@ const writtenSchema = z.strictObject({
     .enum(["enforce", "shadow"])
     .optional()
     .describe("shadow: decide and count, but grant nothing. Absent: shadow if the file's mode is."),
-  cashback: percent
-    .refine((value) => value <= 100, { error: "the most is 100%" })
-    .refine((value) => Number(value.toFixed(4)) === value, { error: "at most 4 decimal places" })
+  cashback: partsPerMillion
     .optional()
     .describe("The share of a purchase that is granted, rounded down."),
   lottery: lotterySchema.optional().describe("A chance of a full refund."),
@@ -107,7 +111,7 @@ const writtenSchema = z.strictObject({
     .describe("Where days and months begin, and the zone of startsAt and endsAt."),
   startsAt: time.optional().describe("Purchases before this earn nothing."),
   endsAt: time.optional().describe("Purchases at or after this earn nothing."),
-  minPurchase: money.default(0).describe("Smaller purchases earn nothing."),
+  minPurchase: money.prefault(0).describe("Smaller purchases earn nothing."),
   merchants: z
     .strictObject({
       include: merchantIds.optional().describe("Only purchases at these earn a reward."),
@@ -199,7 +203,7 @@ export const campaignSchema = checkedSchema.transform((written) => {
     currency,
     budget,
     mode,
-    cashbackPerMillion: Math.round((written.cashback ?? 0) * 10_000),
+    cashbackPerMillion: written.cashback ?? 0,
     lottery,
     timeZone: written.timeZone ?? "UTC",
     startsAtMs,

@@ -20,7 +20,11 @@ export const configSchema = z.strictObject({
   sidecar: service.optional().describe("The budget sidecar."),
   ledger: service.optional().describe("The ledger."),
   mode: mode.default("enforce").describe("shadow: decide and count, but refuse nobody."),
-  routes: z.array(routeSchema).max(200).default([]).describe("Which requests wait in line."),
+  routes: z
+    .array(routeSchema)
+    .max(200)
+    .default([])
+    .describe("Which requests wait. The first match wins."),
   rooms: z.record(name, roomSchema).default({}).describe("Waiting rooms, by name."),
   targets: targetsSchema.prefault({}).describe("The backend's health targets."),
   limits: limitsSchema.prefault({}).describe("The filter's request rate limits."),

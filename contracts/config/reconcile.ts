@@ -3,7 +3,15 @@ import { currencyCode } from "./currency.ts";
 import { bankName } from "../bank-names.ts";
 import { whenWellFormed } from "./cross-field.ts";
 import { encoding, sourceSchema } from "./reconcile-sources.ts";
-import { duration, durationBetween, httpUrl, name, percent, quantity, timeZone } from "./values.ts";
+import {
+  duration,
+  durationBetween,
+  httpUrl,
+  name,
+  partsPerMillion,
+  quantity,
+  timeZone,
+} from "./values.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -12,12 +20,6 @@ const count = quantity.pipe(z.int().nonnegative());
 const days = duration
   .refine((ms) => ms % DAY_MS === 0, { error: "expected whole days, such as 3d" })
   .transform((ms) => ms / DAY_MS);
-
-const partsPerMillion = percent
-  .refine((rate) => rate <= 100 && Number(rate.toFixed(4)) === rate, {
-    error: "expected up to 100%, with at most four decimals",
-  })
-  .transform((rate) => Math.round(rate * 10_000));
 
 function digits(length: number): z.ZodType<string, string> {
   const error = `expected ${length} digits in quotes, such as "${"1".padStart(length, "0")}"`;
@@ -44,7 +46,7 @@ const methodSchema = z
       .enum(["kept", "returned"])
       .default("kept")
       .describe("Whether the acquirer keeps its fee when a payment is refunded."),
-    depositFee: count.default(0).describe("Taken from each deposit, in minor units."),
+    depositFee: count.prefault(0).describe("Taken from each deposit, in minor units."),
   })
   .transform(({ settlesWithin, fee, ...rest }) => ({
     ...rest,
@@ -77,12 +79,15 @@ const payoutsSchema = z
     zengin: z
       .strictObject({
         accounts: z.string().describe("A CSV file of the merchants' bank accounts."),
-        encoding: encoding.describe("The encoding of that file."),
+        encoding: encoding.describe("The encoding of the accounts file."),
         clientCode: digits(10).describe("The client code that your bank assigned."),
         clientName: clientName.describe("The payer's name, in kana or capitals."),
         bank: digits(4).describe("The paying account's bank code."),
         branch: digits(3).describe("The paying account's branch code."),
-        accountType: z.enum(["ordinary", "current"]).default("ordinary").describe("Its type."),
+        accountType: z
+          .enum(["ordinary", "current"])
+          .default("ordinary")
+          .describe("The account's type."),
         account: digits(7).describe("The paying account's number."),
       })
       .optional()
@@ -116,8 +121,10 @@ export const reconcileSchema = z
     lookBack: days.prefault("35d").describe("How far apart the records of one payment may be."),
     reversals: z
       .strictObject({
-        maxCount: count.default(100).describe("Automatic reversals a night."),
-        maxSum: count.default(1_000_000).describe("Their sum, in minor units."),
+        maxCount: count.prefault(100).describe("The most automatic reversals in one run."),
+        maxSum: count
+          .prefault(1_000_000)
+          .describe("The most that they may sum to, in minor units."),
       })
       .prefault({})
       .describe("If a run exceeds either cap, all of its reversals become cases for a person."),
@@ -126,12 +133,15 @@ export const reconcileSchema = z
     engine: z.enum(["duckdb", "spark"]).default("duckdb").describe("What runs the matching."),
     memoryMb: quantity
       .pipe(z.int().min(256))
-      .default(1000)
+      .prefault(1000)
       .describe("What DuckDB may hold before it spills to disk."),
     spark: z
       .strictObject({
         python: z.string().default("python3").describe("A Python that has pyspark."),
-        master: z.string().default("local[*]").describe("A cluster must share the data folder."),
+        master: z
+          .string()
+          .default("local[*]")
+          .describe("Spark's master URL. A cluster must share the data folder."),
         settings: z.record(z.string(), z.string()).default({}).describe("Spark's own settings."),
       })
       .prefault({})

@@ -26,8 +26,8 @@ const scheduleSchema = z
   .transform(({ opensAt, endsAt }) => ({ opensAtMs: opensAt, endsAtMs: endsAt }));
 
 const joinLimitSchema = z.strictObject({
-  perSecond: quantity.pipe(z.number().positive()).default(10).describe("Sustained joins a second."),
-  burst: quantity.pipe(z.int().positive()).default(1000).describe("Joins at once."),
+  perSecond: quantity.pipe(z.number().positive()).prefault(10).describe("Joins a second."),
+  burst: quantity.pipe(z.int().positive()).prefault(1000).describe("Joins in one burst."),
 });
 
 const turnstileSchema = z.strictObject({

@@ -27,7 +27,7 @@ const writtenSignal = z.strictObject({
     .enum(["ratio", "number"])
     .optional()
     .describe("A ratio is shown as a percentage. Default: ratio if the limit is below 1."),
-  maxAge: durationBetween("1s", "1h").prefault("90s").describe("An older sample is stale."),
+  maxAge: durationBetween("1s", "1h").prefault("90s").describe("An older sample is ignored."),
 });
 
 export interface SignalConfig {

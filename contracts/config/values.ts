@@ -34,6 +34,13 @@ export const percent = z
   .regex(PERCENT, { error: NEEDS_PERCENT })
   .transform((text) => Number.parseFloat(text));
 
+/** A percentage of up to 100% as an integer, so that money is never multiplied by a fraction. */
+export const partsPerMillion = percent
+  .refine((value) => value <= 100 && Number(value.toFixed(4)) === value, {
+    error: "expected up to 100%, with at most four decimals",
+  })
+  .transform((value) => Math.round(value * 10_000));
+
 /** A number, which may also be written `10_000` or `10,000`. Pipe it into its bounds. */
 export const quantity = z
   .union([z.number(), z.string().regex(GROUPED_DIGITS, { abort: true })], {

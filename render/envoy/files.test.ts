@@ -74,7 +74,7 @@ describe("the rendered files", () => {
     }
   });
 
-  it("give Istio and Envoy Gateway the very pieces that are tested in Envoy", async () => {
+  it("give Istio and Envoy Gateway the same pieces that are tested in Envoy", async () => {
     const files = await render({
       ...full,
       filter: { wasmPath: MOUNTED_WASM, envoyGateway: { listeners: ["default/eg/https"] } },
@@ -115,7 +115,7 @@ describe("the rendered files", () => {
     }
   });
 
-  it("guess no listener of an Envoy Gateway", async () => {
+  it("have no Envoy Gateway policy until its listeners are named", async () => {
     const policy = (await render(full))["envoy-gateway/3-filter.yaml"];
     expect(parse(policy)).toBeNull();
     expect(policy).toContain("filter.envoyGateway.listeners");

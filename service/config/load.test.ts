@@ -134,7 +134,7 @@ describe("reading a config", () => {
     expect(signals.map(({ name }) => name)).toEqual(["disk", "cpu"]);
   });
 
-  it("merges an overlay, and blames the file that is at fault", () => {
+  it("merges an overlay, and names the file that has the problem", () => {
     const base = "limits: { requestsPerSecond: 7 }";
     const { limits } = parse(base, "limits: { perPass: { burst: 3 } }").config;
     expect(limits).toMatchObject({ requestsPerSecond: 7, perPass: { burst: 3 } });

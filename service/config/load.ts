@@ -79,7 +79,7 @@ function locateFinding({ path, part, message }: Finding, files: YamlFile[]): Pro
   return { file, line, column, message };
 }
 
-/** The error for what was found wrong with a config after it had been parsed. */
+/** An error that lists each finding with its file, line and column. */
 export function configErrorOf(findings: Finding[], texts: readonly ConfigText[]): ConfigError {
   const files = texts.map(({ file, text }) => new YamlFile(file, text));
   return new ConfigError(findings.map((finding) => locateFinding(finding, files)));
@@ -106,9 +106,7 @@ export function parseConfig(texts: readonly ConfigText[]): LoadedConfig {
     ...(error?.issues.flatMap(explainIssue) ?? []),
     ...findContradictions(written).map(explainContradiction),
   ];
-  if (config === undefined || findings.length > 0) {
-    throw new ConfigError(findings.map((finding) => locateFinding(finding, files)));
-  }
+  if (config === undefined || findings.length > 0) throw configErrorOf(findings, texts);
   return { config, directory: dirname(resolve(texts[0]?.file ?? "")), version: versionOf(config) };
 }
 
