@@ -1,4 +1,4 @@
-// Holds the parts together, and runs the law on what they have heard.
+// Collects Envoy reports, room reports and signals, and runs the control law on them each second.
 import type { FilterReport, Share } from "../contracts/messages/filter.ts";
 import type { ServiceContext } from "../service/service.ts";
 import { Campaigns } from "./campaigns.ts";
@@ -15,20 +15,24 @@ import { Signals } from "./signals/signals.ts";
 import { RecentLatency } from "./status/recent-latency.ts";
 import type { Saved, StateFile } from "./store/state-file.ts";
 
-/** A smaller change of the rate, for the same cause, is not logged. */
+/** A change of the rate below this fraction, with the same cause, is logged only at debug level. */
 const LOGGED_CHANGE = 0.2;
 const FRESH_STATE_SECONDS = 30;
 const GRACE_SECONDS = 3;
 
-/** Passes went on ageing while the admitter was down, and rooms admitted until their rate ran out. */
-function resume({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
+/**
+ * Updates a saved state for the time that the admitter was down. Rooms kept admitting then, at
+ * their last rate and later at their fallback, so those passes are added to the forecast.
+ */
+function resumeState({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
   const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, MAX_PASS_AGE_SECONDS);
   const recentRate = mean(law.forecast.issued.slice(0, RATE_VALID_MS / 1000));
   for (let second = 1; second < gapSeconds; second++) {
     const isFallback = second * 1000 > RATE_VALID_MS;
     recordIssued(law.forecast, isFallback ? Math.min(recentRate, fallbackPerSecond) : recentRate);
   }
-  // An Envoy needs two reports before its traffic is known. An old rate and brake are not kept.
+  // An Envoy's traffic is known only from its second report, so a recent state gets extra time
+  // before reports count as missing. An older state gets none, so its rate is cut and its brake opens.
   law.silentSeconds = gapSeconds < FRESH_STATE_SECONDS ? -GRACE_SECONDS : SILENT_SECONDS - 1;
   return law;
 }
@@ -65,11 +69,11 @@ export class Admitter {
     const edgeContext = { context, controlKey, stopping };
     this.rooms = new Rooms(edgeContext, this.campaigns, saved?.overrides ?? {});
     this.removedRooms = new RemovedRooms(edgeContext);
-    this.law = saved === null ? initialState() : resume(saved, fallback);
+    this.law = saved === null ? initialState() : resumeState(saved, fallback);
     this.decision = this.#decide(null);
   }
 
-  /** Null when the fleet is full. */
+  /** Records an Envoy's report and returns its share, or null if there are too many Envoys. */
   answerReport(report: FilterReport): Share | null {
     const nowMs = performance.now();
     const envoy = this.fleet.record(report, nowMs);
@@ -83,7 +87,9 @@ export class Admitter {
     });
   }
 
-  /** One second of the law. It waits for no room, so a slow one delays nothing else. */
+  /**
+   * Decides the rate and sends it to the rooms. It awaits no room, so a slow one delays nothing.
+   */
   tick(): void {
     this.decision = this.#decide(this.decision);
     this.decidedAt = new Date();

@@ -1,6 +1,6 @@
 import { sum } from "./numbers.ts";
 
-/** Even in a shortage this part is spread evenly, so that new demand can show itself. */
+/** This fraction is spread evenly even in a shortage, so that one with no demand yet gets some. */
 const EVEN_FRACTION = 0.05;
 
 /**

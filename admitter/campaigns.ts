@@ -4,7 +4,7 @@ import { type CampaignStatus, campaignStatusSchema } from "../contracts/messages
 import type { ServiceContext } from "../service/service.ts";
 import { fetchJson, joinUrl } from "./fetch-json.ts";
 
-/** What the sidecar last said about each campaign. */
+/** Polls the sidecar for the status of each campaign, and keeps the latest answers. */
 export class Campaigns {
   readonly #context: ServiceContext;
   readonly #controlKey: string;
@@ -49,7 +49,7 @@ export class Campaigns {
     await Promise.all(requests);
   }
 
-  /** Undefined while it is not known. */
+  /** Returns undefined while the sidecar is not answering for this campaign. */
   isClosed(name: string): boolean | undefined {
     const { latest, problem } = this.#watchOf(name);
     return latest === null || problem !== null ? undefined : latest.status === "closed";

@@ -7,24 +7,24 @@ const TIMEOUT_MS = 3000;
 export interface JsonRequest {
   url: string;
   token: string | undefined;
-  /** Makes it a POST. */
+  /** A request with a body is sent as a POST. */
   body?: object;
   signal: AbortSignal;
 }
 
-/** Keeps any path that `base` has. */
+/** Appends a path to a base URL. Unlike `new URL`, it keeps any path that the base has. */
 export function joinUrl(base: string, path: string): string {
   return base.replace(/\/+$/, "") + path;
 }
 
-/** What our own services and Prometheus say in a refusal. */
+/** Extracts the message from an error response of our own services or of Prometheus. */
 function detailOf(body: unknown): string {
   const { detail, error } = Object(body) as { detail?: unknown; error?: unknown };
   const text = detail ?? error;
   return typeof text === "string" ? `: ${text.slice(0, 300)}` : "";
 }
 
-/** The parsed answer. Anything else is thrown, with a message fit for the status page. */
+/** Returns the validated response. A failure throws, with a message fit for the status page. */
 export async function fetchJson<Answer>(
   schema: z.ZodType<Answer>,
   request: JsonRequest,

@@ -1,6 +1,6 @@
 export { startAdmitter } from "./start.ts";
 
-// The pure core, for the simulator.
+// The simulator runs these parts of the admitter, none of which does I/O.
 export { Fleet } from "./fleet/fleet.ts";
 export { grantShare } from "./fleet/shares.ts";
 export { addTotals, NO_TOTALS, scaleTotals } from "./fleet/totals.ts";

@@ -8,7 +8,7 @@ export function sumOf<Item>(items: readonly Item[], value: (item: Item) => numbe
   return items.reduce((total, item) => total + value(item), 0);
 }
 
-/** 0 for no values. */
+/** Returns 0 for an empty list. */
 export function mean(values: readonly number[]): number {
   return values.length === 0 ? 0 : sum(values) / values.length;
 }
@@ -17,7 +17,7 @@ export function clamp(value: number, min: number, max: number): number {
   return Math.min(Math.max(value, min), max);
 }
 
-/** Adds lists of one length, place by place. */
+/** Adds lists of one length, element by element. */
 export function addLists(lists: readonly (readonly number[])[], length: number): number[] {
   const totals = Array<number>(length).fill(0);
   for (const list of lists) {
@@ -28,15 +28,17 @@ export function addLists(lists: readonly (readonly number[])[], length: number):
   return totals;
 }
 
-/** Puts a value at the front of a list that is kept newest first. */
+/** Puts an item at the front of a list, and drops the oldest items beyond `kept`. */
 export function pushNewest<Item>(newestFirst: Item[], item: Item, kept: number): void {
   newestFirst.unshift(item);
   newestFirst.splice(kept);
 }
 
-/** For people: three significant digits, from thousandths to whole numbers. */
+/** Rounds for display: to three significant digits, but at most to a whole number or to 0.001. */
 export function rounded(value: number): number {
   return Math.abs(value) >= 100
     ? Math.round(value)
     : Number(Number(value.toFixed(3)).toPrecision(3));
 }
+
+export const roundedOrNull = (value: number | null): number | null => value && rounded(value);

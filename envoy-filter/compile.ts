@@ -3,7 +3,7 @@ import asc from "assemblyscript/asc";
 
 const FLAGS = [
   ["--enable", "simd"],
-  // This runtime collects garbage only when told to: see assembly/host/garbage.ts.
+  // This runtime collects garbage only when told to: see assembly/host/garbage-collection.ts.
   ["--runtime", "minimal"],
   // Leaves out the allocator's checks of itself. Bounds are still checked.
   ["--noAssert"],

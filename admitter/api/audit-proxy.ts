@@ -1,4 +1,5 @@
-// Calls the audit desk with the caller's own token, so the desk checks the role and knows the name.
+// Proxies to the audit desk with the caller's own token, so that the desk checks the caller's role
+// and records their name.
 import type { Context } from "hono";
 import { messageOf } from "../../contracts/errors.ts";
 import { Refusal } from "../../service/http/problem.ts";
@@ -8,14 +9,14 @@ const TIMEOUT_MS = 15_000;
 
 export const AUDIT_PREFIX = "/v1/audit";
 
-/** A report holds text from outside files: a browser must save it, never show it as our page. */
+/** Reports contain text from outside files, so a browser must not run them as one of our pages. */
 const HEADERS = {
   "content-security-policy": "sandbox; default-src 'none'",
   "x-content-type-options": "nosniff",
   "cache-control": "no-store",
 };
 
-/** The timeout ends with the headers, since a large report may take minutes to download. */
+/** The timeout covers only the headers, because a large report may take minutes to download. */
 async function send(url: string, request: RequestInit): Promise<Response> {
   const timeout = new AbortController();
   const timeoutError = new Error(`no answer in ${TIMEOUT_MS / 1000} s`);
@@ -49,7 +50,7 @@ export async function proxyToDesk(
     ...(body && { method: "POST", body: JSON.stringify(body) }),
   });
 
-  // Passed on as it is, this would sign the caller out of a console that knows their token.
+  // The console signs out on a 401, which would be wrong here: the admitter accepted this token.
   if (answer.status === 401) {
     await answer.body?.cancel();
     const detail = "the audit desk does not know this token: give it the same SURGEGATE_TOKENS";

@@ -1,4 +1,5 @@
-// The audit desk's API, under /v1/audit: the browser talks to the admitter alone.
+// Serves the audit desk's API under /v1/audit, so that the console needs only the admitter's
+// origin.
 import { createRoute, type RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";

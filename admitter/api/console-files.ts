@@ -1,4 +1,4 @@
-// The console's files. They hold no data, so they need no token.
+// Serves the console's static files. They hold no data, so they need no token.
 import { readFile } from "node:fs/promises";
 import { etag } from "hono/etag";
 import { type Api, createApi } from "../../service/http/api.ts";
@@ -20,10 +20,10 @@ const POLICY = [
   "img-src 'self'",
   "connect-src 'self'",
   "base-uri 'none'",
-  // No form is ever submitted by the browser, which could put a token in a URL.
+  // The console sends forms by script. A native submission could put the token in a URL.
   "form-action 'none'",
   "frame-ancestors 'none'",
-  // With no policy allowed, the browser refuses to turn any string into markup.
+  // With no Trusted Types policy allowed, the browser refuses to turn any string into markup.
   "require-trusted-types-for 'script'",
   "trusted-types 'none'",
 ];

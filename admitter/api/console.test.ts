@@ -29,7 +29,7 @@ describe("the page", () => {
   });
 });
 
-describe("the relay to the audit desk", () => {
+describe("the proxy to the audit desk", () => {
   it("passes on the desk's answers and its refusals", async () => {
     const { admitter } = await startDesk();
     const cases = await admitter.send("GET", "/v1/audit/cases?status=all", finance);
@@ -45,11 +45,11 @@ describe("the relay to the audit desk", () => {
     const { admitter, stopDesk } = await startDesk();
     await stopDesk();
     const { paths } = await admitter.get("/openapi.json");
-    const relayed = Object.keys(paths).filter((path) => path.startsWith("/v1/audit/"));
-    expect(relayed).toHaveLength(6);
+    const proxied = Object.keys(paths).filter((path) => path.startsWith("/v1/audit/"));
+    expect(proxied).toHaveLength(6);
 
     const others = [tokens.operator, tokens.viewer, tokens.checkout, secrets.SURGEGATE_CONTROL_KEY];
-    for (const path of relayed) {
+    for (const path of proxied) {
       const method = Object.keys(paths[path])[0].toUpperCase();
       const body = method === "POST" ? dismissal : undefined;
       const ask = (token) => admitter.send(method, path.replace(/{\w+}/g, "1"), { token, body });

@@ -20,14 +20,14 @@ describe("traffic", () => {
     expect(fleet.totals.forwarded.browse).toBe(300);
   });
 
-  it("does not take a running Envoy's whole past for one second", () => {
+  it("does not count a running Envoy's first totals as one second's traffic", () => {
     const [fleet, envoy] = [new Fleet(), reportingEnvoy("a", 3_600_000)];
     fleet.record(envoy.second({ browse: 1e6, latencyMs: 900 }), 0);
     fleet.record(envoy.second({ browse: 50 }), 1000);
     expect(fleet.takeTraffic(1000)).toMatchObject({ started: 50, forwarded: { browse: 50 } });
   });
 
-  it("takes a silent Envoy to go on as before, until its share expires", () => {
+  it("assumes that a silent Envoy continues as before, until its share expires", () => {
     const [fleet, steady] = [new Fleet(), reportingEnvoy("steady")];
     fleet.record(reportingEnvoy("silent").second({ browse: 70 }), 0);
     const loads = [1, 2, 3, 4, 5, 6].map((second) => {
@@ -46,7 +46,7 @@ describe("traffic", () => {
   });
 });
 
-/** Each call of the result plays some seconds, and gives the last share of each Envoy named. */
+/** Returns a function that runs some seconds of reports and gives each Envoy's last share. */
 function fleetUnder(requestsPerSecond, { brakeUnits = null, unreportedEnvoys = 0, onGrant } = {}) {
   const { config } = loadedConfig({ limits: { requestsPerSecond } });
   const [fleet, envoys] = [new Fleet(), new Map()];
@@ -74,18 +74,18 @@ const rates = (shares) => Object.values(shares).map((it) => Math.round(it.reques
 
 describe("shares", () => {
   it("follow demand as Envoys come, go and restart", () => {
-    const play = fleetUnder(1000);
-    expect(rates(play(3, { a: 3000, b: 1000 }))).toEqual([738, 262]);
-    expect(rates(play(9, { a: 1000, b: 3000 }))).toEqual([263, 737]);
-    expect(rates(play(12, { a: 2000, b: 2000, c: 2000 }))).toEqual([333, 333, 333]);
-    expect(rates(play(7, { a: 2000, restarted: 2000 }))).toEqual([500, 500]);
-    expect(rates(play(7, { a: 2000 }))).toEqual([1000]);
+    const run = fleetUnder(1000);
+    expect(rates(run(3, { a: 3000, b: 1000 }))).toEqual([738, 262]);
+    expect(rates(run(9, { a: 1000, b: 3000 }))).toEqual([263, 737]);
+    expect(rates(run(12, { a: 2000, b: 2000, c: 2000 }))).toEqual([333, 333, 333]);
+    expect(rates(run(7, { a: 2000, restarted: 2000 }))).toEqual([500, 500]);
+    expect(rates(run(7, { a: 2000 }))).toEqual([1000]);
   });
 
   it("cover a newcomer's demand at once while there is enough for all", () => {
-    const play = fleetUnder(1000);
-    play(3, { a: 100 });
-    expect(rates(play(1, { newcomer: 100, a: 100 }))).toEqual([500, 500]);
+    const run = fleetUnder(1000);
+    run(3, { a: 100 });
+    expect(rates(run(1, { newcomer: 100, a: 100 }))).toEqual([500, 500]);
   });
 
   it("give every Envoy something when there are more Envoys than tokens", () => {
@@ -113,8 +113,8 @@ describe("shares", () => {
     const onGrant = (envoys) =>
       expect(sum(envoys.map((envoy) => envoy.sharePerSecond))).toBeLessThanOrEqual(100 + 1e-9);
     const property = fc.property(fc.array(demands, { maxLength: 12 }), (seconds) => {
-      const play = fleetUnder(100, { onGrant });
-      for (const second of seconds) play(1, second);
+      const run = fleetUnder(100, { onGrant });
+      for (const second of seconds) run(1, second);
     });
     await fc.assert(property, { seed: 1, numRuns: 50 });
   });

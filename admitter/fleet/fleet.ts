@@ -1,4 +1,4 @@
-// The Envoys, as their reports show them. Time is passed in, and is monotonic.
+// Tracks the Envoys and their traffic from their reports. Callers pass in a monotonic time.
 import type { FilterReport, FilterTotals } from "../../contracts/messages/filter.ts";
 import type { Traffic } from "../law/inputs.ts";
 import { units } from "../law/load.ts";
@@ -8,7 +8,7 @@ import { addTotals, NO_TOTALS, scaleTotals, totalsSince } from "./totals.ts";
 export const LEASE_MS = 5000;
 const LISTED_AFTER_SILENCE_MS = 5 * 60_000;
 export const MAX_ENVOYS = 2000;
-/** A shorter span gives wild rates, so it is joined to the next. */
+/** Rates over a shorter span are too noisy, so such a report is counted with the next one. */
 const MIN_SPAN_MS = 500;
 
 export interface Envoy {
@@ -16,25 +16,26 @@ export interface Envoy {
   seenAtMs: number;
   /** The totals that have been counted, and the uptime that they were taken at. */
   counted: Pick<FilterReport, "totals" | "uptimeMs">;
-  /** A second, between its last two reports. */
+  /** Its counts per second between its last two reports. */
   rates: FilterTotals;
-  /** Gated requests and units a second asked of it, smoothed. */
+  /** The gated requests and units per second that it receives, shed or not, smoothed. */
   demand: { requests: number; units: number };
   sharePerSecond: number;
 }
 
+/** Demand rises at once, so that a surge gets its share quickly, and falls gradually. */
 function smoothed(before: number, now: number): number {
   return now > before ? now : (before + now) / 2;
 }
 
 export class Fleet {
   readonly #envoys = new Map<string, Envoy>();
-  /** What has been reported since the law last looked. */
+  /** The counts reported since the last `takeTraffic`, or null if there has been no report. */
   #sinceLastTick: FilterTotals | null = null;
-  /** Since the admitter started. */
+  /** The counts of all Envoys since the admitter started. */
   totals = NO_TOTALS;
 
-  /** Takes a report, which may be late or repeated. Null when the fleet is full. */
+  /** Records a report, which may be late or repeated. Returns null if there are too many Envoys. */
   record(report: FilterReport, nowMs: number): Envoy | null {
     const envoy = this.#envoys.get(report.instance) ?? this.#register(report, nowMs);
     if (envoy === null) return null;
@@ -43,15 +44,17 @@ export class Fleet {
     if (spanMs < MIN_SPAN_MS) return envoy;
 
     const added = totalsSince(report.totals, envoy.counted.totals);
-    const { forwarded, shed } = (envoy.rates = scaleTotals(added, 1000 / spanMs));
+    envoy.rates = scaleTotals(added, 1000 / spanMs);
+    const { forwarded, shed } = envoy.rates;
     const requests = forwarded.checkout + forwarded.browse + shed.checkout + shed.browse;
     envoy.demand = {
       requests: smoothed(envoy.demand.requests, requests),
       units: smoothed(envoy.demand.units, units(forwarded) + units(shed)),
     };
-    envoy.report = envoy.counted = report;
+    envoy.report = report;
+    envoy.counted = report;
     this.totals = addTotals(this.totals, added);
-    // After a long gap the samples describe the past, and must not be taken for this second's.
+    // Samples from a long gap describe the past, so the control law must not see them as current.
     if (spanMs <= LEASE_MS)
       this.#sinceLastTick = addTotals(this.#sinceLastTick ?? NO_TOTALS, added);
     return envoy;
@@ -79,7 +82,7 @@ export class Fleet {
     }
   }
 
-  /** Those that have lately gone silent too. */
+  /** Includes the Envoys that stopped reporting in the last five minutes. */
   all(): Envoy[] {
     return [...this.#envoys.values()];
   }
@@ -88,7 +91,7 @@ export class Fleet {
     return this.all().filter((envoy) => nowMs - envoy.seenAtMs <= LEASE_MS);
   }
 
-  /** An Envoy whose report was lost is taken to go on as before. */
+  /** Sums the Envoys' rates. One whose latest report was lost is assumed to continue as before. */
   rates(nowMs: number): FilterTotals {
     return this.reporting(nowMs).reduce((all, envoy) => addTotals(all, envoy.rates), NO_TOTALS);
   }

@@ -1,4 +1,4 @@
-// Divides the fleet's allowance among the Envoys, by demand.
+// Divides the request limit and the brake's limit among the Envoys, by demand.
 import type { Config } from "../../contracts/config/config.ts";
 import type { Share } from "../../contracts/messages/filter.ts";
 import { apportion } from "../apportion.ts";
@@ -8,11 +8,13 @@ import { type Envoy, LEASE_MS } from "./fleet.ts";
 export interface FleetLimits {
   config: Config;
   brakeUnits: number | null;
-  /** Envoys that are known to exist but have not reported since the admitter started. */
+  /**
+   * Envoys that reported before the admitter restarted and have not since. Their part is reserved.
+   */
   unreportedEnvoys: number;
 }
 
-/** Works out the share of `envoy`, which is one of `fleet`, and notes it there. */
+/** Computes the share of `envoy`, a member of `fleet`, and stores it in `envoy.sharePerSecond`. */
 export function grantShare(envoy: Envoy, fleet: readonly Envoy[], fleetLimits: FleetLimits): Share {
   const { config, brakeUnits, unreportedEnvoys } = fleetLimits;
   const reportingFraction = fleet.length / (fleet.length + unreportedEnvoys);
@@ -23,7 +25,8 @@ export function grantShare(envoy: Envoy, fleet: readonly Envoy[], fleetLimits: F
     fleet.map(({ demand }) => demand.requests),
   );
 
-  // Others give up their part only at their next report. Until then, what they use is not free.
+  // Another Envoy learns of a smaller share only at its next report. Until then, what it still uses
+  // cannot be given to this one, or the fleet would exceed the limit.
   const inUse = sumOf([...fleet.entries()], ([index, other]) => {
     const wanted = Math.max(fair[index] ?? 0, other.demand.requests);
     return other === envoy ? 0 : Math.min(other.sharePerSecond, wanted);

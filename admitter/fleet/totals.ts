@@ -5,7 +5,7 @@ import {
   PASS_AGE_BINS,
 } from "../../contracts/messages/filter.ts";
 
-/** Each count is a + factor × b, and never below zero. */
+/** Computes a + factor × b for each count, with a minimum of zero. */
 function combine(a: FilterTotals, b: FilterTotals, factor: number): FilterTotals {
   const join = (first: number, second: number): number => Math.max(0, first + factor * second);
   const lists = (first: number[], second: number[]): number[] => {

@@ -1,21 +1,21 @@
-// Step 2: the emergency brake. A lower rate takes a visit's length to lower the load, so in an
-// overload the filter sheds requests of people who are already inside.
+// Step 2: the brake, which is the limit on load that the filters enforce by shedding. A lower rate
+// needs a whole visit to reduce the load, so an overload also sheds admitted visitors' requests.
 import { z } from "zod";
 import { clamp } from "../numbers.ts";
 import type { Policy } from "./inputs.ts";
 import { isOnTarget, type Latency } from "./latency.ts";
 import type { Load } from "./load.ts";
 
-/** One hot second may be a hiccup. */
+/** A single overloaded second is often noise, so the law acts on the second one in a row. */
 export const OVERLOADED_SECONDS_TO_ACT = 2;
 export const MIN_BRAKE_UNITS = 10;
-/** A backend that answers next to nothing has stalled, and shedding will not hurry it. */
+/** Below this throughput the backend has stalled. Shedding cannot help, so the brake waits. */
 const STALL = { throughput: 0.15, waitSeconds: 5 };
-/** At this throughput the backend's queue is emptying without help. */
+/** Above this throughput the backend's queue is emptying, so no further cut is needed. */
 const DRAINING_THROUGHPUT = 1.03;
-/** Long enough for a cut to reach Envoy, and for its effect to be reported. */
+/** A cut needs this long to reach Envoy and to show in its reports. */
 const SECONDS_BETWEEN_CUTS = 4;
-/** Beyond this multiple of the target the backend is broken, not merely slow. */
+/** A P99 over this multiple of the target means a broken backend, so shedding never gives up. */
 const BROKEN_AT_MULTIPLE = 5;
 
 export const brakeStateSchema = z.object({
@@ -23,12 +23,12 @@ export const brakeStateSchema = z.object({
   unitsPerSecond: z.number().nullable().default(null),
   /** The gated load that the backend got through when the overload began. */
   onsetUnits: z.number().default(0),
-  /** Overloads since the brake was last open, and the seconds since the latest. */
+  /** The count of overloads since the brake was last open, and the seconds since the latest. */
   overloads: z.number().default(0),
   healthySeconds: z.number().default(0),
   /** The last cut of the overload in progress. */
   lastCut: z.object({ overloadedSecond: z.number(), p99Ms: z.number() }).nullable().default(null),
-  /** The P99 that shedding failed to lower, and for how long it has stayed. */
+  /** Set when shedding failed to lower the P99: that P99, and for how long it has lasted since. */
   ineffective: z.object({ p99Ms: z.number(), seconds: z.number() }).nullable().default(null),
 });
 
@@ -41,7 +41,7 @@ function isCutDue({ lastCut }: BrakeState, { overloadedSeconds, throughput }: La
   return overloadedSeconds >= (isStalled ? STALL.waitSeconds : OVERLOADED_SECONDS_TO_ACT);
 }
 
-/** Half the load is gone and the backend is as slow as before: load is not the cause. */
+/** True when half the load has been shed and latency has not fallen, so load is not the cause. */
 function isSheddingIneffective(
   state: BrakeState,
   latency: Latency,
@@ -54,7 +54,7 @@ function isSheddingIneffective(
   return halved && p99 > 0.8 * state.lastCut.p99Ms && p99 < BROKEN_AT_MULTIPLE * policy.targetMs;
 }
 
-/** Down to a little under what the backend gets through. If that was not enough, harder. */
+/** Lowers the limit to a little under what the backend serves. */
 function cut(state: BrakeState, latency: Latency, load: Load): void {
   const served = (load.core + load.gated) * clamp(latency.throughput, 0.3, 1) - load.core;
   const isFirst = state.lastCut === null;
@@ -63,6 +63,7 @@ function cut(state: BrakeState, latency: Latency, load: Load): void {
     state.overloads += 1;
     state.healthySeconds = 0;
   }
+  // The first cut is gentle. Each later one is in proportion to how far latency is over target.
   const overshoot = (latency.p99NowMs ?? Infinity) / latency.targetMs;
   const kept = clamp(overshoot ** (isFirst ? -0.1 : -1), 0.5, 0.95);
   const before = Math.min(state.unitsPerSecond ?? Infinity, served);
@@ -71,12 +72,13 @@ function cut(state: BrakeState, latency: Latency, load: Load): void {
 }
 
 /**
- * Quickly back to most of what the backend got through. From there 1% a second, and ever faster
- * while latency stays near idle, but with more care after each relapse.
+ * Raises the limit quickly to 85% of what the backend served when the overload began, and then by
+ * 1% a second. The growth accelerates while latency stays near idle, but less after each new
+ * overload.
  */
 function release(state: BrakeState, latency: Latency, load: Load): void {
   const allowed = state.unitsPerSecond;
-  // Far more than is used: then it is the request limit that sheds, not the brake.
+  // When the limit is far above the load, any shedding comes from the request limit, so it opens.
   if (allowed === null || load.shed === 0 || allowed > 2.5 * load.gated + MIN_BRAKE_UNITS) {
     state.unitsPerSecond = null;
     state.overloads = 0;
@@ -90,7 +92,7 @@ function release(state: BrakeState, latency: Latency, load: Load): void {
 
 export function updateBrake(state: BrakeState, latency: Latency, load: Load, policy: Policy): void {
   if (latency.overloadedSeconds === 0) {
-    // A slow backend has the odd second that is not hot.
+    // A slow backend has occasional good seconds, so only a healthy P99 ends `ineffective`.
     if (isOnTarget(latency)) state.ineffective = null;
     state.lastCut = null;
     release(state, latency, load);

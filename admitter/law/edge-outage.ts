@@ -1,5 +1,6 @@
-// While the edge is down, visitors may be cut off, so the backend only looks idle. The rate is held
-// then, and until the passes of that time, which bring no load, have aged out of the forecast.
+// While the edge is down, visitors may not reach the backend, which then looks idle. So the rate is
+// held during an outage, and until the passes of that time, which bring no load, have left the
+// forecast.
 import { z } from "zod";
 import { clamp, mean } from "../numbers.ts";
 import type { ForecastState } from "./forecast.ts";
@@ -8,7 +9,7 @@ import type { Policy } from "./inputs.ts";
 const MIN_HOLD_SECONDS = 10;
 const HELD_FOR_EACH_SECOND_DOWN = 3;
 
-/** Null while the edge has been up. */
+/** The rate to hold, and for how much longer. It is null when there has been no recent outage. */
 export const edgeOutageSchema = z
   .object({ rate: z.number(), secondsLeft: z.number() })
   .nullable()
@@ -25,7 +26,8 @@ export function trackEdgeOutage(
     const secondsLeft = (edgeOutage?.secondsLeft ?? 0) - 1;
     return edgeOutage !== null && secondsLeft > 0 ? { ...edgeOutage, secondsLeft } : null;
   }
-  // A hung edge takes seconds to notice, and the rate has risen by then. The admissions have not.
+  // A hung edge takes seconds to notice, and the rate has risen by then, so the rate to hold is
+  // taken from the passes that were really issued.
   const recentRate = Math.max(rate.fallback, mean(forecast.issued.slice(0, MIN_HOLD_SECONDS)));
   const longer = (edgeOutage?.secondsLeft ?? 0) + HELD_FOR_EACH_SECOND_DOWN;
   return {

@@ -16,7 +16,7 @@ export function countSlowerThan(histogram: readonly number[], limitMs: number): 
   }, 0);
 }
 
-/** The P99, overlooking at least `outliers` samples. Null when there are no others. */
+/** Returns the P99, ignoring at least the `outliers` slowest samples, or null if none is left. */
 export function p99Ms(histogram: readonly number[], outliers = 0): number | null {
   let toSkip = Math.max(outliers, sum(histogram) / 100);
   for (let bucket = histogram.length - 1; bucket >= 0; bucket--) {

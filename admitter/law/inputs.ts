@@ -1,8 +1,10 @@
-// What the law is given each second.
+// The inputs of the control law: each second's observation, and the policy from the config.
 import type { Config } from "../../contracts/config/config.ts";
 import { sumOf } from "../numbers.ts";
 
-/** The last second, summed over all Envoys. Load is in units: see CHECKOUT_UNITS. */
+/**
+ * The last second's traffic, summed over all Envoys. A checkout is CHECKOUT_UNITS units of load.
+ */
 export interface Traffic {
   /** Requests a second that were sent to the backend. */
   forwarded: { core: number; checkout: number; browse: number };
@@ -21,7 +23,7 @@ export interface SignalReading {
   query: string;
   limit: number;
   unit: "ratio" | "number";
-  /** How far back its query looks, or null for a value of the moment. */
+  /** How far back the query looks. It is null for a query of an instant value. */
   windowSeconds: number | null;
   /** Null when there is no usable answer. */
   value: number | null;
@@ -31,7 +33,7 @@ export interface Observation {
   /** Null when no Envoy has reported since the last second. */
   traffic: Traffic | null;
   signals: SignalReading[];
-  /** Over all rooms. */
+  /** These three are summed over all rooms. */
   issuedPerSecond: number;
   arrivalsPerSecond: number;
   waiting: number;
@@ -57,15 +59,17 @@ export interface Policy {
   targetMs: number;
   mayRelax: boolean;
   engage: "forecast" | "threshold";
-  /** The rooms' rates, summed. */
+  /** The sums of the rooms' `admitPerSecond` settings. */
   rate: { min: number; start: number; max: number; fallback: number };
   requestsPerSecond: number;
-  /** No room holds anyone back, so the brake has to keep load under the ceiling. */
+  /** No room queues anyone, so the brake alone has to keep the load under the ceiling. */
   hasNoWaitingRoom: boolean;
   timing: Timing;
 }
 
-/** The floors are there because reports come once a second, however short a visit is. */
+/**
+ * Scales the time constants with the visit. Each has a minimum, since reports come once a second.
+ */
 function timingFor(visit: number): Timing {
   const part = (fraction: number, floor: number): number =>
     Math.max(floor, Math.round(visit * fraction));
@@ -74,7 +78,7 @@ function timingFor(visit: number): Timing {
     horizons: [part(1 / 12, 3), part(1 / 4, 4), part(1 / 2, 6), part(1, 6)],
     memory: part(1 / 4, 6),
     settle: part(1 / 12, 3),
-    // Prometheus is no slower for long visits.
+    // Prometheus's delay does not grow with the visit, so these two have a maximum.
     signalLag: Math.min(5, part(1 / 24, 0)),
     signalWindow: Math.min(15, part(1 / 8, 3)),
   };
@@ -82,7 +86,8 @@ function timingFor(visit: number): Timing {
 
 export function policyFrom({ targets, rooms, limits, filter }: Config): Policy {
   const rates = Object.values(rooms).map((room) => room.admitPerSecond);
-  // A fixed room that is idle must not lend its rate to the others in an overload.
+  // Rooms with a fixed rate are left out of the lower bounds. Otherwise an idle one's rate would go
+  // to the other rooms during an overload.
   const steered = rates.filter(({ min, max }) => min < max);
   const floors = steered.length > 0 ? steered : rates;
   return {

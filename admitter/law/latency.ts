@@ -1,42 +1,54 @@
-// Step 1: is the backend overloaded, and how close to it is it otherwise?
+// Step 1: decides whether the backend is overloaded, and otherwise how much headroom it has.
 import { z } from "zod";
 import { clamp, pushNewest, sum } from "../numbers.ts";
 import { countSlowerThan, newestSamples, p99Ms } from "./histogram.ts";
 import type { Policy, Traffic } from "./inputs.ts";
 import { forwardedUnits, units } from "./load.ts";
 
-/** The law aims under the target, so that noise stays under it: this far from idle, within bounds. */
+/**
+ * The setpoint is the latency that the law steers to. It is under the target so that noise stays
+ * under the target too: `fromIdle` of the way from idle latency, within bounds.
+ */
 const SETPOINT = { fromIdle: 0.7, minOfTarget: 0.77, maxOfTarget: 0.95 };
-/** The fewer a second's answers, the more its P99 jumps: by this over their root, as a part. */
+/** The P99 of n responses is noisy, so the setpoint is lowered by scale / √n of the target. */
 const P99_NOISE = { scale: 2.5, minResponses: 400 };
-/** An idle P99 over this part of the target leaves no room to steer in. */
+/** An idle P99 over this fraction of the target leaves no margin, so the target is relaxed. */
 const MAX_IDLE_FRACTION = 0.7;
-/** Under this much gated load, what the backend shows is taken as its idle latency. */
+/** Latency measured under this much gated load counts as the backend's idle latency. */
 const LIGHT_LOAD_UNITS = 50;
 const SAMPLES_FOR_P99 = 2000;
-/** So that a quiet site's P99 is not simply its slowest request. */
+/**
+ * This many of the slowest samples are ignored, so a quiet site's P99 is not its slowest request.
+ */
 const OUTLIERS = 2;
 const SECONDS_TO_LEARN_IDLE = 10;
 const LONG_OVER_SETPOINT_SECONDS = 120;
-/** A pause holds up less than this part of a second's answers. So many in a row are overlooked. */
+/**
+ * A pause delays less than `slowPart` of a second's responses. Up to `maxSeconds` such seconds in a
+ * row do not count as overloaded.
+ */
 const PAUSE = { slowPart: 0.3, maxSeconds: 3 };
-/** The part of the way from idle to the target past which a P99 counts as raised. */
+/** A P99 counts as raised once it is this fraction of the way from idle latency to the target. */
 const RAISED_FRACTION = 0.35;
 
 export const latencyStateSchema = z.object({
-  /** How many seconds in a row have been hot, after the pauses that were overlooked. */
+  /** Overloaded seconds in a row, not counting the first ones that were taken for a pause. */
   overloadedSeconds: z.number().default(0),
   pauseSeconds: z.number().default(0),
-  /** Histograms of the seconds that were not hot, newest first. */
+  /** Histograms of the seconds that were not overloaded, newest first. */
   healthyHistograms: z.array(z.array(z.number())).default(() => []),
   /** The P99 of each of the last few seconds, newest first. */
   recentP99sMs: z.array(z.number()).default(() => []),
   secondsSeen: z.number().default(0),
   smoothP99Ms: z.number().default(0),
   idleP99Ms: z.number().nullable().default(null),
-  /** False while that figure has been seen only under load, and so may not relax the target. */
+  /**
+   * False while the idle P99 has been measured only under load. It may not relax the target then.
+   */
   isIdleProven: z.boolean().default(false),
-  /** Counts up while the P99 is over the aim, and down while it is under. Hot seconds leave it. */
+  /**
+   * Counts up while the P99 is over the setpoint, and down otherwise. It skips overloaded seconds.
+   */
   overSetpointSeconds: z.number().default(0),
   /** The load when that count began. */
   overSetpointFromUnits: z.number().default(0),
@@ -46,22 +58,24 @@ export type LatencyState = z.output<typeof latencyStateSchema>;
 
 export interface Latency {
   overloadedSeconds: number;
-  /** Of this second alone. */
+  /** The P99 of this second alone. */
   p99NowMs: number | null;
   /**
-   * Whatever is slow may be a pause, as for garbage or for the CPU, which holds up a few requests
-   * at any load. Load instead slows many of them, or raises latency for most of the last seconds.
+   * True when the slow responses may come from a pause, such as garbage collection, which delays a
+   * few requests at any load. Overload slows many of them, or raises latency for several seconds.
    */
   mayBePause: boolean;
-  /** The part of this second's requests that failed or hang. */
+  /** The fraction of this second's requests that failed or are hanging. */
   failing: number;
-  /** Good answers for each request sent. Below 1 a queue is growing, and above 1 it is draining. */
+  /**
+   * Good responses per request sent. Below 1 the backend's queue is growing, and above 1 draining.
+   */
   throughput: number;
-  /** Of the recent seconds that were not hot. */
+  /** The P99 of the recent seconds that were not overloaded. */
   healthyP99Ms: number | null;
   targetMs: number;
   setpointMs: number;
-  /** 1 at idle latency, falling to 0 at the aim. */
+  /** It is 1 at idle latency, and falls to 0 at the setpoint. */
   headroom: number;
 }
 
@@ -86,7 +100,7 @@ function setpointFor(targetMs: number, idleP99Ms: number, responses: number): nu
   return steadyMs - noise * targetMs;
 }
 
-/** Latency has long been over the aim, although the load is light or has been halved. */
+/** True when latency has long been over the setpoint, although the load is light or has halved. */
 export function isSlowWithoutLoad(state: LatencyState, loadUnits: number, policy: Policy): boolean {
   const isLoadLow = loadUnits <= Math.max(2 * LIGHT_LOAD_UNITS, state.overSetpointFromUnits / 2);
   return (
@@ -95,13 +109,13 @@ export function isSlowWithoutLoad(state: LatencyState, loadUnits: number, policy
   );
 }
 
-/** Accepts that the backend is this slow even when it is not busy. */
+/** Starts again with a higher idle latency, for a backend that is this slow without load. */
 export function resetIdleLatency(state: LatencyState, idleP99Ms: number): void {
   const learned = { idleP99Ms, smoothP99Ms: idleP99Ms, secondsSeen: SECONDS_TO_LEARN_IDLE };
   Object.assign(state, latencyStateSchema.parse({ ...learned, isIdleProven: true }));
 }
 
-/** A backend on target has 1% of bad answers. Hot is three standard deviations more. */
+/** A backend on target has 1% of bad responses. Three standard deviations more is an overload. */
 function hasTooManyBad(bad: number, responses: number): boolean {
   const expected = responses / 100;
   return bad > expected + 3 * Math.sqrt(expected) + 1;
@@ -110,7 +124,7 @@ function hasTooManyBad(bad: number, responses: number): boolean {
 /** Idle latency is the lowest that the smoothed P99 has been. */
 function learnIdle(state: LatencyState, healthyP99Ms: number, isLight: boolean): void {
   state.secondsSeen += 1;
-  // Short memories at first, so that a backend's warm-up is soon forgotten.
+  // The smoothing is short at first, so that a backend's warm-up is soon forgotten.
   const memory = clamp(state.secondsSeen / 3, 1, 10);
   state.smoothP99Ms += (healthyP99Ms - state.smoothP99Ms) / memory;
   const lowest = state.secondsSeen > SECONDS_TO_LEARN_IDLE ? state.idleP99Ms : null;
@@ -118,7 +132,7 @@ function learnIdle(state: LatencyState, healthyP99Ms: number, isLight: boolean):
   if (isLight && healthyP99Ms >= 0.9 * state.idleP99Ms) state.isIdleProven = true;
 }
 
-/** Most of the last seconds were well on the way from idle to the target. */
+/** True when the P99 was well above idle latency in most of the last seconds. */
 function isRaised({ recentP99sMs, idleP99Ms }: LatencyState, targetMs: number): boolean {
   const raisedMs = targetMs - (1 - RAISED_FRACTION) * (targetMs - (idleP99Ms ?? 0));
   return recentP99sMs.filter((each) => each > raisedMs).length > recentP99sMs.length / 2;
@@ -134,7 +148,8 @@ function countOverloaded(state: LatencyState, isOverloaded: boolean, mayBePause:
 
 export function assessLatency(state: LatencyState, traffic: Traffic, policy: Policy): Latency {
   const responses = sum(traffic.latency);
-  // A backend that hangs gives no samples until its requests time out.
+  // A backend that hangs gives no samples until its requests time out, so it is detected by
+  // responses falling short of half the requests sent.
   const hanging = Math.max(0, traffic.started / 2 - responses);
   const failed = traffic.overloadErrors + hanging;
   const isLight = units(traffic.forwarded) <= LIGHT_LOAD_UNITS;

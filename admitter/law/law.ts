@@ -22,7 +22,7 @@ import { findSignalState, learnSignal } from "./signal-ceiling.ts";
 import { initialState, type LawState } from "./state.ts";
 
 export interface Decision {
-  /** For all rooms together. */
+  /** The rate for all rooms together. */
   admitPerSecond: number;
   cause: Cause;
   reason: string;
@@ -32,7 +32,9 @@ export interface Decision {
   brakeUnits: number | null;
 }
 
-/** Reports and our own seconds drift past each other, so a short gap means nothing. */
+/**
+ * Reports are not aligned with our ticks, so they count as missing only after this many seconds.
+ */
 export const SILENT_SECONDS = 3;
 const LONG_SILENT_SECONDS = 60;
 /** How long a backend must stay slow under little load before its target is relaxed. */
@@ -82,7 +84,7 @@ function learn(
   state.signals = signals.flatMap((signal) => {
     return learnSignal(findSignalState(state.signals, signal), signal, state.loads, timing) ?? [];
   });
-  // Retries would make visitors look heavier than they are, and a dead edge lighter.
+  // Retries in an overload would overstate the load of a pass, and an edge outage understate it.
   if (!isOverloadedOrBraking(state) && state.edgeOutage === null) {
     learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
   }
@@ -91,7 +93,7 @@ function learn(
   return { traffic, signals, load, latency, rateUnder };
 }
 
-/** In trouble nobody new comes in: those inside are served first. */
+/** During an overload the rate drops to its minimum, so that admitted visitors are served first. */
 function overloadLimit({ latency, load }: Measurements): Limit {
   if (latency.overloadedSeconds > 0) {
     return { rate: 0, cause: "overload", reason: reasons.overloadReason(latency) };
@@ -100,7 +102,7 @@ function overloadLimit({ latency, load }: Measurements): Limit {
   return { rate: 0, cause: "brake", reason: reasons.brakeReason(shedShare) };
 }
 
-/** For `engage: threshold`: on at a breach, and off once the crowd has gone. */
+/** For `engage: threshold`: queueing starts when a target is breached, and ends after the crowd. */
 function isEngaged(
   state: LawState,
   observation: Observation,
@@ -118,7 +120,7 @@ function isEngaged(
   return state.engagedSeconds > 0;
 }
 
-/** With no room to hold people back, the brake also keeps load under the measured ceilings. */
+/** With no room to queue people, the brake also keeps the load under the measured ceilings. */
 function brakeWithoutRooms(
   state: LawState,
   limits: Limit[],
@@ -172,7 +174,10 @@ function decideFromReports(
   return decided;
 }
 
-/** Blind, the law keeps to what the backend has lately been given, and halves that in a minute. */
+/**
+ * Without reports the load is unknown. The rate drops to the recent mean of admissions, and to half
+ * of that after a minute, but never below the fallback unless a signal is over its limit.
+ */
 function decideWithoutReports(state: LawState, observation: Observation, policy: Policy): Decision {
   const { silentSeconds, rate } = state;
   state.brake = initialState().brake;

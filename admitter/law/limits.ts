@@ -16,7 +16,7 @@ export interface Limit {
   ceilingUnits?: number;
 }
 
-/** What the earlier steps made of this second. */
+/** The results of the earlier steps for this second. */
 export interface Measurements {
   traffic: Traffic;
   signals: SignalReading[];
@@ -25,9 +25,11 @@ export interface Measurements {
   rateUnder: RateUnder;
 }
 
-/** Lets an idle site get going. A tiny one says so with a low starting rate, and gets less. */
+/** Load that is always allowed, so that an idle site can start. A low starting rate shrinks it. */
 const BASE_ALLOWANCE = { maxUnits: 100, unitsPerStartRate: 10 };
-/** Leaves room for bursts under `limits.requestsPerSecond`. */
+/**
+ * Only this fraction of `limits.requestsPerSecond` is planned for, to leave a margin for bursts.
+ */
 const REQUEST_LIMIT_USE = 0.95;
 
 function kneeLimit({ knee }: LawState, { latency, rateUnder }: Measurements): Limit[] {
@@ -36,7 +38,9 @@ function kneeLimit({ knee }: LawState, { latency, rateUnder }: Measurements): Li
   return [{ rate: rateUnder(knee.units), cause: "latency", reason, ceilingUnits: knee.units }];
 }
 
-/** A lost signal is never taken as idle: its last ceiling stays, or else the rate does. */
+/**
+ * A signal without a value is never read as idle. Its last ceiling stays, or else the rate does.
+ */
 function signalLimits(
   state: LawState,
   { signals, rateUnder }: Measurements,
@@ -55,7 +59,7 @@ function signalLimits(
   });
 }
 
-/** Admitting people whom the filter would then shed helps nobody. */
+/** Keeps the load under `limits.requestsPerSecond`, since the filter would shed any more. */
 function requestLimit({ traffic, load, rateUnder }: Measurements, policy: Policy): Limit {
   const requests = traffic.forwarded.checkout + traffic.forwarded.browse;
   const unitsPerRequest = requests > 0 ? units(traffic.forwarded) / requests : 1;
@@ -65,8 +69,9 @@ function requestLimit({ traffic, load, rateUnder }: Measurements, policy: Policy
 }
 
 /**
- * Load may nearly triple at idle latency, and may not grow at all at the aim. The allowance falls
- * steeply at the first rise, which is all the warning that a sharp knee gives.
+ * Limits how fast the load grows: it may nearly triple at idle latency, and not grow at the
+ * setpoint. The limit falls steeply at the first rise of latency, as a sharp knee gives no other
+ * warning.
  */
 function slowStart({ load, latency, rateUnder }: Measurements, policy: Policy): Limit {
   const growth = 0.3 * latency.headroom + 1.4 * latency.headroom ** 8;

@@ -1,17 +1,18 @@
-// Load, in units a second.
+// Measures load in units a second. A checkout is CHECKOUT_UNITS units, and any other request is
+// one.
 import { CHECKOUT_UNITS } from "../../contracts/messages/filter.ts";
 import { mean } from "../numbers.ts";
 import type { Timing, Traffic } from "./inputs.ts";
 
 export const LOADS_KEPT = 330;
-/** One second's load is too noisy to steer by. */
+/** One second's load is too noisy to use, so `recent` is a mean over this many. */
 export const RECENT_SECONDS = 3;
 
 export interface Load {
   core: number;
   gated: number;
   shed: number;
-  /** All that was forwarded, as a mean over the last seconds. */
+  /** The mean of all forwarded load over RECENT_SECONDS. `sustained` is over `timing.settle`. */
   recent: number;
   sustained: number;
 }

@@ -1,4 +1,4 @@
-// Decisions in words. docs/guides/tuning.md lists them, with what to do about each.
+// The reasons shown to operators. docs/guides/tuning.md lists them, with what to do about each.
 import { rounded } from "../numbers.ts";
 import type { SignalReading } from "./inputs.ts";
 import type { Latency } from "./latency.ts";

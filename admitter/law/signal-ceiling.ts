@@ -1,9 +1,9 @@
-// Step 3b: the load at which a signal, such as database CPU, would reach its limit.
+// Step 3b: estimates the load at which a signal, such as database CPU, would reach its limit.
 import { z } from "zod";
 import { clamp, mean } from "../numbers.ts";
 import type { SignalReading, Timing } from "./inputs.ts";
 
-/** A little under the limit, so that noise does not keep the signal over it. */
+/** The law steers to this fraction of the limit, so that noise does not keep the signal over it. */
 const SETPOINT = 0.98;
 const MAX_OVER_USUAL = 1.03;
 
@@ -11,17 +11,19 @@ export const signalStateSchema = z.object({
   name: z.string(),
   query: z.string(),
   smooth: z.number(),
-  /** The lowest value seen, and the load that went with it: what other jobs use. */
+  /** The lowest value seen and the load at that time, which show what other jobs use. */
   lowest: z.object({ value: z.number(), units: z.number() }),
-  /** The ceiling, as a mean over half a visit. */
+  /** The moving average of the ceiling over half a visit. */
   usualUnits: z.number().nullable().default(null),
-  /** Null while the signal has not moved with load. Kept as it is while the signal is lost. */
+  /**
+   * Null until the signal has risen with load. It stays unchanged while the signal has no value.
+   */
   ceilingUnits: z.number().nullable(),
 });
 
 export type SignalState = z.output<typeof signalStateSchema>;
 
-/** A changed query measures something else, so it starts afresh. */
+/** Matches by query as well as by name, because a changed query measures something else. */
 export function findSignalState(
   states: SignalState[],
   signal: SignalReading,
@@ -35,7 +37,10 @@ function loadDuringSignal(signal: SignalReading, loads: readonly number[], timin
   return mean(loads.slice(lag, lag + (signal.windowSeconds ?? timing.signalWindow)));
 }
 
-/** Follows the line from the quiet point through the present one, up to the limit. */
+/**
+ * Extends the line from the lowest reading through the present one, and returns the load at which
+ * it reaches the limit. Returns null while the two readings are too close to give a slope.
+ */
 function extrapolate(
   { smooth, lowest }: Pick<SignalState, "smooth" | "lowest">,
   units: number,
@@ -62,12 +67,12 @@ export function learnSignal(
   const smooth = before + (value - before) / Math.max(1, timing.signalWindow / 4);
   const lowest =
     previous && previous.lowest.value < smooth ? previous.lowest : { value: smooth, units };
-  const now = extrapolate({ smooth, lowest }, units, SETPOINT * limit);
-  // A ceiling falls at once and rises slowly. Between waves of checkouts the load is lighter than
-  // its units say, and believing that would admit the next, larger wave.
-  const usualBefore = previous?.usualUnits ?? now ?? 0;
-  const usualUnits = now && usualBefore + (now - usualBefore) / (2 * timing.memory);
-  const ceiling = now && Math.min(now, MAX_OVER_USUAL * (usualUnits ?? now));
+  const estimate = extrapolate({ smooth, lowest }, units, SETPOINT * limit);
+  // The ceiling falls at once but rises slowly. Between waves of checkouts the backend looks less
+  // busy than the load suggests, and a ceiling based on that would admit a larger next wave.
+  const usualBefore = previous?.usualUnits ?? estimate ?? 0;
+  const usualUnits = estimate && usualBefore + (estimate - usualBefore) / (2 * timing.memory);
+  const ceiling = estimate && Math.min(estimate, MAX_OVER_USUAL * (usualUnits ?? estimate));
   // Smoothing must not let load grow while the signal is over its limit.
   const ceilingUnits = value > limit ? Math.min(ceiling ?? Infinity, units) : ceiling;
   return { name, query, smooth, lowest, usualUnits, ceilingUnits };

@@ -6,7 +6,7 @@ import { kneeStateSchema } from "./knee.ts";
 import { latencyStateSchema } from "./latency.ts";
 import { signalStateSchema } from "./signal-ceiling.ts";
 
-/** All that the law has learned. It is plain JSON, and its defaults are a cold start. */
+/** Everything that the law has learned, as plain JSON. The defaults are a cold start. */
 export const lawStateSchema = z.object({
   /** The last rate decided from a report. Null before the first. */
   rate: z.number().nullable().default(null),
@@ -14,7 +14,7 @@ export const lawStateSchema = z.object({
   loads: z.array(z.number()).default(() => []),
   silentSeconds: z.number().default(0),
   edgeOutage: edgeOutageSchema,
-  /** For `engage: threshold`: how many more quiet seconds end the queue. */
+  /** For `engage: threshold`: how many more seconds without a crowd will end the queueing. */
   engagedSeconds: z.number().default(0),
   latency: latencyStateSchema.prefault({}),
   brake: brakeStateSchema.prefault({}),

@@ -4,7 +4,7 @@ import type { Action, RoomStatus } from "../../contracts/messages/admitter.ts";
 import type { RoomCommand } from "../../contracts/messages/room.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Admitter } from "../admitter.ts";
-import { rounded } from "../numbers.ts";
+import { roundedOrNull } from "../numbers.ts";
 import { roomStatus } from "../status/room-status.ts";
 import type { ActionLog } from "../store/action-log.ts";
 import type { Room } from "./rooms.ts";
@@ -31,17 +31,18 @@ export class RoomControls {
 
   #status(name: string): RoomStatus {
     const { decision, recentLatency } = this.#admitter;
-    const p99Ms = recentLatency.p99Ms();
-    return roomStatus(this.#room(name), decision.reason, p99Ms && rounded(p99Ms));
+    return roomStatus(this.#room(name), decision.reason, roundedOrNull(recentLatency.p99Ms()));
   }
 
-  /** Asks the room itself, so the answer is never a second old. */
+  /** Calls the room first, so that the status is current and not up to a second old. */
   async #refreshed(name: string): Promise<RoomStatus> {
     await this.#admitter.rooms.sendRate(this.#room(name));
     return this.#status(name);
   }
 
-  /** A silent room is shown as last seen. Of one that has never answered, nothing can be said. */
+  /**
+   * A room that is not answering is shown as last seen. One that has never answered gives a 503.
+   */
   async read(name: string): Promise<RoomStatus> {
     const status = await this.#refreshed(name);
     const hasEdge = this.#admitter.context.loaded().config.edge.url !== undefined;
@@ -69,7 +70,9 @@ export class RoomControls {
     return this.#applyOverride({ by, room: name, action: "endOverride", detail: null });
   }
 
-  /** An override lives here, so it stands even if the room hears of it only later. */
+  /**
+   * The admitter stores an override, so it takes effect even if the room can be told only later.
+   */
   async #applyOverride(action: Omit<Action, "at" | "problem">): Promise<RoomStatus> {
     const status = await this.#refreshed(action.room);
     await this.#actions.record({ ...action, problem: status.problem });

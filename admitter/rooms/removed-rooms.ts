@@ -3,7 +3,10 @@ import { REMOVED_ROOMS_PATH, removedRoomsSchema } from "../../contracts/messages
 import { fetchJson, joinUrl } from "../fetch-json.ts";
 import type { EdgeContext } from "./room-client.ts";
 
-/** Keeps the mode, and so the off switch, in force in rooms that only the deployed Worker has. */
+/**
+ * Sends the mode to rooms that have left the config but are still in the deployed Worker, so that
+ * `mode: off` reaches them too.
+ */
 export class RemovedRooms {
   readonly #edgeContext: EdgeContext;
   #lastWarning: string | undefined;
@@ -12,7 +15,7 @@ export class RemovedRooms {
     this.#edgeContext = edgeContext;
   }
 
-  /** Never rejects. What needs an operator is logged once. */
+  /** Never rejects. A problem is logged once, and again only if it changes. */
   async sendMode(): Promise<void> {
     const { context, stopping } = this.#edgeContext;
     const warning = await this.#send().catch(

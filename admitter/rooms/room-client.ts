@@ -17,15 +17,15 @@ export interface EdgeContext {
 
 interface RoomResponse {
   report: RoomReport;
-  /** By our wall clock, and by our monotonic one. */
+  /** When it arrived, by our wall clock and by our monotonic clock. */
   atMs: number;
   elapsedMs: number;
 }
 
-/** A shorter span gives wild rates, so it is joined to the next. */
+/** Rates over a shorter span are too noisy, so such a span is counted with the next one. */
 const MIN_SPAN_MS = 500;
 
-/** The calls to one room, and what it last answered. */
+/** Calls one room's control API, and keeps its latest report. */
 export class RoomClient {
   readonly #name: string;
   readonly #edgeContext: EdgeContext;
@@ -34,7 +34,7 @@ export class RoomClient {
   #measured: RoomResponse | null = null;
   lastResponse: RoomResponse | null = null;
   problem: string | null = "it has not answered yet";
-  /** While the room is silent these stay as they were: it goes on admitting. */
+  /** These keep their values while the room is not answering, because it continues to admit. */
   flow = { arrivalsPerSecond: 0, admittedPerSecond: 0 };
 
   constructor(name: string, edgeContext: EdgeContext) {
@@ -50,7 +50,7 @@ export class RoomClient {
     return fetchJson(roomReportSchema, { url, token: controlKey, body, signal: stopping });
   }
 
-  /** Answers may cross, and an older one must not undo what a command has shown. */
+  /** Responses may arrive out of order, so one to an older call must not replace a newer one. */
   #recordOutcome(callNumber: number, outcome: RoomReport | string): void {
     if (callNumber < this.#newestCall || this.#edgeContext.stopping.aborted) return;
     this.#newestCall = callNumber;

@@ -6,7 +6,7 @@ import { sumOf } from "../numbers.ts";
 import { RoomClient, type EdgeContext } from "./room-client.ts";
 import { type RateRequest, roomDemand, splitRate } from "./split.ts";
 
-/** Outlasts a restart of the admitter. After that a room uses its fallback. */
+/** Long enough for the admitter to restart. A room that gets no new rate then uses its fallback. */
 export const RATE_VALID_MS = 10_000;
 
 export interface Room {
@@ -17,7 +17,7 @@ export interface Room {
   admitPerSecond: number;
 }
 
-/** A room that cannot admit, however long its line, must not take the others' rate. */
+/** A room that cannot admit has little or no demand, so its line takes no rate from other rooms. */
 function demandOf(config: RoomConfig, { lastResponse, flow }: RoomClient): number {
   const { state, waiting = 0, active = null } = lastResponse?.report ?? {};
   const isYetToOpen = Date.now() < (config.schedule?.opensAtMs ?? 0);
@@ -38,7 +38,7 @@ export class Rooms {
   readonly #campaigns: Campaigns;
   readonly #clients = new Map<string, RoomClient>();
   readonly overrides: Map<string, Override>;
-  /** What the law allows all rooms together. */
+  /** The rate that the control law allows for all rooms together. */
   totalPerSecond = 0;
 
   constructor(edgeContext: EdgeContext, campaigns: Campaigns, overrides: Record<string, Override>) {
@@ -75,7 +75,7 @@ export class Rooms {
     return this.all().find((room) => room.name === name);
   }
 
-  /** Called once a second. */
+  /** Measures the rooms' arrivals and admissions for the control law. Call it once a second. */
   observe(): Omit<Observation, "traffic" | "signals"> {
     const clients = this.all().map((room) => room.client);
     for (const client of clients) client.measure();
@@ -89,7 +89,7 @@ export class Rooms {
     };
   }
 
-  /** Sends a room its rate, and so gets its latest report. Never rejects. */
+  /** Sends a room its rate, to which it responds with its latest report. Never rejects. */
   sendRate({ config, client, admitPerSecond }: Room): Promise<void> {
     const { campaign } = config;
     return client.sendRate({

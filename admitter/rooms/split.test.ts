@@ -9,7 +9,7 @@ it.each([
   ["a shortage is shared by demand", [room(900), room(300)], [74, 26]],
   ["a quiet room gets its demand, and half of what is spare", [room(60), room(0)], [80, 20]],
   ["what a capped room cannot take goes to the other", [room(900, 1, 10), room(300)], [10, 90]],
-  ["a room's least is taken from the other", [room(9000), room(40, 30)], [70, 30]],
+  ["a room's minimum is taken from the other", [room(9000), room(40, 30)], [70, 30]],
   ["a busy fixed room is served first", [room(500, 40, 40), room(500)], [40, 60]],
   ["an idle fixed room takes nothing away", [room(0, 40, 40), room(500)], [40, 100]],
 ])("of 100 a second, %s", (_, requests, rates) => {

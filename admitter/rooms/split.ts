@@ -3,10 +3,10 @@ import { apportion } from "../apportion.ts";
 import { clamp, sumOf } from "../numbers.ts";
 
 export interface RateRequest {
-  /** Equal for a fixed or overridden rate. */
+  /** `min` equals `max` for a fixed or overridden rate. */
   min: number;
   max: number;
-  /** Visitors a second that it could admit. */
+  /** Visitors a second that the room could admit. */
   demand: number;
 }
 
@@ -17,7 +17,7 @@ export function roomDemand(arrivalsPerSecond: number, waiting: number): number {
   return arrivalsPerSecond + waiting / SECONDS_TO_CLEAR;
 }
 
-/** A rate for each claim, within its bounds. What one room cannot use goes to the others. */
+/** Returns a rate for each room, within its bounds. What one room cannot use goes to the others. */
 export function splitRate(total: number, requests: readonly RateRequest[]): number[] {
   const rooms = requests.map((request) => ({
     ...request,
@@ -34,7 +34,8 @@ export function splitRate(total: number, requests: readonly RateRequest[]): numb
     );
     for (const [index, room] of free.entries()) room.rate = parts[index] ?? 0;
 
-    // Rooms over their most go first: what they give back may lift another over its least.
+    // Rooms over their `max` are capped first, since what they free may lift another over its
+    // `min`.
     const over = free.filter((room) => room.rate > room.max);
     const outside = over.length > 0 ? over : free.filter((room) => room.rate < room.min);
     if (outside.length === 0) return rooms.map((room) => room.rate);

@@ -1,4 +1,5 @@
-// Reads one signal from Prometheus's query API. Only one fresh, finite sample is a value.
+// Reads one signal from Prometheus's query API. It has a value only if the query gives exactly one
+// recent, finite sample.
 import { z } from "zod";
 import { duration } from "../../contracts/config/values.ts";
 import type { SignalConfig } from "../../contracts/config/targets.ts";
@@ -21,7 +22,7 @@ const answerSchema = z.object({
 const NO_SERIES =
   "the query matches no recent series; a rate() over [1m] needs a scrape every 30 s or faster";
 const PLAIN_SELECTOR = /^[A-Za-z_:][\w:]*(?:\{[^{}]*\})?$/;
-/** Any Unix time of this century is larger. */
+/** A smaller result of `timestamp()` cannot be a Unix time in seconds, and is ignored. */
 const EARLIEST_TIME = 1e9;
 
 /** How far back a query looks, from its longest range such as `[1m]`. */
@@ -46,7 +47,10 @@ async function samplesOf(
   throw new Error(`the query gives a ${data.resultType}, not one number`);
 }
 
-/** An answer bears the time of the query. Only a plain selector can tell when it was scraped. */
+/**
+ * A result carries the time of the query, not of the scrape. `timestamp()` gives the time of the
+ * scrape, but only for a plain selector, so any other query returns Infinity.
+ */
 async function scrapedAtSeconds(signal: SignalConfig, access: Access): Promise<number> {
   if (!PLAIN_SELECTOR.test(signal.query)) return Infinity;
   const [scraped] = await samplesOf(`timestamp(${signal.query})`, signal, access).catch(() => []);

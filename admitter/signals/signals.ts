@@ -13,7 +13,7 @@ const PENDING: Latest = {
   lastGoodAt: null,
 };
 
-/** A changed query must not inherit the old one's answer. */
+/** The key includes the query, so that a changed query does not inherit the old one's value. */
 const keyOf = ({ name, prometheus, query }: SignalConfig): string =>
   JSON.stringify([name, prometheus, query]);
 

@@ -3,7 +3,7 @@ import {
   HISTORY_SECONDS,
   type HistoryPoint,
 } from "../../contracts/messages/admitter.ts";
-import { rounded } from "../numbers.ts";
+import { rounded, roundedOrNull } from "../numbers.ts";
 
 function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
   const { core, checkout, browse, shed } = status.traffic;
@@ -11,7 +11,7 @@ function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
   const point: HistoryPoint = {
     atMs: Date.parse(status.now),
     cause: status.decision.cause,
-    latencyP99Ms: p99Ms && rounded(p99Ms),
+    latencyP99Ms: roundedOrNull(p99Ms),
     latencyTargetMs: status.latency.targetMs,
     requestsPerSecond: isReported ? rounded(core + checkout + browse) : null,
     shedPerSecond: isReported ? shed : null,
@@ -30,7 +30,7 @@ function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
   return point;
 }
 
-/** The last half hour, for charts. It is held in memory: Prometheus keeps the long view. */
+/** Keeps the last half hour in memory for the console's charts. Prometheus has older data. */
 export class History {
   readonly #points: HistoryPoint[] = [];
 

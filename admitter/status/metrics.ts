@@ -1,6 +1,6 @@
 // Rooms and filters have no /metrics of their own, so what they report is published here too.
 import { Counter, Gauge } from "@prometheus-io/client";
-import { type AdmitterStatus, CAUSES, type RoomStatus } from "../../contracts/messages/admitter.ts";
+import { type AdmitterStatus, CAUSES } from "../../contracts/messages/admitter.ts";
 import { roomReportSchema } from "../../contracts/messages/room.ts";
 import type { FilterTotals } from "../../contracts/messages/filter.ts";
 import type { Admitter } from "../admitter.ts";
@@ -11,7 +11,7 @@ type Value = number | boolean | null | undefined;
 type Series = [labels: Record<string, string>, value: Value];
 
 interface Metric {
-  /** After `surgegate_`. One that ends in `_total` is a counter. */
+  /** The name without the prefix `surgegate_`. One that ends in `_total` is a counter. */
   name: string;
   help: string;
   labels?: string[];
@@ -20,31 +20,25 @@ interface Metric {
 
 const seconds = (ms: number | null | undefined): Value => ms && ms / 1000;
 
-function single(name: string, help: string, read: (status: AdmitterStatus) => Value): Metric {
+function unlabelled(name: string, help: string, read: (status: AdmitterStatus) => Value): Metric {
   return { name, help, read: (status) => [[{}, read(status)]] };
 }
 
-function byRoom(name: string, help: string, read: (room: RoomStatus) => Value): Metric {
-  return {
+/** Returns a function that defines a metric with one series for each room, or for each signal. */
+function labelledBy<Item extends { name: string }>(
+  label: string,
+  itemsOf: (status: AdmitterStatus) => Item[],
+): (name: string, help: string, read: (item: Item) => Value) => Metric {
+  return (name, help, read) => ({
     name,
     help,
-    labels: ["room"],
-    read: ({ rooms }) => rooms.map((room) => [{ room: room.name }, read(room)]),
-  };
+    labels: [label],
+    read: (status) => itemsOf(status).map((item) => [{ [label]: item.name }, read(item)]),
+  });
 }
 
-function bySignal(
-  name: string,
-  help: string,
-  read: (signal: AdmitterStatus["signals"][number]) => Value,
-): Metric {
-  return {
-    name,
-    help,
-    labels: ["signal"],
-    read: ({ signals }) => signals.map((signal) => [{ signal: signal.name }, read(signal)]),
-  };
-}
+const byRoom = labelledBy("room", (status) => status.rooms);
+const bySignal = labelledBy("signal", (status) => status.signals);
 
 const LAW: Metric[] = [
   {
@@ -63,12 +57,16 @@ const LAW: Metric[] = [
     labels: ["reason"],
     read: ({ decision }) => [[{ reason: decision.reason.replace(/(?<=^|[ (])\d[\d.]*/g, "N") }, 1]],
   },
-  single("load_units", "Load on the backend, a second.", (s) => s.decision.loadUnitsPerSecond),
-  single("ceiling_units", "The ceiling that binds.", (s) => s.decision.ceilingUnitsPerSecond),
-  single("brake_on", "1 while the brake is on.", (s) => s.decision.brakeUnitsPerSecond !== null),
-  single("latency_p99_seconds", "The backend's recent P99.", (s) => seconds(s.latency.p99Ms)),
-  single("latency_target_seconds", "The target in force.", (s) => seconds(s.latency.targetMs)),
-  single(
+  unlabelled("load_units", "Load on the backend, a second.", (s) => s.decision.loadUnitsPerSecond),
+  unlabelled("ceiling_units", "The ceiling that binds.", (s) => s.decision.ceilingUnitsPerSecond),
+  unlabelled(
+    "brake_on",
+    "1 while the brake is on.",
+    (s) => s.decision.brakeUnitsPerSecond !== null,
+  ),
+  unlabelled("latency_p99_seconds", "The backend's recent P99.", (s) => seconds(s.latency.p99Ms)),
+  unlabelled("latency_target_seconds", "The target in force.", (s) => seconds(s.latency.targetMs)),
+  unlabelled(
     "latency_target_relaxed",
     "1 while the target in force is above the configured one.",
     ({ latency }) => latency.targetMs > latency.configuredTargetMs,
@@ -110,12 +108,12 @@ const ROOMS: Metric[] = [
 ];
 
 const FLEET: Metric[] = [
-  single(
+  unlabelled(
     "fleet_envoys",
     "Envoys that are reporting.",
     ({ fleet }) => fleet.filter((envoy) => envoy.reporting).length,
   ),
-  single(
+  unlabelled(
     "fleet_silent_envoys",
     "Envoys that stopped reporting in the last 5 minutes.",
     ({ fleet }) => fleet.filter((envoy) => !envoy.reporting).length,
@@ -142,7 +140,7 @@ const FLEET: Metric[] = [
 ];
 
 export function registerMetrics(admitter: Admitter): void {
-  // A scrape collects every metric in one turn of the event loop, so they share one status.
+  // A scrape collects every metric in one iteration of the event loop, so they share one status.
   let shared: AdmitterStatus | undefined;
   function status(): AdmitterStatus {
     if (shared === undefined) setImmediate(() => (shared = undefined));

@@ -5,7 +5,7 @@ const SECONDS_KEPT = 30;
 const SECONDS_MERGED = 5;
 const ENOUGH_SAMPLES = 500;
 
-/** The P99 that people are shown. Unlike the law's own, it leaves no second out. */
+/** The P99 shown to operators. Unlike the control law's, it includes overloaded seconds. */
 export class RecentLatency {
   readonly #seconds: number[][] = [];
 
@@ -13,7 +13,7 @@ export class RecentLatency {
     pushNewest(this.#seconds, histogram, SECONDS_KEPT);
   }
 
-  /** Of one second alone, or of the one before if no report fell in it. */
+  /** Returns the P99 of the last second, or of the one before if the last had no report. */
   lastSecondP99Ms(): number | null {
     const [last = [], before = []] = this.#seconds;
     return p99Ms(last.length > 0 ? last : before);

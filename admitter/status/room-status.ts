@@ -2,7 +2,7 @@ import type { RoomStatus } from "../../contracts/messages/admitter.ts";
 import { rounded } from "../numbers.ts";
 import type { Room } from "../rooms/rooms.ts";
 
-/** What the law decided for the backend, unless something about this room comes first. */
+/** Returns the control law's reason, unless this room's rate has a more specific one. */
 function reasonFor({ config, client, override, admitPerSecond }: Room, lawReason: string): string {
   const { min, max } = config.admitPerSecond;
   if (client.problem !== null) {

@@ -1,14 +1,12 @@
-// Everything that one screen needs. History and metrics are both drawn from it.
+// Builds the response of GET /v1/status. The history and the metrics are derived from it.
 import type { AdmitterStatus, EnvoyStatus } from "../../contracts/messages/admitter.ts";
 import type { Admitter } from "../admitter.ts";
 import { type Envoy, LEASE_MS } from "../fleet/fleet.ts";
 import { policyFrom } from "../law/inputs.ts";
 import { targetInForceMs } from "../law/latency.ts";
 import { forwardedUnits } from "../law/load.ts";
-import { rounded } from "../numbers.ts";
+import { rounded, roundedOrNull } from "../numbers.ts";
 import { roomStatus } from "./room-status.ts";
-
-const roundedOrNull = (value: number | null): number | null => value && rounded(value);
 
 function envoyStatus(envoy: Envoy): EnvoyStatus {
   const { report, rates } = envoy;

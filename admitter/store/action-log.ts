@@ -1,4 +1,4 @@
-// Who did what: one JSON object a line, only ever appended to.
+// The log of operators' actions: an append-only file with one JSON object a line.
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Action, actionSchema } from "../../contracts/messages/admitter.ts";
@@ -6,7 +6,7 @@ import type { Logger } from "../../service/log.ts";
 import { pushNewest } from "../numbers.ts";
 
 const FORMAT = 1;
-/** The API serves this many. The file keeps all. */
+/** The API serves at most this many actions. The file keeps them all. */
 export const ACTIONS_SERVED = 1000;
 
 function parseLine(line: string, log: Logger): Action[] {
@@ -35,7 +35,7 @@ export class ActionLog {
 
   async open(): Promise<void> {
     const text = await readFile(this.#path, { encoding: "utf8", flag: "a+" });
-    // A line that a crash cut short must not swallow the next one.
+    // A crash may have left the last line unfinished. Ending it keeps the next line readable.
     if (text !== "" && !text.endsWith("\n")) await appendFile(this.#path, "\n");
     const lines = text.split("\n").filter((line) => line !== "");
     const recent = lines.slice(-ACTIONS_SERVED).reverse();
@@ -53,11 +53,11 @@ export class ActionLog {
     );
   }
 
-  /** Writes the waiting lines. With none waiting, it still finds out whether the file can be opened. */
+  /** Appends the unwritten lines. With none, it still checks that the file can be opened. */
   flush(): Promise<void> {
     const flushed = this.#flushing.then(async () => {
       const lines = [...this.#unwritten];
-      // A full disk may have taken part of a line, which must not swallow the next one.
+      // A failed write may have left part of a line, so the retry starts on a new line.
       const start = this.isWritable || lines.length === 0 ? "" : "\n";
       await appendFile(this.#path, start + lines.join(""));
       this.#unwritten.splice(0, lines.length);

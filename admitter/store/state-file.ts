@@ -1,4 +1,4 @@
-// What the admitter has learned, and the overrides in force, as one JSON file.
+// Stores what the control law has learned, and the overrides in force, in one JSON file.
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
@@ -9,7 +9,7 @@ import { lawStateSchema } from "../law/state.ts";
 
 const FORMAT = 1;
 
-/** The keys of the law's state that have another name in the file, as `name in code: stored name`. */
+/** Maps the keys of the law's state that format 1 stores under another name to that name. */
 const STORED_NAMES: Record<string, string> = {
   edgeOutage: "cutOff",
   overloadedSeconds: "hotSeconds",
@@ -55,7 +55,7 @@ export class StateFile {
     this.#path = join(dataDir, "admitter-state.json");
   }
 
-  /** Null for a cold start. A damaged file is set aside, since the law can learn again. */
+  /** Returns null for a cold start. A damaged file is renamed, since the law can learn again. */
   async read(log: Logger): Promise<Saved | null> {
     try {
       const content: unknown = JSON.parse(await readFile(this.#path, "utf8"));
@@ -76,7 +76,7 @@ export class StateFile {
     }
   }
 
-  /** Replaces the file whole, after any write in progress. */
+  /** Replaces the file atomically, after any write in progress. */
   write(state: Omit<Saved, "format" | "savedAtMs">): Promise<void> {
     const law = renameKeys(state.law, STORED_NAMES);
     const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state, law });
@@ -84,7 +84,8 @@ export class StateFile {
       await writeFile(`${this.#path}.new`, text);
       await rename(`${this.#path}.new`, this.#path);
     });
-    // The caller hears of a failure. The next write only has to wait for it.
+    // The caller gets the rejection. The next write only has to wait, so this promise never
+    // rejects.
     this.#writing = written.then(
       () => (this.isWritable = true),
       () => (this.isWritable = false),

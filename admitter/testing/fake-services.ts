@@ -1,5 +1,5 @@
-// Stand-ins that speak the contracts of a room, the sidecar and Prometheus, and fail on demand.
-// The admitter meets the real ones in test/ and in prometheus.integration.test.ts.
+// Fakes of a room, the sidecar and Prometheus, which can be made to fail. The admitter is tested
+// against the real ones in test/ and in prometheus.integration.test.ts.
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";

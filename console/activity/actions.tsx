@@ -1,4 +1,4 @@
-// The log of who did what.
+// Shows the log of operators' actions, as a page and as a card.
 import type { VNode } from "preact";
 import type { Action } from "../../contracts/messages/admitter.ts";
 import { type Polled, usePolled } from "../api/use-polled.ts";

@@ -1,4 +1,4 @@
-// Every call to the admitter. Paths are relative, so the console also works under a path prefix.
+// The client of the admitter's API. Paths are relative, so the console works under a path prefix.
 const TIMEOUT_MS = 20_000;
 
 /** A call that failed. `code` is the server's, or `no_answer`. */

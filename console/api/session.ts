@@ -5,7 +5,7 @@ import type { Client } from "./client.ts";
 
 export interface Caller {
   name: string;
-  /** They choose what the page offers. The servers decide what is allowed. */
+  /** The roles decide only which controls are shown. The servers enforce them. */
   roles: string[];
 }
 

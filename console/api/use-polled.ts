@@ -2,9 +2,9 @@ import { useEffect, useState } from "preact/hooks";
 import { useSession } from "./session.ts";
 
 export interface Polled<Data> {
-  /** The last answer. It outlives a failure, so that the page can show it as old. */
+  /** The last response. It is kept after a failure, so that the page can show it as old. */
   data?: Data;
-  /** When that answer was asked for, by the browser's clock. */
+  /** When that response was requested, by the browser's clock. */
   requestedAtMs?: number;
   /** Set while the latest call has failed. */
   error?: Error;
@@ -13,7 +13,7 @@ export interface Polled<Data> {
 
 type PollResult<Data> = Omit<Polled<Data>, "refresh"> & { path: string };
 
-/** Runs `turn` again and again, never two at once, until the returned function is called. */
+/** Calls `poll` repeatedly, never twice at once, until the returned function is called. */
 export function repeat(everyMs: number, poll: (stopped: AbortSignal) => Promise<void>): () => void {
   const stop = new AbortController();
   const loop = async (): Promise<void> => {
@@ -25,7 +25,7 @@ export function repeat(everyMs: number, poll: (stopped: AbortSignal) => Promise<
   return () => stop.abort();
 }
 
-/** Keeps the answer to a GET up to date. */
+/** Polls a path with GET, and returns the latest response. */
 export function usePolled<Data>(path: string, everyMs: number, timeoutMs?: number): Polled<Data> {
   const { client } = useSession();
   const [latest, setLatest] = useState<PollResult<Data>>({ path });

@@ -9,7 +9,7 @@ export interface Task {
   clearFailure: () => void;
 }
 
-/** Something that a person asked for. A second click while it runs does nothing. */
+/** Tracks an action that the user started. A second click while it runs does nothing. */
 export function useTask(): Task {
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string | null>(null);

@@ -36,7 +36,7 @@ const COLUMNS: Column<Case>[] = [
   { title: "Status", cell: ({ status }) => <CaseBadge status={status} /> },
 ];
 
-/** Kept while a case is open, so that the list is as it was left. */
+/** Kept outside the component, so that the filter is unchanged after a visit to a case. */
 let lastFilter = { status: "open", class: "", subject: "" };
 
 function Cases({ query }: { query: string }): VNode {

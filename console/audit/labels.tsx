@@ -9,7 +9,7 @@ export const DECISIONS: Record<Decision, string> = {
   dismiss: "Dismiss, and move no money",
 };
 
-/** Filled in by the build, which keeps the schemas and their library out of the page. */
+/** The build fills this in, which keeps the schemas and Zod out of the page's bundle. */
 declare const BUILT_CASE_CLASSES: CaseClass[];
 export const CLASSES = BUILT_CASE_CLASSES;
 

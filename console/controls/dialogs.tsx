@@ -10,7 +10,7 @@ const OVERRIDE_SECONDS = [60, 300, 900, 3600, 14_400];
 
 export interface RoomDialogProps {
   room: RoomStatus;
-  /** Its paths are under the room's. */
+  /** Takes paths relative to the room's URL. */
   act: Client["act"];
   onClose: () => void;
 }

@@ -17,14 +17,14 @@ export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () 
   const mayAct = roles.includes("operator");
   const OpenDialog = openDialogName && DIALOGS[openDialogName];
 
-  // A failed action is logged too, so the page is renewed either way.
+  // A failed action is logged too, so the page is refreshed either way.
   const act: Client["act"] = (method, path, body) =>
     client.act(method, `v1/rooms/${room.name}/${path}`, body).finally(onActed);
   const openDialog = (dialog: keyof typeof DIALOGS): void => {
     clearFailure();
     setOpenDialogName(dialog);
   };
-  // The second half of a double click on Pause would land on Resume.
+  // The second click of a double click is ignored, or a double click on Pause would also resume.
   const button = (label: string, onClick: () => void, variant?: string): VNode => (
     <button
       type="button"

@@ -11,7 +11,7 @@ interface BackendCardProps {
   timeline: Timeline;
 }
 
-/** The law steers a signal to its limit, so this close to it is where it should be. */
+/** The control law holds a signal at its limit, so a value this close to it is normal. */
 const AT_TARGET_TOLERANCE = 0.05;
 const AXIS_TOP_IN_TARGETS = 4;
 
@@ -65,11 +65,10 @@ export function LatencyCard({ status: { latency }, timeline }: BackendCardProps)
 export function SignalCard(props: { signal: SignalStatus; timeline: Timeline }): VNode {
   const { name, value, limit, unit } = props.signal;
   const format = signalFormat(props.signal);
+  const shown = value === null ? UNKNOWN : format(value);
   return (
     <Card title={name} aside={<TargetBadge value={value} target={limit} />}>
-      <Headline
-        value={value === null ? UNKNOWN : format(value)}
-      >{`limit ${format(limit)}`}</Headline>
+      <Headline value={shown}>{`limit ${format(limit)}`}</Headline>
       <Chart
         key={unit}
         timeline={props.timeline}

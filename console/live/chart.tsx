@@ -19,7 +19,7 @@ interface ChartProps {
   maxAxisTop?: number;
 }
 
-/** The looks of the lines and of the axis are fixed when it first appears. */
+/** The styles of the lines and of the axis are read only on the first render. */
 export function Chart(props: ChartProps): VNode {
   const {
     timeline,

@@ -21,7 +21,7 @@ const WINDOWS = [120, 600, KEPT_SECONDS].map((value) => ({ value, label: `${valu
 interface LivePageProps {
   status: AdmitterStatus;
   history: HistoryPoint[];
-  /** Absent: the first room. */
+  /** When it is undefined, the first room is shown. */
   roomName: string | undefined;
   onActed: () => void;
   /** Banners that come before the page's own. */

@@ -1,6 +1,6 @@
 import type { HistoryPoint } from "../../contracts/messages/admitter.ts";
 
-/** Points come once a second. Lines break over a longer silence, rather than invent it. */
+/** Points come once a second. Over a longer gap the lines break, so that no data is invented. */
 const GAP_MS = 4000;
 
 /** What the charts draw. A null point is a break in every line. */

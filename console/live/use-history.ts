@@ -5,7 +5,7 @@ import { repeat } from "../api/use-polled.ts";
 
 export const KEPT_SECONDS: typeof HISTORY_SECONDS = 1800;
 
-/** The admitter's history, then each new point. What is here outlives a restart of the admitter. */
+/** Loads the admitter's history and then each new point. The points survive its restart. */
 export function useHistory(): HistoryPoint[] {
   const { client } = useSession();
   const [history, setHistory] = useState<HistoryPoint[]>([]);
@@ -13,7 +13,7 @@ export function useHistory(): HistoryPoint[] {
   useEffect(() => {
     let afterMs = 0;
     return repeat(1000, async () => {
-      // The top bar reports an admitter that does not answer.
+      // A failure is ignored here, because the top bar already shows that the admitter is down.
       const { points } = await client
         .get<{ points: HistoryPoint[] }>(`v1/history?afterMs=${afterMs}`)
         .catch(() => ({ points: [] }));

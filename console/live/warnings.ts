@@ -1,4 +1,4 @@
-// What an operator must know before trusting the figures.
+// The banners of the Live page: the mode, and each part that is not answering.
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
 import { pluralize, sentence } from "../text/format.ts";
 
@@ -33,7 +33,7 @@ function fleetWarnings({ fleet, latency }: AdmitterStatus): Warning[] {
   return [{ tone: "warn", title: `${pluralize(silent, "Envoy")} stopped reporting.`, detail }];
 }
 
-/** SURGEGATE_MODE on the Worker wins over the config. */
+/** The Worker's mode can differ, because its SURGEGATE_MODE takes precedence over the config. */
 function edgeModeWarnings({ mode, rooms }: AdmitterStatus): Warning[] {
   const atEdge = rooms.find((room) => room.problem === null)?.worker?.mode ?? mode;
   if (atEdge === mode) return [];

@@ -6,7 +6,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
-/** A night may read a journal from each of thousands of merchants. */
+/** A run may read a file from each of thousands of merchants, so a table shows only this many. */
 const MAX_ROWS = 100;
 const FILE_TONES = { read: "good", resent: "plain", refused: "bad" } as const;
 

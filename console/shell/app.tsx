@@ -5,7 +5,7 @@ import { type Caller, type Session, SessionContext } from "../api/session.ts";
 import { Shell } from "./shell.tsx";
 import { SignIn } from "./sign-in.tsx";
 
-/** In sessionStorage, the token outlives a reload and is gone with the tab. */
+/** The token is in sessionStorage, so that it survives a reload but not the closing of the tab. */
 const TOKEN_KEY = "surgegate-token";
 const READERS = ["viewer", "operator", "finance"];
 const UNKNOWN_TOKEN = "the admitter does not know this token";
@@ -23,7 +23,7 @@ export function App(): VNode | null {
 
   const signIn = async (token: string): Promise<void> => {
     setSignOutReason(null);
-    // A header cannot carry other characters.
+    // `fetch` would throw on other characters in a header, and no valid token has them.
     if (!/^[!-~]+$/.test(token)) throw new Error(UNKNOWN_TOKEN);
     const unverifiedClient = new Client(token, () => {
       throw new Error(UNKNOWN_TOKEN);

@@ -7,7 +7,7 @@ import { Banner } from "../ui/messages.tsx";
 
 export const STALE_AFTER_MS = 5000;
 
-/** The age of the figures once they are stale, else null. It grows while a call hangs, too. */
+/** Returns the figures' age once they are stale, and null before. A timer keeps it current. */
 export function useStaleMs(requestedAtMs: number | undefined): number | null {
   const [, setTickMs] = useState(0);
   useEffect(() => {

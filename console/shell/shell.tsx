@@ -1,4 +1,4 @@
-// The top bar, and the page that the address names.
+// Renders the top bar, and the page that the URL's hash names.
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";

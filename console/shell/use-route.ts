@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** The parts of `#/cases/12`. */
+/** Returns the segments of the URL's hash, such as `["cases", "12"]` for `#/cases/12`. */
 export function useRoute(): (string | undefined)[] {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
@@ -9,7 +9,7 @@ export function useRoute(): (string | undefined)[] {
       scrollTo(0, 0);
     };
     addEventListener("hashchange", follow);
-    // It may have changed since the first drawing.
+    // The hash may have changed between the first render and this effect.
     setHash(location.hash);
     return () => removeEventListener("hashchange", follow);
   }, []);

@@ -13,7 +13,7 @@ const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 
-/** Whole from 10 up, and two digits below that, down to thousandths. */
+/** Shows whole numbers from 10 up, and two significant digits below that, down to 0.001. */
 export const formatNumber = (value: number): string =>
   (value >= 10 ? whole : precise).format(value);
 export const compact = (value: number): string => short.format(value);
@@ -29,7 +29,7 @@ export function sentence(text: string): string {
   return text.replace(/^[a-z]+ /, capitalised).replace(/(?<![.!?])$/, ".");
 }
 
-/** `amount_mismatch` is "Amount mismatch". */
+/** Turns `amount_mismatch` into "Amount mismatch". */
 export const humanize = (name: string): string => capitalised(name.replaceAll("_", " "));
 
 export function pluralize(count: number, noun: string): string {

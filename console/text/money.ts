@@ -23,7 +23,7 @@ export function parseMoney(text: string, currency: string): number {
   const plain = text.normalize("NFKC").trim();
   const [, whole, fraction = ""] = typed.exec(plain) ?? [];
   const amount = Number(whole?.replaceAll(",", "") + fraction.padEnd(decimals, "0"));
-  // With three decimals, "1,200" may be one and a fifth.
+  // In a currency with three decimals, "1,200" may mean 1.200 or 1200, so it is refused.
   const isClear = decimals !== 3 || !/^-?\d+,\d{3}$/.test(plain);
   if (isClear && fraction.length <= decimals && Number.isSafeInteger(amount)) return amount;
   const example = (1200).toFixed(decimals);

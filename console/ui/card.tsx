@@ -3,7 +3,7 @@ import { useId } from "preact/hooks";
 
 interface CardProps {
   title: string;
-  /** At the right of the title. */
+  /** Shown to the right of the title. */
   aside?: ComponentChildren;
   class?: string;
   children: ComponentChildren;

@@ -6,10 +6,10 @@ import { Failure } from "./messages.tsx";
 export type Fields = (name: string) => string;
 
 export interface FormProps {
-  /** The words on the button. */
+  /** The label of the submit button. */
   action: string;
   isDangerous?: boolean;
-  /** What it throws is shown, and what was typed stays. */
+  /** If it rejects, the form shows the error and keeps what was typed. */
   onSubmit: (field: Fields) => Promise<void>;
   onCancel?: () => void;
   children: ComponentChildren;

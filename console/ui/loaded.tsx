@@ -25,7 +25,7 @@ interface LoadedProps<Data> {
   children: (data: Data) => ComponentChildren;
 }
 
-/** The data, marked as old if it could not be renewed; or else why there is none. */
+/** Renders the data, with a warning if its refresh failed. With no data, it shows the reason. */
 export function Loaded<Data>({ polled, children }: LoadedProps<Data>): VNode {
   const { data, requestedAtMs = 0, error } = polled;
   if (data === undefined) {

@@ -15,7 +15,7 @@ export function Banner({ tone, title, children }: Message & { tone: Tone }): VNo
   );
 }
 
-/** Stands where there is nothing to show, and says why. */
+/** A placeholder that says why there is nothing to show. */
 export function Empty({ title, children }: Message): VNode {
   return (
     <div class="empty">

@@ -4,7 +4,7 @@ interface PageHeadProps {
   title: string;
   back?: { href: string; label: string };
   badge?: ComponentChildren;
-  /** At the far right. */
+  /** Shown at the right end of the heading. */
   children?: ComponentChildren;
 }
 

@@ -1,4 +1,4 @@
-// All that we know of uPlot.
+// Wraps the chart library uPlot. No other file uses it.
 import uPlot from "uplot";
 import { timeOfDay } from "../text/format.ts";
 
@@ -13,14 +13,14 @@ export interface PlotOptions {
   axisLabel: (value: number) => string;
   /** The axis reaches at least this, so that an idle chart has a sensible scale. */
   minAxisTop: number;
-  /** Hears which point the pointer is on. */
+  /** Called with the index of the point under the pointer, or with null when it leaves. */
   onHover: (index: number | null) => void;
 }
 
 interface Frame {
   fromMs: number;
   toMs: number;
-  /** A higher value leaves the chart, so that one spike does not flatten the rest. */
+  /** The axis stops at this value, so that one spike does not flatten the rest of the chart. */
   maxAxisTop: number;
 }
 
@@ -78,7 +78,7 @@ function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
   return [times, values].map((axis) => ({ ...shared, ...axis }));
 }
 
-/** A chart that fills `box`. The pointer's time is shared by all charts. */
+/** Creates a chart that fills `box`. Hovering over one chart moves the cursor of all of them. */
 export function createPlot(box: HTMLElement, options: PlotOptions): Plot {
   const { lines, axisLabel, minAxisTop, onHover } = options;
   const size = (): { width: number; height: number } => ({

@@ -1,6 +1,8 @@
 import { logError } from "./host/host";
 
-/** Stands in for the compiler's `abort`, which Envoy does not provide. Only a bug of ours gets here. */
+/**
+ * Replaces the compiler's `abort`, which Envoy does not provide. Only a bug in the filter calls it.
+ */
 export function onAbort(
   message: string | null,
   file: string | null,

@@ -1,12 +1,13 @@
 // The plugins and requests that Envoy has created in this VM. The ABI has a callback for the end of
-// a context, but each call into Wasm costs 1% of a request, so their ends are noticed in other ways.
+// a context, but each callback costs 1% of a request. So a request is removed when it is logged,
+// and a plugin when it stops ticking.
 import { Plugin } from "./plugin";
 import { Stream } from "./stream";
 
-/** Far more than a worker holds. It is reached only if Envoy ends requests without logging them. */
+/** Bounds memory if Envoy ever ends requests without logging them. A worker holds far fewer. */
 const MAX_STREAMS = 500_000;
 
-/** A live plugin ticks once for each tick of any other. */
+/** All live plugins tick at the same pace, so one that misses this many ticks has been unloaded. */
 const MISSED_TICKS_TO_REMOVE = 20;
 
 export const plugins = new Map<u32, Plugin>();
@@ -17,7 +18,10 @@ export function openStream(id: u32, plugin: Plugin): void {
   streams.set(id, new Stream(plugin));
 }
 
-/** Forgets the plugins that Envoy has stopped ticking. A stalled process retires none. */
+/**
+ * Removes the plugins that Envoy no longer ticks. It counts ticks and not time, so that a stalled
+ * process removes no live plugin.
+ */
 export function removeStalePlugins(ticking: Plugin): void {
   ticking.missedTicks = 0;
   const ids = plugins.keys();

@@ -11,7 +11,7 @@ import { Total, Totals } from "./reporting/totals";
 import { Settings } from "./settings/settings";
 import { ALLOWED, Decision, Verdict } from "./verdict";
 
-/** Decides on a gated request: its pass, then the pass's bucket, then the shared buckets. */
+/** Decides on a gated request by checking its pass, the pass's bucket and the shared buckets. */
 export class Gate {
   private readonly sharedBuckets: SharedBuckets;
   private readonly passBuckets: PassBuckets;
@@ -46,7 +46,10 @@ export class Gate {
     return decision;
   }
 
-  /** A greedy pass takes nothing from the others, and a request that is shed costs its pass nothing. */
+  /**
+   * Checks the pass's bucket first and charges it last. So a pass over its limit uses no shared
+   * token, and a request that is shed costs its pass nothing.
+   */
   private takePassAndShared(pass: Pass, isCheckout: bool, nowMs: f64): Decision {
     let waitMs = this.passBuckets.peek(pass.id, nowMs);
     if (waitMs > 0) return new Decision(Verdict.OverPassLimit, waitMs);

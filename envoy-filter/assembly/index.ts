@@ -20,7 +20,9 @@ export function proxy_on_context_create(id: u32, pluginId: u32): void {
   if (plugins.has(pluginId)) openStream(id, plugins.get(pluginId));
 }
 
-/** It also runs in a VM that is thrown away, so it writes nothing that is shared. */
+/**
+ * Envoy also calls this in a temporary VM to validate a config, so it must write no shared data.
+ */
 export function proxy_on_configure(id: u32, size: u32): bool {
   const settings = new Settings(host.readBuffer(host.HostBuffer.PluginConfiguration, size));
   if (settings.problem !== "") {
@@ -61,12 +63,12 @@ export function proxy_on_request_body(id: u32, _size: u32, isLast: bool): u32 {
   return CONTINUE;
 }
 
-/** Where there are trailers, no piece of the body is marked as the last. */
+/** In a request with trailers no piece of the body is marked as last, so they end the upload. */
 export function proxy_on_request_trailers(id: u32, _trailers: u32): u32 {
   return proxy_on_request_body(id, 0, true);
 }
 
-/** A request has ended. As an access logger, the module is called with the plugin's own id. */
+/** Called when a request has ended. In the access logger's VM, `id` is the plugin's own. */
 export function proxy_on_log(id: u32): void {
   if (streams.has(id)) {
     streams.get(id).onEnd();

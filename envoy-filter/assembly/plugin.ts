@@ -19,7 +19,7 @@ import { Verdict } from "./verdict";
 const ECHO_PATH = "/.surgegate/echo";
 const MAX_SHARE_BYTES: u32 = 4096;
 
-/** A request is refused, or goes on as one of five kinds. */
+/** What happened to a request: it was refused, or it was forwarded as one of five classes. */
 export enum Outcome {
   Refused,
   Core,
@@ -29,7 +29,7 @@ export enum Outcome {
   Browse,
 }
 
-/** One configuration in one VM. A VM holds several while a pushed one replaces another. */
+/** One filter config in one VM. A VM holds several while a pushed config replaces an older one. */
 export class Plugin {
   missedTicks: i32 = 0;
   readonly totals: Totals;
@@ -39,7 +39,7 @@ export class Plugin {
   private readonly verifier: Verifier;
   private readonly gate: Gate;
   private reporter: Reporter | null = null;
-  /** Read on each tick, which spares requests a second clock. */
+  /** The wall clock minus the monotonic one. Reading it on each tick saves requests a host call. */
   private wallClockAheadMs: f64 = 0;
 
   constructor(
@@ -86,8 +86,8 @@ export class Plugin {
   }
 
   /**
-   * Core routes have the filter switched off. The same module, loaded as an access logger in a VM
-   * of its own, times them after they have ended, where nothing that it does can fail them.
+   * Times a core request. Core routes bypass the filter, so this module is also loaded as an access
+   * logger in a separate VM. That runs after a request has ended, and so cannot make it fail.
    */
   onAccessLog(): void {
     if (this.classifier.classify(readRequest()).routeClass !== RouteClass.Core) return;
@@ -95,7 +95,7 @@ export class Plugin {
       this.totals.add(Total.ForwardedCore);
   }
 
-  /** Of several plugins with one scope, only the newest speaks for the Envoy. */
+  /** When several plugins have one scope, only the newest sets the gauges and sends reports. */
   onTick(nowMs: f64, isNewest: bool): void {
     this.flush();
     this.classifier.budget.refill();

@@ -1,8 +1,8 @@
 import { respond } from "./host/host";
 import { Decision, Verdict, VERDICT_CODES } from "./verdict";
 
-// Envoy uses these for a gRPC call only. Left to itself it would turn a 429 into "unavailable",
-// which gRPC clients take for a passing fault and retry.
+// Envoy uses these only for a gRPC call. By default it would turn a 429 into "unavailable", which
+// gRPC clients treat as transient and retry.
 const GRPC_PERMISSION_DENIED = 7;
 const GRPC_RESOURCE_EXHAUSTED = 8;
 

@@ -1,5 +1,6 @@
-// Secrets come from the VM's environment, since the settings show in Envoy's config dump.
-// One that is missing never rejects the settings: that would stop Envoy, and core with it.
+// Secrets come from the VM's environment, because the settings show in Envoy's config dump. A
+// missing secret is only logged: rejecting the settings would stop Envoy, and core requests with
+// it.
 import { environmentVariable, logError } from "./host/host";
 import { isSecret, parsePassKeys, PassKey } from "./pass/keys";
 import { trimmed } from "./text/ascii";

@@ -4,8 +4,8 @@ import { sampleEndedRequest } from "./reporting/timing";
 import { Total } from "./reporting/totals";
 
 /**
- * One request. It counts as forwarded once its upload is complete: the admitter takes a forwarded
- * request that gives no latency sample for a backend that hangs.
+ * One request. It counts as forwarded only once its upload is complete. Otherwise the admitter
+ * would see a slow upload as a forwarded request with no response, which means a hanging backend.
  */
 export class Stream {
   private outcome: Outcome = Outcome.Refused;
@@ -30,7 +30,10 @@ export class Stream {
     if (sampleEndedRequest(this.plugin.totals, this.isUploading)) this.onUploaded();
   }
 
-  /** A refusal would make the backend look fast, the access logger times core, and nobody times open. */
+  /**
+   * A refusal is not timed, as it would make the backend look fast. The access logger times core
+   * requests, and open requests are never timed.
+   */
   private shouldTime(): bool {
     const outcome = this.outcome;
     return outcome !== Outcome.Refused && outcome !== Outcome.Core && outcome !== Outcome.Open;

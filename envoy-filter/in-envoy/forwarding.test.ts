@@ -11,7 +11,7 @@ import { startSite } from "../testing/site.ts";
 
 const ORIGIN = "envoy.shop.example";
 // All of 127.0.0.0/8 is loopback on Linux, so a test can choose the address that Envoy sees.
-const [PROXY, STRANGER] = ["127.0.0.1", "127.0.0.9"];
+const [PROXY, UNTRUSTED_PEER] = ["127.0.0.1", "127.0.0.9"];
 const VISITOR = "203.0.113.7";
 const CLOUDFLARE = "172.70.1.1";
 
@@ -117,16 +117,16 @@ describe.each([
     };
     const headers = await seen(
       { ...claims, "cf-connecting-ip": VISITOR },
-      { localAddress: STRANGER },
+      { localAddress: UNTRUSTED_PEER },
     );
     expect(Object.keys(claims).map((name) => headers[name])).toEqual([
-      STRANGER,
+      UNTRUSTED_PEER,
       "http",
       undefined,
       undefined,
       undefined,
     ]);
-    expect(headers["x-envoy-external-address"]).toBe(STRANGER);
+    expect(headers["x-envoy-external-address"]).toBe(UNTRUSTED_PEER);
   });
 });
 

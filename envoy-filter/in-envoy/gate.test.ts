@@ -26,7 +26,7 @@ describe("the gate in Envoy", () => {
     expect(holding).toMatchObject(expected.class === "ambiguous" ? { status: 403 } : passed);
   });
 
-  it("judges each pass vector, in the header and in the cookie", async () => {
+  it("checks each pass vector, in the header and in the cookie", async () => {
     for (const { name, token, opens } of passVectors(Math.floor(Date.now() / 1000))) {
       for (const headers of [withPass(token), { cookie: `a=b; surgegate_pass_sale=${token}` }]) {
         const browse = await site.get("/sale/x", headers);
@@ -53,7 +53,7 @@ describe("the gate in Envoy", () => {
 });
 
 describe("the exchange with the admitter", () => {
-  it("reports each request once, core too, and obeys the share", async () => {
+  it("reports each request once, core too, and enforces the share", async () => {
     await using site = await startSite();
     const paths = ["/pay/a", "/pay/a%20b", "/about", "/sale/x", "/sale/y", "/sale/checkout"];
     for (const path of paths) await site.get(path, withPass());

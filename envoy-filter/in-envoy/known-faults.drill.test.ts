@@ -73,7 +73,7 @@ describe("the shared bucket in Envoy", () => {
       const request = () => ({ path: "/" });
       const statuses = await flood(site.envoy.url, {
         request,
-        goOn: (sent) => sent < 128,
+        shouldContinue: (sent) => sent < 128,
         connections: 64,
       });
       expect(statuses).toEqual({ 200: 1, 429: 127 });
@@ -105,7 +105,11 @@ describe("Envoy's memory", () => {
       return { path: "/sale/x", headers: withPass() };
     }
     const send = (passes) =>
-      flood(site.envoy.url, { request, goOn: (sent) => sent < passes * 1.04, connections: 128 });
+      flood(site.envoy.url, {
+        request,
+        shouldContinue: (sent) => sent < passes * 1.04,
+        connections: 128,
+      });
 
     expect(await send(100_000)).toEqual({ 200: 100_000, 403: 4000 });
     const settled = residentBytes(site.envoy.pid);

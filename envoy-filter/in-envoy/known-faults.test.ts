@@ -1,4 +1,4 @@
-// Faults that other Wasm filters and limiters have had. The long ones are in the drill next door.
+// Faults that other Wasm filters and limiters have had. The long ones are in known-faults.drill.test.ts.
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, it } from "vitest";
@@ -13,7 +13,7 @@ const samplesOver = (ms, { latency }) =>
   sum(latency.filter((_, bucket) => latencyBucketTopMs(bucket) >= ms));
 
 describe.concurrent("the filter in Envoy", () => {
-  it("outlasts an admitter that resets, stalls or talks nonsense (envoy 26485)", async ({
+  it("survives an admitter that resets, stalls or sends invalid responses (envoy 26485)", async ({
     expect,
   }) => {
     await using site = await startSite();
@@ -36,9 +36,9 @@ describe.concurrent("the filter in Envoy", () => {
           .write('{"requestsPer', () => response.destroy()),
     ];
     const failedBefore = await site.stat("surgegate_filter_reports_failed_total");
-    let turn = 0;
-    site.admitter.answer = (response) => faults[turn++ % faults.length](response);
-    await expect.poll(() => turn).toBeGreaterThanOrEqual(faults.length);
+    let answered = 0;
+    site.admitter.answer = (response) => faults[answered++ % faults.length](response);
+    await expect.poll(() => answered).toBeGreaterThanOrEqual(faults.length);
     await expect
       .poll(() => site.stat("surgegate_filter_reports_failed_total"))
       .toBeGreaterThanOrEqual(failedBefore + faults.length);
@@ -55,7 +55,7 @@ describe.concurrent("the filter in Envoy", () => {
     const handle = (_request, response) => setTimeout(() => response.end(), 200);
     await using site = await startSite({ limits: { requestsPerSecond: 2 } }, { handle });
     const request = () => ({ path: "/sale/x", headers: withPass() });
-    const statuses = await flood(site.envoy.url, { request, goOn: (sent) => sent < 300 });
+    const statuses = await flood(site.envoy.url, { request, shouldContinue: (sent) => sent < 300 });
     expect(statuses[200] + statuses[429]).toBe(300);
     const counted = { forwarded: { browse: statuses[200] }, shed: { browse: statuses[429] } };
     await expect.poll(site.totals).toMatchObject(counted);

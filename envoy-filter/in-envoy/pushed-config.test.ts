@@ -58,7 +58,11 @@ describe("configs pushed to a running Envoy (envoy 13690)", () => {
 
     let isPushing = true;
     const request = (n) => ({ path: n % 2 ? "/sale/x" : "/about", headers: withPass() });
-    const load = flood(site.envoy.url, { request, goOn: () => isPushing, connections: 2 });
+    const load = flood(site.envoy.url, {
+      request,
+      shouldContinue: () => isPushing,
+      connections: 2,
+    });
 
     push({ mode: "off", requestsPerSecond: -1 });
     await expect

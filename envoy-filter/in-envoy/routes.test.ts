@@ -36,7 +36,7 @@ const tables = [
 const WASM = "type.googleapis.com/envoy.extensions.filters.http.wasm.v3.Wasm";
 
 /** In the filter's place, it answers 418 to every request that meets it. */
-const telltale = {
+const markerFilter = {
   "@type": "type.googleapis.com/envoy.extensions.filters.http.fault.v3.HTTPFault",
   abort: { http_status: 418, percentage: { numerator: 100 } },
 };
@@ -50,7 +50,7 @@ function listenerFor(routes, index, edit) {
   managerOf(bootstrap).access_log = [];
   const listener = { ...bootstrap.static_resources.listeners[0], name: `table_${index}` };
   return JSON.parse(JSON.stringify(listener), (_key, value) =>
-    value?.["@type"] === WASM ? telltale : value,
+    value?.["@type"] === WASM ? markerFilter : value,
   );
 }
 

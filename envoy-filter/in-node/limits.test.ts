@@ -82,7 +82,7 @@ describe("the shared bucket", () => {
     expect(offer(shedding(2000), { perSecond: 1960, seconds: 5 })).toBe(1960 * 5);
   });
 
-  it("is not filled anew when the host's version counter reaches its top", () => {
+  it("is not filled anew when the host's version counter wraps around", () => {
     const envoy = shedding(10);
     envoy.writes = 0xffffffff - 5;
     expect(drain(envoy, CHECKOUT)).toBe(10);
@@ -152,7 +152,7 @@ describe("browse and checkout", () => {
 describe("a pass's own bucket", () => {
   const limits = { requestsPerSecond: 50, perPass: { perSecond: 2, burst: 10 } };
 
-  it("holds a greedy pass to its rate over all workers, at no cost to the others", () => {
+  it("holds a busy pass to its rate over all workers, at no cost to the others", () => {
     const envoy = new MockEnvoy({ limits }, { workers: 4 });
     const headers = withPass();
     expect(drain(envoy, BROWSE, headers)).toBe(10);
@@ -174,7 +174,7 @@ describe("a pass's own bucket", () => {
     expect(offer(envoy, { perSecond: 20, seconds: 3, headers: withPass() })).toBe(2);
   });
 
-  it("never refuses a pass for another's greed, and takes a fixed table", () => {
+  it("never refuses a pass for another's requests, and uses a table of fixed size", () => {
     const envoy = new MockEnvoy({
       limits: { requestsPerSecond: 1e6, perPass: { perSecond: 0.001, burst: 1 } },
     });

@@ -6,21 +6,21 @@ import { stemOf } from "../../contracts/paths/stem.ts";
 import { compileFilter } from "../compile.ts";
 import { bytes, damaged, joined, targets } from "../testing/inputs.ts";
 
-let probe;
+let parsers;
 beforeAll(async () => {
   const wasm = await compileFilter("envoy-filter/assembly/test-modules/parsers.ts");
-  probe = (await WebAssembly.instantiate(wasm, { env: { proxy_log: () => 0 } })).instance.exports;
-  probe._initialize();
+  parsers = (await WebAssembly.instantiate(wasm, { env: { proxy_log: () => 0 } })).instance.exports;
+  parsers._initialize();
 });
 
 function call(name, ...texts) {
   const addresses = texts.map((text) => {
-    const address = probe.newText(text.length);
-    Buffer.from(probe.memory.buffer).write(text, address, "utf16le");
+    const address = parsers.newText(text.length);
+    Buffer.from(parsers.memory.buffer).write(text, address, "utf16le");
     return address;
   });
-  const result = probe[name](...addresses);
-  const memory = Buffer.from(probe.memory.buffer);
+  const result = parsers[name](...addresses);
+  const memory = Buffer.from(parsers.memory.buffer);
   return memory.toString("utf16le", result, result + memory.readUInt32LE(result - 4));
 }
 

@@ -95,7 +95,7 @@ describe("a pass", () => {
     expect(opens(envoy, { cookie: `${COOKIE}=${mintPass()}` })).toBe(false);
   });
 
-  it("expires though it is remembered, and then opens checkout for the grace alone", () => {
+  it("expires though it is cached, and then opens checkout for the grace alone", () => {
     const envoy = new MockEnvoy();
     const headers = withPass(mintPass({ exp: envoy.wallClockMs / 1000 + 10 }));
     const statuses = () =>
@@ -107,7 +107,7 @@ describe("a pass", () => {
     expect(statuses()).toEqual([403, 403]);
   });
 
-  it("that is remembered lends nothing to a token that differs in one character", () => {
+  it("that is cached does not validate a token that differs in one character", () => {
     const envoy = new MockEnvoy();
     const pass = mintPass();
     expect(opens(envoy, withPass(pass))).toBe(true);

@@ -6,15 +6,15 @@ function written({ path, headers = {} }) {
 }
 
 /**
- * Sends `request(n)` for as long as `goOn(n)`, and counts the statuses. It writes to bare sockets,
+ * Sends `request(n)` for as long as `shouldContinue(n)`, and counts the statuses. It writes to bare sockets,
  * since an HTTP client on a busy machine is too slow to saturate a limit.
  */
-export async function flood(url, { request, goOn, connections = 32, onAnswer }) {
+export async function flood(url, { request, shouldContinue, connections = 32, onAnswer }) {
   const statuses = {};
   let sent = 0;
   async function client() {
     const socket = connect(Number(new URL(url).port), "127.0.0.1").setEncoding("latin1");
-    if (!goOn(sent)) return socket.destroy();
+    if (!shouldContinue(sent)) return socket.destroy();
     socket.write(written(request(sent++)));
     let received = "";
     for await (const chunk of socket) {
@@ -24,7 +24,7 @@ export async function flood(url, { request, goOn, connections = 32, onAnswer }) 
       received = "";
       statuses[status] = (statuses[status] ?? 0) + 1;
       onAnswer?.(Number(status));
-      if (!goOn(sent)) return socket.destroy();
+      if (!shouldContinue(sent)) return socket.destroy();
       socket.write(written(request(sent++)));
     }
     throw new Error("Envoy closed a connection without an answer");
@@ -35,10 +35,10 @@ export async function flood(url, { request, goOn, connections = 32, onAnswer }) 
 
 export function floodFor(seconds, url, options = {}) {
   const endMs = performance.now() + seconds * 1000;
-  const goOn = () => performance.now() < endMs;
+  const shouldContinue = () => performance.now() < endMs;
   return flood(url, {
     request: () => ({ path: "/sale/x" }),
-    goOn,
+    shouldContinue,
     connections: 128,
     ...options,
   });

@@ -1,4 +1,4 @@
-// The yardstick: the best fixed rate, for someone who knows the site in advance.
+// Finds the baseline for a simulation: the best fixed rate, given full knowledge of the site.
 import { mean } from "../../admitter/index.ts";
 import { seededRandom } from "../shared/random.ts";
 import { run, type Second } from "./model/run.ts";
@@ -9,8 +9,8 @@ import type { Conditions, Site } from "./site.ts";
 const BISECTION_STEPS = 9;
 
 /**
- * The site without its stalls, and with whatever changes held at its mean. Otherwise the fixed
- * rate would have to suit the worst minute, and be too easy to beat.
+ * Returns the site without its stalls, and with each changing condition at its mean. Otherwise the
+ * fixed rate would have to suit the worst minute, and would be too easy to beat.
  */
 function withMeanConditions(site: Site, seconds: Second[]): Site {
   const meanOf = (key: keyof Conditions): number =>
@@ -29,7 +29,7 @@ function withMeanConditions(site: Site, seconds: Second[]): Site {
   };
 }
 
-/** Once the load has built up, P99 is over target in at most 2% of seconds, and CPU holds. */
+/** True if, in the run's second half, P99 is on target in 98% of seconds and mean CPU is too. */
 function meetsTargets(seconds: Second[], limits: Limits): boolean {
   const plateau = plateauOf(seconds);
   const over = plateau.filter(({ p99Ms }) => p99Ms > limits.latencyP99Ms);

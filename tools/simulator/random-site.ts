@@ -5,9 +5,9 @@ import { REFERENCE_SITE, type Site } from "./site.ts";
 /** A site drawn from the ranges in docs/reference/performance/admission.md. */
 export function randomSite(seed: number): Site {
   const random = seededRandom(seed);
-  const between = (least: number, most: number): number => least + (most - least) * random();
-  const logUniform = (least: number, most: number): number => least * (most / least) ** random();
-  const whole = (least: number, most: number): number => Math.floor(between(least, most + 1));
+  const between = (min: number, max: number): number => min + (max - min) * random();
+  const logUniform = (min: number, max: number): number => min * (max / min) ** random();
+  const whole = (min: number, max: number): number => Math.floor(between(min, max + 1));
 
   const capacity = logUniform(800, 80_000);
   const [pages, checkoutUnits, noShows] = [whole(3, 28), between(1, 20), between(0, 0.6)];

@@ -1,7 +1,7 @@
 // Named sites, and the targets that the law must meet on them with default settings.
 import { REFERENCE_SITE, resized, type Site, type Interval, SURGE_SECONDS } from "./site.ts";
 
-/** Percentages, except the times. */
+/** The fields are percentages, except those that end in `Seconds`. */
 export interface Targets {
   leastPurchases: number;
   mostOverTarget: number;

@@ -1,4 +1,4 @@
-// Judges a run, over the seconds of the surge.
+// Scores a run over the seconds of the surge.
 import { mean, sumOf } from "../../admitter/index.ts";
 import type { Second } from "./model/run.ts";
 import type { Targets } from "./scenarios.ts";
@@ -9,24 +9,24 @@ export interface Limits {
   cpu: number | null;
 }
 
-/** Percentages, except the times. */
+/** The fields are percentages, except those that end in `Seconds`. */
 export interface Score {
-  /** Completed, against the best fixed rate. */
+  /** Completed purchases, relative to those of the best fixed rate. */
   purchases: number;
-  /** Of seconds. */
+  /** The seconds with P99 over its target. `hotCpu` is the seconds with CPU well over its limit. */
   overTarget: number;
   hotCpu: number;
-  /** Of admitted visitors' requests, retries included: shed or timed out. */
+  /** The admitted visitors' requests, retries included, that were shed or timed out. */
   shed: number;
   checkoutsShed: number;
   longestBadSpellSeconds: number;
-  /** Until the load first holds 90% of the best fixed rate's. Null if it never does. */
+  /** The time until the load reaches 90% of the best fixed rate's. Null if it never does. */
   fullAfterSeconds: number | null;
 }
 
-/** CPU is hot at 72% when its limit is 65%. */
+/** CPU counts as hot above this multiple of its limit, which is 72% for a limit of 65%. */
 const HOT_CPU = 72 / 65;
-/** A bad spell has not ended until this many seconds in a row are good. */
+/** A period of bad seconds ends only after this many good ones in a row. */
 export const GOOD_SECONDS = 5;
 
 export const surgeOf = (run: Second[]): Second[] => run.filter(({ second }) => second >= 0);
@@ -38,7 +38,7 @@ const asked = ({ asked: { checkout, browse } }: Second): number => checkout + br
 const lost = ({ lost: { checkout, browse } }: Second): number => checkout + browse;
 const percent = (part: number, whole: number): number => (whole > 0 ? (100 * part) / whole : 0);
 
-/** The longest stretch of these seconds, with short gaps counted in. */
+/** Returns the length of the longest period of bad seconds, including its short good gaps. */
 function longestRun(badSeconds: number[]): number {
   let [longest, start, last] = [0, 0, -Infinity];
   for (const second of badSeconds) {
@@ -80,7 +80,7 @@ export function isGood({ purchases, overTarget, shed, hotCpu }: Score): boolean 
 
 /** The figures that miss their targets. */
 export function misses(scored: Score, targets: Targets): (keyof Score)[] {
-  // Sums of fractions leave dust where nothing was shed.
+  // The tolerance absorbs floating-point error in sums that should be zero.
   const over = (value: number | null, most?: number): boolean =>
     most !== undefined && (value ?? Infinity) > most + 1e-9;
   const missed: [keyof Score, boolean][] = [

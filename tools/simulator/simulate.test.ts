@@ -42,7 +42,7 @@ describe("with a team's config", () => {
     expect(law.run.at(-1).decision.signal).toBe("db-cpu");
   });
 
-  it("keeps to the room's most, and says what it could not model", () => {
+  it("keeps to the room's max, and says what it could not model", () => {
     const config = configWith({
       rooms: { sale: { admitPerSecond: { max: 200 } } },
       targets: { signals: [{ ...cpu, name: "disk", query: "queue", limit: 8 }] },

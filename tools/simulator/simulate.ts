@@ -20,7 +20,7 @@ export interface Simulation {
 
 const USUAL_VISIT_MS = 120_000;
 
-/** Default settings, a CPU signal, and no limit on requests for a large site to run into. */
+/** Default settings, plus a CPU signal and a request limit too high for any site to reach. */
 function defaultConfig(site: Site): Config {
   return configSchema.parse({
     rooms: Object.fromEntries(site.roomWeights.map((_, room) => [`room-${room}`, {}])),
@@ -31,7 +31,7 @@ function defaultConfig(site: Site): Config {
   });
 }
 
-/** The site with the config's rooms, and with visits as long as the config says. */
+/** Adapts the site to the config's number of rooms and to its `visitLength`. */
 function fitSite(site: Site, { rooms, targets }: Config): Site {
   const count = Math.max(1, Object.keys(rooms).length);
   const even = Array.from({ length: count }, () => 1 / count);
@@ -51,7 +51,7 @@ function fitSite(site: Site, { rooms, targets }: Config): Site {
 export function simulate(scenario: Scenario, seed: number, given?: Config): Simulation {
   const whole = given ?? defaultConfig(scenario.site);
   const site = fitSite(scenario.site, whole);
-  // The model has one resource, which every signal that is a ratio is taken to measure.
+  // The model has only one resource. Every ratio signal measures it, and the others are left out.
   const signals = whole.targets.signals.filter(({ unit }) => unit === "ratio" && site.hasCpuSignal);
   const leftOut = (given?.targets.signals ?? []).filter((signal) => !signals.includes(signal));
   const config = { ...whole, targets: { ...whole.targets, signals } };

@@ -8,9 +8,9 @@ export interface Conditions {
   /** Units a second at which the backend is saturated. A page is one unit. */
   capacity: number;
   corePerSecond: number;
-  /** The part of the CPU that other jobs use. */
+  /** The fraction of the CPU that other jobs use. */
   otherJobs: number;
-  /** The part of the passes that are never used. */
+  /** The fraction of the passes that are never used. */
   noShows: number;
   /** The median latency with no load. */
   serviceMs: number;
@@ -23,9 +23,9 @@ export interface Interval {
 
 export interface Site extends Conditions {
   changes: (Interval & Partial<Conditions>)[];
-  /** Spells in which the backend all but stops. */
+  /** The intervals in which the backend almost stops. */
   stalls: Interval[];
-  /** The part of seconds in which the backend pauses briefly, as for garbage, whatever its load. */
+  /** The fraction of seconds with a short pause, such as a garbage collection, at any load. */
   pauses: number;
   /** Capacity is multiplied by `step` once CPU has been over `cpu` for `afterSeconds`. */
   autoscaling: { cpu: number; afterSeconds: number; step: number; steps: number } | null;
@@ -36,7 +36,7 @@ export interface Site extends Conditions {
   /** The CPU shown at saturation: below 1 when something else runs out first. */
   cpuAtCapacity: number;
   hasCpuSignal: boolean;
-  /** How far back the signal looks, if its query does not say. Null suits it to the visit. */
+  /** The signal's window if its query has no range. Null derives it from the visit's length. */
   cpuWindowSeconds: number | null;
 
   calmPerSecond: number;
@@ -56,15 +56,15 @@ export interface Site extends Conditions {
   checkoutAt: Interval;
   /** A visit starts up to this long after its pass is issued. */
   pickUpSeconds: number;
-  /** The part of failed requests that are tried again. */
+  /** The fraction of failed requests that are retried. */
   retries: number;
 
   /** How traffic divides among Envoys. */
   envoyWeights: number[];
   reportDelaySeconds: number;
-  /** The part of reports that are lost at random. */
+  /** The fraction of reports that are lost at random. */
   reportLoss: number;
-  /** Spells in which one Envoy, or every one, serves but cannot report. */
+  /** The intervals in which one Envoy, or every one, serves requests but cannot report. */
   silences: (Interval & { envoy?: number })[];
 }
 

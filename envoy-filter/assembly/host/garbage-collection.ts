@@ -1,5 +1,6 @@
-// The collector does not see local variables, so it may run only at the very end of a callback.
-// In return, no function pays for keeping its variables in view.
+// With the compiler's "minimal" runtime, the garbage collector runs only when we call it, which
+// makes every function cheaper. It does not see local variables, so it may run only at the very end
+// of a callback.
 
 const MIN_CALLS_BETWEEN_RUNS = 128;
 const MAX_CHARACTERS_BETWEEN_RUNS = 256 * 1024;
@@ -7,12 +8,15 @@ const MAX_CHARACTERS_BETWEEN_RUNS = 256 * 1024;
 let calls = 0;
 let characters = 0;
 
-/** Text is all that a client can make large. */
+/** Strings are the only allocations whose size a client controls, so their size is counted. */
 export function countAllocatedText(length: i32): void {
   characters += length;
 }
 
-/** Call it last in each callback that allocates. A run visits every open request. */
+/**
+ * Call it last in each callback that allocates. A collection traverses every open request, so it
+ * runs less often when there are many.
+ */
 export function collectGarbageIfDue(openRequests: i32): void {
   if (
     ++calls < MIN_CALLS_BETWEEN_RUNS + openRequests / 4 &&

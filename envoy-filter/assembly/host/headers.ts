@@ -18,7 +18,7 @@ export function packHeaders(fields: string[]): ArrayBuffer {
   return packed;
 }
 
-/** Walks packed headers where they lie, so only the values that are wanted are copied. */
+/** Iterates over packed headers in place, so that only the values that are needed are copied. */
 export class HeaderCursor {
   private left: i32 = 0;
   private sizes: usize = 0;
@@ -27,7 +27,7 @@ export class HeaderCursor {
   private value: usize = 0;
   private valueSize: i32 = 0;
 
-  /** The address 0 stands for no headers. */
+  /** Starts at the packed headers at this address. The address 0 means that there are none. */
   start(packed: usize): this {
     this.left = packed === 0 ? 0 : load<i32>(packed);
     this.sizes = packed + 4;
@@ -36,7 +36,7 @@ export class HeaderCursor {
     return this;
   }
 
-  /** Moves to the next header, or at first to the first. False when there is none. */
+  /** Moves to the next header, and returns false at the end. Call it before reading the first. */
   next(): bool {
     if (this.left-- <= 0) return false;
     this.name = this.value + this.valueSize + 1;
@@ -69,7 +69,7 @@ export class HeaderCursor {
     return textAt(this.value, this.valueSize);
   }
 
-  /** For a header that Envoy has written or checked, so that it holds only digits. */
+  /** Parses the value unchecked. Use it only where Envoy guarantees that it holds only digits. */
   number(): f64 {
     let number: f64 = 0;
     for (let i = 0; i < this.valueSize; i++)

@@ -1,4 +1,5 @@
-// The binding to Envoy: every host call is made here. No status that the host returns is a trap.
+// The binding to Envoy: every host call is made here. An error status from the host becomes an
+// empty result and never a trap, because a trap would fail every request in flight on the worker.
 import { bytesOf, textAt } from "../text/bytes";
 import * as abi from "./env";
 import { HeaderCursor, packHeaders } from "./headers";
@@ -22,12 +23,17 @@ const OK: u32 = 0;
 const ERROR_LEVEL: u32 = 4;
 const MONOTONIC_CLOCK: u32 = 1;
 
-/** The version of a shared value that is missing. The host gives it to no other. */
+/**
+ * The version that `readShared` returns for a missing value. The host never uses it for another.
+ */
 export const MISSING_VERSION: u32 = 0;
-/** A write with version 0 would replace anything. For a missing key, the host ignores this one. */
+/**
+ * Writing with this version creates a value only if it is missing: the host ignores the version for
+ * a missing key, and finds a mismatch otherwise. Version 0 would overwrite any value.
+ */
 const CREATE_ONLY: u32 = 0xffffffff;
 
-// Where the host writes its results.
+// The host writes the results of a call to these addresses.
 const dataOut = memory.data(8, 8);
 const sizeOut = memory.data(4, 4);
 const versionOut = memory.data(4, 4);
@@ -36,7 +42,9 @@ const cursor = new HeaderCursor();
 let resultBufferSize: usize = 4096;
 let resultBuffer = heap.alloc(resultBufferSize);
 
-/** A host call returns one value at most, which is read at once, so one buffer serves them all. */
+/**
+ * Gives the host memory for a result. Each result is read before the next call, so one buffer does.
+ */
 export function allocateHostResult(size: usize): usize {
   if (size > resultBufferSize) {
     heap.free(resultBuffer);
@@ -63,7 +71,7 @@ export function tickEvery(periodMs: u32): void {
   abi.proxy_set_tick_period_milliseconds(periodMs);
 }
 
-/** The same clock in every VM of a process. It never jumps. */
+/** This clock is the same in every VM of a process, and never jumps. */
 export function monotonicMs(): f64 {
   wasi.clock_time_get(MONOTONIC_CLOCK, 0, dataOut);
   return f64(load<i64>(dataOut)) / 1e6;
@@ -98,13 +106,13 @@ export function readBuffer(buffer: HostBuffer, size: u32): string {
   return returnedText(abi.proxy_get_buffer_bytes(buffer, 0, size, dataOut, sizeOut));
 }
 
-/** Valid until the next host call. */
+/** The cursor is valid only until the next host call, which reuses its buffer. */
 export function readHeaders(map: HeaderMap): HeaderCursor {
   const status = abi.proxy_get_header_map_pairs(map, dataOut, sizeOut);
   return cursor.start(status === OK && load<u32>(sizeOut) > 0 ? load<usize>(dataOut) : 0);
 }
 
-/** One of Envoy's whole numbers, such as `request\0total_size`. Negative when it is missing. */
+/** Reads an integer property of Envoy, such as `request\0total_size`, or -1 if it is missing. */
 export function numberProperty(path: ArrayBuffer): f64 {
   const status = abi.proxy_get_property(addressOf(path), path.byteLength, dataOut, sizeOut);
   if (status !== OK || load<u32>(sizeOut) !== 8) return -1;
@@ -160,7 +168,7 @@ export function respond(
   );
 }
 
-/** False when the call could not start, in which case no answer follows. */
+/** Starts an HTTP call. Returns false if it could not start, in which case no callback follows. */
 export function call(cluster: string, headers: string[], body: string, timeoutMs: u32): bool {
   const name = bytesOf(cluster);
   const head = packHeaders(headers);
@@ -187,7 +195,7 @@ export function defineMetric(kind: MetricKind, name: string): u32 {
 }
 
 export function addToCounter(id: u32, count: f64): void {
-  // The host takes an increment of 0 for an error.
+  // The host treats an increment of 0 as an error.
   if (count > 0) abi.proxy_increment_metric(id, i64(count));
 }
 

@@ -1,4 +1,5 @@
-// One pass over all headers costs less than a look-up of each, and sees repeated ones.
+// Reads the headers that the filter needs. One loop over all headers costs less than a host call
+// for each, and it also sees headers that are repeated.
 import { isOverrideHeader, MethodSet, overridingMethods, sentMethod } from "../paths/methods";
 import { code } from "../text/bytes";
 import { HeaderCursor } from "./headers";
@@ -18,11 +19,13 @@ export class Request {
 export class Response {
   /** 0 when there was no response. */
   status: i32 = 0;
-  /** From the request's end to the backend's headers, rounded down. Negative when it is missing. */
+  /**
+   * Envoy's time from the request's end to the response headers, rounded down, or -1 if missing.
+   */
   serviceTimeMs: f64 = -1;
 }
 
-// Each is filled anew for every message, since allocation is much of the filter's own cost.
+// These objects are reused for every message, because allocation is much of the filter's cost.
 const request = new Request();
 const response = new Response();
 
@@ -44,14 +47,14 @@ function readXHeader(header: HeaderCursor): void {
   }
 }
 
-/** Valid until the next call. */
+/** The result is valid only until the next call. */
 export function readRequest(): Request {
   request.target = request.authority = request.forwardedHosts = "";
   request.passHeader = request.cookies = "";
   request.methods = 0;
   const header = readHeaders(HeaderMap.Request);
   while (header.next()) {
-    // The first character spares each header most of the comparisons.
+    // Checking the first character first skips most of the comparisons.
     const initial = header.initial();
     if (initial === code(":")) {
       readPseudoHeader(header);
@@ -66,7 +69,7 @@ export function readRequest(): Request {
   return request;
 }
 
-/** Valid until the next call. */
+/** The result is valid only until the next call. */
 export function readResponse(map: HeaderMap): Response {
   response.status = 0;
   response.serviceTimeMs = -1;

@@ -1,7 +1,7 @@
 import { bytesOf } from "../text/bytes";
 import { MISSING_VERSION, readShared, writeShared } from "./host";
 
-/** How often a read, change and write is tried while other workers keep getting in first. */
+/** How often a compare-and-swap is tried while other workers keep writing first. */
 export const MAX_ATTEMPTS = 64;
 
 /** Shared data outlives an upgrade of the module. Raise this when a record's fields change. */
@@ -14,12 +14,14 @@ export class SharedRecord {
   private version: u32 = MISSING_VERSION;
 
   constructor(scope: string, name: string, fields: i32) {
-    // The last two bytes are the row. Envoy copies a key of up to 22 bytes without allocating.
+    // The key's last two bytes hold the row. It is short because Envoy allocates for over 22 bytes.
     this.key = bytesOf(`${scope}/${LAYOUT_VERSION}/${name}/\0\0`);
     this.values = new StaticArray<f64>(fields);
   }
 
-  /** Reads the record, or one row of a table of them. False, with all fields 0, if it is new. */
+  /**
+   * Reads the record, or one row of a table. If it is missing, returns false and zeroes the fields.
+   */
   read(row: u16 = 0): bool {
     store<u16>(changetype<usize>(this.key) + this.key.byteLength - 2, row);
     this.version = readShared(this.key, this.values);

@@ -1,7 +1,7 @@
-/** The part of a bucket that browsing leaves for checkouts. */
+/** The fraction of a bucket that browse requests may not use, so that checkouts are shed last. */
 const CHECKOUT_RESERVE = 0.2;
 
-/** The wait that is quoted at a rate of 0, where only the next share can help. */
+/** The wait reported at a rate of 0, where no token comes until the admitter's next share. */
 const WAIT_FOR_SHARE_MS: f64 = 1000;
 
 /** The arithmetic of one token bucket. Its level lives in shared data, and is passed in. */
@@ -16,12 +16,15 @@ export class Bucket {
     this.tokens = isFinite(perSecond) ? min(capacity, tokens + elapsedMs * this.perMs) : Infinity;
   }
 
-  /** The level below which browsing is shed: room for one checkout at least, where that fits. */
+  /**
+   * The level below which browse requests are shed. It reserves at least one checkout, if that
+   * fits.
+   */
   browseFloor(checkoutCost: f64): f64 {
     return min(this.capacity, 1 + max(checkoutCost, CHECKOUT_RESERVE * this.capacity));
   }
 
-  /** 0 when the bucket holds that many now. */
+  /** Returns how long the bucket needs to hold that many tokens, which is 0 if it does now. */
   waitMsFor(tokens: f64): f64 {
     if (this.tokens >= tokens) return 0;
     return this.perMs > 0 ? (tokens - this.tokens) / this.perMs : WAIT_FOR_SHARE_MS;

@@ -29,7 +29,10 @@ function isShare(json: Json): bool {
   );
 }
 
-/** The limits in force: the settings at first, then the admitter's share, then its fallback. */
+/**
+ * The limits in force. They come from the settings until the admitter sends a share, and from that
+ * share's fallback once it has expired.
+ */
 export class CurrentLimits {
   mode: Mode = Mode.Enforce;
   requestsPerSecond: f64 = 0;
@@ -47,11 +50,12 @@ export class CurrentLimits {
     this.share = new SharedRecord(settings.scope, "share", Field.Count);
   }
 
-  /** Takes up the share that any VM of this Envoy has received. */
+  /** Loads the latest share, which any VM of this Envoy may have received. */
   refresh(nowMs: f64): void {
     const settings = this.settings;
     const share = this.share;
-    // The later word counts, so that pushed settings take effect with the admitter dead.
+    // The newer of the share and the settings wins, so a pushed config works with the admitter
+    // down.
     const isNewer = share.read() && share.get(Field.ReceivedAtMs) > this.configuredAtMs;
     this.mode = isNewer ? i32(share.get(Field.Mode)) : settings.mode;
     this.passPerSecond = isNewer ? share.get(Field.PassPerSecond) : settings.passPerSecond;
@@ -63,7 +67,7 @@ export class CurrentLimits {
     this.unitsPerSecond = this.hasShare ? share.get(Field.UnitsPerSecond) : Infinity;
   }
 
-  /** Hands the admitter's answer to every VM. False when it is no share. */
+  /** Stores the admitter's response for every VM. Returns false if it is not a valid share. */
   accept(json: Json, nowMs: f64): bool {
     if (!isShare(json)) return false;
     const share = this.share;

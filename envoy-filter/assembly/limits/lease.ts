@@ -1,12 +1,14 @@
-/** Tokens that are not used by then are lost. */
+/** Leased tokens that are not used within this time are lost. */
 export const LEASE_MS: f64 = 20;
 
-/** Below this rate, the shared lock is taken too seldom to matter. */
+/** Below this rate no tokens are leased, because the shared bucket's lock is rarely contended. */
 export const LEASES_FROM_PER_SECOND: f64 = 500;
 
 const MAX_LEASE: f64 = 32;
 
-/** Tokens that one worker has taken ahead, so that most requests skip the shared bucket's lock. */
+/**
+ * A batch of tokens that one worker takes in advance, so that most requests need no shared lock.
+ */
 export class Lease {
   private size: f64 = 1;
   private left: f64 = 0;
@@ -18,12 +20,14 @@ export class Lease {
     return true;
   }
 
-  /** Doubles while leases are used up in time, and else shrinks to what was used. */
+  /**
+   * Doubles the lease if the last was used up in time, and otherwise shrinks it to what was used.
+   */
   nextSize(nowMs: f64): f64 {
     return nowMs < this.expiresAtMs ? min(MAX_LEASE, 2 * this.size) : this.size - this.left;
   }
 
-  /** One of the tokens goes to the request at hand. */
+  /** Starts a lease of `size` tokens, one of which is spent on the current request. */
   renew(size: f64, nowMs: f64): void {
     this.size = size;
     this.left = size - 1;

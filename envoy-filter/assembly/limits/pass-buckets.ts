@@ -1,6 +1,6 @@
-// Shared data can never be deleted, so passes share a fixed table of buckets. A slot has one owner,
-// replaced only when its bucket is full. Any other pass that lands there meets no limit of its own,
-// so a collision never refuses an honest visitor.
+// The rate limit of each pass. Envoy can never delete shared data, so passes are hashed into a
+// fixed table of buckets. A slot has one owner, which is replaced only when its bucket is full.
+// Another pass in that slot has no limit of its own, so a collision never causes a refusal.
 import { MAX_ATTEMPTS, SharedRecord } from "../host/shared-record";
 import { CurrentLimits } from "./current-limits";
 import { Bucket } from "./bucket";
@@ -27,14 +27,14 @@ export class PassBuckets {
     this.slot = new SharedRecord(scope, "passes", Field.Count);
   }
 
-  /** How long until the pass may make a request: 0 for now. It takes nothing. */
+  /** Returns how long the pass must wait for a token, or 0. It does not take the token. */
   peek(passId: u64, nowMs: f64): f64 {
-    // A shared field holds 53 bits.
+    // The id is cut to 53 bits, because a shared field is an f64.
     this.passId = passId >> 11;
     return this.refill(nowMs);
   }
 
-  /** Takes the token that `look` found. Returns a wait if another worker has had it meanwhile. */
+  /** Takes the token that `peek` found. Returns a wait if another worker has taken it since. */
   take(nowMs: f64): f64 {
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       if (!this.isOwner) return 0;

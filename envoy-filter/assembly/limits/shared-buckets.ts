@@ -7,7 +7,7 @@ import { Lease, LEASE_MS, LEASES_FROM_PER_SECOND } from "./lease";
 /** Mirrors contracts/messages/filter.ts. */
 export const CHECKOUT_UNITS: f64 = 5;
 
-/** How long after its tokens are there a refused checkout may come back for them. */
+/** Tokens held for a refused checkout stay reserved this long after they become available. */
 const HOLD_MS: f64 = 1500;
 
 enum Field {
@@ -18,7 +18,10 @@ enum Field {
   Count,
 }
 
-/** The two buckets that all workers draw on: the share, in requests, and the brake, in units. */
+/**
+ * The two buckets that all workers share. One enforces this Envoy's share and counts requests. The
+ * other enforces the brake and counts units.
+ */
 export class SharedBuckets {
   private readonly record: SharedRecord;
   private readonly requests: Bucket = new Bucket();
@@ -62,7 +65,7 @@ export class SharedBuckets {
     record.set(Field.RefilledAtMs, record.get(Field.RefilledAtMs) + elapsedMs);
 
     const rate = this.limits.requestsPerSecond;
-    // A leased token is spent up to LEASE_MS late. A bucket smaller by that much keeps the bound.
+    // A leased token may be spent LEASE_MS late, so the burst shrinks by that much to compensate.
     const burst = rate < LEASES_FROM_PER_SECOND ? max(1, rate) : rate * (1 - LEASE_MS / 1000);
     this.requests.refill(isNew ? Infinity : record.get(Field.Requests), elapsedMs, rate, burst);
     const brake = this.limits.unitsPerSecond;
@@ -102,14 +105,14 @@ export class SharedBuckets {
     return this.requests.capacity < 2 || this.units.capacity < 1 + CHECKOUT_UNITS;
   }
 
-  /** Where no reserve fits, a refused checkout has the next tokens kept for it. */
+  /** A tiny bucket has no reserve for checkouts, so its next tokens are held for a refused one. */
   private holdForCheckout(readyAtMs: f64, nowMs: f64): void {
     if (!this.isTooSmallForReserve() || this.record.get(Field.HeldUntilMs) > nowMs) return;
     this.record.set(Field.HeldUntilMs, readyAtMs + HOLD_MS);
     this.write();
   }
 
-  /** Under pressure, tokens are taken one by one, so none is lost and checkouts come first. */
+  /** Near the limit tokens are taken singly, so that none is wasted and checkouts keep priority. */
   private leaseSize(nowMs: f64): f64 {
     const hasSpareTokens =
       this.requests.tokens > this.requests.capacity / 2 && !isFinite(this.units.tokens);

@@ -13,7 +13,7 @@ function passFor(room: Room, token: string, verifier: Verifier, expiredByMs: f64
   return pass.expiresAtSeconds * 1000 > expiredByMs ? pass : null;
 }
 
-/** The first pass for the room that expires after `expiredByMs`: the header's, then a cookie's. */
+/** Returns the room's first pass that expires after `expiredByMs`, trying the header first. */
 export function findPass(
   request: Request,
   room: Room,

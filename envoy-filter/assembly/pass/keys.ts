@@ -13,7 +13,7 @@ export class PassKey {
     readonly hmac: Hmac,
   ) {}
 
-  /** Safe to show. */
+  /** Identifies the key in reports without revealing its secret. */
   fingerprint(): string {
     const digest = this.hmac.sign("fingerprint");
     let hex = "";
@@ -31,7 +31,7 @@ export function findKey(keys: PassKey[], id: string): PassKey | null {
   return null;
 }
 
-/** Reads `id:secret,id:secret`. One bad entry leaves no keys at all. */
+/** Parses `id:secret,id:secret`. If any entry is invalid, it returns no keys at all. */
 export function parsePassKeys(text: string): PassKey[] {
   const entries = text.split(",");
   if (entries.length > MAX_KEYS) return [];

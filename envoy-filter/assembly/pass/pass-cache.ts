@@ -1,10 +1,10 @@
-// A visitor sends one pass many times, so each VM remembers the claims of those it has verified.
-// Keys never change in a VM, and room and expiry are checked on every request, so nothing goes stale.
-// An entry is found by a hash of the whole token, but only its signature makes it count.
+// Caches the claims of verified passes in each VM, because a visitor sends one pass many times. An
+// entry cannot go stale: a VM's keys never change, and the room and expiry are checked on every
+// request. An entry is located by the token's hash, and matches only if its signature does too.
 import { hashOf } from "../text/hash";
 import { Pass } from "./pass";
 
-/** Each holds two entries, the newer one first. The table takes 2.9 MB, whatever the traffic. */
+/** Each set holds two entries, the newer one first. The table takes a fixed 2.9 MB. */
 const SETS: u64 = 16384;
 
 // An entry: the token's hash, the last 24 characters (142 bits) of its signature, and its claims.
@@ -35,7 +35,7 @@ function entryMatches(entry: usize, hash: u64, token: string): bool {
   return difference === 0;
 }
 
-/** The claims are valid until the next call. */
+/** Returns the cached claims, or null. They are valid only until the next call. */
 export function findCachedPass(token: string): Pass | null {
   if (usize(2 * token.length) < SIGNATURE_BYTES) return null;
   const hash = hashOf(token);
@@ -46,7 +46,7 @@ export function findCachedPass(token: string): Pass | null {
   return cached;
 }
 
-/** Only for a token whose signature has been verified. */
+/** Call it only with a token whose signature has been verified. */
 export function cachePass(token: string, pass: Pass): void {
   const hash = hashOf(token);
   const entry = setOf(hash);

@@ -1,4 +1,4 @@
-/** The claims of a token that one of our keys has signed. Text is kept as its `hashOf`. */
+/** The claims of a verified pass. The text claims are stored as their `hashOf`. */
 export class Pass {
   audience: u64 = 0;
   id: u64 = 0;

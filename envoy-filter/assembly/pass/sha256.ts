@@ -76,7 +76,7 @@ function fillBlock(text: string, start: i32, count: i32): void {
   for (let i = 0; i < count; i++) setBlockByte(i, text.charCodeAt(start + i));
 }
 
-/** Hashes the rest of a message, of which `state` has taken in `earlierBytes`. */
+/** Hashes the rest of a message whose first `earlierBytes` are already in `state`. */
 export function finishHash(state: StaticArray<u32>, earlierBytes: i32, rest: string): string {
   let at = 0;
   for (; at + BLOCK_BYTES <= rest.length; at += BLOCK_BYTES) {

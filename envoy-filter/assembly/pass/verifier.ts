@@ -54,7 +54,7 @@ export class Verifier {
 
     const key = this.keyNamedBy(token.substring(0, headerEnd));
     if (key === null) return null;
-    // The edge's library takes a padded signature too.
+    // The Worker's JWT library accepts a padded signature, so the filter must too.
     const end = token.endsWith("=") ? token.length - 1 : token.length;
     const signature = decodeBase64Url(token, claimsEnd + 1, end);
     if (!key.hmac.verifies(token.substring(0, claimsEnd), signature)) return null;

@@ -1,4 +1,6 @@
-// Mirrors contracts/paths/classify.ts: if any reading of a request is gated, it is gated.
+// Finds a request's class and room. Backends normalise a path in different ways, each of which
+// gives one "reading" of it, and the request is gated if any reading is. Mirrors
+// contracts/paths/classify.ts.
 import { Request } from "../host/messages";
 import { Room } from "../settings/room";
 import { toLowerCase } from "../text/ascii";
@@ -13,7 +15,7 @@ export class Classification {
   routeClass: RouteClass = RouteClass.Open;
   room: Room | null = null;
 
-  /** Takes in the route that one more reading leads to. */
+  /** Merges in the route that one more reading matches, or null if it matches none. */
   add(route: Route | null): void {
     if (route === null) {
       this.routeClass = max(this.routeClass, RouteClass.Other);
@@ -52,74 +54,76 @@ export class Classifier {
     result.routeClass = RouteClass.Open;
     result.room = null;
     const hosts = this.hostReader.readingsOf(request);
-    const named = this.methodsMatter
+    const methods = this.methodsMatter
       ? request.methods | methodsInQuery(request.target)
       : ANY_METHOD;
     const paths = readingsOf(request.target, this.budget);
     if (paths.length === 0) {
       const stem = stemOf(request.target);
-      for (let h = 0; h < hosts.length; h++) this.addMatchesBelow(hosts[h], stem, named);
+      for (let h = 0; h < hosts.length; h++) this.addMatchesBelow(hosts[h], stem, methods);
     }
     for (let i = 0; i < paths.length; i++) {
       const folds = this.hasFoldableRoute || isFoldable(paths[i]) ? FOLDS : 1;
       for (let variant = 0; variant < folds; variant++) {
         const path = fold(paths[i], variant);
-        for (let h = 0; h < hosts.length; h++) this.addMatches(hosts[h], path, variant, named);
+        for (let h = 0; h < hosts.length; h++) this.addMatches(hosts[h], path, variant, methods);
       }
     }
     return result;
   }
 
-  /** Takes in the first match of each method. Mirrors `routesForMethods`. */
-  private addMatches(host: string, foldedPath: string, variant: i32, named: MethodSet): void {
+  /** Adds the first matching route for each method. Mirrors `routesForMethods`. */
+  private addMatches(host: string, foldedPath: string, variant: i32, methods: MethodSet): void {
     let routeOfPost: Route | null = null;
-    let left = named;
-    for (let i = 0; i < this.routes.length && left !== 0; i++) {
+    let unmatched = methods;
+    for (let i = 0; i < this.routes.length && unmatched !== 0; i++) {
       const route = this.routes[i];
-      const taken = route.methods & left;
+      const taken = route.methods & unmatched;
       if (taken === 0 || !route.matchesPath(foldedPath, variant) || !route.matchesHost(host))
         continue;
       this.result.add(route);
       if (taken & POST) routeOfPost = route;
-      left &= ~taken;
+      unmatched &= ~taken;
     }
-    if (left !== 0) this.result.add(null);
-    if (named & POST && named !== ANY_METHOD) {
+    if (unmatched !== 0) this.result.add(null);
+    if (methods & POST && methods !== ANY_METHOD) {
       this.addRoutesNamedInBody(host, foldedPath, variant, routeOfPost);
     }
   }
 
-  /** Takes in the gated routes that a POST may reach by naming another method in its body. */
+  /** Adds the gated routes that a POST could reach with a method override in its body. */
   private addRoutesNamedInBody(
     host: string,
     foldedPath: string,
     variant: i32,
-    own: Route | null,
+    routeOfPost: Route | null,
   ): void {
-    let left = ANY_METHOD;
-    for (let i = 0; i < this.routes.length && left !== 0; i++) {
+    let unmatched = ANY_METHOD;
+    for (let i = 0; i < this.routes.length && unmatched !== 0; i++) {
       const route = this.routes[i];
       if (!route.matchesPath(foldedPath, variant) || !route.matchesHost(host)) continue;
       if (route.isCoreForPost) return;
-      const addsNothing = own !== null && isGated(own.routeClass) && own.room === route.room;
-      if (isGated(route.routeClass) && route.methods & left && !addsNothing) this.result.add(route);
-      left &= ~route.methods;
+      const addsNothing =
+        routeOfPost !== null && isGated(routeOfPost.routeClass) && routeOfPost.room === route.room;
+      if (isGated(route.routeClass) && route.methods & unmatched && !addsNothing)
+        this.result.add(route);
+      unmatched &= ~route.methods;
     }
   }
 
-  /** Takes in every route that may be the first match of some path that starts with `stem`. */
-  private addMatchesBelow(host: string, stem: string, named: MethodSet): void {
+  /** Adds every route that could be the first match for some path that starts with `stem`. */
+  private addMatchesBelow(host: string, stem: string, methods: MethodSet): void {
     const lowerCaseStem = toLowerCase(stem);
-    let left = named & POST ? ANY_METHOD : named;
-    for (let i = 0; i < this.routes.length && left !== 0; i++) {
+    let unmatched = methods & POST ? ANY_METHOD : methods;
+    for (let i = 0; i < this.routes.length && unmatched !== 0; i++) {
       const route = this.routes[i];
       if (!route.matchesHost(host) || !route.overlaps(lowerCaseStem)) continue;
-      const counted = isGated(route.routeClass) ? ANY_METHOD : named;
-      if (route.methods & left & counted) this.result.add(route);
+      const counted = isGated(route.routeClass) ? ANY_METHOD : methods;
+      if (route.methods & unmatched & counted) this.result.add(route);
       if (!route.covers(stem)) continue;
-      left &= ~route.methods;
-      if (route.isCoreForPost) left &= named;
+      unmatched &= ~route.methods;
+      if (route.isCoreForPost) unmatched &= methods;
     }
-    if (left & named) this.result.add(null);
+    if (unmatched & methods) this.result.add(null);
   }
 }

@@ -3,10 +3,10 @@ import { isDigit, toLowerCase, trimmed } from "../text/ascii";
 import { code } from "../text/bytes";
 import { Route } from "./route";
 
-/** A longer X-Forwarded-Host is read as any host, which bounds the work. */
+/** An X-Forwarded-Host with more entries is treated as matching any host, which bounds the work. */
 const MAX_FORWARDED_HOSTS = 8;
 
-/** In lower case, without the port or a final dot. */
+/** Returns the host in lower case, without the port or a final dot. */
 function hostOf(authority: string): string {
   let end = authority.length;
   while (isDigit(authority.charCodeAt(end - 1))) end--;
@@ -17,7 +17,7 @@ function hostOf(authority: string): string {
 
 /** Works out which hosts a request may be meant for. */
 export class HostReader {
-  /** One host for each that the routes name, and one that they do not. */
+  /** Each host that a route names, plus "", which stands for any host that none names. */
   private readonly anyHost: string[] = [""];
 
   /** `originHost` is the name by which the Worker reaches this Envoy, or empty. */

@@ -16,13 +16,13 @@ export const POST: MethodSet = 4;
 export const OPTIONS: MethodSet = 64;
 export const ANY_METHOD: MethodSet = 127;
 
-/** In any letter case. A name that is not one of `METHODS` counts as all of them. */
+/** Ignores letter case. A name that is not one of `METHODS` counts as all of them. */
 export function methodSetOf(name: string): MethodSet {
   const index = LOWER_CASE_METHODS.indexOf(toLowerCase(name));
   return index === -1 ? ANY_METHOD : 1 << index;
 }
 
-/** Reads the `:method` header where it lies, which spares every request an allocation. */
+/** Compares the `:method` header in place, which saves an allocation on every request. */
 export function sentMethod(header: HeaderCursor): MethodSet {
   for (let i = 0; i < METHODS.length; i++) if (header.hasValue(METHODS[i])) return 1 << i;
   return ANY_METHOD;

@@ -1,3 +1,4 @@
+// Lists the paths that a backend could normalise a request's target to, called its "readings".
 // Mirrors contracts/paths/readings.ts.
 import { find } from "../text/ascii";
 import { byteAt, code, TextBuilder } from "../text/bytes";
@@ -8,7 +9,7 @@ const MAX_READINGS = 128;
 const MAX_UNPLAIN_PATH_LENGTH = 8192;
 const HEX_DIGITS = "0123456789ABCDEF";
 
-/** Reused for every plain path, which spares nearly every request two allocations. */
+/** Reused for every plain path, which saves two allocations on nearly every request. */
 const onlyReading = [""];
 
 function isPlainCharacter(byte: i32): bool {
@@ -16,7 +17,7 @@ function isPlainCharacter(byte: i32): bool {
   return byte !== code("%") && byte !== code("\\") && byte !== code(";") && byte !== code("#");
 }
 
-/** Whether no step can change the path. */
+/** True when no normalisation step can change the path, so that it has only one reading. */
 function isPlain(path: string): bool {
   for (let i = 0; i < path.length; i++) if (!isPlainCharacter(byteAt(path, i))) return false;
   let start = 1;
@@ -53,7 +54,7 @@ export function pathOf(target: string): string {
   return sent.charCodeAt(0) === code("/") ? sent : `/${sent}`;
 }
 
-/** Every path that a request target may be taken for, or none when there are too many. */
+/** Returns every reading of the target. It is empty if they are too many or cost too much work. */
 export function readingsOf(target: string, budget: WorkBudget): string[] {
   const path = pathOf(target);
   if (isPlain(path)) {

@@ -4,9 +4,9 @@ import { byteAt, code } from "../text/bytes";
 import { MethodSet, POST } from "./methods";
 import { toAscii } from "./readings";
 
-/** The first three are not gated. Of those, a request gets the last that any of its readings has. */
+/** The first three are not gated. Among those, a request gets the highest that any reading has. */
 export enum RouteClass {
-  /** It is not timed. */
+  /** The request is neither limited nor timed. */
   Open,
   Core,
   /** Some reading matches no route. */
@@ -21,7 +21,10 @@ export function isGated(routeClass: RouteClass): bool {
   return routeClass >= RouteClass.Checkout;
 }
 
-/** Routers may ignore letter case (bit 0), a trailing slash (bit 1), both or neither. */
+/**
+ * A router may ignore letter case (bit 0), a trailing slash (bit 1), both or neither. Paths are
+ * compared in each of these four variants, or "folds".
+ */
 export const FOLDS = 4;
 
 export function fold(path: string, variant: i32): string {
@@ -37,7 +40,9 @@ export function isFoldable(path: string): bool {
 const DIFFERS = -1;
 const ENDS_EARLY = -2;
 
-/** Where in `path` the pattern ends, with each `*` standing for one segment that is not empty. */
+/**
+ * Returns the index in `path` at which the pattern ends. Each `*` matches one non-empty segment.
+ */
 function endOfMatch(pattern: string, path: string): i32 {
   const patternLength = pattern.length;
   const pathLength = path.length;
@@ -56,7 +61,7 @@ function endOfMatch(pattern: string, path: string): i32 {
 }
 
 export class Route {
-  /** Whether some fold changes its path. */
+  /** True when the route's path has an upper-case letter or a trailing slash. */
   readonly isFoldable: bool;
   private readonly isPrefix: bool;
   private readonly foldedPaths: string[] = [];
@@ -90,7 +95,7 @@ export class Route {
     return this.isPrefix && this.matchesPath(stem, 0);
   }
 
-  /** Whether some router may take it for some path that starts with the stem. */
+  /** True when some router could match it to some path that starts with the stem. */
   overlaps(lowerCaseStem: string): bool {
     const end = endOfMatch(this.foldedPaths[FOLDS - 1], lowerCaseStem);
     if (end === ENDS_EARLY || end === lowerCaseStem.length - 1) return true;

@@ -1,4 +1,5 @@
-// Mirrors contracts/paths/stem.ts.
+// A path's "stem" is its leading segments that no normalisation changes. A path with too many
+// readings is classified by its stem instead. Mirrors contracts/paths/stem.ts.
 import { hexValue } from "../text/ascii";
 import { code, TextBuilder } from "../text/bytes";
 import { pathOf, toAscii } from "./readings";
@@ -29,7 +30,7 @@ function mayClimb(path: string): bool {
   return false;
 }
 
-/** Whole segments with which every reading of a request target starts. */
+/** Returns the whole segments with which every reading of the target starts. */
 export function stemOf(target: string): string {
   const path = pathOf(target);
   if (mayClimb(path)) return "/";

@@ -1,8 +1,9 @@
-// The things that proxies and backends do to a path. Mirrors STEPS in contracts/paths/readings.ts.
+// The normalisations that proxies and backends apply to a path. Mirrors STEPS in
+// contracts/paths/readings.ts.
 import { contains, find, hexValue, isNameCharacter } from "../text/ascii";
 import { code, TextBuilder } from "../text/bytes";
 
-/** The byte that an escape at this place stands for. Negative when there is none. */
+/** Returns the byte of the percent escape at this index, or a negative number if there is none. */
 export function escapeAt(path: string, at: i32): i32 {
   if (path.charCodeAt(at) !== code("%")) return -1;
   return (hexValue(path.charCodeAt(at + 1)) << 4) | hexValue(path.charCodeAt(at + 2));
@@ -40,12 +41,12 @@ export function decodeAscii(path: string): string {
 
 function turnBackslashes(path: string): string {
   if (!contains(path, code("\\"))) return path;
-  const turned = new TextBuilder(path.length);
+  const replaced = new TextBuilder(path.length);
   for (let i = 0; i < path.length; i++) {
     const byte = path.charCodeAt(i);
-    turned.add(byte === code("\\") ? code("/") : byte);
+    replaced.add(byte === code("\\") ? code("/") : byte);
   }
-  return turned.finish();
+  return replaced.finish();
 }
 
 function dropParameters(path: string): string {

@@ -1,8 +1,9 @@
-// A path built for it has a megabyte of readings, which takes a worker some ten milliseconds that
-// core requests wait through. So beyond a small part that every request has free, readings are paid
-// from a budget. While it is spent, such paths are judged by their stem.
+// Bounds the CPU spent on listing readings. A crafted path can have a megabyte of them, which
+// blocks a worker, and its core requests, for about 10 ms. So each request gets a little work free,
+// and the rest comes from this budget. While the budget is empty, such paths are classified by
+// their stem.
 
-/** In bytes of readings. A short reading still has to be matched against every route. */
+/** Costs are in bytes. A short reading costs this much, as it is still matched to every route. */
 const MIN_COST = 128;
 const FREE_FOR_EACH_REQUEST = 4096;
 const REFILL_EACH_TICK = 128 * 1024;

@@ -7,7 +7,7 @@ import { Totals } from "./totals";
 
 const PERIOD_MS: f64 = 1000;
 
-/** Under the period, so that answers cannot overtake each other. */
+/** Shorter than the period, so that responses cannot arrive out of order. */
 const TIMEOUT_MS = 900;
 
 enum Field {
@@ -33,7 +33,10 @@ export class Reporter {
       .join(",");
   }
 
-  /** Each period, the first VM to ask gets the turn. None is special, so any may die. */
+  /**
+   * Returns true for the first VM to call it in each period, which then sends the report. There is
+   * no fixed leader, so reports continue if any VM dies.
+   */
   tryScheduleReport(nowMs: f64): bool {
     const schedule = this.schedule;
     if (!schedule.read()) {

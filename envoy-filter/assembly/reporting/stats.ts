@@ -2,7 +2,7 @@ import { addToCounter, defineMetric, MetricKind, setGauge } from "../host/host";
 import { CurrentLimits } from "../limits/current-limits";
 import { Verdict, VERDICT_CODES } from "../verdict";
 
-/** A counter in Envoy's stats. It is added to on each tick, which spares requests a host call. */
+/** A counter in Envoy's stats. It is flushed on each tick, which saves requests a host call. */
 class Counter {
   private readonly id: u32;
   pending: f64 = 0;

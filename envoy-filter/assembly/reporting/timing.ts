@@ -8,7 +8,10 @@ const BACKEND_LATENCY_NS = bytesOf("response\0backend_latency");
 const REQUEST_DURATION_NS = bytesOf("request\0duration");
 const REQUEST_BYTES = bytesOf("request\0total_size");
 
-/** For the access logger, which sees no body. A body of no stated length may always be unfinished. */
+/**
+ * Infers from the headers whether the upload was unfinished, since the access logger sees no body.
+ * Without a Content-Length, any request but a GET may have been.
+ */
 export function mayStillBeUploading(): bool {
   let headerBytes = 0;
   let isGet = false;
@@ -23,10 +26,14 @@ export function mayStillBeUploading(): bool {
   return statedLength > numberProperty(REQUEST_BYTES) - headerBytes;
 }
 
-/** False, with no sample taken, when the client stalled in its upload and no answer came. */
+/**
+ * Records a request's latency. It records nothing and returns false if the client stalled in its
+ * upload, since that says nothing about the backend.
+ */
 export function sampleEndedRequest(totals: Totals, isUploading: bool): bool {
   const response = readResponse(HeaderMap.Response);
-  // The best measure, since a slow client does not count. Some gateways switch its header off.
+  // The service time is preferred because it leaves out slow clients. Envoy rounds it down, hence
+  // the 0.5. Some gateways suppress its header, so there are two fallbacks.
   let latencyMs = response.serviceTimeMs + 0.5;
   if (latencyMs < 0) latencyMs = numberProperty(BACKEND_LATENCY_NS) / 1e6;
   if (latencyMs < 0) {

@@ -34,7 +34,7 @@ export class Totals {
     this.hasPending = true;
   }
 
-  /** One sample of the backend. The status is 0 when the client gave up first. */
+  /** Records one backend response. The status is 0 when the client gave up first. */
   addResponse(latencyMs: f64, status: i32): void {
     const bucket = latencyMs > 1 ? i32(ceil(8 * Math.log2(latencyMs))) : 0;
     this.add(Total.FirstLatency + min(bucket, LATENCY_BUCKETS - 1));

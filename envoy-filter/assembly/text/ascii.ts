@@ -33,11 +33,11 @@ export function hexValue(byte: i32): i32 {
   return lower >= code("a") && lower <= code("f") ? lower - code("a") + 10 : -1;
 }
 
-/** The first place of `byte` from `start` on, or the length of the text. */
+/** Returns the first index of `byte` from `start` on, or the text's length if there is none. */
 export function find(text: string, byte: i32, start: i32 = 0): i32 {
   const length = text.length;
   let at = start;
-  // Eight characters at a time, up to the group that holds it.
+  // SIMD skips eight characters at a time, up to the group that contains the byte.
   for (; at + 8 <= length; at += 8) {
     const group = v128.load(changetype<usize>(text) + 2 * at);
     if (v128.any_true(i16x8.eq(group, i16x8.splat(i16(byte))))) break;
@@ -63,7 +63,7 @@ export function toLowerCase(text: string): string {
   return lower.finish();
 }
 
-/** The first place from `start` on that holds no space, tab or line end. */
+/** Returns the first index from `start` on that is not a space or a control character. */
 export function skipSpace(text: string, start: i32): i32 {
   while (start < text.length && text.charCodeAt(start) <= code(" ")) start++;
   return start;

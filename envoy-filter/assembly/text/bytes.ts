@@ -2,7 +2,7 @@
 // is malformed, and what is hashed or compared is exactly what was sent.
 import { countAllocatedText } from "../host/garbage-collection";
 
-/** The code of a one-character literal. The compiler works it out. */
+/** Returns the code of a one-character literal. The compiler reduces the call to a constant. */
 export function code(character: string): i32 {
   return i32(load<u16>(changetype<usize>(character)));
 }
@@ -45,7 +45,7 @@ export function bytesOf(text: string): ArrayBuffer {
   return bytes;
 }
 
-/** Builds text of a known greatest length. */
+/** Builds a string whose maximum length is known in advance. */
 export class TextBuilder {
   length: i32 = 0;
   private readonly characters: string;
@@ -63,7 +63,7 @@ export class TextBuilder {
     for (let i = start; i < end; i++) this.add(text.charCodeAt(i));
   }
 
-  /** `fromEnd(1)` is the last byte. -1 before the start. */
+  /** `fromEnd(1)` is the last byte. It returns -1 for a position before the start. */
   fromEnd(count: i32): i32 {
     return this.characters.charCodeAt(this.length - count);
   }

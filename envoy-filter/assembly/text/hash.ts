@@ -6,7 +6,7 @@ function mix(hash: u64, bits: u64): u64 {
   return product ^ (product >> 32);
 }
 
-/** A quick 64-bit hash. It spreads honest text over a table, and is no defence against a forger. */
+/** A fast 64-bit hash for table look-ups. It is not cryptographic, so collisions can be forged. */
 export function hashOf(text: string): u64 {
   let hash = u64(text.length);
   let at = 0;

@@ -8,7 +8,7 @@ export enum Kind {
   Object,
 }
 
-/** A JSON value. Asking for what is not there gives a missing value, so no reader can trap. */
+/** A JSON value. Reading a field that is absent gives MISSING, so bad input cannot cause a trap. */
 export class Json {
   /** NaN unless this is a number, which makes every comparison with it false. */
   number: f64 = NaN;
@@ -16,13 +16,13 @@ export class Json {
   text: string = "";
   /** The name of the field that holds this value. */
   name: string = "";
-  /** The members of a list or an object are a chain, which costs no array. */
+  /** The members of a list or an object form a linked list, which saves allocating an array. */
   first: Json | null = null;
   next: Json | null = null;
 
   constructor(readonly kind: Kind) {}
 
-  /** Of two fields with one name, the last counts, as in JavaScript. */
+  /** When two fields have the same name, the last one wins, as in JavaScript. */
   get(name: string): Json {
     let found = MISSING;
     if (this.kind !== Kind.Object) return found;

@@ -1,9 +1,10 @@
-// AssemblyScript cannot catch, and the published parsers abort on bad input. This one returns.
+// Our own JSON parser. The published ones abort on bad input, which AssemblyScript cannot catch and
+// which would crash the VM. This one returns a missing value instead.
 import { hexValue, isDigit } from "./ascii";
 import { code, TextBuilder } from "./bytes";
 import { Json, Kind, MISSING } from "./json";
 
-/** Deeper than a token of the greatest length can nest. */
+/** Bounds the recursion. The longest allowed pass cannot nest this deeply. */
 const MAX_DEPTH = 400;
 const ESCAPES = '"\\/bfnrt';
 const ESCAPED = '"\\/\b\f\n\r\t';
@@ -93,15 +94,17 @@ class Parser {
         if (unit < 0) this.failed = true;
         text.add(unit);
       } else {
-        const variant = ESCAPES.indexOf(written.charAt(i));
-        if (variant < 0) this.failed = true;
-        text.add(ESCAPED.charCodeAt(variant));
+        const escape = ESCAPES.indexOf(written.charAt(i));
+        if (escape < 0) this.failed = true;
+        text.add(ESCAPED.charCodeAt(escape));
       }
     }
     return text.finish();
   }
 
-  /** The standard library's parseFloat misreads long numbers with large exponents. */
+  /**
+   * Parses digits by hand, because the standard `parseFloat` misreads long numbers with exponents.
+   */
   private number(): Json {
     const sign: f64 = this.take(code("-")) ? -1 : 1;
     let digits: f64 = this.take(code("0")) ? 0 : this.digitsAfter(0);

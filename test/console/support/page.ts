@@ -10,7 +10,7 @@ export async function signIn(page, token) {
   await button(page, "Sign in").click();
 }
 
-/** Gives a function that opens the console. A test fails if its page throws or strays. */
+/** Gives a function that opens the console. A test fails if its page throws or calls another origin. */
 export function useBrowser() {
   let browser;
   beforeAll(async () => void (browser = await launchChromium()));

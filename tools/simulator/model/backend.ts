@@ -7,12 +7,12 @@ import { normal, poisson } from "./noise.ts";
 const TIMEOUT_MS = 1000;
 /** Latency is log-normal with this sigma, so the P99 is 2.85 times the median. */
 const LATENCY_SIGMA = 0.45;
-/** Beyond this, the wait comes from the queue itself and not from the curve. */
+/** Above this utilisation the latency curve is capped, and further delay comes from the queue. */
 const MAX_UTILISATION = 0.95;
 const CAPACITY_NOISE = 0.02;
 const STALLED_CAPACITY = 0.05;
 const LONGEST_PAUSE_MS = 150;
-/** Pauses come in runs: the chance that the second after one has another. */
+/** Pauses come in clusters. This is the chance that a second with one is followed by another. */
 const PAUSE_REPEAT_CHANCE = 0.4;
 
 export interface Served {
@@ -25,7 +25,7 @@ export interface Served {
 const bucketOf = (ms: number): number =>
   Math.min(LATENCY_BUCKETS - 1, Math.max(0, Math.ceil(8 * Math.log2(ms))));
 
-/** Quantiles of the service time, as multiples of its median, and the part of requests at each. */
+/** Quantiles of the service time, as multiples of its median, with each one's share of requests. */
 const SERVICE_TIMES = Array.from({ length: 41 }, (_, step) => {
   const [sigmas, width] = [(step - 20) * 0.2, 0.2];
   const part = (width * Math.exp(-(sigmas ** 2) / 2)) / Math.sqrt(2 * Math.PI);

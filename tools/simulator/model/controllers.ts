@@ -1,4 +1,5 @@
-// What sets the rate in a run: the admitter's own code behind modelled Envoys, or a fixed rate.
+// The two controllers that can set the rate in a run: a fixed rate, or the admitter's own code
+// behind modelled Envoys.
 import * as admitter from "../../../admitter/index.ts";
 import type { Config } from "../../../contracts/config/config.ts";
 import {
@@ -56,8 +57,8 @@ interface ModelEnvoy {
   sharedAt: number;
 }
 
-/** Prometheus shows a mean over a window, some seconds late. Short visits get a quick signal. */
-const CPU_WINDOW = { ofVisit: 1 / 8, least: 3, most: 15 };
+/** The CPU signal is a delayed mean over a window, as in Prometheus. It scales with the visit. */
+const CPU_WINDOW = { ofVisit: 1 / 8, min: 3, max: 15 };
 const CPU_NOISE = 0.02;
 
 export class AdmitterController implements RateController {
@@ -112,8 +113,8 @@ export class AdmitterController implements RateController {
   }
 
   #readSignals(): admitter.SignalReading[] {
-    const { ofVisit, least, most } = CPU_WINDOW;
-    const suited = Math.round(admitter.clamp(this.#policy.timing.visit * ofVisit, least, most));
+    const { ofVisit, min, max } = CPU_WINDOW;
+    const suited = Math.round(admitter.clamp(this.#policy.timing.visit * ofVisit, min, max));
     const usual = this.#site.cpuWindowSeconds ?? suited;
     const lag = Math.min(Math.floor(usual / 4), this.#cpus.length - 1);
     return this.#config.targets.signals.map(({ name, limit, unit, query }) => {
@@ -127,7 +128,8 @@ export class AdmitterController implements RateController {
   observe(second: number, counts: FilterTotals, cpu: number, lines: Line[]): void {
     const nowMs = (second + CALM_SECONDS + 1) * 1000;
     admitter.pushNewest(this.#cpus, cpu, 330);
-    // A report is a second old as soon as it is made.
+    // A report covers the second that just ended, so a `reportDelaySeconds` of 1 adds no delay
+    // here.
     this.#unreported.push(counts);
     const isDue = this.#unreported.length >= this.#site.reportDelaySeconds;
     const reported = (isDue && this.#unreported.shift()) || admitter.NO_TOTALS;

@@ -4,7 +4,7 @@ export function normal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }
 
-/** How many independent events happen, when this many are expected. */
+/** Draws from a Poisson distribution, using the normal approximation for a large mean. */
 export function poisson(expected: number, random: Random): number {
   if (expected <= 0) return 0;
   if (expected > 20)

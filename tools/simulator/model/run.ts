@@ -1,4 +1,4 @@
-// Plays a site second by second: a crowd, its lines, the filters and the backend.
+// Simulates a site second by second: the arrivals, the lines, the filters and the backend.
 import { clamp, type Decision, NO_TOTALS, p99Ms, sum, sumOf } from "../../../admitter/index.ts";
 import type { Random } from "../../shared/random.ts";
 import { CALM_SECONDS, type Conditions, conditionsAt, type Site, SURGE_SECONDS } from "../site.ts";
@@ -8,16 +8,16 @@ import type { Line, RateController } from "./controllers.ts";
 import { type Requests, Visitors } from "./visitors.ts";
 
 export interface Second {
-  /** From the start of the surge. */
+  /** Counted from the start of the surge, so the seconds before it are negative. */
   second: number;
   arrivals: number;
   waiting: number;
   rate: number;
   issued: number;
   asked: Requests;
-  /** Shed, or timed out. */
+  /** The requests that were shed or timed out. */
   lost: Requests;
-  /** What the backend was sent, at its true cost. */
+  /** The load sent to the backend, with checkouts at their true cost. */
   units: number;
   p99Ms: number;
   cpu: number;

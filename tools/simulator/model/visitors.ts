@@ -29,7 +29,7 @@ function visitProfile({ pages, browsingSeconds, checkoutAt, pickUpSeconds }: Sit
   return profile;
 }
 
-/** The part of the requests waiting to be retried that come in any one second. */
+/** The fraction of the pending retries that are sent in any one second. */
 const RETRIED_PER_SECOND = 0.5;
 
 export class Visitors {
@@ -58,7 +58,7 @@ export class Visitors {
     return expected;
   }
 
-  /** One second's requests, after `visits` more have begun. */
+  /** Starts `visits` new visits, and returns the requests of all visitors in this second. */
   ask(visits: number): Requests & { unitsByPassAge: number[] } {
     pushNewest(this.#begun, visits, this.#profile.length);
     this.#asked = this.#retrying.map((retrying, bin) => {
@@ -77,7 +77,7 @@ export class Visitors {
     };
   }
 
-  /** Tells them what part of that second's requests failed. */
+  /** Schedules retries, given the fraction of the last second's requests that failed. */
   fail(part: Requests): void {
     for (const [bin, retrying] of this.#retrying.entries()) {
       const { checkout = 0, browse = 0 } = this.#asked[bin] ?? {};

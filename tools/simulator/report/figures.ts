@@ -1,4 +1,4 @@
-// A score in words, for the terminal and the page alike.
+// Formats a score for the terminal and for the HTML report.
 import type { Score } from "../score.ts";
 import type { Simulation } from "../simulate.ts";
 

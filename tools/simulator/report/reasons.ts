@@ -9,7 +9,7 @@ export interface LimitingCause {
   reason: string;
 }
 
-/** The longest first. */
+/** Returns the causes in order of duration, the longest first. */
 export function limitingCauses(run: Second[]): LimitingCause[] {
   const causes = new Map<string, LimitingCause>();
   for (const { second, decision } of run) {
