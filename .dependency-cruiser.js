@@ -13,12 +13,30 @@ function only(from, allowed) {
 
 const shared = ["^contracts/", "^service/"];
 
+// The Worker's folders and top-level files. Each may import only those that are listed after it.
+const WORKER_LAYERS = [
+  ["worker.ts", "index.ts"],
+  ["gate/", "visitor-api/", "control/", "live/"],
+  ["origin/", "forms/", "error-page/", "page/"],
+  ["admission/", "tokens/", "status/", "context.ts"],
+  ["secrets/", "room-client/", "env.ts", "room/"],
+  ["http/", "built-in.ts", "settings.ts"],
+].flat();
+
+const workerLayerRules = WORKER_LAYERS.map((layer, index) => ({
+  name: "edge-worker-imports-run-one-way",
+  severity: "error",
+  from: { path: `^edge-worker/${layer}` },
+  to: { path: "^edge-worker/", pathNot: `^edge-worker/(${WORKER_LAYERS.slice(index).join("|")})` },
+}));
+
 export default {
   forbidden: [
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     only("contracts", []),
     only("service", ["^contracts/"]),
     only("edge-worker", ["^contracts/", "^cloudflare:"]),
+    ...workerLayerRules,
     only("envoy-filter", ["^contracts/"]),
     only("admitter", shared),
     only("console", ["^contracts/"]),

@@ -1,4 +1,5 @@
-// Values that are put into the bundle: the page by the build, the settings by `surgegate render`.
+// These constants are written into the bundle: the page's script and styles by the build, and the
+// settings by `surgegate render`.
 import type { RoomSettings, WorkerSettings } from "./settings.ts";
 
 declare const SURGEGATE_SETTINGS: WorkerSettings;

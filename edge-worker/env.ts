@@ -1,12 +1,12 @@
-import type { Ask, Reply } from "./room/messages.ts";
-import type { Account, Order } from "./room/room.ts";
+import type { BatchReply, Operation } from "./room/messages.ts";
+import type { CommandResult, ControlCommand } from "./room/room.ts";
 
 interface ShardCalls extends Rpc.DurableObjectBranded {
-  exchange(caller: string, asks: Ask[]): Reply;
+  exchange(caller: string, operations: Operation[]): BatchReply;
 }
 
 interface RoomCalls extends ShardCalls {
-  obey(order: Order): Account;
+  obey(command: ControlCommand): CommandResult;
 }
 
 export interface Env {
@@ -21,7 +21,7 @@ export interface Env {
   SURGEGATE_TURNSTILE_URL?: string;
   /** `cloudflare` in the rendered wrangler.toml. Elsewhere `request.cf` cannot be believed. */
   SURGEGATE_PLATFORM?: string;
-  /** Overrides the config and the admitter. */
+  /** `off`, `shadow` or `enforce`. It overrides the config and the admitter. */
   SURGEGATE_MODE?: string;
   /** The streams and sockets that one self-hosted workerd may hold. */
   SURGEGATE_MAX_CONNECTIONS?: string;

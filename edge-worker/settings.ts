@@ -8,12 +8,15 @@ export const COMPATIBILITY_DATE = "2026-12-01";
 /** Durable Object classes, by the name of their binding. */
 export const OBJECT_CLASSES = { ROOMS: "RoomObject", SHARDS: "ShardObject", HUBS: "HubObject" };
 
+export const isMode = (value: unknown): value is Mode =>
+  value === "enforce" || value === "shadow" || value === "off";
+
 export interface PageSettings extends Omit<RoomConfig["page"], "logo" | "template"> {
   logo?: { type: string; base64: string; version: string };
   templateHtml?: string;
 }
 
-/** All that the room's own decisions depend on. */
+/** The part of a room's settings that its Durable Object needs. */
 export interface RoomRules extends Omit<RoomConfig, "page" | "cookie"> {
   mode: Mode;
   configVersion: string;

@@ -6,15 +6,15 @@ import { controlRoutes } from "./control/routes.ts";
 import type { Env } from "./env.ts";
 import { withErrorPage } from "./error-page/error-page.ts";
 import { mayBeResentForm, unsealRequest } from "./forms/resent-form.ts";
-import { echo } from "./gate/echo.ts";
 import { gate } from "./gate/gate.ts";
-import { withReadableRedirect } from "./gate/readable-redirect.ts";
-import { problem } from "./http/answers.ts";
-import { targetOf } from "./http/target.ts";
-import { visitorRoutes } from "./visitor/routes.ts";
+import { withReadableRedirect } from "./http/readable-redirect.ts";
+import { targetOf } from "./http/request.ts";
+import { problem } from "./http/responses.ts";
+import { echo } from "./origin/echo.ts";
+import { visitorRoutes } from "./visitor-api/routes.ts";
 
 export { HubObject } from "./live/hub-object.ts";
-export { ShardObject } from "./relay/shard-object.ts";
+export { ShardObject } from "./room-client/shard-object.ts";
 export { RoomObject } from "./room/room-object.ts";
 
 const ownRoutes = new Hono<{ Bindings: Env }>()
@@ -27,25 +27,31 @@ const ownRoutes = new Hono<{ Bindings: Env }>()
     return problem(500, "internal", "Surgegate failed; the Worker's log has the cause");
   });
 
-async function gateForm(request: Request, env: Env, context: ExecutionContext): Promise<Response> {
-  const original = await unsealRequest(request, env, context);
-  return original instanceof Response ? original : gate(original, env, context);
-}
-
-function answer(
+async function gateForm(
   request: Request,
   env: Env,
-  context: ExecutionContext,
+  background: ExecutionContext,
+): Promise<Response> {
+  const original = await unsealRequest(request, env, background);
+  return original instanceof Response ? original : gate(original, env, background);
+}
+
+function handle(
+  request: Request,
+  env: Env,
+  background: ExecutionContext,
 ): Promise<Response> | Response {
   const isOurs = targetOf(request).path.startsWith("/.surgegate/");
-  if (isOurs) return ownRoutes.fetch(request, env, context);
-  return mayBeResentForm(request) ? gateForm(request, env, context) : gate(request, env, context);
+  if (isOurs) return ownRoutes.fetch(request, env, background);
+  return mayBeResentForm(request)
+    ? gateForm(request, env, background)
+    : gate(request, env, background);
 }
 
 export default {
-  async fetch(request, env, context) {
-    const response = await withErrorPage(request, await answer(request, env, context));
-    const followsByHand = request.headers.get(REDIRECT_HEADER) === "manual";
-    return followsByHand ? withReadableRedirect(response) : response;
+  async fetch(request, env, background) {
+    const response = await withErrorPage(request, await handle(request, env, background));
+    const followsRedirectsItself = request.headers.get(REDIRECT_HEADER) === "manual";
+    return followsRedirectsItself ? withReadableRedirect(response) : response;
   },
 } satisfies ExportedHandler<Env>;

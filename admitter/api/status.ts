@@ -7,7 +7,7 @@ import {
   whoamiSchema,
 } from "../../contracts/messages/admitter.ts";
 import { answers, type Api, createApi } from "../../service/http/api.ts";
-import { API_ROLES } from "../../service/http/auth.ts";
+import { API_ROLES } from "../../contracts/tokens/api-tokens.ts";
 import type { Admitter } from "../admitter.ts";
 import type { History } from "../status/history.ts";
 import { statusOf } from "../status/status.ts";

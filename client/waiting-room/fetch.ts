@@ -1,5 +1,5 @@
 // A fetch for apps, which waits in line whenever Surgegate's Worker says so.
-import { type LineOptions, turnedAway, waitForPass } from "./line.ts";
+import { type LineOptions, refusalOf, waitForPass } from "./line.ts";
 import { redirectedRequest, sendWithinOrigin } from "./redirects.ts";
 import { PASS_HEADER, TICKET_HEADER, Tokens, type TokenStorage } from "./tokens.ts";
 
@@ -10,7 +10,7 @@ export interface WaitingFetchOptions extends Partial<Omit<LineOptions, "tokens" 
   storage?: TokenStorage;
 }
 
-/** Stops a loop in which a URL keeps redirecting, out of our sight, to one that needs the pass. */
+/** Ends the loop when `fetch` keeps following a redirect, without our headers, to a gated URL. */
 const MAX_REFUSALS_WITH_PASS_UNSENT = 3;
 
 /**
@@ -52,9 +52,9 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
         fetch: send,
         init,
         tokenHeaders: passHeader,
-        onAnswer: (answer) => tokens.takePassFrom(answer),
+        onResponse: (answer) => tokens.takePassFrom(answer),
       });
-      const refusal = await turnedAway(response, origin);
+      const refusal = await refusalOf(response, origin);
       if (refusal === undefined) return response;
       // A request that was turned away never reached the backend, so even a POST is safe to repeat.
       // One that was redirected has been carried out, and only where it led may be asked for again.
@@ -63,12 +63,12 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
         request = await redirectedRequest(request, response.url, 302, init);
       }
 
-      // A pass that went unsent, or that another request has got meanwhile, is tried before waiting.
+      // Before waiting, try a pass that was not sent, or that another request has got meanwhile.
       const refusedPass = tokenHeaders[PASS_HEADER] ?? null;
       if (refusedPass === null && tokens.get(PASS_HEADER) !== null) refusalsWithPassUnsent += 1;
       if (refusalsWithPassUnsent > MAX_REFUSALS_WITH_PASS_UNSENT) return response;
       usesHeader = true;
-      await tokens.inTurn(request.signal, async () => {
+      await tokens.runExclusive(request.signal, async () => {
         const hasOtherPass = ![refusedPass, null].includes(tokens.get(PASS_HEADER));
         if (hasOtherPass) return;
         await waitForPass(refusal, { ...options, fetch: send, tokens, signal: request.signal });

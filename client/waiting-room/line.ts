@@ -17,12 +17,12 @@ export interface LineStatus {
   campaignClosed: boolean;
 }
 
-export interface TurnedAway {
+export interface Refusal {
   join: string;
   turnstileSiteKey?: string;
 }
 
-/** A status, or a problem. */
+/** The body of a response from the Worker: either a status or a problem. */
 interface Answer extends Partial<LineStatus> {
   ticket?: string | null;
   pass?: string;
@@ -41,7 +41,7 @@ export interface LineOptions {
   signal: AbortSignal;
 }
 
-/** Waiting cannot help. `code` is `lapsed`, `ended`, or that of the Worker's problem. */
+/** Thrown when waiting cannot help. `code` is `lapsed`, `ended`, or the Worker's error code. */
 export class WaitingRoomError extends Error {
   override readonly name = "WaitingRoomError";
   readonly code: string;
@@ -52,11 +52,8 @@ export class WaitingRoomError extends Error {
   }
 }
 
-/** The refusal of this origin's Worker, as against a 429 of the filter, backend or another site. */
-export async function turnedAway(
-  response: Response,
-  origin: string,
-): Promise<TurnedAway | undefined> {
+/** Recognises the waiting room's 429, as opposed to one from Envoy, the app or another site. */
+export async function refusalOf(response: Response, origin: string): Promise<Refusal | undefined> {
   const isProblem = response.headers.get("content-type") === "application/problem+json";
   if (response.status !== 429 || !isProblem) return undefined;
   if (response.redirected && new URL(response.url).origin !== origin) return undefined;
@@ -66,19 +63,19 @@ export async function turnedAway(
     .catch(() => null);
   if ((body as Answer | null)?.code !== "waiting_room") return undefined;
   // The ticket goes to this URL, so only its path is taken from the answer.
-  const refusal = body as TurnedAway;
+  const refusal = body as Refusal;
   return { ...refusal, join: origin + new URL(refusal.join).pathname };
 }
 
-async function rest(seconds: number, signal: AbortSignal): Promise<void> {
+async function sleep(seconds: number, signal: AbortSignal): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const jitteredMs = seconds * (1000 + Math.random() * 250);
   const elapsed = new Promise((resolve) => (timer = setTimeout(resolve, jitteredMs)));
   await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }
 
-/** One call, repeated through outages and limits until it gives a status or a final problem. */
-async function ask(call: string, refusal: TurnedAway, options: LineOptions): Promise<Answer> {
+/** Calls the Worker, and retries until it gets a status or an error that is final. */
+async function callWorker(call: string, refusal: Refusal, options: LineOptions): Promise<Answer> {
   const { fetch: send, tokens, turnstile, signal } = options;
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
     const ticket = tokens.get(TICKET_HEADER);
@@ -92,14 +89,14 @@ async function ask(call: string, refusal: TurnedAway, options: LineOptions): Pro
       .then(({ response }) => response.json() as Promise<Answer>)
       .catch((): Answer => ({}));
     if (answer.state !== undefined || (answer.code && !answer.retryAfterSeconds)) return answer;
-    await rest(Math.max(backoff, answer.retryAfterSeconds ?? 0), signal);
+    await sleep(Math.max(backoff, answer.retryAfterSeconds ?? 0), signal);
   }
 }
 
 /** Joins, or carries on with a stored ticket, and returns once the request may be sent again. */
-export async function waitForPass(refusal: TurnedAway, options: LineOptions): Promise<void> {
+export async function waitForPass(refusal: Refusal, options: LineOptions): Promise<void> {
   const { tokens, signal, onProgress } = options;
-  let answer = await ask("tickets", refusal, options);
+  let answer = await callWorker("tickets", refusal, options);
   for (;;) {
     const { state, ticket, code = "unexpected_answer", detail = "" } = answer;
     if (state === undefined) throw new WaitingRoomError(code, detail);
@@ -110,11 +107,11 @@ export async function waitForPass(refusal: TurnedAway, options: LineOptions): Pr
       throw new WaitingRoomError(state, "the turn has passed; send the request again to rejoin");
     }
     if (state === "called") {
-      answer = await ask("pass", refusal, options);
+      answer = await callWorker("pass", refusal, options);
       // With the gate switched off there is neither a refusal nor a pass.
       if (answer.code === undefined) return tokens.set(PASS_HEADER, answer.pass ?? null);
     }
-    await rest(answer.retryAfterSeconds ?? 1, signal);
-    answer = await ask("status", refusal, options);
+    await sleep(answer.retryAfterSeconds ?? 1, signal);
+    answer = await callWorker("status", refusal, options);
   }
 }

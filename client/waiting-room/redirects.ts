@@ -14,14 +14,14 @@ export interface SendOptions {
   /** Our headers for the request's own origin. They are read anew for each redirect. */
   tokenHeaders: () => Record<string, string>;
   /** Called with each answer from the request's own origin, redirects included. */
-  onAnswer?: (response: Response) => void;
+  onResponse?: (response: Response) => void;
   /** Options that a `Request` does not give back, such as Node's `dispatcher`. */
   init?: RequestInit;
 }
 
 export interface Sent {
   response: Response;
-  /** Those of our headers that the request had which got this answer. */
+  /** The token headers that were sent with the request that got this response. */
   tokenHeaders: Record<string, string>;
 }
 
@@ -69,7 +69,7 @@ async function sendWithoutTokens(
   options: SendOptions,
 ): Promise<Sent> {
   const response = await options.fetch(request.clone());
-  if (originOf(response.url || request.url) === origin) options.onAnswer?.(response);
+  if (originOf(response.url || request.url) === origin) options.onResponse?.(response);
   return { response, tokenHeaders: {} };
 }
 
@@ -108,7 +108,7 @@ export async function sendWithinOrigin(first: Request, options: SendOptions): Pr
       return finish(await sendWithoutTokens(request, origin, options));
     }
     const response = await options.fetch(withTokens(request, tokenHeaders));
-    options.onAnswer?.(response);
+    options.onResponse?.(response);
     if (request.redirect !== "follow") return { response, tokenHeaders };
 
     // The redirect did not pass the Worker, so the path needs no pass. Only a read may be repeated.

@@ -44,7 +44,7 @@ export function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): P
 export class Tokens {
   readonly #origin: string;
   readonly #storage: TokenStorage;
-  #turns: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(origin: string, storage = memoryStorage()) {
     this.#origin = origin;
@@ -59,7 +59,7 @@ export class Tokens {
     this.#storage.setItem(`${name} ${this.#origin}`, token ?? "");
   }
 
-  /** A slow answer, or one from the browser's cache, may bring a pass that has been renewed since. */
+  /** Stores a response's pass, unless it is older than ours, as in a slow or cached response. */
   takePassFrom({ headers }: Response): void {
     if (headers.get(END_PASS_HEADER) === "1") return this.set(PASS_HEADER, null);
     const pass = headers.get(PASS_HEADER);
@@ -68,10 +68,10 @@ export class Tokens {
   }
 
   /** Runs one wait at a time. If it is aborted, the next request carries on with its ticket. */
-  inTurn(signal: AbortSignal, wait: () => Promise<void>): Promise<void> {
-    const earlier = this.#turns;
-    const turn = unlessAborted(earlier, signal).then(wait);
-    this.#turns = Promise.allSettled([earlier, turn]);
-    return turn;
+  runExclusive(signal: AbortSignal, wait: () => Promise<void>): Promise<void> {
+    const earlier = this.#queue;
+    const current = unlessAborted(earlier, signal).then(wait);
+    this.#queue = Promise.allSettled([earlier, current]);
+    return current;
   }
 }

@@ -7,7 +7,7 @@ import { parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { answersOk, startChild } from "../../tools/programs/child.ts";
 import { freePort } from "../../tools/programs/ports.ts";
 import { findEnvoy } from "../../tools/programs/envoy.ts";
-import { parseTokens } from "../../service/http/auth.ts";
+import { parseTokens } from "../../contracts/tokens/api-tokens.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
 import { apiOf, send } from "../../test/support/http.ts";

@@ -8,7 +8,7 @@ import {
 import { secrets, tokens } from "../../test/support/fixtures.ts";
 import { apiOf } from "../../test/support/http.ts";
 import { startSite, withPass } from "../testing/site.ts";
-import { orderOf } from "./orders.ts";
+import { parseCommand } from "./commands.ts";
 
 let site;
 beforeAll(async () => {
@@ -38,7 +38,7 @@ it("refuses a bad or large body", async () => {
   expect((await post(tokens.operator, "commands", { text: "x".repeat(9000) })).status).toBe(413);
 });
 
-it("reads orders as their schemas do", () => {
+it("parses commands as their schemas do", () => {
   const longest = "x".repeat(MAX_NOTICE_LENGTH);
   const values = [
     undefined,
@@ -63,10 +63,10 @@ it("reads orders as their schemas do", () => {
   ];
   for (const body of variants({ ...rate, campaignClosed: true })) {
     const { data } = roomRateSchema.safeParse(body);
-    expect(orderOf("rate", body)).toEqual(data && { action: "rate", ...data });
+    expect(parseCommand("rate", body)).toEqual(data && { action: "rate", ...data });
   }
   for (const body of variants({ action: "notice", text: "hello" })) {
-    expect(orderOf("commands", body)).toEqual(roomCommandSchema.safeParse(body).data);
+    expect(parseCommand("commands", body)).toEqual(roomCommandSchema.safeParse(body).data);
   }
 });
 

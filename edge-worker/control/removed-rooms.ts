@@ -1,11 +1,11 @@
 // The admitter sends the mode to each room in the config. A room that was renamed or removed there
 // stays in the deployed Worker until the next deploy, and must still follow the off switch.
 import { settings } from "../built-in.ts";
+import { roomContextOf } from "../context.ts";
 import type { Env } from "../env.ts";
-import { json, problem, roomUnreachable } from "../http/answers.ts";
-import { logged, stubOf } from "../relay/stubs.ts";
-import { doorOf } from "../site.ts";
-import { isMode } from "./orders.ts";
+import { json, problem, roomUnreachable } from "../http/responses.ts";
+import { sendCommand } from "../room-client/stubs.ts";
+import { isMode } from "../settings.ts";
 
 export async function setModeOfRemovedRooms(body: unknown, env: Env): Promise<Response> {
   const { mode, configured } = Object(body) as Record<string, unknown>;
@@ -15,11 +15,11 @@ export async function setModeOfRemovedRooms(body: unknown, env: Env): Promise<Re
   const removed = settings.rooms.filter(({ name }) => !configured.includes(name));
   const outcomes = await Promise.allSettled(
     removed.map(async ({ name, admitPerSecond: { fallback } }) => {
-      // Nothing steers this room any more, so it admits at its fallback rate.
+      // The admitter no longer sets this room's rate, so it admits at its fallback rate.
       const rate = { admitPerSecond: fallback, fallbackPerSecond: fallback, validForMs: 0 };
-      const order = { action: "rate", ...rate, mode } as const;
-      const { snapshot } = await logged(name, stubOf(env.ROOMS, name).obey(order));
-      doorOf(name, env)?.link.learn(snapshot);
+      const command = { action: "rate", ...rate, mode } as const;
+      const { snapshot } = await sendCommand(name, command, env);
+      roomContextOf(name, env)?.client.updateSnapshot(snapshot);
     }),
   );
   if (outcomes.some(({ status }) => status === "rejected")) return roomUnreachable();

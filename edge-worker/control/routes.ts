@@ -1,13 +1,13 @@
+import type { RoomReport } from "../../contracts/messages/room.ts";
+import { keyringOf, modeOf, roomContextOf } from "../context.ts";
+import type { Env } from "../env.ts";
+import { json, problem, roomUnreachable, unknownRoom } from "../http/responses.ts";
+import { sendCommand } from "../room-client/stubs.ts";
+import { type Caller, callerOf } from "../secrets/callers.ts";
+import { expectedBody, parseCommand } from "./commands.ts";
+import { setModeOfRemovedRooms } from "./removed-rooms.ts";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { RoomReport } from "../../contracts/messages/room.ts";
-import type { Env } from "../env.ts";
-import { json, problem, roomUnreachable, unknownRoom } from "../http/answers.ts";
-import { logged, stubOf } from "../relay/stubs.ts";
-import { doorOf, keyringOf, modeOf } from "../site.ts";
-import { type Caller, callerOf } from "./callers.ts";
-import { expectedBody, orderOf } from "./orders.ts";
-import { setModeOfRemovedRooms } from "./removed-rooms.ts";
 
 const MAX_BODY_BYTES = 8192;
 
@@ -39,20 +39,20 @@ controlRoutes.post("/removed-rooms", async ({ req, env }) =>
 for (const call of ["rate", "commands"]) {
   controlRoutes.post(`/rooms/:room/${call}`, async ({ req, env, var: { caller } }) => {
     const room = req.param("room");
-    const door = doorOf(room, env);
-    if (door === undefined) return unknownRoom();
-    const order = orderOf(call, await req.json<unknown>().catch(() => undefined));
-    if (order === undefined) return problem(400, "bad_request", expectedBody(call));
+    const roomContext = roomContextOf(room, env);
+    if (roomContext === undefined) return unknownRoom();
+    const command = parseCommand(call, await req.json<unknown>().catch(() => undefined));
+    if (command === undefined) return problem(400, "bad_request", expectedBody(call));
 
-    const account = await logged(room, stubOf(env.ROOMS, room).obey(order)).catch(() => undefined);
-    if (account === undefined) return roomUnreachable();
-    door.link.learn(account.snapshot);
-    // The admitter logs the operators who act through it.
+    const result = await sendCommand(room, command, env).catch(() => undefined);
+    if (result === undefined) return roomUnreachable();
+    roomContext.client.updateSnapshot(result.snapshot);
+    // Commands that come through the admitter are logged there, with the operator's name.
     if (!caller.isAdmitter) {
-      console.log(JSON.stringify({ event: "room_order", room, caller: caller.name, ...order }));
+      console.log(JSON.stringify({ event: "room_command", room, caller: caller.name, ...command }));
     }
     const keyFingerprints = (await keyringOf(env)?.fingerprints()) ?? [];
-    const mode = modeOf(env, door);
-    return json({ ...account.report, mode, keyFingerprints } satisfies RoomReport);
+    const mode = modeOf(env, roomContext);
+    return json({ ...result.report, mode, keyFingerprints } satisfies RoomReport);
   });
 }

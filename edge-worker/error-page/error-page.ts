@@ -1,7 +1,5 @@
 import { settings } from "../built-in.ts";
-import { acceptsHtml } from "../forms/submitted-form.ts";
-import { targetOf } from "../http/target.ts";
-import { visitorOrigin } from "../http/visitor-origin.ts";
+import { acceptsHtml, targetOf, visitorOrigin } from "../http/request.ts";
 import { chooseLanguage } from "../page/language.ts";
 import { failureOf, retryAfterSecondsOf } from "./failure.ts";
 import { errorPageHtml } from "./markup.ts";

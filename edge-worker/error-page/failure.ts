@@ -1,10 +1,11 @@
-// Tells an error of the Worker, Envoy or Cloudflare from the app's own, which is left as it is.
+// Tells errors of the Worker, Envoy and Cloudflare apart from the app's own, which are left as they
+// are.
 import { BACKEND_ERRORS, REFUSAL_HEADER } from "../../contracts/messages/forwarding.ts";
 import type { Failure } from "./markup.ts";
 
 const NO_ANSWER: Failure = { cause: "unavailable", mayHaveArrived: true };
 
-/** How Envoy's own texts begin, where its config lacks our local replies. */
+/** Envoy's default error texts, which it sends if its config lacks our local replies. */
 const ENVOY_TEXT =
   /^(?:upstream connect error|no healthy upstream|(?:upstream request|stream) timeout)/;
 const LONGEST_ENVOY_TEXT = 1024;
@@ -31,7 +32,7 @@ export async function failureOf(response: Response): Promise<Failure | undefined
   const { status } = response;
   if (status < 400) return undefined;
   const code = response.headers.get(REFUSAL_HEADER);
-  // The room has a page of its own, and has already judged that this request wants JSON.
+  // The gate sends this code only to requests that should get JSON and not the waiting page.
   if (code === "waiting_room") return undefined;
   if (code !== null) return failureOfCode(status, code);
   // On Cloudflare, a fetch that cannot reach the origin does not throw. It gives one of these.
@@ -50,8 +51,7 @@ export function retryAfterSecondsOf({ headers }: Response): number {
  */
 export async function secondsUntilResend(response: Response): Promise<number | undefined> {
   const failure = await failureOf(response);
-  if (failure === undefined || failure.mayHaveArrived || failure.cause === "invalid")
-    return undefined;
+  if (!failure || failure.mayHaveArrived || failure.cause === "invalid") return undefined;
   // Shedding passes within seconds. A backend that is down or a wrong key takes longer to mend.
   return Math.max(failure.cause === "busy" ? 2 : 8, retryAfterSecondsOf(response));
 }

@@ -12,7 +12,7 @@ export interface Failure {
 export interface ErrorPage extends Failure {
   language: string;
   texts: ErrorTexts;
-  /** A form is never sent again by this page. */
+  /** If true, the page does not retry, since that would send the form again. */
   isForm: boolean;
   retryAfterSeconds?: number;
   /** The page's own URL. Without it, a refresh does nothing at a URL that has a #fragment. */
@@ -32,7 +32,7 @@ const STYLES = `
   button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}`;
 
 /** Each try waits longer than the last, and by a random extra, so that a crowd does not return at once. */
-function retryScript(leastSeconds: number): string {
+function retryScript(minSeconds: number): string {
   return `
     let seconds = ${STEADY_RETRY_SECONDS};
     try {
@@ -42,7 +42,7 @@ function retryScript(leastSeconds: number): string {
       sessionStorage.surgegateRetry = JSON.stringify({ seconds: next, atMs: Date.now() });
       seconds = next;
     } catch {}
-    setTimeout(() => location.reload(), Math.max(seconds, ${leastSeconds}) * (1000 + 500 * Math.random()));`;
+    setTimeout(() => location.reload(), Math.max(seconds, ${minSeconds}) * (1000 + 500 * Math.random()));`;
 }
 
 function retry({ retryAfterSeconds = 0, url }: ErrorPage): string {

@@ -1,11 +1,10 @@
 // The waiting page posts a sealed form to the form's own URL, as text/plain. Here that request is
 // turned back into the original one, before the gate or the backend sees it.
+import { contextOrRefusal } from "../context.ts";
 import type { Env } from "../env.ts";
-import { notConfigured, unknownRoom } from "../http/answers.ts";
-import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../page/names.ts";
-import type { Lifetime } from "../relay/batcher.ts";
-import { doorOf, keyringOf } from "../site.ts";
-import { standingOf } from "../visitor/standing.ts";
+import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../http/page-names.ts";
+import type { Background } from "../room-client/batcher.ts";
+import { queueStatus } from "../status/queue-status.ts";
 import { formPage } from "./form-page.ts";
 import { openForm } from "./sealed-form.ts";
 import { copyOfBody, isBrowserForm, isFromSameOrigin, restoreRequest } from "./submitted-form.ts";
@@ -22,21 +21,18 @@ export function mayBeResentForm(request: Request): boolean {
 export async function unsealRequest(
   request: Request,
   env: Env,
-  lifetime: Lifetime,
+  background: Background,
 ): Promise<Request | Response> {
   const text = new TextDecoder().decode(await copyOfBody(request, MAX_SEALED_BYTES));
   const [, roomName, sealed = "", noScript] = SEALED_FORM.exec(text) ?? [];
   if (roomName === undefined) return request;
-  const door = doorOf(roomName, env);
-  if (door === undefined) return unknownRoom();
-  const keyring = keyringOf(env);
-  if (keyring === undefined) return notConfigured("SURGEGATE_PASS_KEYS");
+  const context = contextOrRefusal(roomName, request, env, background);
+  if (context instanceof Response) return context;
 
-  const visit = { ...door, request, env, lifetime, keyring };
   // Anyone can get a form sealed. Another site must not be able to post it from a victim's browser.
-  const form = isFromSameOrigin(request) ? await openForm(visit, sealed) : undefined;
+  const form = isFromSameOrigin(request) ? await openForm(context, sealed) : undefined;
   if (form === undefined) {
-    return formPage(visit, { outcome: "notKept" }, await standingOf(visit, undefined));
+    return formPage(context, { outcome: "notKept" }, await queueStatus(context, undefined));
   }
   return restoreRequest(request, { ...form, resentBy: noScript ? "button" : "script" });
 }

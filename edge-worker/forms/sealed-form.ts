@@ -1,9 +1,10 @@
 // The waiting page holds a form only as ciphertext, since browsers write their history, with the
-// bodies of POSTs, to disk. Nobody can alter or make one, so it cannot carry a body past a firewall.
+// bodies of POSTs, to disk. Nobody can alter or forge a sealed form, so it cannot be used to carry
+// a body past a firewall.
 import { parsePassKeys, type PassKey } from "../../contracts/tokens/keys.ts";
-import { targetOf } from "../http/target.ts";
+import type { RequestContext } from "../context.ts";
+import { targetOf } from "../http/request.ts";
 import { FORM_LIFE_MS } from "../room/sent-forms.ts";
-import type { Visit } from "../site.ts";
 import type { KeptForm } from "./submitted-form.ts";
 
 const IV_BYTES = 12;
@@ -13,9 +14,9 @@ const BASE64URL = { alphabet: "base64url", omitPadding: true } as const;
 const encoder = new TextEncoder();
 
 /** The first line of the plaintext, in JSON. The form's body follows it. */
-type Heading = Pick<KeptForm, "id" | "headers"> & { expiresAtMs: number };
+type Metadata = Pick<KeptForm, "id" | "headers"> & { expiresAtMs: number };
 
-const passKeysOf = ({ env }: Visit): [PassKey, ...PassKey[]] =>
+const passKeysOf = ({ env }: RequestContext): [PassKey, ...PassKey[]] =>
   parsePassKeys(env.SURGEGATE_PASS_KEYS ?? "");
 
 async function deriveKey({ secret }: PassKey, name: "AES-GCM" | "HMAC"): Promise<CryptoKey> {
@@ -28,48 +29,58 @@ async function deriveKey({ secret }: PassKey, name: "AES-GCM" | "HMAC"): Promise
 }
 
 /** A sealed form opens only at the URL that it was submitted to. */
-function cipherOf({ request }: Visit, iv: Uint8Array): SubtleCryptoEncryptAlgorithm {
+function cipherOf({ request }: RequestContext, iv: Uint8Array): SubtleCryptoEncryptAlgorithm {
   const { authority, path } = targetOf(request);
   return { name: "AES-GCM", iv, additionalData: encoder.encode(authority + path) };
 }
 
 /** Returns `KEY_ID.IV.CIPHERTEXT`. */
-export async function sealForm(visit: Visit, { id, headers, body }: KeptForm): Promise<string> {
-  const [passKey] = passKeysOf(visit);
-  const heading: Heading = { id, headers, expiresAtMs: Date.now() + FORM_LIFE_MS };
-  const plaintext = await new Blob([`${JSON.stringify(heading)}\n`, body]).bytes();
+export async function sealForm(
+  context: RequestContext,
+  { id, headers, body }: KeptForm,
+): Promise<string> {
+  const [passKey] = passKeysOf(context);
+  const metadata: Metadata = { id, headers, expiresAtMs: Date.now() + FORM_LIFE_MS };
+  const plaintext = await new Blob([`${JSON.stringify(metadata)}\n`, body]).bytes();
   const iv = crypto.getRandomValues(new Uint8Array(IV_BYTES));
   const key = await deriveKey(passKey, "AES-GCM");
-  const sealed = new Uint8Array(await crypto.subtle.encrypt(cipherOf(visit, iv), key, plaintext));
+  const sealed = new Uint8Array(await crypto.subtle.encrypt(cipherOf(context, iv), key, plaintext));
   return [passKey.id, iv.toBase64(BASE64URL), sealed.toBase64(BASE64URL)].join(".");
 }
 
 /** `undefined` for a form that has expired, or that we did not seal for this URL. */
-export async function openForm(visit: Visit, text: string): Promise<KeptForm | undefined> {
+export async function openForm(
+  context: RequestContext,
+  text: string,
+): Promise<KeptForm | undefined> {
   const [keyId, iv = "", sealed = ""] = text.split(".");
-  const passKey = passKeysOf(visit).find(({ id }) => id === keyId);
+  const passKey = passKeysOf(context).find(({ id }) => id === keyId);
   if (passKey === undefined) return undefined;
   try {
-    const cipher = cipherOf(visit, Uint8Array.fromBase64(iv, BASE64URL));
+    const cipher = cipherOf(context, Uint8Array.fromBase64(iv, BASE64URL));
     const key = await deriveKey(passKey, "AES-GCM");
     const ciphertext = Uint8Array.fromBase64(sealed, BASE64URL);
     const plaintext = new Uint8Array(await crypto.subtle.decrypt(cipher, key, ciphertext));
-    const headingEnd = plaintext.indexOf(NEWLINE);
-    const headingText = new TextDecoder().decode(plaintext.subarray(0, headingEnd));
-    const { id, headers, expiresAtMs } = JSON.parse(headingText) as Heading;
+    const metadataEnd = plaintext.indexOf(NEWLINE);
+    const metadataText = new TextDecoder().decode(plaintext.subarray(0, metadataEnd));
+    const { id, headers, expiresAtMs } = JSON.parse(metadataText) as Metadata;
     if (Date.now() >= expiresAtMs) return undefined;
-    return { outcome: "kept", id, headers, body: plaintext.slice(headingEnd + 1) };
+    return { outcome: "kept", id, headers, body: plaintext.slice(metadataEnd + 1) };
   } catch {
     return undefined;
   }
 }
 
 /** A keyed digest of a form's URL and body. It is salted with an id, so equal forms look unequal. */
-export async function fingerprintOf(visit: Visit, form: KeptForm, id: string): Promise<string> {
-  const key = await deriveKey(passKeysOf(visit)[0], "HMAC");
+export async function fingerprintOf(
+  context: RequestContext,
+  form: KeptForm,
+  id: string,
+): Promise<string> {
+  const key = await deriveKey(passKeysOf(context)[0], "HMAC");
   // A browser picks a new multipart boundary each time that the same form is submitted.
   const [, boundary = ""] = /boundary=(.+)/.exec(form.headers["content-type"] ?? "") ?? [];
   const fields = new TextDecoder("latin1").decode(form.body).replaceAll(boundary, "");
-  const text = encoder.encode(`${id} ${visit.request.url} ${fields}`);
+  const text = encoder.encode(`${id} ${context.request.url} ${fields}`);
   return new Uint8Array(await crypto.subtle.sign("HMAC", key, text)).toBase64(BASE64URL);
 }

@@ -1,6 +1,5 @@
-// Reads the form that a browser submitted, and judges whether it may be sent again later.
-import { targetOf } from "../http/target.ts";
-import { visitorOrigin } from "../http/visitor-origin.ts";
+// Reads the form that a browser submitted, and decides whether it may be sent again later.
+import { acceptsHtml, targetOf, visitorOrigin } from "../http/request.ts";
 
 export const MAX_FORM_BYTES = 512 * 1024;
 const FORM_TYPE = /^(?:application\/x-www-form-urlencoded|multipart\/form-data|text\/plain)\b/i;
@@ -23,10 +22,6 @@ export type SubmittedForm = KeptForm | { outcome: "fileOrTooLarge" | "notKept" }
 
 /** A body can be read only once, so the result is remembered for the rest of the request. */
 const forms = new WeakMap<Request, SubmittedForm>();
-
-export function acceptsHtml(request: Request): boolean {
-  return request.headers.get("accept")?.includes("text/html") ?? false;
-}
 
 export function isBrowserForm(request: Request): boolean {
   if (request.method !== "POST" || !acceptsHtml(request)) return false;

@@ -1,25 +1,27 @@
-import type { Mode } from "../../contracts/config/values.ts";
+// Every request for the site starts here, and takes these steps in order: classify the path, check
+// the pass (tokens/), ask the room (admission/), then forward (origin/) or tell the visitor to wait.
 import { type Classification, createClassifier } from "../../contracts/paths/classify.ts";
 import { isGated } from "../../contracts/paths/pattern.ts";
+import { requestAdmission } from "../admission/admit.ts";
+import { bypassReason, issueBypassPass } from "../admission/bypass.ts";
 import { settings } from "../built-in.ts";
+import {
+  isKnownToBeOff,
+  keyringOf,
+  modeOf,
+  type RequestContext,
+  roomContextOf,
+} from "../context.ts";
 import type { Env } from "../env.ts";
-import { notConfigured, problem } from "../http/answers.ts";
 import { answerPreflight, preflightedMethod } from "../http/cors.ts";
-import { targetOf } from "../http/target.ts";
-import type { Lifetime } from "../relay/batcher.ts";
-import { within } from "../relay/clock.ts";
-import { doorOf, isSurelyOff, keyringOf, modeOf, type Visit } from "../site.ts";
+import { targetOf } from "../http/request.ts";
+import { notConfigured, problem } from "../http/responses.ts";
+import { forward } from "../origin/forward.ts";
+import type { Background } from "../room-client/batcher.ts";
 import { passOf } from "../tokens/passes.ts";
-import { ticketOf } from "../tokens/tickets.ts";
-import { admit, walkIn } from "./admission.ts";
-import { bypass } from "./bypass.ts";
-import { forward } from "./forward.ts";
-import { letIn } from "./let-in.ts";
+import { forwardWithPass } from "./forward-with-pass.ts";
 import { forwardUngated } from "./renew.ts";
-import { turnAway } from "./turn-away.ts";
-
-/** Unless the room enforces, nobody waits longer than this for an answer from the room. */
-const SHADOW_LIMIT_MS = 500;
+import { waitingResponse } from "./waiting-response.ts";
 
 const classify = createClassifier(settings.routes);
 
@@ -36,49 +38,51 @@ function routeOf(request: Request): Classification {
   return "room" in announced ? announced : route;
 }
 
-/** Decides on a request for the site itself. */
-export function gate(request: Request, env: Env, lifetime: Lifetime): Promise<Response> | Response {
+export function gate(
+  request: Request,
+  env: Env,
+  background: Background,
+): Promise<Response> | Response {
   const route = routeOf(request);
   if (route.class === "ambiguous") return refuseAmbiguous(request, env);
   if (route.class !== "checkout" && route.class !== "browse") {
-    return forwardUngated(request, env, lifetime);
+    return forwardUngated(request, env, background);
   }
-  const door = route.room === undefined ? undefined : doorOf(route.room, env);
-  if (door === undefined) return forward(request);
+  const roomContext = route.room === undefined ? undefined : roomContextOf(route.room, env);
+  if (roomContext === undefined) return forward(request);
 
   const keyring = keyringOf(env);
-  if (isSurelyOff(env, door) || keyring === undefined) {
-    if (modeOf(env, door) === "enforce") return notConfigured("SURGEGATE_PASS_KEYS");
-    // The admitter may switch the gate on again.
-    if (door.link.freshForMs <= 0) lifetime.waitUntil(door.link.snapshot(lifetime));
+  if (isKnownToBeOff(env, roomContext) || keyring === undefined) {
+    if (modeOf(env, roomContext) === "enforce") return notConfigured("SURGEGATE_PASS_KEYS");
+    // The snapshot is kept fresh, so that this isolate notices when the gate is switched on again.
+    if (roomContext.client.freshForMs <= 0)
+      background.waitUntil(roomContext.client.snapshot(background));
     return forward(request);
   }
-  const graceMs = route.class === "checkout" ? door.room.checkoutGraceMs : 0;
-  return answerPreflight(request) ?? guard({ ...door, request, env, lifetime, keyring }, graceMs);
+  const graceMs = route.class === "checkout" ? roomContext.room.checkoutGraceMs : 0;
+  const context = { ...roomContext, request, env, background, keyring };
+  return answerPreflight(request) ?? forwardOrQueue(context, graceMs);
 }
 
 function refuseAmbiguous(request: Request, env: Env): Promise<Response> | Response {
   const [anyRoom] = settings.rooms;
-  if (modeOf(env, anyRoom && doorOf(anyRoom.name, env)) !== "enforce") return forward(request);
+  if (modeOf(env, anyRoom && roomContextOf(anyRoom.name, env)) !== "enforce")
+    return forward(request);
   return problem(400, "ambiguous_path", "this path can be read in several ways; write it plainly");
 }
 
-async function guard(visit: Visit, graceMs: number): Promise<Response> {
-  const held = await passOf(visit, graceMs);
-  if (held !== undefined) return letIn(visit, held, false);
-  const bypassed = bypass(visit);
-  if (bypassed !== undefined) return bypassed;
+async function forwardOrQueue(context: RequestContext, graceMs: number): Promise<Response> {
+  const pass = await passOf(context, graceMs);
+  if (pass !== undefined) return forwardWithPass(context, pass, "existing");
 
-  // Every answer from the room may bring another mode. A new isolate knows only the rendered one,
-  // and must let nobody past the line once the admitter has switched to enforce.
-  const isMode = (mode: Mode): boolean => modeOf(visit.env, visit) === mode;
-  if (!isMode("enforce")) await within(SHADOW_LIMIT_MS, visit.link.snapshot(visit.lifetime));
+  const reason = bypassReason(context);
+  if (reason !== undefined) {
+    const kind = reason === "crawler" ? "originOnly" : "new";
+    return forwardWithPass(context, await issueBypassPass(context), kind);
+  }
 
-  const ticket = await ticketOf(visit);
-  const admitted = isMode("enforce") ? await admit(visit, ticket) : undefined;
-  if (admitted !== undefined) return letIn(visit, admitted, true);
-
-  const pass = isMode("shadow") ? await within(SHADOW_LIMIT_MS, walkIn(visit, true)) : undefined;
-  if (isMode("enforce")) return turnAway(visit, ticket);
-  return pass === undefined ? forward(visit.request) : letIn(visit, pass, true);
+  const decision = await requestAdmission(context);
+  if (decision.outcome === "admitted") return forwardWithPass(context, decision.pass, "new");
+  if (decision.outcome === "mustWait") return waitingResponse(context, decision.ticket);
+  return forward(context.request);
 }

@@ -8,7 +8,7 @@ import { startSite, withPass } from "../testing/site.ts";
 const MINUTE = 60;
 const PAGE = { accept: "text/html" };
 
-/** The room never answers a call that has an ask about the pass "stuck". */
+/** The room never answers a batch that has an operation on the pass "stuck". */
 const probe = `
 const realExchange = RoomObject.prototype.exchange;
 RoomObject.prototype.exchange = function (...args) {

@@ -1,5 +1,4 @@
-import { targetOf } from "./target.ts";
-import { isSecure } from "./visitor-origin.ts";
+import { isSecure, targetOf } from "./request.ts";
 
 export interface Cookie {
   name: string;

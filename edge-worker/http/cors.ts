@@ -1,6 +1,6 @@
 import { END_PASS_HEADER, PASS_HEADER, TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 import { settings } from "../built-in.ts";
-import { targetOf } from "./target.ts";
+import { targetOf } from "./request.ts";
 
 const allowedOrigins = new Set(settings.edge.corsOrigins.map((url) => new URL(url).origin));
 
@@ -42,7 +42,7 @@ export function preflightedMethod(request: Request): string | undefined {
   return request.headers.get("access-control-request-method") ?? undefined;
 }
 
-/** A preflight carries no pass, so the backend could never be asked. */
+/** The Worker answers a preflight itself, because it has no pass and Envoy would refuse it. */
 export function answerPreflight(request: Request): Response | undefined {
   const method = preflightedMethod(request);
   if (method === undefined) return undefined;

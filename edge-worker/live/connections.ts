@@ -1,11 +1,11 @@
 // A self-hosted workerd exits when it runs out of file descriptors, and on Cloudflare an isolate
 // has 128 MB. So streams and sockets are counted, and those past the limit are sent to polling.
 import type { Env } from "../env.ts";
-import { problem } from "../http/answers.ts";
+import { problem } from "../http/responses.ts";
 
 /** A stream costs about 120 KB of its isolate's memory. */
 const MAX_STREAMS_IN_ISOLATE = 500;
-/** Holders renew every second or so. One that was cancelled cannot say goodbye. */
+/** A count expires unless it is renewed, because a cancelled stream cannot clear its own. */
 const LEASE_MS = 10_000;
 
 const leases = new Map<object, { count: number; untilMs: number }>();
@@ -28,11 +28,11 @@ function isBelow(limit: number): boolean {
   return open < limit;
 }
 
-export function hasRoomForStream(env: Env): boolean {
+export function canOpenStream(env: Env): boolean {
   return isBelow(Number(env.SURGEGATE_MAX_CONNECTIONS ?? MAX_STREAMS_IN_ISOLATE));
 }
 
-export function hasRoomForSocket(env: Env): boolean {
+export function canOpenSocket(env: Env): boolean {
   return isBelow(Number(env.SURGEGATE_MAX_CONNECTIONS ?? Infinity));
 }
 

@@ -1,62 +1,66 @@
-import { roomUnreachable } from "../http/answers.ts";
-import type { Visit } from "../site.ts";
-import { giveTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
-import { noTicket } from "../visitor/calls.ts";
-import { hasRoomForStream, holdConnections, sendToPolling } from "./connections.ts";
-import { Updates } from "./updates.ts";
-import { Watch } from "./watch.ts";
+import type { RequestContext } from "../context.ts";
+import { roomUnreachable } from "../http/responses.ts";
+import { noTicket } from "../status/problems.ts";
+import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
+import { canOpenStream, holdConnections, sendToPolling } from "./connections.ts";
+import { StreamScheduler } from "./stream-scheduler.ts";
+import { Subscription } from "./subscription.ts";
 
-/** Streams end on purpose, each at its own time, well inside a request's 1,000 calls to objects. */
-const LEAST_LIFE_MS = 180_000;
-const MOST_LIFE_MS = 300_000;
+/** Each stream ends after a random time, well before it uses a request's 1,000 calls to objects. */
+const MIN_LIFE_MS = 180_000;
+const MAX_LIFE_MS = 300_000;
 
-const watches = new WeakMap<object, Watch>();
+const schedulers = new WeakMap<object, StreamScheduler>();
 const encoder = new TextEncoder();
-const between = (least: number, most: number): number => least + Math.random() * (most - least);
+const between = (min: number, max: number): number => min + Math.random() * (max - min);
 
-async function pump(visit: Visit, ticket: SignedTicket, stream: WritableStream): Promise<void> {
-  const { link, lifetime } = visit;
-  const watch = watches.get(link) ?? new Watch(link);
-  watches.set(link, watch);
+async function streamStatuses(
+  context: RequestContext,
+  ticket: SignedTicket,
+  stream: WritableStream,
+): Promise<void> {
+  const { client, background } = context;
+  const streams = schedulers.get(client) ?? new StreamScheduler(client);
+  schedulers.set(client, streams);
   const writer = stream.getWriter();
-  const updates = new Updates(ticket);
-  const endAtMs = Date.now() + between(LEAST_LIFE_MS, MOST_LIFE_MS);
+  const subscription = new Subscription(ticket);
+  const endAtMs = Date.now() + between(MIN_LIFE_MS, MAX_LIFE_MS);
   let preamble = `retry: ${Math.round(between(1000, 5000))}\n`;
   try {
     while (Date.now() < endAtMs) {
-      holdConnections(updates, 1);
-      const snapshot = link.latest;
-      if (snapshot !== undefined && updates.isDue(snapshot, Date.now())) {
-        const { status, isLast } = await updates.next(visit, snapshot);
+      holdConnections(subscription, 1);
+      const snapshot = client.latest;
+      if (snapshot !== undefined && subscription.isDue(snapshot, Date.now())) {
+        const { status, isLast } = await subscription.next(context, snapshot);
         await writer.write(encoder.encode(`${preamble}data: ${JSON.stringify(status)}\n\n`));
         preamble = "";
         if (isLast) break;
       }
-      await watch.wait(updates, lifetime);
+      await streams.wait(subscription, background);
     }
     await writer.close();
   } catch {
     // The visitor has gone.
   } finally {
-    holdConnections(updates, 0);
-    watch.leave(updates);
+    holdConnections(subscription, 0);
+    streams.leave(subscription);
   }
 }
 
-/** Server-sent events, from the Worker itself: a stream reads the isolate's snapshot. */
-export async function getEvents(visit: Visit): Promise<Response> {
-  const ticket = await ticketOf(visit);
-  if (ticket === undefined) return noTicket(visit);
-  if ((await visit.link.snapshot(visit.lifetime)) === undefined) return roomUnreachable();
-  if (!hasRoomForStream(visit.env)) return sendToPolling();
+/** Serves server-sent events from the isolate's snapshot, so a stream needs no Durable Object. */
+export async function getEvents(context: RequestContext): Promise<Response> {
+  const ticket = await ticketOf(context);
+  if (ticket === undefined) return noTicket(context);
+  if ((await context.client.snapshot(context.background)) === undefined) return roomUnreachable();
+  if (!canOpenStream(context.env)) return sendToPolling();
 
   const { readable, writable } = new IdentityTransformStream();
   // Without waitUntil a disconnect would stop the loop short of its `finally`.
-  visit.lifetime.waitUntil(pump(visit, ticket, writable));
+  context.background.waitUntil(streamStatuses(context, ticket, writable));
   const headers = new Headers({
     "content-type": "text/event-stream",
     "cache-control": "no-store, no-transform",
   });
-  giveTicket(visit, ticket, headers);
+  attachTicket(context, ticket, headers);
   return new Response(readable, { headers });
 }

@@ -1,14 +1,14 @@
 import { DurableObject } from "cloudflare:workers";
 import { invariant } from "../../contracts/errors.ts";
 import { roomOfObject } from "../built-in.ts";
+import { newRoomContext } from "../context.ts";
 import type { Env } from "../env.ts";
 import type { Snapshot } from "../room/messages.ts";
-import { newDoor } from "../site.ts";
+import type { StatusContext } from "../status/queue-status.ts";
 import type { SignedTicket } from "../tokens/tickets.ts";
-import type { Inquiry } from "../visitor/standing.ts";
-import { hasRoomForSocket, holdConnections, sendToPolling } from "./connections.ts";
+import { canOpenSocket, holdConnections, sendToPolling } from "./connections.ts";
 import { TICKETS_PER_HUB } from "./hub-name.ts";
-import { Updates } from "./updates.ts";
+import { Subscription } from "./subscription.ts";
 
 export const VERIFIED_TICKET_HEADER = "verified-ticket";
 
@@ -19,18 +19,18 @@ const MAX_SOCKETS_PER_TICKET = 4;
 const NORMAL_CLOSURE = 1000;
 
 /**
- * Holds the WebSockets of a few thousand tickets, and tells each where it stands. Sockets carry
- * their tickets and an alarm drives the ticks, so the hub may hibernate between any two events.
+ * Holds the WebSockets of a few thousand tickets, and sends each its status. The tickets are
+ * attached to the sockets and an alarm drives the ticks, so the hub may hibernate between events.
  */
 export class HubObject extends DurableObject<Env> {
-  readonly #inquiry: Inquiry;
-  readonly #updates = new WeakMap<WebSocket, Updates>();
+  readonly #context: StatusContext;
+  readonly #subscription = new WeakMap<WebSocket, Subscription>();
   #sockets: number;
   #isTicking = false;
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
-    this.#inquiry = { ...newDoor(roomOfObject(ctx.id), env), env, lifetime: ctx };
+    this.#context = { ...newRoomContext(roomOfObject(ctx.id), env), env, background: ctx };
     this.#sockets = ctx.getWebSockets().length;
     ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair("ping", "pong"));
   }
@@ -39,12 +39,12 @@ export class HubObject extends DurableObject<Env> {
     const header = request.headers.get(VERIFIED_TICKET_HEADER);
     invariant(header !== null, "the Worker verifies a ticket before it calls a hub");
     const ticket = JSON.parse(header) as SignedTicket;
-    const snapshot = await this.#inquiry.link.snapshot();
+    const snapshot = await this.#context.client.snapshot();
     const tag = String(ticket.number);
     const isFull =
       this.#sockets >= MAX_SOCKETS ||
       this.ctx.getWebSockets(tag).length >= MAX_SOCKETS_PER_TICKET ||
-      !hasRoomForSocket(this.env);
+      !canOpenSocket(this.env);
     if (isFull || snapshot === undefined) return sendToPolling();
 
     const { 0: client, 1: server } = new WebSocketPair();
@@ -55,26 +55,29 @@ export class HubObject extends DurableObject<Env> {
       this.#isTicking = true;
       void this.ctx.storage.setAlarm(Date.now() + TICK_MS);
     }
-    await this.#tell(server, snapshot);
+    await this.#sendStatus(server, snapshot);
     return new Response(null, { status: 101, webSocket: client });
   }
 
   override async alarm(): Promise<void> {
     const startedAtMs = Date.now();
-    const snapshot = await this.#inquiry.link.refresh();
+    const snapshot = await this.#context.client.refresh();
     const sockets = this.ctx.getWebSockets();
     this.#sockets = sockets.length;
     holdConnections(this, sockets.length);
     if (snapshot !== undefined) {
-      const due = sockets.filter((socket) => this.#updatesOf(socket).isDue(snapshot, Date.now()));
-      await Promise.all(due.map((socket) => this.#tell(socket, snapshot)));
+      const due = sockets.filter((socket) =>
+        this.#subscriptionOf(socket).isDue(snapshot, Date.now()),
+      );
+      await Promise.all(due.map((socket) => this.#sendStatus(socket, snapshot)));
     }
-    // Messages wait for writes made before them, so the alarm is set last.
+    // The runtime delays outgoing messages until earlier writes are stored, so the alarm is set
+    // last.
     this.#isTicking = this.#sockets > 0;
     if (this.#isTicking) await this.ctx.storage.setAlarm(startedAtMs + TICK_MS);
   }
 
-  /** Visitors have nothing to say but "ping", which the runtime answers. */
+  /** Clients may send only "ping", which the runtime answers without calling this method. */
   override webSocketMessage(socket: WebSocket): void {
     socket.close(NORMAL_CLOSURE, "this socket only sends");
   }
@@ -83,15 +86,16 @@ export class HubObject extends DurableObject<Env> {
     socket.close(NORMAL_CLOSURE);
   }
 
-  #updatesOf(socket: WebSocket): Updates {
-    const updates =
-      this.#updates.get(socket) ?? new Updates(socket.deserializeAttachment() as SignedTicket);
-    this.#updates.set(socket, updates);
-    return updates;
+  #subscriptionOf(socket: WebSocket): Subscription {
+    const subscription =
+      this.#subscription.get(socket) ??
+      new Subscription(socket.deserializeAttachment() as SignedTicket);
+    this.#subscription.set(socket, subscription);
+    return subscription;
   }
 
-  async #tell(socket: WebSocket, snapshot: Snapshot): Promise<void> {
-    const { status, isLast } = await this.#updatesOf(socket).next(this.#inquiry, snapshot);
+  async #sendStatus(socket: WebSocket, snapshot: Snapshot): Promise<void> {
+    const { status, isLast } = await this.#subscriptionOf(socket).next(this.#context, snapshot);
     if (socket.readyState !== WebSocket.OPEN) return;
     socket.send(JSON.stringify(status));
     if (isLast) socket.close(NORMAL_CLOSURE);

@@ -10,7 +10,7 @@ const MAX_CONNECTIONS = 6;
 const transports = {
   async socket(url, ticket, connection) {
     const socket = new WebSocket(url, { headers: withTicket(ticket) });
-    socket.onmessage = ({ data }) => connection.heard.push(JSON.parse(data));
+    socket.onmessage = ({ data }) => connection.received.push(JSON.parse(data));
     socket.onclose = () => (connection.isClosed = true);
     connection.close = () => socket.close();
     await Promise.race([once(socket, "open"), once(socket, "error")]);
@@ -23,7 +23,7 @@ const transports = {
     createInterface(response)
       .on(
         "line",
-        (line) => line.startsWith("data:") && connection.heard.push(JSON.parse(line.slice(5))),
+        (line) => line.startsWith("data:") && connection.received.push(JSON.parse(line.slice(5))),
       )
       .on("error", () => {})
       .on("close", () => (connection.isClosed = true));
@@ -44,7 +44,7 @@ describe.each(Object.keys(transports))("%s", (transport) => {
   afterAll(() => site.stop());
 
   async function open(room, ticket) {
-    const connection = { heard: [], isClosed: false, last: () => connection.heard.at(-1) };
+    const connection = { received: [], isClosed: false, last: () => connection.received.at(-1) };
     const isOpen = await transports[transport](site.url + room.path(transport), ticket, connection);
     return isOpen ? connection : undefined;
   }
@@ -60,7 +60,7 @@ describe.each(Object.keys(transports))("%s", (transport) => {
     expect(connection.last().state).toBe("lapsed");
   });
 
-  it("tells someone far back only the news", async () => {
+  it("sends someone far back a status only when the room changes", async () => {
     const room = site.room("news");
     await room.setRate(0);
     await room.joinMany(300);
@@ -72,7 +72,7 @@ describe.each(Object.keys(transports))("%s", (transport) => {
     await room.command("reset");
     await expect.poll(() => far.isClosed).toBe(true);
     expect(far.last().state).toBe("lapsed");
-    expect(far.heard.length).toBeLessThanOrEqual(3 + (performance.now() - startedAtMs) / 29_000);
+    expect(far.received.length).toBeLessThanOrEqual(3 + (performance.now() - startedAtMs) / 29_000);
   });
 
   it("sends those past the limit to polling, until others leave", async () => {

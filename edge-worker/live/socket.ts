@@ -1,9 +1,9 @@
-import { problem } from "../http/answers.ts";
-import { stubOf } from "../relay/stubs.ts";
-import type { Visit } from "../site.ts";
+import type { RequestContext } from "../context.ts";
+import { problem } from "../http/responses.ts";
+import { stubOf } from "../room-client/stubs.ts";
+import { noTicket } from "../status/problems.ts";
 import { ticketOf } from "../tokens/tickets.ts";
-import { noTicket } from "../visitor/calls.ts";
-import { hasRoomForSocket, sendToPolling } from "./connections.ts";
+import { canOpenSocket, sendToPolling } from "./connections.ts";
 import { hubName } from "./hub-name.ts";
 import { VERIFIED_TICKET_HEADER } from "./hub-object.ts";
 
@@ -14,20 +14,18 @@ import { VERIFIED_TICKET_HEADER } from "./hub-object.ts";
 const NO_COMPRESSION = { "sec-websocket-extensions": "none" };
 
 /** Hands a WebSocket to its ticket's hub. */
-export async function getSocket(visit: Visit): Promise<Response> {
-  const { request, env, room } = visit;
+export async function getSocket(context: RequestContext): Promise<Response> {
+  const { request, env, room } = context;
   if (request.headers.get("upgrade")?.toLowerCase() !== "websocket") {
     return problem(426, "upgrade_required", "open this URL as a WebSocket");
   }
-  const ticket = await ticketOf(visit);
-  if (ticket === undefined) return noTicket(visit);
-  if (!hasRoomForSocket(env)) return sendToPolling();
+  const ticket = await ticketOf(context);
+  if (ticket === undefined) return noTicket(context);
+  if (!canOpenSocket(env)) return sendToPolling();
   const headers = { upgrade: "websocket", [VERIFIED_TICKET_HEADER]: JSON.stringify(ticket) };
   try {
-    const answer = await stubOf(env.HUBS, hubName(room.name, ticket)).fetch(request.url, {
-      headers,
-    });
-    const { webSocket } = answer;
+    const hub = stubOf(env.HUBS, hubName(room.name, ticket));
+    const { webSocket } = await hub.fetch(request.url, { headers });
     if (webSocket === null) return sendToPolling();
     return new Response(null, { status: 101, webSocket, headers: NO_COMPRESSION });
   } catch {

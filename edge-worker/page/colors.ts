@@ -1,7 +1,7 @@
 import type { PageSettings } from "../settings.ts";
 
 /** Black or white, whichever reads better on a CSS colour. */
-function inkOn(hex: string): string {
+function textColorOn(hex: string): string {
   const digits = hex.length === 4 ? hex.replace(/\w/g, "$&$&") : hex;
   const channel = (start: number): number =>
     (Number.parseInt(digits.slice(start, start + 2), 16) / 255) ** 2.2;
@@ -10,8 +10,8 @@ function inkOn(hex: string): string {
 }
 
 function variables(accent: string | undefined, background: string | undefined): string {
-  const forAccent = accent && `--sg-accent:${accent};--sg-on-accent:${inkOn(accent)};`;
-  const forPage = background && `--sg-page:${background};--sg-on-page:${inkOn(background)};`;
+  const forAccent = accent && `--sg-accent:${accent};--sg-on-accent:${textColorOn(accent)};`;
+  const forPage = background && `--sg-page:${background};--sg-on-page:${textColorOn(background)};`;
   return `:root{${forAccent ?? ""}${forPage ?? ""}}`;
 }
 

@@ -1,15 +1,15 @@
 import { visitorPath } from "../../contracts/messages/visitor.ts";
-import { problem } from "../http/answers.ts";
-import type { Visit } from "../site.ts";
+import type { RequestContext } from "../context.ts";
+import { problem } from "../http/responses.ts";
 
 /** The URL changes with the file, so browsers may keep it for good. */
-export function logoMarkup({ room }: Visit): string {
+export function logoMarkup({ room }: RequestContext): string {
   const { logo } = room.page;
   if (logo === undefined) return "";
   return `<img class="sg-logo" src="${visitorPath(room.name, "logo")}?v=${logo.version}" alt="">`;
 }
 
-export function getLogo({ request, room }: Visit): Response {
+export function getLogo({ request, room }: RequestContext): Response {
   const { logo } = room.page;
   if (logo === undefined) return problem(404, "not_found", "this room has no logo");
   const isCurrent = new URL(request.url).searchParams.get("v") === logo.version;

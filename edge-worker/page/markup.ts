@@ -1,24 +1,25 @@
 import { visitorPath } from "../../contracts/messages/visitor.ts";
+import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../http/page-names.ts";
 import { escapeHtml, jsonAttribute, linkTo } from "./html.ts";
-import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "./names.ts";
-import { type Fields, fieldsOf, type PageData, type Scene, type Trouble } from "./view.ts";
+import { type Fields, fieldsOf, type PageData, type PageState, type Warning } from "./view.ts";
 
 /** Without JavaScript the page reloads itself, but no faster than a person can read it. */
-const LEAST_REFRESH_SECONDS = 3;
-/** For a visitor with no place in the line, who has only news to hear. */
+const MIN_REFRESH_SECONDS = 3;
+/** A visitor with no place in line needs only notices, so their page refreshes slowly. */
 const IDLE_REFRESH_SECONDS = 30;
 /** Inline, since a template may leave our styles out. */
-const ONLY_SPOKEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)";
+const SCREEN_READER_ONLY =
+  "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)";
 const FRAME_STYLES =
   "#surgegate .sg-live{display:none}#surgegate iframe{width:100%;height:17rem;border:0}";
 
-/** One rendering of the card. */
+/** The inputs of the card, which is the part of the page that shows the visitor's status. */
 export interface Card {
-  scene: Scene;
+  pageState: PageState;
   data: PageData;
   /** The path to go to after the wait. */
   returnTo: string;
-  trouble?: Trouble;
+  warning?: Warning;
   sealedForm?: string;
 }
 
@@ -38,13 +39,13 @@ function hasPlace({ data: { status } }: Card): boolean {
 /** The URL is named, since a refresh of a URL with a #fragment only scrolls. */
 function refreshMarkup(card: Card): string {
   const seconds = hasPlace(card) ? card.data.status.retryAfterSeconds : IDLE_REFRESH_SECONDS;
-  const content = `${Math.max(LEAST_REFRESH_SECONDS, seconds)};url=${linkTo(card.returnTo)}`;
+  const content = `${Math.max(MIN_REFRESH_SECONDS, seconds)};url=${linkTo(card.returnTo)}`;
   return `<meta http-equiv="refresh" content="${content}">`;
 }
 
 /** A refresh would lose the form that the page answers, so a frame refreshes in its place. */
 function needsFrame(card: Card): boolean {
-  return card.data.form !== undefined && hasPlace(card) && card.scene !== "cookies";
+  return card.data.form !== undefined && hasPlace(card) && card.pageState !== "cookies";
 }
 
 function frameMarkup({ data: { room, texts } }: Card): string {
@@ -54,13 +55,13 @@ function frameMarkup({ data: { room, texts } }: Card): string {
 
 /** What a visitor without JavaScript can do next. */
 function controlsWithoutScript(card: Card): string {
-  const { scene, data, sealedForm } = card;
+  const { pageState, data, sealedForm } = card;
   const send = sealedForm === undefined ? "" : button(data.texts.send);
-  if (scene === "refused") return send;
+  if (pageState === "refused") return send;
   if (needsFrame(card)) return note(data.texts.formManual) + send;
-  if (hasPlace(card) || ["ended", "cookies", "sent"].includes(scene)) return "";
+  if (hasPlace(card) || ["ended", "cookies", "sent"].includes(pageState)) return "";
   if (data.turnstileSiteKey !== undefined) return note(data.texts.needsScript);
-  return scene === "lapsed" ? "" : button(data.texts.join);
+  return pageState === "lapsed" ? "" : button(data.texts.join);
 }
 
 /** With a sealed form, every button posts that form, and the Worker joins the line if need be. */
@@ -76,9 +77,9 @@ function formOpening({ data, returnTo, sealedForm }: Card): string {
   ].join("");
 }
 
-/** The way on from a page that will not send the visitor's form by itself. */
-function backLink({ scene, data: { form, texts } }: Card): string {
-  if (form === undefined || (form.outcome === "kept" && scene !== "sent")) return "";
+/** A link back to the form, for a page that will not send the form by itself. */
+function backLink({ pageState, data: { form, texts } }: Card): string {
+  if (form === undefined || (form.outcome === "kept" && pageState !== "sent")) return "";
   const label = form.backTo === undefined ? texts.toSite : texts.backToForm;
   return `<a class="sg-back" href="${linkTo(form.backTo ?? "/")}">${escapeHtml(label)}</a>`;
 }
@@ -101,35 +102,35 @@ function placeMarkup({ data: { status, texts } }: Card, fields: Fields): string 
 
 /** The live part of the page, which a template places with `{{line}}`. */
 export function lineMarkup(card: Card): string {
-  const { scene, data, trouble } = card;
+  const { pageState, data, warning } = card;
   const { texts } = data;
-  const fields = fieldsOf(scene, data.status, data);
-  const refreshes = data.form === undefined && scene !== "cookies";
+  const fields = fieldsOf(pageState, data.status, data);
+  const refreshes = data.form === undefined && pageState !== "cookies";
   const place = placeMarkup(card, fields);
   // A notice may be long, so the script reads it from its element in place of a second copy.
   const forScript = { ...data, status: { ...data.status, notice: null } };
   return [
-    `<div id="surgegate" data-scene="${scene}" data-page=${jsonAttribute(forScript)}>`,
+    `<div id="surgegate" data-scene="${pageState}" data-page=${jsonAttribute(forScript)}>`,
     needsFrame(card) ? `${frameMarkup(card)}<div class="sg-live">${place}</div>` : place,
     field(fields, "form"),
     formOpening(card),
     '<div class="sg-challenge"></div>',
     `<noscript>${refreshes ? refreshMarkup(card) : ""}${controlsWithoutScript(card)}</noscript>`,
-    `<button class="sg-rejoin"${hiddenUnless(scene === "lapsed")}>${escapeHtml(texts.rejoin)}</button>`,
-    scene === "sent" ? button(texts.sendAgain) : "",
+    `<button class="sg-rejoin"${hiddenUnless(pageState === "lapsed")}>${escapeHtml(texts.rejoin)}</button>`,
+    pageState === "sent" ? button(texts.sendAgain) : "",
     "</form>",
     backLink(card),
-    `<p class="sg-note sg-offline" role="alert"${hiddenUnless(trouble)}>`,
-    `${trouble ? escapeHtml(texts[trouble]) : ""}</p>`,
+    `<p class="sg-note sg-offline" role="alert"${hiddenUnless(warning)}>`,
+    `${warning ? escapeHtml(texts[warning]) : ""}</p>`,
     field(fields, "closingTab"),
-    `<p class="sg-spoken" role="status" style="${ONLY_SPOKEN}"></p>`,
+    `<p class="sg-spoken" role="status" style="${SCREEN_READER_ONLY}"></p>`,
     "</div>",
   ].join("");
 }
 
 /** The contents of the frame: the visitor's place, with no promise to take them anywhere. */
 export function framedMarkup(card: Card): string {
-  const { scene, data } = card;
-  const place = placeMarkup(card, { ...fieldsOf(scene, data.status, data), message: "" });
-  return `<div id="surgegate" data-scene="${scene}">${refreshMarkup(card)}${place}</div>`;
+  const { pageState, data } = card;
+  const place = placeMarkup(card, { ...fieldsOf(pageState, data.status, data), message: "" });
+  return `<div id="surgegate" data-scene="${pageState}">${refreshMarkup(card)}${place}</div>`;
 }

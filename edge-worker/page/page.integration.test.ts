@@ -220,14 +220,14 @@ it("has nothing for axe to find, and fits a small phone, in light and dark", asy
   await room.setRate(0.001, { campaignClosed: true });
   await room.notice("x".repeat(500));
   await page.goto(url);
-  for (const [scene, action] of [
+  for (const [pageState, action] of [
     ["waiting", "resume"],
     ["paused", "pause"],
     ["waiting", "resume"],
     ["waiting", "reset"],
   ]) {
     await room.command(action);
-    await page.locator(`[data-scene=${scene}]`).waitFor();
+    await page.locator(`[data-scene=${pageState}]`).waitFor();
     if (action === "reset") await page.locator("[data-field=reset]").waitFor();
     for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { roomPageSchema } from "../../contracts/config/room-page.ts";
-import { statusOfRoom } from "../visitor/status.ts";
+import { statusOfRoom } from "../status/from-snapshot.ts";
 import { chooseLanguage } from "./language.ts";
 import { textsIn } from "./texts.ts";
 import { fieldsOf } from "./view.ts";
@@ -32,10 +32,10 @@ it("lays an operator's texts over the built-in ones", () => {
 });
 
 describe("the words for a status", () => {
-  function fields(scene, changes, language = "en", claimWindowSeconds = 300) {
+  function fields(pageState, changes, language = "en", claimWindowSeconds = 300) {
     const status = { ...statusOfRoom(undefined, 0), ticket: "held", position: 12345, ...changes };
     const texts = textsIn(language, roomPageSchema.parse({}));
-    return fieldsOf(scene, status, { language, texts, claimWindowSeconds });
+    return fieldsOf(pageState, status, { language, texts, claimWindowSeconds });
   }
 
   it.each([
@@ -65,8 +65,8 @@ describe("the words for a status", () => {
   ])(
     "count down %i s to an opening in %s, during a pause too",
     (opensInSeconds, language, text) => {
-      for (const scene of ["early", "paused"]) {
-        expect(fields(scene, { opensInSeconds }, language).figure).toBe(text);
+      for (const pageState of ["early", "paused"]) {
+        expect(fields(pageState, { opensInSeconds }, language).figure).toBe(text);
       }
     },
   );

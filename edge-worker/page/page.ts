@@ -1,19 +1,19 @@
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { pageScript, pageStyles } from "../built-in.ts";
+import type { RequestContext } from "../context.ts";
 import { setCookie } from "../http/cookies.ts";
-import { targetOf } from "../http/target.ts";
-import type { Visit } from "../site.ts";
+import { PROBE_COOKIE, TURNSTILE_ORIGIN } from "../http/page-names.ts";
+import { targetOf } from "../http/request.ts";
 import { colorStyles } from "./colors.ts";
 import { escapeHtml } from "./html.ts";
 import { chooseLanguage } from "./language.ts";
 import { logoMarkup } from "./logo.ts";
 import { type Card, framedMarkup, lineMarkup } from "./markup.ts";
-import { PROBE_COOKIE, TURNSTILE_ORIGIN } from "./names.ts";
 import { DEFAULT_TEMPLATE, fillTemplate, FRAME_TEMPLATE } from "./template.ts";
 import { languagesOf, textsIn } from "./texts.ts";
-import { type PageData, type PageForm, sceneOf } from "./view.ts";
+import { type PageData, type PageForm, pageStateOf } from "./view.ts";
 
-/** By default the scene follows from the status, and the page returns to the URL of the request. */
+/** By default the page state follows from the status, and the page returns to the request's URL. */
 export interface PageOptions extends Partial<Omit<Card, "data">> {
   form?: PageForm;
 }
@@ -26,12 +26,17 @@ function securityPolicy(nonce: string, hasTurnstile: boolean): string {
   );
 }
 
-function cardOf(visit: Visit, status: VisitorStatus, options: PageOptions): Card {
-  const { request, room } = visit;
+function cardOf(context: RequestContext, status: VisitorStatus, options: PageOptions): Card {
+  const { request, room } = context;
   const { page } = room;
   const accepted = chooseLanguage(request.headers.get("accept-language"), languagesOf(page));
   const language = accepted ?? page.language;
-  const { scene = sceneOf(status), returnTo = targetOf(request).path, form, ...more } = options;
+  const {
+    pageState = pageStateOf(status),
+    returnTo = targetOf(request).path,
+    form,
+    ...more
+  } = options;
   const data: PageData = {
     room: room.name,
     language,
@@ -42,41 +47,41 @@ function cardOf(visit: Visit, status: VisitorStatus, options: PageOptions): Card
     // The script needs only to know that there is a ticket: its cookie goes with every call.
     status: { ...status, ticket: status.ticket && "held" },
   };
-  return { ...more, scene, returnTo, data };
+  return { ...more, pageState, returnTo, data };
 }
 
-function fillPage(visit: Visit, template: string, { data }: Card, line: string): string {
+function fillPage(context: RequestContext, template: string, { data }: Card, line: string): string {
   return fillTemplate(template, {
     language: data.language,
     title: escapeHtml(data.texts.title),
-    styles: `<style>${pageStyles}${colorStyles(visit.room.page.colors)}</style>`,
-    logo: logoMarkup(visit),
+    styles: `<style>${pageStyles}${colorStyles(context.room.page.colors)}</style>`,
+    logo: logoMarkup(context),
     line,
   });
 }
 
 /** The visitor's place alone, for the frame in a page that holds a form and has no script. */
-export function placeFrame(visit: Visit, status: VisitorStatus): Response {
-  const card = cardOf(visit, status, {});
+export function placeFrame(context: RequestContext, status: VisitorStatus): Response {
+  const card = cardOf(context, status, {});
   const headers = { "content-type": "text/html; charset=utf-8", "cache-control": "no-store" };
-  return new Response(fillPage(visit, FRAME_TEMPLATE, card, framedMarkup(card)), { headers });
+  return new Response(fillPage(context, FRAME_TEMPLATE, card, framedMarkup(card)), { headers });
 }
 
 /** The waiting page, served at the URL that was asked for. It reads right without its script. */
 export function waitingPage(
-  visit: Visit,
+  context: RequestContext,
   status: VisitorStatus,
   options: PageOptions = {},
 ): Response {
-  const { room } = visit;
+  const { room } = context;
   const { page } = room;
-  const card = cardOf(visit, status, options);
+  const card = cardOf(context, status, options);
   const { language } = card.data;
   const nonce = crypto.randomUUID();
-  const hasScript = card.scene !== "cookies" && card.scene !== "sent";
+  const hasScript = card.pageState !== "cookies" && card.pageState !== "sent";
   const script = hasScript ? `<script nonce="${nonce}">${pageScript}</script>` : "";
   const template = page.templateHtml ?? DEFAULT_TEMPLATE;
-  const html = fillPage(visit, template, card, lineMarkup(card) + script);
+  const html = fillPage(context, template, card, lineMarkup(card) + script);
 
   const headers = new Headers({
     "content-type": "text/html; charset=utf-8",
@@ -85,10 +90,10 @@ export function waitingPage(
     "retry-after": String(status.retryAfterSeconds),
     "x-content-type-options": "nosniff",
   });
-  setCookie(visit.request, headers, { name: PROBE_COOKIE, value: "1", isForScripts: true });
+  setCookie(context.request, headers, { name: PROBE_COOKIE, value: "1", isForScripts: true });
   // An operator's own template decides for itself what it loads.
   if (page.templateHtml === undefined) {
     headers.set("content-security-policy", securityPolicy(nonce, room.turnstile !== undefined));
   }
-  return new Response(html, { status: card.scene === "sent" ? 409 : 429, headers });
+  return new Response(html, { status: card.pageState === "sent" ? 409 : 429, headers });
 }

@@ -7,7 +7,7 @@ const UNITS = { day: DAY, hour: HOUR, minute: MINUTE, second: 1 };
 
 const formats = new Map<string, Intl.NumberFormat>();
 
-/** Making a format takes far longer than using one. */
+/** Formats are cached, because making one takes far longer than using it. */
 export function formatNumber(value: number, language: string, unit?: string): string {
   const key = `${language} ${unit}`;
   const options =

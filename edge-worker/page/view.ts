@@ -3,11 +3,15 @@ import type { PageTexts } from "../../contracts/config/room-page.ts";
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { DAY, formatCountdown, formatDuration, formatNumber, HOUR, MINUTE } from "./time-format.ts";
 
-/** `refused` is a form that the backend could not take just now, and `sent` a copy of a sent one. */
-export type Scene = VisitorStatus["state"] | "joining" | "early" | "cookies" | "refused" | "sent";
+/**
+ * What the page shows. `cookies` asks the visitor to allow cookies, `refused` holds a form that the
+ * backend could not take just now, and `sent` answers a duplicate of a form that was sent.
+ */
+export type PageState =
+  VisitorStatus["state"] | "joining" | "early" | "cookies" | "refused" | "sent";
 
 /** Why the page has no answer from the room, as the name of the text that says so. */
-export type Trouble = "reconnecting" | "tooManyJoins" | "checkFailed" | "cannotJoin";
+export type Warning = "reconnecting" | "tooManyJoins" | "checkFailed" | "cannotJoin";
 
 /** The form that the visitor submitted when they got this page. */
 export interface PageForm {
@@ -16,7 +20,7 @@ export interface PageForm {
   backTo: string | undefined;
 }
 
-/** All that the script is told. */
+/** The data that the Worker embeds in the page for its script. */
 export interface PageData {
   room: string;
   language: string;
@@ -43,7 +47,7 @@ export type Fields = Record<
   string
 >;
 
-const TROUBLES: Record<string, Trouble> = {
+const WARNINGS: Record<string, Warning> = {
   too_many_joins: "tooManyJoins",
   turnstile_required: "checkFailed",
   turnstile_failed: "checkFailed",
@@ -51,20 +55,20 @@ const TROUBLES: Record<string, Trouble> = {
 };
 
 /** What to tell a visitor whose join was refused with this problem code. */
-export function troubleOf(code: string): Trouble {
-  return TROUBLES[code] ?? "cannotJoin";
+export function warningFor(code: string): Warning {
+  return WARNINGS[code] ?? "cannotJoin";
 }
 
-/** The longer a wait, the less of it is worth telling. */
+/** The unit to which an estimate is rounded. A longer wait is shown less precisely. */
 function stepFor(seconds: number): number {
   if (seconds > 2 * DAY) return DAY;
   return seconds > 2 * HOUR ? HOUR / 2 : MINUTE;
 }
 
-function formatEta([least, most]: [number, number], { texts, language }: PageData): string {
-  if (most <= MINUTE) return texts.etaSoon;
-  const from = Math.max(MINUTE, least - (least % stepFor(least)));
-  const to = Math.ceil(most / stepFor(most)) * stepFor(most);
+function formatEta([min, max]: [number, number], { texts, language }: PageData): string {
+  if (max <= MINUTE) return texts.etaSoon;
+  const from = Math.max(MINUTE, min - (min % stepFor(min)));
+  const to = Math.ceil(max / stepFor(max)) * stepFor(max);
   return texts.etaRange
     .replace("{from}", formatDuration(from, language))
     .replace("{to}", formatDuration(to, language));
@@ -75,48 +79,48 @@ export function shouldRejoin({ state, reset, opensInSeconds }: VisitorStatus): b
   return state === "lapsed" && (reset || opensInSeconds !== null);
 }
 
-export function sceneOf(status: VisitorStatus): Scene {
+export function pageStateOf(status: VisitorStatus): PageState {
   const { state, ticket, opensInSeconds } = status;
   if (state !== "waiting" && !shouldRejoin(status)) return state;
   if (opensInSeconds !== null) return "early";
   return ticket === null || state === "lapsed" ? "joining" : "waiting";
 }
 
-/** That the form was not sent, why, and what happens next: a line for each. */
-function formText(scene: Scene, { form, texts }: PageData): string {
-  if (form === undefined || scene === "sent") return "";
-  if (scene === "ended" || scene === "cookies") return texts.formUnsent;
+/** Says that the form was not sent, why, and what happens next, each on its own line. */
+function formText(pageState: PageState, { form, texts }: PageData): string {
+  if (form === undefined || pageState === "sent") return "";
+  if (pageState === "ended" || pageState === "cookies") return texts.formUnsent;
   const next = {
     kept: texts.formKept,
     fileOrTooLarge: texts.formTooLarge,
     notKept: texts.formNotKept,
   }[form.outcome];
-  const why = scene === "refused" ? [] : [texts.formWhy];
+  const why = pageState === "refused" ? [] : [texts.formWhy];
   return [texts.formUnsent, ...why, next].join("\n");
 }
 
-export function fieldsOf(scene: Scene, status: VisitorStatus, data: PageData): Fields {
+export function fieldsOf(pageState: PageState, status: VisitorStatus, data: PageData): Fields {
   const { texts, language, form } = data;
-  const isWaiting = ["joining", "early", "waiting", "paused"].includes(scene);
+  const isWaiting = ["joining", "early", "waiting", "paused"].includes(pageState);
   const isInLine = isWaiting && status.ticket !== null && status.state !== "lapsed";
   // Closing the tab would lose the form that it holds.
   const mayClose = isInLine && form === undefined;
   const claimWindow = formatDuration(data.claimWindowSeconds, language);
   const fields: Fields = {
-    heading: texts[`${scene}Heading`],
-    message: texts[`${scene}Message`],
+    heading: texts[`${pageState}Heading`],
+    message: texts[`${pageState}Message`],
     figureLabel: "",
     figure: "",
     etaLabel: "",
     eta: "",
-    form: formText(scene, data),
+    form: formText(pageState, data),
     reset: isWaiting && status.reset ? texts.reset : "",
     notice: status.notice ?? "",
     campaignClosed: status.campaignClosed ? texts.campaignClosed : "",
     closingTab: mayClose ? texts.closingTab.replace("{claimWindow}", claimWindow) : "",
   };
   // With no form to send and no page to go back to, the page takes the visitor nowhere by itself.
-  if (scene === "called" && form?.outcome === "notKept") fields.message = "";
+  if (pageState === "called" && form?.outcome === "notKept") fields.message = "";
   if (isWaiting && status.opensInSeconds !== null) {
     fields.figureLabel = texts.countdown;
     fields.figure = formatCountdown(status.opensInSeconds, language);
@@ -124,7 +128,7 @@ export function fieldsOf(scene: Scene, status: VisitorStatus, data: PageData): F
     fields.figureLabel = texts.position;
     fields.figure = formatNumber(status.position, language);
   }
-  if (scene === "waiting" && status.etaRangeSeconds !== null) {
+  if (pageState === "waiting" && status.etaRangeSeconds !== null) {
     fields.etaLabel = texts.eta;
     fields.eta = formatEta(status.etaRangeSeconds, data);
   }

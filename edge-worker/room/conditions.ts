@@ -2,7 +2,7 @@ import type { Mode } from "../../contracts/config/values.ts";
 import type { RoomRules } from "../settings.ts";
 import type { RoomState } from "./state.ts";
 
-/** What the config, the admitter, the operators and the clock add up to at one moment. */
+/** The mode, rate and state in force at one moment, given the config, the commands and the time. */
 export interface Conditions {
   nowMs: number;
   mode: Mode;
@@ -17,11 +17,11 @@ export function deployedDefaults({ mode, admitPerSecond }: RoomRules): string {
 }
 
 export function conditionsAt(nowMs: number, state: RoomState, rules: RoomRules): Conditions {
-  const { told } = state;
-  // A deploy that changes the mode or the fallback is newer than a silent admitter's last word.
-  const standing = told?.replaced === deployedDefaults(rules) ? told : undefined;
-  const fallback = standing?.fallbackPerSecond ?? rules.admitPerSecond.fallback;
-  const isFresh = told !== null && nowMs < told.atMs + told.validForMs;
+  const { admitterRate } = state;
+  // The admitter's mode and fallback apply until a deploy changes either of them in the config.
+  const override = admitterRate?.replaced === deployedDefaults(rules) ? admitterRate : undefined;
+  const fallback = override?.fallbackPerSecond ?? rules.admitPerSecond.fallback;
+  const isFresh = admitterRate !== null && nowMs < admitterRate.atMs + admitterRate.validForMs;
 
   const { opensAtMs = -Infinity, endsAtMs = Infinity } = rules.schedule;
   const isEarly = nowMs < opensAtMs;
@@ -33,8 +33,8 @@ export function conditionsAt(nowMs: number, state: RoomState, rules: RoomRules):
 
   return {
     nowMs,
-    mode: standing?.mode ?? rules.mode,
-    admitPerSecond: isFresh ? told.admitPerSecond : fallback,
+    mode: override?.mode ?? rules.mode,
+    admitPerSecond: isFresh ? admitterRate.admitPerSecond : fallback,
     isEarly,
     stopped,
   };

@@ -1,36 +1,37 @@
-// The cursor calls visitors at the rate. Each call that nobody answers is owed back and made again
-// further down the line; an absentee who then turns up takes a call away. So admissions keep to
-// the rate whatever share of the line has left.
+// The cursor is the last place that has been called, and it advances at the admission rate. Each
+// no-show adds one extra call, and a no-show who then turns up removes one. So admissions keep to
+// the rate, whatever share of the line has left.
 import type { RoomState } from "./state.ts";
 
-/** With its debts, the cursor runs at most this many times the rate. */
+/** With extra calls for no-shows, the cursor runs at most this many times the rate. */
 const MAX_SPEED_UP = 3;
-/** Debts are forgotten beyond what this much time could repay. */
-const MAX_DEBT_SECONDS = 5;
+/** Extra calls that could not be made within this time are dropped. */
+const MAX_BACKLOG_SECONDS = 5;
 const SPEED_MEMORY_SECONDS = 30;
-/** Calls' worth of belief that the cursor moves at the rate, against a short history. */
+/** The speed estimate starts from this many calls at the plain rate, to steady a short history. */
 const SPEED_PRIOR = 5;
 
-const within = (value: number, least: number, most: number): number =>
-  Math.min(most, Math.max(least, value));
+const clamp = (value: number, min: number, max: number): number =>
+  Math.min(max, Math.max(min, value));
 
-/** Moves the cursor on by what `seconds` have earned, but by no more than `room` places. */
+/** Advances the cursor by the calls that are due after `seconds`, but by at most `maxCalls`. */
 export function advanceCursor(
   state: RoomState,
   admitPerSecond: number,
   seconds: number,
-  room: number,
+  maxCalls: number,
 ): void {
   const offered = admitPerSecond * seconds;
-  const maxDebt = Math.max(1, admitPerSecond) * (MAX_SPEED_UP - 1) * MAX_DEBT_SECONDS;
-  const repaid = within(state.owed, -offered, offered * (MAX_SPEED_UP - 1));
-  const credit = state.credit + offered + repaid;
-  const calls = within(Math.floor(credit), 0, Math.min(room, state.issued - state.called));
+  const maxBacklog = Math.max(1, admitPerSecond) * (MAX_SPEED_UP - 1) * MAX_BACKLOG_SECONDS;
+  const extraNow = clamp(state.extraCalls, -offered, offered * (MAX_SPEED_UP - 1));
+  const credit = state.credit + offered + extraNow;
+  const calls = clamp(Math.floor(credit), 0, Math.min(maxCalls, state.issued - state.called));
 
   state.called += calls;
   state.expected += calls;
   state.credit = Math.min(1, credit - calls);
-  state.owed = state.called === state.issued ? 0 : within(state.owed - repaid, -maxDebt, maxDebt);
+  state.extraCalls =
+    state.called === state.issued ? 0 : clamp(state.extraCalls - extraNow, -maxBacklog, maxBacklog);
 
   const kept = Math.exp(-seconds / SPEED_MEMORY_SECONDS);
   state.recent.called = state.recent.called * kept + calls;
@@ -38,9 +39,9 @@ export function advanceCursor(
 }
 
 /**
- * The places a second that the cursor is expected to move. A rate under the recent mean is taken to
- * be a dip. Otherwise one slow second would send pollers away for long, and the line would stand
- * waiting for them.
+ * The places a second that the cursor is expected to move. A rate under the recent mean is treated
+ * as a short dip. Otherwise one slow second would give visitors long poll intervals, and they would
+ * not notice in time that they had been called.
  */
 export function expectedSpeed({ recent }: RoomState, admitPerSecond: number): number {
   if (admitPerSecond === 0) return 0;

@@ -1,11 +1,11 @@
-import { RecentMap } from "../recent-map.ts";
+import QuickLRU from "quick-lru";
 import type { RoomRules } from "../settings.ts";
 
 const ADDRESSES_KEPT = 50_000;
 
 /** A token bucket of joins for each address, kept as the time at which it is full again. */
 export class JoinLimit {
-  readonly #fullAtMs = new RecentMap<string, number>(ADDRESSES_KEPT);
+  readonly #fullAtMs = new QuickLRU<string, number>({ maxSize: ADDRESSES_KEPT });
   readonly #msPerJoin: number;
   readonly #burst: number;
 

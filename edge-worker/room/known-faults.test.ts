@@ -6,10 +6,10 @@ import { burstOf, clockedRoom, isPass } from "../testing/clocked-room.ts";
 it("gives the slots of people who have left to those behind them, within the claim window", () => {
   const room = clockedRoom({ admitPerSecond: { fixed: 10 }, maxActive: 10, claimWindow: "30s" });
   const tickets = room.join(30);
-  const inside = room.attend(tickets.slice(0, 10), 3);
+  const inside = room.redeemWhenCalled(tickets.slice(0, 10), 3);
   expect(room.snapshot().called).toBe(10);
   for (const { pass } of inside) room.end(pass);
-  expect(room.attend(tickets.slice(20), 10)).toHaveLength(10);
+  expect(room.redeemWhenCalled(tickets.slice(20), 10)).toHaveLength(10);
 });
 
 it.each([
@@ -18,10 +18,10 @@ it.each([
 ])("keeps the %s when 100 absentees who were made up for come back together", (_, maxActive) => {
   const room = clockedRoom({ admitPerSecond: { fixed: 10 }, maxActive });
   const tickets = room.join(600);
-  const before = room.attend(tickets.slice(100), 20);
+  const before = room.redeemWhenCalled(tickets.slice(100), 20);
   expect(before.length).toBeGreaterThan(80);
   const admitted = new Set(before.map(({ number }) => number));
-  const after = room.attend(
+  const after = room.redeemWhenCalled(
     tickets.filter(({ number }) => !admitted.has(number)),
     20,
   );
@@ -35,12 +35,12 @@ it.each([
 it("keeps half of a cap from clients that walk in and drop their pass", () => {
   const room = clockedRoom({ admitPerSecond: { fixed: 10 }, maxActive: 100 });
   room.pass(60, room.walkIn);
-  expect(room.attend(room.join(50), 6)).toHaveLength(50);
+  expect(room.redeemWhenCalled(room.join(50), 6)).toHaveLength(50);
 });
 
 it("takes lapsed tickets out of the waiting count", () => {
   const room = clockedRoom({ admitPerSecond: { fixed: 10 }, claimWindow: "5s" });
-  room.attend(room.join(6).slice(0, 4), 7);
+  room.redeemWhenCalled(room.join(6).slice(0, 4), 7);
   expect(room.report()).toMatchObject({
     waiting: 0,
     totals: { joined: 6, admitted: 4, lapsed: 2 },
@@ -50,7 +50,7 @@ it("takes lapsed tickets out of the waiting count", () => {
 it("admits a visitor who has waited for longer than every time limit", () => {
   const room = clockedRoom({ admitPerSecond: { fixed: 1 }, claimWindow: "5s", passTtl: "5s" });
   const last = room.join(3000).at(-1);
-  const [{ atMs }] = room.attend([last], 1100);
+  const [{ atMs }] = room.redeemWhenCalled([last], 1100);
   expect(atMs - last.joinedAtMs).toBeGreaterThan(15 * 60_000);
 });
 
@@ -64,7 +64,7 @@ it("does not overshoot when 2,000 visitors arrive within a second at an idle roo
     if (isPass(room.walkIn())) times.push(room.nowMs);
     else tickets.push(...room.join(1));
   }
-  times.push(...room.attend(tickets, 10).map(({ atMs }) => atMs));
+  times.push(...room.redeemWhenCalled(tickets, 10).map(({ atMs }) => atMs));
   expect(burstOf(times, 50)).toBeLessThanOrEqual(50);
   expect(times.length).toBeGreaterThan(550);
 });

@@ -1,23 +1,23 @@
 import type { RoomRules } from "../settings.ts";
 import { afterTaking, tokensIn } from "./bucket.ts";
+import { CalledPlaces } from "./called-places.ts";
 import type { Conditions } from "./conditions.ts";
 import { advanceCursor } from "./cursor.ts";
-import type { Answer, SlotForecast, Ticket } from "./messages.ts";
+import type { OperationResult, SlotForecast, Ticket } from "./messages.ts";
 import { Passes } from "./passes.ts";
 import { placeOf } from "./shuffle.ts";
 import { type RoomState, waitingIn } from "./state.ts";
 import type { Sql } from "./storage.ts";
 import { Turnover } from "./turnover.ts";
-import { Turns } from "./turns.ts";
-import { Waits } from "./waits.ts";
+import { WaitTimes } from "./wait-times.ts";
 
 const SWEEP_EVERY_MS = 250;
 
-/** Who is called and who gets in. The rate and the cap are enforced here and nowhere else. */
+/** Decides who is called and who is admitted. Only this class enforces the rate and `maxActive`. */
 export class Line {
   readonly passes: Passes;
-  readonly turns: Turns;
-  readonly waits = new Waits();
+  readonly calledPlaces: CalledPlaces;
+  readonly waitTimes = new WaitTimes();
   readonly #turnover = new Turnover();
   readonly #state: RoomState;
   readonly #rules: RoomRules;
@@ -25,13 +25,13 @@ export class Line {
 
   constructor(sql: Sql, state: RoomState, rules: RoomRules) {
     this.passes = new Passes(sql, state, rules, this.#turnover);
-    this.turns = new Turns(sql, state, this.#turnover);
+    this.calledPlaces = new CalledPlaces(sql, state, this.#turnover);
     this.#state = state;
     this.#rules = rules;
   }
 
   get somebodyWaits(): boolean {
-    return this.#state.called < this.#state.issued || this.turns.pressing > 0;
+    return this.#state.called < this.#state.issued || this.calledPlaces.blockedCount > 0;
   }
 
   advance(elapsedMs: number, { nowMs, admitPerSecond, stopped }: Conditions): void {
@@ -42,13 +42,13 @@ export class Line {
     if (nowMs - this.#sweptAtMs >= SWEEP_EVERY_MS) {
       this.#sweptAtMs = nowMs;
       this.passes.sweep(nowMs);
-      this.turns.sweep(this.#rules.claimWindowMs);
+      this.calledPlaces.sweep(this.#rules.claimWindowMs);
     }
     if (!isMoving || state.called === state.issued) return;
-    // Those held at the door get in in any order, so the cursor lets no crowd gather there.
-    const doorIsCrowded = this.turns.pressing > Math.max(1, admitPerSecond);
-    const room = doorIsCrowded ? 0 : this.#unclaimedSlots();
-    advanceCursor(state, admitPerSecond, elapsedMs / 1000, room);
+    // Blocked visitors are admitted in any order, so calling stops while many are blocked.
+    const hasManyBlocked = this.calledPlaces.blockedCount > Math.max(1, admitPerSecond);
+    const maxCalls = hasManyBlocked ? 0 : this.#unclaimedSlots();
+    advanceCursor(state, admitPerSecond, elapsedMs / 1000, maxCalls);
   }
 
   /** `undefined` while `maxActive` has a slot for everyone in line, and for the next to join. */
@@ -71,55 +71,59 @@ export class Line {
     };
   }
 
-  join(now: Conditions): Answer {
+  join(now: Conditions): OperationResult {
     const state = this.#state;
     if (now.stopped === "ended") return "no";
     if (now.isEarly) state.earlyAfter ??= state.issued;
     if (state.called === state.issued) {
-      // A new line starts with no burst of calls, but an idle slow room calls within a second.
+      // A new line starts with no burst of calls. A room that admits under one a second keeps the
+      // credit that it earned while idle, so its first visitor is called within a second.
       state.credit = Math.max(0, this.#tokens(now) - now.admitPerSecond);
-      state.owed = 0;
+      state.extraCalls = 0;
       state.recent = { called: 0, offered: 0 };
     }
     return ++state.issued;
   }
 
   /** In shadow mode everyone gets a pass, and those who would have had to wait are counted. */
-  walkIn(now: Conditions, shadow: boolean): Answer {
+  walkIn(now: Conditions, shadow: boolean): OperationResult {
     const { expected, activePasses, totals } = this.#state;
-    // A client that drops its pass wastes the slot, so the upper half of a cap is for ticket holders.
-    const isRoomy = activePasses < (this.#rules.maxActive ?? Infinity) / 2;
+    // A client that drops its pass wastes the slot, so the upper half of `maxActive` needs a
+    // ticket.
+    const isUnderHalfFull = activePasses < (this.#rules.maxActive ?? Infinity) / 2;
     // Tokens and slots are kept for the called visitors who are on their way.
-    const mayEnter = isRoomy && !this.somebodyWaits && this.#hasRoomFor(expected + 1, now);
+    const mayEnter =
+      isUnderHalfFull && !this.somebodyWaits && this.#hasCapacityFor(expected + 1, now);
     if (mayEnter) this.#takeToken(now);
     else if (shadow) totals.shadowQueued += 1;
     else return "no";
-    return this.passes.issue(-++totals.walkedIn, now.nowMs);
+    totals.walkedIn += 1;
+    return this.passes.issue(-totals.walkedIn, now.nowMs);
   }
 
-  /** A ticket buys one pass, and gets that same pass for as long as it is live. */
-  redeem(ticket: Ticket, now: Conditions, peek: boolean): Answer {
+  /** Exchanges a ticket for a pass. A repeat returns the same pass for as long as that is live. */
+  redeem(ticket: Ticket, now: Conditions, peek: boolean): OperationResult {
     const state = this.#state;
     if (ticket.line !== state.line || ticket.number <= state.voidThrough) return "lapsed";
     const place = placeOf(ticket.number, state.shuffles);
     if (place > state.called) return "no";
-    const bought = this.passes.live(place, now.nowMs);
-    if (bought !== undefined) return peek ? "yes" : bought;
-    const turn = this.turns.of(place);
-    if (turn === "over") return "lapsed";
+    const existing = this.passes.live(place, now.nowMs);
+    if (existing !== undefined) return peek ? "yes" : existing;
+    const placeState = this.calledPlaces.stateOf(place);
+    if (placeState === "over") return "lapsed";
     if (peek) return "yes";
     if (now.stopped !== undefined) return "no";
-    if (!this.#hasRoomFor(1, now)) {
-      this.turns.hold(place, turn);
+    if (!this.#hasCapacityFor(1, now)) {
+      this.calledPlaces.block(place, placeState);
       return "no";
     }
     this.#takeToken(now);
-    this.turns.redeem(place, turn);
-    this.waits.add(now.nowMs - ticket.joinedAtMs);
+    this.calledPlaces.redeem(place, placeState);
+    this.waitTimes.add(now.nowMs - ticket.joinedAtMs);
     return this.passes.issue(place, now.nowMs);
   }
 
-  #hasRoomFor(visitors: number, now: Conditions): boolean {
+  #hasCapacityFor(visitors: number, now: Conditions): boolean {
     return now.stopped === undefined && Math.min(this.#tokens(now), this.#freeSlots()) >= visitors;
   }
 
@@ -128,7 +132,7 @@ export class Line {
   }
 
   #unclaimedSlots(): number {
-    return Math.max(0, this.#freeSlots() - this.#state.expected - this.turns.pressing);
+    return Math.max(0, this.#freeSlots() - this.#state.expected - this.calledPlaces.blockedCount);
   }
 
   #tokens({ admitPerSecond, nowMs }: Conditions): number {

@@ -1,9 +1,10 @@
-// What passes between isolates, shards and the room. During a deploy new Workers call old objects,
-// so add fields and kinds here, and never change what one means. An unknown ask is refused.
+// The messages between isolates, shards and the room. During a deploy new Workers call old objects,
+// so add fields and kinds here, and never rename one or change its meaning. The room answers "no"
+// to an unknown kind.
 import type { Mode } from "../../contracts/config/values.ts";
 
 export interface Ticket {
-  /** Names the room's storage, so that a ticket is void where the numbers have started again. */
+  /** A random id of the room's storage. If the storage is lost, old tickets no longer match. */
   line: string;
   number: number;
   joinedAtMs: number;
@@ -12,19 +13,19 @@ export interface Ticket {
   afterReset?: true;
 }
 
-/** What the room needs of a signed ticket. */
+/** The fields of a signed ticket that are sent to the room. */
 export function unsigned({ line, number, joinedAtMs, joinedAtPosition }: Ticket): Ticket {
   return { line, number, joinedAtMs, joinedAtPosition };
 }
 
-/** What a pass says. Times are whole seconds since 1970. */
+/** The claims of a pass. Times are whole seconds since 1970. */
 export interface Admission {
   jti: string;
   iat: number;
   exp: number;
 }
 
-export type Ask =
+export type Operation =
   | { kind: "join"; address?: string }
   | { kind: "walkIn"; shadow: boolean }
   /** The Worker has let someone bypass the line. The room only counts it. */
@@ -35,12 +36,13 @@ export type Ask =
   | { kind: "claimForm" | "releaseForm"; formId: string };
 
 /**
- * A number is a new ticket's. `yes` is a live ticket or pass, and `no` any other refusal than
- * those named.
+ * A join gives the new ticket's number, and a walk-in or redemption gives an `Admission`. `yes`
+ * means success, or that a ticket or pass is live. `no` is any refusal without a name of its own.
  */
-export type Answer = number | Admission | "yes" | "no" | "lapsed" | "tooManyJoins" | "alreadySent";
+export type OperationResult =
+  number | Admission | "yes" | "no" | "lapsed" | "tooManyJoins" | "alreadySent";
 
-/** The numbers after `after`, up to `through`, change places among themselves. */
+/** Ticket numbers from `after + 1` to `through` swap places among themselves. */
 export interface Shuffle {
   after: number;
   through: number;
@@ -66,7 +68,7 @@ export interface SlotForecast {
   placesPerSlot: number;
 }
 
-/** All that an isolate needs to tell any visitor where they stand. Visitors never see it. */
+/** All that an isolate needs to work out any visitor's status. Visitors never see it. */
 export interface Snapshot {
   atMs: number;
   line: string;
@@ -74,7 +76,7 @@ export interface Snapshot {
   mode: Mode;
   /** The cursor: every place up to here has been called. */
   called: number;
-  /** The claim window has run out up to here, but for visitors who were admitted or held up. */
+  /** Places up to here have lapsed, except those of visitors who were admitted or are blocked. */
   lapsedThrough: number;
   /** Tickets up to this number were voided by a reset. */
   voidThrough: number;
@@ -90,15 +92,15 @@ export interface Snapshot {
   hasEndedPasses: boolean;
 }
 
-export interface Outcome {
-  /** One for each ask, in order. */
-  answers: Answer[];
+export interface BatchResult {
+  /** One result for each operation, in order. */
+  answers: OperationResult[];
   snapshot: Snapshot;
 }
 
-export interface Reply extends Outcome {
+export interface BatchReply extends BatchResult {
   /** The least time that the caller must leave between its calls. */
   paceMs: number;
 }
 
-export type Exchange = (caller: string, asks: Ask[]) => Promise<Reply>;
+export type Exchange = (caller: string, operations: Operation[]) => Promise<BatchReply>;

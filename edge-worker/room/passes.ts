@@ -40,8 +40,8 @@ export class Passes {
   }
 
   /**
-   * Keeps the slot of a pass that a Worker has renewed. News of a renewal may come after the slot
-   * was freed. The visitor is inside all the same, so the pass is counted again.
+   * Keeps the slot of a pass that a Worker has renewed. The report may arrive after the slot was
+   * freed. The visitor is still on the site then, so the pass is counted again.
    */
   renew(admission: Admission, nowMs: number): Admission | undefined {
     const id = this.#idOf(admission.jti);
@@ -79,8 +79,8 @@ export class Passes {
 
   /** How long until the first and the last live pass expire. Empty if there is none. */
   secondsToExpiries(nowMs: number): number[] {
-    const endOf = (order: string): Times[] =>
-      this.#sql<Times>(`SELECT iat, exp FROM passes ORDER BY exp ${order} LIMIT 1`);
+    const endOf = (direction: string): Times[] =>
+      this.#sql<Times>(`SELECT iat, exp FROM passes ORDER BY exp ${direction} LIMIT 1`);
     return [...endOf("ASC"), ...endOf("DESC")].map(({ exp }) => Math.max(0, exp - seconds(nowMs)));
   }
 
@@ -102,7 +102,7 @@ export class Passes {
     return { jti: `${this.#state.line}.${id}`, iat, exp };
   }
 
-  /** 0, which no pass has, for a pass that this room did not issue. */
+  /** Returns 0, which is no pass's id, for a pass that this room did not issue. */
   #idOf(jti: string): number {
     const [line, id] = jti.split(".");
     return line === this.#state.line && Number.isSafeInteger(Number(id)) ? Number(id) : 0;

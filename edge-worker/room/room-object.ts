@@ -1,7 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { roomOfObject } from "../built-in.ts";
-import type { Ask, Reply } from "./messages.ts";
-import { type Account, type Order, Room } from "./room.ts";
+import type { BatchReply, Operation } from "./messages.ts";
+import { type CommandResult, type ControlCommand, Room } from "./room.ts";
 import type { Sql } from "./storage.ts";
 
 const randomUint32 = (): number => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
@@ -11,12 +11,13 @@ export class RoomObject extends DurableObject<unknown> {
   #room: Room | undefined;
   #alarmAtMs = Infinity;
 
-  exchange(caller: string, asks: Ask[]): Reply {
-    return this.#transact((room, nowMs) => room.exchange(caller, asks, nowMs));
+  exchange(caller: string, operations: Operation[]): BatchReply {
+    return this.#transact((room, nowMs) => room.exchange(caller, operations, nowMs));
   }
 
-  obey(order: Order): Account {
-    return this.#transact((room, nowMs) => room.obey(order, nowMs));
+  /** Workers of other versions call this method during a deploy, so it cannot be renamed. */
+  obey(command: ControlCommand): CommandResult {
+    return this.#transact((room, nowMs) => room.applyCommand(command, nowMs));
   }
 
   override alarm(): void {

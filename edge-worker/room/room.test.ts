@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { burstOf, clockedRoom, isPass, START_MS } from "../testing/clocked-room.ts";
-import { statusOfTicket } from "../visitor/status.ts";
+import { statusOfTicket } from "../status/from-snapshot.ts";
 
 const atRate = (fixed, more = {}, seed?) =>
   clockedRoom({ admitPerSecond: { fixed }, ...more }, seed);
@@ -13,12 +13,12 @@ describe("the line", () => {
   it("admits in the order of joining, at the rate", () => {
     const room = atRate(10);
     const tickets = room.join(200);
-    expect(numbers(room.attend(tickets, 10))).toEqual(numbers(tickets.slice(0, 100)));
+    expect(numbers(room.redeemWhenCalled(tickets, 10))).toEqual(numbers(tickets.slice(0, 100)));
   });
 
   it("keeps a fractional rate", () => {
     const room = atRate(0.1);
-    const admissions = room.attend(room.join(10), 35);
+    const admissions = room.redeemWhenCalled(room.join(10), 35);
     expect(times(admissions).map((atMs) => Math.round((atMs - START_MS) / 1000))).toEqual([
       1, 11, 21, 31,
     ]);
@@ -28,17 +28,17 @@ describe("the line", () => {
     const room = atRate(5);
     expect(room.walkIn()).toSatisfy(isPass);
     const tickets = room.join(10);
-    room.attend(tickets, 1);
+    room.redeemWhenCalled(tickets, 1);
     expect(room.walkIn()).toBe("no");
-    room.attend(tickets, 2);
+    room.redeemWhenCalled(tickets, 2);
     expect(room.walkIn()).toSatisfy(isPass);
   });
 
-  it("sells one pass for a ticket, and none once that has expired", () => {
+  it("gives one pass for a ticket, and none once that has expired", () => {
     const room = atRate(5, { passTtl: "10s" });
     const [ticket] = room.join(1);
     expect(room.redeem(ticket)).toBe("no");
-    const [{ pass }] = room.attend([ticket], 5);
+    const [{ pass }] = room.redeemWhenCalled([ticket], 5);
     room.restart();
     expect(room.redeem(ticket)).toEqual(pass);
     room.pass(10);
@@ -57,21 +57,21 @@ describe("the line", () => {
   it("makes up for half the line having left", () => {
     const room = atRate(20);
     const present = room.join(4000).filter(({ number }) => number % 2 === 0);
-    const admissions = room.attend(present, 60);
+    const admissions = room.redeemWhenCalled(present, 60);
     expect(admissions.filter(({ atMs }) => atMs > START_MS + 30_000).length).toBeGreaterThan(580);
     expect(room.snapshot().placesPerSecond).toBeCloseTo(40, -1);
   });
 
-  it("keeps pollers near through a dip in the rate, and believes one that lasts", () => {
+  it("keeps poll intervals short through a dip in the rate, and lengthens them if it lasts", () => {
     const room = clockedRoom({});
     room.setRate(30);
     const tickets = room.join(3000);
-    room.attend(tickets, 60);
+    room.redeemWhenCalled(tickets, 60);
     const next = { ...tickets[room.snapshot().called + 149], token: "" };
     const status = () => statusOfTicket(next, room.snapshot(), room.nowMs, false);
     room.setRate(1);
     expect(status()).toMatchObject({ position: 150, retryAfterSeconds: 1, etaSeconds: 6 });
-    room.attend(tickets.slice(room.snapshot().called), 120);
+    room.redeemWhenCalled(tickets.slice(room.snapshot().called), 120);
     expect(room.snapshot().placesPerSecond).toBeLessThan(2);
   });
 
@@ -86,7 +86,7 @@ describe("the line", () => {
   it("reports percentiles of the wait, also after a restart", () => {
     const room = atRate(4);
     expect(room.report().waitSeconds).toBeNull();
-    room.attend(room.join(100), 30);
+    room.redeemWhenCalled(room.join(100), 30);
     const expected = { p50: 12.5, p90: 22.5, p99: 24.75 };
     expect(room.report().waitSeconds).toEqual(expected);
     room.restart();
@@ -98,7 +98,11 @@ describe("the claim window", () => {
   it.each([
     [
       "a pause",
-      (room) => (room.obey({ action: "pause" }), room.pass(60), room.obey({ action: "resume" })),
+      (room) => (
+        room.applyCommand({ action: "pause" }),
+        room.pass(60),
+        room.applyCommand({ action: "resume" })
+      ),
     ],
     ["downtime", (room) => room.restart(3600)],
   ])("stands still through %s, which releases no burst", (_, interrupt) => {
@@ -110,11 +114,11 @@ describe("the claim window", () => {
     expect(room.redeem(first)).toSatisfy(isPass);
   });
 
-  it("stands still for a visitor whom the cap holds up, and for nobody else", () => {
+  it("stands still for a visitor whom maxActive blocks, and for nobody else", () => {
     const room = atRate(10, { maxActive: 1, claimWindow: "10s" });
     const [held, absent, third] = room.join(3);
-    const [{ pass }] = room.attend([third], 9);
-    expect(room.attend([held], 60)).toEqual([]);
+    const [{ pass }] = room.redeemWhenCalled([third], 9);
+    expect(room.redeemWhenCalled([held], 60)).toEqual([]);
     room.pass(8);
     room.end(pass);
     expect(room.redeem(absent)).toBe("lapsed");
@@ -122,7 +126,7 @@ describe("the claim window", () => {
   });
 });
 
-describe("orders", () => {
+describe("commands", () => {
   it("follow the admitter's rate until it expires to the fallback", () => {
     const room = clockedRoom({ admitPerSecond: { fallback: 7 } });
     expect(room.report().admitPerSecond).toBe(7);
@@ -137,17 +141,17 @@ describe("orders", () => {
     const room = atRate(10);
     room.setRate(0);
     expect(room.walkIn()).toBe("no");
-    expect(room.attend(room.join(3), 5)).toEqual([]);
+    expect(room.redeemWhenCalled(room.join(3), 5)).toEqual([]);
   });
 
   it("void tickets but not passes on a reset", () => {
     const room = atRate(1, { renewUpTo: "1h" });
     const tickets = room.join(5);
-    const [{ pass }] = room.attend(tickets, 1);
-    const report = room.obey({ action: "reset" });
+    const [{ pass }] = room.redeemWhenCalled(tickets, 1);
+    const report = room.applyCommand({ action: "reset" });
     expect(report).toMatchObject({ state: "open", waiting: 0, totals: { admitted: 1, lapsed: 4 } });
     expect(tickets.map(room.redeem)).toEqual(Array(5).fill("lapsed"));
-    expect(room.ask({ kind: "renew", admission: pass })).toSatisfy(isPass);
+    expect(room.send({ kind: "renew", admission: pass })).toSatisfy(isPass);
     expect(room.join(1)[0].joinedAtPosition).toBe(1);
   });
 
@@ -159,9 +163,9 @@ describe("orders", () => {
     const tickets = room.join(3);
     room.setRate(5, { campaignClosed: true });
     expect(room.setRate(5)).toMatchObject({ state, campaignClosed: true });
-    expect(room.attend(tickets, 2)).toHaveLength(admitted);
+    expect(room.redeemWhenCalled(tickets, 2)).toHaveLength(admitted);
     room.setRate(5, { campaignClosed: false });
-    expect(room.attend(tickets, 2)).toHaveLength(3);
+    expect(room.redeemWhenCalled(tickets, 2)).toHaveLength(3);
   });
 });
 
@@ -172,16 +176,16 @@ describe("a schedule", () => {
     const room = atRate(4, { schedule });
     const early = room.join(40);
     expect(room.walkIn()).toBe("no");
-    expect(room.attend(early, 60)).toEqual([]);
+    expect(room.redeemWhenCalled(early, 60)).toEqual([]);
     const late = room.join(10);
     room.restart();
-    const order = numbers(room.attend([...early, ...late], 20));
+    const order = numbers(room.redeemWhenCalled([...early, ...late], 20));
     expect(order.slice(0, 40)).not.toEqual(numbers(early));
     expect(order.slice(0, 40).toSorted((a, b) => a - b)).toEqual(numbers(early));
     expect(order.slice(40)).toEqual(numbers(late));
 
     room.pass(520);
-    expect([room.report().state, room.walkIn(), room.ask({ kind: "join" })]).toEqual([
+    expect([room.report().state, room.walkIn(), room.send({ kind: "join" })]).toEqual([
       "ended",
       "no",
       "no",
@@ -193,7 +197,7 @@ describe("a schedule", () => {
     const left = room.join(1000);
     room.restart(30, { admitPerSecond: { fixed: 4 }, schedule });
     expect(room.report()).toMatchObject({ waiting: 0, totals: { lapsed: 1000 } });
-    expect(room.attend(room.join(4), 32)).toHaveLength(4);
+    expect(room.redeemWhenCalled(room.join(4), 32)).toHaveLength(4);
     expect(room.redeem(left[0])).toBe("lapsed");
   });
 
@@ -201,7 +205,7 @@ describe("a schedule", () => {
     const room = atRate(4);
     const before = room.join(5);
     room.restart(0, { admitPerSecond: { fixed: 4 }, schedule });
-    const order = numbers(room.attend([...before, ...room.join(30)], 70));
+    const order = numbers(room.redeemWhenCalled([...before, ...room.join(30)], 70));
     expect(order.slice(0, 5)).toEqual(numbers(before));
     expect(order).toHaveLength(35);
   });
@@ -212,15 +216,15 @@ describe("passes", () => {
     const room = atRate(5, { passTtl: "60s", renewUpTo: "100s", maxActive: 1 });
     const admission = room.walkIn();
     room.pass(35);
-    expect(room.ask({ kind: "renew", admission })).toEqual({
+    expect(room.send({ kind: "renew", admission })).toEqual({
       ...admission,
       exp: admission.iat + 95,
     });
     room.pass(35);
-    expect(room.ask({ kind: "renew", admission }).exp).toBe(admission.iat + 100);
+    expect(room.send({ kind: "renew", admission }).exp).toBe(admission.iat + 100);
     expect(room.walkIn()).toBe("no");
     room.pass(30);
-    expect(room.ask({ kind: "renew", admission })).toBe("no");
+    expect(room.send({ kind: "renew", admission })).toBe("no");
     expect(room.walkIn()).toSatisfy(isPass);
   });
 
@@ -229,11 +233,11 @@ describe("passes", () => {
     const admission = room.walkIn();
     room.pass(61);
     expect(room.report().active).toBe(0);
-    for (let reports = 0; reports < 2; reports++) room.ask({ kind: "renew", admission });
+    for (let reports = 0; reports < 2; reports++) room.send({ kind: "renew", admission });
     expect([room.report().active, room.walkIn()]).toEqual([1, "no"]);
 
     room.end(admission);
-    expect(room.ask({ kind: "renew", admission })).toBe("lapsed");
+    expect(room.send({ kind: "renew", admission })).toBe("lapsed");
     expect(room.report().active).toBe(0);
   });
 
@@ -242,14 +246,14 @@ describe("passes", () => {
     const admission = room.walkIn();
     room.end(admission);
     room.pass(104);
-    expect(room.ask({ kind: "check", admission })).toBe("lapsed");
+    expect(room.send({ kind: "check", admission })).toBe("lapsed");
     room.pass(2);
     expect(room.snapshot().hasEndedPasses).toBe(false);
   });
 
   it("are given to all in shadow mode, which counts who would have waited", () => {
     const room = atRate(2);
-    const passes = Array.from({ length: 5 }, () => room.ask({ kind: "walkIn", shadow: true }));
+    const passes = Array.from({ length: 5 }, () => room.send({ kind: "walkIn", shadow: true }));
     expect(new Set(passes.map(({ jti }) => jti)).size).toBe(5);
     expect(room.report()).toMatchObject({ shadowQueued: 3, totals: { walkedIn: 5 } });
   });
@@ -258,7 +262,7 @@ describe("passes", () => {
 it("limits the joins of one address, but not a carrier's worth of phones or its neighbours", () => {
   const room = atRate(1);
   const joins = (address, length) =>
-    Array.from({ length }, () => room.ask({ kind: "join", address })).filter(
+    Array.from({ length }, () => room.send({ kind: "join", address })).filter(
       (it) => it !== "tooManyJoins",
     );
   expect(joins("192.0.2.1", 1500)).toHaveLength(1000);
@@ -276,7 +280,17 @@ it("refuses storage of a later format", () => {
 
 it("keeps the rate, the cap and its counts whatever happens", async () => {
   const step = fc.tuple(
-    fc.constantFrom("join", "redeem", "redeem", "wait", "wait", "walk", "end", "restart", "order"),
+    fc.constantFrom(
+      "join",
+      "redeem",
+      "redeem",
+      "wait",
+      "wait",
+      "walk",
+      "end",
+      "restart",
+      "command",
+    ),
     fc.nat(29),
   );
   const property = fc.property(fc.array(step, { minLength: 40, maxLength: 120 }), (steps) => {
@@ -297,7 +311,7 @@ it("keeps the rate, the cap and its counts whatever happens", async () => {
       walk: () => note(room.walkIn()),
       end: (n) => passes.length > 0 && room.end(passes[n % passes.length]),
       restart: (n) => room.restart(n),
-      order: (n) => room.obey({ action: ["reset", "pause"][n % 6] ?? "resume" }),
+      command: (n) => room.applyCommand({ action: ["reset", "pause"][n % 6] ?? "resume" }),
     };
     for (const [action, n] of steps) {
       actions[action](n);
@@ -309,7 +323,7 @@ it("keeps the rate, the cap and its counts whatever happens", async () => {
     }
     expect(burstOf([...admittedAtMs.values()], 3)).toBeLessThanOrEqual(3);
 
-    room.obey({ action: "resume" });
+    room.applyCommand({ action: "resume" });
     room.pass(120);
     expect(room.report()).toMatchObject({ state: "open", waiting: 0, active: 0 });
     expect(room.walkIn()).toSatisfy(isPass);

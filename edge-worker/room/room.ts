@@ -1,30 +1,30 @@
 import type { RoomCommand, RoomRate, RoomReport } from "../../contracts/messages/room.ts";
-import { Pacer } from "../relay/pacer.ts";
 import type { RoomRules } from "../settings.ts";
-import { JoinLimit } from "./join-limit.ts";
 import { afterTaking } from "./bucket.ts";
 import { type Conditions, conditionsAt, deployedDefaults } from "./conditions.ts";
 import { expectedSpeed } from "./cursor.ts";
+import { JoinLimit } from "./join-limit.ts";
 import { Line } from "./line.ts";
-import type { Answer, Ask, Reply, Snapshot } from "./messages.ts";
+import type { BatchReply, Operation, OperationResult, Snapshot } from "./messages.ts";
+import { Pacer } from "./pacer.ts";
 import { SentForms } from "./sent-forms.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
 import { type Sql, Storage } from "./storage.ts";
 
-/** A longer silence is an outage of ours, which must neither lapse nor call anyone. */
+/** A longer gap between steps is downtime, during which nobody is called and nobody lapses. */
 const MAX_STEP_MS = 2000;
 const SHUFFLES_KEPT = 8;
 
-export type Order = RoomCommand | ({ action: "rate" } & RoomRate);
+export type ControlCommand = RoomCommand | ({ action: "rate" } & RoomRate);
 
-export interface Account {
+export interface CommandResult {
   report: Omit<RoomReport, "keyFingerprints">;
   snapshot: Snapshot;
 }
 
 /**
- * One room: the only writer of its line. Every method is synchronous and stores what it changed,
- * so a caller that wraps it in a transaction answers only with what is durable.
+ * One waiting room, and the only writer of its state. Every method is synchronous and stores what
+ * it changed, so a caller that wraps it in a transaction answers only with what is durable.
  */
 export class Room {
   readonly #rules: RoomRules;
@@ -35,7 +35,7 @@ export class Room {
   readonly #joinLimit: JoinLimit;
   readonly #sentForms: SentForms;
   readonly #pacer = new Pacer();
-  /** Not stored, so the time that the room was down for is never counted. */
+  /** The time of the last step. It is not stored, so a restart does not count the downtime. */
   #lastMs: number | undefined;
   #calls = 0;
 
@@ -43,22 +43,22 @@ export class Room {
     this.#rules = rules;
     this.#randomUint32 = randomUint32;
     this.#storage = new Storage(sql);
-    const word = (): string => randomUint32().toString(36);
-    this.#state = this.#storage.load() ?? newRoomState(word() + word());
+    const randomText = (): string => randomUint32().toString(36);
+    this.#state = this.#storage.load() ?? newRoomState(randomText() + randomText());
     this.#line = new Line(sql, this.#state, rules);
     this.#joinLimit = new JoinLimit(rules.joinsPerAddress);
     this.#sentForms = new SentForms(sql);
   }
 
-  exchange(caller: string, asks: Ask[], nowMs: number): Reply {
+  exchange(caller: string, operations: Operation[], nowMs: number): BatchReply {
     this.#calls += 1;
     const now = this.#advance(nowMs);
-    const answers = asks.map((ask) => this.#answer(ask, now));
+    const answers = operations.map((operation) => this.#perform(operation, now));
     this.#storage.save(this.#state);
     return { answers, snapshot: this.#snapshot(now), paceMs: this.#pacer.paceFor(caller, nowMs) };
   }
 
-  /** Keeps the line moving while nobody calls. */
+  /** Keeps the line moving while no requests arrive. */
   tick(nowMs: number): void {
     this.#advance(nowMs);
     this.#storage.save(this.#state);
@@ -72,22 +72,26 @@ export class Room {
     return stopped === undefined ? nowMs + 1000 : undefined;
   }
 
-  obey(order: Order, nowMs: number): Account {
+  applyCommand(command: ControlCommand, nowMs: number): CommandResult {
     const state = this.#state;
     const before = this.#advance(nowMs);
-    if (order.action === "rate") {
+    if (command.action === "rate") {
       // What the bucket earned at the old rate is settled before the new one applies.
       state.bucket = afterTaking(0, state.bucket, before.admitPerSecond, before.nowMs);
-      state.told = { ...order, atMs: before.nowMs, replaced: deployedDefaults(this.#rules) };
-      state.campaignClosed = order.campaignClosed ?? state.campaignClosed;
-    } else if (order.action === "notice") {
-      state.notice = order.text || null;
-    } else if (order.action === "reset") {
+      state.admitterRate = {
+        ...command,
+        atMs: before.nowMs,
+        replaced: deployedDefaults(this.#rules),
+      };
+      state.campaignClosed = command.campaignClosed ?? state.campaignClosed;
+    } else if (command.action === "notice") {
+      state.notice = command.text || null;
+    } else if (command.action === "reset") {
       this.#reset();
     } else {
-      state.paused = order.action === "pause";
+      state.paused = command.action === "pause";
     }
-    state.waitSeconds = this.#line.waits.percentiles() ?? state.waitSeconds;
+    state.waitSeconds = this.#line.waitTimes.percentiles() ?? state.waitSeconds;
     this.#storage.save(state);
     const snapshot = this.#snapshot(conditionsAt(before.nowMs, state, this.#rules));
     return { report: this.#report(snapshot), snapshot };
@@ -99,7 +103,7 @@ export class Room {
     const now = conditionsAt(nowMs, state, this.#rules);
     let elapsedMs = Math.min(MAX_STEP_MS, nowMs - (this.#lastMs ?? nowMs));
     this.#lastMs = nowMs;
-    // Those who were left at the end must not stand ahead of the next opening's line.
+    // Tickets that are left at the scheduled end are voided, so they do not lead the next opening.
     if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0) this.#reset();
     state.endsAtMs = this.#rules.schedule.endsAtMs;
     if (state.earlyAfter !== null && !now.isEarly) {
@@ -117,38 +121,41 @@ export class Room {
   }
 
   #reset(): void {
-    this.#line.turns.voidAll();
+    this.#line.calledPlaces.voidAll();
     this.#state.earlyAfter = null;
   }
 
-  #answer(ask: Ask, now: Conditions): Answer {
+  #perform(operation: Operation, now: Conditions): OperationResult {
     const line = this.#line;
-    switch (ask.kind) {
+    switch (operation.kind) {
       case "join":
-        if (ask.address !== undefined && !this.#joinLimit.allows(ask.address, now.nowMs)) {
+        if (
+          operation.address !== undefined &&
+          !this.#joinLimit.allows(operation.address, now.nowMs)
+        ) {
           return "tooManyJoins";
         }
         return line.join(now);
       case "walkIn":
-        return line.walkIn(now, ask.shadow);
+        return line.walkIn(now, operation.shadow);
       case "bypassed":
         this.#state.bypassed = (this.#state.bypassed ?? 0) + 1;
         return "yes";
       case "redeem":
       case "peek":
-        return line.redeem(ask.ticket, now, ask.kind === "peek");
+        return line.redeem(operation.ticket, now, operation.kind === "peek");
       case "renew":
-        if (line.passes.hasEnded(ask.admission)) return "lapsed";
-        return line.passes.renew(ask.admission, now.nowMs) ?? "no";
+        if (line.passes.hasEnded(operation.admission)) return "lapsed";
+        return line.passes.renew(operation.admission, now.nowMs) ?? "no";
       case "end":
-        line.passes.end(ask.admission);
+        line.passes.end(operation.admission);
         return "lapsed";
       case "check":
-        return line.passes.hasEnded(ask.admission) ? "lapsed" : "yes";
+        return line.passes.hasEnded(operation.admission) ? "lapsed" : "yes";
       case "claimForm":
-        return this.#sentForms.claim(ask.formId, now.nowMs) ? "yes" : "alreadySent";
+        return this.#sentForms.claim(operation.formId, now.nowMs) ? "yes" : "alreadySent";
       case "releaseForm":
-        this.#sentForms.release(ask.formId);
+        this.#sentForms.release(operation.formId);
         return "yes";
       default:
         return "no";
@@ -177,7 +184,7 @@ export class Room {
     };
   }
 
-  #report({ phase, mode, admitPerSecond, atMs }: Snapshot): Account["report"] {
+  #report({ phase, mode, admitPerSecond, atMs }: Snapshot): CommandResult["report"] {
     const state = this.#state;
     const { shadowQueued, ...totals } = state.totals;
     return {

@@ -3,9 +3,9 @@ import { clockedRoom } from "../testing/clocked-room.ts";
 
 it("lets a form's id through once, until it is released or a day has passed", () => {
   const room = clockedRoom({});
-  const claim = (formId) => room.ask({ kind: "claimForm", formId });
+  const claim = (formId) => room.send({ kind: "claimForm", formId });
   expect([claim("a"), claim("a"), claim("b")]).toEqual(["yes", "alreadySent", "yes"]);
-  room.ask({ kind: "releaseForm", formId: "a" });
+  room.send({ kind: "releaseForm", formId: "a" });
   room.restart(86_399);
   expect([claim("a"), claim("b")]).toEqual(["yes", "alreadySent"]);
   room.restart(1);

@@ -3,7 +3,7 @@ import { placeOf } from "./shuffle.ts";
 
 const range = (length, first = 1) => Array.from({ length }, (_, index) => first + index);
 
-it.each([1, 2, 3, 64, 65, 5000])("gives each of %i early comers a place of their own", (size) => {
+it.each([1, 2, 3, 64, 65, 5000])("gives each of %i early visitors a place of their own", (size) => {
   const shuffles = [{ after: 7, through: 7 + size, seed: size }];
   const places = range(size + 14).map((number) => placeOf(number, shuffles));
   expect(places.toSorted((a, b) => a - b)).toEqual(range(size + 14));

@@ -4,7 +4,7 @@ import type { Shuffle } from "./messages.ts";
 
 // Lines of a few people have halves of one or two bits, which mix evenly only after many rounds.
 const ROUNDS = 24;
-const LEAST_HALF_BITS = 3;
+const MIN_HALF_BITS = 3;
 
 function mix(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x7feb352d);
@@ -13,7 +13,7 @@ function mix(value: number): number {
 }
 
 function permute(index: number, size: number, seed: number): number {
-  const half = 2 ** Math.max(LEAST_HALF_BITS, Math.ceil(Math.log2(size) / 2));
+  const half = 2 ** Math.max(MIN_HALF_BITS, Math.ceil(Math.log2(size) / 2));
   let value = index;
   do {
     let left = Math.floor(value / half);

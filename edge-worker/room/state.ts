@@ -2,35 +2,35 @@ import type { RoomRate, RoomReport } from "../../contracts/messages/room.ts";
 import type { Shuffle } from "./messages.ts";
 
 /**
- * The room's counters. Nothing is kept for a visitor until they are called.
- * Always: voidThrough ≤ lapsedThrough ≤ judged ≤ called ≤ issued.
+ * The room's counters. Nothing is stored for a visitor until they are called. It always holds that
+ * voidThrough ≤ lapsedThrough ≤ noShowsCountedThrough ≤ called ≤ issued.
  */
 export interface RoomState {
   line: string;
   issued: number;
   called: number;
-  /** Places up to here have had time to show up, and the absent ones are being made up for. */
-  judged: number;
+  /** Visitors up to this place have had time to show up, and those who did not are no-shows. */
+  noShowsCountedThrough: number;
   lapsedThrough: number;
   voidThrough: number;
-  /** Called after `judged`, and not yet seen. */
+  /** How many visitors have been called recently, and have neither arrived nor become no-shows. */
   expected: number;
-  /** Time as claim windows count it: it stands still through pauses and downtime. */
+  /** The clock that claim windows run on. It stands still through pauses and downtime. */
   claimClockMs: number;
-  /** The part of a call that the rate has earned so far. */
+  /** The fraction of the next call that has accrued at the rate. */
   credit: number;
-  /** Extra calls due for no-shows. Negative when absentees have come back. */
-  owed: number;
+  /** Extra calls that are due for no-shows. It is negative when no-shows have come back. */
+  extraCalls: number;
   /** Recent calls, and what the rate alone would have called. Both decay. */
   recent: { called: number; offered: number };
-  /** The admission bucket. */
+  /** The token bucket that limits admissions. */
   bucket: { tokens: number; atMs: number };
   totals: { admitted: number; lapsed: number; walkedIn: number; shadowQueued: number };
   /** Passes that the Worker gave out by `bypass`. Absent until the first. */
   bypassed?: number;
   activePasses: number;
   endedPasses: number;
-  /** The last number before the early comers, while an opening is still to come. */
+  /** Before a scheduled opening, tickets above this number will be shuffled. Otherwise null. */
   earlyAfter: number | null;
   shuffles: Shuffle[];
   /** The scheduled end as last seen, since a deploy may replace it before the room next wakes. */
@@ -38,8 +38,8 @@ export interface RoomState {
   paused: boolean;
   notice: string | null;
   campaignClosed: boolean;
-  /** The admitter's last word, and the `deployedDefaults` that it replaced. */
-  told: (RoomRate & { atMs: number; replaced: string }) | null;
+  /** The admitter's latest rate and mode, with the `deployedDefaults` that they replaced. */
+  admitterRate: (RoomRate & { atMs: number; replaced: string }) | null;
   waitSeconds: RoomReport["waitSeconds"];
 }
 
@@ -48,13 +48,13 @@ export function newRoomState(line: string): RoomState {
     line,
     issued: 0,
     called: 0,
-    judged: 0,
+    noShowsCountedThrough: 0,
     lapsedThrough: 0,
     voidThrough: 0,
     expected: 0,
     claimClockMs: 0,
     credit: 0,
-    owed: 0,
+    extraCalls: 0,
     recent: { called: 0, offered: 0 },
     bucket: { tokens: 0, atMs: 0 },
     totals: { admitted: 0, lapsed: 0, walkedIn: 0, shadowQueued: 0 },
@@ -65,7 +65,7 @@ export function newRoomState(line: string): RoomState {
     paused: false,
     notice: null,
     campaignClosed: false,
-    told: null,
+    admitterRate: null,
     waitSeconds: null,
   };
 }

@@ -7,10 +7,22 @@ export type Sql = <Row>(statement: string, ...parameters: SqlValue[]) => Row[];
 
 const FORMAT_VERSION = 1;
 
+/** Format 1 stores three fields of the state under other names. */
+interface StoredState extends Omit<
+  RoomState,
+  "admitterRate" | "noShowsCountedThrough" | "extraCalls"
+> {
+  told: RoomState["admitterRate"];
+  judged: number;
+  owed: number;
+}
+
 const TABLES = [
   "room (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, state TEXT NOT NULL)",
+  // When places were called: by `clockMs`, the cursor had reached `through`.
   "tranches (clockMs INTEGER PRIMARY KEY, through INTEGER NOT NULL)",
   "redeemed (place INTEGER PRIMARY KEY)",
+  // Called visitors whom the rate or `maxActive` blocked, and when they last tried.
   "held (place INTEGER PRIMARY KEY, clockMs INTEGER NOT NULL)",
   "passes (id INTEGER PRIMARY KEY, iat INTEGER NOT NULL, exp INTEGER NOT NULL)",
   "endedPasses (id INTEGER PRIMARY KEY, exp INTEGER NOT NULL)",
@@ -37,19 +49,16 @@ export class Storage {
       throw new Error(`this room is stored in format ${row.format}; deploy a newer Surgegate`);
     }
     this.#saved = row.state;
-    return JSON.parse(row.state) as RoomState;
+    const { told, judged, owed, ...state } = JSON.parse(row.state) as StoredState;
+    return { ...state, admitterRate: told, noShowsCountedThrough: judged, extraCalls: owed };
   }
 
   /** Replies wait for writes, and writes are billed, so an unchanged state is not written. */
-  save(state: RoomState): void {
-    const text = JSON.stringify(state);
+  save({ admitterRate, noShowsCountedThrough, extraCalls, ...state }: RoomState): void {
+    const renamed = { told: admitterRate, judged: noShowsCountedThrough, owed: extraCalls };
+    const text = JSON.stringify({ ...state, ...renamed } satisfies StoredState);
     if (text === this.#saved) return;
     this.#sql("INSERT OR REPLACE INTO room VALUES (1, ?, ?)", FORMAT_VERSION, text);
     this.#saved = text;
   }
-}
-
-/** The result of a `SELECT count(*) AS n`. */
-export function countOf(rows: { n: number }[]): number {
-  return rows[0]?.n ?? 0;
 }

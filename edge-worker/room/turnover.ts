@@ -3,14 +3,14 @@ import type { SlotForecast } from "./messages.ts";
 
 /** Early ends are counted over about this long, so the estimate soon notices when they stop. */
 const END_MEMORY_SECONDS = 60;
-/** Shares are taken over about this many of the latest events. */
+/** Ratios are averaged over about this many of the latest events. */
 const EVENTS_REMEMBERED = 200;
-/** The share of calls that are answered starts from this many answered ones. */
+/** The show-up ratio starts as if this many called visitors had all come. */
 const ANSWERED_PRIOR = 5;
 
 const afterEvents = (count: number): number => Math.exp(-count / EVENTS_REMEMBERED);
 
-/** What has lately happened to slots. It is not stored: a restarted room learns it again. */
+/** Recent statistics on how slots are freed, for wait estimates. A restart resets them. */
 export class Turnover {
   #ends = 0;
   #renewedTerms = 0;

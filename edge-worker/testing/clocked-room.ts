@@ -13,18 +13,18 @@ export function clockedRoom(config, seed = 1) {
   const random = seededRandom(seed);
   const start = (rules) => new Room(sql, rulesOf(rules), () => Math.floor(random() * 2 ** 32));
   let room = start(config);
-  const exchange = (asks) => room.exchange("test", asks, it.nowMs);
-  const ask = (one) => exchange([one]).answers[0];
+  const exchange = (operations) => room.exchange("test", operations, it.nowMs);
+  const send = (one) => exchange([one]).answers[0];
   const it = {
     nowMs: START_MS,
     sql,
     bytes,
-    ask,
+    send,
     snapshot: () => exchange([]).snapshot,
-    obey: (order) => room.obey(order, it.nowMs).report,
-    report: () => it.obey({ action: "notice", text: it.snapshot().notice }),
+    applyCommand: (command) => room.applyCommand(command, it.nowMs).report,
+    report: () => it.applyCommand({ action: "notice", text: it.snapshot().notice }),
     setRate: (admitPerSecond, more = {}) =>
-      it.obey({
+      it.applyCommand({
         action: "rate",
         admitPerSecond,
         validForMs: 1e9,
@@ -44,9 +44,9 @@ export function clockedRoom(config, seed = 1) {
         joinedAtPosition: number - called,
       }));
     },
-    walkIn: () => ask({ kind: "walkIn", shadow: false }),
-    redeem: (ticket) => ask({ kind: "redeem", ticket }),
-    end: (admission) => ask({ kind: "end", admission }),
+    walkIn: () => send({ kind: "walkIn", shadow: false }),
+    redeem: (ticket) => send({ kind: "redeem", ticket }),
+    end: (admission) => send({ kind: "end", admission }),
     calledOf(tickets) {
       const { called, shuffles } = it.snapshot();
       return tickets.filter(({ number }) => placeOf(number, shuffles) <= called);
@@ -60,7 +60,7 @@ export function clockedRoom(config, seed = 1) {
       }
     },
     /** Lets time pass while these visitors redeem as soon as they can. Returns who got in, and when. */
-    attend(tickets, seconds) {
+    redeemWhenCalled(tickets, seconds) {
       const outside = new Set(tickets);
       const admissions = [];
       it.pass(seconds, () => {
@@ -84,11 +84,11 @@ export function clockedRoom(config, seed = 1) {
 /** How far the busiest stretch of these times exceeds `perSecond`. */
 export function burstOf(timesMs, perSecond) {
   let level = 0;
-  let most = 0;
+  let max = 0;
   for (const [index, atMs] of timesMs.entries()) {
     const drained = ((atMs - (timesMs[index - 1] ?? atMs)) * perSecond) / 1000;
     level = Math.max(0, level - drained) + 1;
-    most = Math.max(most, level);
+    max = Math.max(max, level);
   }
-  return Math.round(most * 1e6) / 1e6;
+  return Math.round(max * 1e6) / 1e6;
 }

@@ -1,5 +1,5 @@
-import { RoomLink } from "../relay/room-link.ts";
-import { Shard } from "../relay/shard.ts";
+import { RoomClient } from "../room-client/room-client.ts";
+import { Shard } from "../room-client/shard.ts";
 import { Room } from "../room/room.ts";
 
 const OVERLOADED_SHARE = 0.002;
@@ -18,7 +18,7 @@ function loadMeter(clock) {
   return { peaks, count };
 }
 
-/** The real room, shards and links, joined by calls that are slow, refused, or cut by restarts. */
+/** The real room, shards and clients, joined by calls that are slow, refused or cut off. */
 export function network({ clock, random, sql, rules, shards: shardCount }) {
   const meter = loadMeter(clock);
   const faults = { overloaded: 0, cutOff: 0 };
@@ -29,7 +29,7 @@ export function network({ clock, random, sql, rules, shards: shardCount }) {
     return {
       now: () => instance,
       restart: () => void (instance = create()),
-      call: async (caller, asks) => {
+      call: async (caller, operations) => {
         await latency();
         meter.count(kind, name);
         if (random() < OVERLOADED_SHARE) {
@@ -37,7 +37,7 @@ export function network({ clock, random, sql, rules, shards: shardCount }) {
           throw Object.assign(new Error("overloaded"), { overloaded: true });
         }
         const called = instance;
-        const reply = await called.exchange(caller, asks, clock.nowMs());
+        const reply = await called.exchange(caller, operations, clock.nowMs());
         await latency();
         if (called === instance) return reply;
         faults.cutOff += 1;
@@ -54,7 +54,7 @@ export function network({ clock, random, sql, rules, shards: shardCount }) {
   const shards = Array.from({ length: shardCount }, (_, index) =>
     object("shard", index, () => new Shard(`shard ${index}`, room.call, clock)),
   );
-  const callShard = (shard, caller, asks) => shards[shard].call(caller, asks);
-  const newLink = () => new RoomLink({ shards: shardCount, callShard, clock, random });
-  return { room, shards, newLink, meter, faults };
+  const callShard = (shard, caller, operations) => shards[shard].call(caller, operations);
+  const newClient = () => new RoomClient({ shards: shardCount, callShard, clock, random });
+  return { room, shards, newClient, meter, faults };
 }

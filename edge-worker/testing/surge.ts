@@ -21,55 +21,55 @@ export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
   const { sql, bytes } = memorySql();
   const rules = rulesOf({ admitPerSecond: { fixed: RATE }, passTtl: "10s", claimWindow: "10s" });
   const net = network({ clock, random, sql, rules, shards: edgeSchema.parse({}).shards });
-  const isolates = Array.from({ length: ISOLATES }, net.newLink);
+  const isolates = Array.from({ length: ISOLATES }, net.newClient);
   const pick = (list) => list[Math.floor(random() * list.length)];
-  const obey = (order) => (
+  const applyCommand = (command) => (
     net.meter.count("room", "room"),
-    net.room.now().obey(order, clock.nowMs())
+    net.room.now().applyCommand(command, clock.nowMs())
   );
 
   const taken = new Uint8Array(alreadyWaiting + 2 * JOINS_PER_MS * 1000 * seconds);
   const hubs = new Set();
   const wrong = { overtaken: 0, duplicates: 0, admittedUncalled: 0, walkedPast: 0 };
   let highestHeld = 0;
-  let summoned = 0;
+  let notified = 0;
   let line;
 
   async function runHub(name) {
     hubs.add(name);
     await clock.sleep(random() * 1000);
-    for (const link = net.newLink(); ; await clock.sleep(1000)) {
+    for (const client = net.newClient(); ; await clock.sleep(1000)) {
       net.meter.count("hub", name);
-      void link.refresh();
+      void client.refresh();
     }
   }
 
   async function arrive() {
-    const link = pick(isolates);
+    const client = pick(isolates);
     const heldBefore = highestHeld;
-    if (link.latest?.phase !== "queueing" && (await link.snapshot())?.phase === "open") {
-      const pass = await link.ask({ kind: "walkIn", shadow: false });
-      if (typeof pass === "object" && link.latest.called < heldBefore) wrong.walkedPast += 1;
+    if (client.latest?.phase !== "queueing" && (await client.snapshot())?.phase === "open") {
+      const pass = await client.send({ kind: "walkIn", shadow: false });
+      if (typeof pass === "object" && client.latest.called < heldBefore) wrong.walkedPast += 1;
       if (typeof pass === "object") return;
     }
-    const number = await link.ask({ kind: "join" });
+    const number = await client.send({ kind: "join" });
     if (number === undefined) return void clock.setTimer(2000 + random() * 1000, arrive);
     if (number <= heldBefore) wrong.overtaken += 1;
     if (taken[number]++ > 0) wrong.duplicates += 1;
     highestHeld = Math.max(highestHeld, number);
-    const hub = hubName("sale", { number, joinedAtPosition: number - link.latest.called });
+    const hub = hubName("sale", { number, joinedAtPosition: number - client.latest.called });
     net.meter.count("hub", hub);
     if (!hubs.has(hub)) void runHub(hub);
   }
 
-  async function comeIn(number) {
-    const link = pick(isolates);
-    const answer = await link.ask({
+  async function redeem(number) {
+    const client = pick(isolates);
+    const answer = await client.send({
       kind: "redeem",
       ticket: { line, number, joinedAtMs: START_MS },
     });
-    if (typeof answer === "object") wrong.admittedUncalled += Number(number > link.latest.called);
-    else if (answer !== "lapsed") clock.setTimer(1000, () => comeIn(number));
+    if (typeof answer === "object") wrong.admittedUncalled += Number(number > client.latest.called);
+    else if (answer !== "lapsed") clock.setTimer(1000, () => redeem(number));
   }
 
   // Those who wait at the start have joined at the room directly, and all have sockets open.
@@ -97,23 +97,23 @@ export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
     for (let join = 0; join < JOINS_PER_MS; join++) void arrive();
     // Polls keep every isolate's snapshot fresh.
     void isolates[elapsedMs % ISOLATES].snapshot();
-    if (elapsedMs % 200 === 0) isolates[Math.floor(random() * ISOLATES)] = net.newLink();
+    if (elapsedMs % 200 === 0) isolates[Math.floor(random() * ISOLATES)] = net.newClient();
     if (elapsedMs % 1700 === 0) pick(net.shards).restart();
     if (elapsedMs % 19_000 === 4000) net.room.restart();
     if (elapsedMs % 1000 !== 0) return;
 
     // The alarm, and the admitter.
     net.meter.count("room", "room");
-    const { snapshot } = obey({ action: "resume" });
+    const { snapshot } = applyCommand({ action: "resume" });
     line = snapshot.line;
-    while (summoned < snapshot.called) {
-      const number = ++summoned;
+    while (notified < snapshot.called) {
+      const number = ++notified;
       if (taken[number] && random() < SHOW_SHARE)
-        clock.setTimer(random() * 1000, () => comeIn(number));
+        clock.setTimer(random() * 1000, () => redeem(number));
     }
   });
 
-  const { report } = obey({ action: "resume" });
+  const { report } = applyCommand({ action: "resume" });
   const burst = burstOf(admittedAtMs, RATE);
   return {
     report,

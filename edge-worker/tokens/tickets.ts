@@ -1,66 +1,88 @@
-// A ticket has no expiry of its own, however long the wait: only the room lapses it.
+// A ticket has no expiry of its own, however long the wait. Only the room decides that it has
+// lapsed.
 import { TICKET_HEADER } from "../../contracts/tokens/pass.ts";
-import { setCookie } from "../http/cookies.ts";
+import type { RequestContext } from "../context.ts";
+import { type Cookie, cookiesNamed, deleteCookie, setCookie } from "../http/cookies.ts";
 import type { Ticket } from "../room/messages.ts";
-import type { Visit } from "../site.ts";
-import { isLive } from "../visitor/standing.ts";
-import { validTokensIn } from "./carried.ts";
-import { ticketCookie } from "./ticket-cookie.ts";
+import { isLive } from "../status/queue-status.ts";
+import { validTokensIn } from "./read-tokens.ts";
 
 const COOKIE_SECONDS = 90 * 86_400;
 
 export interface SignedTicket extends Ticket {
   token: string;
-  /** Not the token that the visitor sent, so it must be handed to them. */
+  /** True if the visitor does not have this token yet, so the response must set the cookie. */
   isNew: boolean;
 }
 
-/** Short names, since every poll carries them. */
+/** The names are short because every poll carries them. `signTicket` shows what each one holds. */
 type TicketClaims = { aud: string; l: string; n: number; t: number; p: number; r?: true };
 
-const audienceOf = ({ room }: Visit): string => `ticket:${room.name}`;
+const audienceOf = ({ room }: RequestContext): string => `ticket:${room.name}`;
 
-export async function signTicket(visit: Visit, ticket: Ticket): Promise<SignedTicket> {
+export async function signTicket(context: RequestContext, ticket: Ticket): Promise<SignedTicket> {
   const { line, number, joinedAtMs, joinedAtPosition, afterReset } = ticket;
-  const aud = audienceOf(visit);
+  const aud = audienceOf(context);
   const claims: TicketClaims = { aud, l: line, n: number, t: joinedAtMs, p: joinedAtPosition };
-  const token = await visit.keyring.sign({ ...claims, r: afterReset });
+  const token = await context.keyring.sign({ ...claims, r: afterReset });
   return { line, number, joinedAtMs, joinedAtPosition, afterReset, token, isNew: true };
 }
 
-/** A ticket whose key is on the way out is signed anew. */
-async function readTicket(visit: Visit, token: string): Promise<SignedTicket | undefined> {
-  const verified = await visit.keyring.verify(token);
-  if (verified?.claims.aud !== audienceOf(visit)) return undefined;
-  const { l, n, t, p, r } = verified.claims as TicketClaims;
+/** A ticket that was signed by an older key is signed again, so that the key can be retired. */
+async function readTicket(
+  context: RequestContext,
+  token: string,
+): Promise<SignedTicket | undefined> {
+  const verified = await context.keyring.verify(token);
+  if (verified?.claims.aud !== audienceOf(context)) return undefined;
+  const claims = verified.claims as TicketClaims;
   const ticket = {
-    line: l,
-    number: n,
-    joinedAtMs: t,
-    joinedAtPosition: p,
-    afterReset: r,
+    line: claims.l,
+    number: claims.n,
+    joinedAtMs: claims.t,
+    joinedAtPosition: claims.p,
+    afterReset: claims.r,
     token,
     isNew: false,
   };
-  return verified.isOutdated ? signTicket(visit, ticket) : ticket;
+  return verified.isOutdated ? signTicket(context, ticket) : ticket;
 }
 
 /** The valid ticket in the header or the cookies. Of several, it is the earliest that is live. */
-export async function ticketOf(visit: Visit): Promise<SignedTicket | undefined> {
-  const names = { header: TICKET_HEADER, cookie: ticketCookie(visit).name };
-  const tickets = await validTokensIn(visit.request, names, (token) => readTicket(visit, token));
+export async function ticketOf(context: RequestContext): Promise<SignedTicket | undefined> {
+  const names = { header: TICKET_HEADER, cookie: ticketCookie(context).name };
+  const tickets = await validTokensIn(context.request, names, (token) =>
+    readTicket(context, token),
+  );
   if (tickets.length <= 1) return tickets[0];
 
   tickets.sort((one, other) => one.joinedAtMs - other.joinedAtMs);
   for (const ticket of tickets) {
-    if (await isLive(visit, ticket)) return ticket;
+    if (await isLive(context, ticket)) return ticket;
   }
   return tickets.at(-1);
 }
 
-export function giveTicket(visit: Visit, { token, isNew }: SignedTicket, headers: Headers): void {
-  headers.set(TICKET_HEADER, token);
-  if (!isNew) return;
-  const cookie = { ...ticketCookie(visit), value: token, seconds: COOKIE_SECONDS };
-  setCookie(visit.request, headers, cookie);
+/** Puts the visitor's ticket, if they have one, in a response. Only a new one sets the cookie. */
+export function attachTicket(
+  context: RequestContext,
+  ticket: SignedTicket | undefined,
+  headers: Headers,
+): void {
+  if (ticket === undefined) return;
+  headers.set(TICKET_HEADER, ticket.token);
+  if (!ticket.isNew) return;
+  const cookie = { ...ticketCookie(context), value: ticket.token, seconds: COOKIE_SECONDS };
+  setCookie(context.request, headers, cookie);
+}
+
+function ticketCookie({ room }: RequestContext): Cookie {
+  return { name: `surgegate_ticket_${room.name}`, domain: room.cookieDomain };
+}
+
+/** A browser that has its pass is done with its ticket, and starts afresh on its next visit. */
+export function expireTicket(context: RequestContext, headers: Headers): void {
+  const cookie = ticketCookie(context);
+  if (cookiesNamed(context.request, cookie.name).length === 0) return;
+  deleteCookie(context.request, headers, cookie);
 }

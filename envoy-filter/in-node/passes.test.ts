@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { vectorKeys } from "../../contracts/vectors/passes.ts";
-import { Keyring } from "../../edge-worker/tokens/keyring.ts";
+import { Keyring } from "../../edge-worker/secrets/keyring.ts";
 import { passOf } from "../../edge-worker/tokens/passes.ts";
 import { damaged, joined } from "../testing/inputs.ts";
 import { MockEnvoy } from "../testing/mock-envoy.ts";

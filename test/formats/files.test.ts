@@ -50,7 +50,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     const redeem = (number) => ask({ kind: "redeem", ticket: tickets[number - 1] });
 
     expect(room.exchange("test", [], nowMs).snapshot.notice).toBe("Sold out soon");
-    expect(room.obey({ action: "resume" }, nowMs).report).toMatchObject({
+    expect(room.applyCommand({ action: "resume" }, nowMs).report).toMatchObject({
       waiting: 30,
       active: 9,
       totals: { joined: 40, admitted: 10, bypassed: 0 },

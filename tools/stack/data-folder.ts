@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { parsePassKeys } from "../../contracts/tokens/keys.ts";
-import { parseTokens, TOKEN_ROLES } from "../../service/http/auth.ts";
+import { parseTokens, TOKEN_ROLES } from "../../contracts/tokens/api-tokens.ts";
 import { type SecretName, Secrets } from "../../service/secrets.ts";
 
 /**

@@ -2,7 +2,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { campaignStatusSchema } from "../../../contracts/messages/campaign.ts";
 import { answers, type Api, createApi } from "../../../service/http/api.ts";
-import { API_ROLES } from "../../../service/http/auth.ts";
+import { API_ROLES } from "../../../contracts/tokens/api-tokens.ts";
 import type { ServiceContext } from "../../../service/service.ts";
 import type { Campaigns } from "../campaigns.ts";
 import { campaignNamed, unavailable, unconfirmed } from "./requests.ts";

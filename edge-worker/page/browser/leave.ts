@@ -1,11 +1,11 @@
 // How the page leaves once the visitor is admitted.
-import { rest } from "./rest.ts";
+import { sleep } from "./sleep.ts";
 import { data, find } from "./screen.ts";
 
-/** A visitor who is led back to their form has had this long to read why. */
+/** The page stays this long before it goes back to a form, so the visitor can read why. */
 const READING_SECONDS = 8;
 
-/** Through the history, where the browser has kept what the visitor typed. */
+/** Goes back through the history if it can, because the browser keeps what was typed there. */
 function goBack(path: string): void {
   if (history.length > 1) history.back();
   else location.replace(location.origin + path);
@@ -35,6 +35,6 @@ export async function leave(): Promise<void> {
   if (form === undefined) return location.reload();
   if (form.outcome === "kept") return sendKeptForm(form.backTo);
   if (form.backTo === undefined) return;
-  await rest(Math.max(0, READING_SECONDS - performance.now() / 1000), 0);
+  await sleep(Math.max(0, READING_SECONDS - performance.now() / 1000), 0);
   goBack(form.backTo);
 }

@@ -3,13 +3,13 @@ import {
   type Fields,
   fieldsOf,
   type PageData,
-  type Scene,
-  sceneOf,
-  type Trouble,
+  type PageState,
+  pageStateOf,
+  type Warning,
 } from "../view.ts";
 
-/** A screen reader hears the position this often at most, and a new scene at once. */
-const SPEAK_EVERY_MS = 60_000;
+/** A screen reader is told the position this often at most, and a new page state at once. */
+const ANNOUNCE_EVERY_MS = 60_000;
 
 export function find<Found extends HTMLElement>(selector: string): Found {
   return document.querySelector(`#surgegate ${selector}`) as Found;
@@ -19,20 +19,20 @@ const root = find("");
 export const data = JSON.parse(root.dataset.page ?? "") as PageData;
 data.status.notice = find("[data-field=notice]").textContent || null;
 
-/** The scene that the Worker rendered. */
-export const firstScene = root.dataset.scene as Scene;
+/** The state that the Worker rendered. Templates know it as the attribute `data-scene`. */
+export const initialPageState = root.dataset.scene as PageState;
 
-let spokenAtMs = Date.now();
+let announcedAtMs = Date.now();
 let countdown: number | undefined;
 
-function speak({ heading, figureLabel, figure, etaLabel, eta }: Fields): void {
-  spokenAtMs = Date.now();
+function announce({ heading, figureLabel, figure, etaLabel, eta }: Fields): void {
+  announcedAtMs = Date.now();
   const sentences = [heading, `${figureLabel} ${figure}`, `${etaLabel} ${eta}`];
   find(".sg-spoken").textContent = sentences.filter((it) => it.trim() !== "").join(". ");
 }
 
-export function show(status: VisitorStatus, scene: Scene = sceneOf(status)): void {
-  const fields = fieldsOf(scene, status, data);
+export function show(status: VisitorStatus, pageState: PageState = pageStateOf(status)): void {
+  const fields = fieldsOf(pageState, status, data);
   for (const [name, text] of Object.entries(fields)) {
     const element = find(`[data-field=${name}]`);
     if (element.textContent !== text) element.textContent = text;
@@ -41,9 +41,10 @@ export function show(status: VisitorStatus, scene: Scene = sceneOf(status)): voi
   const bar = find<HTMLProgressElement>("progress");
   bar.hidden = status.progress === null;
   bar.value = status.progress ?? 0;
-  find(".sg-rejoin").hidden = scene !== "lapsed";
-  if (scene !== root.dataset.scene || Date.now() - spokenAtMs > SPEAK_EVERY_MS) speak(fields);
-  root.dataset.scene = scene;
+  find(".sg-rejoin").hidden = pageState !== "lapsed";
+  const isNewState = pageState !== root.dataset.scene;
+  if (isNewState || Date.now() - announcedAtMs > ANNOUNCE_EVERY_MS) announce(fields);
+  root.dataset.scene = pageState;
 
   clearTimeout(countdown);
   const { opensInSeconds } = status;
@@ -52,13 +53,13 @@ export function show(status: VisitorStatus, scene: Scene = sceneOf(status)): voi
   const shownAtMs = Date.now();
   countdown = setTimeout(() => {
     const passed = Math.round((Date.now() - shownAtMs) / 1000);
-    show({ ...status, opensInSeconds: Math.max(0, opensInSeconds - passed) }, scene);
+    show({ ...status, opensInSeconds: Math.max(0, opensInSeconds - passed) }, pageState);
   }, 1000);
 }
 
-export function showTrouble(trouble: Trouble | undefined): void {
+export function showWarning(warning: Warning | undefined): void {
   const element = find(".sg-offline");
-  const text = trouble === undefined ? "" : data.texts[trouble];
+  const text = warning === undefined ? "" : data.texts[warning];
   if (element.textContent !== text) element.textContent = text;
   element.hidden = text === "";
 }

@@ -1,5 +1,5 @@
-import { TURNSTILE_ACTION, TURNSTILE_ORIGIN } from "../names.ts";
-import { data, find, showTrouble } from "./screen.ts";
+import { TURNSTILE_ACTION, TURNSTILE_ORIGIN } from "../../http/page-names.ts";
+import { data, find, showWarning } from "./screen.ts";
 
 declare global {
   var turnstile:
@@ -28,7 +28,7 @@ export async function turnstileToken(sitekey: string): Promise<string> {
       language: data.language,
       callback,
       // The widget tries again by itself.
-      "error-callback": () => showTrouble("checkFailed"),
+      "error-callback": () => showWarning("checkFailed"),
     };
     widget = turnstile?.render(find(".sg-challenge"), options) ?? "";
   });

@@ -11,7 +11,8 @@ export async function writeRoom(release, folder) {
   const admitted = room.attend(present, 5).map(({ number, pass }) => ({ number, pass }));
   const ended = admitted[0].pass;
   room.end(ended);
-  room.obey({ action: "notice", text: "Sold out soon" });
+  // The helper comes from the release that is being recorded, and 0.1.0 names this method `obey`.
+  (room.applyCommand ?? room.obey)({ action: "notice", text: "Sold out soon" });
 
   room.sql("VACUUM INTO ?", join(folder, "room.sqlite"));
   const carried = { config, nowMs: room.nowMs, tickets, absent, admitted, ended };

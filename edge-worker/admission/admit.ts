@@ -1,0 +1,72 @@
+import type { Mode } from "../../contracts/config/values.ts";
+import { modeOf, type RequestContext } from "../context.ts";
+import { withTimeout } from "../room-client/clock.ts";
+import { type Ticket, unsigned } from "../room/messages.ts";
+import { placeOf } from "../room/shuffle.ts";
+import { queueStatus } from "../status/queue-status.ts";
+import { type Pass, signPass } from "../tokens/passes.ts";
+import { type SignedTicket, ticketOf } from "../tokens/tickets.ts";
+
+/** The snapshot may be stale, so the room is also asked about tickets that are nearly called. */
+const NEARLY_CALLED_SECONDS = 3;
+
+/** In shadow or off mode, a request waits at most this long for each answer from the room. */
+const SHADOW_TIMEOUT_MS = 500;
+
+type Decision =
+  | { outcome: "admitted"; pass: Pass }
+  | { outcome: "mustWait"; ticket: SignedTicket | undefined }
+  | { outcome: "notEnforced" };
+
+/** Exchanges a called ticket for a pass, if the rate and `maxActive` allow one now. */
+export async function redeem(context: RequestContext, ticket: Ticket): Promise<Pass | undefined> {
+  const { client, background, lapsedTickets } = context;
+  const snapshot = await client.snapshot(background);
+  if (snapshot?.line !== ticket.line || lapsedTickets.get(ticket.number)) return undefined;
+  const position = placeOf(ticket.number, snapshot.shuffles) - snapshot.called;
+  if (position > 1 + snapshot.admitPerSecond * NEARLY_CALLED_SECONDS) return undefined;
+
+  const answer = await client.send({ kind: "redeem", ticket: unsigned(ticket) }, background);
+  if (answer === "lapsed") lapsedTickets.set(ticket.number, true);
+  return typeof answer === "object" ? signPass(context, answer) : undefined;
+}
+
+/** Asks for a pass without a ticket. The call is skipped while the snapshot shows a line. */
+async function walkIn(context: RequestContext, shadow: boolean): Promise<Pass | undefined> {
+  const { client, background } = context;
+  const wasOpen = (client.latest?.phase ?? "open") === "open";
+  if (!shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open")
+    return undefined;
+  const answer = await client.send({ kind: "walkIn", shadow }, background);
+  return typeof answer === "object" ? signPass(context, answer) : undefined;
+}
+
+/** Someone whose ticket has lapsed is a newcomer again, and may walk in like any other. */
+async function redeemOrWalkIn(
+  context: RequestContext,
+  ticket?: SignedTicket,
+): Promise<Pass | undefined> {
+  if (ticket === undefined) return walkIn(context, false);
+  const pass = await redeem(context, ticket);
+  if (pass !== undefined) return pass;
+  const { state } = await queueStatus(context, ticket);
+  return state === "lapsed" ? walkIn(context, false) : undefined;
+}
+
+/** Asks the room what to do with a visitor who has no pass. */
+export async function requestAdmission(context: RequestContext): Promise<Decision> {
+  const { env, client, background } = context;
+  // The mode is read again after each answer from the room. A new isolate knows only the rendered
+  // mode, and must let nobody past the line if the admitter has since switched to enforce.
+  const mode = (): Mode => modeOf(env, context);
+  if (mode() !== "enforce") await withTimeout(SHADOW_TIMEOUT_MS, client.snapshot(background));
+
+  const ticket = await ticketOf(context);
+  const admitted = mode() === "enforce" ? await redeemOrWalkIn(context, ticket) : undefined;
+  if (admitted !== undefined) return { outcome: "admitted", pass: admitted };
+
+  const isShadow = mode() === "shadow";
+  const pass = isShadow ? await withTimeout(SHADOW_TIMEOUT_MS, walkIn(context, true)) : undefined;
+  if (mode() === "enforce") return { outcome: "mustWait", ticket };
+  return pass === undefined ? { outcome: "notEnforced" } : { outcome: "admitted", pass };
+}

@@ -1,0 +1,65 @@
+// Visitors who never wait: staff by their address, monitors by a token, and verified crawlers.
+import { isInRanges, parseRange } from "../../contracts/addresses.ts";
+import { BYPASS_HEADER, BYPASS_ROLE } from "../../contracts/tokens/pass.ts";
+import { settings } from "../built-in.ts";
+import type { RequestContext } from "../context.ts";
+import { addressOf } from "../http/address.ts";
+import { apiTokenOf } from "../secrets/callers.ts";
+import { type Pass, signPass } from "../tokens/passes.ts";
+
+const rangesByRoom = new Map(
+  settings.rooms.map(({ name, bypass }) => [
+    name,
+    bypass.addresses.map(parseRange).filter((range) => range !== undefined),
+  ]),
+);
+
+function hasListedAddress({ request, room }: RequestContext): boolean {
+  const ranges = rangesByRoom.get(room.name) ?? [];
+  const address = ranges.length === 0 ? undefined : addressOf(request);
+  return address !== undefined && isInRanges(address, ranges);
+}
+
+function hasBypassToken({ request, env }: RequestContext): boolean {
+  const token = request.headers.get(BYPASS_HEADER);
+  return token !== null && apiTokenOf(token, env)?.roles.includes(BYPASS_ROLE) === true;
+}
+
+interface BotProperties {
+  verifiedBotCategory?: string;
+  botManagement?: { verifiedBot?: boolean };
+}
+
+/** Cloudflare also verifies agents that shop for a person, so a known category must be this one. */
+function isSearchCrawler({ verifiedBotCategory, botManagement }: BotProperties = {}): boolean {
+  if (verifiedBotCategory) return verifiedBotCategory === "Search Engine Crawler";
+  return botManagement?.verifiedBot === true;
+}
+
+function isAllowedCrawler({ request, room, env }: RequestContext): boolean {
+  // In a self-hosted workerd, the client can choose what `request.cf` says.
+  if (!room.bypass.verifiedBots || env.SURGEGATE_PLATFORM !== "cloudflare") return false;
+  if (request.method !== "GET" && request.method !== "HEAD") return false;
+  // A search engine would publish the pages of a sale that has not opened yet.
+  if (Date.now() < (room.schedule.opensAtMs ?? 0)) return false;
+  return isSearchCrawler(request.cf as BotProperties | undefined);
+}
+
+/**
+ * The Worker signs this pass by itself and tells the room afterwards, so that it works whatever
+ * state the room is in. It takes no slot of `maxActive`, which a monitor without cookies would fill.
+ */
+export function issueBypassPass(context: RequestContext): Promise<Pass> {
+  const { room, client, background } = context;
+  background.waitUntil(client.send({ kind: "bypassed" }, background));
+  const iat = Math.floor(Date.now() / 1000);
+  const exp = iat + Math.ceil(room.passTtlMs / 1000);
+  return signPass(context, { jti: `bypass.${crypto.randomUUID()}`, iat, exp });
+}
+
+/** Why this visitor may skip the line, or `undefined` if they may not. */
+export function bypassReason(context: RequestContext): "address" | "token" | "crawler" | undefined {
+  if (hasListedAddress(context)) return "address";
+  if (hasBypassToken(context)) return "token";
+  return isAllowedCrawler(context) ? "crawler" : undefined;
+}

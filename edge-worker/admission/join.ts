@@ -1,0 +1,34 @@
+import type { RequestContext } from "../context.ts";
+import { networkOf } from "../http/address.ts";
+import { problem, roomUnreachable } from "../http/responses.ts";
+import { isVoid } from "../status/from-snapshot.ts";
+import { isLive } from "../status/queue-status.ts";
+import { type SignedTicket, signTicket, ticketOf } from "../tokens/tickets.ts";
+import { checkTurnstile } from "./turnstile.ts";
+
+function tooManyJoins(): Response {
+  const detail = "too many joins from this address; try again shortly";
+  return problem(429, "too_many_joins", detail, { retryAfterSeconds: 5 });
+}
+
+/** The visitor's live ticket, a new one, or a refusal. An ended room gives `undefined`. */
+export async function join(context: RequestContext): Promise<SignedTicket | Response | undefined> {
+  const { request, room, client, joinLimit } = context;
+  const held = await ticketOf(context);
+  if (held !== undefined && (await isLive(context, held))) return held;
+
+  const address = networkOf(request);
+  if (address !== undefined && !joinLimit.allows(address, Date.now())) return tooManyJoins();
+  const refusal = room.turnstile && (await checkTurnstile(context));
+  if (refusal !== undefined) return refusal;
+
+  const number = await client.send({ kind: "join", address }, context.background);
+  const snapshot = client.latest;
+  if (number === undefined || snapshot === undefined) return roomUnreachable();
+  if (number === "tooManyJoins") return tooManyJoins();
+  if (typeof number !== "number") return undefined;
+  const joinedAtPosition = Math.max(1, number - snapshot.called);
+  const { line, atMs: joinedAtMs } = snapshot;
+  const afterReset = (held !== undefined && isVoid(held, snapshot)) || undefined;
+  return signTicket(context, { line, number, joinedAtMs, joinedAtPosition, afterReset });
+}

@@ -1,0 +1,26 @@
+import ipaddr from "ipaddr.js";
+
+const GROUPS_IN_64_BITS = 4;
+
+/** Cloudflare always sets this header. A local workerd does not, and listens only on loopback. */
+export function visitorAddress({ headers }: Request): string {
+  return headers.get("cf-connecting-ip") ?? "127.0.0.1";
+}
+
+/** The parsed address, or `undefined` when the header does not hold a valid one. */
+export function addressOf(request: Request): ipaddr.IPv4 | ipaddr.IPv6 | undefined {
+  const text = visitorAddress(request);
+  return ipaddr.isValid(text) ? ipaddr.process(text) : undefined;
+}
+
+/**
+ * The key by which joins are limited: an IPv4 address, or an IPv6 /64, since one subscriber has a
+ * whole /64. Joins from loopback are not limited, and all malformed addresses share one key.
+ */
+export function networkOf(request: Request): string | undefined {
+  const address = addressOf(request);
+  if (address === undefined) return "malformed";
+  if (address.range() === "loopback") return undefined;
+  if (address instanceof ipaddr.IPv4) return address.toString();
+  return address.toNormalizedString().split(":", GROUPS_IN_64_BITS).join(":");
+}

@@ -1,0 +1,21 @@
+import type { RoomReport } from "../../contracts/messages/room.ts";
+
+const WAITS_KEPT = 1000;
+
+/** How long the latest visitors waited, from joining to admission. */
+export class WaitTimes {
+  readonly #waitsMs: number[] = [];
+  #count = 0;
+
+  add(waitMs: number): void {
+    this.#waitsMs[this.#count++ % WAITS_KEPT] = Math.max(0, waitMs);
+  }
+
+  percentiles(): RoomReport["waitSeconds"] {
+    if (this.#count === 0) return null;
+    const sorted = this.#waitsMs.toSorted((a, b) => a - b);
+    const at = (share: number): number =>
+      (sorted[Math.ceil(share * sorted.length) - 1] ?? 0) / 1000;
+    return { p50: at(0.5), p90: at(0.9), p99: at(0.99) };
+  }
+}

@@ -1,0 +1,79 @@
+import { base64url, jwtVerify, type JWTPayload } from "jose";
+import QuickLRU from "quick-lru";
+import { keyFingerprint, parsePassKeys, type PassKey } from "../../contracts/tokens/keys.ts";
+import { MAX_TOKEN_LENGTH } from "../../contracts/tokens/pass.ts";
+
+const TOKENS_KEPT = 10_000;
+/** Callers check expiry, because results are cached and the grace period depends on the route. */
+const VERIFY_OPTIONS = { algorithms: ["HS256"], clockTolerance: Number.MAX_SAFE_INTEGER };
+
+const encoder = new TextEncoder();
+
+export interface Verified {
+  claims: JWTPayload;
+  /** True if the token was signed by a key that is no longer first in the list. */
+  isOutdated: boolean;
+}
+
+/** Signs with the first of `SURGEGATE_PASS_KEYS`, and verifies with all of them. */
+export class Keyring {
+  readonly #passKeys: [PassKey, ...PassKey[]];
+  readonly #header: string;
+  // Promises are not cached, because workerd cancels one when the request that made it ends.
+  readonly #imported = new Map<string, CryptoKey>();
+  readonly #verified = new QuickLRU<string, Verified>({ maxSize: TOKENS_KEPT });
+
+  constructor(passKeys: string) {
+    this.#passKeys = parsePassKeys(passKeys);
+    this.#header = base64url.encode(JSON.stringify({ alg: "HS256", kid: this.#passKeys[0].id }));
+  }
+
+  /** Signs by hand: jose's SignJWT checks our constant header each time, which slows joins. */
+  async sign(claims: JWTPayload): Promise<string> {
+    const kid = this.#passKeys[0].id;
+    const key = this.#imported.get(kid) ?? (await this.#import(kid));
+    const signed = `${this.#header}.${base64url.encode(JSON.stringify(claims))}`;
+    const signature = await crypto.subtle.sign("HMAC", key, encoder.encode(signed));
+    return `${signed}.${base64url.encode(new Uint8Array(signature))}`;
+  }
+
+  /** `undefined` for a token that we did not sign. Recently verified tokens are cached. */
+  verify(token: string): Verified | undefined | Promise<Verified | undefined> {
+    if (token.length > MAX_TOKEN_LENGTH) return undefined;
+    // `get` would store this string as the key again, in place of the copy that `#verifyAnew` made.
+    return this.#verified.peek(token) ?? this.#verifyAnew(token);
+  }
+
+  fingerprints(): Promise<string[]> {
+    return Promise.all(this.#passKeys.map(keyFingerprint));
+  }
+
+  async #verifyAnew(token: string): Promise<Verified | undefined> {
+    try {
+      const { payload, protectedHeader } = await jwtVerify(
+        token,
+        ({ kid = "" }) => this.#imported.get(kid) ?? this.#import(kid),
+        VERIFY_OPTIONS,
+      );
+      const verified = {
+        claims: payload,
+        isOutdated: protectedHeader.kid !== this.#passKeys[0].id,
+      };
+      // The token is copied, because a slice of a Cookie header keeps the whole header in memory.
+      this.#verified.set(structuredClone(token), verified);
+      return verified;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async #import(kid: string): Promise<CryptoKey> {
+    const passKey = this.#passKeys.find(({ id }) => id === kid);
+    if (passKey === undefined) throw new Error("unknown key id");
+    const bytes = encoder.encode(passKey.secret);
+    const hmac = { name: "HMAC", hash: "SHA-256" };
+    const key = await crypto.subtle.importKey("raw", bytes, hmac, false, ["sign", "verify"]);
+    this.#imported.set(kid, key);
+    return key;
+  }
+}

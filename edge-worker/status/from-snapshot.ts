@@ -1,0 +1,85 @@
+// Works out a visitor's status from their ticket and a snapshot, with no call to the room.
+import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
+import type { Snapshot, Ticket } from "../room/messages.ts";
+import { placeOf, shuffleOf } from "../room/shuffle.ts";
+import { estimateWaitSeconds } from "./estimate.ts";
+
+const MAX_RETRY_SECONDS = 30;
+/** Polls are frequent enough to catch a visitor's turn if the line gets this many times faster. */
+const SPEED_MARGIN = 5;
+/** The range reaches from the estimate divided by this to the estimate multiplied by it. */
+const ETA_SPREAD = 1.4;
+
+function retryAfter(waitSeconds: number): number {
+  return Math.min(MAX_RETRY_SECONDS, Math.max(1, Math.floor(waitSeconds / SPEED_MARGIN)));
+}
+
+/** The status of someone with no place in the line. There is no snapshot of an unreachable room. */
+export function statusOfRoom(snapshot: Snapshot | undefined, nowMs: number): VisitorStatus {
+  const { phase, opensAtMs = null, notice = null, campaignClosed = false } = snapshot ?? {};
+  const opensInSeconds =
+    opensAtMs === null ? null : Math.max(0, Math.ceil((opensAtMs - nowMs) / 1000));
+  return {
+    state: phase === "paused" || phase === "ended" ? phase : "waiting",
+    ticket: null,
+    position: null,
+    etaSeconds: null,
+    etaRangeSeconds: null,
+    progress: null,
+    retryAfterSeconds: phase === "ended" ? MAX_RETRY_SECONDS : retryAfter(opensInSeconds ?? 0),
+    opensInSeconds,
+    notice,
+    campaignClosed,
+    reset: false,
+  };
+}
+
+export function isVoid(ticket: Ticket, snapshot: Snapshot): boolean {
+  return ticket.line !== snapshot.line || ticket.number <= snapshot.voidThrough;
+}
+
+export function statusOfTicket(
+  ticket: Ticket & { token: string },
+  snapshot: Snapshot,
+  nowMs: number,
+  hasLapsed: boolean,
+): VisitorStatus {
+  const status = statusOfRoom(snapshot, nowMs);
+  status.ticket = ticket.token;
+  if (status.state === "ended") return status;
+  if (hasLapsed) {
+    return { ...status, state: "lapsed", retryAfterSeconds: 1, reset: isVoid(ticket, snapshot) };
+  }
+  status.reset = ticket.afterReset === true;
+  if (status.opensInSeconds !== null) return status;
+
+  const place = placeOf(ticket.number, snapshot.shuffles);
+  const position = Math.max(0, place - snapshot.called);
+  const shuffle = shuffleOf(ticket.number, snapshot.shuffles);
+  const firstPosition = shuffle === undefined ? ticket.joinedAtPosition : place - shuffle.after;
+  status.position = position;
+  status.progress = Math.max(0, Math.floor(1000 * (1 - position / firstPosition)) / 1000);
+  const fastest = Math.max(1, snapshot.admitPerSecond, snapshot.placesPerSecond);
+  status.retryAfterSeconds = retryAfter(position / fastest);
+  if (status.state === "paused") return status;
+  if (position === 0) return asCalled(status);
+  const eta = estimateWaitSeconds(position, snapshot);
+  if (eta !== undefined) {
+    status.etaSeconds = Math.ceil(eta);
+    status.etaRangeSeconds = [Math.floor(eta / ETA_SPREAD), Math.ceil(eta * ETA_SPREAD)];
+  }
+  return status;
+}
+
+export function asCalled(status: VisitorStatus): VisitorStatus {
+  return {
+    ...status,
+    state: "called",
+    position: 0,
+    etaSeconds: 0,
+    etaRangeSeconds: [0, 0],
+    progress: 1,
+    retryAfterSeconds: 1,
+    opensInSeconds: null,
+  };
+}

@@ -1,0 +1,84 @@
+// The calls that a waiting visitor makes, under /.surgegate/rooms/{room}/.
+import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
+import { redeem } from "../admission/admit.ts";
+import { join } from "../admission/join.ts";
+import { modeOf, type RequestContext } from "../context.ts";
+import { json, roomUnreachable } from "../http/responses.ts";
+import { statusForPage } from "../page/join-for-page.ts";
+import { placeFrame } from "../page/page.ts";
+import { asCalled } from "../status/from-snapshot.ts";
+import { noTicket, waitingProblem } from "../status/problems.ts";
+import { queueStatus } from "../status/queue-status.ts";
+import { attachPass, passOf } from "../tokens/passes.ts";
+import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
+import { joinByForm } from "./join-form.ts";
+
+function statusResponse(
+  context: RequestContext,
+  status: VisitorStatus,
+  ticket?: SignedTicket,
+): Response {
+  const response = json(status);
+  attachTicket(context, ticket, response.headers);
+  return response;
+}
+
+/** Another tab may have got a pass, whatever has become of the ticket that this one knows. */
+async function holdsPass(context: RequestContext): Promise<boolean> {
+  return (await passOf(context)) !== undefined;
+}
+
+async function statusOfAdmitted(context: RequestContext): Promise<VisitorStatus> {
+  return asCalled(await queueStatus(context, undefined));
+}
+
+async function responseWithoutTicket(context: RequestContext): Promise<Response> {
+  const mayEnter = (await holdsPass(context)) || modeOf(context.env, context) !== "enforce";
+  return mayEnter ? json(await statusOfAdmitted(context)) : noTicket(context);
+}
+
+export async function postTickets(context: RequestContext): Promise<Response> {
+  const { url } = context.request;
+  const returnTo = url.includes("?") ? new URL(url).searchParams.get("return") : null;
+  if (returnTo !== null) return joinByForm(context, returnTo);
+  if (modeOf(context.env, context) === "off" || (await holdsPass(context))) {
+    return json(await statusOfAdmitted(context));
+  }
+  const joined = await join(context);
+  if (joined instanceof Response) return joined;
+  return statusResponse(context, await queueStatus(context, joined), joined);
+}
+
+export async function getStatus(context: RequestContext): Promise<Response> {
+  const ticket = await ticketOf(context);
+  if (ticket === undefined || (await holdsPass(context))) return responseWithoutTicket(context);
+  const snapshot = await context.client.snapshot(context.background);
+  if (snapshot === undefined) return roomUnreachable();
+  return statusResponse(context, await queueStatus(context, ticket), ticket);
+}
+
+/** The visitor's place as HTML that refreshes itself, for a frame in a page that has no script. */
+export async function getPlace(context: RequestContext): Promise<Response> {
+  await context.client.snapshot(context.background);
+  if (await holdsPass(context)) return placeFrame(context, await statusOfAdmitted(context));
+  const { status, ticket } = await statusForPage(context, await ticketOf(context));
+  const response = placeFrame(context, status);
+  attachTicket(context, ticket, response.headers);
+  return response;
+}
+
+/** Redeems a ticket without a request to the backend. */
+export async function postPass(context: RequestContext): Promise<Response> {
+  const ticket = await ticketOf(context);
+  if (ticket === undefined || modeOf(context.env, context) !== "enforce") {
+    return responseWithoutTicket(context);
+  }
+  const pass = await redeem(context, ticket);
+  if (pass === undefined && (await holdsPass(context)))
+    return json(await statusOfAdmitted(context));
+  const status = await queueStatus(context, ticket);
+  if (pass === undefined) return waitingProblem(context, status);
+  const response = json({ ...asCalled(status), pass: pass.token });
+  attachPass(context, pass, response.headers);
+  return response;
+}
