@@ -50,7 +50,7 @@ describe("the room API", () => {
 
     const { actions } = await admitter.get("/v1/actions");
     expect(actions.map(({ by, action }) => `${by} ${action}`)).toEqual(
-      ["endNotice", "notice", "reset", "resume", "pause"].map((action) => `on-fetchJson ${action}`),
+      ["endNotice", "notice", "reset", "resume", "pause"].map((action) => `on-call ${action}`),
     );
   });
 
@@ -183,7 +183,7 @@ describe("across a restart", () => {
     {
       await using admitter = await hostAdmitter(config, folder.path);
       expect(await idle(admitter)).toBeGreaterThan(9);
-      expect((await admitter.get("/v1/rooms/sale")).reason).toMatch(/^set by on-fetchJson until/);
+      expect((await admitter.get("/v1/rooms/sale")).reason).toMatch(/^set by on-call until/);
       await admitter.send("DELETE", "/v1/rooms/sale/override");
     }
     await using admitter = await hostAdmitter(config, folder.path);

@@ -45,7 +45,7 @@ export function requestLimitReason(requestsPerSecond: number): string {
 export function slowStartReason({ healthyP99Ms, targetMs }: Latency): string {
   const growing = "the rate grows with the load that the backend has shown it can take";
   if (healthyP99Ms === null) return `little traffic yet; ${growing}`;
-  return `P99 latency is ${ms(healthyP99Ms)}, joinUrl ${ms(targetMs)}; ${growing}`;
+  return `P99 latency is ${ms(healthyP99Ms)}, under ${ms(targetMs)}; ${growing}`;
 }
 
 export function noReportsReason(seconds: number): string {
