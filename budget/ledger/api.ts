@@ -13,7 +13,7 @@ import { eventSchema, eventsAfter } from "./events/feed.ts";
 import type { SyncJobs } from "./sync/sync-jobs.ts";
 
 const campaignParams = z.object({ id: z.string() });
-const whole = z
+const wholeNumber = z
   .string()
   .regex(/^\d{1,15}$/, { error: "expected a whole number" })
   .transform(Number);
@@ -33,7 +33,7 @@ const REFUSALS: Record<string, [status: number, field: string]> = {
 export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJobs: SyncJobs): Api {
   const api = createApi();
 
-  async function ask<Result>(query: Promise<Result>): Promise<Result> {
+  async function orRefusal<Result>(query: Promise<Result>): Promise<Result> {
     try {
       return await query;
     } catch (error) {
@@ -54,7 +54,7 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
     responses: answers("Balances by currency.", balances),
   });
   api.openapi(wallet, async (c) => {
-    return c.json(await ask(walletOf(store.db, c.req.valid("param").userId)), 200);
+    return c.json(await orRefusal(walletOf(store.db, c.req.valid("param").userId)), 200);
   });
 
   const events = createRoute({
@@ -64,15 +64,15 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
     middleware: auth.allow("operator", "finance"),
     request: {
       query: z.object({
-        after: whole.optional(),
-        limit: whole.pipe(z.int().min(1).max(10_000)).optional().describe("Default: 1000."),
+        after: wholeNumber.optional(),
+        limit: wholeNumber.pipe(z.int().min(1).max(10_000)).optional().describe("Default: 1000."),
       }),
     },
     responses: answers("A page.", z.object({ events: z.array(eventSchema), next: z.int() })),
   });
   api.openapi(events, async (c) => {
     const { after = 0, limit = 1000 } = c.req.valid("query");
-    return c.json(await ask(eventsAfter(store.db, after, limit)), 200);
+    return c.json(await orRefusal(eventsAfter(store.db, after, limit)), 200);
   });
 
   const release = createRoute({
@@ -92,7 +92,7 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
       campaign: c.req.valid("param").id,
       by: c.get("caller").name,
     };
-    const result = await ask(releaseStranded(store, request));
+    const result = await orRefusal(releaseStranded(store, request));
     log.info({ action: "release", ...request, ...result }, "operator action");
     return c.json(result, 200);
   });
@@ -110,7 +110,7 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
   });
   api.openapi(lookups, async (c) => {
     const { transactionSns } = c.req.valid("json");
-    const records = await ask(lookUp(store.db, c.req.valid("param").id, transactionSns));
+    const records = await orRefusal(lookUp(store.db, c.req.valid("param").id, transactionSns));
     return c.json({ records }, 200);
   });
 
@@ -123,7 +123,7 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
     responses: answers("Whether the books have it.", z.object({ isBooked: z.boolean() })),
   });
   api.openapi(activations, async (c) => {
-    return c.json({ isBooked: await ask(syncJobs.activate(c.req.valid("param").id)) }, 200);
+    return c.json({ isBooked: await orRefusal(syncJobs.activate(c.req.valid("param").id)) }, 200);
   });
 
   return api;

@@ -17,12 +17,12 @@ export class LedgerMetrics {
     });
     this.#loaded = new Gauge({
       name: "surgegate_ledger_turn_ok",
-      help: "1 if the last exchange with Redis and the database found the campaign able to grant.",
+      help: "1 if the last sync with Redis and the database found the campaign able to grant.",
       ...byCampaign,
     });
     this.#unbooked = new Gauge({
       name: "surgegate_ledger_unbooked_records",
-      help: "Answers and refunds that Redis had and the database lacked, at the last exchange.",
+      help: "Answers and refunds that Redis had and the database lacked, at the last sync.",
       ...byCampaign,
     });
     this.#booked = new Counter({

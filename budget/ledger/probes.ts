@@ -1,4 +1,4 @@
-// Looks at the stores for `surgegate doctor`, and changes nothing.
+// Read-only checks of Redis and the database, for `surgegate doctor`.
 import { existsSync } from "node:fs";
 import { type MissingPermissions, missingPermissions, RedisConnection } from "../store/index.ts";
 import type { Config } from "../../contracts/config/config.ts";
@@ -15,7 +15,7 @@ interface Stores {
 
 async function withRedis<Result>(
   { config, secrets }: Stores,
-  look: (redis: RedisConnection) => Promise<Result>,
+  work: (redis: RedisConnection) => Promise<Result>,
 ): Promise<Result> {
   const redis = new RedisConnection({
     config: config.redis,
@@ -26,7 +26,7 @@ async function withRedis<Result>(
     await redis.firstAttempt();
     if (!redis.isReady)
       throw new SurgegateError("unreachable", `Redis is out of reach: ${redis.failure}`);
-    return await look(redis);
+    return await work(redis);
   } finally {
     redis.close();
   }
@@ -39,7 +39,7 @@ export async function redisInfo(stores: Stores): Promise<Record<string, string>>
   return Object.fromEntries([...fields].map(([, name = "", value = ""]) => [name, value]));
 }
 
-/** What the master's ACL keeps our user from doing. */
+/** The permissions that the master's ACL denies to the configured user. */
 export function redisRights(stores: Stores & { config: Config }): Promise<MissingPermissions> {
   return withRedis(stores, (redis) => missingPermissions(redis, stores.config));
 }

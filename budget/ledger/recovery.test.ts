@@ -110,7 +110,7 @@ it("pays from stranded money what it finds unbooked in an earlier epoch's outbox
   expect(await campaign.reward(buy("b", 1000))).toEqual(granted(100));
 });
 
-it("reads no strays from a live epoch, which another ledger may just have loaded", async () => {
+it("reads no old-epoch entries from a live epoch, which another ledger may just have loaded", async () => {
   await using budget = await startBudget();
   const campaign = await budget.campaign();
   await budget.ledger.stop();
@@ -120,11 +120,11 @@ it("reads no strays from a live epoch, which another ledger may just have loaded
   onTestFinished(() => redis.close());
   await redis.firstAttempt();
   const scripts = new LedgerScripts(redis, campaign.name, () => "mark");
-  const strays = async () => scripts.entriesFromOldEpochs(await booksId(budget.books.db), 1, 0);
+  const oldEntries = async () => scripts.entriesFromOldEpochs(await booksId(budget.books.db), 1, 0);
 
-  expect(await strays()).toEqual([]);
+  expect(await oldEntries()).toEqual([]);
   await budget.redis.hset(`campaign:state:{${campaign.name}}`, "fenced", 1);
-  expect(await strays()).not.toEqual([]);
+  expect(await oldEntries()).not.toEqual([]);
 });
 
 it("drops the counters of days that no purchase can reach", async () => {
@@ -192,7 +192,7 @@ it("refuses to take over a Redis that another database loaded", async () => {
   expect(await campaign.reward(buy("b", 1000))).toEqual(granted(200));
 });
 
-it("goes on under the old rules when a reload changes the currency, and says so", async () => {
+it("keeps granting under the old rules when a reload changes the currency, and says so", async () => {
   await using budget = await startBudget();
   const campaign = await budget.campaign();
   budget.changeCampaign(campaign.name, { currency: "USD", budget: 5, cashback: "50%" });

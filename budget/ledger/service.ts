@@ -37,14 +37,15 @@ export const startLedger: StartService = async (context) => {
   const { loaded, dataDir, secrets, log } = context;
   const { config } = loaded();
   const { db, dialect } = openDatabase(config.database, dataDir, secrets, SOCKET_TIMEOUT_MS);
-  // Nothing asks for the time before the clock below has been checked.
+  // `clock` is created below, before anything asks for the time.
   const store = { db, nowMs: (): number => clock.nowMs() };
   const metrics = new LedgerMetrics(context.metrics);
 
-  // On a connection of its own, since a migration may take long.
+  // Migrations use their own connection, which has no timeout, because they may take long.
   const migrate = async (): Promise<void> =>
     (await openBooks({ config, dataDir, secrets })).close();
-  // A server that is down may come up, so the rounds keep trying. A bad file will not mend itself.
+  // A MySQL server that is down may come back, so the database job keeps retrying the migration. A
+  // broken SQLite file will not recover, so it fails the start instead.
   let isMigrated = dialect === "sqlite";
   if (isMigrated) await migrate();
   const relay = await createRelay(context, store);
@@ -56,21 +57,21 @@ export const startLedger: StartService = async (context) => {
     ...(dialect === "mysql" && { MySQL: () => mysqlTimeMs(db) }),
   });
 
-  const rounds = startJob(log, "the database", async () => {
+  const databaseJob = startJob(log, "the database", async () => {
     if (!isMigrated) await migrate();
     isMigrated = true;
     await restore.refresh();
     await syncJobs.startNew();
     if (relay) metrics.unpublished.set(await unpublishedCount(store));
-    // A reward that is due may have been refunded in a restore's gap.
+    // Credits wait while a restore's gap is open, because the reward may have been refunded in it.
     const mayCredit = clock.isTrusted && !restore.isOpen;
     return mayCredit && (await creditDue(store)) ? 0 : POLL_MS;
   });
-  const recovering = startJob(log, "accounting for a restore", async () => {
+  const restoreJob = startJob(log, "accounting for a restore", async () => {
     await restore.closeGaps(syncJobs.connections.redis);
     return POLL_MS;
   });
-  const publishing =
+  const publishJob =
     relay &&
     startJob(log, "publishing", async () =>
       isMigrated && (await relay.publishPage()) ? 0 : POLL_MS,
@@ -79,21 +80,24 @@ export const startLedger: StartService = async (context) => {
   return {
     api: ledgerApi(context, store, syncJobs),
     checks: () => ({
-      database: rounds.isHealthy(),
+      database: databaseJob.isHealthy(),
       redis: syncJobs.connections.isReady(),
       campaigns: syncJobs.areLoaded,
       currencies: syncJobs.followConfig,
       clock: clock.isTrusted,
       ...(restore.needsOperator && { restore: false }),
-      ...(publishing && { kafka: publishing.isHealthy() }),
+      ...(publishJob && { kafka: publishJob.isHealthy() }),
     }),
     readAtStart: ["redis", "database", "kafka"],
-    // Events that are not yet out wait in the journal for the next start.
+    // Unpublished events stay in the journal, and are published after the next start.
     stop: async () => {
-      await Promise.all([rounds.stop(), recovering.stop(), clock.stop()]);
-      await Promise.all([syncJobs.stop(), publishing?.stop()]);
+      await Promise.all([databaseJob.stop(), restoreJob.stop(), clock.stop()]);
+      await Promise.all([syncJobs.stop(), publishJob?.stop()]);
       await relay?.stop().catch((error: unknown) => {
-        log.warn({ cause: messageOf(error) }, "the relay's lease is left to lapse");
+        log.warn(
+          { cause: messageOf(error) },
+          "the event relay's lease was not released, and will expire",
+        );
       });
       await db.destroy();
     },

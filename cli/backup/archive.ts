@@ -16,7 +16,7 @@ import { BACKUP_FORMAT, type Manifest, MANIFEST_ENTRY, manifestSchema } from "./
 const PRIVATE_FILE = 0o600;
 const MAX_MANIFEST_BYTES = 256 * 1024 * 1024;
 
-/** The path of each entry's content. */
+/** Maps each entry's name to the file that holds its content. */
 export type Contents = Map<string, string>;
 
 // tar-stream's streams work with Node's, but are declared with another package's types.
@@ -35,26 +35,26 @@ async function addEntries(tar: Pack, manifest: Manifest, contents: Contents): Pr
   tar.finalize();
 }
 
-/** The file appears whole or not at all, and only its owner can read it. */
+/** Writes the archive atomically, readable only by its owner. */
 export async function writeArchive(
   file: string,
   manifest: Manifest,
   contents: Contents,
   signal: AbortSignal,
 ): Promise<void> {
-  const draft = `${file}.${randomUUID()}.tmp`;
+  const temporary = `${file}.${randomUUID()}.tmp`;
   try {
     const tar = pack();
-    const output = createWriteStream(draft, { flags: "wx", mode: PRIVATE_FILE, flush: true });
+    const output = createWriteStream(temporary, { flags: "wx", mode: PRIVATE_FILE, flush: true });
     const adding = addEntries(tar, manifest, contents).catch((error: Error) => tar.destroy(error));
     await Promise.all([
       pipeline(asReadable(tar), createGzip({ level: 1 }), output, { signal }),
       adding,
     ]);
-    await rename(draft, file);
+    await rename(temporary, file);
     await flushToDisk(dirname(file));
   } finally {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
   }
 }
 
@@ -78,15 +78,15 @@ export async function readArchive(file: string, folder?: string): Promise<Manife
   const unpacked = pipeline(createReadStream(file), createGunzip(), asWritable(tar));
   unpacked.catch(() => {});
   let manifest: Manifest | undefined;
-  let awaited = new Set<string>();
+  let missing = new Set<string>();
   try {
     for await (const entry of tar) {
       const { name, type, size } = entry.header;
       if (manifest === undefined) {
         if (name !== MANIFEST_ENTRY || size > MAX_MANIFEST_BYTES) break;
         manifest = parseManifest(file, await text(asReadable(entry)));
-        awaited = new Set(manifest.entries);
-      } else if (type !== "file" || !awaited.delete(name)) {
+        missing = new Set(manifest.entries);
+      } else if (type !== "file" || !missing.delete(name)) {
         throw new Error(`its manifest does not list ${JSON.stringify(name)}`);
       } else if (folder === undefined) {
         entry.resume();
@@ -96,7 +96,7 @@ export async function readArchive(file: string, folder?: string): Promise<Manife
     }
     if (manifest === undefined) throw new Error(`it does not begin with ${MANIFEST_ENTRY}`);
     await unpacked;
-    if (awaited.size > 0) throw new Error(`it lacks ${[...awaited][0]}`);
+    if (missing.size > 0) throw new Error(`it lacks ${[...missing][0]}`);
     return manifest;
   } catch (cause) {
     if (cause instanceof SurgegateError) throw cause;

@@ -1,5 +1,6 @@
-// Copies a data folder while its services run. The desk is copied between two runs, with the lake's
-// files as they are then. The books come after it, so they hold every reversal that the desk has posted.
+// Copies a data folder while its services run. The audit desk and the list of the lake's files are
+// taken between two reconciliation runs. The books are copied after the desk, so that they contain
+// every reversal that the desk has posted.
 import { existsSync } from "node:fs";
 import { copyFile, mkdtempDisposable, open, readdir, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
@@ -42,7 +43,7 @@ export interface BackupResult {
   secrets: NeededSecret[];
 }
 
-/** One transaction reads all of it, and keeps no writer waiting. The format is left as it is. */
+/** Copies a database in one read transaction, which blocks no writer. It does not migrate it. */
 function snapshotDatabase(source: string, target: string): string {
   refuseStaleWal(source);
   using database = new DatabaseSync(source, { readOnly: true, timeout: 30_000 });
@@ -93,13 +94,13 @@ async function reconcileContents(
     contents.set(`${ENTRIES.reports}/${name}`, join(paths.reports, name));
   }
 
-  // A collector may take these away at any moment.
+  // The job that sends payout files to the bank may remove one at any moment.
   for (const path of await filesUnder(paths.payouts)) {
     if (basename(path).startsWith(".")) continue;
     const copy = join(scratch, `payout-${contents.size}`);
     try {
       await copyFile(join(paths.payouts, path), copy);
-      // The new name keeps a restored copy from whatever collects `payout-*`.
+      // The prefix stops a job that collects `payout-*` from sending a restored copy again.
       contents.set(`${ENTRIES.uncollected}/copy-of-${basename(path)}`, copy);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
@@ -146,7 +147,7 @@ function partsAmong(entries: string[]): string[] {
     .map(([part]) => part);
 }
 
-async function write(
+async function writeBackup(
   file: string,
   loaded: LoadedConfig,
   options: BackupOptions,
@@ -191,7 +192,7 @@ export async function backUp(file: string, options: BackupOptions): Promise<Back
   }
   try {
     await refuseToOverwrite(file);
-    return await write(file, loaded, options);
+    return await writeBackup(file, loaded, options);
   } catch (cause) {
     if (cause instanceof SurgegateError) throw cause;
     throw new SurgegateError("backup_failed", `${file} was not written: ${messageOf(cause)}`, {
@@ -200,7 +201,10 @@ export async function backUp(file: string, options: BackupOptions): Promise<Back
   }
 }
 
-/** An earlier backup may be replaced, but a slip of the hand must not replace the config or the books. */
+/**
+ * An earlier backup may be replaced, but a mistyped name must not overwrite the config or the
+ * books.
+ */
 async function refuseToOverwrite(file: string): Promise<void> {
   if (!existsSync(file) || (await stat(file)).size === 0) return;
   await using handle = await open(file);

@@ -1,4 +1,5 @@
-// Looks into a backup's databases, and those that they would replace, before a restore changes anything.
+// Checks that a backup's databases are readable and belong to this installation, before a restore
+// changes anything.
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
@@ -11,21 +12,21 @@ interface Identity {
   isUsed: number;
 }
 
-interface Kind {
+interface DatabaseKind {
   name: string;
   fileIn: (dataDir: string) => string;
-  identity: string;
+  identityQuery: string;
 }
 
-const BOOKS: Kind = {
+const BOOKS: DatabaseKind = {
   name: "books",
   fileIn: sqliteFile,
-  identity: "SELECT id, EXISTS (SELECT 1 FROM ledger_rewards) AS isUsed FROM ledger_head",
+  identityQuery: "SELECT id, EXISTS (SELECT 1 FROM ledger_rewards) AS isUsed FROM ledger_head",
 };
-const DESK: Kind = {
+const DESK: DatabaseKind = {
   name: "desk",
   fileIn: (dataDir) => reconcilePaths(dataDir).desk,
-  identity: "SELECT id, EXISTS (SELECT 1 FROM payouts) AS isUsed FROM desk",
+  identityQuery: "SELECT id, EXISTS (SELECT 1 FROM payouts) AS isUsed FROM desk",
 };
 
 function readRow<Row>(file: string, sql: string): Row {
@@ -33,14 +34,14 @@ function readRow<Row>(file: string, sql: string): Row {
   return database.prepare(sql).get() as Row;
 }
 
-function identityInBackup(archive: string, kind: Kind, file: string): Identity {
+function identityInBackup(archive: string, kind: DatabaseKind, file: string): Identity {
   try {
     const { quick_check: verdict } = readRow<{ quick_check: string }>(
       file,
       "PRAGMA quick_check(1)",
     );
     if (verdict !== "ok") throw new Error(verdict);
-    return readRow(file, kind.identity);
+    return readRow(file, kind.identityQuery);
   } catch (cause) {
     const message = `the ${kind.name} in ${archive} cannot be read: ${messageOf(cause)}. Nothing was changed.`;
     throw new SurgegateError("bad_backup", message, { cause });
@@ -48,16 +49,21 @@ function identityInBackup(archive: string, kind: Kind, file: string): Identity {
 }
 
 /** Undefined if it is missing or unreadable, which is the usual reason for a restore. */
-function identityInPlace(kind: Kind, dataDir: string): Identity | undefined {
+function identityInPlace(kind: DatabaseKind, dataDir: string): Identity | undefined {
   try {
-    return readRow(kind.fileIn(dataDir), kind.identity);
+    return readRow(kind.fileIn(dataDir), kind.identityQuery);
   } catch {
     return undefined;
   }
 }
 
 /** True if the data folder has another installation's database, which has not been used yet. */
-function check(archive: string, kind: Kind, staged: string, dataDir: string): boolean {
+function checkDatabase(
+  archive: string,
+  kind: DatabaseKind,
+  staged: string,
+  dataDir: string,
+): boolean {
   if (!existsSync(kind.fileIn(staged))) return false;
   const { id } = identityInBackup(archive, kind, kind.fileIn(staged));
   const present = identityInPlace(kind, dataDir);
@@ -75,6 +81,6 @@ export function checkDatabases(
   staged: string,
   dataDir: string,
 ): { hasOtherBooks: boolean } {
-  check(archive, DESK, staged, dataDir);
-  return { hasOtherBooks: check(archive, BOOKS, staged, dataDir) };
+  checkDatabase(archive, DESK, staged, dataDir);
+  return { hasOtherBooks: checkDatabase(archive, BOOKS, staged, dataDir) };
 }

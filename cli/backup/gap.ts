@@ -1,4 +1,5 @@
-// A restore's gap in the books and in the desk together, as `surgegate gap` shows and closes it.
+// Implements `surgegate gap`. A gap is what was granted or paid out between a backup and its
+// restore. The books and the audit desk each track their own.
 import { existsSync } from "node:fs";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { GapApproval } from "../../contracts/restores.ts";
@@ -12,34 +13,34 @@ import {
 } from "../../reconcile/index.ts";
 import type { Installation } from "../installation.ts";
 
-type Place = Pick<Installation, "loaded" | "dataDir" | "secrets">;
+type GapContext = Pick<Installation, "loaded" | "dataDir" | "secrets">;
 
 export interface Gaps {
-  /** Whether anything is held. */
+  /** Whether any reward or payout is on hold. */
   isOpen: boolean;
   /** Each is absent if the installation has no such store. Restores are listed oldest first. */
   books?: { restores: BooksRestore[]; currencies: Record<string, string> };
   payouts?: PayoutGap;
 }
 
-function hasBooks({ loaded, dataDir }: Place): boolean {
+function hasBooks({ loaded, dataDir }: GapContext): boolean {
   return loaded.config.database !== undefined || existsSync(sqliteFile(dataDir));
 }
 
-function hasDesk({ loaded, dataDir }: Place): boolean {
+function hasDesk({ loaded, dataDir }: GapContext): boolean {
   return loaded.config.reconcile !== undefined && existsSync(reconcilePaths(dataDir).desk);
 }
 
 async function withBooks<Result>(
-  place: Place,
+  context: GapContext,
   work: (books: Books) => Promise<Result>,
 ): Promise<Result> {
-  const books = await openBooks({ ...place, config: place.loaded.config });
+  const books = await openBooks({ ...context, config: context.loaded.config });
   return work(books).finally(() => books.close());
 }
 
-function readBooksGap(place: Place): Promise<NonNullable<Gaps["books"]>> {
-  return withBooks(place, async (books) => {
+function readBooksGap(context: GapContext): Promise<NonNullable<Gaps["books"]>> {
+  return withBooks(context, async (books) => {
     const rows = await books.db
       .selectFrom("ledger_campaigns")
       .select(["name", "currency"])
@@ -52,33 +53,31 @@ function readBooksGap(place: Place): Promise<NonNullable<Gaps["books"]>> {
 const isOpenInBooks = ({ books }: Pick<Gaps, "books">): boolean =>
   books?.restores.slice(-1).some(({ closedAtMs }) => closedAtMs === undefined) ?? false;
 
-/** With `skipsServer`, books in MySQL are not asked. */
-export async function readGaps(place: Place, { skipsServer = false } = {}): Promise<Gaps> {
+/** With `skipsServer`, books that are in MySQL are not read. */
+export async function readGaps(context: GapContext, { skipsServer = false } = {}): Promise<Gaps> {
   const readsBooks =
-    hasBooks(place) && !(skipsServer && place.loaded.config.database !== undefined);
-  const books = readsBooks ? await readBooksGap(place) : undefined;
-  const payouts = hasDesk(place) ? await reviewPayoutGap(place) : undefined;
+    hasBooks(context) && !(skipsServer && context.loaded.config.database !== undefined);
+  const books = readsBooks ? await readBooksGap(context) : undefined;
+  const payouts = hasDesk(context) ? await reviewPayoutGap(context) : undefined;
   return { isOpen: isOpenInBooks({ books }) || payouts?.needs !== undefined, books, payouts };
 }
 
 export async function declareGaps(
-  place: Place,
+  context: GapContext,
   by: string,
   only?: "books" | "payouts",
 ): Promise<void> {
-  const [ofBooks, ofDesk] = [
-    only !== "payouts" && hasBooks(place),
-    only !== "books" && hasDesk(place),
-  ];
+  const ofBooks = only !== "payouts" && hasBooks(context);
+  const ofDesk = only !== "books" && hasDesk(context);
   if (!ofBooks && !ofDesk) {
     throw new SurgegateError(
       "no_data",
-      `${place.dataDir} holds no ${only ?? "books and no desk"} to protect; check --data`,
+      `${context.dataDir} holds no ${only ?? "books and no desk"} to protect; check --data`,
     );
   }
   const declaration = { cause: "declared", by } as const;
-  if (ofBooks) await withBooks(place, (books) => books.declareRestore(declaration));
-  if (ofDesk) declareDeskRestore(place.dataDir, declaration);
+  if (ofBooks) await withBooks(context, (books) => books.declareRestore(declaration));
+  if (ofDesk) declareDeskRestore(context.dataDir, declaration);
 }
 
 export interface Statement extends GapApproval {
@@ -90,9 +89,15 @@ export interface Statement extends GapApproval {
   nothingLost: boolean;
 }
 
-/** The books and the desk are closed apart, so that what one lacks does not hold up the other. */
-export async function closeGaps(place: Place, statement: Statement): Promise<SurgegateError[]> {
-  const gaps = await readGaps(place);
+/**
+ * Closes the two gaps separately, so that missing evidence for one does not block the other.
+ * Returns the reasons for any that was refused.
+ */
+export async function closeGaps(
+  context: GapContext,
+  statement: Statement,
+): Promise<SurgegateError[]> {
+  const gaps = await readGaps(context);
   if (!gaps.isOpen)
     throw new SurgegateError("no_gap", "no gap is open, so the statement was not recorded");
   const { by, reason, events, granted, paused, payouts, paidThrough, nothingLost } = statement;
@@ -110,11 +115,11 @@ export async function closeGaps(place: Place, statement: Statement): Promise<Sur
   const isStated = gaps.books?.restores.at(-1)?.statement !== undefined;
   if (isOpenInBooks(gaps) && (namesBooks || (isAboutBoth && !isStated))) {
     const account = { by, reason, eventsFile: events, granted, paused, nothingLost };
-    await withBooks(place, (books) => books.accountForGap(account)).catch(noteRefusal);
+    await withBooks(context, (books) => books.accountForGap(account)).catch(noteRefusal);
   }
   if (gaps.payouts?.needs !== undefined && (namesPayouts || isAboutBoth)) {
     const account = { by, reason, folders: payouts, paidThrough, nothingLost };
-    await accountForPayoutGap(place, account).catch(noteRefusal);
+    await accountForPayoutGap(context, account).catch(noteRefusal);
   }
   return refusals;
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 export const MANIFEST_ENTRY = "surgegate-backup.json";
 export const BACKUP_FORMAT = 1;
 
-/** It stays inside whichever folder it is joined to. */
+/** A relative path that cannot escape the folder that it is joined to. */
 const innerPath = z
   .string()
   .refine((path) =>

@@ -2,7 +2,7 @@
 import type { Config } from "../../contracts/config/config.ts";
 import type { SecretName } from "../../service/secrets.ts";
 
-/** As the config writes them. Reconciliation's sources are inputs, and are not among them. */
+/** The paths as they are written in the config. Reconciliation's input files are not included. */
 export function filesNamedBy({ rooms, reconcile }: Config): string[] {
   const ofPages = Object.values(rooms).flatMap(({ page }) => [page.logo, page.template]);
   const named = [...ofPages, reconcile?.payouts.zengin?.accounts];
@@ -11,7 +11,7 @@ export function filesNamedBy({ rooms, reconcile }: Config): string[] {
 
 export interface NeededSecret {
   name: SecretName;
-  /** What a new value in its place would cost. */
+  /** What the user loses if the secret has to be replaced. */
   ifLost: string;
 }
 

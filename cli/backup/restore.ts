@@ -1,5 +1,6 @@
-// Puts a backup's stores in a data folder. What they replace is moved aside, and everything else stays:
-// the payouts folder and the local stack's Redis are the evidence of what happened after the backup.
+// Puts a backup's stores into a data folder, and moves aside the ones that they replace. The
+// payouts folder and the local stack's Redis are left alone, because they show what happened after
+// the backup.
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtempDisposable, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
@@ -39,7 +40,7 @@ export interface RestoreResult {
 
 const ADD_MISSING = { recursive: true, force: false } as const;
 
-function withCompanions(database: string): string[] {
+function sqliteFilesOf(database: string): string[] {
   return [database, `${database}-wal`, `${database}-shm`, originFileOf(database)];
 }
 
@@ -79,8 +80,8 @@ async function putMissingConfigBack(
 }
 
 /**
- * Declares the restore inside the extracted stores, so that they are never in place without it. Gives
- * the paths in the data folder that they replace.
+ * Records the restore inside the extracted stores before they are moved into place, so that no
+ * service can use them unprotected. Returns the paths in the data folder that they will replace.
  */
 async function prepareStores(
   staged: string,
@@ -95,7 +96,8 @@ async function prepareStores(
     join(data, name),
   );
 
-  // A store that the backup predates and the folder lacks may have been used and lost in between.
+  // A configured store that is in neither the backup nor the folder may have been created, used and
+  // lost since the backup. It is therefore created with an open gap.
   const isAdmittersFolder = !hasBooks && !hasDesk && database === undefined;
   const lacksBooks =
     database === undefined && Object.keys(campaigns).length > 0 && !existsSync(sqliteFile(data));
@@ -106,11 +108,11 @@ async function prepareStores(
     await books
       .declareRestore({ ...declaration, isRedisKept: keepsRedis })
       .finally(() => books.close());
-    replaced.push(...withCompanions(sqliteFile(data)));
+    replaced.push(...sqliteFilesOf(sqliteFile(data)));
   }
   if (hasDesk || (lacksDesk && !isAdmittersFolder)) {
     declareDeskRestore(staged, declaration);
-    replaced.push(...withCompanions(paths.desk), paths.lake, paths.reports);
+    replaced.push(...sqliteFilesOf(paths.desk), paths.lake, paths.reports);
   }
   return replaced;
 }
@@ -122,11 +124,19 @@ async function move(from: string, to: string): Promise<void> {
   await Promise.all([flushToDisk(dirname(from)), flushToDisk(dirname(to))]);
 }
 
-/** No service starts on the folder between the first move and the last, even after a crash. */
-async function swap(paths: string[], data: string, staged: string, aside: string): Promise<void> {
+/**
+ * Replaces `paths`. A marker file stops services from starting until that is done, even after a
+ * crash.
+ */
+async function replaceStores(
+  paths: string[],
+  data: string,
+  staged: string,
+  replacedFolder: string,
+): Promise<void> {
   await writeFile(restoreMarkerIn(data), "", { flush: true });
   await flushToDisk(data);
-  for (const path of paths) await move(path, join(aside, relative(data, path)));
+  for (const path of paths) await move(path, join(replacedFolder, relative(data, path)));
   for (const path of paths) await move(join(staged, relative(data, path)), path);
   await rm(restoreMarkerIn(data));
 }
@@ -159,7 +169,7 @@ export async function restore(file: string, options: RestoreOptions): Promise<Re
   }
   const configWritten = await putMissingConfigBack(manifest, extracted, options);
   const folder = join(data, "restores", new Date().toISOString().replaceAll(":", ""));
-  await swap(replaced, data, staged, join(folder, "replaced"));
+  await replaceStores(replaced, data, staged, join(folder, "replaced"));
   for (const name of [ENTRIES.config, ENTRIES.uncollected])
     await move(join(extracted, name), join(folder, name));
   return {

@@ -92,7 +92,7 @@ it("closes only the gap that a statement is about, and pays nothing while the bo
   const site = storedSite();
   await site.backUp();
   await site.restore();
-  expect(await site.state({ paidThrough: "2025-06-03" })).toBe("");
+  expect(await site.closeGap({ paidThrough: "2025-06-03" })).toBe("");
   const { books, payouts } = await site.gaps();
   expect([books.restores[0].statement, payouts.needs]).toEqual([undefined, undefined]);
 

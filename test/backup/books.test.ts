@@ -89,7 +89,7 @@ describe("with a Redis that is still there", () => {
     expect(await site.askOnce("new")).toEqual(PENDING);
     expect((await site.cli("gap")).stdout).toContain("dropped the answers behind JPY 20,000");
 
-    expect(await site.state({})).toBe("");
+    expect(await site.closeGap({})).toBe("");
     expect(await site.status()).toMatchObject({ granted: 50_000, stranded: 20_000 });
     const again = { transactionSn: "again", userId: "u2", amount: 500 };
     expect((await site.reward(again)).outcome).toBe("capped");
@@ -108,7 +108,7 @@ describe("with a Redis that is still there", () => {
     await site.redis.hdel("campaign:answers:{giveaway}", "loser");
     await restoreAndStart(site);
     await site.held();
-    expect(await site.state({})).toBe("");
+    expect(await site.closeGap({})).toBe("");
     const winner = { ...purchase, transactionSn: "winner", tier: "lucky" };
     expect((await site.reward(winner)).rewardAmount).toBe(200);
   });
@@ -167,7 +167,7 @@ describe("with a Redis that is still there", () => {
     await site.redis.hdel("campaign:answers:{giveaway}", "t2", "t3");
     const events = await restoreAndStart(site);
     await site.held();
-    expect(await site.state({ events: site.write("events.jsonl", lines(events)) })).toBe("");
+    expect(await site.closeGap({ events: site.write("events.jsonl", lines(events)) })).toBe("");
     expect(await site.status()).toMatchObject({ granted: 70_000, stranded: 0 });
     expect(await site.verify()).toEqual([]);
   });
@@ -179,9 +179,9 @@ describe("with a Redis that is still there", () => {
     await site.restore();
     await site.start();
     await site.held();
-    expect(await site.state({})).toContain("nothing says what giveaway granted");
+    expect(await site.closeGap({})).toContain("nothing says what giveaway granted");
     // A figure below what Redis shows is raised to that.
-    await site.state({ granted: { giveaway: 1 } });
+    await site.closeGap({ granted: { giveaway: 1 } });
     expect((await site.status()).remaining).toBeLessThanOrEqual(30_000);
   });
 });
@@ -202,7 +202,7 @@ describe("with Redis gone too", () => {
       1,
       expect.stringContaining("--granted giveaway="),
     ]);
-    expect(await site.state({ granted: { giveway: 5 } })).toContain('no campaign "giveway"');
+    expect(await site.closeGap({ granted: { giveway: 5 } })).toContain('no campaign "giveway"');
     const reason = "sum of the payment rows";
     const stated = await site.cli(
       "gap",
@@ -230,20 +230,24 @@ describe("with Redis gone too", () => {
     await site.refund("t2", { refundId: "r1", amount: 10_001 });
     const events = await restoreAndStart(site, { losesRedis: true });
     await site.held();
-    const state = (text) =>
-      site.state({ events: site.write("events.jsonl", text), paused: ["giveaway"] });
+    const closeGap = (text) =>
+      site.closeGap({ events: site.write("events.jsonl", text), paused: ["giveaway"] });
 
-    expect(await state(lines(events.toSpliced(5, 1)))).toContain("lacks the event with sequence 6");
-    expect(await state(lines(events.slice(0, 1)))).toContain("ends before the backup does");
-    expect(await state(`${lines(events)}\n{"type":`)).toContain(
+    expect(await closeGap(lines(events.toSpliced(5, 1)))).toContain(
+      "lacks the event with sequence 6",
+    );
+    expect(await closeGap(lines(events.slice(0, 1)))).toContain("ends before the backup does");
+    expect(await closeGap(`${lines(events)}\n{"type":`)).toContain(
       `events.jsonl:${events.length + 1}`,
     );
-    expect(await state(lines([{ ...events[4], event_id: "x" }]))).toContain(
+    expect(await closeGap(lines([{ ...events[4], event_id: "x" }]))).toContain(
       "another installation's",
     );
+    const cut = events.map((event) => ({ ...event, restore_data: event.restore_data?.slice(4) }));
+    expect(await closeGap(lines(cut))).toContain("restore_data was changed or cut short");
     expect(await site.wallet("u3")).toEqual({ accrued: 0, credited: 0 });
     expect(
-      await state(`\ufeff${lines(events.toReversed())}\r\n\r\n${JSON.stringify({ events })}\n`),
+      await closeGap(`\ufeff${lines(events.toReversed())}\r\n\r\n${JSON.stringify({ events })}\n`),
     ).toBe("");
 
     expect(await site.status()).toMatchObject({
@@ -263,12 +267,60 @@ describe("with Redis gone too", () => {
     expect(await site.verify()).toEqual([]);
   });
 
-  it("refunds in proportion a win from the events that was paid as cashback", async () => {
-    const site = await withGap({ lottery: { oneIn: 1, max: 1000 } });
+  async function rebuildFromEvents(site) {
     const events = await restoreAndStart(site, { losesRedis: true });
     await site.held();
-    expect(await site.state({ events: site.write("events.jsonl", lines(events)) })).toBe("");
+    expect(await site.closeGap({ events: site.write("events.jsonl", lines(events)) })).toBe("");
+    return events;
+  }
+
+  it("forfeits a win that was rebuilt from events, and counts its draws", async () => {
+    const lottery = { oneIn: 1e9, max: 5000, tiers: { lucky: 1 }, drawsPerUser: 2 };
+    const site = await startInstallation({ lottery });
+    const buy = (transactionSn, tier?) =>
+      site.reward({ transactionSn, userId: "dan", amount: 1000, tier });
+    await site.backUp();
+    await buy("loser");
+    expect((await buy("winner", "lucky")).rewardAmount).toBe(1000);
+    await rebuildFromEvents(site);
+
+    expect((await buy("third", "lucky")).rewardAmount).toBe(200);
+    await site.refund("loser", { refundId: "returned" });
+    expect(await site.wallet("dan")).toEqual({ accrued: 0, credited: 400 });
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("rebuilds caps and purchase amounts from events, which do not reveal them", async () => {
+    const caps = [{ per: "cardHash", max: 3000 }];
+    const site = await startInstallation({ maxPerPayment: 2000, caps });
+    const identifiers = { cardHash: "card-of-ann" };
+    const purchase = { transactionSn: "large", userId: "ann", amount: 987_600, identifiers };
+    await site.backUp();
+    await site.reward(purchase);
+    const quarter = { refundId: "r1", amount: 246_900 };
+    await site.refund("large", quarter);
+    const events = await rebuildFromEvents(site);
+
+    const decoded = events.map((event) => Buffer.from(event.restore_data ?? "", "base64url"));
+    expect(lines(events) + decoded.join()).not.toMatch(/card-of-ann|\b987600\b|\b246900\b/);
+    expect(await site.reward({ ...purchase, amount: 5 })).toMatchObject({ code: "id_reused" });
+    expect((await site.refund("large", quarter)).rewardAmount).toBe(500);
+    expect((await site.refund("large", { ...quarter, refundId: "r2" })).rewardAmount).toBe(500);
+    await site.reward({ ...purchase, transactionSn: "second", userId: "bob", amount: 5000 });
+    const third = await site.reward({ ...purchase, transactionSn: "third", userId: "cho" });
+    expect(third.rewardAmount).toBe(1000);
+    expect(await site.verify()).toEqual([]);
+  });
+
+  it("estimates the purchase from an event of release 0.1.0, also for a win paid as cashback", async () => {
+    const site = await withGap({ lottery: { oneIn: 1, max: 1000 } });
+    await site.refund("t2", { refundId: "r", amount: 25_000 });
+    const published = await restoreAndStart(site, { losesRedis: true });
+    const events = published.map((event) => ({ ...event, restore_data: undefined }));
+    await site.held();
+    expect(await site.closeGap({ events: site.write("events.jsonl", lines(events)) })).toBe("");
     expect((await site.refund("t3", { refundId: "r", amount: 25_000 })).rewardAmount).toBe(5000);
+    expect(await site.wallet("u2")).toEqual({ accrued: 0, credited: 5000 });
   });
 
   it("credits nothing while the gap is open", async () => {
@@ -286,7 +338,7 @@ describe("with Redis gone too", () => {
     await site.start();
     await site.held();
     expect(await site.wallet("u1")).toEqual({ accrued: 10_000, credited: 0 });
-    await site.state({ nothingLost: true });
+    await site.closeGap({ nothingLost: true });
     await expect.poll(() => site.wallet("u1")).toEqual({ accrued: 0, credited: 10_000 });
   });
 });
@@ -317,7 +369,7 @@ describe("restored with tar", () => {
     expect((await site.gaps()).books.restores).toMatchObject([{ cause: "copied_file" }]);
   });
 
-  it("notices books that 0.1.0 tarred, which have no mark, by a Redis that is ahead", async () => {
+  it("notices books that 0.1.0 tarred, which have no .origin file, by a Redis that is ahead", async () => {
     const site = await tarredBeforeGap();
     await site.stop();
     await tar(site, "--extract");

@@ -25,7 +25,7 @@ export const PENDING = { outcome: "pending", rewardAmount: 0 };
 export function commandsIn(folder, dataDir) {
   const files = { config: join(folder, "surgegate.yaml"), data: dataDir };
   const archive = join(folder, "backup.tar.gz");
-  const place = async () => ({
+  const context = async () => ({
     loaded: await loadConfig(files),
     dataDir,
     secrets: new Secrets({}),
@@ -36,12 +36,12 @@ export function commandsIn(folder, dataDir) {
     backUp: (onWait = () => {}) =>
       backUp(archive, { ...files, onWait, signal: new AbortController().signal }),
     restore: (file = archive) => restore(file, { ...files, by: "ops" }),
-    gaps: async () => readGaps(await place()),
-    declare: async (only?) => declareGaps(await place(), "ops", only),
+    gaps: async () => readGaps(await context()),
+    declare: async (only?) => declareGaps(await context(), "ops", only),
     /** Gives the reasons why it did not close the gap. */
-    async state(statement) {
+    async closeGap(statement) {
       const signed = { by: "ops", reason: "from the records", ...unstated, ...statement };
-      return (await closeGaps(await place(), signed)).map(({ message }) => message).join("\n");
+      return (await closeGaps(await context(), signed)).map(({ message }) => message).join("\n");
     },
   };
 }
@@ -93,7 +93,7 @@ export async function startInstallation(rules = {}, more = {}) {
       while (running.length > 0) await running.pop().stop();
     },
 
-    /** For the services' next start. */
+    /** Removes the campaign from the config that the services get at their next start. */
     removeCampaign() {
       loaded.config = { ...loaded.config, campaigns: {} };
     },
@@ -120,8 +120,8 @@ export async function startInstallation(rules = {}, more = {}) {
     wallet: async (user) => (await call(`${ledgerUrl}/v1/wallets/${user}`)).body.JPY,
     events: async () => (await call(`${ledgerUrl}/v1/events?limit=10000`)).body.events,
     async booked() {
-      const state = () => redis.hmget("campaign:state:{giveaway}", "seq", "booked");
-      await expect.poll(async () => new Set(await state()).size).toBe(1);
+      const positions = () => redis.hmget("campaign:state:{giveaway}", "seq", "booked");
+      await expect.poll(async () => new Set(await positions()).size).toBe(1);
     },
     /** Ends `count` retry windows. Redis drops an answer at the end of the second. */
     async endRetryWindows(count) {

@@ -76,6 +76,6 @@ it("does not trust a Redis that was loaded from the restored books before the de
   await site.declare();
   await site.held();
   expect(await site.askOnce("new")).toEqual(PENDING);
-  await site.state({ granted: { giveaway: 60_000 } });
+  await site.closeGap({ granted: { giveaway: 60_000 } });
   expect(await site.buy(7, 20)).toBeLessThanOrEqual(40_000);
 });

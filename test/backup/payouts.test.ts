@@ -91,10 +91,10 @@ describe("with the payouts folder still there", () => {
     const missing = `payout-${after(1)}-SG000002.sales.csv`;
     await expect(site.run(after(2))).rejects.toThrow(missing);
     await expect(site.run(after(2), { dryRun: true })).rejects.toThrow(missing);
-    expect(await site.state({ nothingLost: true })).toContain(missing);
-    expect(await site.state({ paidThrough: DAY })).toContain(`a lost run paid for ${after(1)}`);
+    expect(await site.closeGap({ nothingLost: true })).toContain(missing);
+    expect(await site.closeGap({ paidThrough: DAY })).toContain(`a lost run paid for ${after(1)}`);
 
-    expect(await site.state({ payouts: [site.sent] })).toBe("");
+    expect(await site.closeGap({ payouts: [site.sent] })).toBe("");
     await site.run(after(2));
     expect(site.transfers()).toEqual(EACH_ONCE);
   });
@@ -161,18 +161,18 @@ describe("with the whole data folder gone", () => {
     const transfers = join(site.sent, `payout-${after(1)}-SG000002.transfers.csv`);
     const content = readFileSync(transfers, "utf8");
     rmSync(transfers);
-    expect(await site.state({ payouts: [site.sent] })).toContain(
+    expect(await site.closeGap({ payouts: [site.sent] })).toContain(
       "SG000002.transfers.csv is missing",
     );
     writeFileSync(transfers, content.replace("14400", "1.44E+04x"));
-    expect(await site.state({ payouts: [site.sent] })).toContain(
+    expect(await site.closeGap({ payouts: [site.sent] })).toContain(
       "is not a payout file as a run wrote it",
     );
-    expect(await site.state({ payouts: [join(site.folder, "pos")] })).toContain(
+    expect(await site.closeGap({ payouts: [join(site.folder, "pos")] })).toContain(
       "no payout file in",
     );
     writeFileSync(transfers, content);
-    expect(await site.state({ payouts: [site.sent] })).toBe("");
+    expect(await site.closeGap({ payouts: [site.sent] })).toBe("");
 
     // The bar's debt of 900 had shrunk to 450 in the gap.
     site.arrive(2, [sale("large", -1000), sale("more", 5000), sale("later", 1000, bar)]);
@@ -190,7 +190,7 @@ describe("with the whole data folder gone", () => {
     await site.resolve("odd", "pay", 2700);
     await site.run();
     await restoredOnEmptyFolder(site);
-    await site.state({ payouts: [site.sent] });
+    await site.closeGap({ payouts: [site.sent] });
     await site.run();
     expect(site.cases()[0].summary).toContain("a run that a restore lost has paid JPY 2,700");
     await site.resolve("odd", "pay", 3000);
@@ -206,7 +206,7 @@ describe("with the whole data folder gone", () => {
     await site.withBooks((books) =>
       books.reversePayment({ ...reversal, reason: "dropped", by: "run 2" }),
     );
-    await site.state({ nothingLost: true });
+    await site.closeGap({ nothingLost: true });
     await site.run(after(1));
     expect([site.transfers(), site.open()]).toEqual([["shop 1000"], ["late_match dropped"]]);
   });
@@ -214,8 +214,8 @@ describe("with the whole data folder gone", () => {
   it("withholds sales up to a stated day if the files are gone too, and opens a case", async () => {
     const site = await withGap();
     await restoredOnEmptyFolder(site);
-    expect(await site.state({})).toContain("--paid-through DAY");
-    expect(await site.state({ paidThrough: after(1) })).toBe("");
+    expect(await site.closeGap({})).toContain("--paid-through DAY");
+    expect(await site.closeGap({ paidThrough: after(1) })).toBe("");
     await site.run(after(2));
     expect(site.transfers()).toEqual(EACH_ONCE);
     expect(site.cases()).toMatchObject([
@@ -240,7 +240,7 @@ it("holds after a declared restore, since a snapshot of the volume cannot be not
   const site = await backedUpOffice();
   await site.declare();
   await expect(site.run()).rejects.toThrow("the desk was restored");
-  expect(await site.state({ nothingLost: true })).toBe("");
+  expect(await site.closeGap({ nothingLost: true })).toBe("");
   expect((await site.run()).payout.count).toBe(0);
 });
 

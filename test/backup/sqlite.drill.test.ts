@@ -61,7 +61,7 @@ it.each(["Redis", "the events"])(
     await site.restore();
     if (source === "the events") {
       await site.redis.flushall();
-      await site.state({ events });
+      await site.closeGap({ events });
     }
     await site.start();
     await site.closed();

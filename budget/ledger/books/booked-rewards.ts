@@ -1,4 +1,4 @@
-// Reading the answers that are booked.
+// Queries for the rewards, refusals and voids that the books hold.
 import {
   decodeRecord,
   type Outcome,
@@ -19,11 +19,14 @@ export interface BookedReward {
   currency: string;
   transactionSn: string;
   outcome: Outcome;
-  /** Absent from a tombstone. */
+  /** Absent when a refund or void arrived for a purchase that was never sent. */
   purchase: Purchase | undefined;
-  /** It was booked again from its event after a restore, so the purchase's amount is an estimate. */
+  /**
+   * True if it was rebuilt from an event of release 0.1.0, so that the purchase amount is an
+   * estimate.
+   */
   isFromEvent: boolean;
-  /** As granted, before refunds. */
+  /** The amount that was granted, before any refund. */
   rewardAmount: number;
   takenBack: number;
   lotteryWin: boolean;
@@ -33,7 +36,7 @@ export interface BookedReward {
   refunds: Refund[];
 }
 
-/** The times are of the decision, or of the purchase if that is later. */
+/** A reward's time is that of its decision, or of its purchase if that is later. */
 export interface RewardFilter {
   campaign?: string;
   fromMs?: number;
@@ -69,7 +72,7 @@ export async function* rewardRows(
   const inOrder = all.orderBy("known_at_ms").orderBy("transaction_sn").limit(PAGE_ROWS);
   let last = { known_at_ms: fromMs, transaction_sn: "" };
   while (last.known_at_ms < toMs) {
-    // Two plain ranges, since MySQL does not use an index for a comparison of rows.
+    // This takes two queries, because MySQL uses no index for `(time, id) > (?, ?)`.
     const { known_at_ms: atMs, transaction_sn: id } = last;
     let page = await inOrder
       .where("known_at_ms", "=", atMs)
@@ -107,6 +110,20 @@ export async function rewardsFor(db: Database, transactionSns: string[]): Promis
     for (const row of rows) found.push(bookedReward(campaign, row));
   }
   return found;
+}
+
+export function latestRecords(
+  db: Database,
+  campaign: string,
+  count: number,
+): Promise<Pick<RewardRow, "transaction_sn" | "record">[]> {
+  return db
+    .selectFrom("ledger_rewards")
+    .select(["transaction_sn", "record"])
+    .where("campaign", "=", campaign)
+    .orderBy("known_at_ms", "desc")
+    .limit(count)
+    .execute();
 }
 
 /** The records of these ids, in order, for a sidecar whose Redis has forgotten them. */

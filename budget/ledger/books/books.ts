@@ -28,19 +28,22 @@ import type { SqlStore } from "./transaction.ts";
 
 export interface BooksOptions {
   config: Pick<Config, "database" | "campaigns">;
-  /** Holds the SQLite file, when the config names no database. */
+  /** The folder of the SQLite file, which is used when the config names no database. */
   dataDir: string;
   secrets?: Secrets;
   nowMs?: () => number;
 }
 
-/** The ledger's database, for other parts. Nothing here needs Redis: a running ledger tells it. */
+/**
+ * The ledger's database, as reconciliation and the commands use it. No method needs Redis: a
+ * running ledger passes each change on to it.
+ */
 export interface Books {
   /** The ledger's tables start with `ledger_`. Do not call the methods below inside a transaction on it. */
   db: Database;
   nowMs: () => number;
   totals(campaign: string): Promise<Totals | undefined>;
-  /** Pages of every answer, refusals and tombstones too. */
+  /** Pages of every answer, including refusals and voids. */
   rewards(filter?: RewardFilter): AsyncGenerator<BookedReward[]>;
   rewardsFor(transactionSns: string[]): Promise<BookedReward[]>;
   events(page?: { after?: number; limit?: number }): Promise<EventPage>;
@@ -48,32 +51,34 @@ export interface Books {
   reversePayment(reversal: PaymentReversal): Promise<ReversalResult>;
   postedReversals(): Promise<(PaymentReversal & { atMs: number })[]>;
   release(release: stranded.Release): Promise<stranded.ReleaseResult>;
-  /** Gives the names of the campaigns that it corrected. */
+  /** Returns the names of the campaigns that it corrected. */
   correctCurrency(correction: CurrencyCorrection): Promise<string[]>;
   /** Oldest first. Only the last can be open. */
   restores(): Promise<BooksRestore[]>;
   declareRestore(declaration: BooksDeclaration): Promise<void>;
-  accountForGap(account: GapStatement): Promise<void>;
+  accountForGap(statement: GapStatement): Promise<void>;
   close(): Promise<void>;
 }
 
 /** A copy of the books may be older than the original, so it is treated as a restore. */
-async function noticeCopy(store: SqlStore, file: string): Promise<void> {
+async function declareRestoreIfCopied(store: SqlStore, file: string): Promise<void> {
   if (originOf(file) === "copy")
     await declareRestore(store, { cause: "copied_file", by: "surgegate" });
   markAsOriginal(file);
 }
 
-/** Opens the books, and brings them to this release's format. */
+/** Opens the books, and migrates them to this release's format. */
 export async function openBooks(options: BooksOptions): Promise<Books> {
   const { config, dataDir, secrets, nowMs = Date.now } = options;
-  if (config.database === undefined) await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  if (config.database === undefined) refuseStaleWal(sqliteFile(dataDir));
+  if (config.database === undefined) {
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    refuseStaleWal(sqliteFile(dataDir));
+  }
   const { db, dialect } = openDatabase(config.database, dataDir, secrets);
   const store = { db, nowMs };
   try {
     await migrate(db, dialect);
-    if (dialect === "sqlite") await noticeCopy(store, sqliteFile(dataDir));
+    if (dialect === "sqlite") await declareRestoreIfCopied(store, sqliteFile(dataDir));
   } catch (error) {
     await db.destroy();
     throw error;
@@ -92,7 +97,7 @@ export async function openBooks(options: BooksOptions): Promise<Books> {
     correctCurrency: (correction) => correctCurrency(store, correction, config.campaigns),
     restores: () => allRestores(db),
     declareRestore: (declaration) => declareRestore(store, declaration),
-    accountForGap: (account) => accountForGap(store, account, config.campaigns),
+    accountForGap: (statement) => accountForGap(store, statement, config.campaigns),
     close: () => db.destroy(),
   };
 }

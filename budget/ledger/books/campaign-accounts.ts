@@ -6,7 +6,7 @@ const NOT_CLOSED = -1;
 
 const NEW_EPOCH = { replid: "", seq: 0, mark: "", spent: 0, net: 0, ceiling: 0 };
 
-/** Below zero only when the budget was lowered past what is spent. */
+/** This is negative only when the budget was lowered below what is already spent. */
 export function remainingOf(row: CampaignRow): number {
   return row.budget - row.granted - row.stranded;
 }
@@ -26,16 +26,19 @@ export function allCampaigns(db: Database): Promise<CampaignRow[]> {
 
 type EntryDetails = Pick<Entry, "user_id" | "transaction_sn" | "detail">;
 
-/** One campaign's row within a transaction. Its money moves only through `move`. */
+/**
+ * One campaign's account balances within a transaction. They change only through `move`, which also
+ * writes the journal entry, so the balances and the journal always agree.
+ */
 export class CampaignAccounts {
   readonly journal: JournalWriter;
   readonly row: CampaignRow;
-  readonly #asRead: CampaignRow;
+  readonly #original: CampaignRow;
 
   private constructor(journal: JournalWriter, row: CampaignRow) {
     this.journal = journal;
     this.row = { ...row };
-    this.#asRead = { ...row };
+    this.#original = { ...row };
   }
 
   static async read(journal: JournalWriter, name: string): Promise<CampaignAccounts | undefined> {
@@ -59,17 +62,17 @@ export class CampaignAccounts {
     await trx.insertInto("ledger_campaigns").values(row).execute();
   }
 
-  /** Posts an entry that takes money from `debit` to `credit`, and keeps the row's totals with it. */
+  /** Posts an entry that moves money from `debit` to `credit`, and updates the row's totals. */
   move(
     kind: EntryKind,
     debit: Account,
     credit: Account,
     amount: number,
-    more?: EntryDetails,
+    details?: EntryDetails,
   ): void {
     if (amount === 0) return;
     const { name: campaign, currency } = this.row;
-    this.journal.post({ kind, campaign, currency, debit, credit, amount, ...more });
+    this.journal.post({ kind, campaign, currency, debit, credit, amount, ...details });
     this.#add(debit, -amount);
     this.#add(credit, amount);
     if (kind === "granted") this.row.largest_reward = Math.max(this.row.largest_reward, amount);
@@ -82,13 +85,13 @@ export class CampaignAccounts {
   }
 
   setBudget(budget: number): void {
-    const rise = budget - this.row.budget;
-    const more = { detail: { budget } };
-    if (rise > 0) this.move("budget_set", "funding", "remaining", rise, more);
-    else this.move("budget_set", "remaining", "funding", -rise, more);
+    const increase = budget - this.row.budget;
+    const details = { detail: { budget } };
+    if (increase > 0) this.move("budget_set", "funding", "remaining", increase, details);
+    else this.move("budget_set", "remaining", "funding", -increase, details);
   }
 
-  /** Follows what Redis decided. */
+  /** Copies the status from Redis, and posts an event if the campaign has closed or reopened. */
   setStatus(paused: number, closedAt: number): void {
     const { row } = this;
     if ((row.closed_at === NOT_CLOSED) !== (closedAt === NOT_CLOSED)) {
@@ -100,18 +103,23 @@ export class CampaignAccounts {
     row.closed_at = closedAt;
   }
 
-  /** Sets aside all that Redis might have granted unseen, and starts an epoch with no ceiling. */
+  /**
+   * Strands the unspent part of the ceiling, which Redis may have granted without the ledger
+   * hearing of it, and starts a new epoch with a ceiling of 0. Returns the amount stranded.
+   */
   abandonEpoch(cause: string): number {
     const { row } = this;
-    const unseen = row.ceiling - row.spent;
-    this.move("stranded", "remaining", "stranded", unseen, { detail: { cause, epoch: row.epoch } });
+    const unspent = row.ceiling - row.spent;
+    this.move("stranded", "remaining", "stranded", unspent, {
+      detail: { cause, epoch: row.epoch },
+    });
     Object.assign(row, NEW_EPOCH, { epoch: row.epoch + 1 });
-    return unseen;
+    return unspent;
   }
 
   async save(): Promise<void> {
     const { row } = this;
-    const before = this.#asRead;
+    const before = this.#original;
     if (JSON.stringify(row) === JSON.stringify(before)) return;
     invariant(row.granted >= 0 && row.stranded >= 0, "a total is negative");
     invariant(row.spent <= row.ceiling, "Redis spent past its ceiling");

@@ -1,16 +1,16 @@
 import { RewardBatch } from "./reward-batch.ts";
 import { type SqlStore, inTransaction } from "./transaction.ts";
 
-const CREDITS_AT_ONCE = 1024;
+const CREDITS_PER_PAGE = 1024;
 
-/** Credits rewards whose hold has ended. Says whether more may be due. */
+/** Credits a page of the rewards whose hold has ended. Returns whether more may be due. */
 export async function creditDue(store: SqlStore): Promise<boolean> {
   const due = await store.db
     .selectFrom("ledger_rewards")
     .select(["campaign", "transaction_sn"])
     .where("credit_due_ms", "<=", store.nowMs())
     .orderBy("credit_due_ms")
-    .limit(CREDITS_AT_ONCE)
+    .limit(CREDITS_PER_PAGE)
     .execute();
 
   for (const [campaign, rows] of Map.groupBy(due, (row) => row.campaign)) {
@@ -23,5 +23,5 @@ export async function creditDue(store: SqlStore): Promise<boolean> {
       await batch.save();
     });
   }
-  return due.length === CREDITS_AT_ONCE;
+  return due.length === CREDITS_PER_PAGE;
 }

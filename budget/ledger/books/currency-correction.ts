@@ -1,4 +1,5 @@
-// Release 0.1.0 took any three capitals for a currency. This puts the right code on what it booked.
+// Release 0.1.0 accepted any three capital letters as a currency, such as YEN. This replaces such a
+// code in the books with the right one.
 import { sql } from "kysely";
 import type { Config } from "../../../contracts/config/config.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
@@ -6,15 +7,16 @@ import type { Database } from "../database/tables.ts";
 import { allCampaigns } from "./campaign-accounts.ts";
 import { type SqlStore, inTransaction } from "./transaction.ts";
 
-/** Few enough that a running ledger is not kept waiting, and within TiDB's limit on a transaction. */
-const ENTRIES_AT_ONCE = 20_000;
+/** Small enough not to block a running ledger, and to fit TiDB's limit on a transaction's size. */
+const ENTRIES_PER_TRANSACTION = 20_000;
 
 export interface CurrencyCorrection {
   wrong: string;
   right: string;
   /**
-   * The power of ten by which reversed payments are multiplied. Their amounts came from reconciliation's
-   * files. Those of rewards and budgets came as whole numbers, and stay as they are.
+   * The power of ten by which reversed payments are multiplied. Reconciliation parsed their amounts
+   * with the wrong number of decimals. Rewards and budgets were given in minor units, and do not
+   * change.
    */
   paymentShift: number;
   /** Who decided, for the journal. */
@@ -45,7 +47,7 @@ async function correctEntries(
     .execute();
 }
 
-/** Gives the campaigns that it corrected. It can run beside a ledger, and again after it was stopped. */
+/** Returns the corrected campaigns. It can run beside a ledger, and can be rerun if interrupted. */
 export async function correctCurrency(
   store: SqlStore,
   correction: CurrencyCorrection,
@@ -61,13 +63,18 @@ export async function correctCurrency(
   }
 
   let done = 0;
-  for (; done + ENTRIES_AT_ONCE < (await lastEntry(store.db)); done += ENTRIES_AT_ONCE) {
+  for (
+    ;
+    done + ENTRIES_PER_TRANSACTION < (await lastEntry(store.db));
+    done += ENTRIES_PER_TRANSACTION
+  ) {
     const after = done;
     await inTransaction(store, ({ trx }) =>
-      correctEntries(trx, correction, after, after + ENTRIES_AT_ONCE),
+      correctEntries(trx, correction, after, after + ENTRIES_PER_TRANSACTION),
     );
   }
-  // The campaigns change together with the last entries, so that none is booked under the old code after.
+  // The campaigns change in the same transaction as the last entries, so that no entry can be
+  // booked under the old code afterwards.
   await inTransaction(store, async (transaction) => {
     await correctEntries(transaction.trx, correction, done, await lastEntry(transaction.trx));
     for (const campaign of names) {

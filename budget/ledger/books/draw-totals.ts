@@ -1,6 +1,7 @@
-// Running totals of a user's lottery draws, so that a refund need not reread their purchases.
-// `budget/rules/forfeit.ts` explains the rule that they serve. Most users never win, so the totals
-// are first added up when a user has a win that could be forfeited, and are kept up to date from then on.
+// Running totals of each user's lottery draws, so that a refund need not reread all their
+// purchases. `budget/rules/forfeit.ts` explains the rule that uses them. Most users never win, so a
+// user's totals are first computed when they have a win that could be forfeited, and are updated
+// from then on.
 import { drawnStakeOf, keptStakeOf, owedFor } from "../../rules/forfeit.ts";
 import { decodeRecord, type RewardRecord } from "../../rules/record.ts";
 import { chunksOf } from "../database/chunks.ts";
@@ -23,7 +24,8 @@ function isForfeitable({ row }: CampaignAccounts, { draw, drawTerms }: RewardRec
   return draw === "won" && (drawTerms?.forfeitOnReturn ?? row.forfeits_old_wins === 1);
 }
 
-// Wins stored by release 0.1.0 have no totals yet, so where they can be forfeited a refund starts them.
+// Wins stored by release 0.1.0 have no totals. If they can be forfeited, any refund computes the
+// totals.
 function needsTotals(accounts: CampaignAccounts, change: DrawChange): boolean {
   const mayHaveOldWins = accounts.row.forfeits_old_wins === 1;
   return isForfeitable(accounts, change.after) || (mayHaveOldWins && addsRefund(change));
@@ -46,7 +48,7 @@ export async function readDrawTotals(
 async function storedDraws(accounts: CampaignAccounts, userIds: string[]): Promise<DrawChange[]> {
   const draws: DrawChange[] = [];
   for (const chunk of chunksOf(userIds)) {
-    // Naming the campaign too would tempt SQLite to walk all of its rewards.
+    // The campaign is filtered below. In the query, it would make SQLite scan all of its rewards.
     const all = accounts.journal.trx.selectFrom("ledger_rewards").selectAll();
     const rows = await all.where("user_id", "in", chunk).orderBy("transaction_sn").execute();
     for (const { campaign, transaction_sn: id, user_id: userId, record } of rows) {
@@ -83,7 +85,7 @@ function apply(
   }
 }
 
-/** Takes in changes, in the order they were decided. Call it before their records are written. */
+/** Applies changes in the order they were decided. Call it before their records are saved. */
 export async function updateDrawTotals(
   accounts: CampaignAccounts,
   changes: DrawChange[],

@@ -50,26 +50,26 @@ function openCampaign() {
       return result;
     },
   });
-  async function inSheet(ids, change) {
+  async function inBatch(ids, change) {
     cost = { statements: 0, rows: 0 };
     await inTransaction({ db, nowMs: () => 0 }, async (transaction) => {
-      const book = await transaction.openCampaign(name, "JPY");
-      const sheet = await RewardBatch.read(book, ids);
-      change(sheet);
-      await sheet.save();
-      await bookForfeits(book, sheet.usersWithRefundedDraws);
+      const accounts = await transaction.openCampaign(name, "JPY");
+      const batch = await RewardBatch.read(accounts, ids);
+      change(batch);
+      await batch.save();
+      await bookForfeits(accounts, batch.usersWithRefundedDraws);
     });
     return cost;
   }
   const idOf = (record) => record.purchase.transactionSn;
   return {
     grant: (records) =>
-      inSheet(records.map(idOf), (sheet) => {
-        for (const it of records) sheet.add(idOf(it), it, { from: "remaining", creditAfterMs: 1 });
+      inBatch(records.map(idOf), (batch) => {
+        for (const it of records) batch.add(idOf(it), it, { from: "remaining", creditAfterMs: 1 });
       }),
     refund: (ids, request = { refundId: "r" }) =>
-      inSheet(ids.map(String), (sheet) =>
-        ids.forEach((id) => sheet.refund(String(id), request, 0)),
+      inBatch(ids.map(String), (batch) =>
+        ids.forEach((id) => batch.refund(String(id), request, 0)),
       ),
     async nets() {
       const rewards = (await Array.fromAsync(books.rewards({ campaign: name }))).flat();

@@ -1,4 +1,5 @@
-// Takes back lottery wins that refunds have left unpaid for, by the rule in `budget/rules/forfeit.ts`.
+// Takes back a lottery win when its user returns the losing purchases that they made to get it.
+// `budget/rules/forfeit.ts` explains the rule.
 import { keptStakeOf, withForfeit } from "../../rules/forfeit.ts";
 import type { RewardRecord } from "../../rules/record.ts";
 import { invariant } from "../../../contracts/errors.ts";
@@ -14,7 +15,7 @@ export function forfeitRefundId(win: RewardRecord): string {
   return `${FORFEIT_ID_PREFIX}${win.forfeit?.stake}`;
 }
 
-/** Undefined for the id of an ordinary refund. */
+/** The stake in a forfeit's `refund_id`, or undefined for the id of an ordinary refund. */
 export function forfeitedStakeIn(refundId: string): number | undefined {
   if (!refundId.startsWith(FORFEIT_ID_PREFIX)) return undefined;
   return Number(refundId.slice(FORFEIT_ID_PREFIX.length));
@@ -36,20 +37,21 @@ function latestWinBefore(
     .executeTakeFirst();
 }
 
-/** Forfeits up to `unpaid` of a win's stake, and gives the stake that it had before. */
+/** Forfeits up to `unpaid` of a win's stake, and returns the stake that the win had before. */
 async function forfeit(accounts: CampaignAccounts, id: string, unpaid: number): Promise<number> {
   const batch = await RewardBatch.read(accounts, [id]);
   const before = batch.get(id);
   invariant(before !== undefined, "a forfeitable win is booked");
   const after = withForfeit(before, unpaid);
   batch.reduce(id, after, forfeitRefundId(after));
-  batch.correct(id, before);
+  batch.queueCorrection(id, before);
   await batch.save();
   return keptStakeOf(before);
 }
 
-// It goes back from the user's latest win, and stops at the first that is paid for. So a refund reads
-// one win more than it forfeits, however many purchases the user has made.
+// This works backwards from the user's latest win, and stops at the first one that kept purchases
+// still pay for. A refund thus reads at most one win more than it forfeits, however many the user
+// has.
 async function forfeitUnpaidWins(accounts: CampaignAccounts, totals: DrawTotalsRow): Promise<void> {
   let owed = totals.owed;
   let number = totals.last_win + 1;
@@ -63,7 +65,7 @@ async function forfeitUnpaidWins(accounts: CampaignAccounts, totals: DrawTotalsR
   }
 }
 
-/** Call it once these users' refunds are saved. */
+/** Books the forfeits that these users' refunds cause. Call it after the refunds are saved. */
 export async function bookForfeits(accounts: CampaignAccounts, userIds: string[]): Promise<void> {
   for (const totals of await readDrawTotals(accounts, userIds))
     await forfeitUnpaidWins(accounts, totals);

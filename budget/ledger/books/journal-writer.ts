@@ -5,7 +5,7 @@ export type Entry = Pick<JournalRow, "kind" | "campaign" | "currency" | "amount"
     detail?: object | undefined;
   };
 
-/** An open transaction, and its way into the journal. */
+/** An open database transaction, with a function that adds an entry to the journal. */
 export interface JournalWriter {
   trx: Database;
   nowMs: number;

@@ -1,15 +1,15 @@
-// Books what Redis decided. SQL's record of a transaction is the one that counts: where Redis's
-// differs, the money follows SQL's and Redis is corrected.
+// Books the decisions in Redis's outbox. SQL's record of a transaction is authoritative: where
+// Redis's differs, the money follows SQL and a correction is queued for Redis.
 import { decodeRecord, encodeRecord, type RewardRecord } from "../../rules/record.ts";
 import { awaitsPurchase } from "../../rules/refund.ts";
 import type { OutboxEntry } from "../../store/index.ts";
 import { chunksOf } from "../database/chunks.ts";
 import { type CampaignAccounts, remainingOf } from "./campaign-accounts.ts";
 import { bookForfeits } from "./forfeits.ts";
-import { REVERSAL, reversedAmong } from "./reversals.ts";
+import { REVERSAL_REFUND, reversedAmong } from "./reversals.ts";
 import { RewardBatch } from "./reward-batch.ts";
 
-interface Booking {
+interface BookingContext {
   accounts: CampaignAccounts;
   batch: RewardBatch;
   creditAfterMs: number;
@@ -21,7 +21,7 @@ async function prepare(
   accounts: CampaignAccounts,
   entries: OutboxEntry[],
   creditAfterMs: number,
-): Promise<Booking> {
+): Promise<BookingContext> {
   const ids = entries.flatMap(({ records }) => records.map(([id]) => id));
   const batch = await RewardBatch.read(accounts, ids);
   return {
@@ -37,29 +37,30 @@ function isAnswered(record: RewardRecord | undefined): boolean {
 }
 
 function bookGrant(
-  { accounts, batch, creditAfterMs, reversed }: Booking,
+  { accounts, batch, creditAfterMs, reversed }: BookingContext,
   id: string,
   text: string,
 ): void {
   const record = decodeRecord(id, text);
   const known = batch.get(id);
   if (isAnswered(known)) {
-    // Somebody was told of this second reward, so its money is not handed out again.
-    const more = { transaction_sn: id, detail: { cause: "decided_twice" } };
-    accounts.move("stranded", "remaining", "stranded", record.rewardAmount, more);
-    batch.correct(id, known, [undefined, record]);
+    // Redis decided this id twice. A caller was promised the second reward, so its amount is
+    // stranded and cannot be granted to anyone else.
+    const details = { transaction_sn: id, detail: { cause: "decided_twice" } };
+    accounts.move("stranded", "remaining", "stranded", record.rewardAmount, details);
+    batch.queueCorrection(id, known, [undefined, record]);
     return;
   }
   batch.add(id, record, { from: "remaining", creditAfterMs, text });
-  if (reversed.has(id)) batch.refund(id, REVERSAL, accounts.journal.nowMs);
-  if (batch.get(id) !== record) batch.correct(id, record);
+  if (reversed.has(id)) batch.refund(id, REVERSAL_REFUND, accounts.journal.nowMs);
+  if (batch.get(id) !== record) batch.queueCorrection(id, record);
 }
 
 function differs(record: RewardRecord | undefined, text: string): boolean {
   return record !== undefined && encodeRecord(record) !== text;
 }
 
-function bookRefund({ batch }: Booking, id: string, text: string): void {
+function bookRefund({ batch }: BookingContext, id: string, text: string): void {
   const after = decodeRecord(id, text);
   const refund = after.refunds.at(-1);
   if (refund === undefined) return;
@@ -67,12 +68,13 @@ function bookRefund({ batch }: Booking, id: string, text: string): void {
   batch.refund(id, refund, refund.atMs);
   const before = { ...after, refunds: after.refunds.slice(0, -1) };
   const isRepeat = batch.get(id) === known;
-  if (isRepeat || differs(batch.get(id), text)) batch.correct(id, known, [before, after]);
+  if (isRepeat || differs(batch.get(id), text)) batch.queueCorrection(id, known, [before, after]);
 }
 
-// A correction may have overwritten a refund that was booked while it was on its way.
-function checkCorrection({ batch }: Booking, id: string, text: string): void {
-  if (differs(batch.get(id), text)) batch.correct(id, batch.get(id));
+// A correction may have overwritten, in Redis, a refund that was booked after the correction was
+// sent.
+function checkCorrection({ batch }: BookingContext, id: string, text: string): void {
+  if (differs(batch.get(id), text)) batch.queueCorrection(id, batch.get(id));
 }
 
 async function copyCounters(
@@ -90,7 +92,7 @@ async function copyCounters(
   }
 }
 
-/** Books entries that go on from the campaign's position. */
+/** Books the entries that directly follow the campaign's last booked one. */
 export async function bookEntries(
   accounts: CampaignAccounts,
   entries: OutboxEntry[],
@@ -119,10 +121,11 @@ export async function bookEntries(
 }
 
 /**
- * Books entries that are off the chain: a deposed master's, or those of a Redis that was rolled back
- * and went on. It passes over what SQL has, and leaves to reconciliation what `from` cannot pay.
+ * Books entries that do not follow the last booked one, because they come from a former master or
+ * from a Redis that was rolled back. It skips what SQL already has. A grant that the `from` account
+ * cannot pay for is left to reconciliation.
  */
-export async function bookStrays(
+export async function bookEntriesFromOldEpochs(
   accounts: CampaignAccounts,
   entries: OutboxEntry[],
   from: "stranded" | "remaining",
@@ -138,12 +141,13 @@ export async function bookStrays(
       const refund = record.refunds.at(-1);
       if (kind === "grants" && !isAnswered(known) && record.rewardAmount <= available()) {
         batch.add(id, record, { from, creditAfterMs });
-        if (reversed.has(id)) batch.refund(id, REVERSAL, journal.nowMs);
+        if (reversed.has(id)) batch.refund(id, REVERSAL_REFUND, journal.nowMs);
       }
-      // A tombstone now would shut out a grant that could not be paid from here.
+      // A refund of a grant that was skipped above is skipped too. Its tombstone would stop
+      // reconciliation from paying that grant later.
       const isRefundable = known !== undefined || record.verdict === "voided";
       if (kind === "refund" && refund && isRefundable) batch.refund(id, refund, refund.atMs);
-      if (batch.get(id) !== known) batch.correct(id, known);
+      if (batch.get(id) !== known) batch.queueCorrection(id, known);
     }
   }
   await batch.save();

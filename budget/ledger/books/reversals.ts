@@ -1,4 +1,4 @@
-// Compensating reversals: the customer was debited, and the merchant never heard of it.
+// Reverses a payment that debited the customer but never reached the merchant.
 import { chunksOf } from "../database/chunks.ts";
 import type { Database } from "../database/tables.ts";
 import { allCampaigns } from "./campaign-accounts.ts";
@@ -6,7 +6,7 @@ import { RewardBatch } from "./reward-batch.ts";
 import { type SqlStore, inTransaction } from "./transaction.ts";
 
 /** The refund that takes a reversed payment's reward back. */
-export const REVERSAL = { refundId: "surgegate:reversal" };
+export const REVERSAL_REFUND = { refundId: "surgegate:reversal" };
 
 export interface PaymentReversal {
   transactionSn: string;
@@ -20,7 +20,7 @@ export interface PaymentReversal {
 }
 
 export interface ReversalResult {
-  /** False if it was done before. */
+  /** False if the payment had already been reversed. */
   posted: boolean;
   takenBack: number;
 }
@@ -37,7 +37,10 @@ export async function reversedAmong(db: Database, ids: string[]): Promise<Set<st
   return reversed;
 }
 
-/** Posts a transaction's reversal once, and takes back its rewards, also one that is booked later. */
+/**
+ * Posts the reversal once, and takes back the payment's rewards. A reward that is booked later is
+ * taken back when it is booked.
+ */
 export function reversePayment(
   store: SqlStore,
   reversal: PaymentReversal,
@@ -65,8 +68,8 @@ export function reversePayment(
       const batch = accounts && (await RewardBatch.read(accounts, [id]));
       const before = batch?.get(id);
       if (batch === undefined || before === undefined) continue;
-      takenBack += batch.refund(id, REVERSAL, nowMs);
-      batch.correct(id, before);
+      takenBack += batch.refund(id, REVERSAL_REFUND, nowMs);
+      batch.queueCorrection(id, before);
       await batch.save();
     }
     return { posted: true, takenBack };

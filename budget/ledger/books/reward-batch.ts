@@ -6,9 +6,9 @@ import type { Account, Database, RewardRow, Tables } from "../database/tables.ts
 import type { CampaignAccounts } from "./campaign-accounts.ts";
 import { type DrawChange, addsRefund, updateDrawTotals } from "./draw-totals.ts";
 
-interface Line {
+interface LoadedReward {
   record: RewardRecord;
-  /** The record as text, when that is at hand. */
+  /** The encoded record, if it is already known, which saves encoding it again. */
   text: string | undefined;
   creditDueMs: number | null;
   isStored: boolean;
@@ -27,66 +27,64 @@ export async function readRewards(
   return rows;
 }
 
-interface Grant {
+interface AddOptions {
   from: Account;
   creditAfterMs: number;
   text?: string;
   detail?: object;
 }
 
-/** Some of a campaign's rewards within a transaction. Each change posts its own journal entries. */
+/**
+ * A set of one campaign's rewards that is read, changed and saved within one transaction. Each
+ * change posts its own journal entries.
+ */
 export class RewardBatch {
   readonly #accounts: CampaignAccounts;
-  readonly #lines = new Map<string, Line>();
-  readonly #asRead = new Map<string, RewardRecord>();
-  readonly #changed = new Map<string, Line>();
+  readonly #rewards = new Map<string, LoadedReward>();
+  readonly #original = new Map<string, RewardRecord>();
+  readonly #changed = new Map<string, LoadedReward>();
   readonly #corrections: Tables["ledger_corrections"][] = [];
 
   private constructor(accounts: CampaignAccounts) {
     this.#accounts = accounts;
   }
 
-  /** Only these ids may then be used. */
+  /** Reads the rewards with these ids. The other methods may be called only with one of them. */
   static async read(accounts: CampaignAccounts, ids: string[]): Promise<RewardBatch> {
     const batch = new RewardBatch(accounts);
     for (const row of await readRewards(accounts.journal.trx, accounts.row.name, ids)) {
       const record = decodeRecord(row.transaction_sn, row.record);
-      const line = { record, text: row.record, creditDueMs: row.credit_due_ms, isStored: true };
-      batch.#lines.set(row.transaction_sn, line);
-      batch.#asRead.set(row.transaction_sn, record);
+      const reward = { record, text: row.record, creditDueMs: row.credit_due_ms, isStored: true };
+      batch.#rewards.set(row.transaction_sn, reward);
+      batch.#original.set(row.transaction_sn, record);
     }
     return batch;
   }
 
   get(id: string): RewardRecord | undefined {
-    return this.#lines.get(id)?.record;
+    return this.#rewards.get(id)?.record;
   }
 
-  /** Users of whom a purchase with a draw has a new refund. */
+  /** The users who had a purchase with a lottery draw refunded in this batch. */
   get usersWithRefundedDraws(): string[] {
-    return [
-      ...new Set(
-        this.#drawChanges()
-          .filter(addsRefund)
-          .map(({ userId }) => userId),
-      ),
-    ];
+    const refunded = this.#drawChanges().filter(addsRefund);
+    return [...new Set(refunded.map(({ userId }) => userId))];
   }
 
   #drawChanges(): DrawChange[] {
     const changes: DrawChange[] = [];
     for (const [id, { record: after }] of this.#changed) {
-      const before = this.#asRead.get(id);
+      const before = this.#original.get(id);
       if (after.draw === "none" || after.purchase === undefined || after === before) continue;
       changes.push({ id, userId: after.purchase.userId, before, after });
     }
     return changes;
   }
 
-  /** Books an answer in place of none, a refusal or a tombstone, whose refunds then apply to it. */
-  add(id: string, record: RewardRecord, { from, creditAfterMs, text, detail }: Grant): void {
+  /** Books an answer. If it replaces a refusal or a tombstone, their refunds are applied to it. */
+  add(id: string, record: RewardRecord, { from, creditAfterMs, text, detail }: AddOptions): void {
     const { rewardAmount, purchase, decidedAtMs, draw } = record;
-    const { record: before, isStored = false } = this.#lines.get(id) ?? {};
+    const { record: before, isStored = false } = this.#rewards.get(id) ?? {};
     const creditDueMs = rewardAmount > 0 ? decidedAtMs + creditAfterMs : null;
     this.#put(id, { record, text, creditDueMs, isStored });
     this.#accounts.move("granted", from, "accrued", rewardAmount, {
@@ -98,46 +96,44 @@ export class RewardBatch {
     if (creditAfterMs === 0) this.credit(id);
   }
 
-  /** Ends a reward's hold, if it has not ended. */
+  /** Moves a reward to its user's wallet, unless it is there already. */
   credit(id: string): void {
-    const line = this.#lines.get(id);
-    if (line === undefined || line.creditDueMs === null) return;
-    line.creditDueMs = null;
-    this.#put(id, line);
-    const whose = { user_id: line.record.purchase?.userId, transaction_sn: id };
-    this.#accounts.move("credited", "accrued", "wallet", netOf(line.record), whose);
+    const reward = this.#rewards.get(id);
+    if (reward === undefined || reward.creditDueMs === null) return;
+    reward.creditDueMs = null;
+    this.#put(id, reward);
+    const owner = { user_id: reward.record.purchase?.userId, transaction_sn: id };
+    this.#accounts.move("credited", "accrued", "wallet", netOf(reward.record), owner);
   }
 
-  /** Gives the reward taken back, which is 0 for a repeat. */
+  /** Returns the amount of the reward that was taken back, which is 0 for a repeated refund. */
   refund(id: string, request: RefundRequest, atMs: number): number {
     const record = withRefund(this.get(id), request, atMs);
     return record === this.get(id) ? 0 : this.reduce(id, record, request.refundId);
   }
 
-  /** Replaces a record with one that is worth no more, and gives the difference, which it takes back. */
+  /**
+   * Replaces a record with one of equal or lower value, and takes back and returns the difference.
+   */
   reduce(id: string, record: RewardRecord, refundId: string): number {
-    const { record: before, creditDueMs = null, isStored = false } = this.#lines.get(id) ?? {};
+    const { record: before, creditDueMs = null, isStored = false } = this.#rewards.get(id) ?? {};
     this.#put(id, { record, text: undefined, creditDueMs, isStored });
     const takenBack = netOf(before ?? record) - netOf(record);
-    this.#accounts.move(
-      "reversed",
-      creditDueMs === null ? "wallet" : "accrued",
-      "remaining",
-      takenBack,
-      {
-        user_id: record.purchase?.userId,
-        transaction_sn: id,
-        detail: { refund_id: refundId },
-      },
-    );
+    const account = creditDueMs === null ? "wallet" : "accrued";
+    this.#accounts.move("reversed", account, "remaining", takenBack, {
+      user_id: record.purchase?.userId,
+      transaction_sn: id,
+      detail: { refund_id: refundId },
+    });
     return takenBack;
   }
 
   /**
-   * Queues a correction for Redis: SQL's record went from `before` to what it is now, while Redis's
-   * went from the first of `inRedis` to the second.
+   * Queues a correction that brings Redis's record and counters into line with SQL's. `before` is
+   * SQL's record before the change. `inRedis` is Redis's record before and after a change of its
+   * own, which the correction undoes.
    */
-  correct(
+  queueCorrection(
     id: string,
     before: RewardRecord | undefined,
     inRedis: (RewardRecord | undefined)[] = [],
@@ -153,9 +149,9 @@ export class RewardBatch {
     this.#corrections.push({ campaign: row.name, number, transaction_sn: id, counters });
   }
 
-  #put(id: string, line: Line): void {
-    this.#lines.set(id, line);
-    this.#changed.set(id, line);
+  #put(id: string, reward: LoadedReward): void {
+    this.#rewards.set(id, reward);
+    this.#changed.set(id, reward);
   }
 
   async save(): Promise<void> {

@@ -1,4 +1,4 @@
-// The two ways out for stranded money.
+// Stranded money either pays for a grant that Redis lost, or is released back to the budget.
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
 import { evaluatePurchase } from "../../rules/evaluate.ts";
 import type { Purchase, RewardRecord } from "../../rules/record.ts";
@@ -12,7 +12,7 @@ import { type SqlStore, inTransaction } from "./transaction.ts";
 export interface LostGrant {
   campaign: string;
   purchase: Purchase;
-  /** What the checkout was told. */
+  /** The reward that the checkout was promised. */
   rewardAmount: number;
   /** Who or what decided, for the journal. */
   by: string;
@@ -45,7 +45,7 @@ function recordOf(lost: LostGrant, rules: Campaign | undefined, nowMs: number): 
   return { ...record, draw: "won", stake: offer.stake, cashback: offer.cashback, drawTerms };
 }
 
-/** Books a grant that a checkout was told of and Redis then lost. A rerun changes nothing. */
+/** Books a grant that Redis promised to a checkout and then lost. Repeating it changes nothing. */
 export function payLostGrant(
   store: SqlStore,
   lost: LostGrant,
@@ -68,7 +68,7 @@ export function payLostGrant(
 
     const creditAfterMs = rules?.creditAfterMs ?? DEFAULT_HOLD_MS;
     batch.add(id, record, { from: "stranded", creditAfterMs, detail: { recovered_by: lost.by } });
-    batch.correct(id, known);
+    batch.queueCorrection(id, known);
     await batch.save();
     return "paid";
   });
@@ -78,7 +78,7 @@ export interface Release {
   campaign: string;
   /** Repeating an id releases nothing more. */
   releaseId: string;
-  /** Absent: all of it. */
+  /** If absent, all the stranded money is released. */
   amount?: number | undefined;
   reason: string;
   by: string;
@@ -89,7 +89,7 @@ export interface ReleaseResult {
   stranded: number;
 }
 
-/** Gives stranded money back to the budget, on an operator's word that nobody was promised it. */
+/** Returns stranded money to the budget. The operator vouches that nobody was promised it. */
 export function releaseStranded(store: SqlStore, release: Release): Promise<ReleaseResult> {
   const { campaign, releaseId, reason, by } = release;
   return inTransaction(store, async (transaction) => {

@@ -1,4 +1,5 @@
-// Every change to the books is one transaction of this shape.
+// Every change to the books goes through `inTransaction`. It locks the single row of `ledger_head`
+// first, so writers run one at a time and journal entries are numbered in the order they commit.
 import { currencyMismatch } from "../../../contracts/config/currency.ts";
 import { invariant, SurgegateError } from "../../../contracts/errors.ts";
 import { chunksOf } from "../database/chunks.ts";
@@ -12,14 +13,14 @@ export interface SqlStore {
 }
 
 export interface BooksTransaction extends JournalWriter {
-  /** The campaign, saved when the transaction ends. */
+  /** Reads a campaign's accounts. Changes to them are saved when the transaction ends. */
   campaign(name: string): Promise<CampaignAccounts | undefined>;
-  /** The same, created with no budget if it is new. */
+  /** Like `campaign`, but creates a missing campaign with a budget of 0. */
   openCampaign(name: string, currency: string): Promise<CampaignAccounts>;
 }
 
-/** A lock's timeout, a deadlock, and TiDB's conflicts. Each leaves nothing committed. */
-const WORTH_RETRYING = [1205, 1213, 8002, 8022, 8028, 9007];
+/** The error numbers of a lock timeout, a deadlock and TiDB's conflicts. Each commits nothing. */
+const RETRYABLE_ERRNOS = [1205, 1213, 8002, 8022, 8028, 9007];
 const ATTEMPTS = 4;
 
 /** Runs `work` with the books locked, and commits all of it or nothing. `work` may run again. */
@@ -32,7 +33,7 @@ export async function inTransaction<Result>(
       return await runTransaction(store, work);
     } catch (error) {
       const { errno = 0 } = error as { errno?: number };
-      if (attempt === ATTEMPTS || !WORTH_RETRYING.includes(errno)) throw error;
+      if (attempt === ATTEMPTS || !RETRYABLE_ERRNOS.includes(errno)) throw error;
     }
   }
 }

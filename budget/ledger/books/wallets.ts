@@ -13,7 +13,7 @@ export async function walletOf(db: Database, userId: string): Promise<Wallet> {
       sql<string>`sum(case when credit_due_ms is null then net else 0 end)`.as("credited"),
     ])
     .where("user_id", "=", userId)
-    // Grouping by the bare column would tempt SQLite to walk the whole primary key.
+    // Grouping by `campaign` alone would make SQLite scan the whole primary key.
     .groupBy(["user_id", "campaign"])
     .execute();
 

@@ -1,12 +1,14 @@
-// The ledger's format. A released migration never changes. MySQL cannot roll a schema change back,
-// so each migration is one statement, and can run again after a crash.
+// The schema of the books. A released migration never changes. MySQL cannot roll back a schema
+// change, so each migration is a single statement that can safely run again after a crash.
 import { randomUUID } from "node:crypto";
 import { type Kysely, type RawBuilder, sql } from "kysely";
 import { Migrator } from "kysely/migration";
 import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
 import type { Database, Dialect } from "./tables.ts";
 
-/** Text compared byte for byte. MySQL's `utf8mb4_bin` would ignore trailing spaces. */
+/**
+ * A text type that is compared byte for byte. MySQL's `utf8mb4_bin` would ignore trailing spaces.
+ */
 function textType(dialect: Dialect, length: number): RawBuilder<unknown> {
   const mysql = `varchar(${length}) character set utf8mb4 collate utf8mb4_0900_bin`;
   return sql.raw(dialect === "mysql" ? mysql : "text");

@@ -3,17 +3,17 @@ import { MysqlDialect, type MysqlPool } from "kysely";
 import type { PoolConnection } from "mysql2";
 import type { DatabaseConfig } from "../../../contracts/config/stores.ts";
 
-// Whatever the server's own defaults are. The driver escapes with backslashes, which a mode can turn
-// off. And TiDB takes locks and reads what is committed only in its pessimistic mode: MySQL refuses
-// that setting, and needs none.
+// Every session sets these, whatever the server's defaults are. The driver escapes with
+// backslashes, which some SQL modes turn off. TiDB takes locks and honours READ COMMITTED only in
+// pessimistic mode. MySQL rejects that last setting and does not need it, so errors are ignored.
 const SESSION = ["sql_mode = 'STRICT_ALL_TABLES', autocommit = 1", "tidb_txn_mode = 'pessimistic'"];
 
 function setUpSession(connection: PoolConnection): void {
   for (const setting of SESSION) connection.query(`set session ${setting}`, () => {});
 }
 
-// Without these, a server that vanishes holds a query for many minutes, and a ledger that freezes in
-// a transaction holds the books' lock for hours.
+// Without timeouts, a query to a server that has vanished hangs for many minutes, and a ledger that
+// freezes inside a transaction holds the lock on the books for hours.
 function setTimeouts(connection: PoolConnection, socketTimeoutMs: number): void {
   const { stream } = connection as unknown as { stream: Socket };
   stream.setTimeout(socketTimeoutMs, () => stream.destroy(new Error("the database went silent")));
@@ -36,7 +36,7 @@ export function mysqlDialect(
       ...(password && { password }),
       ...(tls && { ssl: { verifyIdentity: true } }),
       charset: "utf8mb4",
-      // A BIGINT that a number cannot hold then comes as a string, instead of rounded.
+      // This returns a BIGINT that is too large for a number as a string, and does not round it.
       supportBigNumbers: true,
       connectTimeout: 3000,
     });

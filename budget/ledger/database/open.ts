@@ -10,7 +10,9 @@ export function sqliteFile(dataDir: string): string {
   return join(dataDir, "ledger.sqlite");
 }
 
-/** Connects at the first query. With `socketTimeoutMs`, a server's connection that is silent so long is dropped. */
+/**
+ * Connects at the first query. A MySQL connection that is silent for `socketTimeoutMs` is dropped.
+ */
 export function openDatabase(
   config: DatabaseConfig | undefined,
   dataDir: string,

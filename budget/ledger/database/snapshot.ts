@@ -1,11 +1,11 @@
 import type { Database } from "./tables.ts";
 
-/** Runs `work` on the books as they stand at one moment. It keeps no writer waiting. */
+/** Runs `work` on a consistent snapshot of the books, without blocking writers. */
 export function snapshot<Result>(
   db: Database,
   work: (trx: Database) => Promise<Result>,
 ): Promise<Result> {
-  // TiDB refuses READ ONLY, so only SQLite, which needs it, is told.
+  // SQLite needs READ ONLY to avoid taking the write lock. TiDB rejects it, so only SQLite gets it.
   const isSqlite = !db.getExecutor().adapter.supportsMultipleConnections;
   const transaction = db.transaction().setIsolationLevel("repeatable read");
   return (isSqlite ? transaction.setAccessMode("read only") : transaction).execute(work);

@@ -24,13 +24,16 @@ export interface CampaignRow {
    */
   forfeits_old_wins: number | null;
   paused: number;
-  /** The budget under which it is closed, or -1. */
+  /** The budget at the moment the campaign closed, or -1 while it is not closed. */
   closed_at: number;
   /** The rest describe the current epoch, and mean what they do in `lua/shared/state.lua`. */
   epoch: number;
   replid: string;
-  /** The last outbox entry that is booked. 0 until a load of Redis is. */
+  /**
+   * The position of the last booked outbox entry. It is 0 until the load of this epoch is booked.
+   */
   seq: number;
+  /** The link id of that outbox entry. */
   mark: string;
   spent: number;
   net: number;
@@ -46,10 +49,11 @@ export interface RewardRow {
   outcome: string;
   /** The reward, net of refunds. */
   net: number;
+  /** The time of the decision, or of the purchase if that is later. */
   known_at_ms: number;
-  /** Set while the reward is accrued. */
+  /** When the reward's hold ends. It is null once the reward is credited, or if it was 0. */
   credit_due_ms: number | null;
-  /** All of it, as Redis holds it. */
+  /** The whole record, encoded as in Redis. */
   record: string;
 }
 
@@ -115,7 +119,7 @@ export interface Tables {
   ledger_journal: JournalRow;
   /** A copy of Redis's counters, as of the last booked entry. */
   ledger_counters: { campaign: string; name: string; value: number };
-  /** Changes made in SQL that Redis has yet to take in. */
+  /** Changes made in SQL that have not yet been applied to Redis. */
   ledger_corrections: {
     campaign: string;
     number: number;
@@ -128,7 +132,7 @@ export interface Tables {
   ledger_releases: { campaign: string; id: string; amount: number };
   /** Each restore and how its gap was accounted for, as the JSON of a `BooksRestore`. */
   ledger_restores: { number: number; record: string };
-  /** How far the journal has been published, and which ledger is at it. */
+  /** How far the journal has been published, and which ledger holds the lease to publish it. */
   ledger_relay: { name: string; published: number; holder: string; held_until_ms: number };
 }
 

@@ -1,8 +1,10 @@
-// Every journal entry is an event, so none can be lost or told apart from the money it moved.
+// Turns journal entries into events. An event is the entry that moved the money, so the two cannot
+// disagree and no event can be lost.
 import { hash } from "node:crypto";
 import { z } from "zod";
 import { booksId } from "../books/books-id.ts";
 import type { Database, EntryKind, JournalRow } from "../database/tables.ts";
+import { addRestoreData } from "./restore-data.ts";
 
 const TYPES = {
   granted: "RewardGrantedEvent",
@@ -28,6 +30,12 @@ export const eventSchema = z.looseObject({
   currency: z.string(),
   reward_amount: z.int().optional().describe("In the three events about a reward."),
   amount: z.int().optional().describe("In the others that move money."),
+  restore_data: z
+    .string()
+    .optional()
+    .describe(
+      "Encrypted details of a grant or refund. Keep it: a restore rebuilds rewards from it.",
+    ),
 });
 
 export type LedgerEvent = z.output<typeof eventSchema>;
@@ -38,15 +46,18 @@ export interface EventPage {
   next: number;
 }
 
-const ABOUT_A_REWARD: EntryKind[] = ["granted", "credited", "reversed"];
+const REWARD_KINDS: EntryKind[] = ["granted", "credited", "reversed"];
 
-/** From what happened, where that is unique, so that an id outlives even a restore of the database. */
+/**
+ * An event about a reward or a reversal is identified by its transaction and not by its position,
+ * so it keeps its id when it is booked again after a restore.
+ */
 function eventId(
   books: string,
   row: Pick<JournalRow, "kind" | "campaign" | "transaction_sn" | "entry" | "at_ms">,
   refundId: unknown,
 ): string {
-  const isUnique = ABOUT_A_REWARD.includes(row.kind) || row.kind === "payment_reversed";
+  const isUnique = REWARD_KINDS.includes(row.kind) || row.kind === "payment_reversed";
   const identity = isUnique ? [row.transaction_sn, refundId] : [row.entry, row.at_ms];
   return hash("sha256", JSON.stringify([books, row.kind, row.campaign, ...identity])).slice(0, 32);
 }
@@ -77,7 +88,7 @@ function eventOf(books: string, row: JournalRow): LedgerEvent {
   if (row.campaign !== "") event.campaign_id = row.campaign;
   if (row.user_id !== null) event.user_id = row.user_id;
   if (row.transaction_sn !== null) event.transaction_sn = row.transaction_sn;
-  if (ABOUT_A_REWARD.includes(row.kind)) event.reward_amount = row.amount;
+  if (REWARD_KINDS.includes(row.kind)) event.reward_amount = row.amount;
   else if (row.debit !== null) event.amount = row.amount;
   if (row.kind === "reversed") event.was_credited = row.debit === "wallet";
   return event;
@@ -87,5 +98,7 @@ export async function eventsAfter(db: Database, after: number, limit: number): P
   const query = db.selectFrom("ledger_journal").selectAll().where("entry", ">", after);
   const rows = await query.orderBy("entry").limit(limit).execute();
   const books = await booksId(db);
-  return { events: rows.map((row) => eventOf(books, row)), next: rows.at(-1)?.entry ?? after };
+  const events = rows.map((row) => eventOf(books, row));
+  await addRestoreData(db, books, events);
+  return { events, next: rows.at(-1)?.entry ?? after };
 }

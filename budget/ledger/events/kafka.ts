@@ -13,13 +13,13 @@ import type { Publisher } from "./relay.ts";
 
 type TextProducer = Producer<string, string, string, string>;
 
-/** The client wraps each try's error in another, and only the innermost names the cause. */
+/** The Kafka client wraps the error of each retry, and only the innermost one names the cause. */
 function rootCause(error: unknown): unknown {
   const inner = error instanceof AggregateError ? error.errors.at(-1) : (error as Error).cause;
   return inner === undefined ? error : rootCause(inner);
 }
 
-/** A broker would make it with one replica, and "all acks" would then be one disk. */
+/** A topic that the broker creates by itself has one replica, so "all acks" would mean one disk. */
 async function createIfMissing(client: BaseOptions, topic: string): Promise<void> {
   const admin = new Admin({ ...client });
   try {
@@ -38,7 +38,7 @@ export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher
   const client: BaseOptions = {
     clientId: "surgegate-ledger",
     bootstrapBrokers: brokers,
-    // Fewer than 2 would mean for ever.
+    // The client treats a value below 2 as retrying for ever.
     retries: 3,
     retryDelay: 200,
     ...(tls && { tls: {} }),
@@ -50,9 +50,9 @@ export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher
     return new Producer({
       ...client,
       serializers: stringSerializers,
-      // Implies acks from all in-sync replicas.
+      // This also requires acknowledgements from all in-sync replicas.
       idempotent: true,
-      // Puts a key where Java's client would.
+      // This sends a key to the same partition as Kafka's Java client would.
       partitioner: compatibilityPartitioner,
     });
   }
@@ -75,7 +75,8 @@ export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher
       producer ??= await connect();
       await producer.send({ messages });
     } catch (cause) {
-      // It cannot know which sequence numbers the broker took. Reusing one would drop an event.
+      // After a failure the producer cannot know which sequence numbers the broker accepted.
+      // Reusing one would drop an event, so the next call starts a new producer.
       await close();
       throw new SurgegateError("kafka_failed", `Kafka: ${messageOf(rootCause(cause))}`, { cause });
     }

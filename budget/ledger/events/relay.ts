@@ -1,16 +1,25 @@
-// Publishes the journal in order, at least once. Nothing else waits for it.
+// Publishes the journal's events in order, at least once. Booking never waits for the broker.
 import type { SqlStore } from "../books/transaction.ts";
 import { eventsAfter, type LedgerEvent } from "./feed.ts";
 
-// Keeps a request under a broker's usual limit of 1 MB, even with the longest ids.
-const EVENTS_AT_ONCE = 500;
-/** One ledger publishes at a time. That only saves duplicates, so a lapsed lease does no harm. */
+const EVENTS_PER_PAGE = 500;
+/** With the messages' keys and headers added, a request stays under a broker's usual 1 MB limit. */
+const MAX_PAGE_BYTES = 700_000;
+/** A lease lets one ledger publish at a time. If it expires early, events are only duplicated. */
 const LEASE_MS = 5000;
 
 export interface Publisher {
   /** Resolves once the broker has them all. */
   publish(events: LedgerEvent[]): Promise<void>;
   close(): Promise<void>;
+}
+
+function firstThatFit(events: LedgerEvent[]): LedgerEvent[] {
+  let bytes = 0;
+  return events.filter((event, index) => {
+    bytes += Buffer.byteLength(JSON.stringify(event));
+    return index === 0 || bytes <= MAX_PAGE_BYTES;
+  });
 }
 
 export class EventRelay {
@@ -24,14 +33,15 @@ export class EventRelay {
     this.#holder = holder;
   }
 
-  /** Publishes a page. Says whether more are waiting. */
+  /** Publishes the next page of events, and returns whether more may be waiting. */
   async publishPage(): Promise<boolean> {
     const { db, nowMs } = this.#store;
     const relay = await db.selectFrom("ledger_relay").selectAll().executeTakeFirstOrThrow();
     const isOurs = relay.holder === this.#holder;
     const leftMs = relay.held_until_ms - nowMs();
     if (!isOurs && leftMs > 0) return false;
-    const { events, next } = await eventsAfter(db, relay.published, EVENTS_AT_ONCE);
+    const page = await eventsAfter(db, relay.published, EVENTS_PER_PAGE);
+    const events = firstThatFit(page.events);
     if (events.length === 0) return false;
 
     const lease = (): object => ({ holder: this.#holder, held_until_ms: nowMs() + LEASE_MS });
@@ -41,8 +51,8 @@ export class EventRelay {
       if ((await taking.executeTakeFirstOrThrow()).numUpdatedRows === 0n) return false;
     }
     await this.#publisher.publish(events);
-    await unchanged.set({ ...lease(), published: next }).execute();
-    return events.length === EVENTS_AT_ONCE;
+    await unchanged.set({ ...lease(), published: relay.published + events.length }).execute();
+    return events.length < page.events.length || events.length === EVENTS_PER_PAGE;
   }
 
   async stop(): Promise<void> {

@@ -1,5 +1,6 @@
-// Closes one campaign's gap, if Redis or an operator's statement accounts for it. Money that was granted
-// in the gap to owners unknown is stranded, so reconciliation can pay it and nobody else gets it.
+// Closes one campaign's gap (what happened between a backup and its restore) once Redis or an
+// operator's statement accounts for it. Money that was granted to unknown users is stranded, so
+// that reconciliation can pay it to them and nobody else gets it.
 import type { FrozenState, LedgerScripts } from "../../store/index.ts";
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
 import { showMoney } from "../../../contracts/money.ts";
@@ -36,7 +37,7 @@ function whatIsNeeded({ redis }: CampaignGap, row: CampaignRow): string {
   );
 }
 
-/** The most that the lost books can have granted or stranded, by all the evidence. */
+/** An upper bound on what the lost books had granted or stranded, from all the evidence. */
 function mostUsed(restore: BooksRestore, row: CampaignRow, rules: Campaign | undefined): number {
   const { usedAtBackup, redis } = gapOf(restore, row.name);
   const stated = new Map(Object.entries(restore.statement?.granted ?? {})).get(row.name);
@@ -47,7 +48,7 @@ function mostUsed(restore: BooksRestore, row: CampaignRow, rules: Campaign | und
   return Math.max(known + Math.max(row.ceiling - row.spent, afterEvents), redis?.used ?? 0);
 }
 
-/** Strands or releases money until `used` is granted or stranded, and gives the change. */
+/** Strands or releases money until granted plus stranded equals `used`. Returns the change. */
 function setUsed(accounts: CampaignAccounts, used: number, restore: BooksRestore): number {
   const { row } = accounts;
   const { by = "ledger", reason = "accounted for by Redis" } = restore.statement ?? {};
@@ -63,7 +64,11 @@ function setUsed(accounts: CampaignAccounts, used: number, restore: BooksRestore
   return stranded;
 }
 
-/** The lost books may have begun epochs that sidecars have seen. One named by the time is past them all. */
+/**
+ * Sidecars reject an epoch lower than one that they have seen, and the lost books may have started
+ * several. Using the current time in seconds as the number makes the new epoch higher than all of
+ * them.
+ */
 function beginEpochAfterGap(accounts: CampaignAccounts, state: FrozenState | undefined): void {
   const { row, journal } = accounts;
   row.ceiling = row.spent;
@@ -71,7 +76,7 @@ function beginEpochAfterGap(accounts: CampaignAccounts, state: FrozenState | und
   row.epoch = Math.max(row.epoch, (state?.epoch ?? 0) + 1, Math.floor(journal.nowMs / 1000));
 }
 
-/** Stops Redis from deciding anything for the campaign, and gives its figures if it has any. */
+/** Stops Redis from making decisions for the campaign, and returns its figures if it has any. */
 export async function freeze(
   { db }: SqlStore,
   { declaredAtMs, isRedisKept = false }: BooksRestore,
@@ -87,7 +92,7 @@ interface RedisFindings {
   usersWithRefundedDraws: string[];
 }
 
-async function takeFromRedis(
+async function recoverFromRedis(
   store: SqlStore,
   seen: BooksRestore,
   { name, rules, scripts }: HeldCampaign,
@@ -109,7 +114,7 @@ async function takeFromRedis(
   return { state, usersAgree, usersWithRefundedDraws };
 }
 
-function close(
+function closeGap(
   accounts: CampaignAccounts,
   restore: BooksRestore,
   rules: Campaign | undefined,
@@ -118,18 +123,19 @@ function close(
   const { row } = accounts;
   const { statement } = restore;
   const gap = gapOf(restore, row.name);
-  const current = gap.redis?.isCurrent ? state : undefined;
+  const currentState = gap.redis?.isCurrent ? state : undefined;
 
-  // Money is set aside from the larger of the two budgets, and then the config's applies.
+  // The budget may have been higher in the gap, so money is stranded under the larger of the two
+  // budgets. The configured one is applied afterwards.
   accounts.setBudget(Math.max(row.budget, rules?.budget ?? 0));
-  const isByRedis = statement === undefined && current !== undefined;
-  const used = isByRedis ? row.granted + current.stranded : mostUsed(restore, row, rules);
+  const isByRedis = statement === undefined && currentState !== undefined;
+  const used = isByRedis ? row.granted + currentState.stranded : mostUsed(restore, row, rules);
   const stranded = setUsed(accounts, used, restore);
   if (rules !== undefined) accounts.setBudget(rules.budget);
 
   const isPaused = state?.paused === 1 || statement?.paused.includes(row.name);
-  const paused = isPaused ? 1 : (current?.paused ?? row.paused);
-  accounts.setStatus(paused, current?.closedAt ?? row.closed_at);
+  const paused = isPaused ? 1 : (currentState?.paused ?? row.paused);
+  accounts.setStatus(paused, currentState?.closedAt ?? row.closed_at);
   beginEpochAfterGap(accounts, state);
   gap.needs = undefined;
   gap.closed = { by: isByRedis ? "redis" : "statement", stranded };
@@ -142,7 +148,7 @@ export async function tryToCloseGap(
   campaign: HeldCampaign,
 ): Promise<void> {
   const { name, rules } = campaign;
-  const found = await takeFromRedis(store, seen, campaign);
+  const found = await recoverFromRedis(store, seen, campaign);
   await changeOpenRestore(store, async (restore, transaction) => {
     const gap = gapOf(restore, name);
     if (restore.number !== seen.number || gap.closed !== undefined) return;
@@ -161,8 +167,9 @@ export async function tryToCloseGap(
       isExact = isUpToDate && totalsAgree && hasEveryAnswerInGap(state, accounts.row);
       await bookForfeits(accounts, found.usersWithRefundedDraws);
     }
-    // A statement that came during this attempt waits for the next, which raises the caps' totals first.
-    if (isExact || seen.statement !== undefined) close(accounts, restore, rules, found?.state);
+    // `seen.statement` is used because a statement that arrived during this attempt must wait for
+    // the next one, which raises the cap counters first.
+    if (isExact || seen.statement !== undefined) closeGap(accounts, restore, rules, found?.state);
     else gap.needs = whatIsNeeded(gap, accounts.row);
   });
 }

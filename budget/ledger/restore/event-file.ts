@@ -5,9 +5,10 @@ import { DatabaseSync } from "node:sqlite";
 import { z } from "zod";
 import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
 import { eventSchema, isFromBooks } from "../events/feed.ts";
+import { RestoreDataCipher } from "../events/restore-data.ts";
 import type { BooksRestore } from "./restores.ts";
 
-const EVENTS_A_PAGE = 2000;
+const EVENTS_PER_PAGE = 2000;
 
 const gapEventSchema = eventSchema.extend({
   reward_amount: z.int().positive().optional(),
@@ -22,7 +23,10 @@ const gapEventSchema = eventSchema.extend({
   by: z.string().optional(),
 });
 
-export type GapEvent = z.output<typeof gapEventSchema>;
+export interface GapEvent extends z.output<typeof gapEventSchema> {
+  /** The decrypted `restore_data`. Events that release 0.1.0 published have none. */
+  restoreText?: string;
+}
 
 /** A line is an event, a list of events, or a page of `/v1/events`. */
 function eventsIn(line: string): GapEvent[] {
@@ -34,20 +38,24 @@ function eventsIn(line: string): GapEvent[] {
 }
 
 async function* readEvents(file: string, books: string): AsyncGenerator<GapEvent> {
-  let place = file;
+  const cipher = new RestoreDataCipher(books);
+  let location = file;
   try {
     await using handle = await open(file);
     let number = 0;
     for await (const line of handle.readLines()) {
-      place = `${file}:${++number}`;
+      location = `${file}:${++number}`;
       for (const event of line.trim() === "" ? [] : eventsIn(line.trim())) {
         if (!isFromBooks(books, event)) throw new Error("the event is another installation's");
-        yield event;
+        const { restore_data: encrypted, ...fields } = event;
+        yield { ...fields, restoreText: encrypted && cipher.decrypt(event.event_id, encrypted) };
       }
     }
   } catch (cause) {
     const expected = "Give one JSON event, or one page of /v1/events, on each line.";
-    throw new SurgegateError("bad_events", `${place}: ${messageOf(cause)}. ${expected}`, { cause });
+    throw new SurgegateError("bad_events", `${location}: ${messageOf(cause)}. ${expected}`, {
+      cause,
+    });
   }
 }
 
@@ -68,14 +76,14 @@ export async function* gapEventPages(
   books: string,
   { lastEntry, lastEntryAtMs }: BooksRestore,
 ): AsyncGenerator<GapEvent[]> {
-  // With no name, SQLite keeps it in a temporary file.
+  // SQLite keeps a database with an empty name in a temporary file.
   using sorted = new DatabaseSync("");
   sorted.exec("CREATE TABLE events (sequence INTEGER PRIMARY KEY, event TEXT); BEGIN");
   const insert = sorted.prepare("REPLACE INTO events VALUES (?, ?)");
   let latest = 0;
   for await (const event of readEvents(file, books)) {
     latest = Math.max(latest, event.sequence);
-    // Books that were lost in an earlier restore used the same numbers, at earlier times.
+    // Books that were lost in an earlier restore used the same sequence numbers, at earlier times.
     const isInGap = event.sequence > lastEntry && Date.parse(event.timestamp) >= lastEntryAtMs;
     if (isInGap) insert.run(event.sequence, JSON.stringify(event));
   }
@@ -88,9 +96,9 @@ export async function* gapEventPages(
   const pageAfter = sorted.prepare(
     "SELECT event FROM events WHERE sequence > ? ORDER BY sequence LIMIT ?",
   );
-  for (let after = lastEntry; ; after += EVENTS_A_PAGE) {
-    const rows = pageAfter.all(after, EVENTS_A_PAGE);
+  for (let after = lastEntry; ; after += EVENTS_PER_PAGE) {
+    const rows = pageAfter.all(after, EVENTS_PER_PAGE);
     yield rows.map(({ event }) => JSON.parse(String(event)) as GapEvent);
-    if (rows.length < EVENTS_A_PAGE) return;
+    if (rows.length < EVENTS_PER_PAGE) return;
   }
 }

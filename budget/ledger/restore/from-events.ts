@@ -1,6 +1,5 @@
 // Recovers a restore's gap from the events that the lost books published.
-import { counterOf, userTotal } from "../../rules/counters.ts";
-import type { RewardRecord } from "../../rules/record.ts";
+import { decodeRecord, type Refund } from "../../rules/record.ts";
 import { netOf } from "../../rules/refund.ts";
 import { type Campaign, DEFAULT_HOLD_MS } from "../../../contracts/config/campaigns.ts";
 import type { CampaignAccounts } from "../books/campaign-accounts.ts";
@@ -8,47 +7,12 @@ import { forfeitedStakeIn } from "../books/forfeits.ts";
 import { reversePayment } from "../books/reversals.ts";
 import type { RewardBatch } from "../books/reward-batch.ts";
 import type { SqlStore } from "../books/transaction.ts";
+import { estimateRecord, estimateRefund } from "./estimates.ts";
 import type { GapEvent } from "./event-file.ts";
 import { rebook } from "./rebooking.ts";
 import { changeOpenRestore, gapOf } from "./restores.ts";
 
-const MILLION = 1_000_000n;
-
-function divideRoundingUp(dividend: bigint, divisor: bigint): number {
-  return Number((dividend + divisor - 1n) / divisor);
-}
-
-/** An event has no purchase amount. Refunds need one, so they use the least that earns the reward. */
-function leastPurchaseFor(event: GapEvent, rules: Campaign | undefined): number {
-  const { reward_amount: reward = 0, lottery_win: isWin } = event;
-  // A win above the lottery's limit was paid as cashback.
-  const isPrize = isWin && reward <= (rules?.lottery?.max ?? Infinity);
-  if (isPrize || !rules?.cashbackPerMillion) return reward;
-  return divideRoundingUp(BigInt(reward) * MILLION, BigInt(rules.cashbackPerMillion));
-}
-
-function recordOf(event: GapEvent, rules: Campaign | undefined): RewardRecord {
-  const { transaction_sn: transactionSn = "", user_id: userId = "" } = event;
-  const purchase = { transactionSn, userId, amount: leastPurchaseFor(event, rules) };
-  const decidedAtMs = Date.parse(event.timestamp);
-  const counters = rules?.caps.flatMap(
-    (cap) => counterOf(cap, purchase, decidedAtMs, rules.timeZone) ?? [],
-  );
-  return {
-    verdict: "granted",
-    rewardAmount: event.reward_amount ?? 0,
-    purchase,
-    isFromEvent: true,
-    decidedAtMs,
-    counters: counters?.filter((name) => name !== userTotal(userId)) ?? [],
-    refunds: [],
-    draw: "none",
-    stake: 0,
-    repaid: 0,
-  };
-}
-
-function takeBack(batch: RewardBatch, id: string, event: GapEvent): void {
+function replayReversal(batch: RewardBatch, id: string, event: GapEvent): void {
   const record = batch.get(id);
   const { refund_id: refundId = "", reward_amount: takenBack = 0 } = event;
   if (record === undefined || takenBack > netOf(record)) return;
@@ -62,16 +26,9 @@ function takeBack(batch: RewardBatch, id: string, event: GapEvent): void {
     return;
   }
 
-  const whole = record.purchase?.amount ?? record.purchase?.rewardAmount ?? record.rewardAmount;
-  const part = divideRoundingUp(BigInt(takenBack) * BigInt(whole), BigInt(record.rewardAmount));
-  const amount = takenBack === netOf(record) ? undefined : part;
-  const refund = {
-    refundId,
-    amount,
-    takenBack,
-    atMs: Date.parse(event.timestamp),
-    isFromEvent: true,
-  };
+  const refund = event.restoreText
+    ? (JSON.parse(event.restoreText) as Refund)
+    : estimateRefund(event, record);
   batch.reduce(id, { ...record, refunds: [...record.refunds, refund] }, refundId);
 }
 
@@ -83,7 +40,9 @@ function replay(
 ): void {
   const { type, transaction_sn: id = "", amount = 0, cause, reason, by } = event;
   if (type === "RewardGrantedEvent" && batch.get(id)?.verdict !== "granted") {
-    const record = recordOf(event, rules);
+    const record = event.restoreText
+      ? decodeRecord(id, event.restoreText)
+      : estimateRecord(event, rules);
     const { recovered_by, lottery_win } = event;
     const isFromStranded =
       recovered_by !== undefined && record.rewardAmount <= accounts.row.stranded;
@@ -95,7 +54,7 @@ function replay(
   } else if (type === "RewardCreditedEvent") {
     batch.credit(id);
   } else if (type === "RewardReversedEvent") {
-    takeBack(batch, id, event);
+    replayReversal(batch, id, event);
   } else if (type === "BudgetChangedEvent") {
     accounts.setBudget(Math.max(accounts.row.budget, event.budget ?? 0));
   } else if (type === "BudgetStrandedEvent") {
@@ -106,7 +65,7 @@ function replay(
   }
 }
 
-/** Books a page of events that goes on from the last. A page that has been booked changes nothing. */
+/** Books the next page of events. Repeating a page that has been booked changes nothing. */
 export async function rebookEvents(
   store: SqlStore,
   page: GapEvent[],
@@ -114,8 +73,8 @@ export async function rebookEvents(
 ): Promise<void> {
   await changeOpenRestore(store, async (restore, transaction) => {
     const through = restore.eventsThrough ?? restore.lastEntry;
-    const fresh = page.filter(({ sequence }) => sequence > through);
-    for (const [name, events] of Map.groupBy(fresh, (event) => event.campaign_id)) {
+    const unbooked = page.filter(({ sequence }) => sequence > through);
+    for (const [name, events] of Map.groupBy(unbooked, (event) => event.campaign_id)) {
       if (name === undefined || gapOf(restore, name).closed !== undefined) continue;
       const accounts =
         (await transaction.campaign(name)) ??
@@ -126,7 +85,7 @@ export async function rebookEvents(
         for (const event of events) replay(accounts, batch, event, rules);
       });
     }
-    restore.eventsThrough = fresh.at(-1)?.sequence ?? through;
+    restore.eventsThrough = unbooked.at(-1)?.sequence ?? through;
   });
 
   for (const event of page.filter(({ type }) => type === "PaymentReversedEvent")) {

@@ -1,5 +1,6 @@
-// Recovers a restore's gap from Redis. Redis has exact totals and caps, but each answer for only one
-// to two retry windows, so a long gap can leave money whose owners it no longer knows.
+// Recovers a restore's gap from Redis. Redis has exact totals and cap counters, but keeps each
+// answer for only one to two retry windows. After a long gap it knows how much was granted, but not
+// to whom.
 import { DatabaseSync } from "node:sqlite";
 import { setImmediate } from "node:timers/promises";
 import { drawsOf, userTotal } from "../../rules/counters.ts";
@@ -13,7 +14,7 @@ import type { CampaignRow } from "../database/tables.ts";
 import { changeCounters, readCounters, rebook } from "./rebooking.ts";
 import { type BooksRestore, changeOpenRestore, gapOf } from "./restores.ts";
 
-/** Whether this Redis can be taken to know of everything that happened in the gap. */
+/** Whether this Redis saw everything that happened in the gap, and has lost no write since. */
 export function isCurrent(state: FrozenState, row: CampaignRow, restore: BooksRestore): boolean {
   if (!state.wasIntact || state.epoch < row.epoch) return false;
   if (state.epoch > row.epoch || state.booked > row.seq) return true;
@@ -32,26 +33,35 @@ export function hasEveryAnswerInGap(state: FrozenState, row: CampaignRow): boole
   return state.epoch === row.epoch && state.droppedSeq <= row.seq;
 }
 
-/** Brings SQL's record up to Redis's, one movement at a time, so that each event keeps its id. */
-function catchUp(batch: RewardBatch, id: string, kept: RewardRecord, creditAfterMs: number): void {
+/**
+ * Updates SQL's record to match Redis's. The grant, each refund and the forfeit are booked
+ * separately, so that each produces an event with the same id as the lost one.
+ */
+function catchUp(
+  batch: RewardBatch,
+  id: string,
+  inRedis: RewardRecord,
+  creditAfterMs: number,
+): void {
   const known = batch.get(id);
-  const isNewAnswer = known === undefined || (awaitsPurchase(known) && kept.purchase !== undefined);
-  if (isNewAnswer || (kept.verdict === "granted" && known.verdict !== "granted")) {
-    const asDecided = { ...kept, refunds: [], forfeit: undefined };
+  const isNewAnswer =
+    known === undefined || (awaitsPurchase(known) && inRedis.purchase !== undefined);
+  if (isNewAnswer || (inRedis.verdict === "granted" && known.verdict !== "granted")) {
+    const asDecided = { ...inRedis, refunds: [], forfeit: undefined };
     batch.add(id, asDecided, { from: "remaining", creditAfterMs });
   }
 
-  for (const refund of kept.refunds) {
-    const record = batch.get(id) ?? kept;
+  for (const refund of inRedis.refunds) {
+    const record = batch.get(id) ?? inRedis;
     if (record.refunds.some(({ refundId }) => refundId === refund.refundId)) continue;
     const takenBack = Math.min(refund.takenBack, netOf(record));
     const refunds = [...record.refunds, { ...refund, takenBack }];
     batch.reduce(id, { ...record, refunds }, refund.refundId);
   }
 
-  const record = batch.get(id) ?? kept;
-  const forfeited = { ...record, forfeit: kept.forfeit };
-  if (netOf(forfeited) < netOf(record) && netOf(forfeited) >= netOf(kept)) {
+  const record = batch.get(id) ?? inRedis;
+  const forfeited = { ...record, forfeit: inRedis.forfeit };
+  if (netOf(forfeited) < netOf(record) && netOf(forfeited) >= netOf(inRedis)) {
     batch.reduce(id, forfeited, forfeitRefundId(forfeited));
   }
 }
@@ -68,8 +78,8 @@ async function whileHeld(
 }
 
 /**
- * Pages of Redis's answers in the order they were decided, on which forfeits depend. There may be
- * millions, so they are sorted in a temporary database.
+ * Pages of Redis's answers in the order they were decided, because forfeits depend on that order.
+ * There may be millions, so they are sorted in a temporary database.
  */
 async function* answersInOrder(
   scripts: LedgerScripts,
@@ -97,7 +107,9 @@ async function* answersInOrder(
   }
 }
 
-/** Gives the users who have a refunded lottery draw, whose forfeits may still be due. */
+/**
+ * Books Redis's answers, and returns the users with a refunded draw, who may still owe a forfeit.
+ */
 export async function rebookAnswers(
   store: SqlStore,
   scripts: LedgerScripts,
@@ -115,15 +127,15 @@ export async function rebookAnswers(
       });
       for (const user of changed.usersWithRefundedDraws) users.add(user);
     });
-    // SQLite never waits, so without this the ledger would answer no request until the end.
+    // SQLite calls are synchronous, so without this the ledger could not serve requests meanwhile.
     await setImmediate();
   }
   return [...users];
 }
 
 /**
- * The campaign's total alone could hide a forgotten grant behind a forgotten refund of the same size.
- * A losing purchase that was returned changes no total at all, and shows only in its user's draws.
+ * Compares each user's total and number of draws in Redis and SQL. The campaign's total is not
+ * enough, because a missing grant and a missing refund of the same size cancel out.
  */
 export async function agreeOnEveryUser(
   { db }: SqlStore,
@@ -140,7 +152,9 @@ export async function agreeOnEveryUser(
   return true;
 }
 
-/** Makes each cap count the grants that only Redis's totals still remember. */
+/**
+ * Raises SQL's cap counters to Redis's, which still count the grants whose answers were dropped.
+ */
 export async function raiseCounters(
   store: SqlStore,
   scripts: LedgerScripts,

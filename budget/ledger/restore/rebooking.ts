@@ -1,5 +1,5 @@
-// Books again what was decided in a restore's gap. Redis is loaded afresh afterwards, so the caps'
-// totals are changed in SQL and no corrections are queued.
+// Shared steps for booking again what was decided in a restore's gap. Redis is reloaded afterwards,
+// so the cap counters are changed directly in SQL and no corrections are queued.
 import { counterChanges } from "../../rules/counters.ts";
 import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import { RewardBatch } from "../books/reward-batch.ts";
@@ -20,7 +20,7 @@ export async function readCounters(
   return values;
 }
 
-/** Sets each named counter to what `combine` makes of its present value and the given one. */
+/** Sets each named counter to `combine(its present value, the given value)`. */
 export async function changeCounters(
   trx: Database,
   campaign: string,
@@ -37,7 +37,7 @@ export async function changeCounters(
   }
 }
 
-/** Lets `change` work on the records of these transactions, and saves them with their caps' totals. */
+/** Runs `change` on these transactions' records, then saves them and updates their cap counters. */
 export async function rebook(
   accounts: CampaignAccounts,
   transactionSns: string[],

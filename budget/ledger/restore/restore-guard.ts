@@ -1,4 +1,5 @@
-// Tells the rest of a running ledger what a restore holds back, and closes the gaps that it can.
+// Tells a running ledger which campaigns are on hold after a restore, and closes the gaps that it
+// can.
 import { createLinkIds, LedgerScripts, type RedisLink } from "../../store/index.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import type { ServiceContext } from "../../../service/service.ts";
@@ -20,7 +21,10 @@ export class RestoreGuard {
   #restore: BooksRestore | undefined;
   #readsBegun = 0;
   #latestRead = 0;
-  /** Redis is read once for each restore, statement and list of campaigns, since that may take long. */
+  /**
+   * Identifies the last attempt to close the gaps. Reading Redis may take minutes, so it is
+   * repeated only for a new restore, statement or list of campaigns.
+   */
   #lastAttempt: string | undefined;
 
   constructor(context: Pick<ServiceContext, "loaded" | "log">, store: SqlStore) {
@@ -43,8 +47,8 @@ export class RestoreGuard {
     return this.#restore !== undefined && gapOf(this.#restore, campaign).closed === undefined;
   }
 
-  /** Why a campaign is held, for the log. */
-  refusal(campaign: string): SurgegateError {
+  /** An error for the log, which says why the campaign is on hold. */
+  holdError(campaign: string): SurgegateError {
     const needs = this.#restore && gapOf(this.#restore, campaign).needs;
     const next = needs ? `${needs}. Run "surgegate gap"` : "the ledger is asking Redis";
     const message = `the books were restored, and ${campaign} grants nothing until its gap is accounted for: ${next}`;
@@ -52,14 +56,15 @@ export class RestoreGuard {
   }
 
   async refresh(): Promise<void> {
-    // Two jobs call this, and an earlier read that ends later must not bring an older state back.
+    // Two jobs call this. A read that started earlier but ends later must not overwrite a newer
+    // one.
     const read = ++this.#readsBegun;
     const restore = await openRestore(this.#store.db);
     if (read < this.#latestRead) return;
     [this.#latestRead, this.#restore] = [read, restore];
   }
 
-  /** For a Redis that knows of bookings which the books lack. */
+  /** Declares a restore because Redis knows of bookings that the books lack. */
   async declareRedisAhead(): Promise<void> {
     await declareRestore(this.#store, { cause: "redis_ahead", by: "ledger" });
     await this.refresh();
@@ -78,7 +83,8 @@ export class RestoreGuard {
     const held = names.filter((name) => this.holds(name));
     const scriptsOf = (name: string): LedgerScripts =>
       new LedgerScripts(redis, name, this.#newLinkId);
-    // Reading one campaign may take minutes, and the others must not go on granting meanwhile.
+    // All campaigns are frozen first. Reading one may take minutes, and the others must not grant
+    // meanwhile.
     for (const name of held) await freeze(this.#store, restore, scriptsOf(name));
     for (const name of held) {
       const campaign = { name, rules: configured.get(name), scripts: scriptsOf(name) };

@@ -1,4 +1,5 @@
-// The books' log of restores. While the latest one is open, its campaigns grant nothing.
+// The log of restores, kept in the books. A restore's gap is what happened between the backup and
+// the restore. A campaign grants nothing until its gap is closed.
 import type { RestoreDeclaration, GapApproval } from "../../../contracts/restores.ts";
 import { allCampaigns } from "../books/campaign-accounts.ts";
 import { type SqlStore, inTransaction, type BooksTransaction } from "../books/transaction.ts";
@@ -14,7 +15,7 @@ export interface CampaignGap {
     /** False if it may have lost later writes, so that the true figure may be higher. */
     isCurrent: boolean;
   };
-  /** Why the campaign is still held. */
+  /** What the operator must provide before the gap can close. */
   needs?: string;
   closed?: { by: "redis" | "statement"; stranded: number };
 }
@@ -30,7 +31,7 @@ export interface BooksStatement extends GapApproval {
 }
 
 export interface BooksDeclaration extends RestoreDeclaration {
-  /** Redis stopped with the old data and its files were kept whole, so its restart lost nothing. */
+  /** True if Redis was stopped with its files intact, so that its restart lost no writes. */
   isRedisKept?: boolean;
 }
 
@@ -58,7 +59,7 @@ export async function openRestore(db: Database): Promise<BooksRestore | undefine
   return latest?.closedAtMs === undefined ? latest : undefined;
 }
 
-/** A campaign that began after the backup had used nothing. */
+/** Returns the campaign's gap, and adds one for a campaign that was created after the backup. */
 export function gapOf(restore: BooksRestore, campaign: string): CampaignGap {
   if (!Object.hasOwn(restore.campaigns, campaign))
     restore.campaigns[campaign] = { usedAtBackup: 0 };
@@ -99,7 +100,7 @@ async function startOfNewGap(trx: Database): Promise<GapStart> {
   };
 }
 
-/** A gap that was still open stays a part of the new one, and what was said of it is asked again. */
+/** If an earlier gap is still open, the new one starts where it did and needs a new statement. */
 function startOfOpenGap({ lastEntry, lastEntryAtMs, campaigns }: BooksRestore): GapStart {
   const reset = Object.entries(campaigns).map(([name, { usedAtBackup }]) => {
     return [name, { usedAtBackup }] as const;

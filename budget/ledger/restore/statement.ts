@@ -1,5 +1,5 @@
-// An operator's account of a gap in the books. It is only recorded here. The ledger acts on it, because
-// it first takes from Redis whatever that still knows.
+// Records an operator's statement of what happened in a gap. A running ledger then closes the gap,
+// after it has recovered whatever Redis still knows.
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
 import { booksId } from "../books/books-id.ts";
@@ -19,21 +19,21 @@ export interface GapStatement extends Omit<BooksStatement, "atMs"> {
   eventsFile?: string | undefined;
 }
 
-function checkAccount(restore: BooksRestore, account: GapStatement, configured: string[]): void {
+function checkStatement(restore: BooksRestore, given: GapStatement, configured: string[]): void {
   const names = [...new Set([...configured, ...Object.keys(restore.campaigns)])];
   const held = names.filter((name) => gapOf(restore, name).closed === undefined);
-  const stray = [...Object.keys(account.granted), ...account.paused].find(
+  const unknown = [...Object.keys(given.granted), ...given.paused].find(
     (it) => !names.includes(it),
   );
-  if (stray !== undefined) {
-    const message = `there is no campaign "${stray}". The held ones are: ${held.join(", ")}`;
+  if (unknown !== undefined) {
+    const message = `there is no campaign "${unknown}". The held ones are: ${held.join(", ")}`;
     throw new SurgegateError("unknown_campaign", message);
   }
 
-  const hasEvents = account.eventsFile !== undefined || restore.eventsThrough !== undefined;
-  if (hasEvents || account.nothingLost) return;
+  const hasEvents = given.eventsFile !== undefined || restore.eventsThrough !== undefined;
+  if (hasEvents || given.nothingLost) return;
   const unaccounted = held.filter(
-    (name) => !Object.hasOwn(account.granted, name) && !gapOf(restore, name).redis?.isCurrent,
+    (name) => !Object.hasOwn(given.granted, name) && !gapOf(restore, name).redis?.isCurrent,
   );
   if (unaccounted.length === 0) return;
   throw new SurgegateError(
@@ -46,14 +46,14 @@ function checkAccount(restore: BooksRestore, account: GapStatement, configured: 
 /** Books the events, if there are any, and records the statement. */
 export async function accountForGap(
   store: SqlStore,
-  account: GapStatement,
+  given: GapStatement,
   campaigns: Record<string, Campaign>,
 ): Promise<void> {
   const restore = await openRestore(store.db);
   if (restore === undefined) return;
-  checkAccount(restore, account, Object.keys(campaigns));
+  checkStatement(restore, given, Object.keys(campaigns));
 
-  const { eventsFile, ...statement } = account;
+  const { eventsFile, ...statement } = given;
   if (eventsFile !== undefined) {
     const pages = gapEventPages(eventsFile, await booksId(store.db), restore);
     for await (const page of pages) await rebookEvents(store, page, campaigns);

@@ -1,4 +1,5 @@
-// Keeps one campaign's Redis and SQL in step. It has no timer: whoever owns it calls `turn`.
+// Keeps one campaign's budget in Redis consistent with the books in SQL. It has no timer of its
+// own: `SyncJobs` calls `syncOnce` in a loop, and tests call it one step at a time.
 import { PAGE_RECORDS, type SyncReport } from "../../store/index.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import { currencyMismatch } from "../../../contracts/config/currency.ts";
@@ -8,18 +9,21 @@ import { inTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { OutboxConsumer, type SyncPorts, type SyncState } from "./outbox-consumer.ts";
 import { Recovery } from "./recovery.ts";
-import { backfillIds, forgetOldCounters, sendCorrections } from "./redis-updates.ts";
+import { backfillIds, deleteExpiredCounters, sendCorrections } from "./redis-updates.ts";
 
-const FORGET_EVERY_MS = 60_000;
+const COUNTER_CLEANUP_INTERVAL_MS = 60_000;
 
-/** `urgent`: call again at once. `busy`: soon, when a batch has gathered. */
+/**
+ * How soon to sync again: at once (`urgent`), after a batch has had time to build up (`busy`), or
+ * at the normal polling interval (`idle`).
+ */
 export type SyncUrgency = "urgent" | "busy" | "idle";
 
 export class BudgetSync {
   readonly state: SyncState;
   readonly #consumer: OutboxConsumer;
   readonly #recovery: Recovery;
-  #forgetAtMs = 0;
+  #nextCleanupAtMs = 0;
   #appliedRules: Campaign | undefined;
   #refusedRules: Campaign | undefined;
 
@@ -29,26 +33,27 @@ export class BudgetSync {
     this.state = this.#consumer.state;
   }
 
-  /** False while the config has rules that it will not take. */
+  /** False while the config gives the campaign a different currency from the one in the books. */
   get followsConfig(): boolean {
     return this.#refusedRules === undefined;
   }
 
   /**
-   * One exchange with Redis, and what it calls for. After a rejection, just call it again. A campaign
-   * that has left the config has no rules: Redis is kept able to refund it, and gets no money to grant.
+   * Sends Redis the committed figures, then either books its outbox or takes one recovery step. It
+   * is safe to call again after it throws. `configured` is undefined for a campaign that was
+   * removed from the config, which can still be refunded but gets no money to grant.
    */
   async syncOnce(configured: Campaign | undefined): Promise<SyncUrgency> {
     try {
       const rules = configured && (await this.#applyRules(configured));
-      const row = await this.#consumer.read();
+      const row = await this.#consumer.readRow();
       const report = await this.#consumer.sync(row);
       this.state.isLoaded = report.verdict === "current" && row.seq > 0;
       this.state.unbooked = report.unbooked;
       if (report.verdict !== "current") {
         return (await this.#recovery.step(row, report)) ? "urgent" : "idle";
       }
-      this.#recovery.end();
+      this.#recovery.resetGracePeriod();
       return await this.#bookAndUpdateRedis(row, report, rules?.maxUnbooked);
     } catch (error) {
       this.state.isLoaded = false;
@@ -57,8 +62,8 @@ export class BudgetSync {
   }
 
   /**
-   * Takes back the unspent ceiling and books the rest, so that Redis can stop with nothing stranded.
-   * `written` gives the hold, should no turn have got as far as to adopt it.
+   * Takes back the unspent part of the ceiling and books the outbox, so that Redis can stop without
+   * stranding money. `configured` supplies the hold period if no sync has succeeded yet.
    */
   async releaseCeiling(configured: Campaign | undefined): Promise<void> {
     this.#consumer.rules ??= configured;
@@ -66,23 +71,27 @@ export class BudgetSync {
     if (row !== undefined && row.seq > 0) await this.#consumer.drain();
   }
 
-  /** Gives the rules under which new rewards may be granted, if there are any. */
+  /**
+   * Writes a changed budget to the books, and returns the rules under which rewards may be granted.
+   * Rules in the wrong currency are refused, and the previous ones (if any) are returned.
+   */
   async #applyRules(rules: Campaign): Promise<Campaign | undefined> {
     const { name: campaign, ports } = this.#consumer;
     const before = this.#appliedRules;
     const { budget, currency, lottery } = rules;
-    const booked = (before ?? (await readCampaign(ports.db, campaign)))?.currency ?? currency;
-    if (booked !== currency) {
+    const bookedCurrency =
+      (before ?? (await readCampaign(ports.db, campaign)))?.currency ?? currency;
+    if (bookedCurrency !== currency) {
       const effect = before ? "its old rules stay in force" : "only its refunds are booked";
-      const cause = currencyMismatch(campaign, booked, currency);
+      const cause = currencyMismatch(campaign, bookedCurrency, currency);
       if (this.#refusedRules !== rules) ports.log.warn({ campaign, cause }, effect);
       this.#refusedRules = rules;
-      // Redis may hold grants that are not booked yet, and they need a hold.
+      // Redis may hold unbooked grants, and booking them needs the hold period from the rules.
       this.#consumer.rules ??= rules;
       return before;
     }
-    // The budget is written when this process's config changes, and not whenever SQL differs from it.
-    // Two ledgers in the middle of a rollout would otherwise undo each other.
+    // The budget is written only when this process's config changes. If it were written whenever
+    // SQL differed, two ledgers with different configs during a rollout would undo each other.
     if (before?.budget !== budget) {
       await inTransaction(ports, async (transaction) => {
         const accounts = await transaction.openCampaign(campaign, currency);
@@ -97,7 +106,9 @@ export class BudgetSync {
     return rules;
   }
 
-  /** Without `maxUnbooked`, it never raises the ceiling. */
+  /**
+   * The normal path, for a Redis that is trusted. Without `maxUnbooked` the ceiling is not raised.
+   */
   async #bookAndUpdateRedis(
     row: CampaignRow,
     report: SyncReport,
@@ -105,14 +116,14 @@ export class BudgetSync {
   ): Promise<SyncUrgency> {
     const { ports, scripts } = this.#consumer;
     const { entries } = report;
-    const wanted = maxUnbooked === undefined ? 0 : report.waitingReward;
+    const waitingReward = maxUnbooked === undefined ? 0 : report.waitingReward;
     const canRise =
-      maxUnbooked !== undefined && nextCeiling(row, maxUnbooked, wanted) > row.ceiling;
+      maxUnbooked !== undefined && nextCeiling(row, maxUnbooked, waitingReward) > row.ceiling;
     if (entries.length > 0 || canRise) await this.#consumer.bookReport(row, report, maxUnbooked);
     const isCorrecting = await sendCorrections(ports, scripts, await this.#consumer.booksId(), row);
-    if (ports.nowMs() >= this.#forgetAtMs) {
-      const hasMore = await forgetOldCounters(ports, scripts, row.name);
-      if (!hasMore) this.#forgetAtMs = ports.nowMs() + FORGET_EVERY_MS;
+    if (ports.nowMs() >= this.#nextCleanupAtMs) {
+      const hasMore = await deleteExpiredCounters(ports, scripts, row.name);
+      if (!hasMore) this.#nextCleanupAtMs = ports.nowMs() + COUNTER_CLEANUP_INTERVAL_MS;
     }
 
     if (report.backfill !== undefined) {
@@ -124,9 +135,11 @@ export class BudgetSync {
     const last = entries.at(-1) ?? row;
     const isBehind = last.seq - row.seq > PAGE_RECORDS / 2;
     const isNearCeiling = row.ceiling - last.spent < (maxUnbooked ?? 0) / 2;
-    // The caller of a refund or a pause is answered once Redis hears that it is booked.
-    const isAwaited =
-      wanted > 0 || entries.some(({ kind }) => kind === "refund" || kind === "ceiling_released");
-    return isAwaited || isBehind || isNearCeiling ? "urgent" : "busy";
+    // Refunds, pauses and rewards at the ceiling are not answered until the next sync reaches
+    // Redis.
+    const isCallerWaiting =
+      waitingReward > 0 ||
+      entries.some(({ kind }) => kind === "refund" || kind === "ceiling_released");
+    return isCallerWaiting || isBehind || isNearCeiling ? "urgent" : "busy";
   }
 }

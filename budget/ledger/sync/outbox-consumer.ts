@@ -1,4 +1,5 @@
-// The steps between one campaign's row and a Redis, which keeping up and recovering both take.
+// Reads one campaign's outbox from Redis and books it in SQL. Normal syncs and recovery both use
+// it.
 import {
   type Committed,
   LedgerScripts,
@@ -16,22 +17,23 @@ import { type SqlStore, inTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import { awaitsCorrections } from "./redis-updates.ts";
 
-/** A sealed outbox still takes refusals and refunds, so draining it needs an end. */
+/** Refusals and refunds keep arriving after the ceiling is released, so draining needs a limit. */
 const MAX_DRAIN_PAGES = 500;
 
 export interface SyncPorts extends SqlStore {
   redis: RedisLink & { reconnect(): void };
-  /** Lends a link to the server that `redis` led to before its present one, if there was one. */
+  /** Runs `work` on a connection to the master from before the last failover, if there was one. */
   withFormerMaster(work: (redis: RedisLink) => Promise<void>): Promise<void>;
   newLinkId: () => string;
   log: Pick<Logger, "info" | "warn">;
 }
 
 export interface SyncState {
-  /** Whether Redis could grant at the last turn, and how many records it was ahead. */
+  /** Whether Redis was able to grant rewards at the last sync. */
   isLoaded: boolean;
+  /** The number of records that were waiting in the outbox at the last sync. */
   unbooked: number;
-  /** Running totals of this keeper's own work. */
+  /** The records that this process has booked, and the reloads of Redis that it has started. */
   booked: number;
   reloads: number;
 }
@@ -41,9 +43,9 @@ export class OutboxConsumer {
   readonly ports: SyncPorts;
   readonly scripts: LedgerScripts;
   readonly state: SyncState = { isLoaded: false, unbooked: 0, booked: 0, reloads: 0 };
-  /** Unknown for a campaign that left the config before this process started. */
+  /** Undefined for a campaign that was removed from the config before this process started. */
   rules: Campaign | undefined;
-  #books: string | undefined;
+  #booksId: string | undefined;
 
   constructor(name: string, ports: SyncPorts) {
     this.name = name;
@@ -56,10 +58,10 @@ export class OutboxConsumer {
   }
 
   async booksId(): Promise<string> {
-    return (this.#books ??= await booksId(this.ports.db));
+    return (this.#booksId ??= await booksId(this.ports.db));
   }
 
-  async read(): Promise<CampaignRow> {
+  async readRow(): Promise<CampaignRow> {
     const row = await readCampaign(this.ports.db, this.name);
     invariant(row !== undefined, "a campaign is never deleted");
     return row;
@@ -71,8 +73,8 @@ export class OutboxConsumer {
   }
 
   /**
-   * Books a report's entries, unless another ledger has moved on from `row`. With `maxUnbooked`, the
-   * same commit raises the ceiling.
+   * Books the report's entries, unless another ledger has booked them since `row` was read. With
+   * `maxUnbooked`, the same transaction raises the ceiling.
    */
   async bookReport(row: CampaignRow, report: SyncReport, maxUnbooked?: number): Promise<void> {
     const entries = await inTransaction(this.ports, async (transaction) => {
@@ -88,11 +90,11 @@ export class OutboxConsumer {
     for (const { records } of entries) this.state.booked += records.length;
   }
 
-  /** Takes back the unspent ceiling, and books the rest. */
+  /** Takes back the unspent part of the ceiling, and books everything in the outbox. */
   async drain(scripts = this.scripts): Promise<void> {
-    await scripts.releaseCeiling(await this.#committed(await this.read()));
+    await scripts.releaseCeiling(await this.#committed(await this.readRow()));
     for (let page = 0; page < MAX_DRAIN_PAGES; page++) {
-      const row = await this.read();
+      const row = await this.readRow();
       const report = await this.sync(row, scripts);
       if (report.entries.length > 0) await this.bookReport(row, report);
       else if (report.verdict !== "ahead") return;

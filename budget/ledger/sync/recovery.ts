@@ -1,22 +1,24 @@
-// From a Redis that cannot be trusted to one that can, a step at a time.
+// Recovers from a Redis that may have lost writes, one step for each sync. The steps are: book what
+// is left in its outbox, strand the rest of its ceiling, and load a new epoch from SQL.
 import { LedgerScripts, type SyncReport } from "../../store/index.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
-import { bookStrays } from "../books/outbox.ts";
+import { bookEntriesFromOldEpochs } from "../books/outbox.ts";
 import { inTransaction } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 import type { OutboxConsumer } from "./outbox-consumer.ts";
 import { reload } from "./reload.ts";
 
-/** How long a Redis that looks like a deposed master is left alone. */
-const DEPOSED_GRACE_MS = 30_000;
+/** How long the ledger waits before it reloads a Redis that looks like a former master. */
+const FORMER_MASTER_GRACE_MS = 30_000;
 
-async function refuseUnlessStale(
+async function throwIfBooksDoNotMatch(
   consumer: OutboxConsumer,
   row: CampaignRow,
   { verdict }: SyncReport,
 ): Promise<void> {
-  if (verdict === "ahead" && (await consumer.read()).revision !== row.revision) return;
   if (verdict === "ahead") {
+    // Redis is rightly ahead of `row` if another ledger has booked more since it was read.
+    if ((await consumer.readRow()).revision !== row.revision) return;
     const message = `Redis's copy of ${row.name} is newer than the database, which must have been restored`;
     throw new SurgegateError("database_behind", message);
   }
@@ -28,7 +30,7 @@ async function refuseUnlessStale(
   );
 }
 
-async function collectStrays(
+async function bookOldOutbox(
   consumer: OutboxConsumer,
   latestEpoch: number,
   from: "stranded" | "remaining",
@@ -41,31 +43,34 @@ async function collectStrays(
     );
     await inTransaction(consumer.ports, async (transaction) => {
       const accounts = await transaction.campaign(consumer.name);
-      if (accounts !== undefined) await bookStrays(accounts, page, from, consumer.creditAfterMs);
+      if (accounts !== undefined)
+        await bookEntriesFromOldEpochs(accounts, page, from, consumer.creditAfterMs);
     });
     after = page.at(-1)?.seq;
   }
 }
 
-async function abandon(
+async function abandonEpoch(
   consumer: OutboxConsumer,
   seen: CampaignRow,
   { verdict, replid }: SyncReport,
 ): Promise<void> {
   const { name: campaign, ports } = consumer;
   if (replid !== seen.replid) {
-    // After a planned failover the old master is still up, and can say exactly what it spent.
+    // After a planned failover the former master is still up, so booking its outbox strands
+    // nothing.
     await ports
       .withFormerMaster((redis) =>
         consumer.drain(new LedgerScripts(redis, campaign, ports.newLinkId)),
       )
-      .catch(() => ports.log.info({ campaign }, "the former master is out of reach"));
+      .catch(() => ports.log.info({ campaign }, "the former master is unreachable"));
   } else if (verdict === "diverged" || verdict === "outdated") {
-    // Rolled back in place. The ceiling covers the lost writes, but not those made after.
-    await collectStrays(consumer, seen.epoch, "remaining");
+    // This server was rolled back to older data. Stranding the ceiling covers the writes that it
+    // lost, but not the grants that it made afterwards, so those are booked first.
+    await bookOldOutbox(consumer, seen.epoch, "remaining");
   }
 
-  // Abandoning an epoch is safe at any position, but only once.
+  // The check stops a second ledger from abandoning the epoch that has replaced this one.
   const stranded = await inTransaction(ports, async (transaction) => {
     const accounts = await transaction.campaign(campaign);
     const isSame = accounts?.row.epoch === seen.epoch && accounts.row.replid === seen.replid;
@@ -80,49 +85,54 @@ async function abandon(
 
 export class Recovery {
   readonly #consumer: OutboxConsumer;
-  #deposedSinceMs: number | undefined;
+  #formerMasterSinceMs: number | undefined;
 
   constructor(consumer: OutboxConsumer) {
     this.#consumer = consumer;
   }
 
-  /** For any verdict but `current`. False if all that it can do is wait. */
+  /** Takes one step for any verdict but `current`. Returns false if it can only wait. */
   async step(row: CampaignRow, report: SyncReport): Promise<boolean> {
     const consumer = this.#consumer;
     const { verdict } = report;
-    if (this.#looksDeposed(row, report)) {
+    if (this.#shouldWaitForNewMaster(row, report)) {
       consumer.ports.redis.reconnect();
       return false;
     }
 
     if (verdict === "foreign" || verdict === "ahead") {
-      await refuseUnlessStale(consumer, row, report);
+      await throwIfBooksDoNotMatch(consumer, row, report);
     } else if (verdict === "fenced" && report.entries.length > 0) {
       await consumer.bookReport(row, report);
     } else if (row.seq === 0 && verdict !== "fenced") {
-      // The load wipes the outbox, whose epoch's unseen grants are stranded by now.
-      if (verdict === "outdated") await collectStrays(consumer, row.epoch - 1, "stranded");
+      // The reload deletes the outbox, so its grants are first paid from the money stranded for
+      // them.
+      if (verdict === "outdated") await bookOldOutbox(consumer, row.epoch - 1, "stranded");
       await reload(consumer.ports, consumer.scripts, await consumer.booksId(), row);
     } else {
-      await abandon(consumer, row, report);
+      await abandonEpoch(consumer, row, report);
     }
     return true;
   }
 
-  end(): void {
-    this.#deposedSinceMs = undefined;
+  resetGracePeriod(): void {
+    this.#formerMasterSinceMs = undefined;
   }
 
-  // A master that missed a failover holds an earlier epoch, whole. If the ledgers on the two sides of
-  // a partition each moved the campaign to their own master, every move would strand more.
-  #looksDeposed(row: CampaignRow, { verdict, replid, loadedReplid }: SyncReport): boolean {
-    const isElsewhere = row.seq > 0 && replid !== row.replid;
-    if (verdict !== "outdated" || replid !== loadedReplid || !isElsewhere) {
-      this.end();
+  // A former master that has not heard of the failover still holds an intact earlier epoch. If the
+  // ledgers on both sides of a partition each reloaded their own master, every reload would strand
+  // more money, so the ledger reconnects and waits instead.
+  #shouldWaitForNewMaster(
+    row: CampaignRow,
+    { verdict, replid, loadedReplid }: SyncReport,
+  ): boolean {
+    const isAnotherServer = row.seq > 0 && replid !== row.replid;
+    if (verdict !== "outdated" || replid !== loadedReplid || !isAnotherServer) {
+      this.resetGracePeriod();
       return false;
     }
     const nowMs = this.#consumer.ports.nowMs();
-    this.#deposedSinceMs ??= nowMs;
-    return nowMs - this.#deposedSinceMs < DEPOSED_GRACE_MS;
+    this.#formerMasterSinceMs ??= nowMs;
+    return nowMs - this.#formerMasterSinceMs < FORMER_MASTER_GRACE_MS;
   }
 }

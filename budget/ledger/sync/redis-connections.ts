@@ -2,8 +2,11 @@ import { type Address, RedisConnection, type RedisLink, WAKE_CHANNEL } from "../
 import type { ServiceContext } from "../../../service/service.ts";
 import type { SyncPorts } from "./outbox-consumer.ts";
 
-/** Grants wait for this after a failover, and a dead master is the usual case. */
-const FORMER_MASTER_MS = 500;
+/**
+ * The time allowed to reach a former master. It is short, because grants wait and it is usually
+ * dead.
+ */
+const FORMER_MASTER_TIMEOUT_MS = 500;
 
 export interface RedisConnections extends Pick<SyncPorts, "redis" | "withFormerMaster"> {
   isReady(): boolean;
@@ -12,7 +15,7 @@ export interface RedisConnections extends Pick<SyncPorts, "redis" | "withFormerM
   close(): void;
 }
 
-/** The ledger's connections: to the master, for wake-up calls, and at need to the master before. */
+/** Opens one connection to the master, and one that listens for the scripts' wake-up messages. */
 export function connectRedis(
   context: ServiceContext,
   wake: (campaign: string) => void,
@@ -27,12 +30,12 @@ export function connectRedis(
     log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refusedRules the subscription, so ${effect}`);
   });
 
-  let present: Address | undefined;
+  let current: Address | undefined;
   let former: Address | undefined;
   const run: RedisLink["run"] = (call) => {
     const { server } = master;
-    if (server && (server.host !== present?.host || server.port !== present.port)) {
-      [former, present] = [present, server];
+    if (server && (server.host !== current?.host || server.port !== current.port)) {
+      [former, current] = [current, server];
     }
     return master.run(call);
   };
@@ -43,7 +46,7 @@ export function connectRedis(
       if (former === undefined || config?.sentinels === undefined) return;
       const connection = new RedisConnection({ config, secrets, log: quiet, server: former });
       try {
-        await connection.firstAttempt(FORMER_MASTER_MS);
+        await connection.firstAttempt(FORMER_MASTER_TIMEOUT_MS);
         await work(connection);
       } finally {
         connection.close();

@@ -1,4 +1,4 @@
-// Small changes that go from SQL to a trusted Redis.
+// Background updates from SQL to a trusted Redis: corrections, old ids and expired counters.
 import { type CounterChanges, oldestLiveCounter } from "../../rules/counters.ts";
 import type { Backfill, LedgerScripts } from "../../store/index.ts";
 import type { Logger } from "../../../service/log.ts";
@@ -6,12 +6,15 @@ import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import type { SqlStore } from "../books/transaction.ts";
 import type { CampaignRow } from "../database/tables.ts";
 
-/** Few enough for a script, with every counter that each may change. */
-const AT_ONCE = 128;
-/** Redis decides nothing else while it takes these in, which is a few milliseconds. */
-const IDS_AT_ONCE = 1000;
+/** Small enough for one script call, even if every correction changes several counters. */
+const ROWS_PER_PAGE = 128;
+/** Redis makes no decisions while it adds a page of ids, which takes a few milliseconds. */
+const IDS_PER_PAGE = 1000;
 
-/** Offers Redis the queued corrections. Each leaves the queue when its outbox entry is booked. */
+/**
+ * Sends Redis a page of the queued corrections, and returns whether there were any. A correction
+ * stays queued until the outbox entry that confirms it is booked.
+ */
 export async function sendCorrections(
   { db }: SqlStore,
   scripts: LedgerScripts,
@@ -29,7 +32,7 @@ export async function sendCorrections(
     .select(["c.number", "c.transaction_sn", "c.counters", "r.record"])
     .where("c.campaign", "=", row.name)
     .orderBy("c.number")
-    .limit(AT_ONCE)
+    .limit(ROWS_PER_PAGE)
     .execute();
   if (queued.length === 0) return false;
 
@@ -40,7 +43,10 @@ export async function sendCorrections(
   return true;
 }
 
-/** A new epoch's caps are short of its queued corrections, so it gets no money until they are in. */
+/**
+ * The cap counters of a newly loaded epoch do not include the queued corrections. Its ceiling must
+ * stay at 0 until they are applied, or a user could exceed a cap.
+ */
 export async function awaitsCorrections({ row, journal }: CampaignAccounts): Promise<boolean> {
   if (row.ceiling > 0 || row.last_correction === 0) return false;
   const queued = journal.trx.selectFrom("ledger_corrections").select("number");
@@ -63,16 +69,16 @@ export async function backfillIds(
     .where("campaign", "=", campaign)
     .where("transaction_sn", ">", request.after)
     .orderBy("transaction_sn")
-    .limit(IDS_AT_ONCE)
+    .limit(IDS_PER_PAGE)
     .execute();
   const ids = rows.map((row) => row.transaction_sn);
-  const isLast = ids.length < IDS_AT_ONCE;
+  const isLast = ids.length < IDS_PER_PAGE;
   await scripts.backfillIds(request, ids, isLast);
   if (isLast) log.info({ campaign }, "Redis has every old id, so new ones need no look-up");
 }
 
-/** Drops some counters of past days and months. Says whether there may be more. */
-export async function forgetOldCounters(
+/** Deletes a page of the counters of past days and months. Returns whether there may be more. */
+export async function deleteExpiredCounters(
   { db, nowMs }: SqlStore,
   scripts: LedgerScripts,
   campaign: string,
@@ -82,7 +88,7 @@ export async function forgetOldCounters(
     .select("name")
     .where("campaign", "=", campaign)
     .where("name", "<", oldestLiveCounter(nowMs()))
-    .limit(AT_ONCE)
+    .limit(ROWS_PER_PAGE)
     .execute();
   if (old.length === 0) return false;
 

@@ -1,13 +1,16 @@
-// Loads a new epoch into Redis from SQL. Two ledgers may do it at once, and it can start over at any point.
+// Loads a new epoch from SQL into Redis. Two ledgers may run the load at the same time, and a load
+// that was interrupted can be started again.
 import type { LedgerScripts } from "../../store/index.ts";
+import { latestRecords } from "../books/booked-rewards.ts";
 import type { SqlStore } from "../books/transaction.ts";
 import type { CampaignRow, Database } from "../database/tables.ts";
 
-const FIELDS_AT_ONCE = 2000;
-/** Grants wait for the load, so it is kept short. SQL answers for the older ids. */
+const FIELDS_PER_PAGE = 2000;
+/**
+ * Grants wait for the load, so only the latest answers are loaded. Older ids are looked up in SQL.
+ */
 const RECENT_ANSWERS = 20_000;
 
-/** Pages of a campaign's counters. */
 export async function* counterPages(
   db: Database,
   campaign: string,
@@ -20,7 +23,7 @@ export async function* counterPages(
     const page: { name: string; value: number }[] = await all
       .where("name", ">", after)
       .orderBy("name")
-      .limit(FIELDS_AT_ONCE)
+      .limit(FIELDS_PER_PAGE)
       .execute();
     if (page.length > 0) yield page;
     after = page.at(-1)?.name;
@@ -45,15 +48,9 @@ export async function reload(
     if (!(await scripts.load(load, { counters, records: [] }))) return;
   }
 
-  const recent = await store.db
-    .selectFrom("ledger_rewards")
-    .select(["transaction_sn", "record"])
-    .where("campaign", "=", campaign)
-    .orderBy("known_at_ms", "desc")
-    .limit(RECENT_ANSWERS + 1)
-    .execute();
-  for (let start = 0; start < recent.length; start += FIELDS_AT_ONCE) {
-    const page = recent.slice(start, start + FIELDS_AT_ONCE);
+  const recent = await latestRecords(store.db, campaign, RECENT_ANSWERS + 1);
+  for (let start = 0; start < recent.length; start += FIELDS_PER_PAGE) {
+    const page = recent.slice(start, start + FIELDS_PER_PAGE);
     const records = page.flatMap((reward) => [reward.transaction_sn, reward.record]);
     if (!(await scripts.load(load, { counters: [], records }))) return;
   }

@@ -13,10 +13,10 @@ import { connectRedis, type RedisConnections } from "./redis-connections.ts";
 
 const DELAY_MS: Record<SyncUrgency, number> = { urgent: 0, busy: 40, idle: 100 };
 const REMOVED_DELAY_MS = 1000;
-/** How long after its last refund a campaign that has left the config is kept in step with Redis. */
+/** How long a campaign that was removed from the config is still synced after its last refund. */
 const REMOVED_ACTIVE_MS = 60_000;
 
-/** A running keeper for each campaign. */
+/** Runs a `BudgetSync` in a loop for each campaign. */
 export class SyncJobs {
   readonly connections: RedisConnections;
   readonly #context: ServiceContext;
@@ -50,18 +50,20 @@ export class SyncJobs {
     return names.every((name) => this.#running.get(name)?.budgetSync.followsConfig ?? true);
   }
 
-  /** Starts keepers for the config's campaigns, and for any that left it while Redis could spend. */
+  /**
+   * Starts a job for each configured campaign, and for each removed one that Redis can still spend.
+   */
   async startNew(): Promise<void> {
-    const unsealed = (await allCampaigns(this.#ports.db)).filter((row) => row.ceiling > row.spent);
+    const spendable = (await allCampaigns(this.#ports.db)).filter((row) => row.ceiling > row.spent);
     const configured = Object.keys(this.#context.loaded().config.campaigns);
-    for (const name of [...configured, ...unsealed.map((row) => row.name)]) {
+    for (const name of [...configured, ...spendable.map((row) => row.name)]) {
       if (!this.#running.has(name)) this.#start(name);
     }
   }
 
   /**
-   * Makes a campaign that has left the config able to take refunds, and says whether the books have it.
-   * Doing this on demand keeps past campaigns out of Redis until somebody needs them.
+   * Starts syncing a campaign that was removed from the config, so that it can be refunded, and
+   * returns whether the books have it. Doing this on demand keeps past campaigns out of Redis.
    */
   async activate(name: string): Promise<boolean> {
     if ((await readCampaign(this.#ports.db, name)) === undefined) return false;
@@ -84,7 +86,7 @@ export class SyncJobs {
       if (this.#restore.holds(name)) {
         budgetSync.state.isLoaded = false;
         this.#metrics.recordSync(name, budgetSync.state, budgetSync.state);
-        throw this.#restore.refusal(name);
+        throw this.#restore.holdError(name);
       }
       const rules = this.#rulesOf(name);
       if (rules === undefined) {
@@ -105,7 +107,7 @@ export class SyncJobs {
     this.#running.set(name, { budgetSync, job });
   }
 
-  /** Runs one turn, and declares a restore if Redis knows of bookings that the books lack. */
+  /** Syncs once, and declares a restore if Redis knows of bookings that the books lack. */
   async #syncOnce(budgetSync: BudgetSync, rules: Campaign | undefined): Promise<SyncUrgency> {
     try {
       return await budgetSync.syncOnce(rules);
@@ -122,7 +124,10 @@ export class SyncJobs {
       if (this.#restore.holds(campaign)) return;
       await budgetSync.releaseCeiling(this.#rulesOf(campaign)).catch((error: unknown) => {
         const facts = { campaign, cause: messageOf(error) };
-        this.#context.log.warn(facts, "the ceiling stays out, and is stranded if Redis restarts");
+        this.#context.log.warn(
+          facts,
+          "the unspent ceiling was not released, and will be stranded if Redis restarts",
+        );
       });
     });
     await Promise.all(stops);

@@ -1,4 +1,4 @@
-// Booking without Redis, for generated data. It does not count towards caps.
+// Puts generated rewards straight into the books, without Redis. They do not count towards caps.
 import type { Outcome, Purchase, RewardRecord } from "../../rules/record.ts";
 import type { RefundRequest } from "../../rules/refund.ts";
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
@@ -34,7 +34,7 @@ function recordOf(reward: SeedReward, nowMs: number): RewardRecord {
   };
 }
 
-/** Creates the campaign if it is new, and passes over known ids. */
+/** Creates the campaign if it is new, and skips ids that are already booked. */
 export async function seedRewards(
   store: SqlStore,
   campaign: string,
@@ -66,7 +66,7 @@ export async function seedRewards(
   }
 }
 
-/** Sets money aside as a Redis fault would. */
+/** Strands money, as a Redis fault would. */
 export function seedStranded(store: SqlStore, campaign: string, amount: number): Promise<void> {
   return inTransaction(store, async (transaction) => {
     const accounts = await transaction.campaign(campaign);

@@ -1,4 +1,4 @@
-// Adds the journal up again, and holds every other table against it.
+// Recomputes the totals from the journal, and compares the other tables with them.
 import { sql } from "kysely";
 import { decodeRecord } from "../../rules/record.ts";
 import { netOf } from "../../rules/refund.ts";
@@ -9,17 +9,17 @@ import { rewardRows } from "../books/booked-rewards.ts";
 import type { Account, CampaignRow, Database } from "../database/tables.ts";
 import { type Findings, mismatch, moneyMismatch } from "./findings.ts";
 
-const SHOWN = 5;
+const MAX_SHOWN = 5;
 
 export async function checkJournal(db: Database): Promise<string[]> {
   const { last_entry } = await db.selectFrom("ledger_head").selectAll().executeTakeFirstOrThrow();
-  const isLopsided = sql`amount < 0 or (amount > 0 and (debit is null or credit is null))`;
-  const { entries, last, lopsided } = await db
+  const isUnbalanced = sql`amount < 0 or (amount > 0 and (debit is null or credit is null))`;
+  const { entries, last, unbalanced } = await db
     .selectFrom("ledger_journal")
     .select((eb) => [
       eb.fn.countAll().as("entries"),
       eb.fn.max("entry").as("last"),
-      sql`sum(case when ${isLopsided} then 1 else 0 end)`.as("lopsided"),
+      sql`sum(case when ${isUnbalanced} then 1 else 0 end)`.as("unbalanced"),
     ])
     .executeTakeFirstOrThrow();
   return [
@@ -29,7 +29,7 @@ export async function checkJournal(db: Database): Promise<string[]> {
       [last_entry, "its head"],
     ),
     ...mismatch("the last entry", [Number(last), "the journal"], [last_entry, "its head"]),
-    ...(Number(lopsided) > 0 ? [`${Number(lopsided)} entries lack a debit or a credit`] : []),
+    ...(Number(unbalanced) > 0 ? [`${Number(unbalanced)} entries lack a debit or a credit`] : []),
   ];
 }
 
@@ -41,13 +41,17 @@ async function postedTwice(db: Database, campaign: string): Promise<string[]> {
     .where("kind", "in", ["granted", "credited"])
     .groupBy(["kind", "transaction_sn"])
     .having((eb) => eb.fn.countAll(), ">", 1)
-    .limit(SHOWN)
+    .limit(MAX_SHOWN)
     .execute();
   return rows.map((row) => `${JSON.stringify(row.transaction_sn)} was ${row.kind} more than once`);
 }
 
-/** Rewards whose row and journal entries differ on what its user has in an account. */
-async function misposted(db: Database, campaign: string, account: Account): Promise<string[]> {
+/** Finds rewards whose row and journal entries disagree about the user's balance in an account. */
+async function mismatchedRewards(
+  db: Database,
+  campaign: string,
+  account: Account,
+): Promise<string[]> {
   const isHeld = sql.raw(account === "accrued" ? "is not null" : "is null");
   const { rows } = await sql<{ transaction_sn: string }>`
     select transaction_sn from (
@@ -57,7 +61,9 @@ async function misposted(db: Database, campaign: string, account: Account): Prom
       select user_id, transaction_sn, -net from ledger_rewards
       where campaign = ${campaign} and credit_due_ms ${isHeld}
     ) as both_sides
-    group by user_id, transaction_sn having sum(amount) <> 0 limit ${sql.lit(SHOWN)}`.execute(db);
+    group by user_id, transaction_sn having sum(amount) <> 0 limit ${sql.lit(MAX_SHOWN)}`.execute(
+    db,
+  );
   return rows.map((row) => {
     return `the reward of ${JSON.stringify(row.transaction_sn)} differs from its "${account}" entries`;
   });
@@ -74,18 +80,18 @@ async function netOfRecords(db: Database, campaign: string): Promise<number> {
 export async function checkCampaign(db: Database, row: CampaignRow): Promise<Findings> {
   const flows = await flowsOf(db, row.name);
   const balance = (account: Account): number => balanceOf(flows, account);
-  const against = (what: string, total: number, sum: number, source = "the journal"): string[] =>
+  const compare = (what: string, total: number, sum: number, source = "the journal"): string[] =>
     moneyMismatch(what, row.currency, [total, "the campaign's totals"], [sum, source]);
   const recorded = await netOfRecords(db, row.name);
   const problems = [
-    ...against("budget", row.budget, -balance("funding")),
-    ...against("granted", row.granted, balance("accrued") + balance("wallet")),
-    ...against("stranded", row.stranded, balance("stranded")),
-    ...against("remaining", remainingOf(row), balance("remaining")),
-    ...against("granted", row.granted, recorded, "the answers"),
+    ...compare("budget", row.budget, -balance("funding")),
+    ...compare("granted", row.granted, balance("accrued") + balance("wallet")),
+    ...compare("stranded", row.stranded, balance("stranded")),
+    ...compare("remaining", remainingOf(row), balance("remaining")),
+    ...compare("granted", row.granted, recorded, "the answers"),
     ...(await postedTwice(db, row.name)),
-    ...(await misposted(db, row.name, "accrued")),
-    ...(await misposted(db, row.name, "wallet")),
+    ...(await mismatchedRewards(db, row.name, "accrued")),
+    ...(await mismatchedRewards(db, row.name, "wallet")),
   ];
 
   const notes: string[] = [];

@@ -1,13 +1,13 @@
 import { showMoney } from "../../../contracts/money.ts";
 
 export interface Findings {
-  /** Each is a fault. */
+  /** Any problem makes the verification fail. */
   problems: string[];
-  /** What was not checked, or is odd but right. */
+  /** Things that were not checked, or that are unusual but correct. */
   notes: string[];
 }
 
-/** A problem, unless the two are the same. */
+/** Returns one problem if the two values differ, and none otherwise. */
 export function mismatch<Value extends number | string | null | undefined>(
   what: string,
   [one, oneSource]: [Value, string],
@@ -16,7 +16,7 @@ export function mismatch<Value extends number | string | null | undefined>(
   return one === other ? [] : [`${what} is ${one} in ${oneSource}, but ${other} in ${otherSource}`];
 }
 
-/** A problem, unless two sums of money are the same. */
+/** Like `mismatch`, for amounts of money. */
 export function moneyMismatch(
   what: string,
   currency: string,

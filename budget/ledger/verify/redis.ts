@@ -1,41 +1,44 @@
-// Holds Redis against SQL, while both may be changing.
+// Compares Redis with SQL, while both may be changing.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LedgerScripts } from "../../store/index.ts";
 import { readCampaign } from "../books/campaign-accounts.ts";
+import { latestRecords } from "../books/booked-rewards.ts";
 import { booksId } from "../books/books-id.ts";
 import type { CampaignRow, Database } from "../database/tables.ts";
 import { counterPages } from "../sync/reload.ts";
 import { type Findings, mismatch, moneyMismatch } from "./findings.ts";
 
-const LOOKS = 20;
+const ATTEMPTS = 20;
 const PAUSE_MS = 100;
 const ANSWERS_COMPARED = 2000;
-const SHOWN = 5;
+const MAX_SHOWN = 5;
 
 function compareState(
   row: CampaignRow,
   state: Record<string, string>,
   shownBudget: string | null,
 ): string[] {
-  const held = (field: string): number => Number(state[field]);
+  const fromRedis = (field: string): number => Number(state[field]);
   const same = (what: string, inRedis: number, inSql: number): string[] =>
     mismatch(what, [inRedis, "Redis"], [inSql, "the database"]);
   const sameMoney = (what: string, inRedis: number, inSql: number): string[] =>
     moneyMismatch(what, row.currency, [inRedis, "Redis"], [inSql, "the database"]);
-  // What Redis has decided since the last booked entry is in `net`, on top of the database's.
-  const isLevel = held("seq") <= row.seq;
-  const bookedNet = isLevel ? held("net") : row.net;
-  const remaining = held("budget") - held("stranded") - held("base") - held("net");
+  // Redis's `net` includes decisions that are not booked yet, so it can be compared only when there
+  // are none.
+  const isFullyBooked = fromRedis("seq") <= row.seq;
+  const bookedNet = isFullyBooked ? fromRedis("net") : row.net;
+  const remaining =
+    fromRedis("budget") - fromRedis("stranded") - fromRedis("base") - fromRedis("net");
   return [
-    ...same("the epoch", held("epoch"), row.epoch),
-    ...sameMoney("budget", held("budget"), row.budget),
-    ...sameMoney("stranded", held("stranded"), row.stranded),
-    ...sameMoney("granted", held("base") + bookedNet, row.granted),
-    ...(isLevel ? same("the last entry", held("seq"), row.seq) : []),
-    ...(isLevel ? same("paused", held("paused"), row.paused) : []),
-    ...(isLevel ? same("the budget at closing", held("closedAt"), row.closed_at) : []),
-    ...(held("ceiling") > row.ceiling
-      ? sameMoney("the ceiling", held("ceiling"), row.ceiling)
+    ...same("the epoch", fromRedis("epoch"), row.epoch),
+    ...sameMoney("budget", fromRedis("budget"), row.budget),
+    ...sameMoney("stranded", fromRedis("stranded"), row.stranded),
+    ...sameMoney("granted", fromRedis("base") + bookedNet, row.granted),
+    ...(isFullyBooked ? same("the last entry", fromRedis("seq"), row.seq) : []),
+    ...(isFullyBooked ? same("paused", fromRedis("paused"), row.paused) : []),
+    ...(isFullyBooked ? same("the budget at closing", fromRedis("closedAt"), row.closed_at) : []),
+    ...(fromRedis("ceiling") > row.ceiling
+      ? sameMoney("the ceiling", fromRedis("ceiling"), row.ceiling)
       : []),
     ...moneyMismatch(
       "remaining",
@@ -63,28 +66,26 @@ async function compareDetails(
         ...mismatch(`the counter ${name}`, [Number(counters[i]), "Redis"], [value, "the database"]),
       );
     }
-    if (problems.length >= SHOWN) break;
+    if (problems.length >= MAX_SHOWN) break;
   }
 
-  const recent = await db
-    .selectFrom("ledger_rewards")
-    .select(["transaction_sn", "record"])
-    .where("campaign", "=", campaign)
-    .orderBy("known_at_ms", "desc")
-    .limit(ANSWERS_COMPARED)
-    .execute();
+  const recent = await latestRecords(db, campaign, ANSWERS_COMPARED);
   const { records } = await scripts.inspect(recent.map((row) => row.transaction_sn));
   const differing = recent
     .filter((row, i) => (records[i] === null ? !hasForgotten : row.record !== records[i]))
-    .slice(0, SHOWN);
+    .slice(0, MAX_SHOWN);
   const ids = differing.map((row) => JSON.stringify(row.transaction_sn));
   return [
-    ...problems.slice(0, SHOWN),
+    ...problems.slice(0, MAX_SHOWN),
     ...ids.map((id) => `Redis's record of ${id} is not the database's`),
   ];
 }
 
-async function look(db: Database, scripts: LedgerScripts, campaign: string): Promise<Findings> {
+async function compareOnce(
+  db: Database,
+  scripts: LedgerScripts,
+  campaign: string,
+): Promise<Findings> {
   const row = await readCampaign(db, campaign);
   const { state, isIntact, shownBudget } = await scripts.inspect();
   if (row === undefined || state.books !== (await booksId(db)) || !isIntact) {
@@ -105,16 +106,20 @@ async function look(db: Database, scripts: LedgerScripts, campaign: string): Pro
   return { problems: [], notes: [note] };
 }
 
-/** A change takes a moment to reach the other side, so only a difference that lasts is a problem. */
+/** A change takes a moment to reach the other store, so only a lasting difference is a problem. */
 export async function checkRedis(
   db: Database,
   scripts: LedgerScripts,
   campaign: string,
 ): Promise<Findings> {
-  let best = await look(db, scripts, campaign);
-  for (let looks = 1; looks < LOOKS && best.problems.length + best.notes.length > 0; looks++) {
+  let best = await compareOnce(db, scripts, campaign);
+  for (
+    let attempt = 1;
+    attempt < ATTEMPTS && best.problems.length + best.notes.length > 0;
+    attempt++
+  ) {
     await sleep(PAUSE_MS);
-    const findings = await look(db, scripts, campaign);
+    const findings = await compareOnce(db, scripts, campaign);
     if (findings.problems.length === 0 || best.problems.length > 0) best = findings;
   }
   return best;

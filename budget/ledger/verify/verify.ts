@@ -9,7 +9,7 @@ import { checkCampaign, checkJournal } from "./books.ts";
 import { type Findings, moneyMismatch } from "./findings.ts";
 import { checkRedis } from "./redis.ts";
 
-export interface CampaignVerdict extends Findings {
+export interface CampaignReport extends Findings {
   status: string;
   currency: string;
   budget: number;
@@ -20,13 +20,15 @@ export interface CampaignVerdict extends Findings {
 
 export interface Verification extends Findings {
   ok: boolean;
-  campaigns: Record<string, CampaignVerdict>;
+  campaigns: Record<string, CampaignReport>;
 }
 
 export interface VerifyOptions {
   config: Pick<Config, "redis" | "campaigns">;
   secrets: Secrets;
-  /** For the Redis of a local stack, which may well be stopped. */
+  /**
+   * Makes an unreachable Redis a note and not a problem. The local stack's Redis is often stopped.
+   */
   redisMayBeDown?: boolean;
 }
 
@@ -71,15 +73,15 @@ async function addRedisFindings(
       );
       return;
     }
-    for (const [name, verdict] of Object.entries(report.campaigns)) {
+    for (const [name, campaign] of Object.entries(report.campaigns)) {
       if (!Object.hasOwn(config.campaigns, name)) continue;
       const { problems, notes } = await checkRedis(
         db,
         new LedgerScripts(redis, name, createLinkIds()),
         name,
       );
-      verdict.problems.push(...problems);
-      verdict.notes.push(...notes);
+      campaign.problems.push(...problems);
+      campaign.notes.push(...notes);
     }
   } finally {
     redis.close();
@@ -90,14 +92,14 @@ async function addRedisFindings(
 export async function verify(db: Database, options: VerifyOptions): Promise<Verification> {
   const report = await checkBooks(db);
   for (const [name, { budget }] of Object.entries(options.config.campaigns)) {
-    const verdict = report.campaigns[name];
-    if (verdict === undefined) report.notes.push(`no ledger has opened ${name} yet`);
-    verdict?.notes.push(
+    const campaign = report.campaigns[name];
+    if (campaign === undefined) report.notes.push(`no ledger has opened ${name} yet`);
+    campaign?.notes.push(
       ...moneyMismatch(
         "budget",
-        verdict.currency,
+        campaign.currency,
         [budget, "this config"],
-        [verdict.budget, "the books"],
+        [campaign.budget, "the books"],
       ),
     );
   }

@@ -54,7 +54,8 @@ async function runCampaigns(release, folder, settings = {}) {
   await allBooked();
   await sleep(1000);
 
-  // A ledger that crashes leaves its ceiling out, so Redis goes on to decide what nobody books.
+  // This imitates a crash. The ceiling is not released, so Redis keeps deciding and nothing is
+  // booked.
   BudgetSync.prototype.releaseCeiling = async () => {};
   await budget.ledger.stop();
   await buy(giveaway, "unbooked", "eve", 3000);

@@ -16,13 +16,14 @@ const release = (path) => import(join(checkout, path));
 
 await writeBooksAndRedis(release, folder);
 await writeMysqlBooks(release, folder);
-// Only now, because a ledger whose clock differs from its stores' credits nothing.
+// The clock moves only now, because a ledger whose clock differs from Redis's credits nothing.
 setClock(WRITTEN_AT_MS);
 await writeDeskAndLake(release, folder);
 await writeAdmitter(release, folder);
 await writeRoom(release, folder);
 
-// Locks hold no data, and with its marks of origin every checkout of a fixture would count as a restore.
+// Lock files hold no data. With `.origin` files, every checkout of a fixture would count as a
+// restore.
 for (const name of globSync(["**/*.lock", "**/*.origin", "**/.*.origin"], { cwd: folder })) {
   rmSync(join(folder, name));
 }
