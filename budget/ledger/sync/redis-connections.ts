@@ -27,7 +27,7 @@ export function connectRedis(
   const listener = new RedisConnection({ config, secrets, log: quiet });
   listener.listen(WAKE_CHANNEL, wake, (cause) => {
     const effect = "refunds, pauses and large rewards take up to 100 ms longer";
-    log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refusedRules the subscription, so ${effect}`);
+    log.warn({ channel: WAKE_CHANNEL, cause }, `Redis refused the subscription, so ${effect}`);
   });
 
   let current: Address | undefined;
