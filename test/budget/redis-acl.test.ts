@@ -7,7 +7,7 @@ import { ACL_RULES, redisRights } from "../../budget/ledger/index.ts";
 import { campaignAt, startBudget } from "../support/budget.ts";
 
 const PASSWORD = "correct-horse";
-const [DOCUMENTED] = /^ACL SETUSER .*$/m.exec(readFileSync("docs/concepts/ledger.md", "utf8"));
+const [DOCUMENTED] = /^ACL SETUSER .*$/m.exec(readFileSync("docs/guides/stores.md", "utf8"));
 const buy = (transactionSn, amount) => ({ transactionSn, userId: "u", amount });
 const granted = (rewardAmount) => ({ outcome: "granted", rewardAmount });
 

@@ -24,12 +24,8 @@ async function prepare(
 ): Promise<BookingContext> {
   const ids = entries.flatMap(({ records }) => records.map(([id]) => id));
   const batch = await RewardBatch.read(accounts, ids);
-  return {
-    accounts,
-    batch,
-    creditAfterMs,
-    reversed: await reversedAmong(accounts.journal.trx, ids),
-  };
+  const reversed = await reversedAmong(accounts.journal.trx, ids);
+  return { accounts, batch, creditAfterMs, reversed };
 }
 
 function isAnswered(record: RewardRecord | undefined): boolean {
