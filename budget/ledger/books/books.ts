@@ -1,5 +1,4 @@
 import { mkdir } from "node:fs/promises";
-import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import type { Config } from "../../../contracts/config/config.ts";
 import { markAsOriginal, originOf, refuseStaleWal } from "../../../service/copied-database.ts";
 import type { Secrets } from "../../../service/secrets.ts";

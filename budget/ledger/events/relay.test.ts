@@ -9,7 +9,7 @@ it("publishes large events in order, in requests that stay under 1 MB", async ()
   const books = await openBooks({ config: { campaigns: {} }, dataDir: folder.path });
   onTestFinished(() => books.close());
   const longId = "語".repeat(128);
-  const identifiers = Object.fromEntries([..."abcdefgh"].map((name) => [name, longId]));
+  const identifiers = Object.fromEntries("abcdefgh".split("").map((name) => [name, longId]));
   const rewards = Array.from({ length: 600 }, (_, number) => ({
     purchase: { transactionSn: `t${number}`, userId: longId, amount: 5, identifiers },
     rewardAmount: 1,
