@@ -4,22 +4,18 @@ import { basename } from "node:path";
 import { build } from "esbuild";
 import { CASE_CLASSES } from "../../contracts/messages/reconcile.ts";
 import { packageFile } from "../../service/package-file.ts";
+import { licencesOf } from "./licences.ts";
 import { writeBuilt } from "./write-built.ts";
 
 const SOURCE = "console";
 const FONT = "@fontsource-variable/inter";
-const BUNDLED = ["preact", "uplot", FONT];
 const COPIES = {
   "index.html": `${SOURCE}/index.html`,
   "icon.svg": `${SOURCE}/icon.svg`,
   "inter.woff2": `node_modules/${FONT}/files/inter-latin-wght-normal.woff2`,
 };
 
-async function licenceOf(name: string): Promise<string> {
-  return `${name}\n\n${await readFile(packageFile(`node_modules/${name}/LICENSE`), "utf8")}`;
-}
-
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: packageFile("."),
   entryPoints: [`${SOURCE}/main.tsx`, `${SOURCE}/styles/main.css`],
   entryNames: "[name]",
@@ -29,6 +25,7 @@ const { outputFiles } = await build({
   bundle: true,
   minify: true,
   write: false,
+  metafile: true,
   format: "esm",
   target: ["chrome123", "safari17.5", "firefox128"],
 });
@@ -38,4 +35,5 @@ for (const { path, contents } of outputFiles)
 for (const [name, from] of Object.entries(COPIES)) {
   await writeBuilt(`console/${name}`, await readFile(packageFile(from)));
 }
-await writeBuilt("console/licences.txt", (await Promise.all(BUNDLED.map(licenceOf))).join("\n\n"));
+const bundled = [...Object.keys(metafile.inputs), ...Object.values(COPIES)];
+await writeBuilt("console/licences.txt", await licencesOf(bundled));

@@ -1,40 +1,33 @@
-// Compiles what an installed Surgegate runs, since Node runs no TypeScript under node_modules.
-// Only what the entry files import is compiled, which leaves tests out.
-import { copyFile, readdir, rm } from "node:fs/promises";
+// Builds what an installed Surgegate runs, since Node runs no TypeScript under node_modules.
+import { copyFile, rm } from "node:fs/promises";
 import { execa } from "execa";
 import { packageFile } from "../../service/package-file.ts";
+import { bundleForNode } from "./bundle-node.ts";
 
-const root = packageFile(".");
-
-const SETTINGS = [
-  ["--ignoreConfig", "--module", "nodenext", "--types", "node", "--strict"],
+const CLIENT_ENTRIES = ["client/index.ts", "client/waiting-room/fetch.ts"];
+const CLIENT_SETTINGS = [
+  ["--ignoreConfig", "--module", "nodenext", "--target", "es2022", "--types", "node", "--strict"],
   ["--rewriteRelativeImportExtensions", "--verbatimModuleSyntax"],
+  ["--rootDir", "client", "--outDir", "client/dist", "--declaration"],
   // Types are checked by `npm run typecheck`, and an install should not wait for that.
   "--noCheck",
 ].flat();
 
-async function compile(entries: string[], options: string[]): Promise<void> {
-  const tsc = execa({ cwd: root, preferLocal: true, stdio: "inherit" });
-  await tsc`tsc ${SETTINGS} ${options} ${entries}`;
+/**
+ * Miniflare and DuckDB hold native programs, so npm installs them, as `dependencies`. Every other
+ * package that the command imports is bundled, and belongs in `devDependencies`.
+ */
+function bundleCommand(): Promise<void> {
+  const external = /^(miniflare|@duckdb\/node-api)$/;
+  return bundleForNode({ entry: "cli/main.ts", packageFolder: packageFile("."), external });
 }
 
-async function compileCommand(): Promise<void> {
-  // A compiled folder is named after its source. The console and the other files in dist/ have
-  // build steps of their own.
-  for (const entry of await readdir(root, { withFileTypes: true })) {
-    if (!entry.isDirectory() || entry.name === "console") continue;
-    await rm(packageFile(`dist/${entry.name}`), { recursive: true, force: true });
-  }
-  await compile(["cli/main.ts"], ["--target", "es2024", "--rootDir", ".", "--outDir", "dist"]);
-}
-
-/** The client is also a package of its own, for browsers and older Nodes too. */
+/** The client is also a package of its own, which browsers and older versions of Node can run. */
 async function compileClient(): Promise<void> {
   await rm(packageFile("client/dist"), { recursive: true, force: true });
-  const entries = ["client/index.ts", "client/waiting-room/fetch.ts"];
-  const output = ["--rootDir", "client", "--outDir", "client/dist", "--declaration"];
-  await compile(entries, ["--target", "es2022", ...output]);
+  const inRoot = execa({ cwd: packageFile("."), preferLocal: true, stdio: "inherit" });
+  await inRoot`tsc ${CLIENT_SETTINGS} ${CLIENT_ENTRIES}`;
   await copyFile(packageFile("LICENSE"), packageFile("client/dist/LICENSE"));
 }
 
-await Promise.all([compileCommand(), compileClient()]);
+await Promise.all([bundleCommand(), compileClient()]);
