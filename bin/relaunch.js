@@ -5,7 +5,8 @@ import { constants } from "node:os";
 export const SUPPORTED_NODE = "24.18.1";
 
 /**
- * A checkout has it as a development dependency. Otherwise npm fetches it into its own cache.
+ * The path of the supported Node. A checkout has it as a development dependency, and for an
+ * installed package npm fetches it into its own cache.
  * @returns {string}
  */
 function findSupportedNode() {
@@ -17,7 +18,7 @@ function findSupportedNode() {
       `Surgegate needs Node 24, and this is ${process.version}. ` +
         `Using the npm package node@${SUPPORTED_NODE}, a third party's repackaging of Node.`,
     );
-    // Only the path is asked for: signals do not get through "npm exec" to what it runs.
+    // "npm exec" does not pass signals on, so it only prints the path, and we start Node ourselves.
     const args = ["exec", "--yes", `--package=node@${SUPPORTED_NODE}`, "--", "node", "-p"];
     return execFileSync("npm", [...args, "process.execPath"], { encoding: "utf8" }).trim();
   }

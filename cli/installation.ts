@@ -23,10 +23,11 @@ export interface Installation {
   loaded: LoadedConfig;
   secrets: Secrets;
   dataDir: string;
-  /** A GET, with the token in SURGEGATE_TOKEN. */
+  /** Sends a GET to a service, with the token in SURGEGATE_TOKEN, and parses the answer. */
   call: <Answer>(service: ServiceName, path: string, schema: z.ZodType<Answer>) => Promise<Answer>;
 }
 
+/** A command that takes `--config`, `--data` and `--json`. Its action calls `openInstallation`. */
 export function installationCommand(name: string, description: string): Command {
   return configCommand(name, description)
     .addOption(dataOption())
@@ -34,8 +35,9 @@ export function installationCommand(name: string, description: string): Command 
 }
 
 export async function openInstallation(options: InstallationOptions): Promise<Installation> {
-  const local = addressesFile(options.data);
-  const overlay = options.overlay ?? (existsSync(local) ? local : undefined);
+  // `up` writes the addresses of the services that it starts into its data folder.
+  const localAddresses = addressesFile(options.data);
+  const overlay = options.overlay ?? (existsSync(localAddresses) ? localAddresses : undefined);
   const loaded = await loadConfig({ config: options.config, overlay });
   const secrets = withKeptSecrets(options.data, process.env);
 

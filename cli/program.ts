@@ -1,6 +1,7 @@
-// What commands share.
+// The options, option parsers and output helpers that several commands share.
 import { Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
+import { quantity } from "../contracts/config/values.ts";
 
 export interface ConfigOptions {
   config: string;
@@ -23,7 +24,7 @@ export function configCommand(name: string, description: string): Command {
     .option("--overlay <file>", "a second config file, whose keys replace the first's");
 }
 
-/** Reads an option's value as the config file would. A bad one is misuse. */
+/** Parses an option's value with a schema. A bad value ends the command with exit code 2. */
 export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Value {
   return (text) => {
     const { data, error } = schema.safeParse(text);
@@ -32,7 +33,7 @@ export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Val
   };
 }
 
-/** A command's result: as JSON with `--json`, and otherwise in words. */
+/** Prints a command's result: `value` as JSON with `--json`, and otherwise `text`. */
 export function print({ json }: { json?: boolean }, value: unknown, text: () => string): void {
   console.log(json ? JSON.stringify(value) : text());
 }
@@ -42,12 +43,17 @@ export function commandUser(): string {
   return `command:${process.env.USER ?? process.getuid?.()}`;
 }
 
-/** For commands that write books or reports, perhaps into a folder that every user may enter. */
+/** Keeps other users from reading the files that this process creates, such as books and reports. */
 export function hideFilesFromOthers(): void {
   const OTHERS = 0o007;
   process.umask(process.umask(OTHERS) | OTHERS);
 }
 
+/** An amount of money as the config file takes it, such as 4000 or 4,000. */
+export const minorUnits = z.preprocess(
+  (text: string) => (/^\d+$/.test(text) ? Number(text) : text),
+  quantity,
+);
 export const port = z.coerce.number().int().min(0).max(65_535);
 export const positive = z.coerce.number().positive();
 export const whole = z.coerce.number().int().nonnegative();

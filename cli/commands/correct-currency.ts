@@ -20,7 +20,7 @@ function configuredCurrencies({ campaigns, reconcile }: Config): (string | undef
   ];
 }
 
-/** A correction cannot be undone, so a slip in either code must not get through. */
+/** A correction cannot be undone, so a typing mistake in either code must be refused. */
 function checkCodes(wrong: string, right: string, config: Config): void {
   const refuse = (why: string): Error => new SurgegateError("bad_currency", why);
   if (isCurrency(wrong)) {

@@ -1,6 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
-import { quantity } from "../../contracts/config/values.ts";
 import type { Statement } from "../backup/gap.ts";
 import {
   type Installation,
@@ -8,18 +7,13 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
-import { commandUser, hideFilesFromOthers, parsedBy, print } from "../program.ts";
+import { commandUser, hideFilesFromOthers, minorUnits, parsedBy, print } from "../program.ts";
 
 type CloseOptions = InstallationOptions & Omit<Statement, "by"> & { by?: string };
 type DeclareOptions = InstallationOptions & { by?: string; only?: "books" | "payouts" };
 
-const words = parsedBy(z.string().trim().min(1, "it must not be empty").max(1000));
-const amount = parsedBy(
-  z.preprocess(
-    (text: string) => (/^\d+$/.test(text) ? Number(text) : text),
-    quantity.pipe(z.int().nonnegative()),
-  ),
-);
+const shortText = parsedBy(z.string().trim().min(1, "it must not be empty").max(1000));
+const amount = parsedBy(minorUnits.pipe(z.int().nonnegative()));
 const append = (value: string, earlier: string[]): string[] => [...earlier, value];
 
 function addGranted(text: string, earlier: Record<string, number>): Record<string, number> {
@@ -29,12 +23,11 @@ function addGranted(text: string, earlier: Record<string, number>): Record<strin
   return { ...earlier, [campaign]: amount(figure) };
 }
 
-async function show(installation: Installation, options: InstallationOptions): Promise<boolean> {
+async function show(installation: Installation, options: InstallationOptions): Promise<void> {
   const { readGaps } = await import("../backup/gap.ts");
   const { describeGaps } = await import("../backup/describe.ts");
   const gaps = await readGaps(installation);
   print(options, gaps, () => describeGaps(gaps));
-  return gaps.isOpen;
 }
 
 async function status(options: InstallationOptions): Promise<void> {
@@ -59,7 +52,7 @@ async function close(options: CloseOptions): Promise<void> {
 
 function subcommands(): Command[] {
   const by = (): Option =>
-    new Option("--by <name>", "who says so (default: the system's user)").argParser(words);
+    new Option("--by <name>", "who says so (default: the system's user)").argParser(shortText);
   const paidThrough = new Option(
     "--paid-through <day>",
     "if those files are gone: withhold sales up to this day",
@@ -76,7 +69,7 @@ function subcommands(): Command[] {
       .action((_, command: Command) => declare(command.optsWithGlobals())),
     new Command("close")
       .description("account for what was granted and paid since the backup, in a logged statement")
-      .requiredOption("--reason <text>", "where the figures come from", words)
+      .requiredOption("--reason <text>", "where the figures come from", shortText)
       .option("--events <file>", "the events published since, as lines of JSON")
       .option(
         "--granted <campaign=amount>",

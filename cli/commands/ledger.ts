@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { z } from "zod";
-import { quantity } from "../../contracts/config/values.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import { id } from "../../contracts/messages/id.ts";
 import { showMoney } from "../../contracts/money.ts";
@@ -14,7 +13,7 @@ import {
   type InstallationOptions,
   openInstallation,
 } from "../installation.ts";
-import { commandUser, parsedBy, print } from "../program.ts";
+import { commandUser, minorUnits, parsedBy, print } from "../program.ts";
 import { correctCurrencyCommand } from "./correct-currency.ts";
 
 interface ReleaseOptions extends InstallationOptions {
@@ -23,10 +22,7 @@ interface ReleaseOptions extends InstallationOptions {
   id?: string;
 }
 
-const amount = z.preprocess(
-  (text: string) => (/^\d+$/.test(text) ? Number(text) : text),
-  quantity.pipe(z.int().positive()),
-);
+const amount = minorUnits.pipe(z.int().positive());
 
 async function withBooks<Result>(
   { loaded: { config }, dataDir, secrets }: Installation,
@@ -43,28 +39,28 @@ async function withBooks<Result>(
   return work(books).finally(() => books.close());
 }
 
-function describe({ ok, campaigns, ...whole }: Verification): string[] {
-  const findings = ({
-    problems,
-    notes,
-  }: typeof whole | Verification["campaigns"][string]): string[] => [
+function findings({ problems, notes }: Pick<Verification, "problems" | "notes">): string[] {
+  return [
     ...problems.map((problem) => `  PROBLEM: ${problem}`),
     ...notes.map((note) => `  note: ${note}`),
   ];
+}
+
+function describe({ ok, campaigns, ...overall }: Verification): string[] {
   const lines = Object.entries(campaigns).flatMap(([name, campaign]) => {
     const { status, currency, budget, granted, stranded, remaining } = campaign;
     const parts = Object.entries({ granted, stranded, remaining });
     const sum = parts.map(([part, value]) => `${showMoney(value, currency)} ${part}`).join(" + ");
     return [`${name} (${status}): ${showMoney(budget, currency)} = ${sum}`, ...findings(campaign)];
   });
-  return [...lines, ok ? "The books balance." : "Verification failed.", ...findings(whole)];
+  return [...lines, ok ? "The books balance." : "Verification failed.", ...findings(overall)];
 }
 
 async function verifyBooks(options: InstallationOptions): Promise<void> {
   const { verify } = await import("../../budget/ledger/index.ts");
   const installation = await openInstallation(options);
   const { loaded, secrets } = installation;
-  // A Redis that the file does not name is the one that `up` starts and stops.
+  // If the config file names no Redis, `up` runs one, which is down whenever `up` is not running.
   const redisMayBeDown = (await loadConfig(options)).config.redis === undefined;
   const result = await withBooks(installation, ({ db }) => {
     return verify(db, { config: loaded.config, secrets, redisMayBeDown });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { describeLive, describeVersions } from "../inspect/describe-status.ts";
-import { tierVersions } from "../inspect/versions.ts";
+import { describeAdmitterStatus, describeVersions } from "../inspect/describe-status.ts";
+import { partVersions } from "../inspect/versions.ts";
 import {
   installationCommand,
   type InstallationOptions,
@@ -8,23 +8,23 @@ import {
 } from "../installation.ts";
 
 async function status(options: InstallationOptions): Promise<void> {
-  const { survey } = await import("../inspect/survey.ts");
-  const found = await survey(await openInstallation(options));
-  const tiers = tierVersions(found);
-  const live = found.admitter?.value;
+  const { readState } = await import("../inspect/read-state.ts");
+  const state = await readState(await openInstallation(options));
+  const parts = partVersions(state);
+  const admitterStatus = state.admitter?.value;
 
   if (options.json) {
-    console.log(JSON.stringify({ ...live, tiers }));
+    console.log(JSON.stringify({ ...admitterStatus, tiers: parts }));
   } else {
-    if (live !== undefined) console.log(`${describeLive(live)}\n`);
-    console.log(describeVersions(tiers));
+    if (admitterStatus !== undefined) console.log(`${describeAdmitterStatus(admitterStatus)}\n`);
+    console.log(describeVersions(parts));
   }
-  if (found.admitter?.failure !== undefined) console.error(found.admitter.failure);
-  const readings = [found.admitter, ...found.services];
-  if (readings.some((reading) => reading?.failure !== undefined)) process.exitCode = 1;
+  if (state.admitter?.failure !== undefined) console.error(state.admitter.failure);
+  const results = [state.admitter, ...state.services];
+  if (results.some((result) => result?.failure !== undefined)) process.exitCode = 1;
 }
 
 export function statusCommand(): Command {
-  const description = "show the rooms, the campaigns, and the config in force in each tier";
+  const description = "show the rooms, the campaigns, and the config version that each part runs";
   return installationCommand("status", description).action(status);
 }

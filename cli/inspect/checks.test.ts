@@ -16,21 +16,21 @@ describe("doctor", () => {
     expect(checks.checkKeys(status({}))).toEqual([]);
   });
 
-  it("finds that no tier has a key", () => {
+  it("finds that neither the Worker nor Envoy has a key", () => {
     const none = { keyFingerprints: [] };
-    const tiers = { rooms: [{ name: "sale", worker: none }], fleet: [{ ...envoy, ...none }] };
-    expect(problems(checks.checkKeys(status(tiers)))).toEqual([
+    const keyless = { rooms: [{ name: "sale", worker: none }], fleet: [{ ...envoy, ...none }] };
+    expect(problems(checks.checkKeys(status(keyless)))).toEqual([
       "the Worker (sale) has no pass key, so its gated routes are closed",
       "Envoy e1 has no pass key, so its gated routes are closed",
     ]);
   });
 
   it("finds a clock that is off, in either direction", () => {
-    const survey = {
+    const state = {
       services: [{ name: "ledger", value: { clockSkewMs: -3000 } }],
       admitter: { value: status({ fleet: [{ ...envoy, clockSkewMs: 9000 }] }) },
     };
-    expect(problems(checks.checkClocks(survey as never))).toEqual([
+    expect(problems(checks.checkClocks(state as never))).toEqual([
       "the clock of the ledger is -3.0 s off this machine's",
       "the clock of Envoy e1 is 9.0 s off the admitter's",
     ]);
@@ -54,7 +54,7 @@ describe("doctor", () => {
     ]);
   });
 
-  it("finds a Redis that evicts or forgets", () => {
+  it("finds a Redis that evicts keys or has no append-only file", () => {
     const value = { maxmemory_policy: "allkeys-lru", aof_enabled: "0" };
     expect(checks.checkRedis({ value }).map(({ fix }) => fix)).toEqual([
       expect.stringContaining("maxmemory-policy noeviction"),

@@ -1,18 +1,18 @@
-// What `doctor` makes of what it read. Each check is a pure function.
+// The checks of `surgegate doctor` that are pure functions of what it has read.
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
-import type { Reading, ServiceReading, Survey } from "./survey.ts";
-import { tierVersions } from "./versions.ts";
+import type { ReadResult, ServiceState, InstallationState } from "./read-state.ts";
+import { partVersions } from "./versions.ts";
 
 export interface Fault {
   problem: string;
   fix: string;
 }
 
-/** Passes last seconds to minutes, and are judged by three clocks. */
+/** A pass can expire within seconds, so the clocks that issue and check it must agree closely. */
 const MAX_SKEW_MS = 2000;
 
-export function checkServices({ services, admitter }: Survey): Fault[] {
-  const faults = services.flatMap(({ name, value, failure }: ServiceReading): Fault[] => {
+export function checkServices({ services, admitter }: InstallationState): Fault[] {
+  const faults = services.flatMap(({ name, value, failure }: ServiceState): Fault[] => {
     if (value === undefined) {
       return [
         { problem: failure, fix: `Start "surgegate serve ${name}", or correct ${name}.url.` },
@@ -24,7 +24,7 @@ export function checkServices({ services, admitter }: Survey): Fault[] {
       fix:
         check === "restore"
           ? 'The books were restored. Run "surgegate gap", and account for what it holds.'
-          : `Bring back what it names. The ${name}'s log has the cause, and it recovers unaided.`,
+          : `The ${name}'s log has the cause. Once that is fixed, the service recovers by itself.`,
     }));
   });
   if (admitter?.failure === undefined || faults.some((it) => it.problem === admitter.failure)) {
@@ -33,60 +33,67 @@ export function checkServices({ services, admitter }: Survey): Fault[] {
   return [...faults, { problem: admitter.failure, fix: "Use a token with the viewer role." }];
 }
 
-export function checkVersions(survey: Survey): Fault[] {
-  return tierVersions(survey).flatMap(({ tier, inForce, action }) =>
+export function checkVersions(state: InstallationState): Fault[] {
+  return partVersions(state).flatMap(({ tier, inForce, action }) =>
     inForce === null || action === null
       ? []
       : [{ problem: `${tier} does not follow this config`, fix: `${action}.` }],
   );
 }
 
-function peersOf({
-  rooms,
-  fleet,
-}: AdmitterStatus): { tier: string; keyFingerprints: string[]; clockSkewMs: number }[] {
+/** The Worker of a room, or an Envoy, as the admitter last heard from it. */
+interface Peer {
+  name: string;
+  keyFingerprints: string[];
+  clockSkewMs: number;
+}
+
+function workersAndEnvoys({ rooms, fleet }: AdmitterStatus): Peer[] {
   return [
     ...rooms.flatMap(({ name, worker }) =>
-      worker ? [{ ...worker, tier: `the Worker (${name})` }] : [],
+      worker ? [{ ...worker, name: `the Worker (${name})` }] : [],
     ),
-    ...fleet.filter((it) => it.reporting).map((it) => ({ ...it, tier: `Envoy ${it.instance}` })),
+    ...fleet.filter((it) => it.reporting).map((it) => ({ ...it, name: `Envoy ${it.instance}` })),
   ];
 }
 
 export function checkKeys(status: AdmitterStatus): Fault[] {
-  const peers = peersOf(status);
-  const signing = status.rooms.flatMap(({ worker }) => worker?.keyFingerprints.slice(0, 1) ?? []);
-  const all = new Set(peers.flatMap((peer) => peer.keyFingerprints));
+  const peers = workersAndEnvoys(status);
+  // The Worker signs new passes with the first of its keys.
+  const signingKeys = status.rooms.flatMap(
+    ({ worker }) => worker?.keyFingerprints.slice(0, 1) ?? [],
+  );
+  const allKeys = new Set(peers.flatMap((peer) => peer.keyFingerprints));
   const fix =
     "Give the Worker and every Envoy the same SURGEGATE_PASS_KEYS (docs/guides/secrets.md).";
-  return peers.flatMap(({ tier, keyFingerprints }) => {
+  return peers.flatMap(({ name, keyFingerprints }) => {
     if (keyFingerprints.length === 0 && status.rooms.length > 0) {
-      return [{ problem: `${tier} has no pass key, so its gated routes are closed`, fix }];
+      return [{ problem: `${name} has no pass key, so its gated routes are closed`, fix }];
     }
-    const lacking = [...all.difference(new Set(keyFingerprints))];
+    const lacking = [...allKeys.difference(new Set(keyFingerprints))];
     if (lacking.length === 0) return [];
-    const refusesAll = lacking.some((key) => signing.includes(key));
+    const refusesAll = lacking.some((key) => signingKeys.includes(key));
     const effect = refusesAll ? "it refuses every new pass" : "a rotation is unfinished";
-    return [{ problem: `${tier} lacks the pass key ${lacking.join(", ")}, so ${effect}`, fix }];
+    return [{ problem: `${name} lacks the pass key ${lacking.join(", ")}, so ${effect}`, fix }];
   });
 }
 
-export function checkClocks({ services, admitter }: Survey): Fault[] {
+export function checkClocks({ services, admitter }: InstallationState): Fault[] {
   const clocks = [
     ...services.map(({ name, value }) => ({
-      tier: `the ${name}`,
+      name: `the ${name}`,
       clockSkewMs: value?.clockSkewMs ?? 0,
       against: "this machine's",
     })),
-    ...(admitter?.value ? peersOf(admitter.value) : []).map((peer) => ({
+    ...(admitter?.value ? workersAndEnvoys(admitter.value) : []).map((peer) => ({
       ...peer,
       against: "the admitter's",
     })),
   ];
   return clocks
     .filter(({ clockSkewMs }) => Math.abs(clockSkewMs) > MAX_SKEW_MS)
-    .map(({ tier, clockSkewMs, against }) => ({
-      problem: `the clock of ${tier} is ${(clockSkewMs / 1000).toFixed(1)} s off ${against}`,
+    .map(({ name, clockSkewMs, against }) => ({
+      problem: `the clock of ${name} is ${(clockSkewMs / 1000).toFixed(1)} s off ${against}`,
       fix: "Run NTP on both hosts.",
     }));
 }
@@ -119,7 +126,7 @@ export function checkFleet({ fleet }: AdmitterStatus): Fault[] {
     }));
 }
 
-export function checkRedis({ value: info, failure }: Reading<Record<string, string>>): Fault[] {
+export function checkRedis({ value: info, failure }: ReadResult<Record<string, string>>): Fault[] {
   if (info === undefined)
     return [{ problem: failure, fix: "Start Redis, or correct its address." }];
   const faults: Fault[] = [];
@@ -141,7 +148,7 @@ export function checkRedis({ value: info, failure }: Reading<Record<string, stri
 export function checkMigrations({
   value,
   failure,
-}: Reading<{ pending: string[]; unknown: string[] }>): Fault[] {
+}: ReadResult<{ pending: string[]; unknown: string[] }>): Fault[] {
   if (value === undefined) return [{ problem: failure, fix: "Correct database.url, or --data." }];
   if (value.unknown.length > 0) {
     const problem = `a newer Surgegate has migrated the database (${value.unknown.join(", ")})`;

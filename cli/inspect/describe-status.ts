@@ -5,7 +5,7 @@ import type {
   SignalStatus,
 } from "../../contracts/messages/admitter.ts";
 import { showMoney } from "../../contracts/money.ts";
-import type { TierVersion } from "./versions.ts";
+import type { PartVersion } from "./versions.ts";
 
 const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
 
@@ -40,7 +40,13 @@ function describeCampaign({ name, latest, problem }: PolledCampaign): string {
   return `Campaign ${name}: ${parts.filter(Boolean).join(", ")}`;
 }
 
-export function describeLive({ mode, latency, rooms, signals, campaigns }: AdmitterStatus): string {
+export function describeAdmitterStatus({
+  mode,
+  latency,
+  rooms,
+  signals,
+  campaigns,
+}: AdmitterStatus): string {
   const p99 = latency.p99Ms === null ? "no recent requests" : `${number(latency.p99Ms)} ms`;
   return [
     `Mode: ${mode}`,
@@ -51,9 +57,9 @@ export function describeLive({ mode, latency, rooms, signals, campaigns }: Admit
   ].join("\n");
 }
 
-export function describeVersions(tiers: TierVersion[]): string {
-  const width = Math.max(...tiers.map(({ tier }) => tier.length));
-  const lines = tiers.map(
+export function describeVersions(parts: PartVersion[]): string {
+  const width = Math.max(...parts.map(({ tier }) => tier.length));
+  const lines = parts.map(
     ({ tier, inForce, action }) =>
       `  ${tier.padEnd(width)}  ${(inForce ?? "unknown").padEnd(12)}  ${action ?? "up to date"}`,
   );

@@ -1,4 +1,5 @@
-// Asks Envoy, through the Worker, what a backend would be told about this very request.
+// Checks that the backend would see the visitor's own host, scheme and address. It sends a request
+// through the Worker to a path at which Envoy answers with the values that it would forward.
 import { z } from "zod";
 import { messageOf } from "../../contracts/errors.ts";
 import { ECHO_ADDRESS_HEADER, ECHO_PATH } from "../../contracts/messages/forwarding.ts";

@@ -1,5 +1,5 @@
 // Envoy's off switch is a runtime key that is set through the admin interface. Envoy refuses to set
-// it unless its bootstrap has an admin layer, and that must not come to light during an incident.
+// it unless its bootstrap has an admin layer, so `doctor` checks for that before an incident.
 import { z } from "zod";
 import type { Config } from "../../contracts/config/config.ts";
 import { hostOfUrl, LOCAL_HOSTS } from "../../contracts/config/hosts.ts";
@@ -16,7 +16,7 @@ const dumpSchema = z.object({
   ),
 });
 
-/** The admin interface is on loopback, so only that of an Envoy on this machine can be guessed. */
+/** Envoy's admin interface listens on loopback, so it can be reached only if Envoy runs here. */
 export function localAdminUrls({ edge, filter }: Config): string[] {
   const isLocal = edge.origin !== undefined && LOCAL_HOSTS.includes(hostOfUrl(edge.origin));
   return isLocal ? [urlOf(filter.listen.adminPort)] : [];

@@ -1,11 +1,12 @@
-import type { ServiceReading, Survey } from "./survey.ts";
+import type { ServiceState, InstallationState } from "./read-state.ts";
 
-export interface TierVersion {
+export interface PartVersion {
+  /** The name of a service, or of the Worker or an Envoy. `status --json` prints these fields. */
   tier: string;
-  /** Null when the tier does not answer. */
+  /** The config version that the part runs, or null when it does not answer. */
   inForce: string | null;
   wanted: string;
-  /** What brings the tier up to the file. Null when nothing is needed. */
+  /** What the operator must do for the part to run the config file, or null when it already does. */
   action: string | null;
 }
 
@@ -13,20 +14,26 @@ const NO_ANSWER = "it does not answer: see surgegate doctor";
 const REDEPLOY_WORKER = "redeploy: run surgegate render, then wrangler deploy";
 const REDEPLOY_ENVOY = "redeploy: run surgegate render, then give Envoy the new config";
 
-function serviceAction({ value, failure }: ServiceReading, wanted: string): string | null {
+function serviceAction({ value, failure }: ServiceState, wanted: string): string | null {
   if (value === undefined) return failure;
-  if (value.configRejected) return "mend its config file, which it rejects: see surgegate validate";
+  if (value.configRejected) return "fix its config file, which it rejects: see surgegate validate";
   if (value.configVersion !== wanted) return "give it this file, which it will reload by itself";
   return value.needsRestart.length > 0 ? `restart, for ${value.needsRestart.join(" and ")}` : null;
 }
 
-function deployed(tier: string, inForce: string | null, wanted: string, fix: string): TierVersion {
+/** The Worker and Envoy do not reload the config file, so another version needs a deploy. */
+function deployedVersion(
+  tier: string,
+  inForce: string | null,
+  wanted: string,
+  fix: string,
+): PartVersion {
   if (inForce === null) return { tier, inForce, wanted, action: NO_ANSWER };
   return { tier, inForce, wanted, action: inForce === wanted ? null : fix };
 }
 
-/** The config in force in each tier, against the file. */
-export function tierVersions({ wanted, services, admitter }: Survey): TierVersion[] {
+/** Compares the config version that each part runs with that of the config file. */
+export function partVersions({ wanted, services, admitter }: InstallationState): PartVersion[] {
   const { rooms = [], fleet = [] } = admitter?.value ?? {};
   return [
     ...services.map((service) => ({
@@ -36,12 +43,17 @@ export function tierVersions({ wanted, services, admitter }: Survey): TierVersio
       action: serviceAction(service, wanted.services),
     })),
     ...rooms.map(({ name, worker }) =>
-      deployed(`worker (${name})`, worker?.configVersion ?? null, wanted.worker, REDEPLOY_WORKER),
+      deployedVersion(
+        `worker (${name})`,
+        worker?.configVersion ?? null,
+        wanted.worker,
+        REDEPLOY_WORKER,
+      ),
     ),
     ...fleet
       .filter((envoy) => envoy.reporting)
       .map(({ instance, configVersion }) =>
-        deployed(`envoy (${instance})`, configVersion, wanted.filter, REDEPLOY_ENVOY),
+        deployedVersion(`envoy (${instance})`, configVersion, wanted.filter, REDEPLOY_ENVOY),
       ),
   ];
 }

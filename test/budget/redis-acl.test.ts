@@ -2,7 +2,7 @@
 import { globSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { checkRedisRights } from "../../cli/inspect/redis-rights.ts";
-import { attempt } from "../../cli/inspect/survey.ts";
+import { tryRead } from "../../cli/inspect/read-state.ts";
 import { ACL_RULES, redisRights } from "../../budget/ledger/index.ts";
 import { campaignAt, startBudget } from "../support/budget.ts";
 
@@ -28,7 +28,7 @@ async function startAs(moreRules = []) {
 
 async function faultsOf(budget) {
   const stores = { config: budget.config(), secrets: budget.secrets };
-  return checkRedisRights(await attempt(redisRights(stores)));
+  return checkRedisRights(await tryRead(redisRights(stores)));
 }
 
 /** Takes a campaign through everything that publishes: a wait at the ceiling, a refund, a pause and a closure. */
