@@ -18,6 +18,10 @@ describe("the Dockerfile", () => {
     expect(dockerfile).toMatch(/^USER 1000:1000$/m);
   });
 
+  it("builds the image with every command when no target is named", () => {
+    expect(dockerfile.match(/^FROM .*/gm).at(-1)).toBe("FROM runtime AS full");
+  });
+
   it("is sent none of the files that hold secrets", () => {
     const secrets = ["**/.surgegate", "**/.dev.vars", "**/.env"];
     expect(read(".dockerignore").split("\n")).toEqual(expect.arrayContaining(secrets));

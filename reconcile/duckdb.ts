@@ -1,13 +1,6 @@
 // The one place that talks to DuckDB.
 import { join } from "node:path";
-import {
-  type DuckDBConnection,
-  DuckDBDateValue,
-  DuckDBInstance,
-  DuckDBScalarFunction,
-  type DuckDBValue,
-  VARCHAR,
-} from "@duckdb/node-api";
+import type * as Api from "@duckdb/node-api";
 import { invariant } from "../contracts/errors.ts";
 
 export type Cell = string | number | boolean | null | undefined;
@@ -26,8 +19,8 @@ export function literals(values: readonly Cell[]): string {
   return values.map(literal).join(", ");
 }
 
-function toCell(value: DuckDBValue | undefined): unknown {
-  if (value instanceof DuckDBDateValue) return value.toString();
+function toCell(api: typeof Api, value: Api.DuckDBValue | undefined): unknown {
+  if (value instanceof api.DuckDBDateValue) return value.toString();
   if (typeof value !== "bigint") return value;
   invariant(Number.isSafeInteger(Number(value)), `${value} is too large to be exact`);
   return Number(value);
@@ -35,19 +28,28 @@ function toCell(value: DuckDBValue | undefined): unknown {
 
 /** An in-memory database that spills into a scratch folder, and never reaches for the network. */
 export class DuckDb {
-  readonly #instance: DuckDBInstance;
-  readonly #connection: DuckDBConnection;
+  readonly #api: typeof Api;
+  readonly #instance: Api.DuckDBInstance;
+  readonly #connection: Api.DuckDBConnection;
   readonly #scratch: string;
   #filesNamed = 0;
 
-  private constructor(instance: DuckDBInstance, connection: DuckDBConnection, scratch: string) {
+  private constructor(
+    api: typeof Api,
+    instance: Api.DuckDBInstance,
+    connection: Api.DuckDBConnection,
+    scratch: string,
+  ) {
+    this.#api = api;
     this.#instance = instance;
     this.#connection = connection;
     this.#scratch = scratch;
   }
 
   static async open(scratch: string, memoryMb = 1000): Promise<DuckDb> {
-    const instance = await DuckDBInstance.create(":memory:", {
+    // DuckDB is loaded here because the ledger's image, which lacks it, imports this file for `backup`.
+    const api = await import("@duckdb/node-api");
+    const instance = await api.DuckDBInstance.create(":memory:", {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
       memory_limit: `${memoryMb}MB`,
@@ -58,7 +60,7 @@ export class DuckDb {
       enable_external_file_cache: "false",
       temp_directory: join(scratch, "spill"),
     });
-    const duckdb = new DuckDb(instance, await instance.connect(), scratch);
+    const duckdb = new DuckDb(api, instance, await instance.connect(), scratch);
     await duckdb.run("SET TimeZone = 'UTC'; SET Calendar = 'gregorian'");
     return duckdb;
   }
@@ -77,7 +79,9 @@ export class DuckDb {
     const result = await this.#connection.stream(sql);
     const names = result.columnNames();
     for await (const rows of result.yieldRows()) {
-      const named = rows.map((row) => names.map((name, index) => [name, toCell(row[index])]));
+      const named = rows.map((row) =>
+        names.map((name, index) => [name, toCell(this.#api, row[index])]),
+      );
       yield named.map((entries) => Object.fromEntries(entries) as Row);
     }
   }
@@ -136,6 +140,7 @@ export class DuckDb {
 
   /** Lets queries call a function of texts. NULL comes to it as empty text. */
   define(name: string, arity: number, compute: (...texts: string[]) => string): void {
+    const { DuckDBScalarFunction, VARCHAR } = this.#api;
     const scalar = DuckDBScalarFunction.create({
       name,
       parameterTypes: Array.from({ length: arity }, () => VARCHAR),

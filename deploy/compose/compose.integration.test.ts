@@ -28,12 +28,18 @@ beforeAll(async () => {
 });
 
 function containerOf(name) {
-  const { command, environment, volumes, tmpfs } = services[name];
+  const { build, command, environment, volumes, tmpfs } = services[name];
   const mounts = [
     ...volumes.map(({ target, type, source }) => [target, type === "bind" ? "config" : source]),
     ...tmpfs.map((target) => [target, `${name}-tmpfs`]),
   ];
-  return { name, args: command, env: environment, mounts: Object.fromEntries(mounts) };
+  return {
+    name,
+    target: build.target,
+    args: command,
+    env: environment,
+    mounts: Object.fromEntries(mounts),
+  };
 }
 
 function serve(machine, name) {
@@ -82,11 +88,15 @@ describe("the compose file", () => {
     expect(services.redis.ports).toBeUndefined();
   });
 
-  it("builds this version's image from the Dockerfile", () => {
+  it("builds this version's images from the Dockerfile", () => {
     const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
     const { build, image } = services.render;
     expect(existsSync(join(build.context, build.dockerfile))).toBe(true);
     expect(image).toBe(`surgegate:${version}`);
+    for (const target of ["admitter", "sidecar", "ledger", "reconcile"]) {
+      expect(services[target].build).toEqual({ ...build, target });
+      expect(services[target].image).toBe(`${image}-${target}`);
+    }
   });
 
   it("runs, command by command, with its example config", async () => {

@@ -11,10 +11,12 @@ x-surgegate: &surgegate
   tmpfs: [/tmp]
   stop_grace_period: 30s
 
-# The folder, not the file: an editor replaces the file, and a mount would keep the old one.
+x-build: &build { context: ../.., dockerfile: deploy/Dockerfile }
+
+# The folder is mounted because editors replace a file, and a mounted file would keep its old text.
 x-config: &config ./config:/etc/surgegate:ro
 
-x-callers: &callers
+x-auth-secrets: &auth-secrets
   SURGEGATE_CONTROL_KEY: ${SURGEGATE_CONTROL_KEY:?set it in .env}
   SURGEGATE_TOKENS: ${SURGEGATE_TOKENS:?set it in .env}
 
@@ -27,7 +29,7 @@ services:
   # Writes Envoy's config and the filter into the volume that Envoy reads, and exits.
   render:
     <<: *surgegate
-    build: { context: ../.., dockerfile: deploy/Dockerfile }
+    build: *build
     command: [render, --out=/var/lib/surgegate]
     restart: "no"
     network_mode: none
@@ -48,7 +50,7 @@ services:
     ports: ["${ENVOY_ADDRESS:-127.0.0.1}:10000:10000"]
     extra_hosts: ["host.docker.internal:host-gateway"]
     volumes: ["rendered:/rendered:ro"]
-    # Not on the admitter: payments go through whether it is up or not.
+    # Envoy does not depend on the admitter, because payments must go through while that is down.
     depends_on:
       render: { condition: service_completed_successfully }
 
@@ -70,9 +72,11 @@ services:
 
   admitter:
     <<: *surgegate
+    image: surgegate:0.1.0-admitter
+    build: { <<: *build, target: admitter }
     command: [serve, admitter, --host=0.0.0.0, --port=8080, --data=/var/lib/surgegate]
     environment:
-      <<: *callers
+      <<: *auth-secrets
       SURGEGATE_PROMETHEUS_TOKEN: ${SURGEGATE_PROMETHEUS_TOKEN:-}
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]
@@ -83,9 +87,11 @@ services:
 
   sidecar:
     <<: *surgegate
+    image: surgegate:0.1.0-sidecar
+    build: { <<: *build, target: sidecar }
     command: [serve, sidecar, --host=0.0.0.0, --port=8081, --data=/tmp]
     environment:
-      <<: *callers
+      <<: *auth-secrets
       SURGEGATE_DRAW_KEY: ${SURGEGATE_DRAW_KEY:?set it in .env}
     ports: ["127.0.0.1:8081:8081"]
     networks: [default, stores]
@@ -99,9 +105,11 @@ services:
 
   ledger:
     <<: *surgegate
+    image: surgegate:0.1.0-ledger
+    build: { <<: *build, target: ledger }
     command: [serve, ledger, --host=0.0.0.0, --port=8082, --data=/var/lib/surgegate]
     environment:
-      <<: *callers
+      <<: *auth-secrets
       SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}
       SURGEGATE_KAFKA_PASSWORD: ${SURGEGATE_KAFKA_PASSWORD:-}
     ports: ["127.0.0.1:8082:8082"]
@@ -117,9 +125,11 @@ services:
   reconcile:
     <<: *surgegate
     profiles: [reconcile]
+    image: surgegate:0.1.0-reconcile
+    build: { <<: *build, target: reconcile }
     command: [serve, reconcile, --host=0.0.0.0, --port=8083, --data=/var/lib/surgegate]
     environment:
-      <<: *callers
+      <<: *auth-secrets
       SURGEGATE_LAKE_KEY: ${SURGEGATE_LAKE_KEY:-}
       SURGEGATE_DRAW_KEY: ${SURGEGATE_DRAW_KEY:-}
       SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}

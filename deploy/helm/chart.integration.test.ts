@@ -36,7 +36,7 @@ reconcile:
 const least = { config, image: { repository: "surgegate" } };
 const most = {
   ...least,
-  image: { repository: "surgegate", tag: "1", pullSecrets: [{ name: "pull" }] },
+  image: { repository: "surgegate", tag: "1", perService: true, pullSecrets: [{ name: "pull" }] },
   reconcile: {
     enabled: true,
     env: [{ name: "AWS_EC2_METADATA_DISABLED", value: "true" }],
@@ -76,14 +76,21 @@ function podsOf(resources) {
   return Object.fromEntries(pods);
 }
 
-function containerOf({ containers: [{ name, args, env, volumeMounts }], volumes }) {
+function containerOf({ containers: [{ name, image, args, env, volumeMounts }], volumes }) {
   const values = env.map((it) => [it.name, it.value ?? allSecrets[it.valueFrom.secretKeyRef.key]]);
   const mounts = volumeMounts.map((mount) => {
     const { configMap, persistentVolumeClaim } = volumes.find((it) => it.name === mount.name);
     const shared = configMap ? "config" : persistentVolumeClaim?.claimName;
     return [mount.mountPath, shared ?? `${name}-${mount.name}`];
   });
-  return { name, args, env: Object.fromEntries(values), mounts: Object.fromEntries(mounts) };
+  const [, target] = image.split("-");
+  return {
+    name,
+    target,
+    args,
+    env: Object.fromEntries(values),
+    mounts: Object.fromEntries(mounts),
+  };
 }
 
 describe("the Helm chart", () => {
@@ -104,6 +111,16 @@ describe("the Helm chart", () => {
   it("runs this version's image", () => {
     const { appVersion } = parse(read("deploy/helm/surgegate/Chart.yaml"));
     expect(appVersion).toBe(JSON.parse(read("package.json")).version);
+  });
+
+  it("runs the one image everywhere, unless each service is to have its own", async () => {
+    const imagesOf = async (values) =>
+      Object.values(podsOf(await resourcesOf(values))).map((pod) => pod.containers[0].image);
+    const one = { ...least, image: { repository: "surgegate", tag: "1" } };
+    expect(await imagesOf(one)).toEqual(Array(3).fill("surgegate:1"));
+    expect(await imagesOf(most)).toEqual(
+      ["admitter", "ledger", "reconcile", "sidecar", "reconcile"].map((it) => `surgegate:1-${it}`),
+    );
   });
 
   it("runs nothing as root, makes no Secret, and keeps its volumes", async () => {

@@ -3,7 +3,7 @@
 groups:
   - name: surgegate-services
     rules:
-      # The second half finds a job whose targets have left service discovery.
+      # The second half of the expression finds a job whose targets have left service discovery.
       - alert: SurgegateServiceDown
         expr: |
           max by (job) (up{job=~"surgegate-.+"}) == 0
@@ -74,7 +74,7 @@ groups:
 
   - name: surgegate-backend
     rules:
-      # The admitter steers close to the target, so touching it is no fault.
+      # The admitter keeps latency close to the target, so only a lasting excess is a fault.
       - alert: SurgegateLatencyOverTarget
         expr: surgegate_latency_p99_seconds > 1.5 * surgegate_latency_target_seconds
         for: 2m
@@ -167,7 +167,7 @@ groups:
           summary: "{{ $labels.campaign }} runs out within 15 minutes at this pace."
           runbook_url: docs/runbook.md#budget-running-out
 
-      # Ends by itself after 15 minutes.
+      # This alert resolves by itself after 15 minutes.
       - alert: SurgegateCampaignClosed
         expr: |
           max by (campaign) (surgegate_campaign_status{status="closed",enforced="true"}) == 1

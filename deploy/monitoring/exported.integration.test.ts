@@ -10,7 +10,7 @@ import { send } from "../../test/support/http.ts";
 import { saleRoutes, startTestStack } from "../../test/support/stack.ts";
 import { alerts, dashboard, monitoringFile, scrapeConfig } from "../testing/monitoring.ts";
 
-const PATIENCE = { timeout: 120_000, interval: 200 };
+const WAIT_OPTIONS = { timeout: 120_000, interval: 200 };
 const SERVICES = ["admitter", "sidecar", "ledger", "reconcile"];
 
 const started = new AsyncDisposableStack();
@@ -59,7 +59,7 @@ async function reward() {
 /** One visitor waits, is let in, browses and is rewarded. */
 async function visit() {
   const { ticket } = await stack.visitors.join();
-  const pass = await vi.waitUntil(() => stack.visitors.enter("/sale/", ticket), PATIENCE);
+  const pass = await vi.waitUntil(() => stack.visitors.enter("/sale/", ticket), WAIT_OPTIONS);
   for (let page = 0; page < 15; page++) {
     await send(stack.urls.edge, "/sale/", { headers: { "Surgegate-Pass": pass } });
   }

@@ -2,7 +2,7 @@
 # the alerts and the dashboard select by them. The file surgegate-token, beside this one, holds a
 # token with the viewer role.
 global:
-  # A surge takes half a minute.
+  # A surge can build in half a minute, so a longer interval would miss it.
   scrape_interval: 5s
   evaluation_interval: 15s
 

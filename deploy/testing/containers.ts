@@ -3,7 +3,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { onTestFinished } from "vitest";
+import { afterAll, onTestFinished } from "vitest";
+import { bundleService } from "../../tools/build/service-bundle.ts";
 import { answersOk, startChild } from "../../tools/programs/child.ts";
 import { freePort } from "../../tools/programs/ports.ts";
 import { startRedis } from "../../tools/stack/redis.ts";
@@ -20,9 +21,22 @@ export const allSecrets = {
 const CONFIG_FOLDER = "/etc/surgegate";
 const SERVICE_PORTS = [8080, 8081, 8082, 8083];
 
+const images = scratchFolder();
+const bundled = new Set();
+afterAll(images.remove);
+
+/** What the image of a Dockerfile target holds. With no target, the checkout stands in for it. */
+export async function imageFolder(target) {
+  if (target === undefined) return packageFile(".");
+  const folder = join(images.path, target);
+  if (!bundled.has(target)) await bundleService(target, folder);
+  bundled.add(target);
+  return folder;
+}
+
 /**
  * Everything that it starts is stopped when the test ends. A container is
- * `{ name, args, env, mounts }`, where `mounts` names the volume at each path.
+ * `{ name, target, args, env, mounts }`, where `mounts` names the volume at each path.
  */
 export async function startMachine(configText) {
   const scratch = scratchFolder();
@@ -48,7 +62,7 @@ export async function startMachine(configText) {
   );
   writeFileSync(join(volume("config"), "surgegate.yaml"), local);
 
-  function commandOf({ args, env, mounts }) {
+  async function commandOf({ target, args, env, mounts }) {
     const mounted = (path) => {
       const mount = Object.keys(mounts).find((it) => path.startsWith(it));
       if (mount === undefined) throw new Error(`${path} is not on a volume`);
@@ -60,8 +74,9 @@ export async function startMachine(configText) {
         .replace(/(?<=^--port=)\d+/, (port) => ports[port])
         .replace(/(?<==)\/.*/, mounted),
     );
+    const surgegate = join(await imageFolder(target), "bin/surgegate.js");
     const inFolder = ["-C", mounted(CONFIG_FOLDER), process.execPath];
-    return { file: "env", args: [...inFolder, packageFile("bin/surgegate.js"), ...localArgs], env };
+    return { file: "env", args: [...inFolder, surgegate, ...localArgs], env };
   }
 
   return {
@@ -71,11 +86,12 @@ export async function startMachine(configText) {
     /** Waits until `probe`, which is `{ port, path }`, answers. */
     serve: async (container, probe) => {
       const isReady = answersOk(urlOf(probe.port) + probe.path);
-      const child = await startChild({ name: container.name, ...commandOf(container), isReady });
+      const command = await commandOf(container);
+      const child = await startChild({ name: container.name, ...command, isReady });
       started.defer(() => child.stop());
     },
-    run: (container) => {
-      const { file, args, env } = commandOf(container);
+    run: async (container) => {
+      const { file, args, env } = await commandOf(container);
       return execa(file, args, { env });
     },
   };

@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { tokens } from "../../test/support/fixtures.ts";
 import { apiOf } from "../../test/support/http.ts";
 
-/** It takes the sidecar, Redis and the ledger, each with its secrets and the others' addresses. */
+/** Passes only if the sidecar and the ledger both have their secrets and can reach Redis. */
 export async function expectRewardToReachWallet(machine) {
   const [sidecar, ledger] = [8081, 8082].map((port) => apiOf(machine.urlOf(port), tokens.all));
   const purchase = { transactionSn: "first", userId: "someone", amount: 1000 };

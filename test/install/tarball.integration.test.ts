@@ -27,11 +27,8 @@ afterAll(scratch.remove);
 
 const packed = (pattern) => globSync(pattern, { cwd: unpacked });
 
-function foundInCompiledCode(pattern) {
-  const files = packed("dist/**/*.js").filter(
-    (file) => !/^dist\/(console\/|worker\.js)/.test(file),
-  );
-  const code = files.map((file) => readFileSync(join(unpacked, file), "utf8")).join("\n");
+function foundInBundle(pattern) {
+  const code = readFileSync(join(unpacked, "dist/cli/main.js"), "utf8");
   return [...new Set([...code.matchAll(pattern)].map(([, found]) => found))];
 }
 
@@ -43,7 +40,7 @@ describe("the tarball", () => {
   });
 
   it("holds every file that the code opens", () => {
-    const named = foundInCompiledCode(/packageFile\(["`]([^"`]+)/g);
+    const named = foundInBundle(/packageFile\(["`]([^"`]+)/g);
     const patterns = named.map((path) => path.replaceAll(/\$\{.*?\}/g, "*"));
     expect(patterns).toEqual(expect.arrayContaining(["dist/filter.wasm", "lua/*.lua"]));
     expect(patterns.filter((pattern) => packed(pattern).length === 0)).toEqual([]);
@@ -54,12 +51,17 @@ describe("the tarball", () => {
     expect(Object.values(exports).filter((file) => packed(file).length === 0)).toEqual([]);
   });
 
-  it("names as a dependency every package that the code imports", () => {
+  it("names as a dependency every package that is left out of the bundle", () => {
     const { dependencies } = JSON.parse(readFileSync(join(unpacked, "package.json"), "utf8"));
-    const imports = /(?:^import .*?|^export .* from |\bimport\()"((?:@[\w.-]+\/)?\w[\w:.-]*)/gm;
-    const packages = foundInCompiledCode(imports).filter((name) => !isBuiltin(name));
-    expect(packages).toContain("commander");
+    const imports = /(?:^import .*?|\b__require\()"((?:@[\w.-]+\/)?\w[\w:.-]*)/gm;
+    const packages = foundInBundle(imports).filter((name) => !isBuiltin(name));
+    expect(packages).toContain("miniflare");
     expect(packages.filter((name) => !(name in dependencies))).toEqual([]);
+  });
+
+  it("holds the licences of the bundled packages", () => {
+    const licences = readFileSync(join(unpacked, "dist/cli/licences.txt"), "utf8");
+    expect(licences).toMatch(/^## commander@.*\n\n.*MIT License/m);
   });
 
   it("runs the stack from a global install", { timeout: INSTALL_LIMIT_MS }, async () => {

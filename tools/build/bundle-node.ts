@@ -26,11 +26,11 @@ function requireWhenUsed(external: RegExp): Plugin {
   const namespace = "external";
   return {
     name: "require-when-used",
-    setup({ onResolve, onLoad }) {
-      onResolve({ filter: external }, ({ path, kind }) =>
+    setup(esbuild) {
+      esbuild.onResolve({ filter: external }, ({ path, kind }) =>
         kind === "require-call" ? { path, external: true } : { path, namespace },
       );
-      onLoad({ filter: /./, namespace }, ({ path }) => ({
+      esbuild.onLoad({ filter: /./, namespace }, ({ path }) => ({
         contents: `module.exports = require(${JSON.stringify(path)});`,
       }));
     },
@@ -53,6 +53,7 @@ export async function bundleForNode(options: BundleOptions): Promise<void> {
     plugins: [requireWhenUsed(options.external)],
     // The Kafka client reads its Wasm from a file of its own, except in this variant, which embeds it.
     alias: { "@platformatic/wasm-utils": "@platformatic/wasm-utils/bundled" },
+    define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" },
     banner: { js: DEFINE_REQUIRE },
     metafile: true,
   });

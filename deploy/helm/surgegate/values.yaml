@@ -7,8 +7,11 @@ existingSecret: surgegate
 image:
   # Where you pushed the image of deploy/Dockerfile.
   repository: ""
-  # Empty: the chart's appVersion.
+  # If empty, the chart's appVersion is used.
   tag: ""
+  # If true, each service runs its own small image, tagged TAG-admitter, TAG-sidecar and so on.
+  # Build those with --target. If false, they all run the one image that has every command.
+  perService: false
   pullPolicy: IfNotPresent
   pullSecrets: []
 
@@ -19,7 +22,7 @@ admitter:
     limits: { memory: 512Mi }
   env: []
 
-# The sidecar and the ledger together are the budget.
+# Campaign budgets need both the sidecar and the ledger.
 sidecar:
   enabled: true
   replicas: 2
@@ -30,9 +33,9 @@ sidecar:
 
 ledger:
   enabled: true
-  # With `database` in the config, false frees the ledger from the books volume and its node.
+  # Set this to false when the config has `database`. The ledger then needs no volume.
   sqlite: true
-  # More than one needs sqlite: false.
+  # More than one replica needs sqlite: false.
   replicas: 1
   resources:
     requests: { cpu: 500m, memory: 256Mi }
@@ -43,7 +46,7 @@ ledger:
 reconcile:
   enabled: false
   nightly:
-    # false: the desk runs the night itself, at the config's reconcile.at.
+    # If false, there is no CronJob, and the service reconciles at the config's reconcile.at.
     enabled: true
     # In the config's reconcile.timeZone.
     schedule: "0 2 * * *"
@@ -51,7 +54,7 @@ reconcile:
   resources:
     requests: { cpu: 500m, memory: 1Gi }
     limits: { memory: 3Gi }
-  # For S3, say: AWS_ACCESS_KEY_ID with a valueFrom.
+  # More environment variables, such as AWS_ACCESS_KEY_ID with a valueFrom for a lake on S3.
   env: []
   # For the files that the config's sources name.
   volumes: []
@@ -67,7 +70,7 @@ volumes:
 disruptionBudget:
   # A node drain takes one replica of a service at a time.
   enabled: true
-  # For the night of a campaign: no drain may evict a service that has only one, such as the admitter.
+  # If true, no drain may evict a service with one replica, such as the admitter. Use it in a campaign.
   holdSingletons: false
 
 # Both need the Prometheus Operator.
@@ -76,7 +79,7 @@ monitoring:
   serviceMonitor: false
   # The text of the alert rules: --set-file monitoring.rules=deploy/monitoring/alerts.yaml
   rules: ""
-  # What your Prometheus selects them by.
+  # The labels by which your Prometheus selects the ServiceMonitor and the rules.
   labels: {}
 
 serviceAccountName: ""

@@ -1,10 +1,14 @@
 {{/*
-A pod template. Takes root; part; service, an entry of surgegate.services; and settings, its values.
-The part "nightly" runs once, and every other serves.
+A pod template. It takes `root`, `part`, `service` (an entry of surgegate.services) and `settings`
+(that service's values). The part "nightly" is a job that reconciles once. Every other is a server.
 */}}
 {{- define "surgegate.pod" -}}
 {{- $values := .root.Values -}}
 {{- $isJob := eq .part "nightly" -}}
+{{- $tag := $values.image.tag | default .root.Chart.AppVersion -}}
+{{- if $values.image.perService -}}
+{{- $tag = printf "%s-%s" $tag (ternary "reconcile" .part $isJob) -}}
+{{- end -}}
 {{- $volume := .service.volume | default "" -}}
 metadata:
   labels:
@@ -27,7 +31,7 @@ spec:
   nodeSelector: {{ toJson $values.nodeSelector }}
   tolerations: {{ toJson $values.tolerations }}
   {{- if eq $volume "books" }}
-  # Pods share a ReadWriteOnce volume, and SQLite its locks, only on one node.
+  # A ReadWriteOnce volume and SQLite's locks work on one node only, so these pods stay together.
   affinity:
     podAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
@@ -47,7 +51,7 @@ spec:
   {{- end }}
   containers:
     - name: {{ .part }}
-      image: "{{ $values.image.repository }}:{{ $values.image.tag | default .root.Chart.AppVersion }}"
+      image: "{{ $values.image.repository }}:{{ $tag }}"
       imagePullPolicy: {{ $values.image.pullPolicy }}
       args:
         {{- if $isJob }}
@@ -70,7 +74,7 @@ spec:
         readOnlyRootFilesystem: true
         capabilities: { drop: [ALL] }
       volumeMounts:
-        # The whole folder: Kubernetes does not update a file that is mounted by subPath.
+        # The whole folder is mounted, because Kubernetes does not update a file that is mounted by subPath.
         - { name: config, mountPath: /etc/surgegate, readOnly: true }
         - { name: data, mountPath: /var/lib/surgegate }
         - { name: tmp, mountPath: /tmp }
@@ -83,9 +87,9 @@ spec:
         name: {{ include "surgegate.name" (dict "root" .root "part" "config") }}
     - name: data
       {{- if $volume }}
-      {{- $ours := include "surgegate.name" (dict "root" .root "part" $volume) }}
+      {{- $defaultClaim := include "surgegate.name" (dict "root" .root "part" $volume) }}
       persistentVolumeClaim:
-        claimName: {{ (get $values.volumes $volume).existingClaim | default $ours | quote }}
+        claimName: {{ (get $values.volumes $volume).existingClaim | default $defaultClaim | quote }}
       {{- else }}
       emptyDir: {}
       {{- end }}
@@ -117,7 +121,7 @@ startupProbe:
   httpGet: { path: /healthz, port: http }
   periodSeconds: 2
   failureThreshold: 150
-# Patient, because a restart in the middle of a surge is worse than a slow answer.
+# The limits are long, because a restart in the middle of a surge is worse than a slow answer.
 livenessProbe:
   httpGet: { path: /healthz, port: http }
   periodSeconds: 10
@@ -133,7 +137,7 @@ readinessProbe:
   periodSeconds: 5
   timeoutSeconds: 5
 {{- if not .service.volume }}
-# Keeps answering until every caller has heard that this pod is leaving.
+# The pod keeps answering for 5 seconds, while Kubernetes takes it out of the Service.
 lifecycle:
   preStop:
     exec: { command: [sleep, "5"] }

@@ -11,7 +11,7 @@ spec:
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
-      # A rerun changes nothing that the first run did.
+      # A retry is safe, because reconciling a day again repeats no action.
       backoffLimit: 2
       template: {{- include "surgegate.pod" $it | nindent 8 }}
 {{- end }}
