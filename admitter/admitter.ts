@@ -87,9 +87,7 @@ export class Admitter {
     });
   }
 
-  /**
-   * Decides the rate and sends it to the rooms. It awaits no room, so a slow one delays nothing.
-   */
+  /** Decides the rate and sends it to the rooms, without waiting for a slow one. */
   tick(): void {
     this.decision = this.#decide(this.decision);
     this.decidedAt = new Date();

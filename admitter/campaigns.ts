@@ -8,16 +8,16 @@ import { fetchJson, joinUrl } from "./fetch-json.ts";
 export class Campaigns {
   readonly #context: ServiceContext;
   readonly #controlKey: string;
-  readonly #watches = new Map<string, PolledCampaign>();
+  readonly #polled = new Map<string, PolledCampaign>();
 
   constructor(context: ServiceContext, controlKey: string) {
     this.#context = context;
     this.#controlKey = controlKey;
   }
 
-  #watchOf(name: string): PolledCampaign {
+  #polledCampaign(name: string): PolledCampaign {
     const problem = "the sidecar has not answered yet";
-    return this.#watches.get(name) ?? { name, latest: null, lastSeenAt: null, problem };
+    return this.#polled.get(name) ?? { name, latest: null, lastSeenAt: null, problem };
   }
 
   async #fetchStatus(name: string, signal: AbortSignal): Promise<CampaignStatus> {
@@ -34,13 +34,13 @@ export class Campaigns {
       try {
         const latest = await this.#fetchStatus(name, stopping);
         const lastSeenAt = new Date().toISOString();
-        this.#watches.set(name, { name, latest, lastSeenAt, problem: null });
+        this.#polled.set(name, { name, latest, lastSeenAt, problem: null });
         if (latest.status !== before.latest?.status) {
           log.info({ campaign: name, status: latest.status }, "a campaign's status changed");
         }
       } catch (error) {
         const problem = messageOf(error);
-        this.#watches.set(name, { ...before, problem });
+        this.#polled.set(name, { ...before, problem });
         if (problem !== before.problem && !stopping.aborted) {
           log.warn({ campaign: name, problem }, "a campaign's status is unknown");
         }
@@ -51,11 +51,13 @@ export class Campaigns {
 
   /** Returns undefined while the sidecar is not answering for this campaign. */
   isClosed(name: string): boolean | undefined {
-    const { latest, problem } = this.#watchOf(name);
+    const { latest, problem } = this.#polledCampaign(name);
     return latest === null || problem !== null ? undefined : latest.status === "closed";
   }
 
   statuses(): PolledCampaign[] {
-    return Object.keys(this.#context.loaded().config.campaigns).map((name) => this.#watchOf(name));
+    return Object.keys(this.#context.loaded().config.campaigns).map((name) =>
+      this.#polledCampaign(name),
+    );
   }
 }

@@ -63,10 +63,10 @@ export const startAdmitter: StartService = async (context) => {
     api,
     checks: () => ({
       ...checksOf(statusOf(admitter)),
-      stateFile: file.isWritable,
-      actionLog: actions.isWritable,
+      stateFile: file.writes.isWritable,
+      actionLog: actions.writes.isWritable,
     }),
-    isReady: () => file.isWritable && actions.isWritable,
+    isReady: () => file.writes.isWritable && actions.writes.isWritable,
     stop: async () => {
       stopping.abort();
       await Promise.all(loops.map((loop) => loop.stop()));

@@ -2,6 +2,7 @@
 import type { FilterReport, FilterTotals } from "../../contracts/messages/filter.ts";
 import type { Traffic } from "../law/inputs.ts";
 import { units } from "../law/load.ts";
+import { sum } from "../numbers.ts";
 import { addTotals, NO_TOTALS, scaleTotals, totalsSince } from "./totals.ts";
 
 /** How long a share is valid. An Envoy that is silent for longer has left the fleet. */
@@ -104,10 +105,7 @@ export class Fleet {
     if (sinceLastTick === null) return null;
     const { forwarded, shed, unitsByPassAge } = this.rates(nowMs);
     const { latency, overloadErrors } = sinceLastTick;
-    const started =
-      sinceLastTick.forwarded.core +
-      sinceLastTick.forwarded.checkout +
-      sinceLastTick.forwarded.browse;
+    const started = sum(Object.values(sinceLastTick.forwarded));
     return { forwarded, shed, unitsByPassAge, started, latency, overloadErrors };
   }
 }

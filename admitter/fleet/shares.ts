@@ -8,9 +8,7 @@ import { type Envoy, LEASE_MS } from "./fleet.ts";
 export interface FleetLimits {
   config: Config;
   brakeUnits: number | null;
-  /**
-   * Envoys that reported before the admitter restarted and have not since. Their part is reserved.
-   */
+  /** Envoys that have not reported since the admitter restarted. Their part is reserved. */
   unreportedEnvoys: number;
 }
 

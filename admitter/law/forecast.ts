@@ -22,9 +22,7 @@ type Bin = (typeof BINS)[number];
 export const forecastStateSchema = z.object({
   /** Passes issued in each second, newest first. */
   issued: z.array(z.number()).default(() => []),
-  /**
-   * For each age bin, decaying sums of the units requested and of the passes that were that old.
-   */
+  /** For each age bin, decaying sums of the units requested and of the passes of that age. */
   bins: z.array(z.object({ units: z.number(), passes: z.number() })).default(() => []),
 });
 

@@ -2,9 +2,7 @@
 import type { Config } from "../../contracts/config/config.ts";
 import { sumOf } from "../numbers.ts";
 
-/**
- * The last second's traffic, summed over all Envoys. A checkout is CHECKOUT_UNITS units of load.
- */
+/** The last second's traffic, summed over all Envoys. load.ts defines the units of load. */
 export interface Traffic {
   /** Requests a second that were sent to the backend. */
   forwarded: { core: number; checkout: number; browse: number };
@@ -67,9 +65,7 @@ export interface Policy {
   timing: Timing;
 }
 
-/**
- * Scales the time constants with the visit. Each has a minimum, since reports come once a second.
- */
+/** The times scale with the visit. Each has a minimum, because reports come once a second. */
 function timingFor(visit: number): Timing {
   const part = (fraction: number, floor: number): number =>
     Math.max(floor, Math.round(visit * fraction));

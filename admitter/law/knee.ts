@@ -81,9 +81,7 @@ function growth(units: number, state: KneeState, latency: Latency, timing: Timin
   return ((units * part + Math.sqrt(units) / 2) * latency.headroom ** 4) / timing.settle;
 }
 
-/**
- * Lowers the knee if latency has risen, and raises it otherwise. It is not called in an overload.
- */
+/** Outside an overload, lowers the knee if latency has risen, and raises it otherwise. */
 export function probeKnee(
   state: KneeState,
   latency: Latency,

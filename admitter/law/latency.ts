@@ -17,9 +17,7 @@ const MAX_IDLE_FRACTION = 0.7;
 /** Latency measured under this much gated load counts as the backend's idle latency. */
 const LIGHT_LOAD_UNITS = 50;
 const SAMPLES_FOR_P99 = 2000;
-/**
- * This many of the slowest samples are ignored, so a quiet site's P99 is not its slowest request.
- */
+/** The slowest samples are ignored, so that a quiet site's P99 is not its slowest request. */
 const OUTLIERS = 2;
 const SECONDS_TO_LEARN_IDLE = 10;
 const LONG_OVER_SETPOINT_SECONDS = 120;
@@ -42,13 +40,9 @@ export const latencyStateSchema = z.object({
   secondsSeen: z.number().default(0),
   smoothP99Ms: z.number().default(0),
   idleP99Ms: z.number().nullable().default(null),
-  /**
-   * False while the idle P99 has been measured only under load. It may not relax the target then.
-   */
+  /** False until the idle P99 has been seen under light load. Only then may the target relax. */
   isIdleProven: z.boolean().default(false),
-  /**
-   * Counts up while the P99 is over the setpoint, and down otherwise. It skips overloaded seconds.
-   */
+  /** Outside an overload, counts up while the P99 is over the setpoint, and down otherwise. */
   overSetpointSeconds: z.number().default(0),
   /** The load when that count began. */
   overSetpointFromUnits: z.number().default(0),
@@ -67,9 +61,7 @@ export interface Latency {
   mayBePause: boolean;
   /** The fraction of this second's requests that failed or are hanging. */
   failing: number;
-  /**
-   * Good responses per request sent. Below 1 the backend's queue is growing, and above 1 draining.
-   */
+  /** Good responses per request sent. The backend's queue grows below 1 and drains above it. */
   throughput: number;
   /** The P99 of the recent seconds that were not overloaded. */
   healthyP99Ms: number | null;
@@ -91,11 +83,8 @@ export function targetInForceMs(state: LatencyState, policy: Policy): number {
 
 function setpointFor(targetMs: number, idleP99Ms: number, responses: number): number {
   const setpointMs = idleP99Ms + SETPOINT.fromIdle * (targetMs - idleP99Ms);
-  const steadyMs = clamp(
-    setpointMs,
-    SETPOINT.minOfTarget * targetMs,
-    SETPOINT.maxOfTarget * targetMs,
-  );
+  const { minOfTarget, maxOfTarget } = SETPOINT;
+  const steadyMs = clamp(setpointMs, minOfTarget * targetMs, maxOfTarget * targetMs);
   const noise = P99_NOISE.scale / Math.sqrt(Math.max(responses, P99_NOISE.minResponses));
   return steadyMs - noise * targetMs;
 }
@@ -103,10 +92,8 @@ function setpointFor(targetMs: number, idleP99Ms: number, responses: number): nu
 /** True when latency has long been over the setpoint, although the load is light or has halved. */
 export function isSlowWithoutLoad(state: LatencyState, loadUnits: number, policy: Policy): boolean {
   const isLoadLow = loadUnits <= Math.max(2 * LIGHT_LOAD_UNITS, state.overSetpointFromUnits / 2);
-  return (
-    isLoadLow &&
-    state.overSetpointSeconds >= Math.max(LONG_OVER_SETPOINT_SECONDS, policy.timing.visit)
-  );
+  const longSeconds = Math.max(LONG_OVER_SETPOINT_SECONDS, policy.timing.visit);
+  return isLoadLow && state.overSetpointSeconds >= longSeconds;
 }
 
 /** Starts again with a higher idle latency, for a backend that is this slow without load. */
@@ -159,19 +146,22 @@ export function assessLatency(state: LatencyState, traffic: Traffic, policy: Pol
     : countSlowerThan(traffic.latency, targetInForceMs(state, policy));
   const isOverloaded = hasTooManyBad(slow + failed, responses);
 
-  const kept = clamp(Math.ceil(state.secondsSeen / 2), 2, policy.timing.memory);
-  if (!isOverloaded)
+  if (!isOverloaded) {
+    // Few seconds are kept at first, so that a backend's warm-up is soon forgotten.
+    const kept = clamp(Math.ceil(state.secondsSeen / 2), 2, policy.timing.memory);
     pushNewest(state.healthyHistograms, traffic.latency, state.secondsSeen > 0 ? kept : 30);
+  }
   const healthyP99Ms = p99Ms(newestSamples(state.healthyHistograms, SAMPLES_FOR_P99), OUTLIERS);
-  if (!isOverloaded && responses > 0 && healthyP99Ms !== null)
+  if (!isOverloaded && responses > 0 && healthyP99Ms !== null) {
     learnIdle(state, healthyP99Ms, isLight);
+  }
 
   const targetMs = targetInForceMs(state, policy);
   const setpointMs = setpointFor(targetMs, state.idleP99Ms ?? 0, responses);
-  const isOverSetpoint = healthyP99Ms !== null && healthyP99Ms > setpointMs;
+  const step = healthyP99Ms !== null && healthyP99Ms > setpointMs ? 1 : -1;
   if (state.overSetpointSeconds === 0) state.overSetpointFromUnits = forwardedUnits(traffic);
-  if (!isOverloaded)
-    state.overSetpointSeconds = Math.max(0, state.overSetpointSeconds + (isOverSetpoint ? 1 : -1));
+  if (!isOverloaded) state.overSetpointSeconds = Math.max(0, state.overSetpointSeconds + step);
+
   const range = Math.max(setpointMs - (state.idleP99Ms ?? 0), setpointMs / 10);
   const p99NowMs = p99Ms(traffic.latency);
   pushNewest(state.recentP99sMs, p99NowMs ?? 0, policy.timing.settle);

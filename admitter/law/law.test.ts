@@ -277,9 +277,9 @@ it("keeps the rate in bounds and its state storable, whatever its inputs", async
     hanging: fc.boolean(),
   });
   const intervals = fc.array(fc.tuple(fc.integer({ min: 1, max: 8 }), second));
-  const property = fc.property(intervals, (intervalsRun) => {
+  const property = fc.property(intervals, (schedule) => {
     const run = lawWith({ rooms: { sale: { admitPerSecond: { min: 2, max: 500 } } } });
-    for (const [seconds, conditions] of intervalsRun) {
+    for (const [seconds, conditions] of schedule) {
       const { admitPerSecond, brakeUnits, reason } = run(seconds, conditions);
       expect(admitPerSecond).toBeGreaterThanOrEqual(2);
       expect(admitPerSecond).toBeLessThanOrEqual(500);

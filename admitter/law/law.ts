@@ -12,6 +12,7 @@ import {
   isOnTarget,
   isSlowWithoutLoad,
   assessLatency,
+  type Latency,
   resetIdleLatency,
   targetInForceMs,
 } from "./latency.ts";
@@ -32,9 +33,7 @@ export interface Decision {
   brakeUnits: number | null;
 }
 
-/**
- * Reports are not aligned with our ticks, so they count as missing only after this many seconds.
- */
+/** Reports are not aligned with our ticks, so a gap shorter than this is normal. */
 export const SILENT_SECONDS = 3;
 const LONG_SILENT_SECONDS = 60;
 /** How long a backend must stay slow under little load before its target is relaxed. */
@@ -48,18 +47,15 @@ function isOverloadedOrBraking({ latency, brake }: LawState): boolean {
 }
 
 function relaxIfLoadIsNotTheCause(state: LawState, load: Load, policy: Policy): void {
+  if (!policy.mayRelax) return;
   const { ineffective } = state.brake;
-  const isSheddingIneffective =
-    ineffective !== null && ineffective.seconds >= SECONDS_BEFORE_RELAXING;
-  if (
-    !policy.mayRelax ||
-    !(isSheddingIneffective || isSlowWithoutLoad(state.latency, load.sustained, policy))
-  )
+  if (ineffective !== null && ineffective.seconds >= SECONDS_BEFORE_RELAXING) {
+    resetIdleLatency(state.latency, ineffective.p99Ms);
+  } else if (isSlowWithoutLoad(state.latency, load.sustained, policy)) {
+    resetIdleLatency(state.latency, state.latency.smoothP99Ms);
+  } else {
     return;
-  resetIdleLatency(
-    state.latency,
-    isSheddingIneffective ? ineffective.p99Ms : state.latency.smoothP99Ms,
-  );
+  }
   const { brake, knee } = initialState();
   Object.assign(state, { brake, knee });
 }
@@ -106,15 +102,13 @@ function overloadLimit({ latency, load }: Measurements): Limit {
 function isEngaged(
   state: LawState,
   observation: Observation,
-  measurements: Measurements,
+  latency: Latency,
   rate: number,
 ): boolean {
-  const breached =
-    isOverloadedOrBraking(state) ||
-    !isOnTarget(measurements.latency) ||
-    observation.signals.some(isOver);
-  const isSignalLost = observation.signals.some(({ value }) => value === null);
-  const crowded = observation.waiting > 0 || observation.arrivalsPerSecond >= 0.7 * rate;
+  const { signals, waiting, arrivalsPerSecond } = observation;
+  const breached = isOverloadedOrBraking(state) || !isOnTarget(latency) || signals.some(isOver);
+  const isSignalLost = signals.some(({ value }) => value === null);
+  const crowded = waiting > 0 || arrivalsPerSecond >= 0.7 * rate;
   const holds = breached || isSignalLost || (state.engagedSeconds > 0 && crowded);
   state.engagedSeconds = holds ? QUIET_SECONDS_TO_DISENGAGE : Math.max(0, state.engagedSeconds - 1);
   return state.engagedSeconds > 0;
@@ -166,7 +160,8 @@ function decideFromReports(
     binding = { rate: state.edgeOutage.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
   }
   state.rate = clamp(binding.rate, policy.rate.min, max);
-  if (policy.engage === "threshold" && !isEngaged(state, observation, measurements, state.rate)) {
+  const { latency } = measurements;
+  if (policy.engage === "threshold" && !isEngaged(state, observation, latency, state.rate)) {
     return decision(state, { rate: max, cause: "notEngaged", reason: reasons.NOT_ENGAGED }, policy);
   }
   const decided = decision(state, binding, policy);
@@ -219,8 +214,9 @@ export function decide(
     return decideFromReports(state, observation, observation.traffic, policy);
   }
   state.silentSeconds += 1;
-  if (state.silentSeconds >= SILENT_SECONDS)
+  if (state.silentSeconds >= SILENT_SECONDS) {
     return decideWithoutReports(state, observation, policy);
+  }
   if (previous !== null) return previous;
   if (state.rate === null) return decideWithoutReports(state, observation, policy);
   return decision(state, { rate: state.rate, cause: "noReports", reason: reasons.RESUMED }, policy);

@@ -27,9 +27,7 @@ export interface Measurements {
 
 /** Load that is always allowed, so that an idle site can start. A low starting rate shrinks it. */
 const BASE_ALLOWANCE = { maxUnits: 100, unitsPerStartRate: 10 };
-/**
- * Only this fraction of `limits.requestsPerSecond` is planned for, to leave a margin for bursts.
- */
+/** The law plans for this fraction of `limits.requestsPerSecond`, leaving room for bursts. */
 const REQUEST_LIMIT_USE = 0.95;
 
 function kneeLimit({ knee }: LawState, { latency, rateUnder }: Measurements): Limit[] {
@@ -38,9 +36,7 @@ function kneeLimit({ knee }: LawState, { latency, rateUnder }: Measurements): Li
   return [{ rate: rateUnder(knee.units), cause: "latency", reason, ceilingUnits: knee.units }];
 }
 
-/**
- * A signal without a value is never read as idle. Its last ceiling stays, or else the rate does.
- */
+/** A signal with no value is never read as idle. Its last ceiling stays, or else the rate. */
 function signalLimits(
   state: LawState,
   { signals, rateUnder }: Measurements,

@@ -15,9 +15,7 @@ export const signalStateSchema = z.object({
   lowest: z.object({ value: z.number(), units: z.number() }),
   /** The moving average of the ceiling over half a visit. */
   usualUnits: z.number().nullable().default(null),
-  /**
-   * Null until the signal has risen with load. It stays unchanged while the signal has no value.
-   */
+  /** Null until the signal has risen with load. It is kept while the signal has no value. */
   ceilingUnits: z.number().nullable(),
 });
 

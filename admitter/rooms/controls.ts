@@ -40,9 +40,7 @@ export class RoomControls {
     return this.#status(name);
   }
 
-  /**
-   * A room that is not answering is shown as last seen. One that has never answered gives a 503.
-   */
+  /** A room that is down is shown as last seen. One that has never answered gives a 503. */
   async read(name: string): Promise<RoomStatus> {
     const status = await this.#refreshed(name);
     const hasEdge = this.#admitter.context.loaded().config.edge.url !== undefined;
@@ -70,9 +68,7 @@ export class RoomControls {
     return this.#applyOverride({ by, room: name, action: "endOverride", detail: null });
   }
 
-  /**
-   * The admitter stores an override, so it takes effect even if the room can be told only later.
-   */
+  /** The admitter stores an override, so it applies even if the room is told only later. */
   async #applyOverride(action: Omit<Action, "at" | "problem">): Promise<RoomStatus> {
     const status = await this.#refreshed(action.room);
     await this.#actions.record({ ...action, problem: status.problem });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Action, actionSchema } from "../../contracts/messages/admitter.ts";
 import type { Logger } from "../../service/log.ts";
 import { pushNewest } from "../numbers.ts";
+import { WriteQueue } from "./write-queue.ts";
 
 const FORMAT = 1;
 /** The API serves at most this many actions. The file keeps them all. */
@@ -19,14 +20,12 @@ function parseLine(line: string, log: Logger): Action[] {
 }
 
 export class ActionLog {
-  /** False since the last flush failed. */
-  isWritable = true;
+  readonly writes = new WriteQueue();
   readonly #path: string;
   readonly #log: Logger;
   #newestFirst: Action[] = [];
   /** Lines that the file does not have yet, oldest first. */
   readonly #unwritten: string[] = [];
-  #flushing: Promise<unknown> = Promise.resolve();
 
   constructor(dataDir: string, log: Logger) {
     this.#path = join(dataDir, "admitter-actions.jsonl");
@@ -55,18 +54,13 @@ export class ActionLog {
 
   /** Appends the unwritten lines. With none, it still checks that the file can be opened. */
   flush(): Promise<void> {
-    const flushed = this.#flushing.then(async () => {
+    return this.writes.add(async () => {
       const lines = [...this.#unwritten];
       // A failed write may have left part of a line, so the retry starts on a new line.
-      const start = this.isWritable || lines.length === 0 ? "" : "\n";
+      const start = this.writes.isWritable || lines.length === 0 ? "" : "\n";
       await appendFile(this.#path, start + lines.join(""));
       this.#unwritten.splice(0, lines.length);
     });
-    this.#flushing = flushed.then(
-      () => (this.isWritable = true),
-      () => (this.isWritable = false),
-    );
-    return flushed;
   }
 
   newest(limit: number): Action[] {

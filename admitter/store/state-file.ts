@@ -6,6 +6,7 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { overrideSchema } from "../../contracts/messages/admitter.ts";
 import type { Logger } from "../../service/log.ts";
 import { lawStateSchema } from "../law/state.ts";
+import { WriteQueue } from "./write-queue.ts";
 
 const FORMAT = 1;
 
@@ -46,10 +47,8 @@ const savedSchema = z.object({
 export type Saved = z.output<typeof savedSchema>;
 
 export class StateFile {
-  /** False since the last write failed. */
-  isWritable = true;
+  readonly writes = new WriteQueue();
   readonly #path: string;
-  #writing: Promise<unknown> = Promise.resolve();
 
   constructor(dataDir: string) {
     this.#path = join(dataDir, "admitter-state.json");
@@ -80,16 +79,9 @@ export class StateFile {
   write(state: Omit<Saved, "format" | "savedAtMs">): Promise<void> {
     const law = renameKeys(state.law, STORED_NAMES);
     const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state, law });
-    const written = this.#writing.then(async () => {
+    return this.writes.add(async () => {
       await writeFile(`${this.#path}.new`, text);
       await rename(`${this.#path}.new`, this.#path);
     });
-    // The caller gets the rejection. The next write only has to wait, so this promise never
-    // rejects.
-    this.#writing = written.then(
-      () => (this.isWritable = true),
-      () => (this.isWritable = false),
-    );
-    return written;
   }
 }

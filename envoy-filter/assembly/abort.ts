@@ -1,8 +1,6 @@
 import { logError } from "./host/host";
 
-/**
- * Replaces the compiler's `abort`, which Envoy does not provide. Only a bug in the filter calls it.
- */
+/** Replaces the compiler's `abort`, which Envoy lacks. Only a bug in the filter calls it. */
 export function onAbort(
   message: string | null,
   file: string | null,

@@ -20,9 +20,7 @@ export function proxy_on_context_create(id: u32, pluginId: u32): void {
   if (plugins.has(pluginId)) openStream(id, plugins.get(pluginId));
 }
 
-/**
- * Envoy also calls this in a temporary VM to validate a config, so it must write no shared data.
- */
+/** Envoy also calls this in a temporary VM to check a config, so it writes no shared data. */
 export function proxy_on_configure(id: u32, size: u32): bool {
   const settings = new Settings(host.readBuffer(host.HostBuffer.PluginConfiguration, size));
   if (settings.problem !== "") {

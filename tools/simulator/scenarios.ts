@@ -3,10 +3,10 @@ import { REFERENCE_SITE, resized, type Site, type Interval, SURGE_SECONDS } from
 
 /** The fields are percentages, except those that end in `Seconds`. */
 export interface Targets {
-  leastPurchases: number;
-  mostOverTarget: number;
-  mostShed: number;
-  mostCheckoutsShed?: number;
+  minPurchases: number;
+  maxOverTarget: number;
+  maxShed: number;
+  maxCheckoutsShed?: number;
   fullWithinSeconds?: number;
   recoversWithinSeconds?: number;
 }
@@ -20,23 +20,23 @@ export interface Scenario {
 }
 
 const WITH_CPU: Targets = {
-  leastPurchases: 85,
-  mostOverTarget: 2,
-  mostShed: 0.1,
-  mostCheckoutsShed: 0,
+  minPurchases: 85,
+  maxOverTarget: 2,
+  maxShed: 0.1,
+  maxCheckoutsShed: 0,
   fullWithinSeconds: 240,
 };
 const BY_LATENCY: Targets = {
   ...WITH_CPU,
-  mostOverTarget: 6,
-  mostShed: 1.5,
-  mostCheckoutsShed: 0.1,
+  maxOverTarget: 6,
+  maxShed: 1.5,
+  maxCheckoutsShed: 0.1,
 };
 const CAPACITY_LOST: Targets = {
-  leastPurchases: 85,
-  mostOverTarget: 3,
-  mostShed: 2,
-  mostCheckoutsShed: 0.5,
+  minPurchases: 85,
+  maxOverTarget: 3,
+  maxShed: 2,
+  maxCheckoutsShed: 0.5,
   recoversWithinSeconds: 45,
 };
 
@@ -98,12 +98,12 @@ export const SCENARIOS = {
   "heavy-checkout": {
     about: "A checkout costs 20 pages, and comes late in the visit",
     site: site({ checkoutUnits: 20 }),
-    targets: { leastPurchases: 80, mostOverTarget: 5, mostShed: 5, recoversWithinSeconds: 90 },
+    targets: { minPurchases: 80, maxOverTarget: 5, maxShed: 5, recoversWithinSeconds: 90 },
   },
   collapse: {
     about: "Capacity dips to 40% for 20 s, overload slows the backend, and 95% retry",
     site: site({ ...COLLAPSING, changes: [{ from: 500, to: 520, capacity: 0.4 * capacity }] }),
-    targets: { leastPurchases: 80, mostOverTarget: 3, mostShed: 15, recoversWithinSeconds: 60 },
+    targets: { minPurchases: 80, maxOverTarget: 3, maxShed: 15, recoversWithinSeconds: 60 },
   },
   "slow-idle": {
     about: "The idle P99 is 51 ms; judged at 120 ms",

@@ -81,13 +81,13 @@ export function isGood({ purchases, overTarget, shed, hotCpu }: Score): boolean 
 /** The figures that miss their targets. */
 export function misses(scored: Score, targets: Targets): (keyof Score)[] {
   // The tolerance absorbs floating-point error in sums that should be zero.
-  const over = (value: number | null, most?: number): boolean =>
-    most !== undefined && (value ?? Infinity) > most + 1e-9;
+  const over = (value: number | null, max?: number): boolean =>
+    max !== undefined && (value ?? Infinity) > max + 1e-9;
   const missed: [keyof Score, boolean][] = [
-    ["purchases", scored.purchases < targets.leastPurchases],
-    ["overTarget", over(scored.overTarget, targets.mostOverTarget)],
-    ["shed", over(scored.shed, targets.mostShed)],
-    ["checkoutsShed", over(scored.checkoutsShed, targets.mostCheckoutsShed)],
+    ["purchases", scored.purchases < targets.minPurchases],
+    ["overTarget", over(scored.overTarget, targets.maxOverTarget)],
+    ["shed", over(scored.shed, targets.maxShed)],
+    ["checkoutsShed", over(scored.checkoutsShed, targets.maxCheckoutsShed)],
     ["fullAfterSeconds", over(scored.fullAfterSeconds, targets.fullWithinSeconds)],
     ["longestBadSpellSeconds", over(scored.longestBadSpellSeconds, targets.recoversWithinSeconds)],
   ];

@@ -23,9 +23,7 @@ const OK: u32 = 0;
 const ERROR_LEVEL: u32 = 4;
 const MONOTONIC_CLOCK: u32 = 1;
 
-/**
- * The version that `readShared` returns for a missing value. The host never uses it for another.
- */
+/** `readShared` returns this version for a missing value. No stored value ever has it. */
 export const MISSING_VERSION: u32 = 0;
 /**
  * Writing with this version creates a value only if it is missing: the host ignores the version for
@@ -42,9 +40,7 @@ const cursor = new HeaderCursor();
 let resultBufferSize: usize = 4096;
 let resultBuffer = heap.alloc(resultBufferSize);
 
-/**
- * Gives the host memory for a result. Each result is read before the next call, so one buffer does.
- */
+/** Gives the host memory for a result. One buffer is enough, as each result is read at once. */
 export function allocateHostResult(size: usize): usize {
   if (size > resultBufferSize) {
     heap.free(resultBuffer);

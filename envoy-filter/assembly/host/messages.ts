@@ -19,9 +19,7 @@ export class Request {
 export class Response {
   /** 0 when there was no response. */
   status: i32 = 0;
-  /**
-   * Envoy's time from the request's end to the response headers, rounded down, or -1 if missing.
-   */
+  /** The time from the request's end to the response headers, rounded down. -1 if missing. */
   serviceTimeMs: f64 = -1;
 }
 

@@ -19,9 +19,7 @@ export class SharedRecord {
     this.values = new StaticArray<f64>(fields);
   }
 
-  /**
-   * Reads the record, or one row of a table. If it is missing, returns false and zeroes the fields.
-   */
+  /** Reads the record, or one row of a table. A missing one gives false and fields of 0. */
   read(row: u16 = 0): bool {
     store<u16>(changetype<usize>(this.key) + this.key.byteLength - 2, row);
     this.version = readShared(this.key, this.values);

@@ -6,9 +6,7 @@ export const LEASES_FROM_PER_SECOND: f64 = 500;
 
 const MAX_LEASE: f64 = 32;
 
-/**
- * A batch of tokens that one worker takes in advance, so that most requests need no shared lock.
- */
+/** A batch of tokens that a worker takes in advance, so that most requests need no lock. */
 export class Lease {
   private size: f64 = 1;
   private left: f64 = 0;
@@ -20,9 +18,7 @@ export class Lease {
     return true;
   }
 
-  /**
-   * Doubles the lease if the last was used up in time, and otherwise shrinks it to what was used.
-   */
+  /** Doubles the lease if the last was used up in time, or else shrinks it to what was used. */
   nextSize(nowMs: f64): f64 {
     return nowMs < this.expiresAtMs ? min(MAX_LEASE, 2 * this.size) : this.size - this.left;
   }

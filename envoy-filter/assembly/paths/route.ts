@@ -40,9 +40,7 @@ export function isFoldable(path: string): bool {
 const DIFFERS = -1;
 const ENDS_EARLY = -2;
 
-/**
- * Returns the index in `path` at which the pattern ends. Each `*` matches one non-empty segment.
- */
+/** Returns where in `path` the pattern ends. Each `*` matches one non-empty segment. */
 function endOfMatch(pattern: string, path: string): i32 {
   const patternLength = pattern.length;
   const pathLength = path.length;

@@ -102,9 +102,7 @@ class Parser {
     return text.finish();
   }
 
-  /**
-   * Parses digits by hand, because the standard `parseFloat` misreads long numbers with exponents.
-   */
+  /** Reads digits by hand, because `parseFloat` misreads long numbers with large exponents. */
   private number(): Json {
     const sign: f64 = this.take(code("-")) ? -1 : 1;
     let digits: f64 = this.take(code("0")) ? 0 : this.digitsAfter(0);

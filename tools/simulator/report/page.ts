@@ -53,9 +53,9 @@ export function page(name: string, simulation: Simulation): Promise<string> {
       <h2>Against the best fixed rate in hindsight</h2>
       ${table(comparison(simulation))}
       <p>
-        The fixed rate is the highest that meetsTargets the targets on this site with no stalls and
-        with whatever changes held at its mean. What it completes there counts as 100% of purchases.
-        Here it meets the same trouble as Surgegate, with no brake.
+        The fixed rate is the highest that holds the targets on this site with no stalls and with
+        whatever changes held at its mean. What it completes there counts as 100% of purchases. Here
+        it meets the same trouble as Surgegate, with no brake.
       </p>
       <h2>The surge</h2>
       <p class="legend">
