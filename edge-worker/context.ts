@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import type { Mode } from "../contracts/config/values.ts";
 import { messageOf } from "../contracts/errors.ts";
 import { settings } from "./built-in.ts";
@@ -10,7 +11,6 @@ import { createRoomClient } from "./room-client/stubs.ts";
 import { JoinLimit } from "./room/join-limit.ts";
 import { Keyring } from "./secrets/keyring.ts";
 import { isMode, type RoomSettings } from "./settings.ts";
-import QuickLRU from "quick-lru";
 
 const LAPSED_TICKETS_KEPT = 10_000;
 
@@ -24,11 +24,15 @@ export interface RoomContext {
   lapsedTickets: QuickLRU<number, true>;
 }
 
-/** A visitor's request, together with the room that it is for. */
-export interface RequestContext extends RoomContext {
+/** What the runtime gives the Worker for one request. */
+export interface Incoming {
   request: Request;
   env: Env;
   background: Background;
+}
+
+/** A visitor's request, together with the room that it is for. */
+export interface RequestContext extends Incoming, RoomContext {
   keyring: Keyring;
 }
 
@@ -65,14 +69,10 @@ export function keyringOf({ SURGEGATE_PASS_KEYS: text = "" }: Env): Keyring | un
   return keys.keyring;
 }
 
-/** The context for a request that names its room, or the refusal if the Worker cannot serve it. */
-export function contextOrRefusal(
-  roomName: string,
-  request: Request,
-  env: Env,
-  background: Background,
-): RequestContext | Response {
-  const roomContext = roomContextOf(roomName, env);
+/** The context for a request to the named room, or a refusal if the Worker cannot serve it. */
+export function contextOrRefusal(name: string, incoming: Incoming): RequestContext | Response {
+  const { request, env, background } = incoming;
+  const roomContext = roomContextOf(name, env);
   if (roomContext === undefined) return unknownRoom();
   const keyring = keyringOf(env);
   if (keyring === undefined) return notConfigured("SURGEGATE_PASS_KEYS");

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { messageOf } from "../contracts/errors.ts";
 import { ECHO_PATH } from "../contracts/messages/forwarding.ts";
 import { REDIRECT_HEADER } from "../contracts/tokens/pass.ts";
+import type { Incoming } from "./context.ts";
 import { controlRoutes } from "./control/routes.ts";
 import type { Env } from "./env.ts";
 import { withErrorPage } from "./error-page/error-page.ts";
@@ -27,30 +28,20 @@ const ownRoutes = new Hono<{ Bindings: Env }>()
     return problem(500, "internal", "Surgegate failed; the Worker's log has the cause");
   });
 
-async function gateForm(
-  request: Request,
-  env: Env,
-  background: ExecutionContext,
-): Promise<Response> {
-  const original = await unsealRequest(request, env, background);
-  return original instanceof Response ? original : gate(original, env, background);
+async function gateResentForm(incoming: Incoming): Promise<Response> {
+  const request = await unsealRequest(incoming);
+  return request instanceof Response ? request : gate({ ...incoming, request });
 }
 
-function handle(
-  request: Request,
-  env: Env,
-  background: ExecutionContext,
-): Promise<Response> | Response {
-  const isOurs = targetOf(request).path.startsWith("/.surgegate/");
-  if (isOurs) return ownRoutes.fetch(request, env, background);
-  return mayBeResentForm(request)
-    ? gateForm(request, env, background)
-    : gate(request, env, background);
+function handle(request: Request, env: Env, ctx: ExecutionContext): Promise<Response> | Response {
+  if (targetOf(request).path.startsWith("/.surgegate/")) return ownRoutes.fetch(request, env, ctx);
+  const incoming = { request, env, background: ctx };
+  return mayBeResentForm(request) ? gateResentForm(incoming) : gate(incoming);
 }
 
 export default {
-  async fetch(request, env, background) {
-    const response = await withErrorPage(request, await handle(request, env, background));
+  async fetch(request, env, ctx) {
+    const response = await withErrorPage(request, await handle(request, env, ctx));
     const followsRedirectsItself = request.headers.get(REDIRECT_HEADER) === "manual";
     return followsRedirectsItself ? withReadableRedirect(response) : response;
   },

@@ -35,8 +35,8 @@ export async function redeem(context: RequestContext, ticket: Ticket): Promise<P
 async function walkIn(context: RequestContext, shadow: boolean): Promise<Pass | undefined> {
   const { client, background } = context;
   const wasOpen = (client.latest?.phase ?? "open") === "open";
-  if (!shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open")
-    return undefined;
+  const isClosed = !shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open";
+  if (isClosed) return undefined;
   const answer = await client.send({ kind: "walkIn", shadow }, background);
   return typeof answer === "object" ? signPass(context, answer) : undefined;
 }

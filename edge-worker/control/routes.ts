@@ -1,3 +1,5 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import type { RoomReport } from "../../contracts/messages/room.ts";
 import { keyringOf, modeOf, roomContextOf } from "../context.ts";
 import type { Env } from "../env.ts";
@@ -6,8 +8,6 @@ import { sendCommand } from "../room-client/stubs.ts";
 import { type Caller, callerOf } from "../secrets/callers.ts";
 import { expectedBody, parseCommand } from "./commands.ts";
 import { setModeOfRemovedRooms } from "./removed-rooms.ts";
-import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 
 const MAX_BODY_BYTES = 8192;
 

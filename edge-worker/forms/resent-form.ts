@@ -1,9 +1,7 @@
 // The waiting page posts a sealed form to the form's own URL, as text/plain. Here that request is
 // turned back into the original one, before the gate or the backend sees it.
-import { contextOrRefusal } from "../context.ts";
-import type { Env } from "../env.ts";
+import { contextOrRefusal, type Incoming } from "../context.ts";
 import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../http/page-names.ts";
-import type { Background } from "../room-client/batcher.ts";
 import { queueStatus } from "../status/queue-status.ts";
 import { formPage } from "./form-page.ts";
 import { openForm } from "./sealed-form.ts";
@@ -18,21 +16,18 @@ export function mayBeResentForm(request: Request): boolean {
 }
 
 /** The original request, the request itself if it holds no sealed form, or a page that refuses it. */
-export async function unsealRequest(
-  request: Request,
-  env: Env,
-  background: Background,
-): Promise<Request | Response> {
+export async function unsealRequest(incoming: Incoming): Promise<Request | Response> {
+  const { request } = incoming;
   const text = new TextDecoder().decode(await copyOfBody(request, MAX_SEALED_BYTES));
   const [, roomName, sealed = "", noScript] = SEALED_FORM.exec(text) ?? [];
   if (roomName === undefined) return request;
-  const context = contextOrRefusal(roomName, request, env, background);
+  const context = contextOrRefusal(roomName, incoming);
   if (context instanceof Response) return context;
 
   // Anyone can get a form sealed. Another site must not be able to post it from a victim's browser.
   const form = isFromSameOrigin(request) ? await openForm(context, sealed) : undefined;
   if (form === undefined) {
-    return formPage(context, { outcome: "notKept" }, await queueStatus(context, undefined));
+    return formPage(context, { outcome: "notKept" }, await queueStatus(context));
   }
   return restoreRequest(request, { ...form, resentBy: noScript ? "button" : "script" });
 }

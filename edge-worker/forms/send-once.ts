@@ -33,13 +33,13 @@ export async function sendOnce(
   if (id !== undefined && (await sendToRoom(context, "claimForm", id)) === "alreadySent") {
     // With a new id, the page's button sends the form again for a visitor who means to.
     const copy = { ...form, id: crypto.randomUUID() };
-    return formPage(context, copy, await queueStatus(context, undefined), { pageState: "sent" });
+    return formPage(context, copy, await queueStatus(context), { pageState: "sent" });
   }
   const answer = await send();
   const retryAfterSeconds = await secondsUntilResend(answer);
   if (retryAfterSeconds !== undefined) {
     if (id !== undefined) await sendToRoom(context, "releaseForm", id);
-    const status = { ...(await queueStatus(context, undefined)), retryAfterSeconds };
+    const status = { ...(await queueStatus(context)), retryAfterSeconds };
     return formPage(context, form, status, { pageState: "refused" });
   }
   if (id === undefined || form.resentBy !== "script") return answer;

@@ -1,6 +1,7 @@
 import { END_PASS_HEADER } from "../../contracts/tokens/pass.ts";
 import type { RequestContext } from "../context.ts";
 import { sendOnce } from "../forms/send-once.ts";
+import { isBrowserForm } from "../forms/submitted-form.ts";
 import { makePrivate } from "../http/cache-control.ts";
 import { corsOrigin, exposeOurHeaders } from "../http/cors.ts";
 import { forward } from "../origin/forward.ts";
@@ -22,7 +23,8 @@ export async function forwardWithPass(
   const { request, background } = context;
   const renewal = kind === "originOnly" ? undefined : renewIfDue(context, pass);
   const newPass = kind === "existing" ? undefined : pass.token;
-  const answer = await sendOnce(context, () => forward(request, { newPass }));
+  const send = (): Promise<Response> => forward(request, { newPass });
+  const answer = await (isBrowserForm(request) ? sendOnce(context, send) : send());
   const response = new Response(answer.body, answer);
   const { headers } = response;
   makePrivate(headers);

@@ -6,6 +6,7 @@ import { requestAdmission } from "../admission/admit.ts";
 import { bypassReason, issueBypassPass } from "../admission/bypass.ts";
 import { settings } from "../built-in.ts";
 import {
+  type Incoming,
   isKnownToBeOff,
   keyringOf,
   modeOf,
@@ -17,7 +18,6 @@ import { answerPreflight, preflightedMethod } from "../http/cors.ts";
 import { targetOf } from "../http/request.ts";
 import { notConfigured, problem } from "../http/responses.ts";
 import { forward } from "../origin/forward.ts";
-import type { Background } from "../room-client/batcher.ts";
 import { passOf } from "../tokens/passes.ts";
 import { forwardWithPass } from "./forward-with-pass.ts";
 import { forwardUngated } from "./renew.ts";
@@ -38,16 +38,11 @@ function routeOf(request: Request): Classification {
   return "room" in announced ? announced : route;
 }
 
-export function gate(
-  request: Request,
-  env: Env,
-  background: Background,
-): Promise<Response> | Response {
+export function gate(incoming: Incoming): Promise<Response> | Response {
+  const { request, env, background } = incoming;
   const route = routeOf(request);
   if (route.class === "ambiguous") return refuseAmbiguous(request, env);
-  if (route.class !== "checkout" && route.class !== "browse") {
-    return forwardUngated(request, env, background);
-  }
+  if (route.class !== "checkout" && route.class !== "browse") return forwardUngated(incoming);
   const roomContext = route.room === undefined ? undefined : roomContextOf(route.room, env);
   if (roomContext === undefined) return forward(request);
 
@@ -55,8 +50,8 @@ export function gate(
   if (isKnownToBeOff(env, roomContext) || keyring === undefined) {
     if (modeOf(env, roomContext) === "enforce") return notConfigured("SURGEGATE_PASS_KEYS");
     // The snapshot is kept fresh, so that this isolate notices when the gate is switched on again.
-    if (roomContext.client.freshForMs <= 0)
-      background.waitUntil(roomContext.client.snapshot(background));
+    const { client } = roomContext;
+    if (client.freshForMs <= 0) background.waitUntil(client.snapshot(background));
     return forward(request);
   }
   const graceMs = route.class === "checkout" ? roomContext.room.checkoutGraceMs : 0;
@@ -66,8 +61,8 @@ export function gate(
 
 function refuseAmbiguous(request: Request, env: Env): Promise<Response> | Response {
   const [anyRoom] = settings.rooms;
-  if (modeOf(env, anyRoom && roomContextOf(anyRoom.name, env)) !== "enforce")
-    return forward(request);
+  const mode = modeOf(env, anyRoom && roomContextOf(anyRoom.name, env));
+  if (mode !== "enforce") return forward(request);
   return problem(400, "ambiguous_path", "this path can be read in several ways; write it plainly");
 }
 

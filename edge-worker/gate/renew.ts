@@ -1,11 +1,14 @@
 import { settings } from "../built-in.ts";
-import { isKnownToBeOff, keyringOf, type RequestContext, roomContextOf } from "../context.ts";
-import type { Env } from "../env.ts";
+import {
+  contextOrRefusal,
+  type Incoming,
+  isKnownToBeOff,
+  type RequestContext,
+} from "../context.ts";
 import { makePrivate } from "../http/cache-control.ts";
 import { cookiesNamed } from "../http/cookies.ts";
 import { acceptsHtml } from "../http/request.ts";
 import { forward } from "../origin/forward.ts";
-import type { Background } from "../room-client/batcher.ts";
 import { isDueForRenewal, renewedAt } from "../room/renewal.ts";
 import { attachPass, type Pass, passOf, signPass } from "../tokens/passes.ts";
 
@@ -18,8 +21,9 @@ export function renewIfDue(context: RequestContext, pass: Pass): Promise<Pass> |
   const { room, endedPasses, background } = context;
   const nowMs = Date.now();
   if (!isDueForRenewal(nowMs, pass, room)) return undefined;
-  if (room.maxActive !== undefined)
+  if (room.maxActive !== undefined) {
     background.waitUntil(endedPasses.reportRenewal(pass, background));
+  }
   return signPass(context, renewedAt(nowMs, pass, room));
 }
 
@@ -29,18 +33,11 @@ export function attachPassUnlessEnded(context: RequestContext, pass: Pass, heade
 }
 
 /** One context for each room whose pass cookie the request carries. */
-function visitsWithPassCookie(
-  request: Request,
-  env: Env,
-  background: Background,
-): RequestContext[] {
+function contextsWithPassCookie(incoming: Incoming): RequestContext[] {
   return settings.rooms.flatMap(({ name, passCookie }) => {
-    if (cookiesNamed(request, passCookie).length === 0) return [];
-    const roomContext = roomContextOf(name, env);
-    const keyring = keyringOf(env);
-    if (roomContext === undefined || keyring === undefined || isKnownToBeOff(env, roomContext))
-      return [];
-    return [{ ...roomContext, request, env, background, keyring }];
+    if (cookiesNamed(incoming.request, passCookie).length === 0) return [];
+    const context = contextOrRefusal(name, incoming);
+    return context instanceof Response || isKnownToBeOff(incoming.env, context) ? [] : [context];
   });
 }
 
@@ -65,11 +62,8 @@ async function forwardAndRenew(request: Request, contexts: RequestContext[]): Pr
  * Forwards a request that needs no pass. Someone who loads such a page, a payment step for example,
  * is still shopping, so the passes in their cookies are renewed. Files and API calls are left alone.
  */
-export function forwardUngated(
-  request: Request,
-  env: Env,
-  background: Background,
-): Promise<Response> {
-  const contexts = acceptsHtml(request) ? visitsWithPassCookie(request, env, background) : [];
+export function forwardUngated(incoming: Incoming): Promise<Response> {
+  const { request } = incoming;
+  const contexts = acceptsHtml(request) ? contextsWithPassCookie(incoming) : [];
   return contexts.length === 0 ? forward(request) : forwardAndRenew(request, contexts);
 }

@@ -1,7 +1,8 @@
 // Decides when an open event stream or WebSocket is sent a status.
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
-import type { Snapshot, Ticket } from "../room/messages.ts";
+import type { Snapshot } from "../room/messages.ts";
 import { placeOf } from "../room/shuffle.ts";
+import type { TicketWithToken } from "../status/from-snapshot.ts";
 import { isPastClaimWindow, queueStatus, type StatusContext } from "../status/queue-status.ts";
 
 /** A timer may fire a little early, which must not cost a whole tick. */
@@ -31,12 +32,12 @@ export interface Update {
  * is called, and otherwise every `retryAfterSeconds`.
  */
 export class Subscription {
-  readonly #ticket: Ticket & { token: string };
+  readonly #ticket: TicketWithToken;
   #broadcastState = "";
   #dueAtMs = 0;
   #wasCalled = false;
 
-  constructor(ticket: Ticket & { token: string }) {
+  constructor(ticket: TicketWithToken) {
     this.#ticket = ticket;
   }
 

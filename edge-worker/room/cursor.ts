@@ -30,8 +30,8 @@ export function advanceCursor(
   state.called += calls;
   state.expected += calls;
   state.credit = Math.min(1, credit - calls);
-  state.extraCalls =
-    state.called === state.issued ? 0 : clamp(state.extraCalls - extraNow, -maxBacklog, maxBacklog);
+  const backlog = clamp(state.extraCalls - extraNow, -maxBacklog, maxBacklog);
+  state.extraCalls = state.called === state.issued ? 0 : backlog;
 
   const kept = Math.exp(-seconds / SPEED_MEMORY_SECONDS);
   state.recent.called = state.recent.called * kept + calls;

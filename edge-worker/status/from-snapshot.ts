@@ -4,6 +4,8 @@ import type { Snapshot, Ticket } from "../room/messages.ts";
 import { placeOf, shuffleOf } from "../room/shuffle.ts";
 import { estimateWaitSeconds } from "./estimate.ts";
 
+export type TicketWithToken = Ticket & { token: string };
+
 const MAX_RETRY_SECONDS = 30;
 /** Polls are frequent enough to catch a visitor's turn if the line gets this many times faster. */
 const SPEED_MARGIN = 5;
@@ -39,7 +41,7 @@ export function isVoid(ticket: Ticket, snapshot: Snapshot): boolean {
 }
 
 export function statusOfTicket(
-  ticket: Ticket & { token: string },
+  ticket: TicketWithToken,
   snapshot: Snapshot,
   nowMs: number,
   hasLapsed: boolean,

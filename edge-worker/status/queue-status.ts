@@ -1,15 +1,17 @@
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
-import { modeOf, type RoomContext } from "../context.ts";
-import type { Env } from "../env.ts";
-import type { Background } from "../room-client/batcher.ts";
+import { modeOf, type RequestContext } from "../context.ts";
 import { type Snapshot, type Ticket, unsigned } from "../room/messages.ts";
 import { placeOf } from "../room/shuffle.ts";
-import { asCalled, isVoid, statusOfRoom, statusOfTicket } from "./from-snapshot.ts";
+import {
+  asCalled,
+  isVoid,
+  statusOfRoom,
+  statusOfTicket,
+  type TicketWithToken,
+} from "./from-snapshot.ts";
 
-export interface StatusContext extends RoomContext {
-  env: Env;
-  background: Background;
-}
+/** A hub works out statuses outside any request, so it has only this part of the context. */
+export type StatusContext = Omit<RequestContext, "request" | "keyring">;
 
 /** Asks the room itself. An answer of "lapsed" is final, so it is remembered. */
 async function hasLapsed(context: StatusContext, ticket: Ticket): Promise<boolean> {
@@ -37,7 +39,7 @@ export function isPastClaimWindow(ticket: Ticket, snapshot: Snapshot): boolean {
 /** A visitor's status by the newest snapshot that this isolate has. */
 export async function queueStatus(
   context: StatusContext,
-  ticket: (Ticket & { token: string }) | undefined,
+  ticket?: TicketWithToken,
 ): Promise<VisitorStatus> {
   const snapshot = context.client.latest;
   if (ticket === undefined || snapshot === undefined) {

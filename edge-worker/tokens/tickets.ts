@@ -21,11 +21,9 @@ type TicketClaims = { aud: string; l: string; n: number; t: number; p: number; r
 const audienceOf = ({ room }: RequestContext): string => `ticket:${room.name}`;
 
 export async function signTicket(context: RequestContext, ticket: Ticket): Promise<SignedTicket> {
-  const { line, number, joinedAtMs, joinedAtPosition, afterReset } = ticket;
-  const aud = audienceOf(context);
-  const claims: TicketClaims = { aud, l: line, n: number, t: joinedAtMs, p: joinedAtPosition };
-  const token = await context.keyring.sign({ ...claims, r: afterReset });
-  return { line, number, joinedAtMs, joinedAtPosition, afterReset, token, isNew: true };
+  const { line: l, number: n, joinedAtMs: t, joinedAtPosition: p, afterReset: r } = ticket;
+  const claims: TicketClaims = { aud: audienceOf(context), l, n, t, p, r };
+  return { ...ticket, token: await context.keyring.sign(claims), isNew: true };
 }
 
 /** A ticket that was signed by an older key is signed again, so that the key can be retired. */

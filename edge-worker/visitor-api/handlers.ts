@@ -13,12 +13,8 @@ import { attachPass, passOf } from "../tokens/passes.ts";
 import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { joinByForm } from "./join-form.ts";
 
-function statusResponse(
-  context: RequestContext,
-  status: VisitorStatus,
-  ticket?: SignedTicket,
-): Response {
-  const response = json(status);
+async function statusResponse(context: RequestContext, ticket?: SignedTicket): Promise<Response> {
+  const response = json(await queueStatus(context, ticket));
   attachTicket(context, ticket, response.headers);
   return response;
 }
@@ -29,7 +25,7 @@ async function holdsPass(context: RequestContext): Promise<boolean> {
 }
 
 async function statusOfAdmitted(context: RequestContext): Promise<VisitorStatus> {
-  return asCalled(await queueStatus(context, undefined));
+  return asCalled(await queueStatus(context));
 }
 
 async function responseWithoutTicket(context: RequestContext): Promise<Response> {
@@ -46,7 +42,7 @@ export async function postTickets(context: RequestContext): Promise<Response> {
   }
   const joined = await join(context);
   if (joined instanceof Response) return joined;
-  return statusResponse(context, await queueStatus(context, joined), joined);
+  return statusResponse(context, joined);
 }
 
 export async function getStatus(context: RequestContext): Promise<Response> {
@@ -54,7 +50,7 @@ export async function getStatus(context: RequestContext): Promise<Response> {
   if (ticket === undefined || (await holdsPass(context))) return responseWithoutTicket(context);
   const snapshot = await context.client.snapshot(context.background);
   if (snapshot === undefined) return roomUnreachable();
-  return statusResponse(context, await queueStatus(context, ticket), ticket);
+  return statusResponse(context, ticket);
 }
 
 /** The visitor's place as HTML that refreshes itself, for a frame in a page that has no script. */
@@ -74,8 +70,9 @@ export async function postPass(context: RequestContext): Promise<Response> {
     return responseWithoutTicket(context);
   }
   const pass = await redeem(context, ticket);
-  if (pass === undefined && (await holdsPass(context)))
+  if (pass === undefined && (await holdsPass(context))) {
     return json(await statusOfAdmitted(context));
+  }
   const status = await queueStatus(context, ticket);
   if (pass === undefined) return waitingProblem(context, status);
   const response = json({ ...asCalled(status), pass: pass.token });

@@ -22,7 +22,7 @@ export async function joinByForm(context: RequestContext, returnTo: string): Pro
     (await passOf(context)) === undefined ? await joinForPage(context) : {};
   if (refusal !== undefined) {
     const options = { ...refusal, returnTo: url.pathname + url.search };
-    return waitingPage(context, await queueStatus(context, undefined), options);
+    return waitingPage(context, await queueStatus(context), options);
   }
   const headers = new Headers({ location: url.href, "cache-control": "no-store" });
   attachTicket(context, ticket, headers);

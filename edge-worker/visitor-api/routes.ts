@@ -1,3 +1,4 @@
+import { Hono } from "hono";
 import type { VisitorCall } from "../../contracts/messages/visitor.ts";
 import { contextOrRefusal, type RequestContext } from "../context.ts";
 import type { Env } from "../env.ts";
@@ -7,7 +8,6 @@ import { getEvents } from "../live/events.ts";
 import { getSocket } from "../live/socket.ts";
 import { getLogo } from "../page/logo.ts";
 import { getPlace, getStatus, postPass, postTickets } from "./handlers.ts";
-import { Hono } from "hono";
 
 type Handler = (context: RequestContext) => Promise<Response> | Response;
 
@@ -33,10 +33,10 @@ function call(handle: Handler, context: RequestContext | Response): Promise<Resp
 export const visitorRoutes = new Hono<{ Bindings: Env }>();
 
 for (const [name, method, handle] of CALLS) {
-  visitorRoutes.all(`/:room/${name}`, async ({ req, env, executionCtx }) => {
+  visitorRoutes.all(`/:room/${name}`, async ({ req, env, executionCtx: background }) => {
     const request = req.raw;
     if (request.method === method) {
-      const context = contextOrRefusal(req.param("room"), request, env, executionCtx);
+      const context = contextOrRefusal(req.param("room"), { request, env, background });
       return withCors(request, await call(handle, context));
     }
     const refusal = problem(405, "method_not_allowed", `use ${method}`);
