@@ -11,37 +11,49 @@ import { Scheduler } from "./run/scheduler.ts";
 
 const TICK_MS = 15_000;
 
-function addGauge(registry: Registry, name: string, help: string, read: () => number): void {
+function addGauge(
+  registry: Registry,
+  name: string,
+  help: string,
+  read: () => Promise<number>,
+): void {
   const gauge: Gauge = new Gauge({
     name: `surgegate_reconcile_${name}`,
     help,
     registers: [registry],
-    collect: () => gauge.set(read()),
+    collect: async () => gauge.set(await read()),
   });
 }
 
 export const startReconcile: StartService = async (context) => {
   const { metrics, log } = context;
-  const desk = new Desk(createReconcileFolder(context.dataDir));
+  const desk = await Desk.open(createReconcileFolder(context.dataDir));
   const clock = await CheckedClock.start("reconcile", context);
   const scheduler = new Scheduler(context, clock.nowMs);
-  const schedule = (): Schedule => {
+  const schedule = async (): Promise<Schedule> => {
     const status = scheduler.status();
-    return { ...status, lastError: status.lastError ?? desk.lastError() };
+    return { ...status, lastError: status.lastError ?? (await desk.lastError()) };
   };
-  const isHealthy = (): boolean => schedule().lastError === null;
-  const openCases = (name?: CaseClass): number =>
-    desk.cases({ status: "open", class: name, after: 0, limit: 1 }).total;
+  const isHealthy = async (): Promise<boolean> => (await schedule()).lastError === null;
+  const openCases = async (name?: CaseClass): Promise<number> =>
+    (await desk.cases({ status: "open", class: name, after: 0, limit: 1 })).total;
 
   addGauge(metrics, "open_cases", "Cases that await a person.", openCases);
-  addGauge(metrics, "late_sources", "Files that are overdue or were refused.", () => {
-    return openCases("missing_file") + openCases("refused_file");
+  addGauge(metrics, "late_sources", "Files that are overdue or were refused.", async () => {
+    return (await openCases("missing_file")) + (await openCases("refused_file"));
   });
-  addGauge(metrics, "last_run_ok", "0 if the last attempt failed.", () => Number(isHealthy()));
-  addGauge(metrics, "last_success_timestamp_seconds", "When the last finished run began.", () => {
-    const last = desk.runs().runs.find((run) => run.reports.length > 0);
-    return last === undefined ? 0 : Date.parse(last.startedAt) / 1000;
-  });
+  addGauge(metrics, "last_run_ok", "0 if the last attempt failed.", async () =>
+    Number(await isHealthy()),
+  );
+  addGauge(
+    metrics,
+    "last_success_timestamp_seconds",
+    "When the last finished run began.",
+    async () => {
+      const last = (await desk.runs()).runs.find((run) => run.reports.length > 0);
+      return last === undefined ? 0 : Date.parse(last.startedAt) / 1000;
+    },
+  );
 
   const loop = every(
     TICK_MS,
@@ -50,10 +62,10 @@ export const startReconcile: StartService = async (context) => {
   );
   return {
     api: deskApi(desk, schedule, context),
-    checks: () => ({ nightlyRun: isHealthy(), clock: clock.isTrusted }),
+    checks: async () => ({ nightlyRun: await isHealthy(), clock: clock.isTrusted }),
     stop: async () => {
       await Promise.all([loop.stop(), clock.stop()]);
-      desk[Symbol.dispose]();
+      await desk[Symbol.asyncDispose]();
     },
   };
 };

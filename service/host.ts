@@ -41,15 +41,15 @@ function answerError(error: Error, log: Logger): Response {
   return problem(500, "internal_error", "the request failed; the service's log has the cause");
 }
 
-function readinessOf(service: Service, options: HostOptions): () => Readiness {
+function readinessOf(service: Service, options: HostOptions): () => Promise<Readiness> {
   const { config: atStart } = options.loaded();
-  return () => {
+  return async () => {
     const { config, version } = options.loaded();
     const hasChanged = (key: keyof Config): boolean =>
       !isDeepStrictEqual(config[key], atStart[key]);
     return {
       ready: service.isReady?.() ?? true,
-      checks: service.checks(),
+      checks: await service.checks(),
       configVersion: version,
       configRejected: options.isConfigRejected?.() ?? false,
       needsRestart: service.readAtStart?.filter(hasChanged) ?? [],
@@ -64,8 +64,8 @@ function exportChecks(service: Service, metrics: Registry): void {
     help: "1 while this check of /readyz passes.",
     labelNames: ["check"],
     registers: [metrics],
-    collect(): void {
-      for (const [check, isOk] of Object.entries(service.checks()))
+    async collect(): Promise<void> {
+      for (const [check, isOk] of Object.entries(await service.checks()))
         this.set({ check }, Number(isOk));
     },
   });
@@ -76,8 +76,8 @@ function buildApp(service: Service, context: ServiceContext, options: HostOption
   const app = createApi();
   app.route("/", service.api);
   app.get("/healthz", (c) => c.json({ ok: true }));
-  app.get("/readyz", (c) => {
-    const answer = readiness();
+  app.get("/readyz", async (c) => {
+    const answer = await readiness();
     return c.json(answer, answer.ready ? 200 : 503);
   });
   // Metrics show what is left of each budget, so only a caller on this machine needs no token.

@@ -31,7 +31,7 @@ export interface ServiceContext {
 export interface Service {
   api: Api;
   /** Shown by `/readyz`. A failed check marks a dependency as down, and the service stays ready. */
-  checks(): Record<string, boolean>;
+  checks(): Record<string, boolean> | Promise<Record<string, boolean>>;
   /** False makes `/readyz` answer 503. It is for a fault of the service itself, not of a dependency. */
   isReady?(): boolean;
   /** The sections of the config whose changes need a restart. */

@@ -77,7 +77,7 @@ export async function declareGaps(
   }
   const declaration = { cause: "declared", by } as const;
   if (ofBooks) await withBooks(context, (books) => books.declareRestore(declaration));
-  if (ofDesk) declareDeskRestore(context.dataDir, declaration);
+  if (ofDesk) await declareDeskRestore(context.dataDir, declaration);
 }
 
 export interface Statement extends GapApproval {

@@ -111,7 +111,7 @@ async function prepareStores(
     replaced.push(...sqliteFilesOf(sqliteFile(data)));
   }
   if (hasDesk || (lacksDesk && !isAdmittersFolder)) {
-    declareDeskRestore(staged, declaration);
+    await declareDeskRestore(staged, declaration);
     replaced.push(...sqliteFilesOf(paths.desk), paths.lake, paths.reports);
   }
   return replaced;

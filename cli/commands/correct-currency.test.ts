@@ -139,7 +139,7 @@ it.each(["major", "minor"])(
       );
       expect(result.stdout).toContain("The audit desk reads YEN as JPY.");
     }
-    const [decidedCase] = fixture.cases("resolved");
+    const [decidedCase] = await fixture.cases("resolved");
     expect(decidedCase).toMatchObject({ currency: "JPY", amount: 900 });
     expect(decidedCase.evidence.map((it) => `${it.currency} ${it.amount}`)).toEqual([
       "JPY 900",
@@ -160,7 +160,7 @@ it.each(["major", "minor"])(
     fixture.journal([later], after(2), "kiosk");
     const run = await fixture.run(after(2));
     expect(run.payout.sums).toEqual({ JPY: 800 + 700 + (3500 - 3000) });
-    expect([fixture.open(), run.reversals.count]).toEqual([[], 0]);
+    expect([await fixture.open(), run.reversals.count]).toEqual([[], 0]);
   },
 );
 
@@ -181,10 +181,10 @@ it("pays nothing again that a run under YEN paid, when a restore has lost that r
 
   fixture.remove("data");
   renameSync(join(fixture.folder, "backup"), fixture.dataDir);
-  declareDeskRestore(fixture.dataDir, { cause: "declared", by: "ops" });
+  await declareDeskRestore(fixture.dataDir, { cause: "declared", by: "ops" });
   await expect(fixture.run()).rejects.toThrow("correct-currency YEN JPY");
   await correctCurrency(fixture.folder, fixture.dataDir, fixture.input, "YEN", "JPY");
   deliver([sale("new", 500)]);
   expect((await fixture.run()).payout.sums).toEqual({ JPY: 500 });
-  expect(fixture.open()).toEqual([]);
+  expect(await fixture.open()).toEqual([]);
 });

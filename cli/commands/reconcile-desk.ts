@@ -34,21 +34,21 @@ const classOption = (help: string): Option =>
 
 async function listCases(options: InstallationOptions & CaseQuery): Promise<void> {
   const { openDesk, casesText } = await load();
-  using desk = openDesk(options.data);
-  const page = desk.cases(options);
+  await using desk = await openDesk(options.data);
+  const page = await desk.cases(options);
   print(options, page, () => casesText(page));
 }
 
 async function showCase(id: number, options: InstallationOptions): Promise<void> {
   const { openDesk, caseText } = await load();
-  using desk = openDesk(options.data);
-  const found = desk.case(id);
+  await using desk = await openDesk(options.data);
+  const found = await desk.case(id);
   print(options, found, () => caseText(found));
 }
 
 async function resolve(decision: Decision, ids: number[], options: ResolveOptions): Promise<void> {
   const { openDesk } = await load();
-  using desk = openDesk(options.data);
+  await using desk = await openDesk(options.data);
   const { reason, amount, override, by = userInfo().username } = options;
   const { cases, leftOpen } =
     options.class === undefined
@@ -68,8 +68,8 @@ async function resolve(decision: Decision, ids: number[], options: ResolveOption
 
 async function listRuns(options: InstallationOptions): Promise<void> {
   const { openDesk, runsText } = await load();
-  using desk = openDesk(options.data);
-  const { runs } = desk.runs();
+  await using desk = await openDesk(options.data);
+  const { runs } = await desk.runs();
   print(options, { runs }, () => runsText(runs));
 }
 

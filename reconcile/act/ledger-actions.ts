@@ -1,5 +1,6 @@
 // Reversals and lost grants. A run commits them as intentions, and then carries them out. The ledger
 // does each once, so after a crash they are simply asked for again.
+import { sql } from "kysely";
 import { CaseUpdates } from "../desk/case-updates.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import type { Day } from "../days.ts";
@@ -28,28 +29,34 @@ export interface LostGrant extends Payment {
 
 export type Action = Reversal | LostGrant;
 
-export function addAction(db: DeskDatabase, run: number, action: Action): void {
-  db.insert("actions", { run, action: JSON.stringify(action) });
+export async function addAction(db: DeskDatabase, run: number, action: Action): Promise<void> {
+  await db
+    .insertInto("actions")
+    .values({ run, action: JSON.stringify(action) })
+    .execute();
 }
 
-export function actionsOf(
-  db: DeskDatabase,
-  run: number,
-): (Action & { id: number; outcome: string | null })[] {
-  const sql = "SELECT id, action, outcome FROM actions WHERE run = ? ORDER BY id";
-  const rows = db.all<{ id: number; action: string; outcome: string | null }>(sql, run);
-  return rows.map(({ id, action, outcome }) => ({
-    ...(JSON.parse(action) as Action),
-    id,
-    outcome,
-  }));
+type StoredAction = Action & { id: number; outcome: string | null };
+
+export async function actionsOf(db: DeskDatabase, run: number): Promise<StoredAction[]> {
+  const rows = await db
+    .selectFrom("actions")
+    .select(["id", "action", "outcome"])
+    .where("run", "=", run)
+    .orderBy("id")
+    .execute();
+  return rows.map(({ action, ...row }) => ({ ...(JSON.parse(action) as Action), ...row }));
 }
 
-/** The automatic reversals of every run for this day, which the cap counts together. */
-export function reversedFor(db: DeskDatabase, day: Day): { count: number; sum: number } {
-  const sql = `SELECT count(*) AS count, coalesce(sum(action ->> 'amount'), 0) AS sum FROM actions
-    WHERE run IN (SELECT id FROM runs WHERE day = ?) AND action ->> 'isAutomatic'`;
-  return db.get(sql, day) ?? { count: 0, sum: 0 };
+/** Totals the automatic reversals of every run for this day, because they share one cap. */
+export function reversedFor(db: DeskDatabase, day: Day): Promise<{ count: number; sum: number }> {
+  return db
+    .selectFrom("actions")
+    .select(db.fn.countAll<number>().as("count"))
+    .select(sql<number>`coalesce(sum(action ->> 'amount'), 0)`.as("sum"))
+    .where("run", "in", db.selectFrom("runs").select("runs.id").where("day", "=", day))
+    .where(sql<boolean>`action ->> 'isAutomatic'`)
+    .executeTakeFirstOrThrow();
 }
 
 async function reverse(context: ReconcileContext, action: Reversal, by: string): Promise<string> {
@@ -73,35 +80,37 @@ async function payLostGrant(
   return books.payLostGrant({ campaign, purchase, rewardAmount, by, dryRun: context.dryRun });
 }
 
-function updateLostGrantCase(caseUpdates: CaseUpdates, action: LostGrant, outcome: string): void {
-  const key = {
-    kind: "reward",
-    subject: action.transactionSn,
-    part: action.campaign,
-    class: "lost_grant",
-  } as const;
-  if (outcome === "paid") caseUpdates.settle(key, "cleared", "paid from stranded money");
-  else if (outcome === "already_granted")
-    caseUpdates.settle(key, "cleared", "it has been granted since");
-  else if (outcome === "refunded")
-    caseUpdates.settle(key, "dismissed", "the purchase has been refunded");
-  else if (outcome === "unknown_campaign")
-    caseUpdates.addToSummary(key, "; it has no such campaign");
-  else caseUpdates.addToSummary(key, "; there is not enough stranded money to pay it");
+function updateLostGrantCase(cases: CaseUpdates, grant: LostGrant, outcome: string): Promise<void> {
+  const { transactionSn: subject, campaign: part } = grant;
+  const key = { kind: "reward", subject, part, class: "lost_grant" } as const;
+  switch (outcome) {
+    case "paid":
+      return cases.close(key, "cleared", "paid from stranded money");
+    case "already_granted":
+      return cases.close(key, "cleared", "it has been granted since");
+    case "refunded":
+      return cases.close(key, "dismissed", "the purchase has been refunded");
+    case "unknown_campaign":
+      return cases.addToSummary(key, "; it has no such campaign");
+    default:
+      return cases.addToSummary(key, "; there is not enough stranded money to pay it");
+  }
 }
 
 export async function carryOutActions(context: ReconcileContext, run: number): Promise<void> {
   const { db } = context;
   const by = `reconcile run ${run}`;
-  const caseUpdates = new CaseUpdates(db, run, new Date(context.nowMs()).toISOString());
-  for (const action of actionsOf(db, run).filter(({ outcome }) => outcome === null)) {
+  const at = new Date(context.nowMs()).toISOString();
+  const pending = (await actionsOf(db, run)).filter(({ outcome }) => outcome === null);
+  for (const action of pending) {
     context.signal?.throwIfAborted();
     const outcome = await (action.kind === "reversal"
       ? reverse(context, action, by)
       : payLostGrant(context, action, by));
-    await db.transaction(() => {
-      db.run("UPDATE actions SET outcome = ? WHERE id = ?", outcome, action.id);
-      if (action.kind === "lostGrant") updateLostGrantCase(caseUpdates, action, outcome);
+    await db.transaction().execute(async (trx) => {
+      await trx.updateTable("actions").set({ outcome }).where("id", "=", action.id).execute();
+      if (action.kind !== "lostGrant") return;
+      await updateLostGrantCase(new CaseUpdates(trx, run, at), action, outcome);
     });
   }
 }

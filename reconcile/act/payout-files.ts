@@ -13,11 +13,12 @@ import { asReadError } from "../read/read-file.ts";
 import { withLocation, ReadError } from "../read/read-error.ts";
 import { writeCsv, writeRowsCsv } from "../report/csv.ts";
 import { definePayables } from "../restore/payables.ts";
-import { type Withheld, withheldFindings } from "../restore/withheld.ts";
+import { withheldFindings } from "../restore/withheld.ts";
 import type { RunContext, ReconcileContext } from "../run/context.ts";
 import { type Account, readAccounts } from "./accounts.ts";
-import { dueToMerchants, type Payout, payoutOf } from "./payouts.ts";
+import { dueToMerchants, payoutOf } from "./payouts.ts";
 import { nextBankDay, transferFile } from "./transfer-file.ts";
+import type { Payout, Withheld } from "../desk/tables.ts";
 
 export interface StagedPayouts {
   payouts: Payout[];
@@ -65,7 +66,7 @@ function noAccount(
   const key = { kind: "other", subject: merchant, part: "", class: "no_payout_account" } as const;
   return {
     ...key,
-    mark: String(carried),
+    fingerprint: String(carried),
     summary,
     day,
     merchant,
@@ -142,7 +143,7 @@ export async function stagePayouts(context: RunContext): Promise<StagedPayouts> 
     await flushToDisk(staged(context, name));
   }
   await flushToDisk(stagingIn(context));
-  findings.push(...withheldFindings(context.db, withheld));
+  findings.push(...(await withheldFindings(context.db, withheld)));
   return { payouts, withheld, files, findings };
 }
 

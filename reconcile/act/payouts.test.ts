@@ -51,7 +51,7 @@ it("pays each merchant less the fee, and carries a debt or money with no account
     csv: ["SG000001,shop,JPY,9802", "SG000001,shop,USD,12.26"],
     bank: [`${after(2)} ｼﾖﾂﾌﾟ 9802`],
   });
-  expect(fixture.cases()).toMatchObject([
+  expect(await fixture.cases()).toMatchObject([
     {
       class: "no_payout_account",
       amount: 4901,
@@ -67,5 +67,5 @@ it("pays each merchant less the fee, and carries a debt or money with no account
     csv: ["SG000002,bar,JPY,1960", "SG000002,cafe,JPY,4901"],
     bank: [`${after(3)} BAR 1960`, `${after(3)} ｷﾂｻ 4901`],
   });
-  expect(fixture.open()).toEqual([]);
+  expect(await fixture.open()).toEqual([]);
 });

@@ -1,29 +1,21 @@
 // What each merchant is paid.
 import type { DeskDatabase } from "../desk/database.ts";
+import type { Payout } from "../desk/tables.ts";
 import type { DuckDb } from "../duckdb.ts";
-
-export interface Payout {
-  merchant: string;
-  currency: string;
-  payments: number;
-  /** Less refunds. */
-  sales: number;
-  fee: number;
-  /** From earlier runs. */
-  brought: number;
-  amount: number;
-  /** A debt, or money with nowhere to go, for the next run. */
-  carried: number;
-}
 
 type Due = Pick<Payout, "merchant" | "currency" | "payments" | "sales" | "brought">;
 
-/** Each merchant's debt, or money with nowhere to go, after the last run that had to do with it. */
-export function carriedBalances(
-  db: DeskDatabase,
-): Pick<Payout, "merchant" | "currency" | "carried">[] {
-  return db.all(`
-    SELECT merchant, currency, carried, max(run) FROM payouts GROUP BY merchant, currency HAVING carried <> 0`);
+type Balance = Pick<Payout, "merchant" | "currency" | "carried">;
+
+/** The balance that each merchant's latest payout carried forward, where it is not zero. */
+export function carriedBalances(db: DeskDatabase): Promise<Balance[]> {
+  // Beside max(run), SQLite takes the other columns from the row that has that maximum.
+  return db
+    .selectFrom("payouts")
+    .select(["merchant", "currency", "carried", db.fn.max("run").as("run")])
+    .groupBy(["merchant", "currency"])
+    .having("carried", "<>", 0)
+    .execute();
 }
 
 /** Tonight's matches, and the balances that earlier runs carried. */
@@ -31,7 +23,7 @@ export async function dueToMerchants(duckdb: DuckDb, db: DeskDatabase): Promise<
   await duckdb.load(
     "balances",
     { merchant: "VARCHAR", currency: "VARCHAR", carried: "BIGINT" },
-    carriedBalances(db),
+    await carriedBalances(db),
   );
   return duckdb.all<Due>(`
     SELECT merchant, currency, coalesce(payments, 0) AS payments, coalesce(sales, 0) AS sales,
@@ -51,6 +43,12 @@ export function payoutOf(due: Due, feePpm: number, canBePaid: boolean): Payout {
   return { ...due, fee, amount, carried: balance - amount };
 }
 
-export function payoutsOf(db: DeskDatabase, run: number): Payout[] {
-  return db.all("SELECT * FROM payouts WHERE run = ? ORDER BY amount DESC, merchant", run);
+export function payoutsOf(db: DeskDatabase, run: number): Promise<Payout[]> {
+  return db
+    .selectFrom("payouts")
+    .selectAll()
+    .where("run", "=", run)
+    .orderBy("amount", "desc")
+    .orderBy("merchant")
+    .execute();
 }

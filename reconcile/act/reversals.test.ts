@@ -37,17 +37,17 @@ it("reverses a dropped acknowledgement once, with its reward, and opens a case w
   // The platform's own record of the credit comes, and so does the sale again.
   fixture.platform([dropped, sale("dropped", -500)]);
   expect(counts(await fixture.run())).toEqual({ matched: 1, reversed: 2 });
-  expect(fixture.open()).toEqual([]);
+  expect(await fixture.open()).toEqual([]);
 
   fixture.journal([dropped]);
   await fixture.run(after(1));
-  expect([fixture.open(), fixture.paid()]).toEqual([
+  expect([await fixture.open(), fixture.paid()]).toEqual([
     ["late_acknowledgement dropped"],
     ["kept 1000"],
   ]);
   await fixture.resolve("dropped", "pay");
   await fixture.run(after(1));
-  expect([fixture.open(), fixture.paid()]).toEqual([[], ["dropped 500", "kept 1000"]]);
+  expect([await fixture.open(), fixture.paid()]).toEqual([[], ["dropped 500", "kept 1000"]]);
   expect([await reversed(fixture), (await totals(fixture)).takenBack]).toEqual([
     ["dropped 500"],
     100,
@@ -97,7 +97,7 @@ it("reverses nothing that it is not sure of", async () => {
 
   await fixture.run();
   expect(await reversed(fixture)).toEqual(["at-sure 10"]);
-  expect(fixture.cases()[0].summary).toContain(
+  expect((await fixture.cases())[0].summary).toContain(
     `it is sent for the day ${DAY}, but its rows are of ${after(-1)}`,
   );
 });
@@ -125,15 +125,15 @@ it.each([{ maxCount: 2 }, { maxSum: 299 }])(
     // A second run of the same night has only what the first left of the cap.
     fixture.platform([sale("b", 100), sale("c", 100)]);
     await fixture.run();
-    expect(fixture.open()).toEqual(["reversal_held b", "reversal_held c"]);
+    expect(await fixture.open()).toEqual(["reversal_held b", "reversal_held c"]);
 
     await fixture.resolve("b", "reverse");
     await fixture.run(after(1));
-    expect([await reversed(fixture), fixture.open()]).toEqual([
+    expect([await reversed(fixture), await fixture.open()]).toEqual([
       ["a 100", "b 100"],
       ["reversal_held c"],
     ]);
-    expect(fixture.cases("resolved")[0].trail.map((it) => it.action)).toEqual([
+    expect((await fixture.cases("resolved"))[0].trail.map((it) => it.action)).toEqual([
       "opened",
       "resolved",
       "carried_out",
@@ -177,15 +177,13 @@ it("checks cashback against the rules, and pays lost grants from stranded money,
   ];
   for (const day of [DAY, after(1)]) {
     await fixture.run(day);
-    expect(fixture.open()).toEqual(open);
+    expect(await fixture.open()).toEqual(open);
     expect(await totals(fixture)).toMatchObject({ stranded: 300, paidFromStranded: 200 });
   }
-  expect(
-    fixture
-      .cases()
-      .slice(2)
-      .map((it) => it.summary.split("; ")[1]),
-  ).toEqual(["that is more than the rules allow", "there is not enough stranded money to pay it"]);
+  expect((await fixture.cases()).slice(2).map((it) => it.summary.split("; ")[1])).toEqual([
+    "that is more than the rules allow",
+    "there is not enough stranded money to pay it",
+  ]);
   expect(fixture.paid()).toHaveLength(8);
 });
 
@@ -221,7 +219,7 @@ it("keeps its doubts: a resolved look-alike, a repeated serial, a voided sale, a
   await fixture.run();
 
   expect([await reversed(fixture), fixture.paid()]).toEqual([[], ["42 500"]]);
-  expect(fixture.open()).toEqual([
+  expect(await fixture.open()).toEqual([
     "duplicate shop#7",
     "duplicate unordered",
     "status_mismatch card",
@@ -229,7 +227,7 @@ it("keeps its doubts: a resolved look-alike, a repeated serial, a voided sale, a
     "unacknowledged A",
     "unacknowledged B",
   ]);
-  expect(fixture.cases()[2].decisions).toEqual(["pay", "dismiss"]);
+  expect((await fixture.cases())[2].decisions).toEqual(["pay", "dismiss"]);
 });
 
 it("reverses no sale whose refund is in a later export, or may be in one that is missing", async () => {

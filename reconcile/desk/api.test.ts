@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { expect, it, onTestFinished } from "vitest";
 import {
   caseDetailSchema,
@@ -12,7 +13,6 @@ import { secrets, tokens } from "../../test/support/fixtures.ts";
 import { apiOf, send } from "../../test/support/http.ts";
 import { startReconcile } from "../index.ts";
 import { DAY, reconcileFixture, sale } from "../testing/fixture.ts";
-import { DeskDatabase } from "./database.ts";
 import { reconcilePaths, takeRunLock } from "../data-folder.ts";
 
 const HOSTILE = "=1+1<script>";
@@ -87,15 +87,15 @@ it("lets finance list, inspect and resolve cases, with a trail that only grows",
   expect(await resolve(2, { decision: "dismiss" })).toBe("200 resolved");
 
   await fixture.run();
-  expect([fixture.paid(), fixture.open()]).toEqual([[`'${HOSTILE}2 5`, `${LONG} 90`], []]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([[`'${HOSTILE}2 5`, `${LONG} 90`], []]);
   expect((await api.get("/v1/cases/1")).trail).toMatchObject([
     { actor: "run 1", action: "opened" },
     { actor: "accounts", action: "resolved", decision: "pay", amount: 90, reason: "till is right" },
     { actor: "run 2", action: "carried_out" },
   ]);
-  using db = new DeskDatabase(join(fixture.dataDir, "reconcile/desk.sqlite"));
-  expect(() => db.run("DELETE FROM trail")).toThrow("append-only");
-  expect(() => db.run("UPDATE trail SET actor = 'nobody'")).toThrow("append-only");
+  using db = new DatabaseSync(join(fixture.dataDir, "reconcile/desk.sqlite"));
+  expect(() => db.exec("DELETE FROM trail")).toThrow("append-only");
+  expect(() => db.exec("UPDATE trail SET actor = 'nobody'")).toThrow("append-only");
 });
 
 it("serves runs, and reports in which a merchant's text stays text", async () => {

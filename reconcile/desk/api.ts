@@ -31,9 +31,9 @@ const STATUSES: Record<string, number> = {
   run_in_progress: 409,
 };
 
-async function orRefusal<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+async function orRefusal<Result>(work: Promise<Result>): Promise<Result> {
   try {
-    return await work();
+    return await work;
   } catch (error) {
     const status = error instanceof SurgegateError ? STATUSES[error.code] : undefined;
     if (status === undefined || !(error instanceof SurgegateError)) throw error;
@@ -45,7 +45,7 @@ const id = z.coerce.number().int().min(1);
 const params = z.object({ id });
 
 function reportResponse(desk: Desk, run: Run, name: string): Response {
-  const file = join(desk.reportsOf(run.id), name);
+  const file = join(desk.reportsFolderOf(run.id), name);
   if (!run.reports.includes(name) || !existsSync(file)) {
     throw new Refusal(404, "unknown_report", `run ${run.id} has no such report`);
   }
@@ -58,7 +58,11 @@ function reportResponse(desk: Desk, run: Run, name: string): Response {
   return new Response(Readable.toWeb(createReadStream(file)) as ReadableStream, { headers });
 }
 
-export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: ServiceContext): Api {
+export function deskApi(
+  desk: Desk,
+  schedule: () => Promise<Schedule>,
+  { auth, log }: ServiceContext,
+): Api {
   const api = createApi();
   const middleware = auth.allow("finance");
 
@@ -70,7 +74,7 @@ export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: Ser
       request: { query: caseQuerySchema },
       responses: answers("A page of cases, the oldest first.", casePageSchema),
     }),
-    (c) => c.json(desk.cases(c.req.valid("query")), 200),
+    async (c) => c.json(await desk.cases(c.req.valid("query")), 200),
   );
 
   api.openapi(
@@ -81,7 +85,7 @@ export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: Ser
       request: { params },
       responses: answers("A case, with each side's records and its trail.", caseDetailSchema),
     }),
-    async (c) => c.json(await orRefusal(() => desk.case(c.req.valid("param").id)), 200),
+    async (c) => c.json(await orRefusal(desk.case(c.req.valid("param").id)), 200),
   );
 
   api.openapi(
@@ -95,9 +99,9 @@ export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: Ser
     async (c) => {
       const [{ id: caseId }, resolution] = [c.req.valid("param"), c.req.valid("json")];
       const { name } = c.get("caller");
-      await orRefusal(() => desk.resolve([caseId], resolution, name));
+      await orRefusal(desk.resolve([caseId], resolution, name));
       log.info({ caller: name, case: caseId, ...resolution }, "a case was resolved");
-      return c.json(desk.case(caseId), 200);
+      return c.json(await desk.case(caseId), 200);
     },
   );
 
@@ -109,7 +113,10 @@ export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: Ser
       request: { query: z.object({ before: id.optional() }) },
       responses: answers("A page of runs, the newest first.", runPageSchema),
     }),
-    (c) => c.json({ ...desk.runs(c.req.valid("query").before), ...schedule() }, 200),
+    async (c) => {
+      const page = await desk.runs(c.req.valid("query").before);
+      return c.json({ ...page, ...(await schedule()) }, 200);
+    },
   );
 
   api.openapi(
@@ -120,7 +127,7 @@ export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: Ser
       request: { params },
       responses: answers("What a run read, found and did.", runSchema),
     }),
-    async (c) => c.json(await orRefusal(() => desk.run(c.req.valid("param").id)), 200),
+    async (c) => c.json(await orRefusal(desk.run(c.req.valid("param").id)), 200),
   );
 
   api.openapi(
@@ -133,7 +140,7 @@ export function deskApi(desk: Desk, schedule: () => Schedule, { auth, log }: Ser
     }),
     async (c) => {
       const { id: runId, name } = c.req.valid("param");
-      return reportResponse(desk, await orRefusal(() => desk.run(runId)), name);
+      return reportResponse(desk, await orRefusal(desk.run(runId)), name);
     },
   );
 

@@ -1,22 +1,15 @@
-// Cases as a run opens, follows and clears them.
-import type { CaseClass, Decision, TrailEntry } from "../../contracts/messages/reconcile.ts";
+// How a run opens, updates and clears cases. Each change of status is added to the case's trail.
+import { sql } from "kysely";
+import type { Decision, TrailEntry } from "../../contracts/messages/reconcile.ts";
 import type { Day } from "../days.ts";
-import type { CaseDecision } from "../match/lookup-tables.ts";
-import { addToTrail } from "./cases.ts";
+import { addToTrail, latestCase, updateCase } from "./cases.ts";
 import type { DeskDatabase } from "./database.ts";
+import type { CaseKey } from "./tables.ts";
 
-export interface CaseKey {
-  kind: "payment" | "deposit" | "reward" | "journal" | "other";
-  subject: string;
-  /** A refund's size, or a reward's campaign. */
-  part: string;
-  class: CaseClass;
-}
-
-/** Something that a run found wrong. */
+/** A problem that a run found. It opens a case, or updates the case that is already open. */
 export interface Finding extends CaseKey {
-  /** A resolved case is opened anew only if this has changed. */
-  mark: string;
+  /** Sums up what was found. A resolved case is followed by a new one only if this changes. */
+  fingerprint: string;
   summary: string;
   day: Day;
   merchant?: string | null;
@@ -33,26 +26,7 @@ export interface CarriedOut extends CaseKey {
   paidNow: number | null;
 }
 
-export function lastDecisions(db: DeskDatabase): CaseDecision[] {
-  return db.all<CaseDecision>(`
-    SELECT kind AS subject, subject AS id, class, CAST(mark AS INTEGER) AS mark, decision,
-      iif(kind = 'reward', 0, CAST(part AS INTEGER)) AS refund, part AS campaign, decided_amount AS amount,
-      was_dismissed
-    FROM cases JOIN (
-      SELECT max(id) AS last_id, max(decision = 'dismiss') AS was_dismissed FROM cases
-      WHERE status = 'resolved' AND kind IN ('payment', 'deposit', 'reward')
-      GROUP BY kind, subject, part
-    ) ON last_id = cases.id`);
-}
-
-export function waivers(db: DeskDatabase): { merchant: string; day: Day }[] {
-  return db.all("SELECT merchant, day FROM cases WHERE kind = 'journal' AND decision = 'pay'");
-}
-
-export function isDismissed(db: DeskDatabase, { subject, mark }: Finding): boolean {
-  const sql = "SELECT 1 FROM cases WHERE subject = ? AND mark = ? AND decision = 'dismiss'";
-  return db.get(sql, subject, mark) !== undefined;
-}
+type TrailDetails = Pick<TrailEntry, "action" | "reason"> & Partial<TrailEntry>;
 
 export class CaseUpdates {
   readonly #db: DeskDatabase;
@@ -65,96 +39,86 @@ export class CaseUpdates {
     this.#at = at;
   }
 
-  #note(
-    id: number,
-    action: TrailEntry["action"],
-    reason: string,
-    decision: Decision | null = null,
-    amount: number | null = null,
-  ): void {
-    const actor = `run ${this.#run}`;
-    addToTrail(this.#db, id, { at: this.#at, actor, action, reason, decision, amount });
+  #addToTrail(id: number, details: TrailDetails): Promise<void> {
+    return addToTrail(this.#db, id, { at: this.#at, actor: `run ${this.#run}`, ...details });
   }
 
-  #latest(key: CaseKey): { id: number; status: string; mark: string } | undefined {
-    const sql = `SELECT id, status, mark FROM cases
-      WHERE subject = ? AND kind = ? AND part = ? AND class = ? ORDER BY id DESC LIMIT 1`;
-    return this.#db.get(sql, key.subject, key.kind, key.part, key.class);
-  }
-
-  /** True if it opens a case. */
-  record(finding: Finding): boolean {
-    const { mark, summary, day, merchant, amount, currency, evidence = "[]" } = finding;
+  /** Returns true if the finding opened a new case. */
+  async record(finding: Finding): Promise<boolean> {
+    const { fingerprint, merchant = null, amount = null, evidence = "[]", ...rest } = finding;
     const decisions = finding.decisions.join(" ");
-    const known = this.#latest(finding);
+    const columns = { ...rest, mark: fingerprint, merchant, amount, evidence, decisions };
+    const known = await latestCase(this.#db, finding);
     if (known?.status === "open") {
-      // A corrected file can change any of these, and the next run pays by the corrected ones.
-      const sql = `UPDATE cases SET mark = ?, summary = ?, day = ?, merchant = ?, amount = ?,
-        currency = ?, evidence = ?, decisions = ?, seen_in = ? WHERE id = ?`;
-      const facts = [mark, summary, day, merchant, amount, currency, evidence, decisions];
-      this.#db.run(sql, ...facts, this.#run, known.id);
+      // A corrected file can change any column, and the next run pays by the corrected values.
+      await updateCase(this.#db, known.id, { ...columns, seen_in: this.#run });
       return false;
     }
-    // The SQL has already left out the payments, deposits and rewards whose decisions hold.
-    const isDecidedHere = finding.kind === "journal" || finding.kind === "other";
-    if (isDecidedHere && known?.status === "resolved" && known.mark === mark) return false;
+    // The matching SQL has already left out payments, deposits and rewards whose decisions still
+    // hold, so only the other kinds need this check.
+    const needsCheck = finding.kind === "journal" || finding.kind === "other";
+    const isDecided = known?.status === "resolved" && known.fingerprint === fingerprint;
+    if (needsCheck && isDecided) return false;
 
-    const opened = {
-      status: "open",
-      opened_at: this.#at,
-      opened_in: this.#run,
-      seen_in: this.#run,
-    };
-    this.#note(
-      this.#db.insert("cases", { ...finding, evidence, decisions, ...opened }),
-      "opened",
-      summary,
-    );
+    const opened = { opened_at: this.#at, opened_in: this.#run, seen_in: this.#run };
+    const { insertId } = await this.#db
+      .insertInto("cases")
+      .values({ ...columns, ...opened, status: "open" })
+      .executeTakeFirstOrThrow();
+    await this.#addToTrail(Number(insertId), { action: "opened", reason: finding.summary });
     return true;
   }
 
-  /** Every open case is judged again by every run, so one that was not found is gone. */
-  clearUnseen(): number {
-    const sql =
-      "UPDATE cases SET status = 'cleared' WHERE status = 'open' AND seen_in < ? RETURNING id";
-    const cleared = this.#db.all<{ id: number }>(sql, this.#run);
-    for (const { id } of cleared)
-      this.#note(id, "cleared", "new records or settings have changed the finding");
+  /** Every run checks every open case again, so a case that this run did not find is cleared. */
+  async clearUnseen(): Promise<number> {
+    const cleared = await this.#db
+      .updateTable("cases")
+      .set({ status: "cleared" })
+      .where("status", "=", "open")
+      .where("seen_in", "<", this.#run)
+      .returning("id")
+      .execute();
+    const reason = "new records or settings have changed the finding";
+    for (const { id } of cleared) await this.#addToTrail(id, { action: "cleared", reason });
     return cleared.length;
   }
 
-  /** Says in the trail what came of each decision that was waiting for a run. */
-  recordDecisionOutcomes(inForce: readonly CarriedOut[]): void {
-    const paidNow = new Map(inForce.map((it) => [this.#latest(it)?.id, it.paidNow]));
-    const sql =
-      "UPDATE cases SET is_pending = 0 WHERE status = 'resolved' AND is_pending RETURNING id, decision";
-    for (const { id, decision } of this.#db.all<{ id: number; decision: Decision }>(sql)) {
-      if (paidNow.has(id))
-        this.#note(id, "carried_out", "the decision was carried out", decision, paidNow.get(id));
-      else this.#note(id, "lapsed", "new records came first, so it was judged afresh", decision);
+  /** Adds to the trail whether each decision that waited for this run was carried out or lapsed. */
+  async recordDecisionOutcomes(inForce: readonly CarriedOut[]): Promise<void> {
+    const paidByCase = new Map<number | undefined, number | null>();
+    for (const it of inForce) paidByCase.set((await latestCase(this.#db, it))?.id, it.paidNow);
+    const pending = await this.#db
+      .updateTable("cases")
+      .set({ is_pending: 0 })
+      .where("status", "=", "resolved")
+      .where("is_pending", "=", 1)
+      .returning(["id", "decision"])
+      .execute();
+    for (const { id, decision } of pending) {
+      const outcome: TrailDetails = paidByCase.has(id)
+        ? { action: "carried_out", reason: "the decision was carried out" }
+        : { action: "lapsed", reason: "new records arrived first, so it was classified again" };
+      await this.#addToTrail(id, { ...outcome, decision, amount: paidByCase.get(id) });
     }
   }
 
-  /** For a case that the run itself could put right, or found to need nothing. */
-  settle(key: CaseKey, how: "cleared" | "dismissed", reason: string): void {
-    const known = this.#latest(key);
+  /** Closes an open case without a person: the run fixed the problem, or found nothing to do. */
+  async close(key: CaseKey, how: "cleared" | "dismissed", reason: string): Promise<void> {
+    const known = await latestCase(this.#db, key);
     if (known?.status !== "open") return;
-    const [status, decision] =
-      how === "cleared" ? ([how, null] as const) : (["resolved", "dismiss"] as const);
-    this.#db.run(
-      "UPDATE cases SET status = ?, decision = ? WHERE id = ?",
-      status,
-      decision,
-      known.id,
-    );
-    this.#note(known.id, status, reason, decision);
+    const status = how === "cleared" ? "cleared" : "resolved";
+    const decision = how === "cleared" ? null : "dismiss";
+    await updateCase(this.#db, known.id, { status, decision });
+    await this.#addToTrail(known.id, { action: status, reason, decision });
   }
 
-  addToSummary(key: CaseKey, words: string): void {
-    this.#db.run(
-      "UPDATE cases SET summary = summary || ? WHERE id = ?",
-      words,
-      this.#latest(key)?.id,
-    );
+  async addToSummary(key: CaseKey, text: string): Promise<void> {
+    const known = await latestCase(this.#db, key);
+    if (known === undefined) return;
+    await this.#db
+      .updateTable("cases")
+      .set({ summary: sql`summary || ${text}` })
+      .where("id", "=", known.id)
+      .execute();
   }
 }

@@ -1,4 +1,6 @@
-// Cases as people see them.
+// Reads cases for the API and the command, and holds the queries that every writer of a case
+// shares.
+import type { Selectable, Updateable } from "kysely";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type {
   Case,
@@ -11,57 +13,97 @@ import type {
 } from "../../contracts/messages/reconcile.ts";
 import { ADVICE } from "./advice.ts";
 import type { DeskDatabase } from "./database.ts";
-import { paymentHistory, type StoredKey } from "./payment-history.ts";
+import type { CaseKey, CasesTable } from "./tables.ts";
+import { paymentHistory } from "./payment-history.ts";
 
-const COLUMNS = `id, class, status, subject, summary, day, merchant AS merchantId, amount, currency,
-  opened_at AS openedAt, decisions`;
+const SHOWN_COLUMNS = [
+  "id",
+  "class",
+  "status",
+  "subject",
+  "summary",
+  "day",
+  "merchant as merchantId",
+  "amount",
+  "currency",
+  "opened_at as openedAt",
+  "decisions",
+] as const;
 
-type CaseRow = Omit<Case, "decisions"> & { decisions: string };
-
-const toCase = (row: CaseRow): Case => ({
-  ...row,
-  decisions: row.decisions.split(" ").filter(Boolean) as Decision[],
-});
-
-export function listCases(db: DeskDatabase, query: CaseQuery): CasePage {
-  const wanted = {
-    status: query.status === "all" ? undefined : query.status,
-    class: query.class,
-    subject: query.subject,
-  };
-  const filters = Object.entries(wanted).filter(([, value]) => value !== undefined);
-  const where = ["1", ...filters.map(([column]) => `${column} = ?`)].join(" AND ");
-  const values = filters.map(([, value]) => value);
-
-  const sql = `SELECT ${COLUMNS} FROM cases WHERE ${where} AND id > ? ORDER BY id LIMIT ?`;
-  const rows = db.all<CaseRow>(sql, ...values, query.after, query.limit + 1);
-  const cases = rows.slice(0, query.limit).map(toCase);
-  const counted = db.get<{ total: number }>(
-    `SELECT count(*) AS total FROM cases WHERE ${where}`,
-    ...values,
-  );
-  const next = rows.length > query.limit ? cases.at(-1)?.id : undefined;
-  return { cases, total: counted?.total ?? 0, next: next ?? null };
+function toCase(row: Omit<Case, "decisions"> & { decisions: string }): Case {
+  return { ...row, decisions: row.decisions.split(" ").filter(Boolean) as Decision[] };
 }
 
-export function showCase(db: DeskDatabase, id: number): CaseDetail {
-  const sql = `SELECT ${COLUMNS}, kind, part, paid, evidence FROM cases WHERE id = ?`;
-  const row = db.get<CaseRow & StoredKey & { paid: number | null; evidence: string }>(sql, id);
+export async function listCases(db: DeskDatabase, query: CaseQuery): Promise<CasePage> {
+  const status = query.status === "all" ? undefined : query.status;
+  // A filter whose value is undefined is left out.
+  const filters = { status, class: query.class, subject: query.subject };
+  const matching = db.selectFrom("cases").where((eb) => eb.and(filters));
+  const rows = await matching
+    .select(SHOWN_COLUMNS)
+    .where("id", ">", query.after)
+    .orderBy("id")
+    .limit(query.limit + 1)
+    .execute();
+  const count = db.fn.countAll<number>().as("total");
+  const { total } = await matching.select(count).executeTakeFirstOrThrow();
+  const cases = rows.slice(0, query.limit).map(toCase);
+  const next = rows.length > query.limit ? cases.at(-1)?.id : undefined;
+  return { cases, total, next: next ?? null };
+}
+
+export async function showCase(db: DeskDatabase, id: number): Promise<CaseDetail> {
+  const row = await db
+    .selectFrom("cases")
+    .select([...SHOWN_COLUMNS, "kind", "part", "paid", "evidence"])
+    .where("id", "=", id)
+    .executeTakeFirst();
   if (row === undefined) throw new SurgegateError("unknown_case", `there is no case ${id}`);
-  const trail = db.all<TrailEntry>(
-    "SELECT at, actor, action, decision, amount, reason FROM trail WHERE case_id = ? ORDER BY seq",
-    id,
-  );
+  const trail = await db
+    .selectFrom("trail")
+    .select(["at", "actor", "action", "decision", "amount", "reason"])
+    .where("case_id", "=", id)
+    .orderBy("seq")
+    .execute();
   const evidence = JSON.parse(row.evidence) as Evidence[];
   const { kind: _kind, part: _part, paid, ...shown } = row;
-  const history = paymentHistory(db, row, evidence);
+  const history = await paymentHistory(db, row, evidence);
   return { ...toCase(shown), advice: ADVICE[row.class], evidence, trail, paid, ...history };
 }
 
-export function addToTrail(
+type CaseState = Pick<Selectable<CasesTable>, "id" | "status" | "decision"> & {
+  fingerprint: string;
+};
+
+/** The newest case with this key. A key gets another case when its problem comes back. */
+export function latestCase(db: DeskDatabase, key: CaseKey): Promise<CaseState | undefined> {
+  return db
+    .selectFrom("cases")
+    .select(["id", "status", "decision", "mark as fingerprint"])
+    .where("subject", "=", key.subject)
+    .where("kind", "=", key.kind)
+    .where("part", "=", key.part)
+    .where("class", "=", key.class)
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+}
+
+export async function updateCase(
+  db: DeskDatabase,
+  id: number,
+  changes: Updateable<CasesTable>,
+): Promise<void> {
+  await db.updateTable("cases").set(changes).where("id", "=", id).execute();
+}
+
+export async function addToTrail(
   db: DeskDatabase,
   caseId: number,
   entry: Omit<TrailEntry, "decision" | "amount"> & Partial<TrailEntry>,
-): void {
-  db.insert("trail", { case_id: caseId, ...entry });
+): Promise<void> {
+  await db
+    .insertInto("trail")
+    .values({ case_id: caseId, ...entry })
+    .execute();
 }

@@ -1,10 +1,11 @@
 // Release 0.1.0 took any three capitals for a currency, and read its amounts with two decimals. So under
 // YEN, a file's 1,200 was stored as 120000. A correction changes both the code and those amounts.
 import { existsSync } from "node:fs";
+import { type RawBuilder, sql } from "kysely";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { decimalsOf } from "../../contracts/currencies.ts";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
-import { DeskDatabase } from "./database.ts";
+import { type DeskDatabase, openDeskDatabase } from "./database.ts";
 import { reconcilePaths, takeRunLock } from "../data-folder.ts";
 import type { LoggedDecision } from "./logged-decisions.ts";
 
@@ -17,9 +18,12 @@ export interface CurrencyCorrection {
   minorUnitSources: string;
 }
 
-export function currencyCorrections(db: DeskDatabase): CurrencyCorrection[] {
-  return db.all(`SELECT wrong_code AS wrong, right_code AS "right", shift,
-    minor_unit_sources AS minorUnitSources FROM currency_corrections`);
+export function currencyCorrections(db: DeskDatabase): Promise<CurrencyCorrection[]> {
+  return db
+    .selectFrom("currency_corrections")
+    .select(["wrong_code as wrong", "right_code as right", "shift"])
+    .select("minor_unit_sources as minorUnitSources")
+    .execute();
 }
 
 type Source = ReconcileConfig["sources"][string];
@@ -44,85 +48,107 @@ export function decimalShift(
   );
 }
 
-/** SQLite's expression for an amount in the right unit, rounded towards zero. */
-function shifted(amount: string, shift: number): string {
-  return `(${amount}) ${shift < 0 ? "/" : "*"} ${10 ** Math.abs(shift)}`;
+/** Multiplies an SQL expression by ten to the power of `shift`, and rounds towards zero. */
+function shifted(amount: string, shift: number): RawBuilder<number> {
+  return sql.raw(`(${amount}) ${shift < 0 ? "/" : "*"} ${10 ** Math.abs(shift)}`);
 }
 
-function correctCases(db: DeskDatabase, { wrong, right, shift }: CurrencyCorrection): void {
-  const fix = (amount: string): string => shifted(amount, shift);
-  const fixText = (column: string): string => `CAST(${fix(`CAST(${column} AS INTEGER)`)} AS TEXT)`;
-
-  // The trail is append-only, but its amounts are in their case's currency, and must keep their value.
-  const guard = db.get<{ sql: string }>(
-    "SELECT sql FROM sqlite_schema WHERE name = 'trail_is_not_changed'",
-  );
-  invariant(guard !== undefined, "the trail has its trigger");
-  db.run("DROP TRIGGER trail_is_not_changed");
-  db.run(
-    `UPDATE trail SET amount = ${fix("amount")} WHERE case_id IN (SELECT id FROM cases WHERE currency = ?)`,
-    wrong,
-  );
-  db.run(guard.sql);
-
-  db.run(
-    `UPDATE cases SET evidence = (
-       SELECT json_group_array(json(iif(value ->> 'currency' = ?1,
-         json_set(value, '$.currency', ?2,
-           '$.amount', ${fix("value ->> 'amount'")}, '$.fee', ${fix("value ->> 'fee'")}),
-         value)))
-       FROM json_each(evidence))
-     WHERE instr(evidence, ?1)`,
-    wrong,
-    right,
-  );
-  // A decision is found again by its case's part and mark. For a refund the part is its size, and for a
-  // deposit the mark is the difference. A granted reward's amount came from the ledger, and was right.
-  db.run(
-    `UPDATE cases SET currency = ?2,
-       amount = iif(kind = 'reward' AND class <> 'lost_grant', amount, ${fix("amount")}),
-       decided_amount = ${fix("decided_amount")}, paid = ${fix("paid")},
-       part = CASE kind WHEN 'payment' THEN ${fixText("part")} WHEN 'reward' THEN part
-         ELSE replace(part, ?1, ?2) END,
-       mark = iif(kind = 'deposit', ${fixText("mark")}, mark)
-     WHERE currency = ?1`,
-    wrong,
-    right,
-  );
+/** The trail is append-only, but its amounts are in their case's currency and must change with it. */
+async function correctTrail(db: DeskDatabase, { wrong, shift }: CurrencyCorrection): Promise<void> {
+  const { rows } = await sql<{ sql: string }>`
+    SELECT sql FROM sqlite_schema WHERE name = 'trail_is_not_changed'`.execute(db);
+  const [trigger] = rows;
+  invariant(trigger !== undefined, "the trail has its trigger");
+  await sql`DROP TRIGGER trail_is_not_changed`.execute(db);
+  await db
+    .updateTable("trail")
+    .set({ amount: shifted("amount", shift) })
+    .where("case_id", "in", db.selectFrom("cases").select("id").where("currency", "=", wrong))
+    .execute();
+  await sql.raw(trigger.sql).execute(db);
 }
 
-function correctPayouts(db: DeskDatabase, { wrong, right, shift }: CurrencyCorrection): void {
-  const amounts = ["sales", "fee", "brought", "amount", "carried"];
-  // A merchant may have been paid under both codes in one run.
-  const sums = ["payments", ...amounts].map((name) => `${name} = ${name} + excluded.${name}`);
-  db.run(
-    `INSERT INTO payouts (run, merchant, currency, payments, ${amounts.join(", ")})
-     SELECT run, merchant, ?2, payments, ${amounts.map((name) => shifted(name, shift)).join(", ")}
-     FROM payouts WHERE currency = ?1
-     ON CONFLICT DO UPDATE SET ${sums.join(", ")}`,
-    wrong,
-    right,
-  );
-  db.run("DELETE FROM payouts WHERE currency = ?", wrong);
-  db.run(
-    `UPDATE actions
-     SET action = json_set(action, '$.currency', ?2, '$.amount', ${shifted("action ->> 'amount'", shift)})
-     WHERE action ->> 'currency' = ?1`,
-    wrong,
-    right,
-  );
+async function correctCases(
+  db: DeskDatabase,
+  { wrong, right, shift }: CurrencyCorrection,
+): Promise<void> {
+  const fix = (amount: string): RawBuilder<number> => shifted(amount, shift);
+  const fixText = (column: string): RawBuilder<string> =>
+    sql`CAST(${fix(`CAST(${column} AS INTEGER)`)} AS TEXT)`;
+
+  const correctedRecord = sql`json_set(value, '$.currency', ${right},
+    '$.amount', ${fix("value ->> 'amount'")}, '$.fee', ${fix("value ->> 'fee'")})`;
+  const evidence = sql<string>`(
+    SELECT json_group_array(json(iif(value ->> 'currency' = ${wrong}, ${correctedRecord}, value)))
+    FROM json_each(evidence))`;
+  await db
+    .updateTable("cases")
+    .set({ evidence })
+    .where(sql<boolean>`instr(evidence, ${wrong})`)
+    .execute();
+
+  await db
+    .updateTable("cases")
+    .set({
+      currency: right,
+      // A granted reward's amount came from the ledger, which stored it in the right unit.
+      amount: sql`iif(kind = 'reward' AND class <> 'lost_grant', amount, ${fix("amount")})`,
+      decided_amount: fix("decided_amount"),
+      paid: fix("paid"),
+      // A run finds a decision again by these two columns. A refund's part is its size, and a
+      // deposit's fingerprint (`mark`) is the difference from the expected amount.
+      part: sql`CASE kind WHEN 'payment' THEN ${fixText("part")} WHEN 'reward' THEN part
+        ELSE replace(part, ${wrong}, ${right}) END`,
+      mark: sql`iif(kind = 'deposit', ${fixText("mark")}, mark)`,
+    })
+    .where("currency", "=", wrong)
+    .execute();
 }
 
-function correctLostRuns(db: DeskDatabase, { wrong, right, shift }: CurrencyCorrection): void {
-  for (const table of ["lost_payout_lines", "withheld_payouts"]) {
-    const sql = `UPDATE ${table} SET currency = ?, amount = ${shifted("amount", shift)} WHERE currency = ?`;
-    db.run(sql, right, wrong);
+async function correctPayouts(
+  db: DeskDatabase,
+  { wrong, right, shift }: CurrencyCorrection,
+): Promise<void> {
+  const amounts = ["sales", "fee", "brought", "amount", "carried"] as const;
+  const corrected = db
+    .selectFrom("payouts")
+    .select(["run", "merchant", sql.val(right).as("currency"), "payments"])
+    .select(amounts.map((name) => shifted(name, shift).as(name)))
+    .where("currency", "=", wrong);
+  // A run may have paid one merchant under both codes. The two rows are then added together.
+  const sums = ["payments", ...amounts].map(
+    (name) => [name, sql.raw<number>(`${name} + excluded.${name}`)] as const,
+  );
+  await db
+    .insertInto("payouts")
+    .columns(["run", "merchant", "currency", "payments", ...amounts])
+    .expression(corrected)
+    .onConflict((conflict) => conflict.doUpdateSet(Object.fromEntries(sums)))
+    .execute();
+  await db.deleteFrom("payouts").where("currency", "=", wrong).execute();
+
+  const amount = shifted("action ->> 'amount'", shift);
+  await db
+    .updateTable("actions")
+    .set({ action: sql`json_set(action, '$.currency', ${right}, '$.amount', ${amount})` })
+    .where(sql`action ->> 'currency'`, "=", wrong)
+    .execute();
+
+  for (const table of ["lost_payout_lines", "withheld_payouts"] as const) {
+    await db
+      .updateTable(table)
+      .set({ currency: right, amount: shifted("amount", shift) })
+      .where("currency", "=", wrong)
+      .execute();
   }
 }
 
 /** A decision that a run logged before its currency was corrected, as the desk would now have it. */
-export function correctedDecision(db: DeskDatabase, logged: LoggedDecision): LoggedDecision {
-  const correction = currencyCorrections(db).find(({ wrong }) => wrong === logged.currency);
+export function correctedDecision(
+  corrections: CurrencyCorrection[],
+  logged: LoggedDecision,
+): LoggedDecision {
+  const correction = corrections.find(({ wrong }) => wrong === logged.currency);
   if (correction === undefined) return logged;
   const { right: currency, shift } = correction;
   const fix = (amount: number): number =>
@@ -151,11 +177,9 @@ export async function correctDeskCurrency(request: DeskCorrection): Promise<bool
   const { dataDir, config, wrong, right, actor } = request;
   const paths = reconcilePaths(dataDir);
   if (!existsSync(paths.desk)) return false;
-  using cleanUp = new DisposableStack();
-  cleanUp.use(takeRunLock(paths));
-  const db = cleanUp.use(new DeskDatabase(paths.desk));
-
-  const earlier = currencyCorrections(db).find((it) => it.wrong === wrong);
+  using _lock = takeRunLock(paths);
+  await using db = await openDeskDatabase(paths.desk);
+  const earlier = (await currencyCorrections(db)).find((it) => it.wrong === wrong);
   if (earlier?.right === right) return true;
   if (earlier !== undefined) {
     throw new SurgegateError("bad_currency", `${wrong} was already corrected to ${earlier.right}`);
@@ -165,18 +189,21 @@ export async function correctDeskCurrency(request: DeskCorrection): Promise<bool
   const names = sources.filter(([, source]) => isInMinorUnits(source)).map(([name]) => name);
   const shift = decimalShift(config, wrong, right);
   const correction = { wrong, right, shift, minorUnitSources: JSON.stringify(names) };
-  await db.transaction(() => {
-    correctCases(db, correction);
-    correctPayouts(db, correction);
-    correctLostRuns(db, correction);
-    db.insert("currency_corrections", {
-      wrong_code: wrong,
-      right_code: right,
-      shift,
-      minor_unit_sources: correction.minorUnitSources,
-      at: new Date().toISOString(),
-      actor,
-    });
+  await db.transaction().execute(async (trx) => {
+    await correctTrail(trx, correction);
+    await correctCases(trx, correction);
+    await correctPayouts(trx, correction);
+    await trx
+      .insertInto("currency_corrections")
+      .values({
+        wrong_code: wrong,
+        right_code: right,
+        shift,
+        minor_unit_sources: correction.minorUnitSources,
+        at: new Date().toISOString(),
+        actor,
+      })
+      .execute();
   });
   return true;
 }

@@ -1,17 +1,15 @@
 // Decisions, in a form that outlives the desk. Without them, a restored desk would pay out a sale that
 // was reversed, or dismissed as paid by hand, after the backup.
+import { sql } from "kysely";
 import type { Decision, Run } from "../../contracts/messages/reconcile.ts";
 import { actionsOf } from "../act/ledger-actions.ts";
 import type { Day } from "../days.ts";
-import { addToTrail } from "./cases.ts";
+import { addToTrail, latestCase, updateCase } from "./cases.ts";
 import type { DeskDatabase } from "./database.ts";
+import type { CaseKey } from "./tables.ts";
 
-/** A resolved case, by the columns of `cases`, and who resolved it. */
-export interface LoggedDecision {
-  kind: string;
-  subject: string;
-  part: string;
-  class: string;
+/** The columns of a resolved case, under their stored names, and who resolved it. */
+export interface LoggedDecision extends CaseKey {
   mark: string;
   summary: string;
   day: Day;
@@ -24,13 +22,6 @@ export interface LoggedDecision {
   actor: string;
   reason: string;
 }
-
-/** A case is seen by every run until it is resolved, so these were resolved since the run before. */
-const RESOLVED_BEFORE_RUN = `
-  SELECT kind, subject, part, class, mark, summary, day, merchant, cases.amount, currency,
-    cases.decision, decided_amount, at, actor, reason
-  FROM cases JOIN trail ON case_id = cases.id AND action = 'resolved'
-  WHERE status = 'resolved' AND seen_in >= (SELECT max(id) FROM runs WHERE id < ?) ORDER BY seq`;
 
 export interface PastReversal {
   transactionSn: string;
@@ -48,8 +39,9 @@ export interface PastReversal {
  */
 export function asDecision(reversal: PastReversal): LoggedDecision {
   const { transactionSn: subject, merchantId, amount, currency, day, at, actor } = reversal;
-  const key = { kind: "payment", subject, part: "0", class: "unacknowledged", mark: "1000000" };
+  const key: CaseKey = { kind: "payment", subject, part: "0", class: "unacknowledged" };
   const facts = {
+    mark: "1000000",
     summary: "the merchant's journal lacked it",
     day,
     merchant: merchantId ?? null,
@@ -60,52 +52,65 @@ export function asDecision(reversal: PastReversal): LoggedDecision {
   return { ...key, ...facts, decision: "reverse", decided_amount: null, at, actor, reason };
 }
 
-export function decisionsToLog(db: DeskDatabase, { id, startedAt: at }: Run): LoggedDecision[] {
-  const reversals = actionsOf(db, id).filter(
+/** The decisions that people took since the previous run, and this run's automatic reversals. */
+export async function decisionsToLog(db: DeskDatabase, run: Run): Promise<LoggedDecision[]> {
+  // Every run updates `seen_in` until the case is resolved, so these were resolved since that run.
+  const previousRun = db
+    .selectFrom("runs")
+    .select(db.fn.max("runs.id").as("id"))
+    .where("runs.id", "<", run.id);
+  const resolved = await db
+    .selectFrom("cases")
+    .innerJoin("trail", "case_id", "cases.id")
+    .select(["kind", "subject", "part", "class", "mark", "summary", "day", "merchant"])
+    .select(["cases.amount", "currency", "cases.decision", "decided_amount"])
+    .select(["at", "actor", "reason"])
+    .where("action", "=", "resolved")
+    .where("status", "=", "resolved")
+    .where("seen_in", ">=", previousRun)
+    .orderBy("seq")
+    .$narrowType<{ decision: Decision }>()
+    .execute();
+  const author = { at: run.startedAt, actor: `run ${run.id}` };
+  const automatic = (await actionsOf(db, run.id)).filter(
     (action) => action.kind === "reversal" && action.isAutomatic,
   );
-  return [
-    ...db.all<LoggedDecision>(RESOLVED_BEFORE_RUN, id),
-    ...reversals.map((reversal) => asDecision({ ...reversal, at, actor: `run ${id}` })),
-  ];
+  return [...resolved, ...automatic.map((reversal) => asDecision({ ...reversal, ...author }))];
 }
 
 /** The payments that this desk knows to be reversed, or is about to reverse. */
-export function knownReversals(db: DeskDatabase): Set<string> {
-  const rows = db.all<{ subject: string }>(`
-    SELECT action ->> 'transactionSn' AS subject FROM actions WHERE action ->> 'kind' = 'reversal'
-    UNION SELECT subject FROM cases WHERE decision = 'reverse'`);
+export async function knownReversals(db: DeskDatabase): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom("actions")
+    .select(sql<string>`action ->> 'transactionSn'`.as("subject"))
+    .where(sql`action ->> 'kind'`, "=", "reversal")
+    .union(db.selectFrom("cases").select("subject").where("decision", "=", "reverse"))
+    .execute();
   return new Set(rows.map(({ subject }) => subject));
 }
 
-/** Resolves the case as it was resolved before the restore, and first opens it if the desk lacks it. */
-export function reapplyDecision(db: DeskDatabase, logged: LoggedDecision, run: number): void {
+/** Resolves a case as it was resolved before the restore, and first opens it if the desk lacks it. */
+export async function reapplyDecision(
+  db: DeskDatabase,
+  logged: LoggedDecision,
+  run: number,
+): Promise<void> {
   const { at, actor, reason, ...columns } = logged;
-  const { kind, subject, part, mark, decision, decided_amount: amount } = columns;
-  const known = db.get<{ id: number; status: string; mark: string; decision: string | null }>(
-    `SELECT id, status, mark, decision FROM cases
-     WHERE subject = ? AND kind = ? AND part = ? AND class = ? ORDER BY id DESC LIMIT 1`,
-    subject,
-    kind,
-    part,
-    columns.class,
-  );
-  if (known?.status === "resolved" && known.mark === mark && known.decision === decision) return;
+  const { mark, decision, decided_amount: amount } = columns;
+  const known = await latestCase(db, logged);
+  const isSame = known?.fingerprint === mark && known.decision === decision;
+  if (isSame && known.status === "resolved") return;
 
-  const opened = {
-    evidence: "[]",
-    decisions: decision,
-    opened_at: at,
-    opened_in: run,
-    seen_in: run,
-  };
-  const id =
-    known?.status === "open"
-      ? known.id
-      : db.insert("cases", { ...columns, ...opened, status: "open" });
-  const resolve = `UPDATE cases SET status = 'resolved', mark = ?, decision = ?, decided_amount = ?
-    WHERE id = ?`;
-  db.run(resolve, mark, decision, amount, id);
+  let id = known?.status === "open" ? known.id : undefined;
+  if (id === undefined) {
+    const opened = { opened_at: at, opened_in: run, seen_in: run };
+    const { insertId } = await db
+      .insertInto("cases")
+      .values({ ...columns, ...opened, status: "open", evidence: "[]", decisions: decision })
+      .executeTakeFirstOrThrow();
+    id = Number(insertId);
+  }
+  await updateCase(db, id, { status: "resolved", mark, decision, decided_amount: amount });
   const why = `${reason} (recovered after a restore)`;
-  addToTrail(db, id, { at, actor, action: "resolved", decision, amount, reason: why });
+  await addToTrail(db, id, { at, actor, action: "resolved", decision, amount, reason: why });
 }

@@ -1,5 +1,7 @@
-// The desk's tables. A desk's format, in SQLite's `user_version`, is how many of these steps it has
-// taken. A released step never changes: add another.
+// Creates and upgrades the desk's tables. A desk's format, kept in SQLite's `user_version`, is the
+// number of migrations that it has had. Never change a released migration: add another.
+import { randomUUID } from "node:crypto";
+import { DatabaseSync } from "node:sqlite";
 
 const FIRST_TABLES = `
   CREATE TABLE desk (id TEXT NOT NULL, last_error TEXT) STRICT;
@@ -69,14 +71,14 @@ const PAYMENT_HISTORY = `
   WHERE id IN (SELECT id FROM reopened);
   DROP TABLE reopened;`;
 
-/** The lake never changes, so a run applies these to what it reads. See `currency-corrections.ts`. */
+/** The lake's files never change, so a run applies these corrections as it reads them. */
 const CURRENCY_CORRECTIONS = `
   CREATE TABLE currency_corrections (
     wrong_code TEXT PRIMARY KEY, right_code TEXT NOT NULL, shift INTEGER NOT NULL,
     minor_unit_sources TEXT NOT NULL, at TEXT NOT NULL, actor TEXT NOT NULL
   ) STRICT;`;
 
-/** What a restore lost: `restores.ts` and the folder `restore/` explain each table. */
+/** These tables record each restore, and what the runs that it lost had paid. */
 const RESTORES = `
   CREATE TABLE restores (number INTEGER PRIMARY KEY, record TEXT NOT NULL) STRICT;
 
@@ -90,4 +92,19 @@ const RESTORES = `
     payments INTEGER NOT NULL, day TEXT NOT NULL
   ) STRICT;`;
 
-export const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS, RESTORES];
+const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS, RESTORES];
+
+export const DESK_FORMAT = MIGRATIONS.length;
+
+/** Uses a connection of its own, because a migration has several statements and Kysely runs one. */
+export function migrate(file: string): void {
+  using sqlite = new DatabaseSync(file, { timeout: 10_000 });
+  sqlite.exec("BEGIN IMMEDIATE");
+  // The format is read under the write lock, because another process may have migrated first.
+  const found = Number(sqlite.prepare("PRAGMA user_version").get()?.user_version);
+  for (let format = found; format < DESK_FORMAT; format++) {
+    sqlite.exec(`${MIGRATIONS[format]} PRAGMA user_version = ${format + 1}`);
+  }
+  if (found === 0) sqlite.prepare("INSERT INTO desk (id) VALUES (?)").run(randomUUID());
+  sqlite.exec("COMMIT");
+}

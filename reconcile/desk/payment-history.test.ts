@@ -20,7 +20,7 @@ async function resentAfter(decision, amount) {
 
 it("shows a dismissal on the next case, and pays that sale only with an override", async () => {
   const fixture = await resentAfter("dismiss");
-  const [found] = fixture.cases();
+  const [found] = await fixture.cases();
   expect(found).toMatchObject({
     class: "duplicate",
     paid: 0,
@@ -41,12 +41,12 @@ it("shows a dismissal on the next case, and pays that sale only with an override
   expect(resolved.trail.at(-1).reason).toContain("overrides an earlier dismissal");
   await fixture.run(after(1));
   expect(fixture.paid()).toEqual(["a 1200"]);
-  expect(fixture.cases("resolved").map((it) => it.paid)).toEqual([1200, 1200]);
+  expect((await fixture.cases("resolved")).map((it) => it.paid)).toEqual([1200, 1200]);
 });
 
 it("shows the sum that an earlier decision paid, and pays only the rest", async () => {
   const fixture = await resentAfter("pay", 900);
-  const [found] = fixture.cases();
+  const [found] = await fixture.cases();
   expect(found).toMatchObject({
     paid: 900,
     needsOverride: false,
@@ -69,11 +69,11 @@ it("leaves a dismissed sale out when a whole class is resolved", async () => {
   fixture.journal([sale("b", 500), sale("b", 500)]);
   await fixture.run(after(1));
 
-  using desk = openDesk(fixture.dataDir);
+  await using desk = await openDesk(fixture.dataDir);
   const outcome = await desk.resolveClass("duplicate", { decision: "pay", reason: "once" }, "kei");
   expect(outcome).toMatchObject({ cases: [{ subject: "b" }], leftOpen: [2] });
   await fixture.run(after(1));
-  expect([fixture.paid(), fixture.open()]).toEqual([["b 500"], ["duplicate a"]]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([["b 500"], ["duplicate a"]]);
 });
 
 it("remembers a dismissal from when the sale was known only by its serial", async () => {
@@ -86,7 +86,7 @@ it("remembers a dismissal from when the sale was known only by its serial", asyn
   fixture.platform([sale("a", 700, { serial: "r-1" })]);
   await fixture.run();
   expect(fixture.paid()).toEqual(["other 1"]);
-  expect(fixture.cases()).toMatchObject([
+  expect(await fixture.cases()).toMatchObject([
     { class: "late_match", subject: "a", needsOverride: true, history: [{ caseId: 1 }] },
   ]);
 });
@@ -106,7 +106,9 @@ it("does not pay the rest of a dismissed sale by itself after an override paid a
   fixture.journal([sale("a", 1200)]);
   await fixture.run();
   expect(fixture.paid()).toEqual(["a 200", "other 1"]);
-  expect(fixture.cases()).toMatchObject([{ class: "late_match", paid: 200, needsOverride: true }]);
+  expect(await fixture.cases()).toMatchObject([
+    { class: "late_match", paid: 200, needsOverride: true },
+  ]);
 });
 
 it("shows an open case in the currency and with the merchant of the corrected record", async () => {
@@ -116,7 +118,7 @@ it("shows an open case in the currency and with the merchant of the corrected re
   await fixture.run();
   fixture.platform([sale("a", "10.00", { currency: "USD", merchantId: "cafe" })]);
   await fixture.run();
-  expect(fixture.cases()).toMatchObject([
+  expect(await fixture.cases()).toMatchObject([
     { id: 1, amount: 1000, currency: "USD", merchantId: "cafe" },
   ]);
 });
@@ -132,7 +134,7 @@ it("never sets a sum that was paid in one currency against an amount in another"
   fixture.platform([sale("a", 1500)]);
   await fixture.run();
   await fixture.run();
-  expect(fixture.cases()).toMatchObject([
+  expect(await fixture.cases()).toMatchObject([
     {
       summary: expect.stringContaining("paid out as USD 10.00, and is now reported in JPY"),
       paid: 1000,
@@ -142,7 +144,7 @@ it("never sets a sum that was paid in one currency against an amount in another"
   ]);
   await fixture.resolve("a", "dismiss");
   await fixture.run();
-  expect([fixture.paid(), fixture.open()]).toEqual([["a 10.00", "other 1"], []]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([["a 10.00", "other 1"], []]);
 });
 
 it("limits a refund to its own copies, whatever other refunds the sale has", async () => {
@@ -160,7 +162,7 @@ it("states each side's amount, and the limit, in its own currency", async () => 
   fixture.platform([sale("a", 10), sale("b", "10.00", { currency: "USD" })]);
   fixture.journal([sale("a", "10.00", { currency: "USD" }), sale("b", 5000)]);
   await fixture.run();
-  expect(fixture.cases().map((it) => it.summary)).toEqual([
+  expect((await fixture.cases()).map((it) => it.summary)).toEqual([
     "the amounts or currencies differ: platform JPY 10, merchant USD 10.00",
     "the amounts or currencies differ: platform USD 10.00, merchant JPY 5,000",
   ]);
@@ -180,5 +182,5 @@ it("opens again a decision that format 1 took without an override", async () => 
     sqlite.exec("ALTER TABLE cases DROP COLUMN paid; PRAGMA user_version = 1");
   }
   await fixture.run(after(1));
-  expect([fixture.paid(), fixture.open()]).toEqual([[], ["duplicate a"]]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([[], ["duplicate a"]]);
 });

@@ -2,47 +2,35 @@
 // them must see what was decided in the others, or the payment could be settled twice.
 import type { CaseDetail, Evidence } from "../../contracts/messages/reconcile.ts";
 import type { DeskDatabase } from "./database.ts";
+import type { CaseKey } from "./tables.ts";
 
-/** The columns of a case that say what it is about. */
-export interface StoredKey {
-  id: number;
-  kind: string;
-  subject: string;
-  part: string;
-}
+/** Cases about a payment or its reward have the payment's id as their subject. */
+const PAYMENT_KINDS: CaseKey["kind"][] = ["payment", "reward"];
 
-type PaymentHistory = Pick<CaseDetail, "history" | "needsOverride">;
-
-/** Cases about a payment or its reward are filed under the payment's id. */
-const PAYMENT_KINDS = ["payment", "reward"];
-
-export function paymentHistory(
+export async function paymentHistory(
   db: DeskDatabase,
-  { id, kind, subject, part }: StoredKey,
+  { id, kind, subject, part }: CaseKey & { id: number },
   evidence: Evidence[],
-): PaymentHistory {
-  // Until the platform's record came, the payment was known by a journal's serial or a bank's
-  // reference, and its cases were filed under that name.
-  const names = JSON.stringify([subject, ...evidence.map((record) => record.reference)]);
-  const kinds = JSON.stringify(PAYMENT_KINDS.includes(kind) ? PAYMENT_KINDS : [kind]);
-  const isOtherCase = `cases.id <> ? AND subject IN (SELECT value FROM json_each(?))
-    AND kind IN (SELECT value FROM json_each(?))`;
-
-  const history = db.all<PaymentHistory["history"][number]>(
-    `SELECT case_id AS caseId, at, actor, action, trail.decision, trail.amount, currency, reason
-     FROM cases JOIN trail ON case_id = cases.id
-     WHERE ${isOtherCase} AND trail.decision IS NOT NULL ORDER BY seq`,
-    id,
-    names,
-    kinds,
-  );
-  // A sale's part is "0" and a refund's is its size, which a corrected file may have changed.
-  const dismissed = db.get(
-    `SELECT 1 FROM cases WHERE ${isOtherCase} AND decision = 'dismiss' AND (part = '0') = ?`,
-    id,
-    names,
-    JSON.stringify(["payment"]),
-    Number(part === "0"),
-  );
-  return { history, needsOverride: kind === "payment" && dismissed !== undefined };
+): Promise<Pick<CaseDetail, "history" | "needsOverride">> {
+  // Until the platform's record arrived, the payment was known by a journal's serial or a bank's
+  // reference, and its earlier cases have that name as their subject.
+  const subjects = [subject, ...evidence.map((record) => record.reference)];
+  const otherCases = db.selectFrom("cases").where("id", "<>", id).where("subject", "in", subjects);
+  const history = await otherCases
+    .innerJoin("trail", "case_id", "cases.id")
+    .select(["case_id as caseId", "at", "actor", "action"])
+    .select(["trail.decision", "trail.amount", "currency", "reason"])
+    .where("kind", "in", PAYMENT_KINDS.includes(kind) ? PAYMENT_KINDS : [kind])
+    .where("trail.decision", "is not", null)
+    .orderBy("seq")
+    .execute();
+  // A sale's part is "0" and a refund's is its size. A corrected file may have changed that size, so
+  // a dismissed refund of any size counts.
+  const dismissed = await otherCases
+    .select("id")
+    .where("kind", "=", "payment")
+    .where("decision", "=", "dismiss")
+    .where("part", part === "0" ? "=" : "<>", "0")
+    .execute();
+  return { history, needsOverride: kind === "payment" && dismissed.length > 0 };
 }

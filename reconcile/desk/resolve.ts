@@ -1,8 +1,8 @@
 // A person's decision on a case, and the checks that keep a mistake out of the payouts.
-import { invariant, SurgegateError } from "../../contracts/errors.ts";
+import { SurgegateError } from "../../contracts/errors.ts";
 import type { CaseDetail, Resolution } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
-import { addToTrail, showCase } from "./cases.ts";
+import { addToTrail, showCase, updateCase } from "./cases.ts";
 import type { DeskDatabase } from "./database.ts";
 
 interface StoredCase {
@@ -10,7 +10,7 @@ interface StoredCase {
   /** A refund's size, or "0" for a sale. */
   part: string;
   /** Three digits each for how often the platform, the merchant and the bank have the record. */
-  mark: string;
+  fingerprint: string;
 }
 
 /**
@@ -21,8 +21,8 @@ interface StoredCase {
 function amountRange({ evidence, currency }: CaseDetail, stored: StoredCase): [number, number] {
   const refundSize = Number(stored.part);
   if (refundSize > 0) {
-    const mark = Number(stored.mark);
-    const copies = [Math.floor(mark / 1e6), Math.floor(mark / 1e3) % 1e3, mark % 1e3];
+    const counts = Number(stored.fingerprint);
+    const copies = [Math.floor(counts / 1e6), Math.floor(counts / 1e3) % 1e3, counts % 1e3];
     return [-refundSize * Math.max(...copies), 0];
   }
   const versions = evidence.filter((record) => record.currency === currency);
@@ -65,28 +65,26 @@ function checkResolution(found: CaseDetail, stored: StoredCase, resolution: Reso
 }
 
 /** The next run moves any money. The caller holds the run lock and a transaction. */
-export function resolveCase(
+export async function resolveCase(
   db: DeskDatabase,
   id: number,
   resolution: Resolution,
-  signed: { actor: string; at: string },
-): CaseDetail {
-  const found = showCase(db, id);
-  const stored = db.get<StoredCase>("SELECT kind, part, mark FROM cases WHERE id = ?", id);
-  invariant(stored !== undefined, "the case was just read");
+  author: { actor: string; at: string },
+): Promise<CaseDetail> {
+  const found = await showCase(db, id);
+  const stored = await db
+    .selectFrom("cases")
+    .select(["kind", "part", "mark as fingerprint"])
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow();
   checkResolution(found, stored, resolution);
 
   const { decision, amount = null } = resolution;
   const movesMoney = decision !== "dismiss" && ["payment", "deposit"].includes(stored.kind);
-  db.run(
-    "UPDATE cases SET status = 'resolved', decision = ?, decided_amount = ?, is_pending = ? WHERE id = ?",
-    decision,
-    amount,
-    Number(movesMoney),
-    id,
-  );
+  const decided = { decision, decided_amount: amount, is_pending: Number(movesMoney) };
+  await updateCase(db, id, { status: "resolved", ...decided });
   const overrides = found.needsOverride && movesMoney;
   const reason = resolution.reason + (overrides ? " (overrides an earlier dismissal)" : "");
-  addToTrail(db, id, { ...signed, action: "resolved", decision, amount, reason });
+  await addToTrail(db, id, { ...author, action: "resolved", decision, amount, reason });
   return showCase(db, id);
 }

@@ -24,39 +24,45 @@ export interface DeskRestore extends RestoreDeclaration {
   };
 }
 
-/** Oldest first. */
-export function allRestores(db: DeskDatabase): DeskRestore[] {
-  const rows = db.all<{ record: string }>("SELECT record FROM restores ORDER BY number");
+/** Returns the restores oldest first. */
+export async function allRestores(db: DeskDatabase): Promise<DeskRestore[]> {
+  const rows = await db.selectFrom("restores").select("record").orderBy("number").execute();
   return rows.map(({ record }) => JSON.parse(record) as DeskRestore);
 }
 
-export function openRestore(db: DeskDatabase): DeskRestore | undefined {
-  const latest = allRestores(db).at(-1);
+/** The latest restore, if its gap has not been closed yet. */
+export async function unclosedRestore(db: DeskDatabase): Promise<DeskRestore | undefined> {
+  const latest = (await allRestores(db)).at(-1);
   return latest?.closed === undefined ? latest : undefined;
 }
 
-export function saveRestore(db: DeskDatabase, restore: DeskRestore): void {
-  db.run("REPLACE INTO restores VALUES (?, ?)", restore.number, JSON.stringify(restore));
+export async function saveRestore(db: DeskDatabase, restore: DeskRestore): Promise<void> {
+  const row = { number: restore.number, record: JSON.stringify(restore) };
+  await db.replaceInto("restores").values(row).execute();
 }
 
-/** The highest number that a run has had, here or in a restore's gap. */
-export function lastRunNumber(db: DeskDatabase): number {
-  const lost = allRestores(db).map(({ closed }) => closed?.lastLostRun ?? 0);
-  return Math.max(lastRun(db)?.id ?? 0, ...lost);
+/** The highest run number that has been used, by this desk or by a run that a restore lost. */
+export async function lastRunNumber(db: DeskDatabase): Promise<number> {
+  const lost = (await allRestores(db)).map(({ closed }) => closed?.lastLostRun ?? 0);
+  return Math.max((await lastRun(db))?.id ?? 0, ...lost);
 }
 
-export function declareRestore(db: DeskDatabase, declaration: RestoreDeclaration): void {
-  saveRestore(db, {
-    number: allRestores(db).length + 1,
+export async function declareRestore(
+  db: DeskDatabase,
+  declaration: RestoreDeclaration,
+): Promise<void> {
+  await saveRestore(db, {
+    number: (await allRestores(db)).length + 1,
     declaredAt: new Date().toISOString(),
     ...declaration,
-    lastRun: lastRunNumber(db),
-    lastDay: lastRun(db)?.day,
+    lastRun: await lastRunNumber(db),
+    lastDay: (await lastRun(db))?.day,
   });
 }
 
-/** A copy of the desk may be older than the original, so it is treated as a restore. */
-export function declareRestoreIfCopied(db: DeskDatabase, file: string): void {
-  if (originOf(file) === "copy") declareRestore(db, { cause: "copied_file", by: "surgegate" });
+/** A copy of the desk's file may be older than the original, so it is treated as a restore. */
+export async function declareRestoreIfCopied(db: DeskDatabase, file: string): Promise<void> {
+  const isCopy = originOf(file) === "copy";
+  if (isCopy) await declareRestore(db, { cause: "copied_file", by: "surgegate" });
   markAsOriginal(file);
 }

@@ -73,7 +73,7 @@ async function casesWith(
   await fixture.run(day);
   // The next run sees a lost grant that was paid as a booked reward.
   if (lost.length > 0) await fixture.run(day);
-  return fixture.cases().map(({ subject, summary }) => `${subject}: ${summary}`);
+  return (await fixture.cases()).map(({ subject, summary }) => `${subject}: ${summary}`);
 }
 
 const FALSE_DRAWS = [

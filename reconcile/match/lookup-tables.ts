@@ -14,8 +14,8 @@ export interface CaseDecision {
   refund: number;
   campaign: string;
   class: string;
-  mark: number;
-  decision: Decision;
+  fingerprint: number;
+  decision: Decision | null;
   amount: number | null;
   /** 1 if this decision or any earlier one was a dismissal. */
   was_dismissed: 0 | 1;
@@ -28,6 +28,12 @@ export interface UnreadFile {
   day?: Day;
 }
 
+/** A missing journal that a person chose not to wait for. */
+export interface Waiver {
+  merchant: string | null;
+  day: Day;
+}
+
 export interface InputFacts {
   config: ReconcileConfig;
   day: Day;
@@ -35,8 +41,7 @@ export interface InputFacts {
   coverage: (Coverage & { source: string })[];
   unreadFiles: UnreadFile[];
   decisions: CaseDecision[];
-  /** Journals that a person chose not to wait for. */
-  waivers: { merchant: string; day: Day }[];
+  waivers: Waiver[];
   /** Automatic reversals that earlier runs of this night have made. */
   reversed: { count: number; sum: number };
 }
@@ -218,7 +223,7 @@ const DECISION_COLUMNS = {
   refund: "BIGINT",
   campaign: "VARCHAR",
   class: "VARCHAR",
-  mark: "BIGINT",
+  fingerprint: "BIGINT",
   decision: "VARCHAR",
   amount: "BIGINT",
   was_dismissed: "BOOLEAN",

@@ -32,12 +32,12 @@ it("pays a batch when its one deposit comes days later, net of fees and refunds"
   fixture.platform(late);
   fixture.journal(late);
   await fixture.run(after(1));
-  expect(fixture.cases()).toMatchObject([
+  expect(await fixture.cases()).toMatchObject([
     { class: "deposit_mismatch", amount: 3746, decisions: ["pay"] },
   ]);
   await fixture.resolve("B1", "pay");
   await fixture.run(after(1));
-  expect([fixture.paid().length, fixture.open()]).toEqual([5, []]);
+  expect([fixture.paid().length, await fixture.open()]).toEqual([5, []]);
 });
 
 // https://github.com/securo-finance/securo/issues/911
@@ -56,7 +56,7 @@ it("brings all three amounts under one bank id to the desk, and pays none", asyn
   );
   await fixture.run();
 
-  const [found] = fixture.cases();
+  const [found] = await fixture.cases();
   const atBank = found.evidence
     .filter((it) => it.side === "bank")
     .map((it) => `${it.file}:${it.line} ${it.amount}`);
@@ -94,7 +94,7 @@ it("counts each row once from a file, a renamed copy and an overlapping one, how
 
   send("overlapping", rows);
   await fixture.run(after(2));
-  expect([fixture.paid(), fixture.open()]).toEqual([["a 100", "b 100", "c 100"], []]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([["a 100", "b 100", "c 100"], []]);
 });
 
 it("follows serials and bank references, whichever side comes first", async () => {
@@ -116,7 +116,7 @@ it("follows serials and bank references, whichever side comes first", async () =
     ]),
   );
   await fixture.run();
-  expect(fixture.open()).toEqual(["unknown_bank_line 55", "unknown_sale shop#r-1"]);
+  expect(await fixture.open()).toEqual(["unknown_bank_line 55", "unknown_sale shop#r-1"]);
   await fixture.resolve("shop#r-1", "pay");
   await fixture.run();
 
@@ -124,7 +124,7 @@ it("follows serials and bank references, whichever side comes first", async () =
   const run = await fixture.run();
   // What was paid under the serial is not paid again under the id.
   expect(fixture.paid()).toEqual(["a 700", "other 1", "shop#r-1 -700", "shop#r-1 700"]);
-  expect([run.payout.sums, fixture.open()]).toEqual([{}, []]);
+  expect([run.payout.sums, await fixture.open()]).toEqual([{}, []]);
 });
 
 it("holds what any side disputes, by one minor unit or by its status", async () => {
@@ -168,7 +168,7 @@ it("holds what any side disputes, by one minor unit or by its status", async () 
   await fixture.run();
 
   expect(fixture.paid()).toEqual([]);
-  expect(fixture.open()).toEqual([
+  expect(await fixture.open()).toEqual([
     "amount_mismatch cent",
     "amount_mismatch currency",
     "amount_mismatch short",
@@ -194,13 +194,13 @@ it("takes a missing or refused file for no evidence, and pays when it comes, pas
   fixture.journal(byCard, DAY, "cafe");
   const broken = fixture.journal([sale("a", 100), sale("b", "200.5")], DAY);
   expect(counts(await fixture.run())).toEqual({ awaiting_journal: 2, awaiting_bank: 1 });
-  expect(fixture.cases()).toMatchObject([
+  expect(await fixture.cases()).toMatchObject([
     { class: "refused_file", summary: expect.stringContaining(`${broken}:3: the amount`) },
   ]);
 
   fixture.remove(broken);
   const second = await fixture.run(after(1));
-  expect(fixture.open()).toEqual([
+  expect(await fixture.open()).toEqual([
     `missing_file bank file for ${DAY}`,
     `missing_file journal of shop for ${DAY}`,
   ]);
@@ -209,7 +209,7 @@ it("takes a missing or refused file for no evidence, and pays when it comes, pas
   await fixture.resolve(`journal of shop for ${DAY}`, "pay");
   fixture.write("acquirer/late.csv", csv([{ reference: "c", date: after(2), amount: 300 }]));
   await fixture.run(after(2));
-  expect([fixture.paid(), fixture.open()]).toEqual([["a 100", "b 200", "c 300"], []]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([["a 100", "b 200", "c 300"], []]);
 });
 
 it("judges a sale whole when a refund recalls it from the edge of the look-back", async () => {

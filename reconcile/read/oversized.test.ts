@@ -46,7 +46,7 @@ it("refuses files that would exhaust time or memory, and reconciles the rest", a
   });
 
   expect(fixture.paid()).toEqual(["a 100"]);
-  const causes = Object.fromEntries(fixture.cases().map((it) => [it.subject, it.summary]));
+  const causes = Object.fromEntries((await fixture.cases()).map((it) => [it.subject, it.summary]));
   expect(causes).toEqual({
     "camt/flat": expect.stringContaining("more than 500,000 elements inside one element"),
     "camt/blank": expect.stringContaining("characters in one tag or text"),

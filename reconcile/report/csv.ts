@@ -51,10 +51,12 @@ export async function writeCsv(
   );
 }
 
+export type RowPages = Iterable<readonly object[]> | AsyncIterable<readonly object[]>;
+
 export async function writeRowsCsv(
   duckdb: DuckDb,
   file: string,
-  pages: Iterable<readonly object[]>,
+  pages: RowPages,
   columns: CsvColumns,
   reader?: Reader,
 ): Promise<void> {
@@ -62,6 +64,6 @@ export async function writeRowsCsv(
     Object.entries(columns).map(([name, kind]) => [name, kind === "text" ? "VARCHAR" : "BIGINT"]),
   );
   await duckdb.load("csv_rows", types, []);
-  for (const page of pages) await duckdb.append("csv_rows", types, page);
+  for await (const page of pages) await duckdb.append("csv_rows", types, page);
   await writeCsv(duckdb, file, "FROM csv_rows", columns, reader);
 }

@@ -3,10 +3,10 @@ import { html, raw } from "hono/html";
 import type { CampaignCost, Case, Run, RunPage } from "../../contracts/messages/reconcile.ts";
 import { showMoney, showSums } from "../../contracts/money.ts";
 import type { Action } from "../act/ledger-actions.ts";
-import type { Payout } from "../act/payouts.ts";
 import { sumOf } from "../money.ts";
 import { type Bar, type Html, rows, shares } from "./charts.ts";
 import { STYLE } from "./style.ts";
+import type { Payout } from "../desk/tables.ts";
 
 export interface Report {
   run: Run;

@@ -1,7 +1,7 @@
 // The files that each run leaves for finance.
 import { mkdir, mkdtempDisposable, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Case, Run } from "../../contracts/messages/reconcile.ts";
+import type { Case, CasePage, Run } from "../../contracts/messages/reconcile.ts";
 import { actionsOf } from "../act/ledger-actions.ts";
 import { payoutsOf } from "../act/payouts.ts";
 import { listCases } from "../desk/cases.ts";
@@ -9,7 +9,7 @@ import type { DeskDatabase } from "../desk/database.ts";
 import { listRuns } from "../desk/runs.ts";
 import { DuckDb } from "../duckdb.ts";
 import type { RunContext, ReconcileContext } from "../run/context.ts";
-import { type CsvColumns, writeCsv, writeRowsCsv } from "./csv.ts";
+import { type CsvColumns, type RowPages, writeCsv, writeRowsCsv } from "./csv.ts";
 import { reportPage } from "./page.ts";
 
 const CASES_SHOWN = 100;
@@ -81,9 +81,9 @@ export async function writeWaitingReport(context: RunContext): Promise<void> {
   await writeCsv(context.duckdb, file, query, { ...texts, records: "count", amount: "money" });
 }
 
-function* openCases(db: DeskDatabase): Generator<Case[]> {
+async function* openCases(db: DeskDatabase): AsyncGenerator<Case[]> {
   for (let after: number | null = 0; after !== null;) {
-    const page = listCases(db, { status: "open", after, limit: 20_000 });
+    const page: CasePage = await listCases(db, { status: "open", after, limit: 20_000 });
     yield page.cases;
     after = page.next;
   }
@@ -93,9 +93,10 @@ function* openCases(db: DeskDatabase): Generator<Case[]> {
 export async function writeReports(context: ReconcileContext, run: Run): Promise<string[]> {
   const { db } = context;
   const folder = await folderFor(context, run.id);
-  const [payouts, actions] = [payoutsOf(db, run.id), actionsOf(db, run.id)];
+  const payouts = await payoutsOf(db, run.id);
+  const actions = await actionsOf(db, run.id);
   const ofKind = (kind: string): object[][] => [actions.filter((action) => action.kind === kind)];
-  const tables: Record<string, [Iterable<readonly object[]>, CsvColumns]> = {
+  const tables: Record<string, [RowPages, CsvColumns]> = {
     "cases.csv": [openCases(db), CASE_COLUMNS],
     "payouts.csv": [[payouts], PAYOUT_COLUMNS],
     "reversals.csv": [ofKind("reversal"), { ...PAYMENT_COLUMNS, isAutomatic: "text" }],
@@ -112,8 +113,8 @@ export async function writeReports(context: ReconcileContext, run: Run): Promise
     await writeRowsCsv(duckdb, join(folder, name), pages, columns);
   }
 
-  const { cases } = listCases(db, { status: "open", after: 0, limit: CASES_SHOWN });
-  const history = listRuns(db, run.id + 1).runs;
+  const { cases } = await listCases(db, { status: "open", after: 0, limit: CASES_SHOWN });
+  const { runs: history } = await listRuns(db, run.id + 1);
   const { currency } = context.config;
   await writeFile(
     join(folder, "report.html"),

@@ -10,7 +10,7 @@ import type { GapApproval } from "../../contracts/restores.ts";
 import { isUnpublished } from "../act/payout-files.ts";
 import { isRunLogOriginal, lastPayingRun, type LoggedRun, loggedRunsFrom } from "../act/run-log.ts";
 import { type Day, latest } from "../days.ts";
-import { correctedDecision } from "../desk/currency-corrections.ts";
+import { correctedDecision, currencyCorrections } from "../desk/currency-corrections.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { reapplyDecision } from "../desk/logged-decisions.ts";
 import { type DeskRestore, saveRestore } from "../desk/restores.ts";
@@ -98,9 +98,8 @@ async function close(
   evidence: Evidence,
   statement?: PayoutStatement,
 ): Promise<void> {
-  const { db } = context;
   // The lost runs may have come after a correction, and their amounts must meet the desk's in one unit.
-  checkCurrenciesCorrected(context);
+  await checkCurrenciesCorrected(context);
   const { logged, files } = evidence;
   const lastKnown = Math.max(
     restore.lastRun,
@@ -109,12 +108,14 @@ async function close(
   );
   const lastLostRun = evidence.isLogWhole ? lastKnown : lastKnown + RUN_NUMBERS_SKIPPED;
   const paidThrough = statement?.paidThrough;
-  await db.transaction(async () => {
+  await context.db.transaction().execute(async (db) => {
+    const corrections = await currencyCorrections(db);
     for (const { run, decisions } of logged) {
-      for (const decision of decisions) reapplyDecision(db, correctedDecision(db, decision), run);
+      for (const decision of decisions)
+        await reapplyDecision(db, correctedDecision(corrections, decision), run);
     }
-    if (paidThrough === undefined) await recordLostRuns(context, evidence);
-    else withholdBalances(db, lastLostRun + 1, paidThrough);
+    if (paidThrough === undefined) await recordLostRuns({ ...context, db }, evidence);
+    else await withholdBalances(db, lastLostRun + 1, paidThrough);
     const closed = {
       at: new Date().toISOString(),
       statement: statement && { by: statement.by, reason: statement.reason },
@@ -122,7 +123,7 @@ async function close(
       files: paidThrough === undefined ? files.map(({ name }) => name).toSorted() : [],
       paidThrough,
     };
-    saveRestore(db, { ...restore, closed });
+    await saveRestore(db, { ...restore, closed });
   });
 }
 

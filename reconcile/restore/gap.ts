@@ -2,14 +2,14 @@
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { RestoreDeclaration } from "../../contracts/restores.ts";
 import type { LoadedConfig } from "../../service/service.ts";
-import { DeskDatabase } from "../desk/database.ts";
+import { openDeskDatabase } from "../desk/database.ts";
 import { createReconcileFolder, payoutFolderOf, takeRunLock } from "../data-folder.ts";
 import {
   allRestores,
   declareRestore,
   type DeskRestore,
   declareRestoreIfCopied,
-  openRestore,
+  unclosedRestore,
 } from "../desk/restores.ts";
 import {
   closeGapFromPayoutFolder,
@@ -31,7 +31,10 @@ export interface PayoutGap {
 }
 
 /** Holds the run lock until `cleanUp` is disposed of. */
-function openGapContext({ loaded, dataDir }: DeskOptions, cleanUp: DisposableStack): GapContext {
+async function openGapContext(
+  { loaded, dataDir }: DeskOptions,
+  cleanUp: AsyncDisposableStack,
+): Promise<GapContext> {
   const { reconcile: config } = loaded.config;
   if (config === undefined) {
     throw new SurgegateError(
@@ -41,41 +44,44 @@ function openGapContext({ loaded, dataDir }: DeskOptions, cleanUp: DisposableSta
   }
   const paths = createReconcileFolder(dataDir);
   cleanUp.use(takeRunLock(paths));
-  const db = cleanUp.use(new DeskDatabase(paths.desk));
-  declareRestoreIfCopied(db, paths.desk);
+  const db = cleanUp.use(await openDeskDatabase(paths.desk));
+  await declareRestoreIfCopied(db, paths.desk);
   return { db, config, payoutFolder: payoutFolderOf(loaded, paths) };
 }
 
 /** Opens a gap in the desk of this data folder, which is created if there is none. */
-export function declareDeskRestore(dataDir: string, declaration: RestoreDeclaration): void {
+export async function declareDeskRestore(
+  dataDir: string,
+  declaration: RestoreDeclaration,
+): Promise<void> {
   const paths = createReconcileFolder(dataDir);
   using _lock = takeRunLock(paths);
-  using db = new DeskDatabase(paths.desk);
-  declareRestoreIfCopied(db, paths.desk);
-  declareRestore(db, declaration);
+  await using db = await openDeskDatabase(paths.desk);
+  await declareRestoreIfCopied(db, paths.desk);
+  await declareRestore(db, declaration);
 }
 
 /** Closes an open gap if the payouts folder accounts for it, as the next run would. */
 export async function reviewPayoutGap(options: DeskOptions): Promise<PayoutGap> {
   const { desk } = createReconcileFolder(options.dataDir);
-  using db = new DeskDatabase(desk);
-  declareRestoreIfCopied(db, desk);
+  await using db = await openDeskDatabase(desk);
+  await declareRestoreIfCopied(db, desk);
   // With no gap open, a run may be holding the lock.
-  if (openRestore(db) === undefined) return { restores: allRestores(db) };
+  if ((await unclosedRestore(db)) === undefined) return { restores: await allRestores(db) };
 
-  using cleanUp = new DisposableStack();
-  const context = openGapContext(options, cleanUp);
-  const restore = openRestore(context.db);
+  await using cleanUp = new AsyncDisposableStack();
+  const context = await openGapContext(options, cleanUp);
+  const restore = await unclosedRestore(context.db);
   const needs = restore && (await closeGapFromPayoutFolder(context, restore));
-  return { restores: allRestores(context.db), needs };
+  return { restores: await allRestores(context.db), needs };
 }
 
 export async function accountForPayoutGap(
   options: DeskOptions,
   statement: PayoutStatement,
 ): Promise<void> {
-  using cleanUp = new DisposableStack();
-  const context = openGapContext(options, cleanUp);
-  const restore = openRestore(context.db);
+  await using cleanUp = new AsyncDisposableStack();
+  const context = await openGapContext(options, cleanUp);
+  const restore = await unclosedRestore(context.db);
   if (restore !== undefined) await closeGapByStatement(context, restore, statement);
 }

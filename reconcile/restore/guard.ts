@@ -5,7 +5,7 @@ import { sqliteFile } from "../../budget/ledger/index.ts";
 import { lastPayingRun } from "../act/run-log.ts";
 import { dayAt } from "../days.ts";
 import { asDecision, knownReversals, reapplyDecision } from "../desk/logged-decisions.ts";
-import { allRestores, lastRunNumber, openRestore } from "../desk/restores.ts";
+import { allRestores, lastRunNumber, unclosedRestore } from "../desk/restores.ts";
 import { lastRun } from "../desk/runs.ts";
 import type { ReconcileContext } from "../run/context.ts";
 import { closeGapFromPayoutFolder } from "./close-gap.ts";
@@ -17,7 +17,7 @@ function held(what: string, why: string): SurgegateError {
 
 export async function checkNoOpenGap(context: ReconcileContext): Promise<void> {
   const { db, config, livePayoutFolder: payoutFolder, loaded } = context;
-  const restore = openRestore(db);
+  const restore = await unclosedRestore(db);
   const needs = restore && (await closeGapFromPayoutFolder({ db, config, payoutFolder }, restore));
   if (needs !== undefined) throw held("the desk was", needs);
 
@@ -39,18 +39,19 @@ export async function checkNoOpenGap(context: ReconcileContext): Promise<void> {
  */
 export async function recoverReversalsFromLedger(context: ReconcileContext): Promise<void> {
   const { db, loaded, dataDir, config } = context;
-  const restore = allRestores(db).at(-1);
-  const isFirstRunSince = restore !== undefined && (lastRun(db)?.id ?? 0) <= restore.lastRun;
+  const restore = (await allRestores(db)).at(-1);
+  const isFirstRunSince =
+    restore !== undefined && ((await lastRun(db))?.id ?? 0) <= restore.lastRun;
   const hasBooks = loaded.config.database !== undefined || existsSync(sqliteFile(dataDir));
   if (!isFirstRunSince || !hasBooks) return;
 
-  const known = knownReversals(db);
+  const known = await knownReversals(db);
   const posted = await (await context.books()).postedReversals();
-  await db.transaction(() => {
+  await db.transaction().execute(async (trx) => {
     for (const reversal of posted.filter(({ transactionSn }) => !known.has(transactionSn))) {
       const { atMs, by: actor } = reversal;
       const when = { day: dayAt(atMs, config.timeZone), at: new Date(atMs).toISOString() };
-      reapplyDecision(db, asDecision({ ...reversal, ...when, actor }), restore.lastRun);
+      await reapplyDecision(trx, asDecision({ ...reversal, ...when, actor }), restore.lastRun);
     }
   });
 }
@@ -62,7 +63,7 @@ export async function checkNoLaterPayout({
   dataDir,
 }: ReconcileContext): Promise<void> {
   const paidBy = await lastPayingRun(payoutFolder);
-  if (paidBy <= lastRunNumber(db)) return;
+  if (paidBy <= (await lastRunNumber(db))) return;
   const message =
     `run ${paidBy} has paid into ${payoutFolder}, and the desk in ${dataDir} does not know of it, so ` +
     'a run would pay those sales again. Check --data. If the desk was restored, run "surgegate gap declare".';

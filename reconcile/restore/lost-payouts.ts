@@ -1,6 +1,7 @@
 // Reads the payout files of runs that a restore lost, and enters what they paid in the desk.
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { sql } from "kysely";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { showMoney } from "../../contracts/money.ts";
 import { carriedBalances, payoutOf } from "../act/payouts.ts";
@@ -88,13 +89,19 @@ async function recordLostSales(
   const columns = [`${unguardedSql("transactionSn")} AS id`, "CAST(day AS DATE) AS day"];
   await readTable(duckdb, "lost_sales", path, columns);
   await correctTable(duckdb, db, "lost_sales");
-  const add = `INSERT INTO lost_payout_lines (id, currency, is_negative, day, amount) VALUES (?, ?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET amount = amount + excluded.amount, day = max(day, excluded.day)`;
   type Line = { id: string; currency: string; day: Day; amount: number };
-  for await (const lines of duckdb.stream<Line>("FROM lost_sales")) {
-    for (const { id, currency, day, amount } of lines) {
-      db.run(add, id, currency, Number(amount < 0), day, amount);
-    }
+  const merged = {
+    amount: sql<number>`amount + excluded.amount`,
+    day: sql<Day>`max(day, excluded.day)`,
+  };
+  for await (const lines of duckdb.stream<Line>(
+    "SELECT id, currency, day, amount FROM lost_sales",
+  )) {
+    await db
+      .insertInto("lost_payout_lines")
+      .values(lines.map((line) => ({ ...line, is_negative: Number(line.amount < 0) })))
+      .onConflict((conflict) => conflict.doUpdateSet(merged))
+      .execute();
   }
   return sumsOf(duckdb, "lost_sales");
 }
@@ -143,7 +150,7 @@ export async function recordLostRun(
   const transfers = byKey(
     transfersFile === undefined ? [] : await readTransfers(duckdb, db, transfersFile),
   );
-  const balances = byKey(carriedBalances(db));
+  const balances = byKey(await carriedBalances(db));
 
   for (const [key, { merchant, currency }] of new Map([...sales, ...transfers])) {
     const { payments = 0, amount: sold = 0 } = sales.get(key) ?? {};
@@ -170,10 +177,10 @@ export async function recordLostRun(
       );
     }
     // A transfer is always of the merchant's whole balance.
-    db.insert("payouts", {
-      run,
-      ...unpaid,
-      ...(sent !== undefined && { amount: sent, carried: 0 }),
-    });
+    const payout = sent === undefined ? unpaid : { ...unpaid, amount: sent, carried: 0 };
+    await db
+      .insertInto("payouts")
+      .values({ run, ...payout })
+      .execute();
   }
 }

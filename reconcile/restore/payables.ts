@@ -1,11 +1,13 @@
 // What a run pays, once it has left out what runs that a restore lost have paid already. A run judges
 // those sales again as if they were new, so each line of a lost payout file cancels that much, once.
+import { sql } from "kysely";
 import { showMoney } from "../../contracts/money.ts";
-import type { CaseKey, CaseUpdates } from "../desk/case-updates.ts";
+import type { CaseUpdates } from "../desk/case-updates.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { type DuckDb, literal } from "../duckdb.ts";
 import type { RunContext } from "../run/context.ts";
-import { type Withheld, withheldThrough } from "./withheld.ts";
+import { withheldThrough } from "./withheld.ts";
+import type { Withheld } from "../desk/tables.ts";
 
 const LINE_COLUMNS = {
   line: "BIGINT",
@@ -14,13 +16,17 @@ const LINE_COLUMNS = {
   day: "DATE",
   amount: "BIGINT",
 };
-const LINES_A_PAGE = 50_000;
+const LINES_PER_PAGE = 50_000;
 
 async function loadLostLines(duckdb: DuckDb, db: DeskDatabase): Promise<void> {
   await duckdb.load("lost_lines", LINE_COLUMNS, []);
-  const pageAfter = `SELECT rowid AS line, * FROM lost_payout_lines WHERE rowid > ? ORDER BY rowid LIMIT ${LINES_A_PAGE}`;
+  const lines = db
+    .selectFrom("lost_payout_lines")
+    .select(["rowid as line", "id", "currency", "day", "amount"])
+    .orderBy("rowid")
+    .limit(LINES_PER_PAGE);
   for (let after: number | undefined = 0; after !== undefined;) {
-    const page: { line: number }[] = db.all(pageAfter, after);
+    const page: { line: number }[] = await lines.where("rowid", ">", after).execute();
     await duckdb.append("lost_lines", LINE_COLUMNS, page);
     after = page.at(-1)?.line;
   }
@@ -29,7 +35,7 @@ async function loadLostLines(duckdb: DuckDb, db: DeskDatabase): Promise<void> {
 /** Makes the views `payables` and `withheld`, with the columns of a sales file. Gives the latter's sums. */
 export async function definePayables({ duckdb, db, id, config }: RunContext): Promise<Withheld[]> {
   await loadLostLines(duckdb, db);
-  const through = withheldThrough(db);
+  const through = await withheldThrough(db);
   const isWithheld = `coalesce(day <= CAST(${literal(through)} AS DATE), false)`;
   // A payment's refunds share its id, so they use up its negative line one after the other.
   await duckdb.run(`
@@ -57,26 +63,35 @@ export async function definePayables({ duckdb, db, id, config }: RunContext): Pr
     FROM withheld GROUP BY merchant, currency ORDER BY merchant, currency`);
 }
 
-/** In the run's transaction, after its cases: uses the lines up, and shows the rest on open cases. */
+/**
+ * Subtracts what this run used from the lost payout lines, and mentions what is left of a line on
+ * its payment's open cases. Call it in the run's transaction, after the cases have been recorded.
+ */
 export async function settleLostLines(
   { duckdb, db }: RunContext,
-  caseUpdates: CaseUpdates,
+  cases: CaseUpdates,
 ): Promise<void> {
-  const used = "SELECT line, sum(amount) AS amount FROM paid_already GROUP BY line";
-  for await (const lines of duckdb.stream<{ line: number; amount: number }>(used)) {
-    for (const { line, amount } of lines) {
-      db.run("UPDATE lost_payout_lines SET amount = amount - ? WHERE rowid = ?", amount, line);
-    }
+  const usedLines = "SELECT line, sum(amount) AS amount FROM paid_already GROUP BY line";
+  for await (const page of duckdb.stream(usedLines)) {
+    await db
+      .updateTable("lost_payout_lines")
+      .from(sql`json_each(${JSON.stringify(page)})`.as("used"))
+      .set({ amount: sql`amount - (used.value ->> 'amount')` })
+      .where(sql`lost_payout_lines.rowid`, "=", sql`used.value ->> 'line'`)
+      .execute();
   }
-  db.run("DELETE FROM lost_payout_lines WHERE amount = 0");
+  await db.deleteFrom("lost_payout_lines").where("amount", "=", 0).execute();
 
-  type Paid = CaseKey & { paid: number; currency: string };
-  const onOpenCases = db.all<Paid>(`
-    SELECT kind, subject, part, class, l.amount AS paid, l.currency FROM cases
-    JOIN lost_payout_lines l ON l.id = subject AND l.is_negative = (part <> '0')
-    WHERE kind = 'payment' AND status = 'open'`);
+  const onOpenCases = await db
+    .selectFrom("cases")
+    .innerJoin("lost_payout_lines as line", "line.id", "subject")
+    .select(["kind", "subject", "part", "class", "line.amount as paid", "line.currency"])
+    .where("line.is_negative", "=", sql<number>`(part <> '0')`)
+    .where("kind", "=", "payment")
+    .where("status", "=", "open")
+    .execute();
   for (const { paid, currency, ...key } of onOpenCases) {
-    const words = `; a run that a restore lost has paid ${showMoney(paid, currency)} of it, which will not be paid again`;
-    caseUpdates.addToSummary(key, words);
+    const note = `a run that a restore lost has paid ${showMoney(paid, currency)} of it`;
+    await cases.addToSummary(key, `; ${note}, which will not be paid again`);
   }
 }

@@ -6,29 +6,21 @@ import type { Finding } from "../desk/case-updates.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { allRestores } from "../desk/restores.ts";
 import { carriedBalances } from "../act/payouts.ts";
-
-export interface Withheld {
-  run: number;
-  merchant: string;
-  currency: string;
-  /** Sales less refunds, before the fee. */
-  amount: number;
-  /** 0 for a balance that was carried at the time of the backup. */
-  payments: number;
-  day: Day;
-}
+import type { Withheld } from "../desk/tables.ts";
 
 /** The last day whose sales are withheld, if any are. */
-export function withheldThrough(db: DeskDatabase): Day | undefined {
-  return latest(allRestores(db).flatMap(({ closed }) => closed?.paidThrough ?? []));
+export async function withheldThrough(db: DeskDatabase): Promise<Day | undefined> {
+  return latest((await allRestores(db)).flatMap(({ closed }) => closed?.paidThrough ?? []));
 }
 
 /** A lost run may have paid or recovered any balance, so none is carried further. */
-export function withholdBalances(db: DeskDatabase, run: number, day: Day): void {
-  for (const { merchant, currency, carried } of carriedBalances(db)) {
-    db.insert("withheld_payouts", { run, merchant, currency, amount: carried, payments: 0, day });
+export async function withholdBalances(db: DeskDatabase, run: number, day: Day): Promise<void> {
+  for (const { merchant, currency, carried } of await carriedBalances(db)) {
+    const withheld = { run, merchant, currency, amount: carried, payments: 0, day };
+    await db.insertInto("withheld_payouts").values(withheld).execute();
     const nothing = { payments: 0, sales: 0, fee: 0, amount: 0, carried: 0 };
-    db.insert("payouts", { run, merchant, currency, brought: carried, ...nothing });
+    const payout = { run, merchant, currency, brought: carried, ...nothing };
+    await db.insertInto("payouts").values(payout).execute();
   }
 }
 
@@ -44,10 +36,23 @@ function findingOf({ run, merchant, currency, amount, payments, day }: Withheld)
     part: `${run} ${currency}`,
     class: "withheld_payout",
   } as const;
-  return { ...key, mark: "", summary, day, merchant, amount, currency, decisions: ["dismiss"] };
+  return {
+    ...key,
+    fingerprint: "",
+    summary,
+    day,
+    merchant,
+    amount,
+    currency,
+    decisions: ["dismiss"],
+  };
 }
 
 /** Every run finds these again, so each case stays open until a person dismisses it. */
-export function withheldFindings(db: DeskDatabase, tonight: Withheld[]): Finding[] {
-  return [...db.all<Withheld>("SELECT * FROM withheld_payouts"), ...tonight].map(findingOf);
+export async function withheldFindings(
+  db: DeskDatabase,
+  ofThisRun: Withheld[],
+): Promise<Finding[]> {
+  const earlier = await db.selectFrom("withheld_payouts").selectAll().execute();
+  return [...earlier, ...ofThisRun].map(findingOf);
 }

@@ -5,7 +5,6 @@ import { addAction, type LostGrant, type Reversal } from "../act/ledger-actions.
 import type { StagedPayouts } from "../act/payout-files.ts";
 import { addDays, startOf } from "../days.ts";
 import { CaseUpdates, type Finding } from "../desk/case-updates.ts";
-import { addFile } from "../desk/runs.ts";
 import { literal } from "../duckdb.ts";
 import { sumOf, sumsOf } from "../money.ts";
 import { settleLostLines } from "../restore/payables.ts";
@@ -13,6 +12,8 @@ import { fileFindings } from "./file-findings.ts";
 import { decisionsInForce, paymentFindings, reversals, rewardFindings } from "./findings.ts";
 import type { Ingested } from "./ingest.ts";
 import type { RunContext } from "./context.ts";
+import { addFile } from "../desk/files.ts";
+import { updateCase } from "../desk/cases.ts";
 
 const MAX_FINDINGS_SHOWN = 1000;
 
@@ -72,22 +73,25 @@ function reversalFinding({
   };
 }
 
-function recordFiles({ db }: RunContext, { fresh, stamps }: Ingested): void {
-  for (const file of fresh) addFile(db, file);
-  for (const { source, name, stamp } of stamps)
-    db.run("REPLACE INTO stamps VALUES (?, ?, ?)", source, name, stamp);
+async function recordFiles({ db }: RunContext, { fresh, stamps }: Ingested): Promise<void> {
+  for (const file of fresh) await addFile(db, file);
+  for (const stamp of stamps) await db.replaceInto("stamps").values(stamp).execute();
 }
 
 /** Notes on every case of a payment that this run judged, closed ones too, what has been paid. */
 async function recordSumsPaid({ db, duckdb }: RunContext): Promise<void> {
-  const cases = db.all<object>("SELECT id, subject, part, paid FROM cases WHERE kind = 'payment'");
+  const cases = await db
+    .selectFrom("cases")
+    .select(["id", "subject", "part", "paid"])
+    .where("kind", "=", "payment")
+    .execute();
   const columns = { id: "BIGINT", subject: "VARCHAR", part: "VARCHAR", paid: "BIGINT" };
   await duckdb.load("payment_cases", columns, cases);
   const changed = await duckdb.all<{ id: number; paid: number }>(`
     SELECT c.id, r.paid FROM results r
     JOIN payment_cases c ON c.subject = r.id AND c.part = CAST(r.refund AS VARCHAR)
     WHERE r.subject = 'payment' AND c.paid IS DISTINCT FROM r.paid`);
-  for (const { id, paid } of changed) db.run("UPDATE cases SET paid = ? WHERE id = ?", paid, id);
+  for (const { id, paid } of changed) await updateCase(db, id, { paid });
 }
 
 export interface RunWork {
@@ -104,40 +108,44 @@ async function recordAll(
   const { db, duckdb, id, day, config, dryRun } = context;
   const startedAt = new Date(startedMs).toISOString();
   const ofFiles = await fileFindings(context, ingested);
-  recordFiles(context, ingested);
-  await duckdb.load(
-    "file_names",
-    { no: "INTEGER", name: "VARCHAR" },
-    db.all("SELECT no, name FROM files"),
-  );
+  await recordFiles(context, ingested);
+  const fileNames = await db.selectFrom("files").select(["no", "name"]).execute();
+  await duckdb.load("file_names", { no: "INTEGER", name: "VARCHAR" }, fileNames);
 
   const reversed = await reversals(context);
   const findings = reversed.slice(0, MAX_FINDINGS_SHOWN).map(reversalFinding);
   const caseUpdates = new CaseUpdates(db, id, startedAt);
   let opened = 0;
-  const record = (finding: Finding): void => {
-    if (!caseUpdates.record(finding)) return;
+  const record = async (finding: Finding): Promise<void> => {
+    if (!(await caseUpdates.record(finding))) return;
     opened++;
     const { subject, summary } = finding;
     if (findings.length < MAX_FINDINGS_SHOWN)
       findings.push({ class: finding.class, subject, summary });
   };
 
-  caseUpdates.recordDecisionOutcomes(await decisionsInForce(context));
-  [...ofFiles, ...staged.findings].forEach(record);
-  for await (const finding of paymentFindings(context)) record(finding);
+  await caseUpdates.recordDecisionOutcomes(await decisionsInForce(context));
+  for (const finding of [...ofFiles, ...staged.findings]) await record(finding);
+  for await (const finding of paymentFindings(context)) await record(finding);
   const grants: LostGrant[] = [];
   for await (const [finding, grant] of rewardFindings(context)) {
-    record(finding);
+    await record(finding);
     if (grant !== undefined) grants.push(grant);
   }
-  const cleared = caseUpdates.clearUnseen();
+  const cleared = await caseUpdates.clearUnseen();
   await recordSumsPaid(context);
   await settleLostLines(context, caseUpdates);
 
-  for (const action of [...reversed, ...grants]) addAction(db, id, action);
-  for (const payout of staged.payouts) db.insert("payouts", { run: id, ...payout });
-  for (const withheld of staged.withheld) db.insert("withheld_payouts", { ...withheld });
+  for (const action of [...reversed, ...grants]) await addAction(db, id, action);
+  for (const payout of staged.payouts) {
+    await db
+      .insertInto("payouts")
+      .values({ run: id, ...payout })
+      .execute();
+  }
+  for (const withheld of staged.withheld) {
+    await db.insertInto("withheld_payouts").values(withheld).execute();
+  }
   const classes = await classTallies(context);
   return {
     id,
@@ -163,11 +171,12 @@ async function recordAll(
 }
 
 export async function commitRun(context: RunContext, work: RunWork): Promise<void> {
-  const { db, id, day, folder, config } = context;
-  await db.transaction(async () => {
-    const summary = JSON.stringify(await recordAll(context, work));
+  const { id, day, folder, config } = context;
+  await context.db.transaction().execute(async (db) => {
+    const summary = JSON.stringify(await recordAll({ ...context, db }, work));
     const dayHadEnded = work.startedMs >= startOf(addDays(day, 1), config.timeZone);
     context.signal?.throwIfAborted();
-    db.insert("runs", { id, day, folder, summary, day_had_ended: Number(dayHadEnded) });
+    const run = { id, day, folder, summary, day_had_ended: Number(dayHadEnded) };
+    await db.insertInto("runs").values(run).execute();
   });
 }

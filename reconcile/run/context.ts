@@ -3,13 +3,14 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtempDisposable, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sql } from "kysely";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { type Books, openBooks, sqliteFile } from "../../budget/ledger/index.ts";
 import type { Secrets } from "../../service/secrets.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import type { Day } from "../days.ts";
-import { DeskDatabase } from "../desk/database.ts";
+import { type DeskDatabase, openDeskDatabase } from "../desk/database.ts";
 import {
   type ReconcilePaths,
   reconcilePaths,
@@ -85,9 +86,9 @@ async function pathsForDryRun(
   const temporary = cleanUp.use(await mkdtempDisposable(join(tmpdir(), "surgegate-dry-run-")));
   const paths = createReconcileFolder(temporary.path);
   if (existsSync(real.desk)) {
-    using desk = new DeskDatabase(real.desk);
-    declareRestoreIfCopied(desk, real.desk);
-    desk.copyTo(paths.desk);
+    await using desk = await openDeskDatabase(real.desk);
+    await declareRestoreIfCopied(desk, real.desk);
+    await sql`VACUUM INTO ${paths.desk}`.execute(desk);
   }
   return paths;
 }
@@ -120,8 +121,8 @@ export async function openContext(
 
   let opened: Books | undefined;
   cleanUp.defer(() => opened?.close());
-  const db = cleanUp.use(new DeskDatabase(paths.desk));
-  declareRestoreIfCopied(db, paths.desk);
+  const db = cleanUp.use(await openDeskDatabase(paths.desk));
+  await declareRestoreIfCopied(db, paths.desk);
   const livePayoutFolder = payoutFolderOf(loaded, real);
   return {
     ...options,

@@ -52,22 +52,25 @@ export async function withCorrectedCurrencies(
   file: string,
 ): Promise<string> {
   let result = file;
-  for (const correction of currencyCorrections(db))
+  for (const correction of await currencyCorrections(db))
     result = await corrected(duckdb, result, correction);
   return result;
 }
 
 /** Corrects a table that has a `currency` and an `amount`, such as one of a payout file. */
 export async function correctTable(duckdb: DuckDb, db: DeskDatabase, table: string): Promise<void> {
-  for (const { wrong, right, shift } of currencyCorrections(db)) {
+  for (const { wrong, right, shift } of await currencyCorrections(db)) {
     await duckdb.run(`UPDATE ${table} SET currency = ${literal(right)}, amount = ${shifted("amount", shift)}
       WHERE currency = ${literal(wrong)}`);
   }
 }
 
 /** What was paid under the wrong code, in another unit, would be set against tonight's amounts. */
-export function checkCurrenciesCorrected({ db, config }: Pick<RunContext, "db" | "config">): void {
-  const paidIn = db.all<{ currency: string }>("SELECT DISTINCT currency FROM payouts");
+export async function checkCurrenciesCorrected({
+  db,
+  config,
+}: Pick<RunContext, "db" | "config">): Promise<void> {
+  const paidIn = await db.selectFrom("payouts").select("currency").distinct().execute();
   for (const { currency } of paidIn) {
     if (isCurrency(currency) || likelyCurrency(currency) !== config.currency) continue;
     throw new SurgegateError(

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { execaNode } from "execa";
 import { expect, it } from "vitest";
-import { DeskDatabase } from "../desk/database.ts";
 import { after, DAY, reconcileFixture, sale } from "../testing/fixture.ts";
 
 // https://github.com/paypal/PayPal-Ruby-SDK/issues/138
@@ -32,8 +32,8 @@ it.each([
   for (const name of fixture.payoutFiles(".csv")) rmSync(join(payoutFolder, name));
   if (stage === "writing reports") {
     // The ledger has the reversal, and the desk died before it could note that.
-    using desk = new DeskDatabase(join(dataDir, "reconcile/desk.sqlite"));
-    desk.run("UPDATE actions SET outcome = NULL");
+    using desk = new DatabaseSync(join(dataDir, "reconcile/desk.sqlite"));
+    desk.exec("UPDATE actions SET outcome = NULL");
   }
 
   await fixture.run();

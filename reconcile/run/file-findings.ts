@@ -2,10 +2,10 @@
 import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
 import type { Finding } from "../desk/case-updates.ts";
-import { filesWithStatements } from "../desk/runs.ts";
 import type { Statement } from "../read/rows.ts";
 import type { Ingested, Refused } from "./ingest.ts";
 import type { RunContext } from "./context.ts";
+import { filesWhere } from "../desk/files.ts";
 
 export function refusalFinding(
   context: RunContext,
@@ -15,7 +15,7 @@ export function refusalFinding(
   const { currency } = context.config;
   return {
     ...key,
-    mark: cause,
+    fingerprint: cause,
     summary: cause,
     day: day ?? context.day,
     merchant,
@@ -52,7 +52,7 @@ async function missingFiles({ duckdb }: RunContext): Promise<Finding[]> {
       subject,
       part: currency,
       class: "missing_file",
-      mark: "",
+      fingerprint: "",
       summary: `the ${subject} has not come; ${held}`,
       day,
       merchant: whose || null,
@@ -89,7 +89,15 @@ function gapsIn(statements: Statement[]): Finding[] {
     } as const;
     const amount = opening - last.closing;
     return [
-      { ...key, mark: String(amount), summary, day, amount, currency, decisions: ["dismiss"] },
+      {
+        ...key,
+        fingerprint: String(amount),
+        summary,
+        day,
+        amount,
+        currency,
+        decisions: ["dismiss"],
+      },
     ];
   });
 }
@@ -98,9 +106,8 @@ export async function fileFindings(
   context: RunContext,
   { refused, fresh }: Ingested,
 ): Promise<Finding[]> {
-  const statements = [...filesWithStatements(context.db), ...fresh].flatMap(
-    (file) => file.statements,
-  );
+  const stored = await filesWhere(context.db, "statements", "<>", "[]");
+  const statements = [...stored, ...fresh].flatMap((file) => file.statements);
   const accounts = Map.groupBy(statements, (it) => `${it.account} ${it.currency}`);
   return [
     ...refused.map((file) => refusalFinding(context, file)),

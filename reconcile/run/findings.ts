@@ -4,10 +4,11 @@ import { couldWin } from "../../budget/rules/lottery.ts";
 import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
-import type { CarriedOut, CaseKey, Finding } from "../desk/case-updates.ts";
+import type { CarriedOut, Finding } from "../desk/case-updates.ts";
 import { literals } from "../duckdb.ts";
 import { type Result, type RewardResult, rewardSummaryOf, summaryOf } from "./summaries.ts";
 import type { RunContext } from "./context.ts";
+import type { CaseKey } from "../desk/tables.ts";
 
 const MAX_EVIDENCE = 100;
 
@@ -61,7 +62,7 @@ export async function* paymentFindings({ duckdb }: RunContext): AsyncGenerator<F
       return {
         ...keyOf(result),
         ...wording,
-        mark: String(result.mark),
+        fingerprint: String(result.mark),
         day,
         merchant,
         amount,
@@ -147,7 +148,7 @@ export async function* rewardFindings(context: RunContext): AsyncGenerator<[Find
       const amount = reward.granted ?? reward.promised;
       const finding: Finding = {
         ...key,
-        mark: "0",
+        fingerprint: "0",
         summary,
         day,
         merchant,

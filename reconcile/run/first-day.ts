@@ -1,22 +1,23 @@
 // Keeps a run from paying for days that another system, or another desk, may have paid for.
 import { SurgegateError } from "../../contracts/errors.ts";
 import { earliest, latest } from "../days.ts";
-import { firstDayOf, firstRun } from "../desk/runs.ts";
+import { firstRun } from "../desk/runs.ts";
 import type { FreshFile } from "./ingest.ts";
 import type { RunContext } from "./context.ts";
+import { firstDayOf } from "../desk/files.ts";
 
 function exportSources({ config }: RunContext): string[] {
   return Object.keys(config.sources).filter((name) => config.sources[name]?.side === "platform");
 }
 
-export function checkFirstDay(context: RunContext, fresh: FreshFile[]): void {
+export async function checkFirstDay(context: RunContext, fresh: FreshFile[]): Promise<void> {
   const { db, day, config, dataDir } = context;
   const sources = exportSources(context);
   const exports = fresh.filter((file) => sources.includes(file.source));
   const oldest = earliest(exports.flatMap((file) => file.firstDay ?? []));
   if (oldest === undefined) return;
 
-  const began = firstRun(db)?.day ?? day;
+  const began = (await firstRun(db))?.day ?? day;
   if (config.firstDay === undefined && oldest < began) {
     const message =
       `reconciliation begins with ${began}, but there are payments from ${oldest}, which may ` +
@@ -25,7 +26,7 @@ export function checkFirstDay(context: RunContext, fresh: FreshFile[]): void {
   }
 
   // A job that starts in the wrong folder, or on a lost volume, knows of no earlier day either.
-  const knownSince = earliest([began, ...sources.flatMap((name) => firstDayOf(db, name) ?? [])]);
+  const knownSince = earliest([began, (await firstDayOf(db, sources)) ?? began]);
   const paysFrom = latest([oldest, config.firstDay ?? oldest]) ?? oldest;
   if (paysFrom < (knownSince ?? began) && !context.mayPayBacklog && !context.dryRun) {
     const message =

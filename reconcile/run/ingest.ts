@@ -5,7 +5,7 @@ import { rm, stat } from "node:fs/promises";
 import type { Source, SourceOf } from "../../contracts/config/reconcile-sources.ts";
 import type { FileOutcome } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, daysFrom, earliest, latest, startOf } from "../days.ts";
-import { filesOf, firstRun, type StoredFile } from "../desk/runs.ts";
+import { firstRun } from "../desk/runs.ts";
 import type { UnreadFile } from "../match/lookup-tables.ts";
 import { checkControl, type Control, CONTROL_SUFFIX, readControl } from "../read/control-file.ts";
 import { extentOf } from "../read/coverage.ts";
@@ -14,6 +14,7 @@ import { dumpQuery } from "../read/mapped/query.ts";
 import { asReadError, readSourceFile } from "../read/read-file.ts";
 import { withLocation, ReadError } from "../read/read-error.ts";
 import type { RunContext } from "./context.ts";
+import { filesWhere, type StoredFile } from "../desk/files.ts";
 
 export interface FreshFile extends StoredFile {
   /** Its Parquet, in the scratch folder. */
@@ -33,7 +34,7 @@ export interface Ingested {
   stamps: { source: string; name: string; stamp: string }[];
 }
 
-async function stampOf(path: string): Promise<string> {
+async function sizeAndChangeTime(path: string): Promise<string> {
   const files = await Promise.all([stat(path), stat(path + CONTROL_SUFFIX).catch(() => undefined)]);
   return files.map((file) => `${file?.size}@${file?.ctimeMs}`).join(" ");
 }
@@ -52,10 +53,9 @@ class Ingestion {
   readonly #digests = new Set<string>();
   #lastFileNo: number;
 
-  constructor(context: RunContext) {
+  constructor(context: RunContext, lastFileNo: number) {
     this.#context = context;
-    this.#lastFileNo =
-      context.db.get<{ no: number | null }>("SELECT max(no) AS no FROM files")?.no ?? 0;
+    this.#lastFileNo = lastFileNo;
   }
 
   async readFiles(source: string, settings: Exclude<Source, SourceOf<"sql">>): Promise<void> {
@@ -66,11 +66,15 @@ class Ingestion {
       const isForLaterRun = found.day !== undefined && found.day > addDays(day, 1);
       if (isForLaterRun && settings.side !== "platform") continue;
       await this.#attempt(source, found, async () => {
-        const [{ name, path }, stamp] = [found, await stampOf(found.path)];
-        const seen = "SELECT 1 FROM stamps WHERE source = ? AND name = ? AND stamp = ?";
-        if (db.get(seen, source, name, stamp) !== undefined) return;
-        await this.#read(source, settings, found, await readControl(path));
-        this.result.stamps.push({ source, name, stamp });
+        const stamp = { source, name: found.name, stamp: await sizeAndChangeTime(found.path) };
+        const unchanged = await db
+          .selectFrom("stamps")
+          .select("name")
+          .where((eb) => eb.and(stamp))
+          .executeTakeFirst();
+        if (unchanged !== undefined) return;
+        await this.#read(source, settings, found, await readControl(found.path));
+        this.result.stamps.push(stamp);
       });
     }
   }
@@ -81,8 +85,9 @@ class Ingestion {
    */
   async readQuery(source: string, settings: SourceOf<"sql">): Promise<void> {
     const { db, day, duckdb, config, secrets, nowMs, signal } = this.#context;
-    const answered = latest(filesOf(db, source).flatMap((file) => file.coverage.days));
-    const unanswered = answered === undefined ? firstRun(db)?.day : addDays(answered, 1);
+    const earlier = await filesWhere(db, "source", "=", source);
+    const answered = latest(earlier.flatMap((file) => file.coverage.days));
+    const unanswered = answered === undefined ? (await firstRun(db))?.day : addDays(answered, 1);
     const first = earliest([day, unanswered ?? day]) ?? day;
     const endMs = startOf(addDays(day, 1), config.timeZone);
     const days = daysFrom(first, nowMs() >= endMs ? day : addDays(day, -1));
@@ -137,8 +142,12 @@ class Ingestion {
     const { db, duckdb, config, day, id: run } = this.#context;
     const { name, merchant } = found;
     const digest = await digestOf(found, control ?? queriedDays);
-    const isKnown = db.get("SELECT 1 FROM files WHERE source = ? AND digest = ?", source, digest);
-    if (isKnown !== undefined || this.#digests.has(source + digest)) {
+    const known = await db
+      .selectFrom("files")
+      .select("no")
+      .where((eb) => eb.and({ source, digest }))
+      .executeTakeFirst();
+    if (known !== undefined || this.#digests.has(source + digest)) {
       this.result.outcomes.push({ source, file: name, outcome: "resent", records: 0 });
       return;
     }
@@ -173,7 +182,9 @@ class Ingestion {
 }
 
 export async function ingest(context: RunContext): Promise<Ingested> {
-  const ingestion = new Ingestion(context);
+  const { db } = context;
+  const last = await db.selectFrom("files").select(db.fn.max("no").as("no")).executeTakeFirst();
+  const ingestion = new Ingestion(context, last?.no ?? 0);
   for (const [source, settings] of Object.entries(context.config.sources)) {
     if (settings.format === "sql") await ingestion.readQuery(source, settings);
     else await ingestion.readFiles(source, settings);

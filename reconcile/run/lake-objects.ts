@@ -10,12 +10,13 @@ import { join } from "node:path";
 import { invariant, SurgegateError } from "../../contracts/errors.ts";
 import type { Day } from "../days.ts";
 import { lastRunNumber } from "../desk/restores.ts";
-import { filesSince, lastRun, type RunRow, runsFrom } from "../desk/runs.ts";
+import { lastRun, type RunRow, runsFrom } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
 import type { History } from "../match/related-records.ts";
 import { withCorrectedCurrencies } from "./corrected-currencies.ts";
 import type { FreshFile } from "./ingest.ts";
 import type { RunContext, ReconcileContext } from "./context.ts";
+import { filesWhere } from "../desk/files.ts";
 
 const FORMAT = 1;
 
@@ -27,12 +28,9 @@ export function newRunFolder(id: number): string {
   return `runs/${numbered(id)}-${randomUUID().slice(0, 8)}`;
 }
 
-function commitText({ db }: ReconcileContext, { folder }: RunRow): string {
-  return JSON.stringify({
-    format: FORMAT,
-    desk: db.get<{ id: string }>("SELECT id FROM desk")?.id,
-    folder,
-  });
+async function commitText({ db }: ReconcileContext, { folder }: RunRow): Promise<string> {
+  const desk = await db.selectFrom("desk").select("id").executeTakeFirst();
+  return JSON.stringify({ format: FORMAT, desk: desk?.id, folder });
 }
 
 async function readCommit(
@@ -52,11 +50,14 @@ function lakeMismatch({ lake, dataDir }: ReconcileContext, how: string): Surgega
 
 /** A lost, restored or mistaken desk or lake would not know what has been paid. */
 export async function checkLakeMatchesDesk(context: ReconcileContext): Promise<void> {
-  const last = lastRun(context.db);
-  if (last !== undefined && (await readCommit(context, last.id)) !== commitText(context, last)) {
+  const last = await lastRun(context.db);
+  if (
+    last !== undefined &&
+    (await readCommit(context, last.id)) !== (await commitText(context, last))
+  ) {
     throw lakeMismatch(context, `lacks run ${last.id} of`);
   }
-  if ((await readCommit(context, lastRunNumber(context.db) + 1)) !== undefined) {
+  if ((await readCommit(context, (await lastRunNumber(context.db)) + 1)) !== undefined) {
     throw lakeMismatch(context, "has runs unknown to");
   }
 }
@@ -64,9 +65,9 @@ export async function checkLakeMatchesDesk(context: ReconcileContext): Promise<v
 /** Of two copies of a desk, only one can put this mark, and only that one goes on to pay. */
 export async function writeCommitMarker(context: ReconcileContext, run: RunRow): Promise<void> {
   const file = join(context.scratch, "commit.json");
-  await writeFile(file, commitText(context, run));
+  await writeFile(file, await commitText(context, run));
   if (await context.lake.put(commitName(run.id), file)) return;
-  if ((await readCommit(context, run.id)) !== commitText(context, run)) {
+  if ((await readCommit(context, run.id)) !== (await commitText(context, run))) {
     throw lakeMismatch(context, `has another run ${run.id} than`);
   }
 }
@@ -88,13 +89,12 @@ async function fetch(context: RunContext, folder: string, name: string): Promise
  */
 export async function fetchHistory(context: RunContext, since: Day): Promise<History> {
   const history: History = { sources: new Map(), results: [] };
-  const last = lastRun(context.db);
+  const last = await lastRun(context.db);
   if (last === undefined) return history;
 
-  const files = filesSince(context.db, since);
-  const runs = new Map(
-    runsFrom(context.db, files[0]?.run ?? context.id).map((run) => [run.id, run]),
-  );
+  const files = await filesWhere(context.db, "last_day", ">=", since);
+  const sinceFirstFile = await runsFrom(context.db, files[0]?.run ?? context.id);
+  const runs = new Map(sinceFirstFile.map((run) => [run.id, run]));
   for (const file of files) {
     history.sources.set(
       file.no,

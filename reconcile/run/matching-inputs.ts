@@ -1,10 +1,9 @@
 // Gathers the SQL's inputs.
 import { reversedFor } from "../act/ledger-actions.ts";
 import { addDays, type Day, earliest } from "../days.ts";
-import { isDismissed, lastDecisions, waivers } from "../desk/case-updates.ts";
-import { filesSince, lastRun } from "../desk/runs.ts";
+import { lastRun } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
-import { lookupTables } from "../match/lookup-tables.ts";
+import { lookupTables, type UnreadFile } from "../match/lookup-tables.ts";
 import { loadRelatedRecords, type RelatedRecords } from "../match/related-records.ts";
 import { RewardLoader } from "../match/rewards.ts";
 import { fetchHistory } from "./lake-objects.ts";
@@ -13,6 +12,8 @@ import { refusalFinding } from "./file-findings.ts";
 import { checkFirstDay } from "./first-day.ts";
 import type { FreshFile, Ingested } from "./ingest.ts";
 import type { RunContext } from "./context.ts";
+import { filesWhere } from "../desk/files.ts";
+import { isDismissed, lastDecisions, waivers } from "../desk/decisions.ts";
 
 /** Reaches further back whenever a settled sale has come back with only its later records. */
 async function loadCompleteHistory(
@@ -43,9 +44,9 @@ export async function prepareMatchingInputs(
   const { campaigns } = context.loaded.config;
   const hasCampaigns = Object.keys(campaigns).length > 0;
 
-  checkFirstDay(context, fresh);
-  checkCurrenciesCorrected(context);
-  context.onProgress("recalling earlier nights");
+  await checkFirstDay(context, fresh);
+  await checkCurrenciesCorrected(context);
+  context.onProgress("loading earlier records");
   const firstDay = earliest([day, ...fresh.flatMap((file) => file.firstDay ?? [])]) ?? day;
   const since = addDays(firstDay, -config.lookBackDays);
   const rewards = new RewardLoader(
@@ -58,22 +59,27 @@ export async function prepareMatchingInputs(
   await rewards.loadDay(day);
   const { records, earlier } = await loadCompleteHistory(context, fresh, since);
 
-  const leftOpen = lastRun(db) === undefined ? "" : "UNION FROM left_open";
+  const leftOpen = (await lastRun(db)) === undefined ? "" : "UNION FROM left_open";
   await rewards.loadIds(
     `SELECT id FROM records WHERE side = 'platform' AND amount >= 0 ${leftOpen}`,
   );
 
   const oldest = await duckdb.one<{ day: Day | null }>("SELECT min(day) - 1 AS day FROM records");
-  const files = [...filesSince(db, earliest([since, oldest.day ?? since]) ?? since), ...fresh];
-  const small = await lookupTables(duckdb, {
+  const coveredFrom = earliest([since, oldest.day ?? since]) ?? since;
+  const files = [...(await filesWhere(db, "last_day", ">=", coveredFrom)), ...fresh];
+  const unreadFiles: UnreadFile[] = [];
+  for (const file of refused) {
+    if (!(await isDismissed(db, refusalFinding(context, file)))) unreadFiles.push(file);
+  }
+  const lookups = await lookupTables(duckdb, {
     config,
     day,
     campaigns: Object.keys(campaigns),
     coverage: files.map((file) => ({ source: file.source, ...file.coverage })),
-    unreadFiles: refused.filter((file) => !isDismissed(db, refusalFinding(context, file))),
-    decisions: lastDecisions(db),
-    waivers: waivers(db),
-    reversed: reversedFor(db, day),
+    unreadFiles,
+    decisions: await lastDecisions(db),
+    waivers: await waivers(db),
+    reversed: await reversedFor(db, day),
   });
-  return { records, earlier, rewards: [await rewards.save()], ...small };
+  return { records, earlier, rewards: [await rewards.save()], ...lookups };
 }

@@ -57,7 +57,7 @@ async function matchAndCommit(context: RunContext): Promise<void> {
 }
 
 export async function reconcileDay(context: ReconcileContext, day: Day): Promise<RunRow> {
-  const id = lastRunNumber(context.db) + 1;
+  const id = (await lastRunNumber(context.db)) + 1;
   const run = { id, day, folder: newRunFolder(id) };
   await using scratch = await mkdtempDisposable(join(context.scratch, "run-"));
   using duckdb = await DuckDb.open(scratch.path, context.config.memoryMb);
@@ -78,7 +78,7 @@ async function withTotals(
 ): Promise<CampaignCost> {
   const totals = await (await context.books()).totals(cost.campaign);
   if (totals === undefined) return cost;
-  const paid = actionsOf(context.db, run.id).flatMap((it) => {
+  const paid = (await actionsOf(context.db, run.id)).flatMap((it) => {
     const counts = it.kind === "lostGrant" && it.campaign === cost.campaign && it.day === run.day;
     return counts && it.outcome === "paid" ? [it.rewardAmount] : [];
   });
@@ -92,12 +92,12 @@ async function withTotals(
 
 export async function finishRun(context: ReconcileContext, row: RunRow): Promise<Run> {
   const { db, onProgress } = context;
-  const committed = readRun(db, row.id);
+  const committed = await readRun(db, row.id);
   invariant(committed !== undefined, "only a committed run can be finished");
 
   onProgress("releasing payouts");
   await writeCommitMarker(context, row);
-  const decisions = decisionsToLog(db, committed);
+  const decisions = await decisionsToLog(db, committed);
   await logRun(context.payoutFolder, { run: row.id, files: committed.payout.files, decisions });
   await publishPayouts(context, committed);
   onProgress("posting to the ledger");
@@ -107,13 +107,16 @@ export async function finishRun(context: ReconcileContext, row: RunRow): Promise
   const campaigns: CampaignCost[] = [];
   for (const cost of committed.campaigns)
     campaigns.push(await withTotals(context, committed, cost));
-  const open = listCases(db, { status: "open", after: 0, limit: 1 }).total;
-  const grantsSettled = actionsOf(db, row.id).filter(({ outcome }) =>
-    CASE_CLOSING_OUTCOMES.has(outcome ?? ""),
-  );
+  const { total: open } = await listCases(db, { status: "open", after: 0, limit: 1 });
+  const actions = await actionsOf(db, row.id);
+  const grantsSettled = actions.filter(({ outcome }) => CASE_CLOSING_OUTCOMES.has(outcome ?? ""));
   const cleared = committed.cases.cleared + grantsSettled.length;
   const settled = { ...committed, campaigns, cases: { ...committed.cases, cleared, open } };
   const run = { ...settled, reports: await writeReports(context, settled) };
-  db.run("UPDATE runs SET summary = ?, is_finished = 1 WHERE id = ?", JSON.stringify(run), run.id);
+  await db
+    .updateTable("runs")
+    .set({ summary: JSON.stringify(run), is_finished: 1 })
+    .where("id", "=", run.id)
+    .execute();
   return run;
 }

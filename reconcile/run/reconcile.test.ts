@@ -157,7 +157,7 @@ it("asks where to begin before it pays older sales, and where the ledger is", as
   await expect(fixture.run()).rejects.toThrow("Set reconcile.firstDay");
   fixture.input.reconcile.firstDay = DAY;
   await fixture.run();
-  expect([fixture.paid(), fixture.open()]).toEqual([["new 2"], []]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([["new 2"], []]);
 
   fixture.input.campaigns = { giveaway: { currency: "JPY", budget: 1, cashback: "1%" } };
   await expect(fixture.run()).rejects.toThrow("the ledger's books are not in");

@@ -14,22 +14,23 @@ import { finishRun, reconcileDay } from "./reconcile-day.ts";
 import { openContext, type RunOptions, type ReconcileContext } from "./context.ts";
 
 /** The nights up to `through` that no run has judged since they ended. */
-export function missedDays(db: DeskDatabase, through: Day): Day[] {
-  const last = lastRun(db)?.day;
+export async function missedDays(db: DeskDatabase, through: Day): Promise<Day[]> {
+  const last = (await lastRun(db))?.day;
   if (last === undefined) return [through];
-  return daysFrom(lastCompletedDay(db) === last ? addDays(last, 1) : last, through);
+  return daysFrom((await lastCompletedDay(db)) === last ? addDays(last, 1) : last, through);
 }
 
 async function runThrough(context: ReconcileContext, through: Day): Promise<Run[]> {
   await checkNoOpenGap(context);
   await recoverReversalsFromLedger(context);
-  const unfinished = unfinishedRun(context.db);
+  const unfinished = await unfinishedRun(context.db);
   const runs = unfinished === undefined ? [] : [await finishRun(context, unfinished)];
   await checkLakeMatchesDesk(context);
   await checkNoLaterPayout(context);
 
-  const missed = missedDays(context.db, through);
-  for (const day of missed.length > 0 ? missed : [lastRun(context.db)?.day ?? through]) {
+  const missed = await missedDays(context.db, through);
+  const lastDay = (await lastRun(context.db))?.day ?? through;
+  for (const day of missed.length > 0 ? missed : [lastDay]) {
     const onProgress = (doing: string): void => context.onProgress(`${day}: ${doing}`);
     const forDay = { ...context, onProgress };
     runs.push(await finishRun(forDay, await reconcileDay(forDay, day)));
@@ -51,13 +52,13 @@ export async function reconcile(options: RunOptions & { day?: Day }): Promise<Ru
   if (through > today)
     throw new SurgegateError("bad_day", `${through} has not begun; today is ${today}`);
 
+  const desk = context.db.updateTable("desk");
   try {
     const runs = await runThrough(context, through);
-    context.db.run("UPDATE desk SET last_error = NULL");
+    await desk.set({ last_error: null }).execute();
     return runs;
   } catch (error) {
-    if (!context.signal?.aborted)
-      context.db.run("UPDATE desk SET last_error = ?", messageOf(error));
+    if (!context.signal?.aborted) await desk.set({ last_error: messageOf(error) }).execute();
     throw error;
   }
 }

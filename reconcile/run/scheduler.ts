@@ -4,13 +4,14 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { addDays, type Day, dayAt, instantOf } from "../days.ts";
 import type { Schedule } from "../desk/api.ts";
-import { DeskDatabase } from "../desk/database.ts";
+import { openDeskDatabase } from "../desk/database.ts";
 import { reconcilePaths } from "../data-folder.ts";
 import { unfinishedRun } from "../desk/runs.ts";
 import { missedDays, reconcile } from "./reconcile.ts";
 
 const RETRY_MS = 10 * 60_000;
 
+type SchedulerContext = Pick<ServiceContext, "loaded" | "dataDir" | "secrets" | "log">;
 type Timing = Pick<ReconcileConfig, "at" | "timeZone">;
 
 /** The last day whose run is due, and when the next one's will be. */
@@ -22,15 +23,12 @@ export function dueAt(nowMs: number, { at, timeZone }: Timing): { day: Day; next
 }
 
 export class Scheduler {
-  readonly #context: Pick<ServiceContext, "loaded" | "dataDir" | "secrets" | "log">;
+  readonly #context: SchedulerContext;
   readonly #nowMs: () => number;
   #running: string | null = null;
   #failure: { message: string; retryMs: number } | undefined;
 
-  constructor(
-    context: Pick<ServiceContext, "loaded" | "dataDir" | "secrets" | "log">,
-    nowMs = Date.now,
-  ) {
+  constructor(context: SchedulerContext, nowMs = Date.now) {
     this.#context = context;
     this.#nowMs = nowMs;
   }
@@ -51,41 +49,38 @@ export class Scheduler {
     };
   }
 
-  #hasWork(day: Day): boolean {
-    using db = new DeskDatabase(reconcilePaths(this.#context.dataDir).desk);
-    return unfinishedRun(db) !== undefined || missedDays(db, day).length > 0;
+  async #hasWork(day: Day): Promise<boolean> {
+    await using db = await openDeskDatabase(reconcilePaths(this.#context.dataDir).desk);
+    return (await unfinishedRun(db)) !== undefined || (await missedDays(db, day)).length > 0;
   }
 
   async tick(signal?: AbortSignal): Promise<void> {
-    const { loaded, dataDir, secrets, log } = this.#context;
     const day = this.#due()?.day;
-    if (day === undefined || !this.#hasWork(day)) this.#failure = undefined;
-    else if (this.#nowMs() >= (this.#failure?.retryMs ?? 0)) {
-      const onProgress = (doing: string): void => {
-        this.#running = doing;
-        log.debug({ doing }, "reconciling");
-      };
-      try {
-        const runs = await reconcile({
-          loaded: loaded(),
-          dataDir,
-          secrets,
-          day,
-          nowMs: this.#nowMs,
-          signal,
-          onProgress,
-        });
-        this.#failure = undefined;
-        for (const { id, day: judged, payout, reversals, cases } of runs) {
-          log.info({ run: id, day: judged, payout, reversals, cases }, "a night was reconciled");
-        }
-      } catch (error) {
-        if (error instanceof SurgegateError && error.code === "run_in_progress") return;
-        this.#failure = { message: messageOf(error), retryMs: this.#nowMs() + RETRY_MS };
-        throw error;
-      } finally {
-        this.#running = null;
+    if (day === undefined || !(await this.#hasWork(day))) {
+      this.#failure = undefined;
+      return;
+    }
+    if (this.#nowMs() < (this.#failure?.retryMs ?? 0)) return;
+
+    const { loaded, dataDir, secrets, log } = this.#context;
+    const onProgress = (doing: string): void => {
+      this.#running = doing;
+      log.debug({ doing }, "reconciling");
+    };
+    try {
+      const options = { loaded: loaded(), dataDir, secrets, day, signal, onProgress };
+      const runs = await reconcile({ ...options, nowMs: this.#nowMs });
+      this.#failure = undefined;
+      for (const run of runs) {
+        const { id, payout, reversals, cases } = run;
+        log.info({ run: id, day: run.day, payout, reversals, cases }, "a day was reconciled");
       }
+    } catch (error) {
+      if (error instanceof SurgegateError && error.code === "run_in_progress") return;
+      this.#failure = { message: messageOf(error), retryMs: this.#nowMs() + RETRY_MS };
+      throw error;
+    } finally {
+      this.#running = null;
     }
   }
 }

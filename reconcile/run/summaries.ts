@@ -29,6 +29,7 @@ export interface Result extends ClassifiedRow {
   bank_fee: number | null;
   /** What this run pays the merchant for it. */
   payable: number;
+  /** The lake's name for the fingerprint that `3-classify.sql` computes. */
   mark: number;
   can_reverse: boolean;
 }

@@ -101,17 +101,17 @@ export function reconcileFixture(section = {}, rest = {}) {
     run: async (day = DAY, more = {}) =>
       (await reconcile({ ...fixture.options(day), ...more })).at(-1),
 
-    cases(status = "open") {
-      using desk = openDesk(dataDir);
-      return desk.cases({ status, after: 0, limit: 1000 }).cases.map(({ id }) => desk.case(id));
+    async cases(status = "open") {
+      await using desk = await openDesk(dataDir);
+      const { cases } = await desk.cases({ status, after: 0, limit: 1000 });
+      return await Promise.all(cases.map(({ id }) => desk.case(id)));
     },
-    open: () => fixture.cases().map((it) => `${it.class} ${it.subject}`),
+    open: async () => (await fixture.cases()).map((it) => `${it.class} ${it.subject}`),
 
     async resolve(subject, decision, amount, more = {}) {
-      using desk = openDesk(dataDir);
-      const ids = desk
-        .cases({ status: "open", subject, after: 0, limit: 1000 })
-        .cases.map((it) => it.id);
+      await using desk = await openDesk(dataDir);
+      const { cases } = await desk.cases({ status: "open", subject, after: 0, limit: 1000 });
+      const ids = cases.map((it) => it.id);
       return await desk.resolve(
         ids,
         { decision, amount, reason: "checked by phone", ...more },

@@ -114,8 +114,8 @@ describe("with the payouts folder still there", () => {
     await site.restore();
     await site.run(after(1));
     expect(site.transfers()).toEqual(["shop 1000", "shop 2700"]);
-    expect(site.open().toSorted()).toEqual(["late_match by-hand", "late_match dropped"]);
-    expect(site.cases().find((it) => it.subject === "by-hand")).toMatchObject({
+    expect((await site.open()).toSorted()).toEqual(["late_match by-hand", "late_match dropped"]);
+    expect((await site.cases()).find((it) => it.subject === "by-hand")).toMatchObject({
       needsOverride: true,
       history: [{ actor: "kei", decision: "dismiss" }],
     });
@@ -179,7 +179,7 @@ describe("with the whole data folder gone", () => {
     await site.run(after(2));
     await site.run(after(2));
     expect(site.transfers()).toEqual([...before, "bar 450", "shop 3600"]);
-    expect(site.open()).toEqual([]);
+    expect(await site.open()).toEqual([]);
   });
 
   it("says on a reopened case what a lost run paid, and does not pay that again", async () => {
@@ -192,7 +192,9 @@ describe("with the whole data folder gone", () => {
     await restoredOnEmptyFolder(site);
     await site.closeGap({ payouts: [site.sent] });
     await site.run();
-    expect(site.cases()[0].summary).toContain("a run that a restore lost has paid JPY 2,700");
+    expect((await site.cases())[0].summary).toContain(
+      "a run that a restore lost has paid JPY 2,700",
+    );
     await site.resolve("odd", "pay", 3000);
     await site.run();
     expect(site.transfers()).toEqual(["shop 1000", "shop 2700", "shop 300"]);
@@ -208,7 +210,7 @@ describe("with the whole data folder gone", () => {
     );
     await site.closeGap({ nothingLost: true });
     await site.run(after(1));
-    expect([site.transfers(), site.open()]).toEqual([["shop 1000"], ["late_match dropped"]]);
+    expect([site.transfers(), await site.open()]).toEqual([["shop 1000"], ["late_match dropped"]]);
   });
 
   it("withholds sales up to a stated day if the files are gone too, and opens a case", async () => {
@@ -218,7 +220,7 @@ describe("with the whole data folder gone", () => {
     expect(await site.closeGap({ paidThrough: after(1) })).toBe("");
     await site.run(after(2));
     expect(site.transfers()).toEqual(EACH_ONCE);
-    expect(site.cases()).toMatchObject([
+    expect(await site.cases()).toMatchObject([
       { class: "withheld_payout", subject: "shop", amount: 20_000 },
     ]);
     const [listed] = site.payoutFiles(".csv");
@@ -228,7 +230,7 @@ describe("with the whole data folder gone", () => {
 
     await site.resolve("shop", "dismiss");
     await site.run(after(2));
-    expect(site.open()).toEqual([]);
+    expect(await site.open()).toEqual([]);
     expect((await site.gaps()).payouts.restores[0].closed.statement).toEqual({
       by: "ops",
       reason: "from the records",

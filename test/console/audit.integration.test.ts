@@ -54,12 +54,12 @@ it("finds a case, shows its evidence, and resolves it under the token's name", a
   await page.getByLabel("All that the merchant is due").fill("2,100");
   await button(page, "Review").click();
   await expectText(page.getByRole("dialog"), /due ¥2,100 in all/);
-  expect(fixture.cases("resolved")).toEqual([]);
+  expect(await fixture.cases("resolved")).toEqual([]);
 
   await button(page, "Resolve").click();
   await expectText(card(page, "Trail"), /Resolved by accounts · Pay the merchant · ¥2,100/);
   await expectText(card(page, "Trail"), MARKUP);
-  const [{ subject, trail }] = fixture.cases("resolved");
+  const [{ subject, trail }] = await fixture.cases("resolved");
   expect([subject, trail.at(-1)]).toMatchObject(["T107", { actor: "accounts", amount: 2100 }]);
 
   await link(page, "All cases").click();

@@ -97,16 +97,19 @@ describe.each(RELEASES)("what release %s stored", (release) => {
       nowMs: () => Date.parse("2025-06-04T02:00:00+09:00"),
     };
     {
-      using desk = openDesk(copy.dataDir);
-      expect([1, 2, 3].map((id) => desk.case(id))).toMatchObject([
+      await using desk = await openDesk(copy.dataDir);
+      expect(await Promise.all([1, 2, 3].map((id) => desk.case(id)))).toMatchObject([
         { subject: "case-dismissed", status: "resolved" },
         { subject: "case-open", status: "open", class: "amount_mismatch" },
         { subject: "case-paid", status: "resolved" },
       ]);
-      expect(desk.case(1).trail.at(-1)).toMatchObject({ actor: "finance", reason: "paid by hand" });
-      expect(desk.case(3).trail[1]).toMatchObject({ decision: "pay", amount: 2700 });
-      expect(desk.runs().runs.map((run) => run.id)).toEqual([2, 1]);
-      expect(desk.run(1).payout.sums).toEqual({ JPY: 19_600 });
+      expect((await desk.case(1)).trail.at(-1)).toMatchObject({
+        actor: "finance",
+        reason: "paid by hand",
+      });
+      expect((await desk.case(3)).trail[1]).toMatchObject({ decision: "pay", amount: 2700 });
+      expect((await desk.runs()).runs.map((run) => run.id)).toEqual([2, 1]);
+      expect((await desk.run(1)).payout.sums).toEqual({ JPY: 19_600 });
     }
     // Rekeying decrypts every object, also those that the next night does not need.
     expect(await rekeyLake(options)).toBe(12);

@@ -1,11 +1,11 @@
 -- Stage 3: gives each deposit, payment and reward its class, and says what is to be done.
 --
--- A person's decision holds while the class and the `mark` are what that person saw.
+-- A person's decision holds while the class and the `fingerprint` are what that person saw.
 
 CREATE TABLE deposits AS
 SELECT d.*, n.decision, d.class = 'matched' OR n.decision IS NOT NULL AS is_settled
 FROM (
-  SELECT s.*, coalesce(s.bank_amount, 0) - s.amount AS mark, c.run_day >= s.settles_by AS overdue,
+  SELECT s.*, coalesce(s.bank_amount, 0) - s.amount AS fingerprint, c.run_day >= s.settles_by AS overdue,
     CASE
       WHEN coalesce(s.bank_amount, 0) = s.amount AND NOT s.currencies_differ THEN 'matched'
       WHEN s.day > c.run_day THEN 'not_due'
@@ -17,7 +17,7 @@ FROM (
   CROSS JOIN settings c
 ) d
 LEFT JOIN decisions n ON n.subject = 'deposit' AND n.id = d.id AND n.class = d.class
-  AND n.mark = d.mark;
+  AND n.fingerprint = d.fingerprint;
 
 -- Payments that a person dismissed, perhaps as paid by hand, while they were known only by a
 -- journal's serial or a bank's reference.
@@ -28,7 +28,7 @@ JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.was_dismissed
 
 CREATE VIEW payment_facts AS
 SELECT i.*, c.run_day,
-  i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS mark,
+  i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS fingerprint,
   c.run_day >= i.day + c.journal_days AS files_overdue,
   coalesce(i.day < c.first_day, false) AS is_before_first_day,
   x.day IS NOT NULL AS has_export,
@@ -50,7 +50,7 @@ SELECT i.*, c.run_day,
   coalesce(d.is_settled, false) AS deposit_is_settled,
   coalesce(n.decision, CASE WHEN a.id IS NOT NULL THEN 'dismiss' END) AS decision,
   coalesce(n.was_dismissed, false) OR a.id IS NOT NULL AS was_dismissed,
-  n.class AS decided_class, n.mark AS decided_mark, n.amount AS decided_amount
+  n.class AS decided_class, n.fingerprint AS decided_fingerprint, n.amount AS decided_amount
 FROM compared i
 CROSS JOIN settings c
 LEFT JOIN exports x ON x.day = i.day
@@ -129,7 +129,7 @@ JOIN settings c ON c.currency = k.currency;
 
 CREATE VIEW decided AS
 SELECT *,
-  CASE WHEN class = decided_class AND mark = decided_mark
+  CASE WHEN class = decided_class AND fingerprint = decided_fingerprint
     AND NOT (decision = 'reverse' AND has_refunds)
     AND (decision = 'dismiss' OR paid_currency IS NULL) THEN decision END AS in_force
 FROM (
@@ -163,7 +163,7 @@ SELECT 'payment' AS subject, id, refund, day, merchant, user_id,
   coalesce(paid_currency, currency) AS currency, method, deposit AS batch,
   CASE WHEN paid_currency IS NULL THEN amount ELSE paid_before END AS amount,
   CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
-  bank_fee, net, class, mark, in_force AS decision,
+  bank_fee, net, class, fingerprint AS mark, in_force AS decision,
   in_force IS NULL
     AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement', 'before_first_day')
     AS is_open,
@@ -182,7 +182,7 @@ SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
 FROM superseded
 UNION ALL
 SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
-  amount, NULL, bank_amount, NULL, NULL, net, class, mark, decision, NOT is_settled,
+  amount, NULL, bank_amount, NULL, NULL, net, class, fingerprint, decision, NOT is_settled,
   coalesce(overdue, false), false, false, false, 0, 0, false, NULL, bank_currency, currencies_differ,
   NULL
 FROM deposits;

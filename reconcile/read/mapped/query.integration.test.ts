@@ -54,7 +54,10 @@ it("queries the platform's payments, makes up a night that failed, and reverses 
   await fixture.run();
   expect(fixture.paid()).toEqual(["18446744073709551614 100"]);
   await fixture.run(after(1));
-  expect([fixture.paid(), fixture.open()]).toEqual([["18446744073709551614 100", "7 300"], []]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([
+    ["18446744073709551614 100", "7 300"],
+    [],
+  ]);
   expect(await fixture.events("PaymentReversedEvent")).toMatchObject([
     { transaction_sn: "18446744073709551615", user_id: "ボブ", amount: 200 },
   ]);

@@ -20,13 +20,15 @@ export async function writeDeskAndLake(release, folder) {
 
   await run();
   {
-    using desk = openDesk(dataDir);
-    const casesOf = (subject) =>
-      desk.cases({ status: "open", subject, after: 0, limit: 10 }).cases.map(({ id }) => id);
+    await using desk = await openDesk(dataDir);
+    const casesOf = async (subject) =>
+      (await desk.cases({ status: "open", subject, after: 0, limit: 10 })).cases.map(
+        ({ id }) => id,
+      );
     const pay = { decision: "pay", amount: 2700, reason: "the till is right" };
-    await desk.resolve(casesOf("case-paid"), pay, "finance");
+    await desk.resolve(await casesOf("case-paid"), pay, "finance");
     const dismiss = { decision: "dismiss", reason: "paid by hand" };
-    await desk.resolve(casesOf("case-dismissed"), dismiss, "finance");
+    await desk.resolve(await casesOf("case-dismissed"), dismiss, "finance");
   }
   await run();
   rmSync(join(dataDir, "reconcile/reports"), { recursive: true });
