@@ -1,4 +1,5 @@
-// Reconciliation's place in the data folder, and the lock that lets one writer in at a time.
+// The paths that reconciliation uses in the data folder, and the lock that allows one writer at a
+// time.
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -38,7 +39,7 @@ export function payoutFolderOf({ config, directory }: LoadedConfig, paths: Recon
   return folder === undefined ? paths.payouts : resolve(directory, folder);
 }
 
-/** Undefined for a lake in S3. */
+/** Returns undefined if the lake is in S3. */
 export function lakeFolderOf(
   { config, directory }: LoadedConfig,
   paths: ReconcilePaths,
@@ -54,7 +55,10 @@ export function createReconcileFolder(dataDir: string): ReconcilePaths {
   return paths;
 }
 
-/** The operating system lets go of a file lock when its holder dies, so a crash leaves none behind. */
+/**
+ * Takes the lock, or throws `run_in_progress`. It is an SQLite file lock, which the operating
+ * system releases when its holder dies, so a crash leaves no stale lock.
+ */
 export function takeRunLock(paths: ReconcilePaths): Disposable {
   const lock = new DatabaseSync(join(paths.folder, "run.lock"));
   try {

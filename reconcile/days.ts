@@ -1,4 +1,4 @@
-// Business days, as `YYYY-MM-DD`. Nothing here looks at the machine's time zone.
+// Calendar days as `YYYY-MM-DD` strings. No function here depends on the machine's time zone.
 import { wallClock } from "../contracts/config/wall-clock.ts";
 
 export type Day = string;
@@ -9,7 +9,7 @@ export function addDays(day: Day, count: number): Day {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
 }
 
-/** From `first` to `last`, both included. */
+/** Lists the days from `first` to `last`, both included. */
 export function daysFrom(first: Day, last: Day): Day[] {
   const length = (Date.parse(last) - Date.parse(first)) / DAY_MS + 1;
   return Array.from({ length }, (_, index) => addDays(first, index));

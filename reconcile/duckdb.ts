@@ -1,4 +1,4 @@
-// The one place that talks to DuckDB.
+// Wraps DuckDB's client, which no other file imports.
 import { join } from "node:path";
 import type * as Api from "@duckdb/node-api";
 import { invariant } from "../contracts/errors.ts";
@@ -8,7 +8,7 @@ export type Cell = string | number | boolean | null | undefined;
 /** Column names with their SQL types. */
 export type Columns = Readonly<Record<string, string>>;
 
-/** A value as SQL. Text stays text, whatever it holds. */
+/** Quotes a value as an SQL literal, so that text from a file can never run as SQL. */
 export function literal(value: Cell): string {
   if (value === null || value === undefined) return "NULL";
   if (typeof value !== "string") return String(value);
@@ -53,10 +53,11 @@ export class DuckDb {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
       memory_limit: `${memoryMb}MB`,
-      // The planner judges many files by the first, and then holds the large side of a join in
-      // memory. Without these, it holds the right side, where our queries put the small one.
+      // The planner estimates many files by the first, and so may hold a join's large side in
+      // memory. With these off it always holds the right side, where our queries put the small
+      // table.
       disabled_optimizers: "join_order,build_side_probe_side",
-      // Our files are local, so the system has cached them already.
+      // The files are local, so the operating system already caches them.
       enable_external_file_cache: "false",
       temp_directory: join(scratch, "spill"),
     });
@@ -65,7 +66,7 @@ export class DuckDb {
     return duckdb;
   }
 
-  /** A path in the scratch folder that nothing else has. */
+  /** Returns an unused path in the scratch folder. */
   scratchFile(name: string): string {
     return join(this.#scratch, `${++this.#filesNamed}-${name}`);
   }
@@ -74,7 +75,7 @@ export class DuckDb {
     await this.#connection.run(sql);
   }
 
-  /** Integers come as numbers, and dates as days. */
+  /** Yields pages of rows. Integers become numbers, and dates become `YYYY-MM-DD` strings. */
   async *stream<Row>(sql: string): AsyncGenerator<Row[]> {
     const result = await this.#connection.stream(sql);
     const names = result.columnNames();
@@ -90,7 +91,7 @@ export class DuckDb {
     return (await Array.fromAsync(this.stream<Row>(sql))).flat();
   }
 
-  /** For a query that always has one row. */
+  /** Returns the row of a query that always has exactly one. */
   async one<Row>(sql: string): Promise<Row> {
     const [row] = await this.all<Row>(sql);
     invariant(row !== undefined, "a query returned no row");
@@ -138,7 +139,7 @@ export class DuckDb {
     await this.run(`CREATE OR REPLACE VIEW ${name} AS FROM ${parquet(files)}`);
   }
 
-  /** Lets queries call a function of texts. NULL comes to it as empty text. */
+  /** Registers an SQL function whose arguments are strings. It receives NULL as an empty string. */
   define(name: string, arity: number, compute: (...texts: string[]) => string): void {
     const { DuckDBScalarFunction, VARCHAR } = this.#api;
     const scalar = DuckDBScalarFunction.create({
@@ -167,7 +168,7 @@ export class DuckDb {
   }
 }
 
-/** Parquet files, for a FROM clause. */
+/** The SQL that reads these Parquet files in a FROM clause. */
 export function parquet(files: readonly string[]): string {
   return `read_parquet([${literals(files)}], hive_partitioning = false)`;
 }

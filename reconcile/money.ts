@@ -1,6 +1,6 @@
-// Money is an integer of the currency's minor unit.
+// Adds up money, which is always an integer in the currency's minor unit.
 
-/** By currency. */
+/** Totals by currency code. */
 export type Sums = Record<string, number>;
 
 export function addTo(sums: Sums, currency: string, amount: number): void {

@@ -19,7 +19,7 @@ interface RunOptions extends InstallationOptions {
 }
 
 const load = (): Promise<typeof Reconcile> => import("../../reconcile/index.ts");
-/** A terminal gets one line that keeps changing. A log gets a line for each stage. */
+/** Shows progress on one changing line in a terminal, and on one line for each stage elsewhere. */
 function progressOnStderr(): { show: (doing: string) => void; end: () => void } {
   const { stderr } = process;
   const rewrite = (line: string): void =>
@@ -104,7 +104,7 @@ export function reconcileCommand(): Command {
   )
     .option(
       "--day <day>",
-      "the last day to judge (default: yesterday)",
+      "the last day to reconcile (default: yesterday)",
       parsedBy(z.iso.date("expected YYYY-MM-DD")),
     )
     .option("--dry-run", "show what a run would do, and change nothing")

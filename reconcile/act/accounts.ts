@@ -1,4 +1,4 @@
-// The CSV file of merchants' bank accounts.
+// Reads the CSV file that lists each merchant's bank account.
 import { bankName } from "../../contracts/bank-names.ts";
 import type { DuckDb } from "../duckdb.ts";
 import { columnOf } from "../read/mapped/mapping.ts";
@@ -9,7 +9,7 @@ import { atLine, quoted, ReadError } from "../read/read-error.ts";
 export interface Account {
   bank: string;
   branch: string;
-  /** Zengin's digit. */
+  /** The account type, as the digit that a Zengin file uses for it. */
   type: string;
   number: string;
   holder: string;
@@ -31,7 +31,8 @@ export const ACCOUNT_TYPES = new Map([
 function accountOf(row: Row): Account | ReadError {
   const code = (cell: string, length: number): string | undefined => {
     const digits = parseId(cell);
-    // These are numbers, so zeros that a spreadsheet took can be put back.
+    // A spreadsheet drops leading zeros. These codes have fixed lengths, so the zeros can be put
+    // back.
     return /^\d+$/.test(digits) && digits.length <= length
       ? digits.padStart(length, "0")
       : undefined;

@@ -1,5 +1,6 @@
-// Reversals and lost grants. A run commits them as intentions, and then carries them out. The ledger
-// does each once, so after a crash they are simply asked for again.
+// Posts reversals and lost grants to the ledger. A run first commits each action to the desk, and
+// then carries it out. The ledger ignores a repeat, so an action that a crash interrupted is sent
+// again.
 import { sql } from "kysely";
 import { CaseUpdates } from "../desk/case-updates.ts";
 import type { DeskDatabase } from "../desk/database.ts";

@@ -1,5 +1,6 @@
-// Payout files are written out of sight before a run commits, and renamed into view after it. So a
-// file appears only for a committed run, and only once, even if it was collected before a crash.
+// Writes payout files to a hidden folder before a run commits, and moves them to the payouts folder
+// after it. A file therefore appears only for a committed run, and never appears again after a
+// crash.
 import { existsSync } from "node:fs";
 import { chmod, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
@@ -27,7 +28,7 @@ export interface StagedPayouts {
   findings: Finding[];
 }
 
-/** They hold bank accounts, and may appear in a shared folder. A collector can join the group. */
+/** Payout files hold bank accounts, so only their owner and their group may read them. */
 const FILE_MODE = 0o640;
 
 type PayoutContext = Pick<ReconcileContext, "payoutFolder">;
@@ -36,12 +37,12 @@ const stagingIn = (context: PayoutContext): string => join(context.payoutFolder,
 const staged = (context: PayoutContext, name: string): string =>
   join(stagingIn(context), `${name}.tmp`);
 
-/** Whether a committed run has yet to rename this file into view. */
+/** Whether this file is still in the hidden folder, waiting to be published. */
 export function isUnpublished(payoutFolder: string, name: string): boolean {
   return existsSync(staged({ payoutFolder }, name));
 }
 
-/** Gives a merchant's account, or the reason why there is none. */
+/** Returns a function that gives a merchant's account, or the reason why it has no usable one. */
 async function accountFinder(context: RunContext): Promise<(merchant: string) => Account | string> {
   const { accounts: name = "", encoding = "utf-8" } = context.config.payouts.zengin ?? {};
   const path = resolve(context.loaded.directory, name);
@@ -72,7 +73,7 @@ function noAccount(
     merchant,
     amount: carried,
     currency,
-    // The balance stays owed, so a case that was dismissed as paid by hand would be paid again.
+    // The case takes no decision: the balance stays owed, so paying it by hand would pay it twice.
     decisions: [],
   };
 }
@@ -120,7 +121,7 @@ export async function stagePayouts(context: RunContext): Promise<StagedPayouts> 
   if (payouts.some((payout) => payout.payments > 0)) {
     await writeSales(duckdb, stage(".sales.csv"), "payables");
   }
-  // Its name keeps it from whoever collects `payout-*`.
+  // This file must not be paid, so its name does not match the `payout-*` that gets collected.
   if (withheld.length > 0) await writeSales(duckdb, stage(".csv", "withheld"), "withheld");
   const paid = payouts.filter((payout) => payout.amount > 0);
   if (paid.length > 0) {

@@ -1,4 +1,4 @@
-// What each merchant is paid.
+// Works out how much each merchant is paid.
 import type { DeskDatabase } from "../desk/database.ts";
 import type { Payout } from "../desk/tables.ts";
 import type { DuckDb } from "../duckdb.ts";
@@ -18,7 +18,7 @@ export function carriedBalances(db: DeskDatabase): Promise<Balance[]> {
     .execute();
 }
 
-/** Tonight's matches, and the balances that earlier runs carried. */
+/** Adds up this run's payable sales for each merchant, beside the balance from earlier runs. */
 export async function dueToMerchants(duckdb: DuckDb, db: DeskDatabase): Promise<Due[]> {
   await duckdb.load(
     "balances",
@@ -35,7 +35,7 @@ export async function dueToMerchants(duckdb: DuckDb, db: DeskDatabase): Promise<
     ORDER BY merchant, currency`);
 }
 
-/** The fee is on the run's total, and rounds towards zero. */
+/** The fee is charged on the run's total of sales, and is rounded towards zero. */
 export function payoutOf(due: Due, feePpm: number, canBePaid: boolean): Payout {
   const fee = Number((BigInt(due.sales) * BigInt(feePpm)) / 1_000_000n);
   const balance = due.brought + due.sales - fee;

@@ -116,7 +116,7 @@ it("waits for the next day's journal before it reverses a sale near midnight", a
 });
 
 it.each([{ maxCount: 2 }, { maxSum: 299 }])(
-  "sends the lot to a person past a night's cap of %o",
+  "holds every reversal for a person past a day's cap of %o",
   async (reversals) => {
     const fixture = reconcileFixture({ reversals });
     fixture.journal([], DAY);
@@ -187,7 +187,7 @@ it("checks cashback against the rules, and pays lost grants from stranded money,
   expect(fixture.paid()).toHaveLength(8);
 });
 
-it("keeps its doubts: a resolved look-alike, a repeated serial, a voided sale, an unpaid card", async () => {
+it("leaves uncertain sales to a person: a resolved look-alike, a repeated serial, a voided sale, an unpaid card", async () => {
   const fixture = reconcileFixture({
     journalWithin: "0d",
     methods: { card: { settlesWithin: "0d" } },

@@ -1,5 +1,5 @@
-// The payouts folder keeps its own record of the runs that paid into it, in hidden files. A desk and a
-// lake that were restored from one backup agree with each other, and only this shows what came later.
+// Keeps a log of runs in hidden files in the payouts folder. A desk and a lake that were restored
+// from one backup agree with each other, so only this log shows which runs came after the backup.
 import { existsSync } from "node:fs";
 import { appendFile, mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -37,7 +37,7 @@ export function isRunLogOriginal(payoutFolder: string): boolean {
   return originOf(logIn(payoutFolder)) === "original";
 }
 
-/** 0 if no run has paid into this folder. */
+/** The number of the last run that published a payout file here, or 0 if none has. */
 export async function lastPayingRun(payoutFolder: string): Promise<number> {
   const file = lastPayingRunIn(payoutFolder);
   return existsSync(file) ? Number(await readFile(file, "utf8")) : 0;
@@ -53,7 +53,8 @@ export async function loggedRunsFrom(payoutFolder: string, first: number): Promi
       const logged = JSON.parse(line) as LoggedRun;
       if (logged.run >= first) runs.set(logged.run, logged);
     } catch {
-      // The first line is empty. Any other was cut short, before its run had published anything.
+      // The first line is empty. Any other broken line was cut by a crash, before its run
+      // published.
     }
   }
   return [...runs.values()].toSorted((a, b) => a.run - b.run);

@@ -1,4 +1,4 @@
-// A Zengin type 21 file, which tells the bank to pay merchants.
+// Writes a Zengin type 21 (bulk transfer) file, which tells a Japanese bank to pay merchants.
 import holidayJp from "@holiday-jp/holiday_jp";
 import iconv from "iconv-lite";
 import { bankName } from "../../contracts/bank-names.ts";
@@ -64,7 +64,7 @@ function headerRecord(payer: Payer, day: Day): string {
 function dataRecord({ account, amount }: Transfer, reference: string): string {
   const branch = `${account.bank}${NO_NAME}${account.branch}${NO_NAME}0000`;
   const payee = account.type + account.number + account.holder.padEnd(30);
-  // 0: neither new nor changed. 7: by wire. Y: the reference is EDI text.
+  // The codes mean: 0, neither a new nor a changed payee; 7, by wire; Y, the reference is EDI text.
   return `2${branch}${payee}${digits(amount, 10)}0${reference.padEnd(20)}7Y`;
 }
 

@@ -1,4 +1,4 @@
-// What to do about each class of case. docs/guides/finance.md says more.
+// The advice shown with each class of case. docs/guides/finance.md explains the classes.
 import type { CaseClass } from "../../contracts/messages/reconcile.ts";
 
 export const ADVICE: Record<CaseClass, string> = {
@@ -16,7 +16,7 @@ export const ADVICE: Record<CaseClass, string> = {
   unacknowledged:
     "Ask the merchant. Pay if it happened; reverse if it did not; dismiss if it was refunded already.",
   reversal_held:
-    "Check that the journals are the right ones. Then reverse the lot; a corrected journal clears it instead.",
+    "Check that the journals are the right ones. Then reverse them all; a corrected journal clears it instead.",
   late_acknowledgement:
     "The customer has the goods and the money. Pay the merchant and charge the customer again, or agree with the merchant to dismiss it.",
   late_match: "Pay, unless it has been settled by hand; then dismiss.",

@@ -1,4 +1,4 @@
-// The audit desk over HTTP.
+// The audit desk's HTTP API, through which the console lists and resolves cases and shows runs.
 import { createReadStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";

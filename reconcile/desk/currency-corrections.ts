@@ -1,5 +1,6 @@
-// Release 0.1.0 took any three capitals for a currency, and read its amounts with two decimals. So under
-// YEN, a file's 1,200 was stored as 120000. A correction changes both the code and those amounts.
+// Corrects a mistyped currency code in the desk. Release 0.1.0 accepted any three capitals as a
+// code and read its amounts with two decimals, so under YEN a file's 1,200 was stored as 120000. A
+// correction therefore changes the amounts as well as the code.
 import { existsSync } from "node:fs";
 import { type RawBuilder, sql } from "kysely";
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
@@ -14,7 +15,7 @@ export interface CurrencyCorrection {
   right: string;
   /** The power of ten by which a payment's amounts are multiplied. */
   shift: number;
-  /** The names of the sources that count in minor units, whose records were read right, as JSON. */
+  /** A JSON list of the sources that count in minor units. Their amounts need no correction. */
   minorUnitSources: string;
 }
 
@@ -31,7 +32,10 @@ type Source = ReconcileConfig["sources"][string];
 const isInMinorUnits = (source: Source): boolean =>
   "amountsIn" in source && source.amountsIn === "minor";
 
-/** A payment's amount is the platform's, so it was read right if the platform counts in minor units. */
+/**
+ * The power of ten that corrects a payment's amounts. They come from the platform's records, so
+ * they are already right if the platform's sources count in minor units.
+ */
 export function decimalShift(
   config: ReconcileConfig | undefined,
   wrong: string,
@@ -143,7 +147,7 @@ async function correctPayouts(
   }
 }
 
-/** A decision that a run logged before its currency was corrected, as the desk would now have it. */
+/** Applies the corrections to a decision that a run logged under the wrong code. */
 export function correctedDecision(
   corrections: CurrencyCorrection[],
   logged: LoggedDecision,
@@ -172,7 +176,10 @@ export interface DeskCorrection {
   actor: string;
 }
 
-/** Corrects the desk in one transaction. False if the data folder has none. A repeat changes nothing. */
+/**
+ * Corrects the desk in one transaction, and changes nothing if it is called again. Returns false if
+ * the data folder has no desk.
+ */
 export async function correctDeskCurrency(request: DeskCorrection): Promise<boolean> {
   const { dataDir, config, wrong, right, actor } = request;
   const paths = reconcilePaths(dataDir);

@@ -1,4 +1,4 @@
-// The audit desk, as the API and the command use it.
+// The audit desk's operations on cases and runs, which the HTTP API and the command both call.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SurgegateError } from "../../contracts/errors.ts";

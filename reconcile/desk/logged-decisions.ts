@@ -1,5 +1,6 @@
-// Decisions, in a form that outlives the desk. Without them, a restored desk would pay out a sale that
-// was reversed, or dismissed as paid by hand, after the backup.
+// Decisions as they are written to the payouts folder's log, which survives a restore of the desk.
+// Without them, a restored desk would pay out a sale that was reversed, or dismissed as paid by
+// hand, after the backup.
 import { sql } from "kysely";
 import type { Decision, Run } from "../../contracts/messages/reconcile.ts";
 import { actionsOf } from "../act/ledger-actions.ts";
@@ -34,8 +35,9 @@ export interface PastReversal {
 }
 
 /**
- * A reversal that has no case, as a person's decision to reverse a sale that only the platform has.
- * `3-classify.sql` gives such a sale the mark 1000000. Any other finding opens a case that shows this one.
+ * Expresses an automatic reversal as a person's decision to reverse a sale that only the platform
+ * has, for which `3-classify.sql` computes the fingerprint 1000000. If other records of the sale
+ * have arrived since, the fingerprint differs, and a new case opens with this one in its history.
  */
 export function asDecision(reversal: PastReversal): LoggedDecision {
   const { transactionSn: subject, merchantId, amount, currency, day, at, actor } = reversal;

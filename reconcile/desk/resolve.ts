@@ -1,4 +1,4 @@
-// A person's decision on a case, and the checks that keep a mistake out of the payouts.
+// Records a person's decision on a case, after checks that keep a mistake out of the payouts.
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { CaseDetail, Resolution } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
@@ -9,7 +9,9 @@ interface StoredCase {
   kind: string;
   /** A refund's size, or "0" for a sale. */
   part: string;
-  /** Three digits each for how often the platform, the merchant and the bank have the record. */
+  /**
+   * How many copies of the record the platform, the merchant and the bank have: three digits each.
+   */
   fingerprint: string;
 }
 
@@ -64,7 +66,10 @@ function checkResolution(found: CaseDetail, stored: StoredCase, resolution: Reso
   }
 }
 
-/** The next run moves any money. The caller holds the run lock and a transaction. */
+/**
+ * Records the decision, which the next run carries out. The caller must hold the run lock and pass
+ * a transaction.
+ */
 export async function resolveCase(
   db: DeskDatabase,
   id: number,

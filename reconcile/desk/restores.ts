@@ -1,4 +1,5 @@
-// The desk's log of restores. While the latest one is open, no run starts.
+// Records each restore of the desk from a backup. The time between the backup and the restore is
+// the gap, and no run starts until the gap has been accounted for.
 import type { RestoreDeclaration, GapApproval } from "../../contracts/restores.ts";
 import { markAsOriginal, originOf } from "../../service/copied-database.ts";
 import type { Day } from "../days.ts";
@@ -8,12 +9,13 @@ import { lastRun } from "./runs.ts";
 export interface DeskRestore extends RestoreDeclaration {
   number: number;
   declaredAt: string;
-  /** The last run number that the restored desk had used, and the last day that it had judged. */
+  /** The last run number that the restored desk had used. */
   lastRun: number;
-  lastDay?: Day;
+  /** The last day that the restored desk had reconciled. */
+ lastDay?: Day;
   closed?: {
     at: string;
-    /** Absent if the payouts folder accounted for the gap by itself. */
+    /** The operator who closed the gap. It is absent if the payouts folder's log was enough. */
     statement?: GapApproval;
     /** Later runs are numbered after this, so that no payout reference is used twice. */
     lastLostRun: number;

@@ -10,7 +10,7 @@ const RUNS_PER_PAGE = 50;
 export interface RunRow {
   id: number;
   day: Day;
-  /** In the lake. */
+  /** The run's folder in the lake. */
   folder: string;
 }
 

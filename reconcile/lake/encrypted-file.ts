@@ -1,5 +1,5 @@
-// DuckDB cannot encrypt Parquet without a downloaded extension, so whole files are sealed:
-// "SGLAKE01", a 16-byte salt, the AES-256-GCM ciphertext, and its 16-byte tag.
+// Encrypts whole files, because DuckDB cannot encrypt Parquet without a downloaded extension. A
+// file holds "SGLAKE01", a 16-byte salt, the AES-256-GCM ciphertext, and its 16-byte tag.
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { open, rm } from "node:fs/promises";
@@ -13,7 +13,7 @@ const IN_BLOCKS = { highWaterMark: 1 << 20 };
 
 export interface FileKey {
   secret: string;
-  /** Each file has a key of its own, bound to its name, so that none can stand in for another. */
+  /** The object's name goes into its key, so that a file copied over another fails to decrypt. */
   name: string;
 }
 
@@ -35,7 +35,7 @@ export async function encryptFile(plain: string, encrypted: string, key: FileKey
   await pipeline(blocks, createWriteStream(encrypted, { mode: 0o600, flush: true }));
 }
 
-/** False, and nothing written, if this is not the file's seal or the file is damaged. */
+/** Returns false, and leaves no output, if the key is wrong or the file is damaged. */
 export async function decryptFile(
   encrypted: string,
   plain: string,

@@ -1,4 +1,4 @@
-// A lake in a folder, each file sealed.
+// Stores the lake in a local folder, and encrypts each file.
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { glob, link, mkdir, rename, rm } from "node:fs/promises";
@@ -14,7 +14,7 @@ export class FolderLake implements Lake {
   readonly location: string;
   readonly #secrets: readonly [string, ...string[]];
 
-  /** The first secret seals, and any of them may open. */
+  /** The first secret encrypts new files. Each secret is tried in turn to decrypt one. */
   constructor(folder: string, secrets: readonly [string, ...string[]]) {
     this.location = folder;
     this.#secrets = secrets;
@@ -61,7 +61,10 @@ export class FolderLake implements Lake {
     );
   }
 
-  /** Seals every file anew, each in one step, so it can be stopped and repeated. */
+  /**
+   * Encrypts every file again with the first secret. Each file is replaced atomically, so this can
+   * be stopped and repeated.
+   */
   async rekey(scratchFile: string): Promise<number> {
     const paths = await Array.fromAsync(glob(`**/*${ENDING}`, { cwd: this.location }));
     for (const name of paths.map((path) => path.slice(0, -ENDING.length))) {

@@ -1,6 +1,9 @@
-/** Where Parquet is kept. Every object is written once, and its content never changes. */
+/**
+ * The store of every run's records and results, as Parquet. An object is written once and never
+ * changes.
+ */
 export interface Lake extends Disposable {
-  /** For messages. */
+  /** The folder or the S3 URL, to show in error messages. */
   readonly location: string;
   /** Stores a local file, whole or not at all. False if the name is taken. */
   put(name: string, file: string): Promise<boolean>;

@@ -20,7 +20,7 @@ export async function openLake(
   return new FolderLake(folder, secrets.keys("SURGEGATE_LAKE_KEY"));
 }
 
-/** For a dry run: reads the real lake, and keeps what it is given in a scratch folder. */
+/** Wraps the lake for a dry run: it reads the real lake, and writes only to a scratch folder. */
 export function withoutWriting(lake: Lake, scratch: string): Lake {
   return {
     location: lake.location,

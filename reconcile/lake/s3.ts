@@ -1,4 +1,4 @@
-// A lake in S3, encrypted by the server. Credentials come from the AWS SDK's usual places.
+// Stores the lake in S3, with server-side encryption. The AWS SDK finds the credentials.
 import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { open } from "node:fs/promises";
@@ -28,7 +28,7 @@ const CONFLICT = 409;
 const PRECONDITION_FAILED = 412;
 const TOO_MANY_REQUESTS = 429;
 const RETRY_WAITS_MS = [200, 1000, 5000];
-// Without the last, S3 answers 403 for an object that is not there.
+// Without s3:ListBucket, S3 answers 403 instead of 404 for an object that does not exist.
 const PERMISSIONS = "it needs s3:GetObject, s3:PutObject and s3:ListBucket";
 
 function statusOf(error: unknown): number | undefined {
@@ -78,7 +78,10 @@ export class S3Lake implements Lake {
     return endpoint === undefined ? {} : { ServerSideEncryption: "AES256" };
   }
 
-  /** Undefined if the name is another's. `upload` marks our own, should a reply have been lost. */
+  /**
+   * Returns undefined if another writer has taken the name. The `upload` id is stored with the
+   * object, so that a retry recognises its own object when the first reply was lost.
+   */
   async #upload(name: string, file: string, upload: string): Promise<Stored | undefined> {
     await using local = await open(file);
     const command = new PutObjectCommand({
@@ -98,7 +101,7 @@ export class S3Lake implements Lake {
     }
   }
 
-  /** The SDK never sends a stream again. */
+  /** The SDK does not retry a request whose body is a stream, so the retries are made here. */
   async #uploadWithRetries(name: string, file: string): Promise<Stored | undefined> {
     const upload = randomUUID();
     for (const waitMs of RETRY_WAITS_MS) {

@@ -1,4 +1,4 @@
-// Runs the one SQL text on DuckDB or on Spark. Parquet goes in, and Parquet comes out.
+// Runs the SQL files in `sql/` on DuckDB or on Spark. Both engines read and write Parquet.
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";

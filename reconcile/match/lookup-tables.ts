@@ -1,5 +1,5 @@
-// The small tables that the SQL reads beside `records` (read/rows.ts), `earlier` (recall.ts) and
-// `rewards` (rewards.ts).
+// Builds the small tables that the matching SQL joins to. Its large inputs are `records`
+// (read/rows.ts), `earlier` (related-records.ts) and `rewards` (rewards.ts).
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import type { Decision } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, earliest, latest } from "../days.ts";
@@ -7,7 +7,7 @@ import type { Columns, DuckDb } from "../duckdb.ts";
 import type { Coverage } from "../read/coverage.ts";
 import type { Tables } from "./engine.ts";
 
-/** The last word of a person on a payment, deposit or reward. */
+/** A person's latest decision on a payment, deposit or reward. */
 export interface CaseDecision {
   subject: string;
   id: string;
@@ -21,7 +21,7 @@ export interface CaseDecision {
   was_dismissed: 0 | 1;
 }
 
-/** A file that could not be read, and what it may have held. */
+/** A file that was refused. Its name may tell which merchant's and which day's records it holds. */
 export interface UnreadFile {
   source: string;
   merchant?: string;
@@ -42,7 +42,7 @@ export interface InputFacts {
   unreadFiles: UnreadFile[];
   decisions: CaseDecision[];
   waivers: Waiver[];
-  /** Automatic reversals that earlier runs of this night have made. */
+  /** The automatic reversals that earlier runs for the same day have made. */
   reversed: { count: number; sum: number };
 }
 
@@ -83,7 +83,11 @@ function settings(
   return saved(duckdb, columns, [row]);
 }
 
-/** The last day on which all of these bank sources have reported. Silence says nothing. */
+/**
+ * The last day for which all of these bank sources have reported. It is undefined if one has sent
+ * nothing or has a refused file, because money can only be called missing once the bank has
+ * reported.
+ */
 function reportedThrough(
   sources: string[],
   { coverage, unreadFiles }: InputFacts,
@@ -132,7 +136,7 @@ async function methods(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
   return saved(duckdb, columns, rows);
 }
 
-/** The days for which the platform's payments have come. */
+/** Lists the days that every platform source has exported. */
 function exports(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
   const { config, coverage, unreadFiles } = facts;
   const sources = Object.keys(config.sources).filter(
@@ -153,9 +157,9 @@ function exports(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
 }
 
 /**
- * Makes the table `claims`: which source speaks for which merchant's day. A file speaks for each of its
- * merchants on each of its days, and a small file can name billions of such pairs. So only those of
- * tonight's records, and the days next to them, are listed.
+ * Makes the table `claims`, which says which source covers which merchant's day. A file covers each
+ * of its merchants on each of its days, so a small file can name billions of such pairs. Only the
+ * pairs in this run's records, and the days next to them, are therefore listed.
  */
 async function loadClaims(duckdb: DuckDb, coverage: InputFacts["coverage"]): Promise<void> {
   const files = coverage.filter(({ days }) => days.length > 0);
@@ -183,8 +187,9 @@ async function loadClaims(duckdb: DuckDb, coverage: InputFacts["coverage"]): Pro
 }
 
 /**
- * Each merchant's days. One is complete when every source that knows the merchant vouches for it,
- * and no refused file may hold more of its sales, or the platform's refunds of them.
+ * Lists each merchant's days, and whether the journal is complete. It is complete when every source
+ * that has the merchant declares the day complete, and no refused file may hold more of its sales
+ * or the platform's refunds of them.
  */
 async function journals(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
   const { config, coverage, unreadFiles, waivers } = facts;
@@ -229,7 +234,7 @@ const DECISION_COLUMNS = {
   was_dismissed: "BOOLEAN",
 };
 
-/** Needs the views `records` and `earlier`. */
+/** The views `records` and `earlier` must exist before this is called. */
 export async function lookupTables(duckdb: DuckDb, facts: InputFacts): Promise<Tables> {
   return {
     settings: await settings(duckdb, facts),

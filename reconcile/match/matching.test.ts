@@ -180,7 +180,7 @@ it("holds what any side disputes, by one minor unit or by its status", async () 
   ]);
 });
 
-it("takes a missing or refused file for no evidence, and pays when it comes, past the look-back", async () => {
+it("concludes nothing from a missing or refused file, and pays when it comes, past the look-back", async () => {
   const fixture = reconcileFixture({
     journalWithin: "1d",
     lookBack: "0d",
@@ -212,7 +212,7 @@ it("takes a missing or refused file for no evidence, and pays when it comes, pas
   expect([fixture.paid(), await fixture.open()]).toEqual([["a 100", "b 200", "c 300"], []]);
 });
 
-it("judges a sale whole when a refund recalls it from the edge of the look-back", async () => {
+it("loads all of a sale's records when a refund finds some at the edge of the look-back", async () => {
   const fixture = reconcileFixture({ lookBack: "1d" });
   const transfer = (amount, day) => [sale("a", amount, { method: "transfer", paidAt: day })];
   fixture.platform(transfer(100, DAY));

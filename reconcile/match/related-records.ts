@@ -1,9 +1,9 @@
-// Brings back from the lake what tonight's records have to do with: earlier records of the same
-// payments, and what was done about them.
+// Finds in the lake the earlier records of the payments that this run must classify, and the
+// results that earlier runs gave them.
 import { type DuckDb, literals } from "../duckdb.ts";
 import { ROW_COLUMNS } from "../read/rows.ts";
 
-/** What a run needs to know of the runs before it. */
+/** The columns that a run reads from the results of earlier runs. */
 const EARLIER_COLUMNS = {
   subject: "VARCHAR",
   id: "VARCHAR",
@@ -26,11 +26,11 @@ const EARLIER_COLUMNS = {
 
 /** Local copies of the lake's files. */
 export interface History {
-  /** By file number. */
+  /** The records of each source file, by file number. */
   sources: Map<number, string>;
-  /** Oldest first. */
+  /** The results of earlier runs, oldest first. */
   results: string[];
-  /** What the last run left open. */
+  /** The ids that the last run left open, with their records and results. */
   open?: { ids: string; records: string; results: string };
 }
 
@@ -71,7 +71,8 @@ async function findRelatedRecords(duckdb: DuckDb, seeds: string): Promise<string
   let [names, found] = [seeds, 0];
   for (;;) {
     await duckdb.view("names", [await duckdb.save("names", names)]);
-    // A batch's name leads to its deposit, but not to its other payments.
+    // A batch's name finds its deposit, but not its other payments. `place` is a record's unique
+    // id.
     const places = ["id", "serial", "bank_reference"]
       .map((column) => `SELECT place FROM past WHERE ${column} IN (FROM names)`)
       .join(" UNION ");
@@ -96,7 +97,10 @@ async function findEarlierResults(duckdb: DuckDb, files: string[]): Promise<stri
   );
 }
 
-/** `alsoIds` is a query of more ids to recall. Leaves the view `records`. */
+/**
+ * Creates the view `records`, of the new records and the earlier ones that are related to them.
+ * `alsoIds` is a query of further ids whose records are wanted.
+ */
 export async function loadRelatedRecords(
   duckdb: DuckDb,
   freshFiles: string[],

@@ -1,4 +1,5 @@
-// The ledger's rewards, each with what its campaign's rules allow.
+// Loads the ledger's rewards for the matching SQL, each with the amount that its campaign's rules
+// allow.
 import type { Config } from "../../contracts/config/config.ts";
 import type { BookedReward, Books } from "../../budget/ledger/index.ts";
 import { checkDraw } from "../../budget/rules/lottery.ts";
@@ -20,11 +21,11 @@ const REWARD_COLUMNS = {
   refunded: "BIGINT",
   allowed: "BIGINT",
   may_be_trimmed: "BOOLEAN",
-  /** What making the lottery draw again showed. NULL for a purchase that had none. */
+  /** The result of repeating the lottery draw, or NULL for a purchase that had no draw. */
   draw_check: "VARCHAR",
 };
 
-// No zone's day starts at a finer step than this.
+// Every time zone starts its day on a quarter hour, so one quarter hour always falls on one day.
 const QUARTER_HOUR_MS = 900_000;
 
 /** Fills the table `booked`. With no books, it stays empty. */
@@ -50,14 +51,14 @@ export class RewardLoader {
     this.#drawKey = drawKey;
   }
 
-  /** Every reward of this day, so that one with no payment is seen. */
+  /** Loads every reward of this day, so that a reward with no payment is found too. */
   async loadDay(day: Day): Promise<void> {
     await this.#duckdb.load("booked", REWARD_COLUMNS, []);
     const [fromMs, toMs] = [day, addDays(day, 1)].map((it) => startOf(it, this.#timeZone));
     for await (const page of this.#books?.rewards({ fromMs, toMs }) ?? []) await this.#add(page);
   }
 
-  /** The rewards of the ids that a query gives, whenever they were booked. */
+  /** Loads the rewards of the ids that a query gives, on whichever day they were booked. */
   async loadIds(query: string): Promise<void> {
     if (this.#books === undefined) return;
     const duckdb = this.#duckdb;
@@ -91,7 +92,7 @@ export class RewardLoader {
       if (reward.outcome !== "granted" || purchase === undefined) return [];
       // A campaign that has left the config has no rules to check against.
       const campaign = this.#campaigns[reward.campaign];
-      // A lottery's own limits can trim only a win.
+      // A lottery's limits can reduce only a win, so they are left out when a loss is checked.
       const inForce =
         campaign && (reward.lotteryWin ? campaign : { ...campaign, lottery: undefined });
       const rules =

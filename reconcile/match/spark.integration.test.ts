@@ -7,7 +7,7 @@ import { after, DAY, reconcileFixture } from "../testing/fixture.ts";
 
 const compared = vi.hoisted(() => new Map());
 
-// A night that runs on Spark first runs on DuckDB, from the same inputs.
+// Each run on Spark is first made on DuckDB, from the same inputs.
 vi.mock("./engine.ts", async (original) => {
   const { runStages } = await original();
   async function onBoth(matching) {

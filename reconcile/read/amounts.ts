@@ -1,4 +1,4 @@
-// Amounts as people and programs write them. Nothing is ever rounded.
+// Parses amounts as people and programs write them. An amount that would need rounding is refused.
 import { decimalsOf } from "../../contracts/currencies.ts";
 import { quoted, ReadError } from "./read-error.ts";
 
@@ -9,7 +9,7 @@ export interface AmountStyle {
   decimalMark?: string;
 }
 
-/** So that an amount times a rate in millionths fits 64 bits. */
+/** This limit lets an amount times a rate in millionths fit in 64 bits. */
 const MAX_AMOUNT_DIGITS = 12;
 
 // Shift_JIS has the yen sign where ASCII has the backslash.

@@ -1,4 +1,4 @@
-// `FILE.control`, in which a sender vouches that FILE holds everything for some days.
+// Reads `FILE.control`, in which a sender declares that FILE holds every record of some days.
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";

@@ -1,4 +1,5 @@
-// Which days and merchants a file speaks for, and whether a sale that it lacks really never happened.
+// Works out which days and merchants a file covers, and whether it is complete for them. Only a
+// complete journal proves that a sale which it lacks never reached the merchant.
 import type { Source } from "../../contracts/config/reconcile-sources.ts";
 import { type Day, earliest, latest } from "../days.ts";
 import { type DuckDb, parquet } from "../duckdb.ts";
@@ -15,7 +16,7 @@ export interface Coverage {
 }
 
 export interface Extent extends Coverage {
-  /** Of its rows and the days that it speaks for. Undefined when it has neither. */
+  /** The first of the days that it has rows for or covers. Undefined if there are none. */
   firstDay?: Day;
   lastDay?: Day;
 }
@@ -32,7 +33,7 @@ async function distinct(duckdb: DuckDb, rows: string, column: string): Promise<s
   return (await duckdb.all<{ value: string }>(query)).map((row) => row.value).sort();
 }
 
-/** Guards against last night's file, or another shop's, sent under this one's name. */
+/** Refuses an earlier day's file, or another merchant's, that was sent under this file's name. */
 function checkClaim(what: string, claimed: string[] | undefined, present: string[]): void {
   if (claimed === undefined || present.length === 0) return;
   if (present.some((value) => claimed.includes(value))) return;

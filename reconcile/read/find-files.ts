@@ -1,4 +1,4 @@
-// The files of a source, and what their names say.
+// Finds a source's files by its pattern, and takes the day and the merchant from their names.
 import { glob, stat } from "node:fs/promises";
 import { relative, resolve } from "node:path";
 import { type Day, isDay } from "../days.ts";

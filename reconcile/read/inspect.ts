@@ -1,4 +1,4 @@
-// Reads one file for a person, and keeps nothing.
+// Reads one file for `surgegate reconcile inspect`, and stores nothing.
 import { mkdtempDisposable, open } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

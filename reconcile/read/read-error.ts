@@ -10,7 +10,7 @@ export class ReadError extends Error {
   }
 }
 
-/** Runs `read`, and gives a refusal from it this line. */
+/** Runs `read`, and adds this line number to a `ReadError` that has none. */
 export function atLine<Value>(line: number, read: () => Value): Value {
   try {
     return read();
@@ -20,7 +20,7 @@ export function atLine<Value>(line: number, read: () => Value): Value {
   }
 }
 
-/** `file:line: cause` */
+/** Formats an error as `file:line: cause`. */
 export function withLocation(file: string, { line, message }: ReadError): string {
   return `${file}${line === undefined ? "" : `:${line}`}: ${message}`;
 }

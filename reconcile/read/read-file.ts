@@ -20,7 +20,9 @@ export async function readWhole(path: string, format: "zengin" | "camt"): Promis
   throw new ReadError(`a ${format} file may have up to ${MAX_BYTES[format] / MB} MB; split it`);
 }
 
-/** Throws `ReadError` for a file that makes no sense. One that fails its controls has `failures`. */
+/**
+ * Throws a `ReadError` if the file cannot be parsed. Control totals that fail are in `failures`.
+ */
 export async function readSourceFile(
   duckdb: DuckDb,
   path: string,
@@ -54,7 +56,9 @@ export async function readSourceFile(
   }
 }
 
-/** Treats a file that the system will not give us like one that makes no sense. */
+/**
+ * Converts the operating system's error about this file to a `ReadError`, and rethrows any other.
+ */
 export function asReadError(error: unknown, path: string): ReadError {
   if (error instanceof ReadError) return error;
   const { code, path: failed } = error as NodeJS.ErrnoException;

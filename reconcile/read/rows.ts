@@ -1,4 +1,4 @@
-// The one shape that every side's records have in the lake.
+// The columns that the records of every side have in the lake.
 import type { Side } from "../../contracts/config/reconcile-sources.ts";
 import type { Day } from "../days.ts";
 import { literal } from "../duckdb.ts";
@@ -11,7 +11,7 @@ export const ROW_COLUMNS = {
   feed: "VARCHAR",
   file_no: "INTEGER",
   line: "INTEGER",
-  /** Unique in the lake, and higher for a later row or file. */
+  /** The record's id, which is unique in the lake and higher for a later row or file. */
   place: "BIGINT",
   /** A transaction's id. For the bank, its reference; for a journal with no ids, the serial. */
   id: "VARCHAR",
@@ -35,7 +35,7 @@ export const ROW_COLUMNS = {
   /** completed, pending, failed, or ignored by the source's own filter. */
   status: "VARCHAR",
   campaign: "VARCHAR",
-  /** What the checkout was told that it had been granted. */
+  /** The reward that the checkout was told had been granted. */
   promised: "BIGINT",
   note: "VARCHAR",
 } as const;
@@ -55,12 +55,12 @@ export function selectRows(expressions: Partial<Record<RowColumn, string>>): str
 export interface Origin {
   source: string;
   fileNo: number;
-  /** The business's, not the file's. */
+  /** The time zone of `reconcile.timeZone`, which may differ from the file's. */
   timeZone: string;
   currency: string;
   /** Dates with no year or era are taken to be near this day. */
   near: Day;
-  /** From the file's name. */
+  /** The merchant that the file's name gives. */
   merchant?: string;
 }
 
@@ -95,7 +95,7 @@ export interface Figures {
   credits: Sums;
   debits: Sums;
   fees: Sums;
-  /** Its own controls that it fails. */
+  /** The file's own control totals and balance checks that failed. */
   failures: ReadError[];
 }
 
@@ -104,7 +104,7 @@ export interface ReadFile extends Figures {
   rows: string;
   /** The sum of every amount, refunds being negative. */
   total: number;
-  /** It ends in control totals of its own, so it is not cut off. */
+  /** True if the file ends in its own control totals, which shows that it was not cut off. */
   hasTrailer: boolean;
   /** Days that it says it reports on, with or without rows. */
   days: Day[];

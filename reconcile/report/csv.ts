@@ -5,18 +5,21 @@ import { decimalsSql } from "../read/mapped/cell-sql.ts";
 /** `money` is written in major units, by the row's `currency`. */
 export type CsvColumns = Record<string, "text" | "count" | "money">;
 
-/** A person's spreadsheet, or another program. */
+/** Whether a person opens the file in a spreadsheet, or another program reads it. */
 export type Reader = "spreadsheet" | "program";
 
-// An apostrophe keeps a cell text. Programs get one only before what could run as a formula;
-// spreadsheets also before digits that they would round or strip.
+// A leading apostrophe makes a spreadsheet treat a cell as text. A file for a program gets one only
+// before a possible formula. A file for a spreadsheet also gets one before digits that would be
+// rounded or lose their leading zeros.
 const FORMULA = "^[\\s\\x{3000}]*[-=+@＝＋－＠]|^[\\t\\r\\n]";
 const GUARDED: Record<Reader, string> = {
   program: FORMULA,
   spreadsheet: `${FORMULA}|^0\\d+$|^\\d{12,}$|^\\d+[eE]\\d+$`,
 };
 
-/** The text that a cell of a file for programs was written from. */
+/**
+ * The SQL that removes the apostrophe again, when we read back a file that we wrote for a program.
+ */
 export function unguardedSql(cell: string): string {
   const isGuarded = `${cell}[1] = '''' AND regexp_matches(${cell}[2:], ${literal(GUARDED.program)})`;
   return `if(${isGuarded}, ${cell}[2:], ${cell})`;

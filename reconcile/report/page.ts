@@ -19,7 +19,7 @@ export interface Report {
 }
 
 const ROWS_SHOWN = 100;
-const NIGHTS_SHOWN = 10;
+const BARS_SHOWN = 10;
 
 const count = (value: number): string => value.toLocaleString("en");
 const words = (name: string): string => name.replaceAll("_", " ");
@@ -90,7 +90,7 @@ function outcomes({ classes }: Run): Html {
     const value = sumOf(members.map(([, tally]) => tally.count));
     return { label, tone, value, text: count(value) };
   });
-  return section("What was judged", shares(parts));
+  return section("Sales and refunds, by outcome", shares(parts));
 }
 
 function unmatched({ classes }: Run): Html {
@@ -109,13 +109,13 @@ function payoutCharts({ history, payouts, currency }: Report): Html {
     tone: "good",
     text: showMoney(value, currency),
   });
-  const nights = [...Map.groupBy(history, (run) => run.day)].slice(0, NIGHTS_SHOWN).reverse();
+  const nights = [...Map.groupBy(history, (run) => run.day)].slice(0, BARS_SHOWN).reverse();
   const byNight = nights.map(([day, runs]) =>
     bar(day, sumOf(runs.map((run) => run.payout.sums[currency] ?? 0))),
   );
   const top = payouts
     .filter((it) => it.currency === currency && it.amount > 0)
-    .slice(0, NIGHTS_SHOWN);
+    .slice(0, BARS_SHOWN);
   const byMerchant = html`<h3>Largest payouts of this run</h3>
     ${rows(top.map((it) => bar(it.merchant, it.amount)))}`;
   return section(

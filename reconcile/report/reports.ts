@@ -1,4 +1,4 @@
-// The files that each run leaves for finance.
+// Writes the HTML and CSV reports that each run leaves for finance.
 import { mkdir, mkdtempDisposable, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Case, CasePage, Run } from "../../contracts/messages/reconcile.ts";
@@ -63,7 +63,7 @@ async function folderFor(context: ReconcileContext, run: number): Promise<string
   return folder;
 }
 
-/** Written before the commit, while the SQL's results are at hand. */
+/** This report is written before the commit, because it needs the matching results in DuckDB. */
 export async function writeWaitingReport(context: RunContext): Promise<void> {
   const query = `
     SELECT class, day, merchant AS merchantId, batch, currency, count(*) AS records,
@@ -89,7 +89,7 @@ async function* openCases(db: DeskDatabase): AsyncGenerator<Case[]> {
   }
 }
 
-/** Gives their names. */
+/** Writes the other reports, and returns the names of them all. */
 export async function writeReports(context: ReconcileContext, run: Run): Promise<string[]> {
   const { db } = context;
   const folder = await folderFor(context, run.id);

@@ -1,5 +1,6 @@
-// Closes the desk's gap after a restore: from the payouts folder if that has the whole story, and
-// otherwise on an operator's statement. The caller holds the run lock.
+// Records the payouts that were made between a backup of the desk and its restore (the gap), so
+// that they are not made again. The payouts folder's log is enough if it lists every lost run.
+// Otherwise an operator must state what was paid. The caller holds the run lock.
 import { existsSync } from "node:fs";
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -19,7 +20,7 @@ import { checkCurrenciesCorrected } from "../run/corrected-currencies.ts";
 import { recordLostRun, findPayoutFiles, type FoundFile, payoutFileNamed } from "./lost-payouts.ts";
 import { withholdBalances } from "./withheld.ts";
 
-/** A statement cannot tell how many runs were lost, so this many numbers are left unused after it. */
+/** An operator cannot know how many runs were lost, so this many run numbers are skipped. */
 const RUN_NUMBERS_SKIPPED = 1000;
 
 export interface GapContext {
@@ -31,7 +32,7 @@ export interface GapContext {
 export interface PayoutStatement extends GapApproval {
   /** Folders that hold the payout files which were collected since the backup. */
   folders: string[];
-  /** For when those files are gone: the last day that a lost run judged. */
+  /** If those files are gone, the last day that a lost run reconciled. */
   paidThrough?: Day | undefined;
   /** Whether no file was published beyond those in the payouts folder. */
   nothingLost: boolean;
@@ -41,14 +42,14 @@ interface Evidence {
   /** Lost runs that the payouts folder has logged. */
   logged: LoggedRun[];
   /** Whether the log shows that there were no others. */
-  isLogWhole: boolean;
+  isLogComplete: boolean;
   lastPayingRun: number;
   files: FoundFile[];
-  /** What is known to have been published and was not found. */
+  /** The payout files that are known to have been published, but were not found. */
   missing: string[];
 }
 
-async function gather(
+async function collectEvidence(
   payoutFolder: string,
   restore: DeskRestore,
   others: string[],
@@ -56,7 +57,8 @@ async function gather(
   const fromBackupOn = await loggedRunsFrom(payoutFolder, restore.lastRun);
   const logged = fromBackupOn.filter(({ run }) => run > restore.lastRun);
   const hasNoHole = logged.every(({ run }, index) => run === restore.lastRun + 1 + index);
-  // A snapshot of a whole volume keeps the log's identity. One that an operator declares may be such.
+  // A log that was restored from a volume snapshot looks like the original, and a declared restore
+  // may be of that kind. There, only an entry from after the backup proves that the log is current.
   const isLive = restore.cause === "declared" ? logged.length > 0 : fromBackupOn.length > 0;
 
   const folders = [...(existsSync(payoutFolder) ? [payoutFolder] : []), ...others];
@@ -74,8 +76,8 @@ async function gather(
   if (lastPaying > restore.lastRun && !isKnown) missing.push(`the files of run ${lastPaying}`);
 
   const isAllLogged = files.every((file) => logged.some(({ run }) => run === file.run));
-  const isLogWhole = isRunLogOriginal(payoutFolder) && isLive && hasNoHole && isAllLogged;
-  return { logged, isLogWhole, lastPayingRun: lastPaying, files, missing };
+  const isLogComplete = isRunLogOriginal(payoutFolder) && isLive && hasNoHole && isAllLogged;
+  return { logged, isLogComplete, lastPayingRun: lastPaying, files, missing };
 }
 
 async function recordLostRuns(
@@ -98,7 +100,8 @@ async function close(
   evidence: Evidence,
   statement?: PayoutStatement,
 ): Promise<void> {
-  // The lost runs may have come after a correction, and their amounts must meet the desk's in one unit.
+  // The lost runs may have followed a currency correction, so the desk must use the same unit as
+  // they did.
   await checkCurrenciesCorrected(context);
   const { logged, files } = evidence;
   const lastKnown = Math.max(
@@ -106,7 +109,7 @@ async function close(
     evidence.lastPayingRun,
     ...[...logged, ...files].map(({ run }) => run),
   );
-  const lastLostRun = evidence.isLogWhole ? lastKnown : lastKnown + RUN_NUMBERS_SKIPPED;
+  const lastLostRun = evidence.isLogComplete ? lastKnown : lastKnown + RUN_NUMBERS_SKIPPED;
   const paidThrough = statement?.paidThrough;
   await context.db.transaction().execute(async (db) => {
     const corrections = await currencyCorrections(db);
@@ -129,10 +132,10 @@ async function close(
 
 function whatIsNeeded(
   { payoutFolder }: GapContext,
-  { missing, isLogWhole }: Evidence,
+  { missing, isLogComplete }: Evidence,
 ): string | undefined {
   if (missing.length > 0) return `these are not in ${payoutFolder}: ${missing.join(", ")}`;
-  return isLogWhole ? undefined : `${payoutFolder} cannot show which runs came after the backup`;
+  return isLogComplete ? undefined : `${payoutFolder} cannot show which runs came after the backup`;
 }
 
 /** Closes the gap if the payouts folder accounts for it. Otherwise it says why that is not enough. */
@@ -140,7 +143,7 @@ export async function closeGapFromPayoutFolder(
   context: GapContext,
   restore: DeskRestore,
 ): Promise<string | undefined> {
-  const evidence = await gather(context.payoutFolder, restore, []);
+  const evidence = await collectEvidence(context.payoutFolder, restore, []);
   const needs = whatIsNeeded(context, evidence);
   if (needs === undefined) await close(context, restore, evidence);
   return needs;
@@ -169,7 +172,7 @@ function checkStatement(context: GapContext, evidence: Evidence, statement: Payo
     refuse(
       `no payout file in ${folders.join(" or ")} is from after the backup. If there was none, add --nothing-lost.`,
     );
-  } else if (folders.length === 0 && !nothingLost && !evidence.isLogWhole) {
+  } else if (folders.length === 0 && !nothingLost && !evidence.isLogComplete) {
     const fix = "Give --payouts FOLDER, or --paid-through DAY, or --nothing-lost.";
     refuse(`${whatIsNeeded(context, evidence)}. ${fix}`);
   }
@@ -180,7 +183,7 @@ export async function closeGapByStatement(
   restore: DeskRestore,
   statement: PayoutStatement,
 ): Promise<void> {
-  const evidence = await gather(context.payoutFolder, restore, statement.folders);
+  const evidence = await collectEvidence(context.payoutFolder, restore, statement.folders);
   checkStatement(context, evidence, statement);
   await close(context, restore, evidence, statement);
 }

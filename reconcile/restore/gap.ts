@@ -1,4 +1,4 @@
-// The desk's side of a restore, for commands.
+// The functions that the `restore` and `gap` commands call to declare and close the desk's gap.
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { RestoreDeclaration } from "../../contracts/restores.ts";
 import type { LoadedConfig } from "../../service/service.ts";
@@ -24,9 +24,9 @@ export interface DeskOptions {
 }
 
 export interface PayoutGap {
-  /** Oldest first. Only the last can be open. */
+  /** The desk's restores, oldest first. Only the last can have an open gap. */
   restores: DeskRestore[];
-  /** Why the last is still open. */
+  /** Why the last restore's gap is still open. */
   needs?: string | undefined;
 }
 
@@ -66,7 +66,7 @@ export async function reviewPayoutGap(options: DeskOptions): Promise<PayoutGap> 
   const { desk } = createReconcileFolder(options.dataDir);
   await using db = await openDeskDatabase(desk);
   await declareRestoreIfCopied(db, desk);
-  // With no gap open, a run may be holding the lock.
+  // The lock is taken only if a gap is open. Otherwise a run may be holding it.
   if ((await unclosedRestore(db)) === undefined) return { restores: await allRestores(db) };
 
   await using cleanUp = new AsyncDisposableStack();

@@ -1,4 +1,4 @@
-// Keeps a run from starting while the desk or the books may not know all that has been paid or granted.
+// Stops a run from starting while a restored desk or ledger may lack payouts or rewards.
 import { existsSync } from "node:fs";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { sqliteFile } from "../../budget/ledger/index.ts";
@@ -10,7 +10,7 @@ import { lastRun } from "../desk/runs.ts";
 import type { ReconcileContext } from "../run/context.ts";
 import { closeGapFromPayoutFolder } from "./close-gap.ts";
 
-function held(what: string, why: string): SurgegateError {
+function gapOpenError(what: string, why: string): SurgegateError {
   const message = `${what} restored, so nothing is paid out until the gap is accounted for: ${why}. Run "surgegate gap".`;
   return new SurgegateError("gap_open", message);
 }
@@ -19,7 +19,7 @@ export async function checkNoOpenGap(context: ReconcileContext): Promise<void> {
   const { db, config, livePayoutFolder: payoutFolder, loaded } = context;
   const restore = await unclosedRestore(db);
   const needs = restore && (await closeGapFromPayoutFolder({ db, config, payoutFolder }, restore));
-  if (needs !== undefined) throw held("the desk was", needs);
+  if (needs !== undefined) throw gapOpenError("the desk was", needs);
 
   // With rewards missing from the books, a run would take every one of them for a lost grant.
   if (Object.keys(loaded.config.campaigns).length === 0) return;
@@ -29,7 +29,7 @@ export async function checkNoOpenGap(context: ReconcileContext): Promise<void> {
     ofBooks.closedAtMs === undefined &&
     ofBooks.statement === undefined
   ) {
-    throw held("the books were", "they may lack rewards");
+    throw gapOpenError("the books were", "they may lack rewards");
   }
 }
 
@@ -56,7 +56,10 @@ export async function recoverReversalsFromLedger(context: ReconcileContext): Pro
   });
 }
 
-/** This finds a restore that was neither declared nor noticed, if the payouts folder outlived it. */
+/**
+ * Refuses to run if the payouts folder has a run that the desk lacks, as after an undeclared
+ * restore.
+ */
 export async function checkNoLaterPayout({
   db,
   payoutFolder,

@@ -21,7 +21,7 @@ export interface PayoutFile {
   kind: "sales.csv" | "transfers.csv" | "zengin.txt";
 }
 
-/** Undefined for any other file. */
+/** Parses a payout file's name. Returns undefined for any other name. */
 export function payoutFileNamed(name: string): PayoutFile | undefined {
   const [, day, run, kind] = PAYOUT_NAME.exec(name) ?? [];
   return day === undefined
@@ -123,7 +123,7 @@ export interface LostRun {
   isComplete: boolean;
 }
 
-/** Enters one lost run's sales, and the balances that it carried forward. Give the runs in order. */
+/** Records one lost run's sales, and the balances that it carried forward. Call it in run order. */
 export async function recordLostRun(
   duckdb: DuckDb,
   db: DeskDatabase,

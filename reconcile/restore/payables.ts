@@ -1,5 +1,6 @@
-// What a run pays, once it has left out what runs that a restore lost have paid already. A run judges
-// those sales again as if they were new, so each line of a lost payout file cancels that much, once.
+// Subtracts from a run's payouts what was already paid by runs that a restore lost. The restored
+// desk sees those sales as new, so each line of a lost payout file cancels that much of its sale,
+// once.
 import { sql } from "kysely";
 import { showMoney } from "../../contracts/money.ts";
 import type { CaseUpdates } from "../desk/case-updates.ts";
@@ -32,7 +33,7 @@ async function loadLostLines(duckdb: DuckDb, db: DeskDatabase): Promise<void> {
   }
 }
 
-/** Makes the views `payables` and `withheld`, with the columns of a sales file. Gives the latter's sums. */
+/** Creates the views `payables` and `withheld`, and returns each merchant's withheld total. */
 export async function definePayables({ duckdb, db, id, config }: RunContext): Promise<Withheld[]> {
   await loadLostLines(duckdb, db);
   const through = await withheldThrough(db);

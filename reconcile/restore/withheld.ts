@@ -1,5 +1,5 @@
-// Money that lost runs may have paid, when their files are gone. No run pays it. Each merchant gets a
-// case, so that a person compares it with the bank's records.
+// Withholds money that runs lost in a restore may have paid, when their payout files are gone. Each
+// merchant gets a case, so that a person compares the amount with the bank's records.
 import { showMoney } from "../../contracts/money.ts";
 import { type Day, latest } from "../days.ts";
 import type { Finding } from "../desk/case-updates.ts";

@@ -1,4 +1,4 @@
-// The one transaction by which a run takes effect.
+// Commits a run: one transaction records its files, cases, payouts and ledger actions in the desk.
 import type { CampaignCost, Run } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
 import { addAction, type LostGrant, type Reversal } from "../act/ledger-actions.ts";
@@ -78,7 +78,10 @@ async function recordFiles({ db }: RunContext, { fresh, stamps }: Ingested): Pro
   for (const stamp of stamps) await db.replaceInto("stamps").values(stamp).execute();
 }
 
-/** Notes on every case of a payment that this run judged, closed ones too, what has been paid. */
+/**
+ * Stores the sum paid so far on every case, open or closed, of each payment that this run
+ * classified.
+ */
 async function recordSumsPaid({ db, duckdb }: RunContext): Promise<void> {
   const cases = await db
     .selectFrom("cases")

@@ -1,4 +1,5 @@
-// What a run works with. A dry run gets a copy of the desk, and a lake and folders that vanish.
+// Opens the desk, the lake and the folders that a run works with. A dry run gets a temporary copy
+// of the desk, and writes only to temporary folders.
 import { existsSync } from "node:fs";
 import { mkdir, mkdtempDisposable, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -28,13 +29,13 @@ export interface RunOptions {
   dataDir: string;
   secrets: Secrets;
   dryRun?: boolean;
-  /** A person started it, so it may pay for days from before the desk began. */
+  /** True if a person named the day, which allows paying for days before the desk's first run. */
   mayPayBacklog?: boolean;
-  /** In place of the folder in `dataDir`. Each run's reports go in a folder of their own in it. */
+  /** Replaces the reports folder in `dataDir`. Each run writes to its own subfolder. */
   reportsFolder?: string;
   nowMs?: () => number;
   signal?: AbortSignal;
-  /** Told what the run is about to do. */
+  /** Called with a description of each step before it starts. */
   onProgress?: (doing: string) => void;
 }
 
@@ -45,20 +46,22 @@ export interface ReconcileContext extends RunOptions {
   onProgress: (doing: string) => void;
   db: DeskDatabase;
   lake: Lake;
-  /** Opened at the first call. */
+  /** Opens the ledger's books at the first call. */
   books: () => Promise<Books>;
   scratch: string;
   payoutFolder: string;
-  /** The same, except in a dry run, which only reads this one. */
+  /**
+   * The real payouts folder. It differs from `payoutFolder` only in a dry run, which only reads it.
+   */
   livePayoutFolder: string;
   reportsFolder: string;
 }
 
-/** One run, up to its commit. */
+/** The context of one run, from reading its files until its commit. */
 export interface RunContext extends ReconcileContext {
   id: number;
   day: Day;
-  /** In the lake. */
+  /** The run's folder in the lake. */
   folder: string;
   duckdb: DuckDb;
 }
@@ -71,7 +74,10 @@ function reconcileConfig({ config: { reconcile } }: LoadedConfig): ReconcileConf
   throw new SurgegateError("bad_config", message);
 }
 
-/** Reversals posted to new, empty books would never reach the platform. */
+/**
+ * Refuses a data folder with no ledger, because reversals in new books would never reach the
+ * platform.
+ */
 function checkLedgerIsHere({ loaded: { config }, dataDir }: RunOptions): void {
   const hasLedger = Object.keys(config.campaigns).length > 0 && config.database === undefined;
   if (!hasLedger || existsSync(sqliteFile(dataDir))) return;
@@ -113,7 +119,8 @@ export async function openContext(
   const paths = dryRun ? await pathsForDryRun(real, cleanUp) : createReconcileFolder(dataDir);
   cleanUp.use(takeRunLock(paths));
 
-  // It holds decrypted records, so it outlives no run: what a crash left goes now.
+  // The scratch folder holds decrypted records, so it is removed after the run, and after a crash
+  // too.
   const removeScratch = (): Promise<void> => rm(paths.scratch, { recursive: true, force: true });
   await removeScratch();
   await mkdir(paths.scratch, { mode: 0o700 });

@@ -17,7 +17,9 @@ function shifted(column: string, shift: number): string {
   return `${column} ${shift < 0 ? "//" : "*"} ${10 ** Math.abs(shift)}`;
 }
 
-/** A record says which source it is from, and so which unit it was read in. A result does not. */
+/**
+ * A record names its source, which tells the unit that it was read in. A result has the platform's.
+ */
 function amountSql(column: string, isRecord: boolean, correction: CurrencyCorrection): string {
   const { wrong, right, shift, minorUnitSources } = correction;
   if (!isRecord) return shifted(column, shift);
@@ -65,7 +67,10 @@ export async function correctTable(duckdb: DuckDb, db: DeskDatabase, table: stri
   }
 }
 
-/** What was paid under the wrong code, in another unit, would be set against tonight's amounts. */
+/**
+ * Refuses to run while earlier payouts have a mistyped code, because their unit differs from this
+ * run's.
+ */
 export async function checkCurrenciesCorrected({
   db,
   config,

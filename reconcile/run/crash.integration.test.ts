@@ -21,8 +21,8 @@ it.each([
   ]);
   fixture.journal([sale("a", 100)], DAY);
   const { input, folder, dataDir, environment, payoutFolder } = fixture;
-  const order = JSON.stringify({ input, folder, dataDir, environment, day: DAY, stage });
-  const killed = await execaNode(join(import.meta.dirname, "../testing/crash.ts"), [order], {
+  const job = JSON.stringify({ input, folder, dataDir, environment, day: DAY, stage });
+  const killed = await execaNode(join(import.meta.dirname, "../testing/crash.ts"), [job], {
     reject: false,
   });
   expect(killed.signal).toBe("SIGKILL");

@@ -1,4 +1,4 @@
-// Cases about files: refused, overdue, or with a gap between their balances.
+// Finds problems with files: refused files, overdue files, and gaps between statements' balances.
 import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
 import type { Finding } from "../desk/case-updates.ts";
@@ -34,7 +34,7 @@ interface Overdue {
   amount: number;
 }
 
-/** However many payments wait for one file, it is one case. */
+/** Gives one finding for each overdue file, however many payments wait for it. */
 async function missingFiles({ duckdb }: RunContext): Promise<Finding[]> {
   const overdue = await duckdb.all<Overdue>(`
     SELECT class, CASE class WHEN 'awaiting_journal' THEN merchant ELSE '' END AS whose, day, currency,

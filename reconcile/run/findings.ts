@@ -31,7 +31,7 @@ function withEvidence(query: string): string {
 }
 
 function decisionsFor(result: Result): Decision[] {
-  // Dismissing a deposit would leave all of its payments unpaid for good.
+  // A deposit's case cannot be dismissed, because all of its payments would then stay unpaid.
   if (result.subject === "deposit") return ["pay"];
   if (result.new_currency !== null) return ["dismiss"];
   const canPay = result.merchant !== null && (result.amount ?? result.merchant_amount) !== null;
@@ -88,7 +88,10 @@ export function reversals({ duckdb }: RunContext): Promise<Reversal[]> {
     FROM results WHERE reverse_now ORDER BY id`);
 }
 
-/** The platform's export is the only witness, so its claim must fit the campaign's rules. */
+/**
+ * Returns the grant to pay, or the reason why it cannot be paid. The platform's export is the only
+ * evidence of a lost grant, so the amount that it claims must fit the campaign's rules.
+ */
 function lostGrantOrRefusal(
   { loaded, config }: RunContext,
   reward: RewardResult,
@@ -121,8 +124,8 @@ function lostGrantOrRefusal(
 }
 
 /**
- * A lost grant has no record of which key made its draw. So it is not checked on a night that has
- * draws of another key, which may have made this one too.
+ * The key with which to check a lost grant's lottery draw. A lost grant does not record which key
+ * made its draw, so there is no check if this run has seen draws that another key made.
  */
 async function keyForLostGrants({ duckdb, secrets }: RunContext): Promise<string | undefined> {
   const others = await duckdb.all("SELECT id FROM rewards WHERE draw_check = 'other_key' LIMIT 1");

@@ -25,7 +25,8 @@ export async function checkFirstDay(context: RunContext, fresh: FreshFile[]): Pr
     throw new SurgegateError("bad_config", message);
   }
 
-  // A job that starts in the wrong folder, or on a lost volume, knows of no earlier day either.
+  // A job that was started in the wrong folder, or on an empty volume, would see paid days as
+  // unpaid.
   const knownSince = earliest([began, (await firstDayOf(db, sources)) ?? began]);
   const paysFrom = latest([oldest, config.firstDay ?? oldest]) ?? oldest;
   if (paysFrom < (knownSince ?? began) && !context.mayPayBacklog && !context.dryRun) {

@@ -17,7 +17,7 @@ import type { RunContext } from "./context.ts";
 import { filesWhere, type StoredFile } from "../desk/files.ts";
 
 export interface FreshFile extends StoredFile {
-  /** Its Parquet, in the scratch folder. */
+  /** The path of the Parquet file with its rows, in the scratch folder. */
   rows: string;
 }
 
@@ -30,7 +30,7 @@ export interface Ingested {
   outcomes: FileOutcome[];
   fresh: FreshFile[];
   refused: Refused[];
-  /** Files that need not be opened again while they keep these sizes and times. */
+  /** The size and change time of each file that was read, so that later runs need not open it. */
   stamps: { source: string; name: string; stamp: string }[];
 }
 
@@ -39,7 +39,10 @@ async function sizeAndChangeTime(path: string): Promise<string> {
   return files.map((file) => `${file?.size}@${file?.ctimeMs}`).join(" ");
 }
 
-/** What is claimed for a file is part of it: an empty journal says something new under each name. */
+/**
+ * Hashes a file together with the day and merchant that it is sent for. Empty journals for two days
+ * have the same bytes, and the second must not be skipped as a resent copy.
+ */
 async function digestOf({ path, day, merchant }: FoundFile, claims: unknown): Promise<string> {
   const hash = createHash("sha256").update(JSON.stringify([day, merchant, claims]));
   for await (const block of createReadStream(path, { highWaterMark: 1 << 20 }))
@@ -61,8 +64,9 @@ class Ingestion {
   async readFiles(source: string, settings: Exclude<Source, SourceOf<"sql">>): Promise<void> {
     const { db, day, loaded } = this.#context;
     for (const found of await findFiles(settings.files, loaded.directory)) {
-      // When nights are caught up, later ones keep their own files. The platform's are all read at
-      // once, because they may show that a sale has been refunded since.
+      // When missed days are caught up, a later day's file is left for that day's run. The
+      // platform's files are all read at once, because they may show that a sale has been refunded
+      // since.
       const isForLaterRun = found.day !== undefined && found.day > addDays(day, 1);
       if (isForLaterRun && settings.side !== "platform") continue;
       await this.#attempt(source, found, async () => {
@@ -80,8 +84,9 @@ class Ingestion {
   }
 
   /**
-   * Asks for every day since the last that was answered whole, so a failed night is made up. It asks
-   * up to now, so that no refund is unknown to a reversal.
+   * Queries every day since the last one that was fetched in full, so that a failed query is made
+   * up for. The window ends now, so that no sale is reversed without its latest refunds being
+   * known.
    */
   async readQuery(source: string, settings: SourceOf<"sql">): Promise<void> {
     const { db, day, duckdb, config, secrets, nowMs, signal } = this.#context;

@@ -3,7 +3,7 @@
 //   commits/000012.json                    which desk made run 12, and in which folder
 //   runs/000012-TOKEN/source-7.parquet     the rows of file 7
 //   runs/000012-TOKEN/results.parquet      each payment's and deposit's class, and what was paid
-//   runs/000012-TOKEN/open-*.parquet       what the next run must judge again
+//   runs/000012-TOKEN/open-*.parquet       what the next run must classify again
 import { randomUUID } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -23,7 +23,10 @@ const FORMAT = 1;
 const numbered = (id: number): string => String(id).padStart(6, "0");
 const commitName = (id: number): string => `commits/${numbered(id)}.json`;
 
-/** An attempt that crashes leaves its folder behind, so each attempt has its own. */
+/**
+ * Each attempt gets its own folder, because a crashed attempt leaves objects that cannot be
+ * replaced.
+ */
 export function newRunFolder(id: number): string {
   return `runs/${numbered(id)}-${randomUUID().slice(0, 8)}`;
 }
@@ -48,7 +51,9 @@ function lakeMismatch({ lake, dataDir }: ReconcileContext, how: string): Surgega
   return new SurgegateError("lake_out_of_step", message);
 }
 
-/** A lost, restored or mistaken desk or lake would not know what has been paid. */
+/**
+ * Refuses to run if the desk and the lake know different runs, because one of them lacks a payout.
+ */
 export async function checkLakeMatchesDesk(context: ReconcileContext): Promise<void> {
   const last = await lastRun(context.db);
   if (
@@ -62,7 +67,10 @@ export async function checkLakeMatchesDesk(context: ReconcileContext): Promise<v
   }
 }
 
-/** Of two copies of a desk, only one can put this mark, and only that one goes on to pay. */
+/**
+ * Claims the run's number in the lake. If two copies of a desk run at once, only one can write this
+ * object, and only that one goes on to publish its payouts.
+ */
 export async function writeCommitMarker(context: ReconcileContext, run: RunRow): Promise<void> {
   const file = join(context.scratch, "commit.json");
   await writeFile(file, await commitText(context, run));
@@ -84,8 +92,9 @@ async function fetch(context: RunContext, folder: string, name: string): Promise
 }
 
 /**
- * The files that reach `since`, and the results of every run from the first that read one of them.
- * So whenever a record comes back, so does the run that paid it.
+ * Downloads the source files that have records from `since` on, and the results of every run from
+ * the first that read one of them. An earlier record is therefore never loaded without the result
+ * that says whether it was paid.
  */
 export async function fetchHistory(context: RunContext, since: Day): Promise<History> {
   const history: History = { sources: new Map(), results: [] };

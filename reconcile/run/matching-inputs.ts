@@ -1,4 +1,4 @@
-// Gathers the SQL's inputs.
+// Prepares the Parquet files that the matching SQL reads.
 import { reversedFor } from "../act/ledger-actions.ts";
 import { addDays, type Day, earliest } from "../days.ts";
 import { lastRun } from "../desk/runs.ts";
@@ -15,7 +15,10 @@ import type { RunContext } from "./context.ts";
 import { filesWhere } from "../desk/files.ts";
 import { isDismissed, lastDecisions, waivers } from "../desk/decisions.ts";
 
-/** Reaches further back whenever a settled sale has come back with only its later records. */
+/**
+ * Loads the related records since a day. If that finds only the later records of a settled sale, it
+ * starts again from an earlier day, because a partly loaded sale would be classified wrongly.
+ */
 async function loadCompleteHistory(
   context: RunContext,
   fresh: FreshFile[],
@@ -35,7 +38,9 @@ async function loadCompleteHistory(
   return day === null || day >= since ? related : loadCompleteHistory(context, fresh, day);
 }
 
-/** Tonight's records, the earlier ones that they bear on, the ledger's rewards and the settings. */
+/**
+ * Returns the new records, the related earlier ones, the ledger's rewards and the lookup tables.
+ */
 export async function prepareMatchingInputs(
   context: RunContext,
   { fresh, refused }: Ingested,

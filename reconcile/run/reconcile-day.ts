@@ -1,5 +1,6 @@
-// One run. Up to its commit it changes nothing that anyone acts on, so a crash there costs only time.
-// After the commit every step may be repeated, and the next run begins by finishing it.
+// The steps of one run: read, match, commit, and then publish. Nothing before the commit is visible
+// to anyone, so a crash there costs only time. Every step after the commit can be repeated, and the
+// next run begins by finishing them.
 import { mkdtempDisposable } from "node:fs/promises";
 import { join } from "node:path";
 import { invariant } from "../../contracts/errors.ts";
@@ -22,7 +23,7 @@ import { prepareMatchingInputs } from "./matching-inputs.ts";
 import { ingest } from "./ingest.ts";
 import type { RunContext, ReconcileContext } from "./context.ts";
 
-/** What the ledger may say of a lost grant that closes its case. */
+/** The ledger's answers about a lost grant that close its case. */
 const CASE_CLOSING_OUTCOMES = new Set(["paid", "already_granted", "refunded"]);
 
 function stopwatch(): () => number {

@@ -1,4 +1,4 @@
-// Decides which days to judge, and judges them in order.
+// The entry point of reconciliation. It decides which days need a run, and runs them in order.
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, dayAt, daysFrom } from "../days.ts";
@@ -13,7 +13,7 @@ import { checkLakeMatchesDesk } from "./lake-objects.ts";
 import { finishRun, reconcileDay } from "./reconcile-day.ts";
 import { openContext, type RunOptions, type ReconcileContext } from "./context.ts";
 
-/** The nights up to `through` that no run has judged since they ended. */
+/** The days up to `through` that have not been reconciled since they ended. */
 export async function missedDays(db: DeskDatabase, through: Day): Promise<Day[]> {
   const last = (await lastRun(db))?.day;
   if (last === undefined) return [through];
@@ -39,8 +39,8 @@ async function runThrough(context: ReconcileContext, through: Day): Promise<Run[
 }
 
 /**
- * Judges every missed night up to `day`, which is yesterday unless given. With none missed, it judges
- * the last day again, which takes in late files and the desk's decisions and otherwise changes nothing.
+ * Reconciles every missed day up to `day`, which defaults to yesterday. If none was missed, it
+ * reconciles the last day again, which takes in late files and decisions and changes nothing else.
  *
  * @example const [run] = await reconcile({ loaded, dataDir, secrets });
  */

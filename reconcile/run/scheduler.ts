@@ -1,4 +1,5 @@
-// Starts a run when a night is due. It asks the desk, not a timer, so a missed night is caught up.
+// Starts the nightly run. Each tick asks the desk which days are still to do, so a run that was
+// missed while the service was down is caught up.
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";

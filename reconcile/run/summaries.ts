@@ -1,4 +1,4 @@
-// What the SQL found, in one sentence for a person.
+// Writes the one-sentence summary of a case from a row of the matching results.
 import type { CaseClass } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
@@ -39,7 +39,7 @@ export interface RewardResult extends ClassifiedRow {
   campaign: string;
   user_id: string | null;
   second_of_day: number | null;
-  /** Of `amount`, `promised` and `refunded`. The other sums are in the campaign's `currency`. */
+  /** The currency of `amount`, `promised` and `refunded`. The other sums are in `currency`. */
   sale_currency: string | null;
   purchase_amount: number | null;
   granted: number | null;

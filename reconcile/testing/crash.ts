@@ -1,4 +1,4 @@
-// Runs a night, and dies as if the power had failed when it reaches a stage.
+// Starts a run, and kills its own process when the run reaches the given stage.
 import { Secrets } from "../../service/secrets.ts";
 import { loadedConfig } from "../../test/support/fixtures.ts";
 import { reconcile } from "../index.ts";

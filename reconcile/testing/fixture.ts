@@ -1,4 +1,4 @@
-// A folder of source files, a data folder and a config, for tests that run whole nights.
+// A temporary folder with source files, a data folder and a config, for tests that make whole runs.
 import {
   cpSync,
   existsSync,
@@ -73,7 +73,7 @@ export function reconcileFixture(section = {}, rest = {}) {
     remove: (name) => rmSync(join(folder.path, name), { recursive: true }),
     platform: (rows) => fixture.write(`platform/${1000 + ++filesWritten}.csv`, csv(rows)),
 
-    /** With `completeFor`, a control file vouches for that day. */
+    /** With `completeFor`, a control file declares the journal complete for that day. */
     journal(rows, completeFor, merchant = "shop") {
       const headers = rows.length > 0 ? undefined : ["transactionSn", "amount", "paidAt"];
       const name = fixture.write(

@@ -13,7 +13,7 @@ export interface Comparison {
 /** What `surgegate reconcile --json` prints. */
 export const printedSchema = z.object({ runs: z.array(runSchema) });
 
-// A file is named from the config's folder, wherever that is.
+// A run names a file by its path from the config's folder, so only the path's end is compared.
 const isSame = (planted: Fault, reported: Fault): boolean =>
   planted.class === reported.class &&
   (planted.subject === reported.subject || reported.subject.endsWith(`/${planted.subject}`));

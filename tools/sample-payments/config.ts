@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { ReconcileInput } from "../../contracts/config/reconcile.ts";
 import { CARD_FEE } from "./sample-day.ts";
 
-/** The `reconcile:` section that reads the generated files. Nothing is waited for. */
+/** The `reconcile:` section that reads the generated files. Anything missing is overdue at once. */
 export function reconcileSection(folder: string): ReconcileInput {
   const at = (pattern: string): string => join(folder, pattern);
   return {

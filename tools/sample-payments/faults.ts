@@ -1,10 +1,10 @@
-// One way to bring about each class of finding.
+// Plants one fault of each class in a sample day.
 import type { SampleDay, Line, Sale } from "./sample-day.ts";
 
 const changed = (lines: Line[], change: (line: Line) => Partial<Line>): Line[] =>
   lines.map((line) => ({ ...line, ...change(line) }));
 
-/** Every side agrees on it. */
+/** Adds a refund that every side records correctly. */
 export function refund(sale: Sale, amount: number): void {
   const line = {
     id: sale.payment.transactionSn,
@@ -18,44 +18,44 @@ export function refund(sale: Sale, amount: number): void {
 }
 
 export function dropAcknowledgement(sample: SampleDay, name = "dropped_acknowledgement"): void {
-  sample.spoil(name, sample.pick(), { journal: [] });
+  sample.plantUnpaid(name, sample.pick(), { journal: [] });
 }
 
 function inPayments(sample: SampleDay): void {
   const short = sample.pick();
-  sample.spoil("amount_mismatch", short, {
+  sample.plantUnpaid("amount_mismatch", short, {
     journal: changed(short.journal, (it) => ({ amount: it.amount + 1 })),
   });
 
   const misfiled = sample.pick();
-  sample.spoil("merchant_mismatch", misfiled, {
+  sample.plantUnpaid("merchant_mismatch", misfiled, {
     journal: changed(misfiled.journal, () => ({ merchantId: "next-door" })),
   });
 
   const bounced = sample.pick("debit");
-  sample.spoil("status_mismatch", bounced, {
+  sample.plantUnpaid("status_mismatch", bounced, {
     bank: changed(bounced.bank, () => ({ hasFailed: true })),
   });
 
   const overcharged = sample.pick("card");
-  sample.spoil("fee_mismatch", overcharged, {
+  sample.plantUnpaid("fee_mismatch", overcharged, {
     bank: changed(overcharged.bank, (it) => ({ fee: (it.fee ?? 0) + 1 })),
   });
 
   const twice = sample.pick();
-  sample.spoil("duplicate", twice, { journal: [...twice.journal, ...twice.journal] });
+  sample.plantUnpaid("duplicate", twice, { journal: [...twice.journal, ...twice.journal] });
 
-  sample.spoil("missing_settlement", sample.pick("transfer"), { bank: [] });
-  sample.spoil("unknown_sale", sample.extra("wallet"), { platform: [] });
+  sample.plantUnpaid("missing_settlement", sample.pick("transfer"), { bank: [] });
+  sample.plantUnpaid("unknown_sale", sample.addSale("wallet"), { platform: [] });
 
-  const overRefunded = sample.extra("wallet");
+  const overRefunded = sample.addSale("wallet");
   refund(overRefunded, overRefunded.payment.amount + 1);
   overRefunded.owed -= overRefunded.payment.amount;
   sample.plant("excess_refund", overRefunded.payment.transactionSn);
 
   // The journal has this sale, under an id that lost its first letter. It must not be reversed.
-  const mangled = sample.extra("wallet");
-  sample.spoil("unacknowledged", mangled, {
+  const mangled = sample.addSale("wallet");
+  sample.plantUnpaid("unacknowledged", mangled, {
     journal: changed(mangled.journal, (it) => ({ id: it.id.slice(1) })),
   });
   sample.plant("unknown_sale", mangled.payment.transactionSn.slice(1));
@@ -66,7 +66,7 @@ function atTheBank(sample: SampleDay): void {
     ["deposit_mismatch", -1],
     ["missing_deposit", null],
   ] as const) {
-    const sale = sample.extra("card");
+    const sale = sample.addSale("card");
     const batch = `${sale.batch}${error === null ? "M" : "S"}`;
     Object.assign(sale, { batch, owed: 0 });
     sample.depositErrors.set(batch, error);
@@ -79,17 +79,17 @@ function atTheBank(sample: SampleDay): void {
 }
 
 function inFiles(sample: SampleDay): void {
-  sample.extra("wallet", "stall").owed = 0;
+  sample.addSale("wallet", "stall").owed = 0;
   sample.merchantsWithBrokenJournal.add("stall");
   sample.plant("refused_file", `pos/stall/${sample.day}.csv`);
   sample.plant("missing_file", `journal of stall for ${sample.day}`);
 
-  sample.extra("wallet", "pop-up").owed = 0;
+  sample.addSale("wallet", "pop-up").owed = 0;
   sample.merchantsWithoutAccount.add("pop-up");
   sample.plant("no_payout_account", "pop-up");
 }
 
-/** Every class that takes one night and no hand in the ledger. */
+/** Plants every class of fault that shows in one run and needs no change to the ledger. */
 export function plantInRecords(sample: SampleDay): void {
   for (let count = 0; count < 3; count++) dropAcknowledgement(sample);
   inPayments(sample);
@@ -97,7 +97,10 @@ export function plantInRecords(sample: SampleDay): void {
   inFiles(sample);
 }
 
-/** Needs `book.rewards` to hold a reward for each of the day's own sales. */
+/**
+ * Plants the faults in rewards. `sample.rewards` must hold a reward for each of the day's own
+ * sales.
+ */
 export function plantInRewards(sample: SampleDay): void {
   const take = (name: string): { sale: Sale; index: number } => {
     const sale = sample.pick("wallet");

@@ -1,4 +1,4 @@
-// Writes a day's book as the files that the platform, the banks and the merchants would send.
+// Writes a sample day as the files that the platform, the banks and the merchants would send.
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import iconv from "iconv-lite";
@@ -200,7 +200,7 @@ async function writeFiles(folder: string, files: Files): Promise<void> {
   }
 }
 
-/** Gives the bank account's closing balance. */
+/** Writes the files, and returns the bank account's closing balance. */
 export async function writeDayFiles(
   folder: string,
   sample: SampleDay,

@@ -1,4 +1,5 @@
-// Ends a day of the demo shop as a night would: files arrive, and `surgegate reconcile` runs.
+// Reconciles the demo shop's day: it writes the day's files, and runs `surgegate reconcile` on
+// them.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
@@ -9,13 +10,13 @@ import { type ShopDay, writeShopDay } from "./shop-day.ts";
 
 export interface ShopSales {
   config: string;
-  /** The ledger's. It must have booked every grant. */
+  /** The ledger's data folder. The ledger must have booked every grant. */
   dataDir: string;
   seed: number;
   payments: Payment[];
 }
 
-/** Writes the day's files, with planted faults. `args` are all that `surgegate` needs to judge it. */
+/** Writes the day's files with planted faults, and returns the arguments that reconcile them. */
 export async function deliverFiles(sales: ShopSales): Promise<Pick<ShopDay, "args" | "compare">> {
   const { config, dataDir, seed } = sales;
   const payments = sales.payments.map(({ campaign, rewardOutcome, rewardAmount, ...payment }) =>

@@ -64,9 +64,9 @@ export class SampleDay {
   readonly random: Random;
   readonly sales: Sale[] = [];
   readonly planted: Fault[] = [];
-  /** For the ledger, when there is no shop whose checkouts have asked for them. */
+  /** The rewards to book in the ledger, for tests in which no shop has asked for them. */
   readonly rewards: SampleReward[] = [];
-  /** Added to a batch's deposit. `null` withholds it. */
+  /** The error to add to each batch's deposit. `null` leaves the deposit out. */
   readonly depositErrors = new Map<string, number | null>();
   readonly otherBankLines: { reference: string; amount: number }[] = [];
   readonly merchantsWithBrokenJournal = new Set<string>();
@@ -105,7 +105,7 @@ export class SampleDay {
   }
 
   /** A sale with no reward, and an amount that no other has. */
-  extra(method: Method, merchantId = this.sales[0]?.payment.merchantId ?? "kiosk"): Sale {
+  addSale(method: Method, merchantId = this.sales[0]?.payment.merchantId ?? "kiosk"): Sale {
     const transactionSn = `X${this.day.replaceAll("-", "")}-${this.sales.length}`;
     const paidAt = this.sales[0]?.payment.paidAt ?? `${this.day}T00:00:00+09:00`;
     return this.#add(
@@ -118,7 +118,7 @@ export class SampleDay {
   pick(method?: Method): Sale {
     const fitting = this.#untouched.filter((sale) => sale.method === (method ?? sale.method));
     const sale = fitting[Math.floor(this.random() * fitting.length)];
-    if (sale === undefined) return this.extra(method ?? "wallet");
+    if (sale === undefined) return this.addSale(method ?? "wallet");
     this.#untouched.splice(this.#untouched.indexOf(sale), 1);
     return sale;
   }
@@ -128,7 +128,7 @@ export class SampleDay {
   }
 
   /** Plants a fault for which the sale is not paid out. */
-  spoil(name: string, sale: Sale, changes: Partial<Sale>): void {
+  plantUnpaid(name: string, sale: Sale, changes: Partial<Sale>): void {
     Object.assign(sale, changes, { owed: 0 });
     this.plant(name, sale.payment.transactionSn);
   }

@@ -12,9 +12,15 @@ const CAMPAIGN = "giveaway";
 
 export interface TwoDays {
   config: ConfigInput;
-  /** Its files are written. Book its `rewards` in the ledger, and strand some money, before the run. */
+  /**
+   * The first day, whose files are written. Book its `rewards` and strand some money before the
+   * run.
+   */
   first: SampleDay;
-  /** To be dismissed after the first run. The second night's files then match it. */
+  /**
+   * The payment whose case the test must dismiss after the first run. The second day's files match
+   * it.
+   */
   toDismiss: string;
   writeSecond(): Promise<SampleDay>;
 }
@@ -41,11 +47,14 @@ function seededDay(day: string, random: Random, count: number): SampleDay {
     const purchase = { transactionSn, userId, merchantId, amount, purchasedAtMs };
     sample.rewards.push({ purchase, rewardAmount, decidedAtMs: purchasedAtMs });
   }
-  for (const method of ["wallet", "card", "transfer"] as const) refund(sample.extra(method), 100);
+  for (const method of ["wallet", "card", "transfer"] as const) refund(sample.addSale(method), 100);
   return sample;
 }
 
-/** `count` payments a day, and at least 100. */
+/**
+ * Writes the first day's files. `count` is the number of payments in a day, and must be at least
+ * 100.
+ */
 export async function writeTwoDays(
   folder: string,
   seed: number,

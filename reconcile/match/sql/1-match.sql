@@ -1,11 +1,13 @@
 -- Stage 1: puts the three sides' records of each sale or refund on one row.
 --
--- These three files run unchanged on DuckDB and on Spark. So: plain lower-case names, no division,
--- every sum cast, STRING for text, no arrays and no backslashes. A TABLE is written out once, and a
--- VIEW is part of each query that reads it. The smaller side of a join goes on the right.
--- The inputs are described in ../inputs.ts.
+-- These three files must run unchanged on DuckDB and on Spark. Use plain lower-case names and
+-- STRING for text, cast every sum, and use no division, arrays or backslashes. A TABLE is written
+-- out once, and a VIEW is inlined into each query that reads it. Put the smaller side of a join on
+-- the right. The inputs are described in ../lookup-tables.ts. A record's `place` is its unique id,
+-- and is higher for a later row or file.
 
--- The other names by which a journal or a bank knows a payment. One that fits two is no name.
+-- Maps a journal's serial or a bank's reference to the payment's id. An alias that two payments
+-- share is ambiguous, and is left out.
 CREATE TABLE aliases AS
 SELECT side, alias, min(id) AS id
 FROM (
@@ -25,6 +27,7 @@ FROM records r
 LEFT JOIN aliases a ON a.side = r.side AND a.alias = r.id
 WHERE r.status <> 'ignored';
 
+-- Finds the records that one side has more than once.
 CREATE TABLE repeats AS
 SELECT k.*
 FROM keyed k
@@ -32,8 +35,9 @@ JOIN (
   SELECT side, item, refund FROM keyed GROUP BY side, item, refund HAVING count(*) > 1
 ) r ON r.side = k.side AND r.item = k.item AND r.refund = k.refund;
 
--- How often a repeated record really happened. Twice in one file is twice. The same again in
--- another file (resent, or overlapping) or another feed (a notice, then the statement) is once.
+-- Counts how often a repeated record really occurred. Two copies in one file count as two. A copy
+-- in another file (resent or overlapping) or another feed (a notice, then the statement) adds
+-- nothing.
 CREATE VIEW occurrences AS
 WITH in_each_file AS (
   SELECT side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry,
@@ -62,8 +66,9 @@ SELECT side, item, refund, CAST(sum(copies) AS BIGINT) AS copies,
 FROM across_feeds
 GROUP BY side, item, refund;
 
--- The latest completed record speaks for its repeats, unless a failure follows it: in a later file,
--- or at a later time. Where their order cannot be told, it counts twice, and so goes to a person.
+-- Picks one record from each set of repeats: the latest completed one, unless a failure follows it
+-- in a later file or at a later time. If their order is unknown, the record counts as a duplicate,
+-- so that a person decides.
 CREATE TABLE resolved_repeats AS
 SELECT s.side, s.item, s.refund, h.moved,
   CASE WHEN s.failed_in = s.completed_in AND coalesce(s.failed_at = s.completed_at, true)
@@ -85,6 +90,7 @@ FROM (
 ) s
 LEFT JOIN occurrences h ON h.side = s.side AND h.item = s.item AND h.refund = s.refund;
 
+-- Keeps one record for each side of each sale or refund, with its number of copies.
 CREATE VIEW deduplicated AS
 SELECT k.*, coalesce(f.copies, 1) AS copies,
   coalesce(f.moved, k.amount - coalesce(k.fee, 0)) AS moved
@@ -112,6 +118,7 @@ FROM deduplicated s
 LEFT JOIN batches b ON b.batch = s.item
 WHERE s.side = 'bank' AND (b.batch IS NULL OR s.batch IS NOT NULL);
 
+-- Joins the platform (p), the merchant (m) and the bank (b).
 CREATE VIEW joined AS
 SELECT
   coalesce(p.item, m.item, b.item) AS id,
@@ -130,7 +137,8 @@ SELECT
   coalesce(b.copies, 0) AS bank_copies,
   p.merchant <> m.merchant AS merchants_differ,
   p.currency <> m.currency OR p.currency <> b.currency AS currencies_differ,
-  -- A line on an account is the money itself. A line of an acquirer's list awaits its deposit.
+  -- A line of an account statement is money received, so it needs no deposit. A line of an
+  -- acquirer's list still waits for its batch's deposit.
   CASE WHEN b.account IS NULL THEN coalesce(b.batch, p.batch) END AS batch
 FROM (SELECT * FROM deduplicated WHERE side = 'platform') p
 FULL JOIN (SELECT * FROM deduplicated WHERE side = 'merchant') m

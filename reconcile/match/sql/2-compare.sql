@@ -1,5 +1,6 @@
 -- Stage 2: compares amounts, fees, deposits and rewards.
 
+-- Adds the fee that the acquirer should take, and what earlier runs did with the payment.
 CREATE VIEW priced AS
 SELECT i.*, t.needs_bank, t.deposit_fee, t.reported_through, i.day + t.settle_days AS settles_by,
   coalesce(i.platform_status = 'completed', false) AS on_platform,
@@ -12,7 +13,7 @@ SELECT i.*, t.needs_bank, t.deposit_fee, t.reported_through, i.day + t.settle_da
   END) AS fee,
   e.class AS earlier_class, e.merchant_amount AS earlier_merchant_amount,
   coalesce(e.has_look_alike, false) AS had_look_alike,
-  -- Set if it has been paid out in another currency than its records now give.
+  -- This is set if the payment was paid out in another currency than its records now give.
   CASE WHEN e.paid <> 0 AND e.currency <> i.currency THEN e.currency END AS paid_currency,
   coalesce(e.paid, 0) AS paid_before, coalesce(e.reversed, false) AS was_reversed
 FROM items i
@@ -22,7 +23,7 @@ LEFT JOIN earlier e ON e.subject = 'payment' AND e.id = i.id AND e.refund = i.re
 CREATE VIEW compared AS
 SELECT *,
   CASE WHEN needs_bank THEN batch END AS deposit,
-  -- What it should add to its batch's deposit.
+  -- `net` is the amount that this payment should add to its batch's deposit.
   CASE WHEN at_bank THEN bank_amount - coalesce(bank_fee, fee)
     WHEN on_platform AND bank_status IS NULL THEN amount - fee
     ELSE 0 END AS net,
@@ -31,8 +32,8 @@ SELECT *,
     AS bank_differs
 FROM priced;
 
--- What was judged under a name of its own, and has since turned out to be another payment's or a
--- batch's. Whatever was paid or expected under the old name is taken back.
+-- Finds items that an earlier run classified on their own, and whose id has since turned out to be
+-- another payment's alias or a batch's name. What was paid or expected under that id is taken back.
 CREATE TABLE superseded AS
 WITH renamed AS (
   SELECT * FROM earlier
@@ -43,7 +44,8 @@ FROM items i
 RIGHT JOIN renamed e ON e.id = i.id AND e.refund = i.refund
 WHERE i.id IS NULL;
 
--- A batch's total is carried from night to night, so its settled payments are not read again.
+-- Each run adjusts the batch's total from the run before, so that settled payments are not read
+-- again.
 CREATE VIEW batch_totals AS
 SELECT batch, CAST(sum(net) AS BIGINT) AS net, max(day) AS day, max(method) AS method,
   min(currency) AS currency, min(currency) <> max(currency) AS currencies_differ,
@@ -62,6 +64,7 @@ FROM (
 ) parts
 GROUP BY batch;
 
+-- Puts each batch's expected deposit beside the amount that the bank reports.
 CREATE TABLE deposit_sums AS
 SELECT coalesce(b.batch, d.batch) AS id, coalesce(b.day, d.day) AS day, t.method,
   coalesce(b.currency, d.currency) AS currency, d.currency AS bank_currency,
@@ -83,7 +86,8 @@ FROM items
 WHERE refund > 0
 GROUP BY id;
 
--- Journal lines that match no payment. One may be a sale whose id was mangled on the way.
+-- Finds journal lines that match no payment. Such a line may be a sale whose id was corrupted, so a
+-- sale with the same merchant and amount is not reversed automatically.
 CREATE TABLE unmatched_journal_lines AS
 SELECT merchant, amount, min(day) - 1 AS first_day, max(day) + 1 AS last_day
 FROM (
@@ -98,7 +102,8 @@ FROM (
 ) unexplained
 GROUP BY merchant, amount;
 
--- Sales with no journal line, though some line has their serial.
+-- Finds sales that matched no journal line although a line has their serial, as when two sales
+-- share one. These are not reversed automatically either.
 CREATE TABLE sales_with_serial_in_journal AS
 SELECT DISTINCT id
 FROM records

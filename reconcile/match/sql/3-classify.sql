@@ -1,6 +1,8 @@
--- Stage 3: gives each deposit, payment and reward its class, and says what is to be done.
+-- Stage 3: gives each deposit, payment and reward its class, and works out what to pay and reverse.
 --
--- A person's decision holds while the class and the `fingerprint` are what that person saw.
+-- A person's decision holds while the class and the `fingerprint` are the ones that the person saw.
+-- A deposit's fingerprint is its difference from the expected amount, and a payment's is the number
+-- of copies on each side. The lake stores the fingerprint in the column `mark`.
 
 CREATE TABLE deposits AS
 SELECT d.*, n.decision, d.class = 'matched' OR n.decision IS NOT NULL AS is_settled
@@ -26,13 +28,14 @@ SELECT DISTINCT a.id, n.refund
 FROM aliases a
 JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.was_dismissed;
 
+-- Collects on one row everything that decides the class of a sale or refund.
 CREATE VIEW payment_facts AS
 SELECT i.*, c.run_day,
   i.platform_copies * 1000000 + i.merchant_copies * 1000 + i.bank_copies AS fingerprint,
   c.run_day >= i.day + c.journal_days AS files_overdue,
   coalesce(i.day < c.first_day, false) AS is_before_first_day,
   x.day IS NOT NULL AS has_export,
-  -- Any export since the sale might hold its refund.
+  -- A refund of the sale could be in any later export, so a reversal needs all of them.
   coalesce(x.has_all_since, false) AS has_later_exports,
   coalesce(j.arrived, false) AS has_journal,
   coalesce(j.waived, false) AS journal_waived,
@@ -40,7 +43,8 @@ SELECT i.*, c.run_day,
   coalesce(j.complete
     AND (j.complete_before OR i.second_of_day >= c.skew_seconds)
     AND (j.complete_after OR i.second_of_day < 86400 - c.skew_seconds), false) AS journal_is_complete,
-  -- It is remembered, because the line that raised the doubt may be resolved and gone.
+  -- A look-alike is an unmatched journal line that may be this sale. The flag is kept from run to
+  -- run, because that line's case may be resolved and the line no longer loaded.
   i.had_look_alike OR (i.merchant_status IS NULL
     AND (k.id IS NOT NULL OR coalesce(i.day BETWEEN s.first_day AND s.last_day, false))) AS has_look_alike,
   f.id IS NOT NULL AS has_refunds,
@@ -63,7 +67,7 @@ LEFT JOIN deposits d ON d.id = i.deposit
 LEFT JOIN dismissed_aliases a ON a.id = i.id AND a.refund = i.refund
 LEFT JOIN decisions n ON n.subject = 'payment' AND n.id = i.id AND n.refund = i.refund;
 
--- The first line that fits gives the class.
+-- The first condition that holds gives the class.
 CREATE VIEW classified AS
 SELECT *, CASE
   WHEN was_reversed AND in_journal
@@ -71,7 +75,7 @@ SELECT *, CASE
     THEN 'late_acknowledgement'
   WHEN was_reversed THEN 'reversed'
   WHEN reversed_amount IS NOT NULL AND in_journal THEN 'late_acknowledgement'
-  -- The platform's own record of crediting the customer for our reversal.
+  -- This refund is the platform's own record of crediting the customer after our reversal.
   WHEN refund = reversed_amount AND platform_copies <= 1 THEN 'reversed'
 
   WHEN is_before_first_day AND paid_before = 0 THEN 'before_first_day'
@@ -116,9 +120,10 @@ SELECT *, CASE
 END AS found
 FROM payment_facts;
 
--- So many reversals are more likely a wrong journal than an outage.
+-- Checks the day's automatic reversals against the cap. Above it, a wrong journal is a likelier
+-- cause than an outage, so a person must decide.
 CREATE TABLE reversal_cap AS
-SELECT coalesce(max(k.reversals > c.reversals_left OR k.total > c.reversal_sum_left), false) AS is_passed
+SELECT coalesce(max(k.reversals > c.reversals_left OR k.total > c.reversal_sum_left), false) AS is_exceeded
 FROM (
   SELECT currency, count(*) AS reversals, CAST(sum(amount) AS BIGINT) AS total
   FROM classified
@@ -127,6 +132,7 @@ FROM (
 ) k
 JOIN settings c ON c.currency = k.currency;
 
+-- `in_force` is the person's decision, if it still applies to the records as they are now.
 CREATE VIEW decided AS
 SELECT *,
   CASE WHEN class = decided_class AND fingerprint = decided_fingerprint
@@ -134,7 +140,7 @@ SELECT *,
     AND (decision = 'dismiss' OR paid_currency IS NULL) THEN decision END AS in_force
 FROM (
   SELECT i.*,
-    CASE WHEN found = 'dropped_acknowledgement' AND (k.is_passed OR i.currency <> c.currency)
+    CASE WHEN found = 'dropped_acknowledgement' AND (k.is_exceeded OR i.currency <> c.currency)
       THEN 'reversal_held' ELSE found END AS class
   FROM classified i
   CROSS JOIN reversal_cap k
@@ -144,7 +150,8 @@ FROM (
 CREATE VIEW settled AS
 SELECT *,
   class = 'dropped_acknowledgement' OR coalesce(in_force = 'reverse', false) AS reverse_now,
-  -- All that the merchant is due for it. Only the change is paid, so nothing is paid twice.
+  -- `paid` is the total that the merchant is due for the item. A run pays only its difference from
+  -- `paid_before`, so nothing is paid twice.
   CASE
     WHEN in_force = 'pay' THEN coalesce(
       decided_amount,
@@ -187,7 +194,7 @@ SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
   NULL
 FROM deposits;
 
--- A reward's fault is between the platform and its customer, so it holds up no payout.
+-- A wrong reward concerns only the platform and its customer, so it holds up no merchant's payout.
 CREATE TABLE reward_results AS
 SELECT w.*,
   w.day <= c.run_day AND CASE w.class
@@ -202,7 +209,8 @@ LEFT JOIN decisions n ON n.subject = 'reward' AND n.id = w.id AND n.campaign = w
   AND n.class = w.class
 WHERE v.id IS NULL AND n.id IS NULL AND w.day >= coalesce(c.first_day, w.day);
 
--- What the next run must see again, however old: each open item, its refunds and their deposits.
+-- Lists what the next run must load again, however old: each open item, its refunds and their
+-- deposits.
 CREATE TABLE open_ids AS
 WITH own AS (
   SELECT id FROM results WHERE is_open

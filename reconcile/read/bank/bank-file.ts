@@ -1,4 +1,4 @@
-// What the Zengin and camt readers give, and how it becomes rows.
+// The result that the Zengin and camt readers share, and its conversion to the lake's rows.
 import { showMoney } from "../../../contracts/money.ts";
 import type { Day } from "../../days.ts";
 import type { DuckDb } from "../../duckdb.ts";
@@ -16,7 +16,7 @@ import {
 
 export interface BankLine {
   line: number;
-  /** Where a reference may be, the likeliest first. */
+  /** The texts that may hold the payment's reference, the likeliest first. */
   texts: string[];
   account: string;
   entry: string;
@@ -32,7 +32,7 @@ export interface BankFile extends Figures {
   lines: BankLine[];
   days: Day[];
   statements: Statement[];
-  /** By account and currency. */
+  /** The last statement seen so far for each account and currency. */
   lastStatements: Map<string, Statement>;
 }
 

@@ -1,4 +1,4 @@
-// One `Ntry` of a camt message: a booked sum, and the payments inside it.
+// Reads one `Ntry` of a camt message: a booked sum, and the payments inside it.
 import { showMoney } from "../../../contracts/money.ts";
 import { type Day, dayAt } from "../../days.ts";
 import { sumOf } from "../../money.ts";
@@ -24,7 +24,7 @@ export interface Entry extends Money {
 export interface EntryContext {
   account: string;
   timeZone: string;
-  /** For an entry with no date of its own. */
+  /** The day to use for an entry that has no date of its own. */
   day: Day | undefined;
 }
 
@@ -53,7 +53,9 @@ function signOf(element: Element, inherited?: number): number {
   throw new ReadError(`the ${element.name} has no CdtDbtInd of CRDT or DBIT`, element.line);
 }
 
-/** `CdtDbtInd` is the real direction, for a reversal too. */
+/**
+ * `CdtDbtInd` gives the real direction even for a reversal, so `RvslInd` must not flip the sign.
+ */
 export function signedMoneyOf(element: Element): Money {
   const stated = element.first("Amt");
   if (stated === undefined) throw new ReadError(`the ${element.name} has no Amt`, element.line);
@@ -61,7 +63,7 @@ export function signedMoneyOf(element: Element): Money {
   return { amount: amount * signOf(element) || 0, currency };
 }
 
-/** A plain date is the bank's own day. An instant falls on the business's. */
+/** A plain date is taken as it is. An instant is converted to the day in `timeZone`. */
 export function dayOf(element: Element | undefined, timeZone: string): Day | undefined {
   if (element === undefined) return undefined;
   const written = element.value.replace(/^([\d-]{10})(?:Z|[+-][\d:]+)$/, "$1");
@@ -110,7 +112,9 @@ function checkBatch(group: Element): ReadError[] {
 
 type Part = Pick<BankLine, "line" | "texts" | "amount" | "fee">;
 
-/** Parts whose amounts less their fees make up the entry exactly, or else why they do not. */
+/**
+ * Splits an entry into payments. Returns an error if their amounts less fees do not add up to it.
+ */
 function partsOf(entry: Element, { amount, currency }: Money): Part[] | ReadError {
   const details = entry.all("NtryDtls/TxDtls");
   const [first] = details;

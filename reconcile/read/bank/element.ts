@@ -2,7 +2,7 @@
 
 const NO_CHILDREN: readonly Element[] = [];
 
-/** A large file has millions of these, so one holds no list or record that it does not use. */
+/** A large file has millions of elements, so childless ones share one empty list to save memory. */
 export class Element {
   /** Without its namespace prefix. */
   readonly name: string;

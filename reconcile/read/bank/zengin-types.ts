@@ -19,7 +19,9 @@ export interface Batch {
   trailer: FixedRecord;
 }
 
-/** A figure of the trailer, and what the records add up to. Banks differ, so several may be right. */
+/**
+ * A control total in the trailer, and the values that it may have. Banks count in different ways.
+ */
 type Control = [what: string, offset: number, width: number, ...counted: number[]];
 
 export interface ReadBatch {
@@ -37,7 +39,9 @@ function nearest(record: FixedRecord, digits: string, days: (Day | undefined)[],
   return day;
 }
 
-/** `YYMMDD` names no era, and some exporters use the Western year. */
+/**
+ * `YYMMDD` may count from Reiwa, from Heisei or from 2000, so the date nearest to `near` is taken.
+ */
 function eraDay(record: FixedRecord, offset: number, near: Day): Day {
   const digits = record.text(offset, 6);
   const [year = 0, month = 0, date = 0] = digits.match(/../g)?.map(Number) ?? [];

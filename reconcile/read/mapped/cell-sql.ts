@@ -1,5 +1,5 @@
-// SQL that reads one cell. DuckDB reads the plain spellings itself, and hands the rest to the same
-// parsers that the bank readers use.
+// Builds the SQL that parses one cell. DuckDB parses the common forms itself, for speed, and passes
+// the others to the JavaScript parsers that the bank readers use.
 import { messageOf } from "../../../contracts/errors.ts";
 import { type DuckDb, literal, literals } from "../../duckdb.ts";
 import {
@@ -13,7 +13,7 @@ import { parseTimestamp } from "../times.ts";
 import type { Mapping } from "./mapping.ts";
 
 const REFUSED = "!";
-/** As long as the ledger's ids may be. */
+/** The ledger stores ids up to this length. */
 const MAX_TEXT_CHARS = 128;
 const REMEMBERED_ANSWERS = 100_000;
 
@@ -37,6 +37,10 @@ export function parseId(written: string): string {
   throw new ReadError(`${quoted(id)} is longer than ${MAX_TEXT_CHARS} characters`);
 }
 
+/**
+ * Wraps a parser for DuckDB. An answer is a space and the value, or "!" and the error message,
+ * which the SQL macro `parsed` throws with the line number.
+ */
 function asCachedSqlFunction(
   parse: (...texts: string[]) => string,
 ): (...texts: string[]) => string {
@@ -105,10 +109,14 @@ export function idSql(cell: string): string {
     ELSE ${byParser("parse_id", cell)} END`;
 }
 
-// DuckDB turns a long IN into a join, which runs for every row even inside a CASE. So: lists.
+// These are lists, because DuckDB turns a long IN into a join, which runs for every row even in a
+// CASE.
 const listSql = (values: readonly string[]): string => `[${literals(values)}]`;
 
-/** Where a cell is among some words, from 1, whatever its case or width. NULL if it is none. */
+/**
+ * The cell's position among the words, from 1, ignoring case and width. NULL if it is not among
+ * them.
+ */
 export function positionSql(cell: string, words: readonly string[]): string {
   const among = (text: string): string => `list_position(${listSql(words)}, ${text})`;
   return `coalesce(${among(cell)}, ${among(`lower(${cell})`)},
@@ -160,7 +168,7 @@ export function timestampSql(cell: string, { dateOrder }: Mapping): string {
     ELSE ${byParser("parse_timestamp", cell, literal(dateOrder))} END`;
 }
 
-/** What the business's clocks showed at a stamp. A day with no time is never shifted. */
+/** Converts a timestamp to local time in `businessZone`. A date with no time is never shifted. */
 export function localTimeSql(stamp: string, fileZone: string, businessZone: string): string {
   const [plain, zone] = [`TRY_CAST(${stamp} AS TIMESTAMP)`, literal(businessZone)];
   const shifted = `timezone(${zone}, timezone(${literal(fileZone)}, ${plain}))`;

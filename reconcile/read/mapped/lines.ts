@@ -17,7 +17,7 @@ export interface Block {
   text: string;
   firstLine: number;
   /** The file ends here without a line end. */
-  isUnended: boolean;
+  lacksLineEnd: boolean;
 }
 
 export async function* readBlocks(file: string, encoding: string): AsyncGenerator<Block> {
@@ -25,7 +25,7 @@ export async function* readBlocks(file: string, encoding: string): AsyncGenerato
   let pending = "";
   let firstLine = 1;
 
-  function block(raw: string, isUnended: boolean): Block {
+  function block(raw: string, lacksLineEnd: boolean): Block {
     const text = raw.includes("\r") ? raw.replace(/\r\r?\n|\r/g, "\n") : raw;
     // oxlint-disable-next-line no-control-regex
     const broken = text.search(/[\ufffd\0]/);
@@ -33,7 +33,7 @@ export async function* readBlocks(file: string, encoding: string): AsyncGenerato
       const cause = `this is not ${decoder.encoding} text; set the source's encoding`;
       throw new ReadError(cause, firstLine + countLines(text.slice(0, broken)));
     }
-    const made = { text, firstLine, isUnended };
+    const made = { text, firstLine, lacksLineEnd };
     firstLine += countLines(text);
     return made;
   }

@@ -1,4 +1,4 @@
-// Which column of a table holds which field, and the words that statuses and kinds go by.
+// Maps a table's columns to fields, and lists the words that files use for statuses and kinds.
 import {
   type Field,
   FIELDS,
@@ -11,7 +11,7 @@ import { plainHeader, type Table } from "./table.ts";
 export type Mapping = Omit<SourceOf<"sql">, "format" | "query" | "side"> & { side: Side };
 export type Headers = Partial<Record<Field, string[]>>;
 
-/** PayPay for Business. Merchants choose their columns, and PayPay's pages differ on names. */
+/** The headers of PayPay for Business's export. PayPay's own pages give two names for the id. */
 const PAYPAY_HEADERS: Headers = {
   transactionSn: ["取引番号", "決済番号"],
   status: ["取引ステータス"],

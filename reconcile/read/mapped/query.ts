@@ -1,4 +1,4 @@
-// The platform's payments, straight from MySQL, TiDB or TiFlash.
+// Fetches the platform's payments with the user's query, from MySQL, TiDB or TiFlash.
 import { open } from "node:fs/promises";
 import { addAbortSignal } from "node:stream";
 import { type Connection, createConnection } from "mysql2";
@@ -14,7 +14,7 @@ export interface QueryWindow {
   url: string;
   fromMs: number;
   toMs: number;
-  /** Of the database's DATETIME columns. */
+  /** The time zone of the database's DATETIME columns. */
   timeZone: string;
   signal?: AbortSignal;
 }
@@ -39,7 +39,9 @@ async function setTimeZone(
   const set = (zone: string): Promise<unknown> =>
     connection.promise().query("SET time_zone = ?", [zone]);
   await set(offsetAt(fromMs, timeZone));
-  // A name follows summer time. TiDB knows them all, and MySQL only once its tables are loaded.
+  // A zone's name is better than its offset, because it follows summer time. TiDB knows every name,
+  // but MySQL refuses names until its time zone tables are loaded, and then the offset stays in
+  // force.
   await set(timeZone).catch(() => {});
 }
 
@@ -51,7 +53,7 @@ async function writeRows(
 ): Promise<void> {
   await using csv = await open(target, "wx");
   await setTimeZone(connection, window);
-  // Never committed, so the query changes nothing. TiDB refuses READ ONLY.
+  // The transaction is never committed, so the query changes nothing. TiDB would refuse READ ONLY.
   await connection.promise().query("BEGIN");
 
   const [from, to] = [window.fromMs, window.toMs].map((atMs) => clockAt(atMs, window.timeZone));
@@ -81,7 +83,7 @@ export async function dumpQuery(
   window: QueryWindow,
   target: string,
 ): Promise<void> {
-  // A query in progress gets the error too.
+  // The listener can ignore the error, because the query in progress receives it too.
   const connection = connect(window.url).on("error", () => {});
   try {
     await writeRows(connection, query, window, target);

@@ -1,4 +1,4 @@
-// A CSV file as a table of text, found under whatever title it has.
+// Opens a CSV file as a table of text in DuckDB, and skips any title lines above its header.
 import { open } from "node:fs/promises";
 import { messageOf } from "../../../contracts/errors.ts";
 import { type DuckDb, literal } from "../../duckdb.ts";
@@ -30,7 +30,7 @@ export interface TableOptions {
 }
 
 export interface Table {
-  /** As `plainHeader` gives them. */
+  /** The headers, normalised by `plainHeader`. */
   headers: string[];
   headerLine: number;
   /** A query of `line` and the cells `c0`, `c1` and so on. A cell that a row lacks is NULL. */
@@ -82,7 +82,8 @@ function splitTail(text: string): [body: string, tail: string] {
 function queryOf(file: string, { delimiter, headers }: Header, linesBefore: number): string {
   const width = headers.length + SPARE_COLUMNS;
   const columns = Array.from({ length: width }, (_, index) => `c${index}: 'VARCHAR'`);
-  // Types are never guessed: a guess rounds long ids and fractions without a word.
+  // Every column is read as text, because DuckDB's type detection silently rounds long ids and
+  // fractions.
   return `
     SELECT row_number() OVER () + ${linesBefore} AS line, *
     FROM read_csv(${literal(file)}, auto_detect = false, header = false, parallel = false,
@@ -106,14 +107,14 @@ export async function openTable(
 
   let header: Header | undefined;
   let joiner: RecordJoiner | undefined;
-  let [tail, lastLine, isUnended] = ["", 0, false];
+  let [tail, lastLine, lacksLineEnd] = ["", 0, false];
   for await (const whole of readBlocks(path, options.encoding)) {
     header ??= findHeader(whole.text, options.required);
     joiner ??= new RecordJoiner(header.delimiter);
     const block = whole.firstLine === 1 ? afterLine(whole, header.line) : whole;
     const [body, newTail] = splitTail(tail + joiner.join(block));
     await write(body);
-    [tail, isUnended] = [newTail, whole.isUnended];
+    [tail, lacksLineEnd] = [newTail, whole.lacksLineEnd];
     lastLine = whole.firstLine + countLines(whole.text) - 1 + lineShift;
   }
   joiner?.end();
@@ -136,7 +137,7 @@ export async function openTable(
   if (totalsLabels.some((it) => plainHeader(it) === label)) {
     return { ...table, lastLine: line - 1, totals: { line, cells } };
   }
-  if (isUnended && line === lastLine && label !== "" && cells.length < named) {
+  if (lacksLineEnd && line === lastLine && label !== "" && cells.length < named) {
     const cause = `the file is cut off: its last row has ${cells.length} of ${named} cells`;
     throw new ReadError(cause, line);
   }

@@ -82,7 +82,10 @@ function withCurrency(mapped: MappedTable): string {
       FROM (${records(mapped)}))`;
 }
 
-/** The source's own words come last, so that they overrule ours. */
+/**
+ * Maps each word to its meaning. The source's words come last, so that they override the built-in
+ * ones.
+ */
 function meanings(
   ours: Record<string, string>,
   own: Record<string, string[]>,
@@ -144,14 +147,14 @@ function combined(mapped: MappedTable): string {
     FROM (${values(mapped)})`;
 }
 
-function needed(value: string, what: string): string {
+function required(value: string, what: string): string {
   const refusal = `refuse(line, 'the row has no ${what}')`;
   return `CASE WHEN kept AND ${value} IS NULL THEN ${refusal} ELSE ${value} END`;
 }
 
 const IDS: Record<Mapping["side"], string> = {
-  platform: needed("sn", "transactionSn"),
-  merchant: needed("coalesce(sn, serial)", "transactionSn or serial"),
+  platform: required("sn", "transactionSn"),
+  merchant: required("coalesce(sn, serial)", "transactionSn or serial"),
   bank: "coalesce(sn, note, CAST(local_time AS DATE) || ' ' || stated)",
 };
 
@@ -169,9 +172,9 @@ export function rowsSql(mapped: MappedTable, format: string): string {
     ...originColumns(origin, mapping.side, format, "line"),
     ...Object.fromEntries(AS_READ.map((name) => [name, name])),
     id: IDS[mapping.side],
-    merchant: needsMerchant ? needed("merchant", "merchantId") : "NULL",
+    merchant: needsMerchant ? required("merchant", "merchantId") : "NULL",
     method: "lower(method)",
-    amount: needed("if(kind = 'refund', -abs(stated), stated)", "amount"),
+    amount: required("if(kind = 'refund', -abs(stated), stated)", "amount"),
     // Files differ on a fee's sign. It is charged on a sale, and returned on a refund.
     fee: "if(kind = 'refund' OR stated < 0, -abs(fee), abs(fee))",
     day: "local_time",
