@@ -1,5 +1,5 @@
 // Calendar days as `YYYY-MM-DD` strings. No function here depends on the machine's time zone.
-import { wallClock } from "../contracts/config/wall-clock.ts";
+import { inTimeZone, wallClock } from "../contracts/config/wall-clock.ts";
 
 export type Day = string;
 
@@ -30,17 +30,6 @@ export function isDay(text: string): boolean {
 export const earliest = (days: readonly Day[]): Day | undefined => days.toSorted().at(0);
 export const latest = (days: readonly Day[]): Day | undefined => days.toSorted().at(-1);
 
-const offsetFormats = new Map<string, Intl.DateTimeFormat>();
-
-/** How far a zone is ahead of UTC at an instant, as `+09:00`. */
-export function offsetAt(instantMs: number, timeZone: string): string {
-  const format =
-    offsetFormats.get(timeZone) ??
-    new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
-  offsetFormats.set(timeZone, format);
-  return /[+-]\d\d:\d\d/.exec(format.format(instantMs))?.[0] ?? "+00:00";
-}
-
 /** What a zone's clocks show at an instant, as `YYYY-MM-DD HH:MM:SS`. */
 export function clockAt(instantMs: number, timeZone: string): string {
   return wallClock(instantMs, timeZone).replace("T", " ");
@@ -52,9 +41,7 @@ export function dayAt(instantMs: number, timeZone: string): Day {
 
 /** The instant at which a zone's clocks show this day and time. */
 export function instantOf(day: Day, time: string, timeZone: string): number {
-  const withOffset = (offset: string): number => Date.parse(`${day}T${time}${offset}`);
-  const roughly = withOffset(offsetAt(withOffset("Z"), timeZone));
-  return withOffset(offsetAt(roughly, timeZone));
+  return inTimeZone(`${day}T${time}`, timeZone).epochMilliseconds;
 }
 
 export function startOf(day: Day, timeZone: string): number {

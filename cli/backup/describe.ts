@@ -1,5 +1,6 @@
 // What the backup, restore and gap commands print for people.
 import { join } from "node:path";
+import { alignColumns } from "../../service/terminal-table.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { RestoreDeclaration, RestoreCause } from "../../contracts/restores.ts";
 import type { BooksRestore } from "../../budget/ledger/index.ts";
@@ -63,10 +64,11 @@ export function describeRestore(
   }
   lines.push(...storesLeftOut(result.loaded.config).map((store) => NOT_RESTORED[store]));
   lines.push("", "A backup holds no secrets. The services need these:");
-  for (const { name, isSet, ifLost } of secrets) {
-    lines.push(`  ${name.padEnd(28)} ${isSet ? "is set here" : `is not set here: ${ifLost}`}`);
-  }
-  return lines.join("\n");
+  const rows = secrets.map(({ name, isSet, ifLost }) => [
+    name,
+    isSet ? "is set here" : `is not set here: ${ifLost}`,
+  ]);
+  return [...lines, ...alignColumns(rows, "  ")].join("\n");
 }
 
 function heading(store: string, { cause, by, backupAt }: RestoreDeclaration, at: string): string {

@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { type Scenario, type ScenarioName, SCENARIOS } from "../../tools/simulator/scenarios.ts";
 import { resized } from "../../tools/simulator/site.ts";
-import { formatTable } from "../../tools/shared/table.ts";
+import { alignColumns, formatTable } from "../../service/terminal-table.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import { configCommand, type ConfigOptions, parsedBy, positive, whole } from "../program.ts";
 
@@ -57,9 +57,8 @@ async function simulateAction(options: SimulateOptions, command: Command): Promi
 }
 
 function scenarioHelp(): string {
-  const lines = Object.entries(SCENARIOS).map(
-    ([name, { about }]) => `  ${name.padEnd(18)}${about}`,
-  );
+  const rows = Object.entries(SCENARIOS).map(([name, { about }]) => [name, about]);
+  const lines = alignColumns(rows, "  ");
   return `\nIn a folder with no surgegate.yaml, the default settings are used.\n\nScenarios:\n${lines.join("\n")}`;
 }
 

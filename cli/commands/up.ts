@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { Command } from "commander";
+import { alignColumns } from "../../service/terminal-table.ts";
 import { readinessSchema } from "../../contracts/messages/readiness.ts";
 import type { Stack } from "../../tools/stack/stack.ts";
 import { firstPagePath } from "../first-path.ts";
@@ -20,7 +21,7 @@ function describe({ config, urls, secrets }: Stack, data: string): string {
   return [
     "Surgegate is up.",
     "",
-    ...rows.map(([name, url]) => `  ${name.padEnd(10)} ${url}`),
+    ...alignColumns(rows, "  "),
     "",
     `Visit     ${urls.edge}${firstPagePath(config)}`,
     `Queue     npx surgegate rehearse --url ${urls.edge}   (then visit in a private window)`,

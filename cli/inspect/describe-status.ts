@@ -4,6 +4,7 @@ import type {
   RoomStatus,
   SignalStatus,
 } from "../../contracts/messages/admitter.ts";
+import { alignColumns } from "../../service/terminal-table.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { PartVersion } from "./versions.ts";
 
@@ -57,11 +58,11 @@ export function describeAdmitterStatus({
   ].join("\n");
 }
 
-export function describeVersions(parts: PartVersion[]): string {
-  const width = Math.max(...parts.map(({ tier }) => tier.length));
-  const lines = parts.map(
-    ({ tier, inForce, action }) =>
-      `  ${tier.padEnd(width)}  ${(inForce ?? "unknown").padEnd(12)}  ${action ?? "up to date"}`,
-  );
-  return ["Config in force:", ...lines].join("\n");
+export function describeVersions(tiers: TierVersion[]): string {
+  const rows = tiers.map(({ tier, inForce, action }) => [
+    tier,
+    inForce ?? "unknown",
+    action ?? "up to date",
+  ]);
+  return ["Config in force:", ...alignColumns(rows, "  ")].join("\n");
 }

@@ -12,7 +12,7 @@ export interface DeskRestore extends RestoreDeclaration {
   /** The last run number that the restored desk had used. */
   lastRun: number;
   /** The last day that the restored desk had reconciled. */
- lastDay?: Day;
+  lastDay?: Day;
   closed?: {
     at: string;
     /** The operator who closed the gap. It is absent if the payouts folder's log was enough. */

@@ -109,7 +109,7 @@ async function onSpark(steps: Step[], matching: Matching): Promise<Tables> {
   return outputs;
 }
 
-/** Afterwards, `duckdb` knows every input and every table that the SQL made by its name. */
+/** Runs every step. Afterwards, each input and each table can be queried by name in DuckDB. */
 export async function runStages(matching: Matching): Promise<Tables> {
   const run = matching.config.engine === "spark" ? onSpark : onDuckDb;
   return run(await readSteps(), matching);

@@ -64,8 +64,8 @@ export async function* splitRecords(
       const [, bytes = "", lineEnd] = next.exec(pending) ?? [];
       const record = new FixedRecord(++line, bytes, decoder);
       // A record is too long if it has no line end although earlier records had one, or if a file
-// with no line ends so far has a short line that is not its last.
-const runsOn = lineEnd === undefined && next.lastIndex < pending.length;
+      // with no line ends so far has a short line that is not its last.
+      const runsOn = lineEnd === undefined && next.lastIndex < pending.length;
       const spillsOver = line > 1 && !hasLineEnds && lineEnd !== undefined && bytes.length < length;
       if ((runsOn && hasLineEnds) || (spillsOver && pending.slice(next.lastIndex).trim() !== "")) {
         const cause = `the record is longer than ${length} bytes`;

@@ -1,5 +1,6 @@
 // Dates and times as people and programs write them.
-import { calendarDay, type Day, instantOf, offsetAt } from "../days.ts";
+import { inTimeZone } from "../../contracts/config/wall-clock.ts";
+import { calendarDay, type Day } from "../days.ts";
 import { quoted, ReadError } from "./read-error.ts";
 
 export interface Timestamp {
@@ -93,7 +94,7 @@ function parseOffset(zone: string, day: Day, time: string): string {
   if (named !== undefined) return named;
   // Other abbreviations, such as CST, name several zones.
   if (Intl.supportedValuesOf("timeZone").includes(zone)) {
-    return offsetAt(instantOf(day, time, zone), zone);
+    return inTimeZone(`${day}T${time}`, zone).offset;
   }
   throw new ReadError(`${quoted(zone)} is not an offset or a time zone such as Asia/Tokyo`);
 }

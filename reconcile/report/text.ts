@@ -7,23 +7,9 @@ import type {
   RunPage,
   TrailEntry,
 } from "../../contracts/messages/reconcile.ts";
+import { alignColumns, printable } from "../../service/terminal-table.ts";
 import { showMoney, showSums } from "../../contracts/money.ts";
 import type { Inspection } from "../read/inspect.ts";
-
-/** Text from other people's files must not drive the terminal. */
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
-
-const widthOf = (text: string): number =>
-  text.length + (text.match(/[\u3000-\u9fff\uff01-\uff60]/g)?.length ?? 0);
-
-function columns(rows: string[][], indent = ""): string[] {
-  const widths: number[] = [];
-  for (const row of rows)
-    row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, widthOf(cell))));
-  const padded = (cell: string, at: number): string =>
-    printable(cell) + " ".repeat((widths[at] ?? 0) - widthOf(cell));
-  return rows.map((row) => indent + row.map(padded).join("  ").trimEnd());
-}
 
 const count = (value: number): string => value.toLocaleString("en");
 
@@ -34,9 +20,8 @@ export function inspectionText({ format, records, credits, debits, fees }: Inspe
     ["Credits", showSums(credits)],
     ["Debits", showSums(debits)],
   ];
-  return columns(Object.keys(fees).length > 0 ? [...rows, ["Fees", showSums(fees)]] : rows).join(
-    "\n",
-  );
+  if (Object.keys(fees).length > 0) rows.push(["Fees", showSums(fees)]);
+  return alignColumns(rows).join("\n");
 }
 
 export function runText(run: Run): string {
@@ -66,9 +51,9 @@ export function runText(run: Run): string {
     ? `Dry run for ${run.day}: none of this has been done`
     : `Run ${run.id} for ${run.day}`;
   const blocks = [
-    [title, ...columns(totals, "  ")],
-    columns(classes, "  "),
-    columns(findings, "  "),
+    [title, ...alignColumns(totals, "  ")],
+    alignColumns(classes, "  "),
+    alignColumns(findings, "  "),
   ];
   return blocks
     .filter((lines) => lines.length > 0)
@@ -84,7 +69,7 @@ export function runsText(runs: RunPage["runs"]): string {
     count(it.reversals.count),
     count(it.cases.open),
   ]);
-  return columns([["RUN", "DAY", "PAID OUT", "REVERSALS", "OPEN CASES"], ...rows]).join("\n");
+  return alignColumns([["RUN", "DAY", "PAID OUT", "REVERSALS", "OPEN CASES"], ...rows]).join("\n");
 }
 
 export function casesText({ cases, total, next }: CasePage): string {
@@ -100,7 +85,7 @@ export function casesText({ cases, total, next }: CasePage): string {
   const more =
     next === null ? [] : [`${count(cases.length)} of ${count(total)}; go on with --after ${next}`];
   return [
-    ...columns([["CASE", "STATUS", "CLASS", "DAY", "SUBJECT", "FINDING"], ...rows]),
+    ...alignColumns([["CASE", "STATUS", "CLASS", "DAY", "SUBJECT", "FINDING"], ...rows]),
     ...more,
   ].join("\n");
 }
@@ -130,7 +115,7 @@ function sideBySide(evidence: Evidence[]): string[] {
   const headers = ["PLATFORM", "BANK", "MERCHANT"].map((name, at) =>
     sides[at]?.length ? name : `${name} (none)`,
   );
-  return depth === 0 ? [] : columns([["", ...headers], ...blocks.flat()], "  ");
+  return depth === 0 ? [] : alignColumns([["", ...headers], ...blocks.flat()], "  ");
 }
 
 function trailRow(entry: TrailEntry, currency: string): string[] {
@@ -143,7 +128,7 @@ function historyText({ history, paid, currency, needsOverride, status }: CaseDet
   const rows = history.map((entry) => [`case ${entry.caseId}`, ...trailRow(entry, entry.currency)]);
   const lines = [
     ...(paid === null ? [] : [`Paid out for it so far: ${showMoney(paid, currency)}`]),
-    ...(rows.length > 0 ? ["Decisions in its other cases:", ...columns(rows, "  ")] : []),
+    ...(rows.length > 0 ? ["Decisions in its other cases:", ...alignColumns(rows, "  ")] : []),
   ];
   if (needsOverride && status === "open") {
     lines.push("It may have been settled by hand, so pay and reverse need --override.");
@@ -161,6 +146,6 @@ export function caseText(found: CaseDetail): string {
     ...sideBySide(found.evidence),
     ...historyText(found),
     ...(found.status === "open" ? [found.advice + choices, ""] : []),
-    ...columns(trail, "  "),
+    ...alignColumns(trail, "  "),
   ].join("\n");
 }

@@ -1,5 +1,5 @@
 import { brokenPromises } from "../rehearsal/report.ts";
-import { formatTable } from "../shared/table.ts";
+import { formatTable } from "../../service/terminal-table.ts";
 import type { Run } from "./runs.ts";
 
 const yen = (amount: number): string => `¥${amount.toLocaleString("en")}`;

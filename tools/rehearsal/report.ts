@@ -1,4 +1,4 @@
-import { formatTable } from "../shared/table.ts";
+import { formatTable } from "../../service/terminal-table.ts";
 import type { Progress } from "./load-generator.ts";
 import type { Summary } from "./load-stats.ts";
 

@@ -2,9 +2,10 @@
 import { open } from "node:fs/promises";
 import { addAbortSignal } from "node:stream";
 import { type Connection, createConnection } from "mysql2";
+import { inTimeZone, wallClock } from "../../../contracts/config/wall-clock.ts";
 import type { SourceOf } from "../../../contracts/config/reconcile-sources.ts";
 import { messageOf } from "../../../contracts/errors.ts";
-import { clockAt, offsetAt } from "../../days.ts";
+import { clockAt } from "../../days.ts";
 import { ReadError } from "../read-error.ts";
 import { csvLine } from "./csv.ts";
 
@@ -38,7 +39,7 @@ async function setTimeZone(
 ): Promise<void> {
   const set = (zone: string): Promise<unknown> =>
     connection.promise().query("SET time_zone = ?", [zone]);
-  await set(offsetAt(fromMs, timeZone));
+  await set(inTimeZone(wallClock(fromMs, timeZone), timeZone).offset);
   // A zone's name is better than its offset, because it follows summer time. TiDB knows every name,
   // but MySQL refuses names until its time zone tables are loaded, and then the offset stays in
   // force.

@@ -3,7 +3,7 @@ import { FIGURES } from "../../simulator/report/figures.ts";
 import { type Scenario, SCENARIOS } from "../../simulator/scenarios.ts";
 import { misses, type Score } from "../../simulator/score.ts";
 import { simulate } from "../../simulator/simulate.ts";
-import { formatTable } from "../../shared/table.ts";
+import { formatTable } from "../../../service/terminal-table.ts";
 
 const SEEDS = [1, 2, 3];
 

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { describeSummary } from "../../rehearsal/report.ts";
 import { chart } from "../../html-report/chart.ts";
 import { htmlDocument, type Markup, table } from "../../html-report/document.ts";
-import { formatTable } from "../../shared/table.ts";
+import { formatTable } from "../../../service/terminal-table.ts";
 import type { Growth } from "./growth.ts";
 import type { Soak } from "./soak.ts";
 
