@@ -1,11 +1,11 @@
-// What a checkout calls. No method throws, rejects or outlasts the deadline.
+// The client that a checkout uses to ask for rewards. No method throws, rejects or outlasts the deadline.
 
 export interface ClientOptions {
-  /** The sidecar. */
+  /** The sidecar's URL. */
   url: string;
   /** A token with the `checkout` role. */
   token: string;
-  /** Default: 250. */
+  /** How long a call may take before it answers `pending`. The default is 250. */
   deadlineMs?: number;
 }
 
@@ -22,14 +22,17 @@ export type Purchase = {
 } & ({ amount: number } | { rewardAmount: number });
 
 export interface Problem {
-  /** The sidecar's, or `deadline`, `unreachable` or `unexpected_answer`. */
+  /** The sidecar's error code, or `deadline`, `unreachable` or `unexpected_answer`. */
   code: string;
   detail: string;
   /** The input that is at fault. */
   field?: string;
 }
 
-/** `pending`: unknown so far, so ask again. `rejected`: the request is wrong, and would be again. */
+/**
+ * `pending` means that the result is not known yet, so ask again. `rejected` means that the request is
+ * wrong, so sending it again would not help.
+ */
 export interface Unanswered {
   outcome: "pending" | "rejected";
   rewardAmount: 0;
@@ -48,7 +51,7 @@ export interface Quote extends Reward {
 }
 
 export interface TakenBack {
-  /** `voided`: all was refunded before a reward was asked for, and none will be granted. */
+  /** It is `voided` if the whole purchase was refunded before its reward was asked for. */
   outcome: "refunded" | "voided";
   /** The reward that this refund took back. */
   rewardAmount: number;
@@ -57,7 +60,7 @@ export interface TakenBack {
 export interface Refund {
   transactionSn: string;
   refundId: string;
-  /** What was refunded of the purchase. Absent: all of it. */
+  /** How much of the purchase was refunded. Leave it out for a refund of the whole purchase. */
   amount?: number;
 }
 
@@ -80,7 +83,7 @@ const REWARD_OUTCOMES = ["granted", "exhausted", "capped", "voided", "inactive",
 const REFUND_OUTCOMES = ["refunded", "voided"];
 // A bad token or an unknown campaign can be a rollout that is half done, so those stay pending.
 const REJECTING_STATUSES = [400, 409, 413];
-// A timer fires late, never early.
+// Timers fire a little late, so the deadline's timer is set this much earlier.
 const TIMER_SLACK_MS = 5;
 
 interface Call {
@@ -124,18 +127,19 @@ export function createRewardsClient({
   token,
   deadlineMs = 250,
 }: ClientOptions): RewardsClient {
-  // Both throw on a bad setting here, at start-up, instead of in a checkout.
+  // A bad URL or token throws here, at start-up, so that no checkout has to handle it.
   const base = `${new URL(url).href.replace(/\/$/, "")}/v1/campaigns/`;
   if (!/^\S+$/.test(token.trim())) throw new TypeError("the token is empty or has a space in it");
   const headers = { authorization: `Bearer ${token.trim()}`, "content-type": "application/json" };
 
+  // The call is built inside the `try`, so that bad input from plain JavaScript is rejected, not thrown.
   async function send<Answer>(
-    describe: () => Call,
+    buildCall: () => Call,
     signal: AbortSignal,
   ): Promise<Answer | Unanswered> {
     let request;
     try {
-      const { path, body, outcomes } = describe();
+      const { path, body, outcomes } = buildCall();
       if (path.some((part) => typeof part !== "string" || /^\.{0,2}$/.test(part))) {
         throw new TypeError(
           'a campaign and a transactionSn are strings other than "", "." and ".."',
@@ -158,7 +162,7 @@ export function createRewardsClient({
     }
   }
 
-  function call<Answer>(describe: () => Call): Promise<Answer | Unanswered> {
+  function call<Answer>(buildCall: () => Call): Promise<Answer | Unanswered> {
     return new Promise((resolve) => {
       const giveUp = new AbortController();
       const timer = setTimeout(
@@ -168,7 +172,7 @@ export function createRewardsClient({
         },
         Math.max(0, deadlineMs - TIMER_SLACK_MS),
       );
-      void send<Answer>(describe, giveUp.signal).then((answer) => {
+      void send<Answer>(buildCall, giveUp.signal).then((answer) => {
         clearTimeout(timer);
         resolve(answer);
       });

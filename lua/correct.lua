@@ -20,15 +20,15 @@ end
 if not last then return 1 end
 
 -- A refund that the ledger has yet to see may have taken back the same money, and a cap would be freed
--- twice. Booking it adds the correction that makes up for that, and the two then come together.
-local ahead = redis.call("XRANGE", outboxKey, "(" .. digits(args.seq) .. "-0", "+", "COUNT", MAX_ENTRIES_AHEAD)
-if #ahead == MAX_ENTRIES_AHEAD then return 0 end
-for _, entry in ipairs(ahead) do
-  local kind, text = entry[2][6], entry[2][18] -- where `append` puts them
-  if kind == "refund" and isCorrected[string.match(text, "^[^\n]*")] then return 0 end
+-- twice. Booking that refund adds a second correction, which cancels this out. So wait for both.
+local unbooked = entriesAfter(args.seq, "+", "COUNT", MAX_ENTRIES_AHEAD)
+if #unbooked == MAX_ENTRIES_AHEAD then return 0 end
+for _, rawEntry in ipairs(unbooked) do
+  local entry = parseEntry(rawEntry)
+  if entry.kind == "refund" and isCorrected[refundedTransactionOf(entry)] then return 0 end
 end
 
 state.corrected = last
-append(state, "correction", records, changedCounters(changes))
+appendEntry(state, "correction", records, changedCounters(changes))
 saveState(state)
 return 1

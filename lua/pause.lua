@@ -1,12 +1,12 @@
 -- Pauses or resumes a campaign. A closed one stays closed.
 -- args: paused (0 or 1)
--- Returns 1, or nil behind the fence.
+-- Returns 1, or nil if fenced.
 local state = trustedState()
 if not state then return nil end
 
 if state.paused ~= args.paused then
   state.paused = args.paused
-  seal(state)
+  releaseCeiling(state)
   wakeLedger()
 end
-return finish(state, 1)
+return sidecarReply(state, 1)

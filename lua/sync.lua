@@ -1,8 +1,8 @@
--- The ledger's exchange with Redis: says what it has committed, and takes the next entries.
+-- Tells Redis what the ledger has committed, and returns the outbox entries that it has yet to book.
 -- args: books, epoch, seq, bookedLinkId, revision, currency, budget, stranded, base, ceiling,
 --   largestReward (all from one SQL row), nowMs, retryWindowMs, limit
--- Returns {verdict, replid, state's replid, wanted, unbooked, entries, backfill}, as `ledger-scripts.ts`
---   explains.
+-- Returns {verdict, the server's replid, the state's replid, waitingReward, unbooked, entries, backfill}.
+--   `SyncReport` in `budget/store/ledger-scripts.ts` explains each.
 
 -- Each call adds some of the older answers' ids to the forgotten ids: this many more than there are new
 -- answers, so that the work is spread over the retry window and is done before its end.
@@ -15,14 +15,14 @@ if not state then return { "missing", replid, "", 0, 0, NONE } end
 local function report(verdict, entries, backfill)
   saveState(state)
   local unbooked = entries and state.seq - args.seq or 0
-  return { verdict, replid, state.replid, state.wanted, unbooked, entries or NONE, backfill }
+  return { verdict, replid, state.replid, state.waitingReward, unbooked, entries or NONE, backfill }
 end
 
 -- Starts the forgotten ids afresh. Those of the answers that are already dropped must come from SQL.
 local function newIdHeader()
   redis.call("UNLINK", forgottenIdsKey)
   local backfillAfter = state.hasForgotten == 1 and ""
-  return { stamp = stampOf(state), mark = args.mark, count = 0, scanCursor = "0", backfillAfter = backfillAfter }
+  return { stamp = stampOf(state), setId = args.linkId, count = 0, scanCursor = "0", backfillAfter = backfillAfter }
 end
 
 -- Nothing writes to the older answers, so a scan that takes many calls finds them all.
@@ -51,11 +51,14 @@ if state.epoch < args.epoch then
   return report("outdated")
 end
 
-local from, to = "(" .. digits(args.seq) .. "-0", digits(args.seq + args.limit)
-local entries = redis.call("XRANGE", outboxKey, from, to)
-local link = entries[1] and entries[1][2][2] or (state.seq == args.seq and state.mark)
-local lastSeq = entries[1] and tonumber(string.match(entries[#entries][1], "%d+")) or 0
-if args.seq > 0 and (link ~= args.bookedLinkId or lastSeq > state.seq) then
+-- The outbox must continue from the last entry that the ledger booked, and must not run past the state.
+local entries = entriesAfter(args.seq, digits(args.seq + args.limit))
+local continuesBooks = state.seq == args.seq and state.linkId == args.bookedLinkId
+if #entries > 0 then
+  local first, last = parseEntry(entries[1]), parseEntry(entries[#entries])
+  continuesBooks = first.previous == args.bookedLinkId and last.seq <= state.seq
+end
+if args.seq > 0 and not continuesBooks then
   state.fenced = 1
   return report("diverged")
 end
@@ -70,15 +73,15 @@ if args.revision > state.revision then
   local isLowered = args.budget < state.budget
   state.revision, state.budget, state.currency = args.revision, args.budget, args.currency
   state.stranded, state.base = args.stranded, args.base
-  -- A ceiling from before the last seal is void.
-  if args.seq >= state.sealed then state.ceiling = math.max(state.ceiling, args.ceiling) end
-  if isLowered then seal(state) end
+  -- A ceiling that the ledger set before it booked the last release must not undo that release.
+  if args.seq >= state.ceilingReleasedSeq then state.ceiling = math.max(state.ceiling, args.ceiling) end
+  if isLowered then releaseCeiling(state) end
 end
 state.largestReward = math.max(state.largestReward, args.largestReward)
 followBudget(state)
 
-local fits = state.spent + state.wanted <= state.ceiling
-if fits or state.wanted > remainingOf(state) then state.wanted = 0 end
+local fits = state.spent + state.waitingReward <= state.ceiling
+if fits or state.waitingReward > remainingOf(state) then state.waitingReward = 0 end
 local _, replicas = string.gsub(info, "state=online", "")
 state.replicas = replicas
 
@@ -88,11 +91,12 @@ local header = readIdHeader(state) or newIdHeader()
 local idCount = isDue and args.limit or math.min(args.limit, IDS_AT_ONCE + state.seq - args.seq)
 if header.scanCursor then scanOlderAnswers(header, idCount) end
 if isDue and state.booked >= state.rotatedSeq and not header.scanCursor then
-  rotate(state)
+  rotateAnswers(state)
   header.stamp, header.scanCursor = stampOf(state), "0"
   saveIdHeader(header)
 end
 
-local shown = redis.call("MGET", budgetKey, statusKey)
-if shown[1] ~= digits(remainingOf(state)) or shown[2] ~= statusOf(state) then showState(state) end
-return report("current", entries, header.backfillAfter and { header.mark, header.backfillAfter })
+-- Another program may have written to the public keys.
+local publicBudget, publicStatus = unpack(redis.call("MGET", budgetKey, statusKey))
+if publicBudget ~= digits(remainingOf(state)) or publicStatus ~= statusOf(state) then writePublicKeys(state) end
+return report("current", entries, header.backfillAfter and { header.setId, header.backfillAfter })

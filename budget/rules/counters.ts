@@ -1,4 +1,5 @@
-// Running totals, for caps and the lottery. Each is named `period|what|whose`.
+// Counters are the running totals that caps and the lottery need. A name has the form
+// `period|identifier|value`, such as `2026-12-04|deviceId|d-7`. An empty period is the whole campaign.
 import type { Cap } from "../../contracts/config/campaigns.ts";
 import { wallClock } from "../../contracts/config/wall-clock.ts";
 import { owedFor } from "./forfeit.ts";
@@ -7,16 +8,16 @@ import { netOf } from "./refund.ts";
 
 const DAY_MS = 86_400_000;
 
-/** A day's or month's counters are dropped after this, so an older purchase cannot be judged. */
+/** A day's or month's counters are dropped after this, so an older purchase cannot be capped. */
 export const MAX_LATE_MS = 7 * DAY_MS;
 
-/** Kept with or without a cap, so that one added later counts from the campaign's start. */
+/** A user's total is always kept, so that a cap added later counts from the campaign's start. */
 export const userTotal = (userId: string): string => `|userId|${userId}`;
 export const drawsOf = (userId: string): string => `|#draws|${userId}`;
-/** Stakes that the user lost and then had refunded. */
+/** The stakes of losing purchases that the user returned, and has not yet repaid with new ones. */
 export const owedBy = (userId: string): string => `|#owed|${userId}`;
 
-/** Counters whose names sort before this, byte by byte, are past use in every time zone. */
+/** Counters whose names sort before this, byte by byte, are no longer needed in any time zone. */
 export function oldestLiveCounter(nowMs: number): string {
   return new Date(nowMs - MAX_LATE_MS - 2 * DAY_MS).toISOString().slice(0, 10);
 }
@@ -32,7 +33,7 @@ function dayOf(atMs: number, timeZone: string): string {
   return latest.day;
 }
 
-/** Whose total the cap limits, unless the purchase lacks its identifier. */
+/** The user, merchant or other identifier whose total the cap limits, if the purchase has one. */
 export function holderOf({ per }: Cap, purchase: Purchase): string | undefined {
   if (per === "") return "";
   if (per === "userId" || per === "merchantId") return purchase[per];
@@ -66,7 +67,7 @@ function chargesOf(record: RewardRecord | undefined): CounterChanges {
   return [...charges, [drawsOf(userId), 1], [owedBy(userId), owedFor(record)]];
 }
 
-/** How the counters move when the records in `removed` give way to those in `added`. */
+/** How the counters move when the records in `removed` are replaced by those in `added`. */
 export function counterChanges(
   removed: (RewardRecord | undefined)[],
   added: (RewardRecord | undefined)[],

@@ -1,20 +1,22 @@
-// What a campaign's rules say of a purchase, before any running total is known.
+// Applies the rules that need no running total. `lua/shared/reward.lua` applies those that do.
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { counterOf, MAX_LATE_MS, userTotal } from "./counters.ts";
 import { portionOf } from "./money.ts";
 import type { InactiveReason, Purchase } from "./record.ts";
 
-export const NO_LIMIT = -1;
+const NO_LIMIT = -1;
 /** How far ahead of a sidecar's clock a purchase may be dated. */
 export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 export interface Evaluation {
   refusal: InactiveReason | undefined;
-  /** Without a win, and before caps other than `maxPerPayment`. */
+  /** The reward without a lottery win. Of the caps, only `maxPerPayment` has been applied. */
   cashback: number;
-  /** What a win refunds, unless the cashback is more. 0 when there is no draw. */
+  /** What a win refunds, unless the cashback is more. It is 0 when there is no draw. */
   stake: number;
-  /** The user's total comes first. */
+  /** How many draws one user may have. */
+  maxDraws: number;
+  /** The counters that the reward is added to, each with its cap. The user's total comes first. */
   limits: [counter: string, limit: number][];
 }
 
@@ -45,23 +47,25 @@ export function evaluatePurchase(rules: Campaign, purchase: Purchase, nowMs: num
     if (counter !== undefined) limits.push([counter, cap.max]);
     if (cap.every !== undefined && nowMs - atMs > MAX_LATE_MS) refusal ??= "too_late";
   }
-  if (refusal !== undefined) return { refusal, cashback: 0, stake: 0, limits: [total] };
+  if (refusal !== undefined)
+    return { refusal, cashback: 0, stake: 0, maxDraws: 0, limits: [total] };
 
-  const most = rules.maxPerPayment ?? Infinity;
+  const maxPerPayment = rules.maxPerPayment ?? Infinity;
   const asked = purchase.rewardAmount ?? portionOf(amount, rules.cashbackPerMillion, 1_000_000);
-  const stake = Math.min(amount, rules.lottery?.max ?? 0, most);
-  return { refusal, cashback: Math.min(asked, most), stake, limits };
+  const stake = Math.min(amount, rules.lottery?.max ?? 0, maxPerPayment);
+  const maxDraws = rules.lottery?.drawsPerUser ?? Number.MAX_SAFE_INTEGER;
+  return { refusal, cashback: Math.min(asked, maxPerPayment), stake, maxDraws, limits };
 }
 
 export interface AllowedRewards {
   cashback: number;
-  /** With a lottery win. 0 when there is no draw. */
+  /** The reward with a lottery win. It is 0 when there is no draw. */
   prize: number;
-  /** Whether earlier purchases can make less than these right. More is never right. */
+  /** Whether the user's earlier purchases can make a smaller reward correct. A larger one never is. */
   mayBeTrimmed: boolean;
 }
 
-/** What the rules allow for a purchase, made at `atMs` unless it says when. */
+/** The most that the rules allow for a purchase. One without a time of its own counts as made at `atMs`. */
 export function allowedRewards(rules: Campaign, purchase: Purchase, atMs: number): AllowedRewards {
   const { cashback, stake } = evaluatePurchase(rules, purchase, purchase.purchasedAtMs ?? atMs);
   const prize = stake > 0 ? Math.max(stake, cashback) : 0;

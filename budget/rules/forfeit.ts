@@ -1,11 +1,14 @@
-// Returning a losing purchase must not buy another draw. Lay a user's draws end to end, each as long
-// as its stake: only as much of that line counts as they have paid for and kept. The rest, at its end,
-// is owed. A win that lies there is forfeited, and their next purchases pay for the remainder.
+// Returning a losing purchase must not buy another draw, or a customer could buy until they win and
+// return the rest. So the stake of a returned loss is owed. A win that came after it is forfeited as far
+// as the user's kept purchases do not cover that debt, and their next purchases repay what is left.
+//
+// To find the forfeit, add up the user's stakes in the order of their draws. Draws count up to the sum
+// that the user has paid for and kept. The part of a win that lies beyond that sum is forfeited.
 import { portionOf } from "./money.ts";
 import type { RewardRecord } from "./record.ts";
 import { dueOf, keptPortion, netOf } from "./refund.ts";
 
-/** The part of its stake that drew nothing new. */
+/** The part of a record's stake that repaid returned losses, when it was granted or by a forfeit. */
 function repaidOf({ repaid, forfeit }: RewardRecord): number {
   return repaid + (forfeit?.stake ?? 0);
 }
@@ -16,7 +19,7 @@ export function owedFor(record: RewardRecord): number {
   return lost - keptPortion(lost, record) - repaidOf(record);
 }
 
-/** The stake that a draw was for. Returning a losing purchase does not shorten it, but makes it owed. */
+/** The stake that a draw was for. Returning a losing purchase does not reduce it, but makes it owed. */
 export function drawnStakeOf(record: RewardRecord): number {
   return record.stake - repaidOf(record);
 }
@@ -26,7 +29,7 @@ export function keptStakeOf(win: RewardRecord): number {
   return keptPortion(drawnStakeOf(win), win);
 }
 
-/** A win, once up to `unpaid` of its kept stake is forfeited. It must have some left. */
+/** Forfeits up to `unpaid` of a win's kept stake, which must be above 0, and returns the new record. */
 export function withForfeit(win: RewardRecord, unpaid: number): RewardRecord {
   const kept = keptStakeOf(win);
   const stake = portionOf(drawnStakeOf(win), Math.min(unpaid, kept), kept);

@@ -1,34 +1,35 @@
 import type { Campaign } from "../../contracts/config/campaigns.ts";
-import { keyIdOf, oddsFor, wins } from "./lottery.ts";
 import { type Evaluation, evaluatePurchase } from "./evaluate.ts";
+import { keyIdOf, oddsFor, wins } from "./lottery.ts";
 import { type DrawTerms, encodeRecord, type InactiveReason, type Purchase } from "./record.ts";
 import { missingField } from "./required-fields.ts";
 
-/** All that can be said of a purchase before Redis decides it. */
+/** Everything that `lua/grant.lua` needs in order to decide one purchase. */
 export interface GrantRequest {
   purchase: Purchase;
   evaluation: Evaluation;
-  /** The currency of the rules. Redis decides nothing in another than the campaign is booked in. */
+  /** The currency of the rules. Redis refuses the request if the campaign is booked in another. */
   currency: string;
-  /** It lacks a field that the rules need, so it can be given a recorded answer but no new one. */
+  /** The purchase lacks a field that the rules need. It can get a recorded answer, but no new one. */
   isIncomplete: boolean;
-  /** The evaluation's, or `voided` if partial refunds that came first add up to the purchase. */
+  /** The rules' refusal, or `voided` if partial refunds that came first add up to the purchase. */
   refusal: InactiveReason | "voided" | undefined;
-  /** Its record, should it be granted the cashback in full. */
-  record: string;
-  draw: { wins: boolean; maxDraws: number } | undefined;
+  /** The record to store if the purchase is granted exactly its cashback, with no draw. */
+  plainRecord: string;
+  /** Whether the purchase wins, if Redis finds that its user may still draw. */
+  winsDraw: boolean;
   /** Whether the config limits each reward, so that none counts as oversized. */
   hasMaxPerPayment: boolean;
-  /** Redis's `answersVersion` from just before SQL said that the id has no answer. */
+  /** Set once the ledger has said that the id is new, to Redis's `answersVersion` from before that. */
   lookedUpAtVersion: string | undefined;
-  /** A tombstone of partial refunds, which is no answer. The ledger applies them to the reward. */
+  /** The tombstone that partial refunds left. The grant replaces it, and the ledger applies them. */
   replaces: string | undefined;
 }
 
 export interface GrantContext {
   campaign: string;
   rules: Campaign;
-  /** Called only when there is a draw. */
+  /** Called only when there is a draw, so that a campaign without a lottery needs no key. */
   drawKey: () => string;
   nowMs: number;
 }
@@ -36,44 +37,43 @@ export interface GrantContext {
 function enterLottery(
   purchase: Purchase,
   { campaign, rules: { lottery }, drawKey }: GrantContext,
-): { draw: GrantRequest["draw"]; terms: DrawTerms } | undefined {
+): { winsDraw: boolean; terms: DrawTerms } | undefined {
   if (lottery === undefined) return undefined;
   const key = drawKey();
   const oneIn = oddsFor(lottery, purchase.tier);
   return {
-    draw: {
-      wins: wins(key, campaign, purchase.transactionSn, oneIn),
-      maxDraws: lottery.drawsPerUser ?? Number.MAX_SAFE_INTEGER,
-    },
+    winsDraw: wins(key, campaign, purchase.transactionSn, oneIn),
     terms: { keyId: keyIdOf(key), oneIn, forfeitOnReturn: lottery.forfeitOnReturn },
   };
 }
 
-export function buildGrantRequest(purchase: Purchase, terms: GrantContext): GrantRequest {
-  const evaluation = evaluatePurchase(terms.rules, purchase, terms.nowMs);
-  const entry = evaluation.stake > 0 ? enterLottery(purchase, terms) : undefined;
-  const record = encodeRecord({
+export function buildGrantRequest(purchase: Purchase, context: GrantContext): GrantRequest {
+  const { rules, nowMs } = context;
+  const evaluation = evaluatePurchase(rules, purchase, nowMs);
+  const { stake, cashback, limits } = evaluation;
+  const entry = stake > 0 ? enterLottery(purchase, context) : undefined;
+  const plainRecord = encodeRecord({
     verdict: "granted",
-    rewardAmount: evaluation.cashback,
+    rewardAmount: cashback,
     draw: "none",
     repaid: 0,
-    decidedAtMs: terms.nowMs,
+    decidedAtMs: nowMs,
     purchase,
-    stake: evaluation.stake,
-    cashback: evaluation.stake > 0 ? evaluation.cashback : undefined,
+    stake,
+    cashback: stake > 0 ? cashback : undefined,
     drawTerms: entry?.terms,
-    counters: evaluation.limits.slice(1).map(([counter]) => counter),
+    counters: limits.slice(1).map(([counter]) => counter),
     refunds: [],
   });
   return {
     purchase,
     evaluation,
-    currency: terms.rules.currency,
-    isIncomplete: missingField(terms.rules, purchase) !== undefined,
+    currency: rules.currency,
+    isIncomplete: missingField(rules, purchase) !== undefined,
     refusal: evaluation.refusal,
-    record,
-    hasMaxPerPayment: terms.rules.maxPerPayment !== undefined,
-    draw: entry?.draw,
+    plainRecord,
+    hasMaxPerPayment: rules.maxPerPayment !== undefined,
+    winsDraw: entry?.winsDraw ?? false,
     lookedUpAtVersion: undefined,
     replaces: undefined,
   };

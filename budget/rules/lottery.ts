@@ -8,13 +8,13 @@ export function oddsFor({ tiers, oneIn }: Lottery, tier: string | undefined): nu
   return (tier !== undefined && Object.hasOwn(tiers, tier) && tiers[tier]) || oneIn;
 }
 
-/** A keyed hash, so that asking again never draws again, and nobody without the key can foresee it. */
+/** The draw is a keyed hash of the id, so a retry gets the same result and nobody can predict it. */
 export function wins(key: string, campaign: string, transactionSn: string, oneIn: number): boolean {
   const digest = createHmac("sha256", key).update(`${campaign}\n${transactionSn}`).digest();
   return digest.readUIntBE(0, 6) % oneIn === 0;
 }
 
-// Every purchase needs the id, and a process has one key.
+// The id is cached, because every draw needs it and a process has only one key.
 let latest = { key: "", id: "" };
 
 /** A short name for a key, stored with each draw. It is a keyed hash too, so it gives nothing away. */
@@ -33,7 +33,7 @@ export type DrawCheck =
   | "false_win"
   | "false_loss";
 
-/** Makes a recorded draw again, at the odds that it had. */
+/** Repeats a recorded draw at its recorded odds, and says whether the result is the same. */
 export function checkDraw(
   key: string | undefined,
   campaign: string,

@@ -1,10 +1,10 @@
-// What is kept of one transaction, in Redis and in SQL alike.
+// The record of one transaction, and the text in which both Redis and SQL store it.
 
 export interface Purchase {
   transactionSn: string;
   userId: string;
   amount?: number | undefined;
-  /** Asked for in place of `amount`. */
+  /** A reward that the checkout names outright, in place of giving `amount`. */
   rewardAmount?: number | undefined;
   purchasedAtMs?: number | undefined;
   merchantId?: string | undefined;
@@ -23,12 +23,12 @@ export const INACTIVE_REASONS = [
 
 export type InactiveReason = (typeof INACTIVE_REASONS)[number];
 export type Outcome = "granted" | "exhausted" | "capped" | "voided" | "inactive";
-/** An outcome, with its reason in place of `inactive`. */
+/** The outcome as a record stores it: `inactive` is replaced by its reason. */
 export type Verdict = Exclude<Outcome, "inactive"> | InactiveReason;
 
 export interface Refund {
   refundId: string;
-  /** Absent: the whole purchase. */
+  /** How much of the purchase was refunded. Without it, the whole purchase was. */
   amount?: number | undefined;
   takenBack: number;
   atMs: number;
@@ -52,31 +52,34 @@ export interface DrawTerms {
 
 export interface RewardRecord {
   decidedAtMs: number;
-  /** Absent from a tombstone. */
+  /** A tombstone, which is the record of a refund that came before its purchase, has none. */
   purchase?: Purchase | undefined;
   /** It was booked again from its event after a restore, so of `purchase` only the user is certain. */
   isFromEvent?: boolean | undefined;
   /** What a lottery win would have refunded, unless the cashback is more. */
   stake: number;
-  /** What it would have had without a win. Only with a stake. */
+  /** What the purchase would have earned without a win. It is stored only if there is a stake. */
   cashback?: number | undefined;
-  /** Only with a stake, and absent from what release 0.1.0 stored. */
+  /** Stored only if there is a stake. Records from release 0.1.0 lack it. */
   drawTerms?: DrawTerms | undefined;
   /** The counters that it is charged to, besides its user's total. */
   counters: string[];
   refunds: Refund[];
   forfeit?: Forfeit | undefined;
   verdict: Verdict;
-  /** As granted, before refunds. */
+  /** The reward as it was granted, before any refund. */
   rewardAmount: number;
   draw: (typeof DRAWS)[number];
-  /** The part of the stake that made up for cancelled losses. */
+  /** The part of the stake that repaid losing purchases that the user had returned. */
   repaid: number;
 }
 
 const DRAWS = ["none", "lost", "won"] as const;
 
-interface Rest extends Pick<Purchase, "rewardAmount" | "merchantId" | "tier" | "identifiers"> {
+interface OptionalFields extends Pick<
+  Purchase,
+  "rewardAmount" | "merchantId" | "tier" | "identifiers"
+> {
   stake?: number | undefined;
   cashback?: number | undefined;
   terms?: [keyId: string, oneIn: number, forfeitOnReturn: number] | undefined;
@@ -86,7 +89,8 @@ interface Rest extends Pick<Purchase, "rewardAmount" | "merchantId" | "tier" | "
   isFromEvent?: boolean | undefined;
 }
 
-type Encoded = [
+/** A stored record is one JSON array. `lua/grant.lua` can replace the first four items, the decision. */
+type StoredRecord = [
   verdict: Verdict,
   rewardAmount: number,
   draw: 0 | 1 | 2,
@@ -95,15 +99,13 @@ type Encoded = [
   userId: string,
   amount: number,
   purchasedAtMs: number,
-  rest: Rest,
+  rest: OptionalFields,
 ];
 
-/** `lua/grant.lua` rewrites the first four items, and treats the rest as text. */
 export function encodeRecord(record: RewardRecord): string {
-  const { verdict, rewardAmount, draw, repaid, decidedAtMs, purchase, stake, counters, refunds } =
-    record;
-  const terms = record.drawTerms;
-  const rest: Rest = {
+  const { verdict, rewardAmount, draw, repaid } = record;
+  const { decidedAtMs, purchase, stake, counters, refunds, drawTerms: terms } = record;
+  const rest: OptionalFields = {
     rewardAmount: purchase?.rewardAmount,
     merchantId: purchase?.merchantId,
     tier: purchase?.tier,
@@ -123,7 +125,7 @@ export function encodeRecord(record: RewardRecord): string {
 
 export function decodeRecord(transactionSn: string, text: string): RewardRecord {
   const [verdict, rewardAmount, draw, repaid, decidedAtMs, userId, amount, purchasedAtMs, rest] =
-    JSON.parse(text) as Encoded;
+    JSON.parse(text) as StoredRecord;
   const { terms } = rest;
   const purchase: Purchase = {
     transactionSn,

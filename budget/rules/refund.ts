@@ -37,7 +37,7 @@ export function isWhollyRefunded(record: RewardRecord): boolean {
   return keptPortion(Number.MAX_SAFE_INTEGER, record) === 0;
 }
 
-/** A tombstone of partial refunds. Only its purchase can show whether anything was kept. */
+/** Whether this is a tombstone of partial refunds. It is no answer yet: the purchase may be larger. */
 export function awaitsPurchase(record: RewardRecord): boolean {
   return record.purchase === undefined && !isWhollyRefunded(record);
 }

@@ -1,4 +1,4 @@
-// The fields that a campaign's rules judge by. Without one, a purchase would skip a cap or a merchant list.
+// The fields that a campaign's rules depend on. Without one, a purchase would skip a cap or a merchant list.
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { holderOf } from "./counters.ts";
 import type { Purchase } from "./record.ts";
@@ -10,7 +10,7 @@ export interface MissingField {
   reason: string;
 }
 
-const plain = (name: string): string => name.toLowerCase().replaceAll("_", "");
+const normalized = (name: string): string => name.toLowerCase().replaceAll("_", "");
 
 function listsMerchants({ merchants }: Campaign): boolean {
   if (merchants === undefined) return false;
@@ -28,7 +28,7 @@ export function missingField(rules: Campaign, purchase: Purchase): MissingField 
   const field = cap.per === "merchantId" ? cap.per : `identifiers.${cap.per}`;
   const reason = 'the campaign has a cap on it that does not say "optional: true"';
   const given = Object.keys(purchase.identifiers ?? {});
-  const misspelt = given.find((name) => plain(name) === plain(cap.per));
+  const misspelt = given.find((name) => normalized(name) === normalized(cap.per));
   return {
     field,
     reason: misspelt ? `${reason} (the request has identifiers.${misspelt})` : reason,

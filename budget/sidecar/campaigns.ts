@@ -26,7 +26,7 @@ interface RewardServices {
 /** What can still be asked of a campaign once it has left the config. */
 export type PastRewards = Pick<CheckoutRewards, "refund" | "recorded">;
 
-/** The campaigns of the config in force, each with its services. */
+/** The campaigns of the config in force, each with its reward services. */
 export class Campaigns {
   readonly #config: () => Config;
   readonly #dependencies: Dependencies;
@@ -49,8 +49,8 @@ export class Campaigns {
 
   find(name: string): OpenCampaign | undefined {
     const { campaigns, mode } = this.#config();
-    const written = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
-    if (written === undefined) return undefined;
+    const configured = Object.hasOwn(campaigns, name) ? campaigns[name] : undefined;
+    if (configured === undefined) return undefined;
 
     const services = this.#servicesOf(name);
     // Like the ledger, keep the old rules when a reload moves away from the currency of the books.
@@ -58,17 +58,17 @@ export class Campaigns {
     if (
       services.rules === undefined ||
       services.rules.currency !== booked ||
-      written.currency === booked
+      configured.currency === booked
     ) {
-      services.rules = written;
+      services.rules = configured;
     }
     const { rules } = services;
-    // `off` opens the gates. It does not touch money.
+    // The mode `off` disables only the waiting rooms, so rewards are granted as in `enforce`.
     const shadow = (rules.mode ?? mode) === "shadow" ? services.shadow : undefined;
     return { name, rules, real: services.real, shadow, rewardService: shadow ?? services.real };
   }
 
-  /** Also finds a campaign that only the books have. It is `pending` while the ledger cannot say. */
+  /** Also finds a campaign that only the books have. It is `pending` while the ledger is unreachable. */
   async findPastRewards(name: string): Promise<PastRewards | "unknown" | "pending"> {
     const open = this.find(name);
     if (open !== undefined) return open.rewardService;

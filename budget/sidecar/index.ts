@@ -18,7 +18,7 @@ const WATCH_MS = 250;
 const LEDGER_CHECK_MS = 2000;
 const LOG_EVERY_MS = 5000;
 
-/** Counts every fault, and logs each kind now and then. */
+/** Counts every fault, and logs each kind at most once in five seconds. */
 function faultReporter(log: Logger, metrics: SidecarMetrics): (error: unknown) => void {
   const loggedAtMs = new Map<string, number>();
   return (error) => {
@@ -49,11 +49,11 @@ export const startSidecar: StartService = async (context) => {
   const dependencies: Dependencies = { redis, askLedger, drawKey, onFault, newLinkId, clock };
   const campaigns = new Campaigns(() => loaded().config, dependencies, activate);
 
-  let inRedis = new Set<string>();
+  let loadedCampaigns = new Set<string>();
   async function watch(): Promise<void> {
     const seen: Parameters<SidecarMetrics["show"]>[0] = [];
     const usable = new Set<string>();
-    const looks = campaigns.all().map(async ({ name, rules, real, shadow }) => {
+    const reads = campaigns.all().map(async ({ name, rules, real, shadow }) => {
       if (shadow)
         seen.push({ campaign: name, isEnforced: false, figures: await shadow.watch(rules) });
       const figures = await real.watch(rules);
@@ -64,9 +64,9 @@ export const startSidecar: StartService = async (context) => {
       }
       usable.add(name);
     });
-    await Promise.all(looks.map((look) => look.catch(onFault)));
+    await Promise.all(reads.map((read) => read.catch(onFault)));
     metrics.show(seen);
-    inRedis = usable;
+    loadedCampaigns = usable;
   }
   const watching = every(WATCH_MS, watch, onFault);
 
@@ -89,7 +89,7 @@ export const startSidecar: StartService = async (context) => {
       redis: redis.isReady,
       ledger: reachesLedger,
       clock: checkedClock.isTrusted,
-      campaigns: Object.keys(loaded().config.campaigns).every((name) => inRedis.has(name)),
+      campaigns: Object.keys(loaded().config.campaigns).every((name) => loadedCampaigns.has(name)),
     }),
     readAtStart: ["redis"],
     stop: async () => {

@@ -10,7 +10,7 @@ const activationSchema = z.object({ isBooked: z.boolean() });
 export interface LedgerClient {
   /** Asks about ids that Redis may have forgotten. */
   askLedger: AskLedger;
-  /** Has the ledger ready a campaign that the config lacks for refunds. False if the books lack it too. */
+  /** Asks the ledger to load a removed campaign, for its refunds. False if the books do not have it. */
   activate: (campaign: string) => Promise<boolean>;
 }
 
@@ -25,7 +25,7 @@ export function ledgerClient({ loaded, secrets }: ServiceContext): LedgerClient 
       'the sidecar asks the ledger about older ids: add ledger: { url: "http://host:8082" } to the config',
     );
   }
-  // Otherwise all would look well until the first refund or replay of an old purchase.
+  // Fail at the start, or a missing URL would go unnoticed until the first replay of an old purchase.
   if (Object.keys(loaded().config.campaigns).length > 0) ledgerUrl();
 
   async function post(path: string, body: object, limitMs = DEADLINE_MS): Promise<unknown> {

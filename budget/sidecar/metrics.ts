@@ -74,7 +74,7 @@ export class SidecarMetrics {
     this.#faults.inc({ code });
   }
 
-  /** Replaces the gauges, so that none outlives what Redis last said. */
+  /** Replaces the gauges, so that a campaign that could not be read shows no stale figures. */
   show(seen: { campaign: string; isEnforced: boolean; figures: CampaignStatus }[]): void {
     for (const gauge of [this.#money, this.#burn, this.#status]) gauge.reset();
     for (const { campaign, isEnforced, figures } of seen) {

@@ -11,17 +11,17 @@ afterAll(() => budget.stop());
 
 let count = 0;
 const buy = (amount, more = {}) => ({ transactionSn: `t${++count}`, userId: "u", amount, ...more });
-const short = ({ outcome, rewardAmount, reason }) =>
+const summaryOf = ({ outcome, rewardAmount, reason }) =>
   reason ?? (outcome === "granted" ? rewardAmount : outcome);
-const reward = async (campaign, purchase) => short(await campaign.reward(purchase));
+const reward = async (campaign, purchase) => summaryOf(await campaign.reward(purchase));
 
-/** Asks for each in turn. Without a lottery, a quote must foretell every answer. */
+/** Asks for each in turn. Without a lottery, a quote must predict every answer. */
 async function answersTo(campaign, purchases) {
   const answers = [];
   for (const purchase of purchases) {
     const quote = await campaign.quote(purchase);
     expect(await campaign.reward(purchase)).toEqual(quote);
-    answers.push(short(quote));
+    answers.push(summaryOf(quote));
   }
   return answers;
 }
@@ -35,7 +35,7 @@ function tokyo(daysAgo, time) {
 }
 
 describe("who earns a reward", () => {
-  it("is judged by the purchase's time, in the campaign's zone", async () => {
+  it("depends on the purchase's time, in the campaign's zone", async () => {
     const dates = {
       timeZone: "Asia/Tokyo",
       startsAt: "2018-12-04 09:00",
@@ -50,7 +50,7 @@ describe("who earns a reward", () => {
     expect(answers).toEqual(["not_started", 20, 20, "ended", "ended"]);
   });
 
-  it("is judged by the amount and the merchant", async () => {
+  it("depends on the amount and the merchant", async () => {
     const merchants = { include: ["a", "b"], exclude: ["b"] };
     const at = (merchantId) => buy(500, { merchantId });
     const purchases = [buy(499, { merchantId: "a" }), ...["a", "b", "A", "toString"].map(at)];
@@ -172,14 +172,14 @@ describe("refunds", () => {
     for (const refundId of "ab") await campaign.refund("t", { refundId, amount: 500 });
     await campaign.pause();
     expect(await reward(campaign, buy(1000, { transactionSn: "t" }))).toBe("voided");
-    expect(short(await campaign.recorded("t"))).toBe("voided");
+    expect(summaryOf(await campaign.recorded("t"))).toBe("voided");
   });
 });
 
 describe("the lottery", () => {
   const lottery = { oneIn: 2, max: 5000 };
   /** A purchase whose draw is known. */
-  function fated(campaign, toWin, amount, more = {}) {
+  function purchaseThatDraws(campaign, toWin, amount, more = {}) {
     for (;;) {
       const purchase = buy(amount, more);
       if (wins(secrets.SURGEGATE_DRAW_KEY, campaign.name, purchase.transactionSn, 2) === toWin)
@@ -189,16 +189,23 @@ describe("the lottery", () => {
 
   it("refunds a winner up to its limit, in place of the cashback, at the odds of their tier", async () => {
     const campaign = await budget.campaign({ lottery: { ...lottery, tiers: { gold: 1 } } });
-    expect(await reward(campaign, fated(campaign, true, 1000))).toBe(1000);
-    expect(await reward(campaign, fated(campaign, true, 8000))).toBe(5000);
-    expect(await reward(campaign, fated(campaign, false, 1000, { tier: "constructor" }))).toBe(200);
-    expect(await reward(campaign, fated(campaign, false, 1000, { tier: "gold" }))).toBe(1000);
+    expect(await reward(campaign, purchaseThatDraws(campaign, true, 1000))).toBe(1000);
+    expect(await reward(campaign, purchaseThatDraws(campaign, true, 8000))).toBe(5000);
+    expect(
+      await reward(campaign, purchaseThatDraws(campaign, false, 1000, { tier: "constructor" })),
+    ).toBe(200);
+    expect(await reward(campaign, purchaseThatDraws(campaign, false, 1000, { tier: "gold" }))).toBe(
+      1000,
+    );
   });
 
   it("pays a winner the cashback when that is above the limit, and a forfeit takes none of it", async () => {
     const campaign = await budget.campaign({ lottery });
     expect(await campaign.quote(buy(40_000))).toMatchObject({ lottery: { prize: 8000 } });
-    const [loser, winner] = [fated(campaign, false, 40_000), fated(campaign, true, 40_000)];
+    const [loser, winner] = [
+      purchaseThatDraws(campaign, false, 40_000),
+      purchaseThatDraws(campaign, true, 40_000),
+    ];
     expect(await reward(campaign, loser)).toBe(8000);
     expect(await reward(campaign, winner)).toBe(8000);
 
@@ -212,8 +219,8 @@ describe("the lottery", () => {
   it("gives the same quote to a purchase that will win and one that will lose", async () => {
     const campaign = await budget.campaign({ lottery });
     const expected = { outcome: "granted", rewardAmount: 200, lottery: { oneIn: 2, prize: 1000 } };
-    expect(await campaign.quote(fated(campaign, true, 1000))).toEqual(expected);
-    expect(await campaign.quote(fated(campaign, false, 1000))).toEqual(expected);
+    expect(await campaign.quote(purchaseThatDraws(campaign, true, 1000))).toEqual(expected);
+    expect(await campaign.quote(purchaseThatDraws(campaign, false, 1000))).toEqual(expected);
     expect(await campaign.status()).toMatchObject({ granted: 0 });
   });
 
@@ -224,16 +231,16 @@ describe("the lottery", () => {
       await campaign.refund(purchase.transactionSn, { refundId: "r" });
       return rewardAmount;
     };
-    expect(await buyAndCancel(fated(campaign, false, 1000))).toBe(200);
-    expect(await buyAndCancel(fated(campaign, true, 1000))).toBe(200);
+    expect(await buyAndCancel(purchaseThatDraws(campaign, false, 1000))).toBe(200);
+    expect(await buyAndCancel(purchaseThatDraws(campaign, true, 1000))).toBe(200);
     expect(await campaign.quote(buy(1000))).toEqual({ outcome: "granted", rewardAmount: 200 });
     await budget.booked(campaign.name);
     await budget.redis.del(`campaign:state:{${campaign.name}}`);
 
-    // A trifle does not clear the loss, and a larger purchase draws only for what is above it.
-    expect(await reward(campaign, fated(campaign, true, 10))).toBe(2);
-    expect(await reward(campaign, fated(campaign, true, 3000))).toBe(2010);
-    expect(await reward(campaign, fated(campaign, true, 1000))).toBe(1000);
+    // A tiny purchase does not clear the loss, and a larger purchase draws only for what is above it.
+    expect(await reward(campaign, purchaseThatDraws(campaign, true, 10))).toBe(2);
+    expect(await reward(campaign, purchaseThatDraws(campaign, true, 3000))).toBe(2010);
+    expect(await reward(campaign, purchaseThatDraws(campaign, true, 1000))).toBe(1000);
   });
 
   it("gives no draw back for a refund", async () => {

@@ -48,8 +48,8 @@ export interface MissingPermissions {
 
 interface Probe {
   kind: keyof MissingPermissions;
-  /** How to name the right to a person. */
-  right: string;
+  /** How to name the permission to a person. */
+  label: string;
   words: string[];
 }
 
@@ -63,18 +63,18 @@ function probesFor(campaign: string, isShadow: boolean): Probe[] {
   ];
   return [
     ...keys.map((key): Probe => {
-      return { kind: "required", right: `the key ${key}`, words: ["EVALSHA", "sha", "1", key] };
+      return { kind: "required", label: `the key ${key}`, words: ["EVALSHA", "sha", "1", key] };
     }),
     ...sampleCommands(keys[0] ?? "").map((words): Probe => {
-      return { kind: "required", right: words[0] ?? "", words };
+      return { kind: "required", label: words[0] ?? "", words };
     }),
     ...channelUses.map((words): Probe => {
-      return { kind: "channels", right: words.slice(0, 2).join(" "), words };
+      return { kind: "channels", label: words.slice(0, 2).join(" "), words };
     }),
   ];
 }
 
-/** What the connection's user may not do, of all that the config's campaigns need. It changes nothing. */
+/** Lists the permissions that the campaigns need and the connection's user lacks. It changes nothing. */
 export async function missingPermissions(
   redis: RedisLink,
   { campaigns, mode }: Pick<Config, "campaigns" | "mode">,
@@ -92,8 +92,8 @@ export async function missingPermissions(
     return { required: ["EVAL or EVALSHA"], channels: [] };
   }
   const refused = probes.filter((_, index) => allowed[index] !== 1);
-  const rightsOf = (kind: Probe["kind"]): string[] => [
-    ...new Set(refused.filter((probe) => probe.kind === kind).map(({ right }) => right)),
+  const labelsOf = (kind: Probe["kind"]): string[] => [
+    ...new Set(refused.filter((probe) => probe.kind === kind).map(({ label }) => label)),
   ];
-  return { required: rightsOf("required"), channels: rightsOf("channels") };
+  return { required: labelsOf("required"), channels: labelsOf("channels") };
 }

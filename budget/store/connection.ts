@@ -11,7 +11,7 @@ const WAIT_MS = 100;
 const RETRY_MS = 100;
 
 // A command is sent once, now, or fails. One that was queued or resent would run after its caller
-// had given up, and a resent WAIT would vouch for nothing.
+// had given up, and a WAIT resent on a new connection would not cover the earlier write.
 const SEND_ONCE = {
   enableOfflineQueue: false,
   autoResendUnfulfilledCommands: false,
@@ -21,7 +21,7 @@ const SEND_ONCE = {
   disconnectTimeout: 100,
   retryStrategy: () => RETRY_MS,
   maintNotifications: "disabled",
-  // Otherwise every connection would need the right to CLIENT SETINFO, or fill the ACL's log.
+  // Otherwise every connection would need permission for CLIENT SETINFO, or fill the ACL's log.
   disableClientInfo: true,
 } satisfies RedisOptions;
 
@@ -76,11 +76,11 @@ export interface ConnectionOptions {
   config: RedisConfig | undefined;
   secrets: Secrets;
   log: Logger;
-  /** This server, whatever the Sentinels say. */
+  /** Connects to this server, whichever one the Sentinels name as master. */
   server?: Address;
 }
 
-/** A connection to the master that comes back by itself. */
+/** A connection to the master, which reconnects by itself. */
 export class RedisConnection implements RedisLink {
   /** Why the last attempt to connect failed. */
   failure = "no answer yet";
@@ -110,11 +110,11 @@ export class RedisConnection implements RedisLink {
     return this.#redis.status === "ready";
   }
 
-  /** Where the socket leads, while there is one. */
+  /** The address of the server, while it is connected. */
   get server(): Address | undefined {
     if (!this.isReady) return undefined;
     const { remoteAddress, remotePort: port } = this.#redis.stream;
-    // The name that was dialled, if any, is the one that a certificate is for.
+    // A TLS certificate is issued for the host name, so that is preferred to the IP address.
     const host = (this.#redis.stream as { _host?: string | null })._host ?? remoteAddress;
     return host === undefined || port === undefined ? undefined : { host, port };
   }
@@ -144,7 +144,7 @@ export class RedisConnection implements RedisLink {
     const { keys, args, waitFor } = call;
     const running = this.#redis[command](script, keys.length, ...keys, args);
     if (waitFor === 0) return { reply: await running, acknowledged: 0 };
-    // Sent in the same tick, so on the same socket.
+    // WAIT covers only its own connection's writes. Sending both in one tick puts them on one socket.
     const [reply, acknowledged] = await Promise.all([running, this.#redis.wait(waitFor, WAIT_MS)]);
     return { reply, acknowledged };
   }
@@ -153,7 +153,7 @@ export class RedisConnection implements RedisLink {
     return this.#redis.info();
   }
 
-  /** The server's clock. INFO gives it, so that an ACL needs no right to TIME. */
+  /** The server's clock. INFO gives it, so that an ACL needs no permission for TIME. */
   async timeMs(): Promise<number> {
     const [, microseconds] =
       /^server_time_usec:(\d+)/m.exec(await this.#redis.info("server")) ?? [];
@@ -167,7 +167,7 @@ export class RedisConnection implements RedisLink {
   }
 
   /**
-   * Gives the whole connection over to a channel. Messages sent while it is down are lost. A refused
+   * Subscribes, after which the connection serves nothing else. Messages sent while it is down are lost. A refused
    * subscription is reported, and tried again at the next connection.
    */
   listen(

@@ -1,4 +1,4 @@
-// What the ledger may use: the connection, its scripts, and the records that Redis holds.
+// What the ledger uses of the Redis protocol: the connection, its scripts and the ACL check.
 export { type Address, RedisConnection } from "./connection.ts";
 export {
   type Backfill,

@@ -3,28 +3,28 @@ import type { CounterChanges } from "../rules/counters.ts";
 import { keysOf, type RedisLink, type ScriptName, scriptNamed } from "./scripts.ts";
 
 export type SyncVerdict =
-  /** Redis is trusted, and its outbox goes on from the ledger's position. */
+  /** Redis has every write, and its outbox continues from the ledger's position. */
   | "current"
-  /** Its outbox goes on from there, but it may have lost later writes. */
+  /** The outbox continues from the ledger's position, but Redis may have lost later writes. */
   | "fenced"
-  /** It holds the ledger's epoch, but not the history that was booked. */
+  /** Redis holds the ledger's epoch, but its outbox does not continue what was booked. */
   | "diverged"
-  /** It holds an earlier epoch. */
+  /** Redis holds an earlier epoch. */
   | "outdated"
+  /** Redis has no state for the campaign. */
   | "missing"
+  /** A load of this epoch has begun and not ended. */
   | "loading"
-  /** It has heard of bookings that the caller has not: another ledger's, or ones that SQL lost. */
+  /** Redis knows of bookings that the caller does not: another ledger's, or ones that SQL lost. */
   | "ahead"
-  /** Another database loaded it. */
+  /** Another database loaded the campaign into this Redis. */
   | "foreign";
 
 export interface OutboxEntry {
   seq: number;
   linkId: string;
-  /** The mark of the entry before. */
-  previous: string;
   kind: "loaded" | "grants" | "refund" | "correction" | "ceiling_released" | "status";
-  /** These five are the state after the entry. */
+  /** This field and the next four are the campaign's state after the entry. */
   spent: number;
   net: number;
   corrected: number;
@@ -41,7 +41,7 @@ export interface SyncReport {
   loadedReplid: string;
   /** The largest reward that waits at the ceiling. */
   waitingReward: number;
-  /** Records in the outbox, of which `entries` is the first page. */
+  /** How many records are in the outbox. `entries` is the first page of them. */
   unbooked: number;
   entries: OutboxEntry[];
   /** Present while Redis lacks the ids of some answers that only SQL has. */
@@ -68,13 +68,13 @@ export interface Committed extends Epoch {
   currency: string;
   budget: number;
   stranded: number;
-  /** Granted outside this epoch's outbox. */
+  /** The amount granted outside this epoch's outbox, net of refunds. */
   base: number;
   ceiling: number;
   largestReward: number;
 }
 
-interface Opening extends Epoch {
+interface NewEpoch extends Epoch {
   currency: string;
   budget: number;
   paused: number;
@@ -96,7 +96,7 @@ interface Correction {
 }
 
 export interface Inspection {
-  /** The fields of `lua/shared/state.lua`. Empty when the campaign is not in Redis. */
+  /** The state's fields under their stored names (see `lua/shared/state.lua`). Empty when the campaign is not in Redis. */
   state: Record<string, string>;
   isIntact: boolean;
   shownBudget: string | null;
@@ -125,8 +125,17 @@ export interface FrozenState {
 }
 
 type RawEntry = [id: string, fields: string[]];
+type SyncReply = [
+  verdict: SyncVerdict,
+  replid: string,
+  loadedReplid: string,
+  waitingReward: number,
+  unbooked: number,
+  entries: RawEntry[],
+  backfill?: [setId: string, after: string] | null,
+];
 
-/** Records booked in one SQL transaction. It is more than any one entry holds. */
+/** How many records are booked in one SQL transaction. It must be more than any one entry holds. */
 export const PAGE_RECORDS = 2000;
 
 function pairs(flat: string[]): [string, string][] {
@@ -134,12 +143,12 @@ function pairs(flat: string[]): [string, string][] {
   return Array.from({ length }, (_, index) => [flat[2 * index] ?? "", flat[2 * index + 1] ?? ""]);
 }
 
+/** Format 1 stores the link id as `mark`, and the kind `ceiling_released` as `seal`. */
 function parseEntry([id, flat]: RawEntry): OutboxEntry {
   const fields = Object.fromEntries(pairs(flat));
   return {
     seq: Number.parseInt(id),
     linkId: fields.mark ?? "",
-    previous: fields.previous ?? "",
     kind: fields.kind === "seal" ? "ceiling_released" : (fields.kind as OutboxEntry["kind"]),
     spent: Number(fields.spent),
     net: Number(fields.net),
@@ -163,17 +172,8 @@ export class LedgerScripts {
   }
 
   async sync(committed: Committed, nowMs: number, retryWindowMs: number): Promise<SyncReport> {
-    type Reply = [
-      SyncVerdict,
-      string,
-      string,
-      number,
-      number,
-      RawEntry[],
-      ([string, string] | null)?,
-    ];
     const args = { ...committed, nowMs, retryWindowMs, limit: PAGE_RECORDS };
-    const reply = await this.#run<Reply>("sync", args);
+    const reply = await this.#run<SyncReply>("sync", args);
     const [verdict, replid, loadedReplid, waitingReward, unbooked, entries, missing] = reply;
     const backfill = missing ? { setId: missing[0], after: missing[1] } : undefined;
     return {
@@ -191,9 +191,9 @@ export class LedgerScripts {
     return (await this.#run("release-ceiling", { books, epoch, seq })) === 1;
   }
 
-  /** The name of the load, or null if Redis has moved on. */
-  beginLoad(opening: Opening): Promise<string | null> {
-    return this.#run("load-begin", opening);
+  /** Returns the id of the load, or null if Redis has already loaded this epoch or a later one. */
+  beginLoad(newEpoch: NewEpoch): Promise<string | null> {
+    return this.#run("load-begin", newEpoch);
   }
 
   async load(load: string, part: LoadPart): Promise<boolean> {
@@ -204,7 +204,7 @@ export class LedgerScripts {
     await this.#run("backfill-ids", { ...request, ids, isLast });
   }
 
-  /** All of them or none. `seq` is what was booked before they were read. */
+  /** Applies all the corrections or none. `seq` is the position that was booked when they were read. */
   async correct(at: Epoch & { seq: number }, corrections: Correction[]): Promise<void> {
     await this.#run("correct", { ...at, corrections });
   }
@@ -272,8 +272,12 @@ export class LedgerScripts {
     return { state, isIntact: intact === 1, shownBudget, records, counters };
   }
 
-  async #run<Reply>(name: ScriptName, own: object): Promise<Reply> {
-    const args = JSON.stringify({ campaign: this.#campaign, mark: this.#newLinkId(), ...own });
+  async #run<Reply>(name: ScriptName, scriptArgs: object): Promise<Reply> {
+    const args = JSON.stringify({
+      campaign: this.#campaign,
+      linkId: this.#newLinkId(),
+      ...scriptArgs,
+    });
     const call = { script: scriptNamed(name), keys: keysOf(this.#campaign), args, waitFor: 0 };
     return (await this.#redis.run(call)).reply as Reply;
   }

@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
 
-/** Gives texts that no process has given before. They name the links of the outbox's chain. */
+/**
+ * Returns a generator of ids that no process has used before. Each outbox entry gets one, and names that
+ * of the entry before it, so two histories that reached the same position can be told apart.
+ */
 export function createLinkIds(): () => string {
   const prefix = randomBytes(9).toString("base64url");
   let count = 0;

@@ -5,6 +5,7 @@ import { packageFile } from "../../service/package-file.ts";
 
 export type ScriptName =
   | "grant"
+  | "quote"
   | "read"
   | "refund"
   | "pause"
@@ -31,7 +32,7 @@ export interface Script {
 export interface ScriptCall {
   script: Script;
   keys: readonly string[];
-  /** `ARGV[1]`. */
+  /** The script's arguments as one JSON object, which it gets as `ARGV[1]`. */
   args: string;
   /** Replicas to WAIT for on the same connection, straight after the script. */
   waitFor: number;
@@ -39,7 +40,7 @@ export interface ScriptCall {
 
 export interface ScriptResult {
   reply: unknown;
-  /** What WAIT said, or 0. */
+  /** How many replicas acknowledged the write. It is 0 if there was no WAIT. */
   acknowledged: number;
 }
 
@@ -48,7 +49,9 @@ export interface RedisLink {
   run(call: ScriptCall): Promise<ScriptResult>;
 }
 
-const SHARED = ["state", "fence", "outbox", "answers", "forgotten-ids"].map(
+// Redis has no `require`, so these files go in front of every script. Each may use those before it, and
+// `.luacheckrc` lists them in the same order.
+const SHARED = ["state", "fence", "outbox", "answers", "forgotten-ids", "reward"].map(
   (name) => `shared/${name}`,
 );
 const scripts = new Map<ScriptName, Script>();
@@ -80,5 +83,5 @@ export function keysOf(campaign: string, prefix = ""): string[] {
   return KEY_KINDS.map((kind) => `${prefix}campaign:${kind}:{${campaign}}`);
 }
 
-/** A script publishes a campaign's name here when somebody waits for the ledger. */
+/** A script publishes a campaign's name here when a caller is waiting for the ledger to sync. */
 export const WAKE_CHANNEL = "campaign:ledger:wake";

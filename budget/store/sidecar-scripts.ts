@@ -4,17 +4,19 @@ import { SurgegateError } from "../../contracts/errors.ts";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
 import type { GrantRequest } from "../rules/grant-request.ts";
 import type { CounterChanges } from "../rules/counters.ts";
-import { encodeGrantBatch } from "./grant-batch.ts";
+import type { Evaluation } from "../rules/evaluate.ts";
+import type { Verdict } from "../rules/record.ts";
+import { grantArgs, quoteArgs } from "./reward-args.ts";
 import { keysOf, type RedisLink, type ScriptName, scriptNamed } from "./scripts.ts";
 
 export interface SidecarScriptsOptions {
   redis: RedisLink;
   campaign: string;
-  /** Uses keys of their own, which no ledger reads. */
+  /** In shadow mode the scripts use separate keys, which no ledger reads. */
   shadow: boolean;
-  /** Absent: one, while any is online. */
+  /** How many replicas must have a grant. The default is one, while any replica is online. */
   minReplicas: number | undefined;
-  /** A text that it has never given before, in any process. */
+  /** See `createLinkIds`. */
   newLinkId: () => string;
 }
 
@@ -24,13 +26,12 @@ export interface CampaignSnapshot {
   budget: number;
   granted: number;
   stranded: number;
-  /** A closed campaign's status does not show this. */
+  /** A closed campaign can be paused too, which `status` does not show. */
   paused: boolean;
   /** Whether SQL has the latest pause or resume. */
   isPauseBooked: boolean;
-  /** Changes when Redis forgets more. */
+  /** It changes whenever Redis drops old answers or is reloaded. */
   answersVersion: string;
-  counters: number[];
   record: string | undefined;
   /** Whether Redis, having no record of the transaction, may have had one and dropped it. */
   mayBeOnlyInSql: boolean;
@@ -40,7 +41,7 @@ export interface CampaignSnapshot {
 
 export interface Replacement {
   transactionSn: string;
-  /** The record that was read, or "". */
+  /** The record that was read, or "" if Redis had none. The write happens only if it is unchanged. */
   expected: string;
   answersVersion: string;
   record: string;
@@ -48,8 +49,14 @@ export interface Replacement {
   counters: CounterChanges;
 }
 
-/** A new grant's reward; else a record, or one of the words that `lua/grant.lua` lists. */
+/** The reward of a new grant, or a record's text, or one of the words that `lua/grant.lua` lists. */
 export type GrantResult = number | string;
+
+export type QuoteResult = [
+  verdict: Verdict | "wrong_currency",
+  rewardAmount: number,
+  prize?: number | null,
+];
 
 type Reply<Result> =
   | [books: string, epoch: number, seq: number, replicas: number, answersVersion: string, Result]
@@ -63,17 +70,19 @@ type ReadResult = [
   stranded: number,
   paused: number,
   isPauseBooked: LuaBoolean,
-  counters: (string | null)[],
   record: string | null,
   mayBeOnlyInSql: LuaBoolean,
   areRefundsBooked: LuaBoolean,
 ];
 
-/** Every call rejects unless Redis is trusted, and a grant unless its replicas have it. Calling again is safe. */
+/**
+ * Every call rejects if Redis is fenced, and a grant also rejects if too few replicas have it.
+ * It is always safe to repeat a call.
+ */
 export class SidecarScripts {
   readonly #options: SidecarScriptsOptions;
   readonly #keys: string[];
-  /** The furthest state that Redis has shown. It must never show an earlier one. */
+  /** The latest outbox position that Redis has reported. A Redis that is behind it has lost writes. */
   #seen = { books: "", epoch: 0, seq: 0 };
   #replicas = 0;
 
@@ -83,50 +92,51 @@ export class SidecarScripts {
   }
 
   grant(requests: GrantRequest[]): Promise<{ answersVersion: string; result: GrantResult[] }> {
-    return this.#run("grant", encodeGrantBatch(requests), true);
+    return this.#run("grant", grantArgs(requests), true);
   }
 
-  /** What Redis holds now. Its replicas may not have that yet. */
-  read(transactionSn?: string, counters: string[] = []): Promise<CampaignSnapshot> {
-    return this.#read({ transactionSn, counters }, false);
+  async quote(userId: string, evaluation: Evaluation, currency: string): Promise<QuoteResult> {
+    const args = quoteArgs(userId, evaluation, currency);
+    return (await this.#run<QuoteResult>("quote", args, false)).result;
   }
 
-  /** A record is an answer, so finding one waits for the replicas as deciding does. */
-  async readReplicated(transactionSn: string): Promise<CampaignSnapshot> {
-    const snapshot = await this.read(transactionSn);
-    if (snapshot.record === undefined || this.#replicasNeeded() === 0) return snapshot;
-    return this.#read({ transactionSn, counters: [] }, true);
-  }
-
-  async #read(args: object, waitForReplicas: boolean): Promise<CampaignSnapshot> {
+  /** Reads what the master holds now. Its replicas may not have that yet. */
+  async read(transactionSn?: string, waitForReplicas = false): Promise<CampaignSnapshot> {
+    const args = { transactionSn };
     const { answersVersion, result } = await this.#run<ReadResult>("read", args, waitForReplicas);
     const [status, currency, budget, granted, stranded, paused, isPauseBooked, ...rest] = result;
-    const [counters, record, mayBeOnlyInSql, areRefundsBooked] = rest;
+    const [record, mayBeOnlyInSql, areRefundsBooked] = rest;
     const figures = { status, currency, budget, granted, stranded };
     return {
       ...figures,
       paused: paused === 1,
       isPauseBooked: Boolean(isPauseBooked),
       answersVersion,
-      counters: counters.map((value) => Math.max(0, Number(value))),
       record: record ?? undefined,
       mayBeOnlyInSql: Boolean(mayBeOnlyInSql),
       areRefundsBooked: Boolean(areRefundsBooked),
     };
   }
 
-  /** False if the record changed since it was read. It lasts only once the ledger has booked it. */
+  /** A record that is found will be given out as an answer, so the replicas must have it first. */
+  async readReplicated(transactionSn: string): Promise<CampaignSnapshot> {
+    const snapshot = await this.read(transactionSn);
+    if (snapshot.record === undefined || this.#replicasNeeded() === 0) return snapshot;
+    return this.read(transactionSn, true);
+  }
+
+  /** False if the record changed since it was read. The refund is durable only once it is booked. */
   async refund(replacement: Replacement): Promise<boolean> {
     return (await this.#run<number>("refund", replacement, false)).result === 1;
   }
 
-  /** It holds at once, but lasts only once the ledger has booked it. */
+  /** The change takes effect at once, but is durable only once the ledger has booked it. */
   async pause(paused: boolean): Promise<void> {
     await this.#run("pause", { paused: Number(paused) }, false);
   }
 
   async openShadow({ currency, budget, retryWindowMs }: Campaign, nowMs: number): Promise<void> {
-    const args = JSON.stringify({ currency, budget, retryWindowMs, nowMs, mark: "" });
+    const args = JSON.stringify({ currency, budget, retryWindowMs, nowMs, linkId: "" });
     const script = scriptNamed("shadow");
     await this.#options.redis.run({ script, keys: this.#keys, args, waitFor: 0 });
   }
@@ -138,12 +148,18 @@ export class SidecarScripts {
 
   async #run<Result>(
     name: ScriptName,
-    own: object,
+    scriptArgs: object,
     waitForReplicas: boolean,
   ): Promise<{ answersVersion: string; result: Result }> {
     const { redis, campaign, newLinkId } = this.#options;
     const waitFor = waitForReplicas ? this.#replicasNeeded() : 0;
-    const args = JSON.stringify({ campaign, seen: this.#seen, mark: newLinkId(), waitFor, ...own });
+    const args = JSON.stringify({
+      campaign,
+      seen: this.#seen,
+      linkId: newLinkId(),
+      waitFor,
+      ...scriptArgs,
+    });
     const call = { script: scriptNamed(name), keys: this.#keys, args, waitFor };
     const { reply, acknowledged } = await redis.run(call);
     if (reply === null) {

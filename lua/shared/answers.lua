@@ -1,5 +1,5 @@
--- Answers live in two hashes. Once a retry window the older is dropped, so memory stays bounded.
--- `forgotten-ids.lua` keeps what must be known of the dropped ones.
+-- Answers are kept in two hashes. Once in each retry window the older hash is dropped and the newer takes
+-- its place, so memory stays bounded. `forgotten-ids.lua` remembers which ids were dropped.
 
 local function recordOf(transactionSn)
   return redis.call("HGET", answersKey, transactionSn)
@@ -22,7 +22,7 @@ local function areRefundsBooked(state, transactionSn)
   return state.shadow == 1 or seq <= state.booked
 end
 
-local function rotate(state)
+local function rotateAnswers(state)
   if redis.call("HLEN", olderAnswersKey) > 1 then
     state.hasForgotten, state.droppedSeq = 1, state.rotatedSeq
   end
@@ -33,19 +33,19 @@ local function rotate(state)
   state.rotatedAtMs, state.rotatedSeq = args.nowMs, state.seq
 end
 
--- Adds each {name, change} to its counter, and gives the new values for `append`. Changes may
+-- Adds each {name, change} to its counter, and returns the new values for `appendEntry`. Changes may
 -- come in any order, so a counter can be below 0 for a moment.
 local function changedCounters(changes)
-  local counters, places = {}, {}
+  local counters, indexOf = {}, {}
   for _, change in ipairs(changes) do
-    local name = change[1]
-    if not places[name] then
-      places[name] = #counters + 2
+    local name, amount = unpack(change)
+    if not indexOf[name] then
+      indexOf[name] = #counters + 2
       counters[#counters + 1] = name
       counters[#counters + 1] = redis.call("HGET", countersKey, name) or "0"
     end
-    local value = tonumber(counters[places[name]]) + change[2]
-    counters[places[name]] = digits(value)
+    local value = tonumber(counters[indexOf[name]]) + amount
+    counters[indexOf[name]] = digits(value)
   end
   return counters
 end

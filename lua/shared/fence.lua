@@ -1,6 +1,6 @@
--- The fence: a Redis that may have lost writes decides nothing.
+-- A Redis that may have lost writes is fenced: it decides nothing until the ledger has reloaded it.
 
--- Gives the replication id, and the whole of INFO's section.
+-- Returns the replication id and the text of INFO's replication section. It fails on a replica.
 local function masterInfo()
   local info = redis.call("INFO", "replication")
   if not string.find(info, "role:master", 1, true) then error("READONLY this server is a replica") end
@@ -8,7 +8,8 @@ local function masterInfo()
   return string.sub(info, last + 1, last + 40), info
 end
 
--- Promotion and restart change the replication id. Eviction, FLUSHALL and RESTORE do not.
+-- Whether this server has every write of the epoch. Promotion and restart change the replication id.
+-- Eviction, FLUSHALL and RESTORE do not, so the keys are checked too.
 local function isIntact(state, replid)
   if state.fenced == 1 or state.replid ~= replid then return false end
   local epoch = digits(state.epoch)
@@ -19,7 +20,7 @@ local function isIntact(state, replid)
     and (state.seq == 0 or redis.call("EXISTS", outboxKey) == 1)
 end
 
--- A server whose memory was rolled back looks intact, except to a caller who has seen it further on.
+-- A server whose memory was rolled back looks intact, so each sidecar sends the latest position it has seen.
 local function isBehind(state, seen)
   if seen.books ~= state.books then return false end
   return seen.epoch > state.epoch or (seen.epoch == state.epoch and seen.seq > state.seq)
@@ -31,12 +32,12 @@ local function publish(channel, message)
   redis.pcall("PUBLISH", channel, message)
 end
 
--- Without this message, the ledger still comes within a tenth of a second.
+-- Without this message, the ledger still syncs within a tenth of a second.
 local function wakeLedger()
   publish("campaign:ledger:wake", args.campaign)
 end
 
--- The state, if a sidecar may act on it.
+-- Returns the state, or nil if the campaign is fenced or not yet loaded.
 local function trustedState()
   local state = readState()
   if not state or state.shadow == 1 then return state end
@@ -48,14 +49,15 @@ local function trustedState()
   return nil
 end
 
--- Names the set of answers that Redis has forgotten. What SQL said of an id holds until it changes.
+-- This changes whenever Redis drops answers. If SQL had no answer for an id under one version, and Redis
+-- has none under the same version, then the id is new.
 local function answersVersionOf(state)
   return digits(state.epoch) .. ":" .. digits(state.generation)
 end
 
--- Ends a sidecar's script. WAIT counts only the writes of its own connection, so a call that
--- repeats an earlier answer must write something too.
-local function finish(state, result)
+-- Saves the state, and wraps a result for `budget/store/sidecar-scripts.ts`. WAIT counts only the writes of
+-- its own connection, so a call that repeats an earlier answer must write something too.
+local function sidecarReply(state, result)
   if args.waitFor > 0 then state.touched = state.touched + 1 end
   saveState(state)
   return { state.books, state.epoch, state.seq, state.replicas, answersVersionOf(state), result }

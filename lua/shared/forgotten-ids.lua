@@ -1,4 +1,4 @@
--- The ids whose answers Redis has dropped. With them, a new id is known to be new without asking SQL.
+-- The set of ids whose answers Redis has dropped. An id outside this set is new, so SQL need not be asked.
 --
 -- An id is kept as a fingerprint: 6 bytes of its SHA-1. Two ids that share one cost a needless look-up
 -- in SQL and nothing else. Each field of the hash is a bucket of fingerprints, joined into one string.
@@ -8,7 +8,7 @@
 -- The field "header" describes the rest, as JSON. Being in the same key, it is evicted or restored
 -- together with the buckets.
 --   stamp: what `stampOf` gave when the set was last in step with the answers
---   mark: the random name of this attempt to build the set
+--   mark: the unique id of this attempt to build the set. The scripts call it `setId`
 --   count: fingerprints in all buckets
 --   scanCursor: how far the older answers have been added, or false once they all are
 --   backfillAfter: the last id that was added from SQL, or false once none is missing
@@ -17,20 +17,24 @@ local IDS_PER_BUCKET = 64
 -- This bounds the memory. Once the set is full, SQL is asked about every id that has no answer in Redis.
 local MAX_FORGOTTEN_IDS = 100000000
 
--- It changes whenever answers are dropped or reloaded, also by a release that does not keep this set.
+-- The stamp changes whenever answers are dropped or reloaded, also by a release that does not keep this set.
 local function stampOf(state)
   return state.replid .. ":" .. answersVersionOf(state)
 end
 
--- The header, unless the set is missing or out of step.
+-- Returns the header, unless the set is missing or out of step.
 local function readIdHeader(state)
   local text = redis.call("HGET", forgottenIdsKey, "header")
   local header = text and cjson.decode(text)
-  return header and header.stamp == stampOf(state) and header or nil
+  if not header or header.stamp ~= stampOf(state) then return nil end
+  header.setId, header.mark = header.mark, nil
+  return header
 end
 
 local function saveIdHeader(header)
-  redis.call("HSET", forgottenIdsKey, "header", cjson.encode(header))
+  local fields = {}
+  for name, value in pairs(header) do fields[name == "setId" and "mark" or name] = value end
+  redis.call("HSET", forgottenIdsKey, "header", cjson.encode(fields))
 end
 
 local function fingerprintOf(id)
@@ -55,14 +59,14 @@ local function bucketOf(fingerprint, bucketCount)
   return digits(bucket < bucketCount and bucket or bucket - range / 2)
 end
 
-local function holds(bucket, fingerprint)
+local function bucketContains(bucket, fingerprint)
   local at = string.find(bucket, fingerprint, 1, true)
-  -- A match that straddles two fingerprints is none.
+  -- A match that straddles two fingerprints does not count.
   while at and at % FINGERPRINT_BYTES ~= 1 do at = string.find(bucket, fingerprint, at + 1, true) end
   return at ~= nil
 end
 
--- Gives three lists, with an item for each id: its fingerprint, its bucket's name, and that bucket or false.
+-- Returns three lists, with an item for each id: its fingerprint, its bucket's name, and that bucket or false.
 local function readBuckets(header, ids)
   local fingerprints, names, bucketCount = {}, {}, bucketCountFor(header.count)
   for i, id in ipairs(ids) do
@@ -72,7 +76,7 @@ local function readBuckets(header, ids)
   return fingerprints, names, redis.call("HMGET", forgottenIdsKey, unpack(names))
 end
 
--- Creates the bucket of this number, with its share of the bucket that has stood in for it.
+-- Creates a bucket by splitting the one that has held its fingerprints so far.
 local function addBucket(number)
   local name, source = digits(number), digits(number - powerOfTwoAbove(number) / 2)
   local shared = redis.call("HGET", forgottenIdsKey, source) or ""
@@ -92,7 +96,7 @@ local function addForgottenIds(header, ids)
   local changed, fields = {}, {}
   for i, name in ipairs(names) do
     local bucket = changed[name] or buckets[i] or ""
-    if not holds(bucket, fingerprints[i]) then
+    if not bucketContains(bucket, fingerprints[i]) then
       changed[name], header.count = bucket .. fingerprints[i], header.count + 1
     end
   end
@@ -104,7 +108,7 @@ local function addForgottenIds(header, ids)
   for number = firstNewBucket, bucketCountFor(header.count) - 1 do addBucket(number) end
 end
 
--- For each id, whether Redis may have dropped an answer to it. A false is certain.
+-- Returns, for each id, whether Redis may have dropped its answer. It never misses a dropped one.
 local function mayBeForgotten(state, ids)
   if state.hasForgotten == 0 then return NONE end
   local header, found = readIdHeader(state), {}
@@ -113,6 +117,6 @@ local function mayBeForgotten(state, ids)
     return found
   end
   local fingerprints, _, buckets = readBuckets(header, ids)
-  for i = 1, #ids do found[i] = holds(buckets[i] or "", fingerprints[i]) end
+  for i = 1, #ids do found[i] = bucketContains(buckets[i] or "", fingerprints[i]) end
   return found
 end

@@ -1,4 +1,5 @@
--- A campaign's state. Every script starts with the files of this folder.
+-- Reads and writes a campaign's state. `budget/store/scripts.ts` puts the files of this folder in front of
+-- every script, and docs/concepts/budget-protocol.md explains the protocol.
 -- KEYS, for every script: state, budget, status, outbox, answers, older answers, counters, forgotten ids
 -- ARGV[1], for every script: its arguments as one JSON object
 local stateKey, budgetKey, statusKey, outboxKey = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
@@ -6,14 +7,20 @@ local answersKey, olderAnswersKey, countersKey, forgottenIdsKey = KEYS[5], KEYS[
 local args = cjson.decode(ARGV[1])
 
 local FORMAT = 1
-local NEVER = -1
+local NOT_CLOSED = -1
+local NONE = {}
 local TEXT_FIELDS = { books = true, replid = true, mark = true, currency = true, encoding = true }
+-- Format 1 stores three fields under other names than the scripts use.
+local STORED_NAMES = { linkId = "mark", ceilingReleasedSeq = "sealed", waitingReward = "wanted" }
+local SCRIPT_NAMES = {}
+for name, field in pairs(STORED_NAMES) do SCRIPT_NAMES[field] = name end
 
--- Lua's own conversion keeps only 14 digits.
+-- Formats an integer in full, because `tostring` and `cjson` keep only 14 digits.
 local function digits(number)
   return string.format("%d", number)
 end
 
+-- The state as Redis has it, so that `saveState` writes only what has changed.
 local stored = {}
 
 local function readState()
@@ -23,7 +30,8 @@ local function readState()
   for i = 1, #flat, 2 do
     local field, value = flat[i], flat[i + 1]
     if not TEXT_FIELDS[field] then value = tonumber(value) end
-    state[field], stored[field] = value, value
+    local name = SCRIPT_NAMES[field] or field
+    state[name], stored[name] = value, value
   end
   if state.format ~= FORMAT then error(stateKey .. " is in a format that this release cannot read") end
   -- Keys that release 0.1.0 loaded lack this field. The ledger's next sync gives its value.
@@ -31,15 +39,15 @@ local function readState()
   return state
 end
 
--- Deletes every key of the campaign, and gives the state of a new epoch. Not yet saved.
+-- Deletes every key of the campaign, and returns the state of a new epoch for the caller to save.
 local function newState(epoch)
   redis.call("UNLINK", unpack(KEYS))
   -- No id or counter is named "". The field shows that the hash has not been evicted.
   for _, key in ipairs({ answersKey, olderAnswersKey, countersKey }) do
     redis.call("HSET", key, "", digits(epoch))
   end
-  -- One long value makes Redis hold a hash as a table for good, while RESTORE packs a hash as small
-  -- as this one. So the encoding tells the state that was made here from a copy that was put back.
+  -- A long value makes Redis encode the hash as a table from then on, whereas RESTORE would pack a hash
+  -- this small. So a change of encoding shows that the state was replaced by a restored copy.
   redis.call("HSET", stateKey, "format", string.rep(" ", 4096))
   stored = {}
   return {
@@ -50,29 +58,29 @@ local function newState(epoch)
     encoding = redis.call("OBJECT", "ENCODING", stateKey),
     fenced = 0, -- 1 once it is known to have lost writes
     shadow = 0,
-    replicas = 0, -- online when the ledger last looked
-    touched = 0, -- rises when a call must write something for WAIT to count
+    replicas = 0, -- how many were online at the ledger's last sync
+    touched = 0, -- incremented by a call that needs a write of its own for WAIT to count
 
-    seq = 0, -- the outbox's last entry. It counts records, and is 0 until the load ends
-    mark = args.mark, -- that entry's random name
-    booked = 0, -- the last entry that the ledger has committed
-    sealed = 0, -- the last entry that pulled the ceiling down
-    corrected = 0, -- the last of the ledger's corrections
+    seq = 0, -- the position of the outbox's last entry. It counts records, and is 0 until the load ends
+    linkId = args.linkId, -- the unique id of that entry
+    booked = 0, -- the position of the last entry that the ledger has committed
+    ceilingReleasedSeq = 0, -- the position of the last entry that released the ceiling
+    corrected = 0, -- the number of the last correction that the ledger has applied
 
-    revision = 0, -- of the ledger's figures: budget, stranded, base and ceiling
+    revision = 0, -- the version of the SQL row that budget, stranded, base and ceiling came from
     currency = args.currency,
     budget = args.budget,
     stranded = 0,
-    base = 0, -- granted outside this epoch's outbox
-    net = 0, -- granted less taken back, in this epoch
-    spent = 0, -- granted in this epoch
+    base = 0, -- the amount granted outside this epoch's outbox, net of refunds
+    net = 0, -- the amount granted in this epoch, less what refunds took back in it
+    spent = 0, -- the amount granted in this epoch. Refunds do not lower it
     ceiling = 0, -- the most that `spent` may reach
-    wanted = 0, -- the largest reward that waits at the ceiling
-    largestReward = 0, -- that the campaign has granted, in any epoch
+    waitingReward = 0, -- the largest reward that is waiting for a higher ceiling
+    largestReward = 0, -- the largest reward that the campaign has granted, in any epoch
     paused = 0,
-    closedAt = NEVER, -- the budget under which it is closed
+    closedAt = NOT_CLOSED, -- the budget that the campaign had when it closed
 
-    generation = 0, -- of the two hashes of answers
+    generation = 0, -- how many times the two hashes of answers have been rotated
     rotatedAtMs = args.nowMs,
     rotatedSeq = 0,
     droppedSeq = 0, -- every answer that was written after this outbox position is still in Redis
@@ -85,25 +93,26 @@ local function remainingOf(state)
 end
 
 local function statusOf(state)
-  if state.closedAt ~= NEVER then return "closed" end
+  if state.closedAt ~= NOT_CLOSED then return "closed" end
   return state.paused == 1 and "paused" or "open"
 end
 
--- The budget and status keys are for others to read. No script trusts them.
-local function showState(state)
+-- The budget and status keys are for other programs to read. No decision depends on them.
+local function writePublicKeys(state)
   redis.call("MSET", budgetKey, digits(remainingOf(state)), statusKey, statusOf(state))
 end
 
 local function saveState(state)
   local changes = {}
-  for field, value in pairs(state) do
-    if stored[field] ~= value then
+  for name, value in pairs(state) do
+    if stored[name] ~= value then
+      local field = STORED_NAMES[name] or name
       changes[#changes + 1] = field
       changes[#changes + 1] = TEXT_FIELDS[field] and value or digits(value)
-      stored[field] = value
+      stored[name] = value
     end
   end
   if #changes == 0 then return end
   redis.call("HSET", stateKey, unpack(changes))
-  showState(state)
+  writePublicKeys(state)
 end

@@ -64,7 +64,7 @@ it("stops grants at once on a pause that it cannot yet acknowledge", async () =>
   expect((await call(`${campaign.url}/resume`, {})).status).toBe(503);
 });
 
-it("repeats an acknowledged refund without the ledger, but vouches for no later one", async () => {
+it("repeats an acknowledged refund without the ledger, but acknowledges no later one", async () => {
   await using budget = await startBudget();
   const campaign = await budget.campaign();
   for (const id of "ab") await campaign.reward(buy(id));

@@ -11,10 +11,10 @@ import { startKafka } from "../../tools/stack/kafka.ts";
 import { startMysql } from "../../tools/stack/mysql.ts";
 import { startRedis } from "../../tools/stack/redis.ts";
 import { scratchFolder } from "../support/fixtures.ts";
-import { GRANTS, offer, until } from "./drills/load.ts";
+import { GRANTS, sendLoad, until } from "./drills/load.ts";
 import { Network } from "./drills/network.ts";
-import { accountOf, eventsOf, RULES, service, verify } from "./drills/services.ts";
-import { Shoppers } from "./drills/checkouts.ts";
+import { summarizeBooks, eventsOf, RULES, service, verify } from "./drills/services.ts";
+import { Checkouts } from "./drills/checkouts.ts";
 
 async function startAll(cleanUp) {
   const folder = cleanUp.use(scratchFolder()).path;
@@ -42,19 +42,19 @@ async function startAll(cleanUp) {
 
   const client = cleanUp.adopt(new Redis(redis.port, "127.0.0.1"), (one) => one.disconnect());
   const decided = async () => Number(await client.hget("campaign:state:{sale}", "seq"));
-  const shoppers = new Shoppers("sale", [sidecar.url]);
-  return { network, config, mysql, kafka, sidecar, ledger, shoppers, decided };
+  const checkouts = new Checkouts("sale", [sidecar.url]);
+  return { network, config, mysql, kafka, sidecar, ledger, checkouts, decided };
 }
 
 /** Redis has decided, and the sidecar has not heard. */
-async function killSidecar({ network, sidecar, shoppers, decided }) {
+async function killSidecar({ network, sidecar, checkouts, decided }) {
   // On a busy machine a batch may miss its deadline before it is sent.
   await until(async () => {
     network.heal();
-    await shoppers.askUntilFinal(shoppers.newPayment());
+    await checkouts.askUntilFinal(checkouts.newPayment());
     const before = await decided();
     network.hold((from, to) => from === "redis" && to === "sidecar");
-    await shoppers.sendBatch();
+    await checkouts.sendBatch();
     return (await decided()) > before;
   });
   await sidecar.kill();
@@ -63,26 +63,26 @@ async function killSidecar({ network, sidecar, shoppers, decided }) {
 }
 
 /** Stops the ledger's transaction after it has written its rewards, and before their journal entries. */
-async function killMidTransaction({ config, shoppers }, victim) {
+async function killMidTransaction({ config, checkouts }, victim) {
   const blocker = await createConnection(config.database.url);
   blocker.on("error", () => {});
   await blocker.query("lock tables ledger_journal read");
-  const payment = shoppers.newPayment();
+  const payment = checkouts.newPayment();
   await until(async () => {
-    await shoppers.ask(payment);
+    await checkouts.ask(payment);
     const [threads] = await blocker.query("show processlist");
     return threads.some(({ Info }) => Info?.startsWith("insert into `ledger_journal`"));
   });
-  await shoppers.sendBatch();
+  await checkouts.sendBatch();
   await victim.kill();
   blocker.destroy();
-  await Promise.all([offer([shoppers], 10), victim.start()]);
+  await Promise.all([sendLoad([checkouts], 10), victim.start()]);
 }
 
 /** Frozen first, so that it dies with a batch of events in its socket. */
-async function killKafka({ kafka, shoppers }) {
+async function killKafka({ kafka, checkouts }) {
   kafka.freeze();
-  await shoppers.spend(shoppers.granted + 40);
+  await checkouts.spend(checkouts.granted + 40);
   await kafka.kill();
 }
 
@@ -109,8 +109,8 @@ async function readTopic({ brokers }, count) {
 it("credits every reward once, through kill -9 of everything but Redis", async () => {
   await using cleanUp = new AsyncDisposableStack();
   const stack = await startAll(cleanUp);
-  const { shoppers, sidecar, ledger, mysql, kafka, config } = stack;
-  const strikes = [
+  const { checkouts, sidecar, ledger, mysql, kafka, config } = stack;
+  const faults = [
     () => killSidecar(stack),
     () => killMidTransaction(stack, ledger),
     () => killMidTransaction(stack, mysql),
@@ -119,16 +119,16 @@ it("credits every reward once, through kill -9 of everything but Redis", async (
     // outbox fills up to the ceiling, and the ledger dies.
     () => killMidTransaction(stack, ledger),
   ];
-  for (const strike of strikes) {
-    await shoppers.spend(shoppers.granted + 1);
-    await strike();
-    await shoppers.replay();
-    expect(shoppers.granted).toBeLessThan(GRANTS);
+  for (const inject of faults) {
+    await checkouts.spend(checkouts.granted + 1);
+    await inject();
+    await checkouts.replay();
+    expect(checkouts.granted).toBeLessThan(GRANTS);
   }
-  await Promise.all([shoppers.spendTheRest(), kafka.start()]);
+  await Promise.all([checkouts.spendTheRest(), kafka.start()]);
 
-  expect(shoppers.granted).toBe(GRANTS);
-  expect(await accountOf(shoppers, sidecar, ledger)).toEqual({
+  expect(checkouts.granted).toBe(GRANTS);
+  expect(await summarizeBooks(checkouts, sidecar, ledger)).toEqual({
     overrun: 0,
     lost: 0,
     creditedTwice: 0,

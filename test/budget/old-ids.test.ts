@@ -63,14 +63,14 @@ it("does the same after a reload from books that hold more answers than Redis is
   await budget.redis.flushall();
 
   // While the ids are on their way to Redis, it cannot tell a new id from an old one.
-  while ((await budget.redis.exists(keyOf("forgotten-ids"))) === 0) await campaign.turn();
+  while ((await budget.redis.exists(keyOf("forgotten-ids"))) === 0) await campaign.syncOnce();
   await campaign.expectPending(["old-9998", "new"]);
   await campaign.catchUp();
   await campaign.expectPending(old.slice(0, 9999).filter((_, n) => n % 20 === 0));
-  // After a fault the ceiling rises on demand, so the first reward needs a turn of the ledger.
+  // After a fault the ceiling rises on demand, so the first reward needs the ledger to sync.
   const first = campaign.grant(["first"]);
   await expect
-    .poll(() => campaign.turn().then(() => campaign.status()))
+    .poll(() => campaign.syncOnce().then(() => campaign.status()))
     .toMatchObject({ granted: 60_002 });
   await first;
   await campaign.grant(idsOf("new", 500));
@@ -95,11 +95,11 @@ it.each([
   ["restored from an earlier copy", dumpAndLaterRestore],
 ])("asks the ledger while the forgotten ids are %s, and rebuilds them", async (_, prepare) => {
   await using campaign = await steppedCampaign();
-  const strike = await prepare(campaign);
+  const inject = await prepare(campaign);
   const old = idsOf("old", 100);
   await campaign.grant(old);
   await campaign.forgetAll();
-  await strike();
+  await inject();
   await campaign.expectPending([...old, "new"]);
 
   await campaign.catchUp();

@@ -41,12 +41,15 @@ it.each([
   ["is within maxPerPayment", { maxPerPayment: 2000 }, [], 1001, "closed"],
   ["is trimmed to maxPerPayment", { maxPerPayment: 950 }, [100], 5000, "closed"],
   ["comes when nothing at all remains", {}, [500, 500], 5000, "closed"],
-])("judges a reward that does not fit and %s", async (_, rules, earlier, reward, status) => {
-  const campaign = await budget.campaign({ budget: 1000, ...rules });
-  for (const amount of earlier) await campaign.reward(earning(amount));
-  expect(await campaign.reward(earning(reward))).toEqual(EXHAUSTED);
-  expect(await campaign.status()).toMatchObject({ status });
-});
+])(
+  "sets the right status after a reward that does not fit and %s",
+  async (_, rules, earlier, reward, status) => {
+    const campaign = await budget.campaign({ budget: 1000, ...rules });
+    for (const amount of earlier) await campaign.reward(earning(amount));
+    expect(await campaign.reward(earning(reward))).toEqual(EXHAUSTED);
+    expect(await campaign.status()).toMatchObject({ status });
+  },
+);
 
 it("still knows the largest reward after Redis is reloaded", async () => {
   const campaign = await budget.campaign({ budget: 1000 });

@@ -11,7 +11,7 @@ import { withSteppedLedger } from "./stepped-ledger.ts";
 const PURCHASE = { transactionSn: "t", userId: "u", amount: 1000 };
 const scriptsOf = ({ name, ports }) => new LedgerScripts(ports.redis, name, ports.newLinkId);
 
-it("books under the campaign's own hold when a ledger stops before its first turn", async () => {
+it("books under the campaign's own hold when a ledger stops before its first sync", async () => {
   await using campaign = await withSteppedLedger();
   await campaign.reward(PURCHASE);
   await new BudgetSync(campaign.name, campaign.ports).releaseCeiling(campaign.rules);

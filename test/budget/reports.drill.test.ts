@@ -7,7 +7,7 @@ import { inParallel } from "../support/http.ts";
 import { REWARD } from "./drills/load.ts";
 import { Network } from "./drills/network.ts";
 import { service } from "./drills/services.ts";
-import { Shoppers } from "./drills/checkouts.ts";
+import { Checkouts } from "./drills/checkouts.ts";
 
 const buy = (transactionSn, amount = 5 * REWARD) => ({ transactionSn, userId: "u", amount });
 const NO_MONEY = { JPY: { accrued: 0, credited: 0 } };
@@ -27,8 +27,10 @@ async function expectBooksToHold(budget, name, granted) {
 it("says yes to no more callers than the budget holds, when 1,000 race over two sidecars", async () => {
   await using budget = await startBudget();
   const { name } = await budget.campaign({ budget: 300 * REWARD });
-  const shoppers = new Shoppers(name, [budget.sidecar.url, (await budget.addSidecar()).url]);
-  const answers = await inParallel(1000, 200, () => shoppers.askUntilFinal(shoppers.newPayment()));
+  const checkouts = new Checkouts(name, [budget.sidecar.url, (await budget.addSidecar()).url]);
+  const answers = await inParallel(1000, 200, () =>
+    checkouts.askUntilFinal(checkouts.newPayment()),
+  );
 
   expect(answers.reduce((sum, answer) => sum + answer.rewardAmount, 0)).toBe(300 * REWARD);
   expect(answers.filter((answer) => answer.outcome === "exhausted")).toHaveLength(700);
@@ -71,15 +73,15 @@ it("adds up when the budget is lowered twice under load, the second time below w
   await using budget = await startBudget();
   await budget.addLedger();
   const { name, status } = await budget.campaign({ budget: 100_000 * REWARD });
-  const shoppers = new Shoppers(name, [budget.sidecar.url, (await budget.addSidecar()).url]);
-  const spending = shoppers.spend(Infinity);
-  await expect.poll(() => shoppers.granted).toBeGreaterThan(100);
+  const checkouts = new Checkouts(name, [budget.sidecar.url, (await budget.addSidecar()).url]);
+  const spending = checkouts.spend(Infinity);
+  await expect.poll(() => checkouts.granted).toBeGreaterThan(100);
   budget.changeCampaign(name, { budget: 50_000 * REWARD });
   await expect.poll(status).toMatchObject({ status: "open", budget: 50_000 * REWARD });
   budget.changeCampaign(name, { budget: 50 * REWARD });
   await spending;
 
-  const granted = shoppers.granted * REWARD;
+  const granted = checkouts.granted * REWARD;
   const figures = { budget: 50 * REWARD, granted, stranded: 0, remaining: 50 * REWARD - granted };
   expect(await status()).toMatchObject({ status: "closed", ...figures });
   await expectBooksToHold(budget, name, granted);

@@ -1,13 +1,13 @@
 import { expect, it } from "vitest";
 import { condaValkey } from "../../tools/programs/redis.ts";
-import { startEngine } from "./simulation/script-runner.ts";
+import { startScriptRunner } from "./simulation/script-runner.ts";
 import { failuresOf, runHistories, seedsFrom } from "./simulation/run.ts";
 
-const PATIENT = { timeout: 900_000 };
+const LONG_TIMEOUT = { timeout: 900_000 };
 
-it("keeps every promise in 300 more histories, on Valkey", PATIENT, async () => {
-  await using engine = await startEngine({ program: await condaValkey() });
-  expect(failuresOf(await runHistories(engine, seedsFrom(61, 300)))).toEqual([]);
+it("keeps every promise in 300 more histories, on Valkey", LONG_TIMEOUT, async () => {
+  await using runner = await startScriptRunner({ program: await condaValkey() });
+  expect(failuresOf(await runHistories(runner, seedsFrom(61, 300)))).toEqual([]);
 });
 
 it.for([
@@ -16,11 +16,11 @@ it.for([
   ["no-ask-for-old-ids", /^an answer changed|stranded for no reason/],
   ["early-refund-answer", /^an acknowledged refund/],
   ["early-pause-answer", /^an acknowledged pause/],
-])("catches the planted fault %s", PATIENT, async ([plant, harm]) => {
-  await using engine = await startEngine({ plant });
+])("catches the planted fault %s", LONG_TIMEOUT, async ([plant, harm]) => {
+  await using runner = await startScriptRunner({ plant });
   let caught;
   for (let first = 1; first < 3000 && caught === undefined; first += 32) {
-    const failures = failuresOf(await runHistories(engine, seedsFrom(first, 32)));
+    const failures = failuresOf(await runHistories(runner, seedsFrom(first, 32)));
     caught = failures.find((failure) => harm.test(failure));
   }
   console.log(`${plant}: ${caught}`);

@@ -5,7 +5,7 @@ import { createLogger } from "../../service/log.ts";
 import { startBudget } from "../support/budget.ts";
 
 /**
- * A campaign whose ledger takes a turn only when told to, on a clock that the test moves. Between turns
+ * A campaign whose ledger syncs only when told to, on a clock that the test moves. Between syncs
  * it is like a ledger that has crashed: Redis may spend up to the ceiling, and no look-up is answered.
  */
 export async function withSteppedLedger() {
@@ -24,9 +24,9 @@ export async function withSteppedLedger() {
   const ports = { db: budget.books.db, nowMs, newLinkId: createLinkIds(), log, ...links };
   const budgetSync = new BudgetSync(campaign.name, ports);
   const rules = budget.config().campaigns[campaign.name];
-  const turn = () => budgetSync.syncOnce(rules);
+  const syncOnce = () => budgetSync.syncOnce(rules);
   async function catchUp() {
-    while ((await turn()) !== "idle");
+    while ((await syncOnce()) !== "idle");
   }
   await catchUp();
 
@@ -35,7 +35,7 @@ export async function withSteppedLedger() {
     budget,
     rules,
     ports,
-    turn,
+    syncOnce,
     catchUp,
     advance: (ms) => void (aheadMs += ms),
     keyOf: (kind) => `campaign:${kind}:{${campaign.name}}`,

@@ -1,4 +1,4 @@
-// From a request to what a rewardService takes, or to a refusal.
+// Parses requests, and builds the errors that the API answers with.
 import type { z } from "zod";
 import { currencyMismatch } from "../../../contracts/config/currency.ts";
 import { invariant } from "../../../contracts/errors.ts";
@@ -39,7 +39,7 @@ export function campaignNamed(campaigns: Campaigns, name: string): OpenCampaign 
   throw unknownCampaign();
 }
 
-/** For refunds and recorded answers, which outlive a campaign's place in the config. */
+/** Refunds and recorded answers keep working after a campaign is removed from the config. */
 export async function pastRewardsOf(campaigns: Campaigns, name: string): Promise<PastRewards> {
   const found = await campaigns.findPastRewards(name);
   if (found === "unknown") throw unknownCampaign();

@@ -7,25 +7,31 @@ import {
   type RewardRecord,
 } from "../../rules/record.ts";
 
-/** Leaves a checkout's 250 ms some room for the network. */
+/** A checkout waits 250 ms for an answer, and the network needs some of that. */
 export const DEADLINE_MS = 220;
 
 export interface Answer {
   outcome: Outcome | "pending";
   rewardAmount: number;
-  /** Only with `inactive`. */
+  /** Present only if the outcome is `inactive`. */
   reason?: InactiveReason | "shadow";
   /** In shadow mode, what the answer would have been. */
   shadow?: Pick<Answer, "outcome" | "rewardAmount" | "reason">;
 }
 
-/** The id is known, with another value in this field. */
+/** What a purchase would get now without a lottery win. It reserves nothing. */
+export interface Quote extends Answer {
+  /** The purchase's odds, and its reward if it wins. */
+  lottery?: { oneIn: number; prize: number };
+}
+
+/** The id was first sent with another value in this field. */
 export interface Conflict {
   outcome: "conflict";
   field: string;
 }
 
-/** A new purchase that was not decided, and may be sent again once the cause is mended. */
+/** A new purchase that was not decided, and may be sent again once the cause is fixed. */
 export type Declined =
   /** It lacks a field that the campaign's rules need. */
   | { outcome: "incomplete" }
@@ -40,11 +46,15 @@ export function isAnswer(result: RewardResult): result is Answer {
 
 export const PENDING = { outcome: "pending", rewardAmount: 0 } as const;
 
-export function answerOf({ verdict, rewardAmount }: RewardRecord): Answer {
+export function answerOf({
+  verdict,
+  rewardAmount,
+}: Pick<RewardRecord, "verdict" | "rewardAmount">): Answer {
   if (isInactive(verdict)) return { outcome: "inactive", rewardAmount, reason: verdict };
   return { outcome: verdict, rewardAmount };
 }
 
+/** The answer to a retry: the recorded one, or a conflict if the retry differs from the first request. */
 export function answerTo(purchase: Purchase, record: RewardRecord): Answer | Conflict {
   if (record.isFromEvent && record.purchase?.userId === purchase.userId) return answerOf(record);
   const field = record.purchase && differingField(record.purchase, purchase);

@@ -6,7 +6,7 @@ interface Sample {
   granted: number;
 }
 
-/** How fast a budget is going, over the last half minute and all sidecars. */
+/** How fast all sidecars together have spent a budget over the last 30 seconds. */
 export class BurnRate {
   readonly #samples: Sample[] = [];
 

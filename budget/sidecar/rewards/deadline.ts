@@ -11,7 +11,7 @@ export const NOT_YET = Symbol("not yet");
 
 export type Attempt<Result> = Promise<Result | typeof AGAIN | typeof NOT_YET>;
 
-/** Repeats an attempt until it gives a result. At the deadline there is none, whatever is in flight. */
+/** Repeats an attempt until it gives a result. At the deadline it gives undefined, even if one is in flight. */
 export function beforeDeadline<Result>(
   { clock, onFault }: Dependencies,
   attempt: () => Attempt<Result>,

@@ -1,9 +1,9 @@
-// What a rewardService needs of the world. A simulation gives it its own.
+// What a RewardService needs from outside. The simulation replaces all of it.
 import type { RedisLink } from "../../store/scripts.ts";
 
 export interface Clock {
   nowMs(): number;
-  /** Returns a way to cancel. A delay of 0 means once the input that has arrived is read. */
+  /** Returns a function that cancels. With a delay of 0, the action runs once pending I/O is handled. */
   after(delayMs: number, action: () => void): () => void;
 }
 
@@ -20,7 +20,7 @@ export interface Dependencies {
   clock: Clock;
   newLinkId: () => string;
   drawKey: () => string;
-  /** Hears of each failure that is then retried. */
+  /** Called for each failure that will be retried. */
   onFault: (error: unknown) => void;
 }
 

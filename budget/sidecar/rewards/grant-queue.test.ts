@@ -50,7 +50,7 @@ it.each([
   expect([batches.length, vi.getTimerCount()]).toEqual([sent, 0]);
 });
 
-it("answers a repeat while a crowd waits at the ceiling, and serves the crowd oldest first", async () => {
+it("answers a repeat while many purchases wait at the ceiling, and grants those oldest first", async () => {
   let room = 0;
   const { ask, answers } = queueOf((id) => (id === "repeat" || room-- > 0 ? 1 : "wait"));
   for (let n = 0; n < 1000; n++) ask(`early-${n}`);

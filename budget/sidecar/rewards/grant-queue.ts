@@ -9,14 +9,14 @@ import type { Dependencies } from "./dependencies.ts";
 const BATCH_SIZE = 128;
 const BATCHES_IN_FLIGHT = 2;
 const RETRY_MS = 4;
-/** Past this many, a purchase would not be decided in time, and is `pending` at once. */
+/** With this many purchases waiting, a new one would miss its deadline, so it is `pending` at once. */
 const CAPACITY = 20_000;
 
 interface Waiter {
   request: GrantRequest;
   arrival: number;
   dueMs: number;
-  /** Absent once it has been called. */
+  /** Cleared once the purchase has been answered. */
   resolve: ((answer: RewardResult) => void) | undefined;
 }
 
@@ -27,8 +27,8 @@ function settle(waiter: Waiter, answer: RewardResult): void {
   waiter.resolve = undefined;
 }
 
-/** False if the record is no answer, and the request is to be sent again in its place. */
-function settleFrom(waiter: Waiter, text: string): boolean {
+/** Answers from a record. Returns false for a tombstone of partial refunds, which the grant must replace. */
+function settleFromRecord(waiter: Waiter, text: string): boolean {
   const { request } = waiter;
   const { purchase } = request;
   const record = decodeRecord(purchase.transactionSn, text);
@@ -45,14 +45,15 @@ export class GrantQueue {
   readonly #campaign: string;
   readonly #scripts: SidecarScripts;
   readonly #dependencies: Dependencies;
-  /** Everyone since the oldest who still waits, in order of deadline. */
+  /** Every purchase from the oldest unanswered one on, in order of deadline. */
   #all: Waiter[] = [];
+  /** Purchases to send in the next batch. */
   #ready: Waiter[] = [];
-  /** Tried, and to be tried again. */
-  #parked: Waiter[] = [];
-  /** To be looked up in the ledger, with what Redis remembered when it asked for that. */
-  #unsure: { waiter: Waiter; answersVersion: string }[] = [];
-  #isAsking = false;
+  /** Purchases that met the ceiling or a fault, and will be retried after a delay. */
+  #toRetry: Waiter[] = [];
+  /** Purchases whose answers Redis may have dropped, so the ledger must be asked about them. */
+  #toLookUp: { waiter: Waiter; answersVersion: string }[] = [];
+  #isLookingUp = false;
   #arrivals = 0;
   #inFlight = 0;
   #isSendDue = false;
@@ -66,7 +67,7 @@ export class GrantQueue {
   }
 
   decide(request: GrantRequest, nowMs: number): Promise<RewardResult> {
-    if (this.#ready.length + this.#parked.length >= CAPACITY) return Promise.resolve(PENDING);
+    if (this.#ready.length + this.#toRetry.length >= CAPACITY) return Promise.resolve(PENDING);
     return new Promise((resolve) => {
       const dueMs = nowMs + DEADLINE_MS;
       const waiter = { request, arrival: this.#arrivals++, dueMs, resolve };
@@ -77,7 +78,7 @@ export class GrantQueue {
     });
   }
 
-  // One timer serves every deadline. It trusts itself over the clock, which can be set back.
+  // One timer serves every deadline. When it fires, its deadline has passed even if the clock was set back.
   #expireAt(dueMs: number): void {
     this.#isExpiryDue = true;
     const { clock } = this.#dependencies;
@@ -102,7 +103,7 @@ export class GrantQueue {
   }
 
   #send(): void {
-    // While some are parked, newcomers go with their next try, so as not to take their turn.
+    // New purchases wait for a retry that is due, so that they cannot take money ahead of older ones.
     while (!this.#isRetryDue && this.#inFlight < BATCHES_IN_FLIGHT && this.#ready.length > 0) {
       void this.#run(this.#ready.splice(0, BATCH_SIZE));
     }
@@ -110,14 +111,14 @@ export class GrantQueue {
   }
 
   #retrySoon(): void {
-    if (this.#isRetryDue || this.#parked.length === 0) return;
+    if (this.#isRetryDue || this.#toRetry.length === 0) return;
     this.#isRetryDue = true;
     this.#dependencies.clock.after(RETRY_MS, () => {
       this.#isRetryDue = false;
-      this.#parked = this.#parked.filter(isWaiting).sort((a, b) => a.arrival - b.arrival);
-      // Only the oldest go, so a long wait does not flood Redis or shut out those who need no money.
+      this.#toRetry = this.#toRetry.filter(isWaiting).sort((a, b) => a.arrival - b.arrival);
+      // Only the oldest batch is retried, so a backlog neither floods Redis nor delays replays.
       if (this.#inFlight < BATCHES_IN_FLIGHT) {
-        this.#ready.unshift(...this.#parked.splice(0, BATCH_SIZE));
+        this.#ready.unshift(...this.#toRetry.splice(0, BATCH_SIZE));
       }
       this.#send();
     });
@@ -128,37 +129,37 @@ export class GrantQueue {
     try {
       const requests = batch.map((waiter) => waiter.request);
       const { answersVersion, result } = await this.#scripts.grant(requests);
-      this.#distribute(batch, result, answersVersion);
+      this.#handleResults(batch, result, answersVersion);
     } catch (error) {
       this.#dependencies.onFault(error);
-      this.#parked.push(...batch);
+      this.#toRetry.push(...batch);
     }
     this.#inFlight--;
     const firstWaiting = this.#all.findIndex(isWaiting);
     this.#all.splice(0, firstWaiting === -1 ? Infinity : firstWaiting);
-    // Before sending, so that what was just parked holds the newcomers back.
+    // The retry is scheduled first, so that new purchases wait behind those that must be retried.
     this.#retrySoon();
     this.#send();
   }
 
-  #distribute(batch: Waiter[], results: GrantResult[], answersVersion: string): void {
+  #handleResults(batch: Waiter[], results: GrantResult[], answersVersion: string): void {
     for (const [index, waiter] of batch.entries()) {
       const result = results[index] ?? "wait";
       if (typeof result === "number") settle(waiter, { outcome: "granted", rewardAmount: result });
-      else if (result === "wait") this.#parked.push(waiter);
-      else if (result === "ask") this.#unsure.push({ waiter, answersVersion });
+      else if (result === "wait") this.#toRetry.push(waiter);
+      else if (result === "ask") this.#toLookUp.push({ waiter, answersVersion });
       else if (result === "incomplete" || result === "wrong_currency")
         settle(waiter, { outcome: result });
-      else if (!settleFrom(waiter, result)) this.#ready.push(waiter);
+      else if (!settleFromRecord(waiter, result)) this.#ready.push(waiter);
     }
     void this.#askLedger();
   }
 
-  // One look-up at a time, so that they gather into batches too.
+  // Only one look-up is in flight, so the ids that arrive meanwhile form the next batch.
   async #askLedger(): Promise<void> {
-    if (this.#isAsking || this.#unsure.length === 0) return;
-    this.#isAsking = true;
-    const asked = this.#unsure.splice(0, BATCH_SIZE);
+    if (this.#isLookingUp || this.#toLookUp.length === 0) return;
+    this.#isLookingUp = true;
+    const asked = this.#toLookUp.splice(0, BATCH_SIZE);
     const waiters = asked.map(({ waiter }) => waiter);
     try {
       const ids = waiters.map((waiter) => waiter.request.purchase.transactionSn);
@@ -166,16 +167,16 @@ export class GrantQueue {
       for (const [index, { waiter, answersVersion }] of asked.entries()) {
         const record = records[index];
         if (record === undefined) continue;
-        if (record === null || !settleFrom(waiter, record))
+        if (record === null || !settleFromRecord(waiter, record))
           waiter.request.lookedUpAtVersion = answersVersion;
       }
       this.#ready.unshift(...waiters.filter(isWaiting));
     } catch (error) {
       this.#dependencies.onFault(error);
-      this.#parked.push(...waiters);
+      this.#toRetry.push(...waiters);
     }
-    this.#isAsking = false;
-    this.#unsure = this.#unsure.filter(({ waiter }) => isWaiting(waiter));
+    this.#isLookingUp = false;
+    this.#toLookUp = this.#toLookUp.filter(({ waiter }) => isWaiting(waiter));
     this.#send();
     void this.#askLedger();
   }

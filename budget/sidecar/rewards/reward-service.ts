@@ -1,6 +1,10 @@
 import type { Campaign } from "../../../contracts/config/campaigns.ts";
 import type { CampaignStatus } from "../../../contracts/messages/campaign.ts";
-import { type CampaignSnapshot, SidecarScripts } from "../../store/sidecar-scripts.ts";
+import {
+  type CampaignSnapshot,
+  type QuoteResult,
+  SidecarScripts,
+} from "../../store/sidecar-scripts.ts";
 import { buildGrantRequest } from "../../rules/grant-request.ts";
 import { counterChanges } from "../../rules/counters.ts";
 import { evaluatePurchase } from "../../rules/evaluate.ts";
@@ -11,13 +15,20 @@ import {
   type RewardRecord,
 } from "../../rules/record.ts";
 import { awaitsPurchase, type RefundRequest, withRefund } from "../../rules/refund.ts";
+import { oddsFor } from "../../rules/lottery.ts";
 import { missingField } from "../../rules/required-fields.ts";
-import { type Conflict, type Declined, PENDING, type RewardResult } from "./answers.ts";
+import {
+  answerOf,
+  type Conflict,
+  type Declined,
+  PENDING,
+  type Quote,
+  type RewardResult,
+} from "./answers.ts";
 import { BurnRate, exhaustsAt } from "./burn-rate.ts";
 import { AGAIN, type Attempt, beforeDeadline, NOT_YET } from "./deadline.ts";
 import { GrantQueue } from "./grant-queue.ts";
 import type { Dependencies } from "./dependencies.ts";
-import { countersToQuote, type Quote, quoteFor } from "./quote.ts";
 
 export const MAX_PARTIAL_REFUNDS = 100;
 
@@ -42,7 +53,7 @@ export class RewardService {
   readonly #isShadow: boolean;
   readonly #scripts: SidecarScripts;
   readonly #queue: GrantQueue;
-  readonly #burn = new BurnRate();
+  readonly #burnRate = new BurnRate();
 
   constructor(
     { campaign, shadow = false, minReplicas }: RewardServiceOptions,
@@ -86,27 +97,30 @@ export class RewardService {
   async quote(rules: Campaign, purchase: Purchase): Promise<Quote | Declined> {
     if (missingField(rules, purchase) !== undefined) return { outcome: "incomplete" };
     const evaluation = evaluatePurchase(rules, purchase, this.#dependencies.clock.nowMs());
-    const counters = countersToQuote(purchase, evaluation);
-    const now = await beforeDeadline(this.#dependencies, () =>
-      this.#scripts.read(undefined, counters),
-    );
-    if (now === undefined) return PENDING;
-    if (now.currency !== rules.currency) return { outcome: "wrong_currency" };
-    return quoteFor(rules, purchase, evaluation, now);
+    const attempt = (): Promise<QuoteResult> =>
+      this.#scripts.quote(purchase.userId, evaluation, rules.currency);
+    const result = await beforeDeadline(this.#dependencies, attempt);
+    if (result === undefined) return PENDING;
+
+    const [verdict, rewardAmount, prize] = result;
+    if (verdict === "wrong_currency") return { outcome: verdict };
+    const answer = answerOf({ verdict, rewardAmount });
+    if (!prize || rules.lottery === undefined) return answer;
+    return { ...answer, lottery: { oneIn: oddsFor(rules.lottery, purchase.tier), prize } };
   }
 
-  /** Undefined when Redis cannot say. */
+  /** Returns undefined if Redis is unreachable or fenced. */
   status(): Promise<CampaignStatus | undefined> {
     return beforeDeadline(this.#dependencies, async () =>
       this.#statusOf(await this.#scripts.read()),
     );
   }
 
-  /** Takes effect in Redis at once. Undefined unless SQL has it too by the deadline. */
+  /** Takes effect in Redis at once. Returns undefined unless the ledger has booked it by the deadline. */
   pause(paused: boolean): Promise<CampaignStatus | undefined> {
     let isApplied = false;
     return beforeDeadline(this.#dependencies, async (): Attempt<CampaignStatus | undefined> => {
-      // Only once, so that a resume that still waits for the ledger cannot undo a later pause.
+      // The change is written only once, so that a resume that is still waiting cannot undo a later pause.
       if (!isApplied) await this.#scripts.pause(paused);
       isApplied = true;
       const snapshot = await this.#scripts.read();
@@ -115,12 +129,15 @@ export class RewardService {
     });
   }
 
-  /** To be called a few times a second: it measures the burn rate, and notes how far Redis has come. */
+  /**
+   * Call this a few times a second. It measures the burn rate, and keeps this sidecar's idea of the
+   * outbox position fresh, so that it would notice a Redis that was rolled back.
+   */
   async watch(rules: Campaign): Promise<CampaignStatus> {
     const { clock } = this.#dependencies;
     if (this.#isShadow) await this.#scripts.openShadow(rules, clock.nowMs());
     const snapshot = await this.#scripts.read();
-    this.#burn.observe({ atMs: clock.nowMs(), granted: snapshot.granted });
+    this.#burnRate.observe({ atMs: clock.nowMs(), granted: snapshot.granted });
     return this.#statusOf(snapshot);
   }
 
@@ -128,7 +145,7 @@ export class RewardService {
     this.bookedCurrency = currency;
     const atMs = this.#dependencies.clock.nowMs();
     const remaining = budget - granted - stranded;
-    const burnPerSecond = status === "open" ? this.#burn.perSecond({ atMs, granted }) : 0;
+    const burnPerSecond = status === "open" ? this.#burnRate.perSecond({ atMs, granted }) : 0;
     const forecast = { burnPerSecond, exhaustsAt: exhaustsAt(remaining, burnPerSecond, atMs) };
     return { status, currency, budget, granted, stranded, remaining, ...forecast };
   }

@@ -8,21 +8,21 @@ import {
   type Declined,
   isAnswer,
   PENDING,
+  type Quote,
   type RewardResult,
 } from "./answers.ts";
 import type { RewardService, RefundAnswer } from "./reward-service.ts";
-import type { Quote } from "./quote.ts";
 
 /** What a checkout can ask, in either mode. */
 export type CheckoutRewards = Pick<RewardService, "reward" | "refund" | "quote" | "recorded">;
 
-function withheld({ outcome, rewardAmount, reason }: Answer): Answer {
+function asShadowAnswer({ outcome, rewardAmount, reason }: Answer): Answer {
   const shadow = { outcome, rewardAmount, ...(reason && { reason }) };
   return { outcome: "inactive", rewardAmount: 0, reason: "shadow", shadow };
 }
 
 /**
- * Decides on keys of its own and promises nothing. Transactions that were decided for real, before
+ * Decides on separate Redis keys and grants nothing. Transactions that were decided for real, before
  * the switch to shadow, keep their answer and can still be refunded.
  */
 export class ShadowRewardService implements CheckoutRewards {
@@ -41,7 +41,7 @@ export class ShadowRewardService implements CheckoutRewards {
     ]);
     if (real === "pending") return PENDING;
     if (real !== "unknown") return answerTo(purchase, real);
-    return isAnswer(answer) ? withheld(answer) : answer;
+    return isAnswer(answer) ? asShadowAnswer(answer) : answer;
   }
 
   async refund(transactionSn: string, request: RefundRequest): Promise<RefundAnswer> {
@@ -54,7 +54,7 @@ export class ShadowRewardService implements CheckoutRewards {
 
   async quote(rules: Campaign, purchase: Purchase): Promise<Quote | Declined> {
     const quote = await this.#shadow.quote(rules, purchase);
-    return isAnswer(quote) ? withheld(quote) : quote;
+    return isAnswer(quote) ? asShadowAnswer(quote) : quote;
   }
 
   recorded(transactionSn: string): Promise<RewardRecord | "unknown" | "pending"> {

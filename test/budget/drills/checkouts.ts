@@ -6,9 +6,9 @@ import { inParallel } from "../../support/http.ts";
 import { BATCH, CEILING, REWARD } from "./load.ts";
 
 const USERS = 40;
-const PATIENCE_MS = 240_000;
+const GIVE_UP_MS = 240_000;
 
-export class Shoppers {
+export class Checkouts {
   campaign;
   /** By transactionSn: the purchase, and its first final answer once it has one. */
   payments = new Map();
@@ -54,7 +54,7 @@ export class Shoppers {
   }
 
   async askUntilFinal(payment) {
-    for (const giveUpMs = Date.now() + PATIENCE_MS; Date.now() < giveUpMs; await sleep(50)) {
+    for (const giveUpMs = Date.now() + GIVE_UP_MS; Date.now() < giveUpMs; await sleep(50)) {
       const answer = await this.ask(payment);
       if (answer.outcome !== "pending") return answer;
     }

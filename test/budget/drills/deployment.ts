@@ -1,17 +1,17 @@
-// Ours and the plain script side by side on one Sentinel group, so that one fault strikes them all.
+// Runs Surgegate and the plain script side by side on one Sentinel group, so that one fault hits both.
 import { startSentinelGroup, sendCommand } from "../../../tools/stack/sentinel.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
-import { offer, until } from "./load.ts";
+import { sendLoad, until } from "./load.ts";
 import { Network } from "./network.ts";
 import { PlainScript } from "./plain-script.ts";
 import { RULES, service } from "./services.ts";
-import { Shoppers } from "./checkouts.ts";
+import { Checkouts } from "./checkouts.ts";
 
-// The Sentinels are patient except during a fault, so a busy machine causes no failover of its own.
-const PATIENT_MS = 600_000;
-const ALERT_MS = 1000;
+// The Sentinels have a long timeout except during a fault, so a busy machine causes no failover of its own.
+const LONG_TIMEOUT_MS = 600_000;
+const SHORT_TIMEOUT_MS = 1000;
 
-export async function startArena(program, { serverArgs = [], cuts = false }) {
+export async function startDeployment(program, { serverArgs = [], needsRelays = false }) {
   await using cleanUp = new AsyncDisposableStack();
   const dataDir = cleanUp.use(scratchFolder()).path;
   const network = cleanUp.adopt(new Network(), (one) => one.close());
@@ -19,8 +19,8 @@ export async function startArena(program, { serverArgs = [], cuts = false }) {
     dataDir,
     program,
     serverArgs: ["--appendonly", "no", ...serverArgs],
-    downAfterMs: PATIENT_MS,
-    inFrontOf: cuts ? network.inFrontOf : undefined,
+    downAfterMs: LONG_TIMEOUT_MS,
+    inFrontOf: needsRelays ? network.inFrontOf : undefined,
   });
   cleanUp.defer(() => group.stop());
 
@@ -40,12 +40,12 @@ export async function startArena(program, { serverArgs = [], cuts = false }) {
   const starts = [ledger, ...sidecars].map((one) => one.start());
   for (const one of [ledger, ...sidecars]) cleanUp.defer(() => one.kill());
   await Promise.all(starts).finally(() => Promise.allSettled(starts));
-  const ours = sidecars.map(({ name, url }) => new Shoppers(name, [url]));
+  const ours = sidecars.map(({ name, url }) => new Checkouts(name, [url]));
   const plain = [0, 1, 2].map((waitFor) => new PlainScript(redis, waitFor));
   for (const one of plain) cleanUp.defer(() => one.close());
 
   const [master, ...replicas] = group.servers;
-  const contenders = [...ours, ...plain];
+  const designs = [...ours, ...plain];
   const setDownAfter = (ms) => {
     const setting = ["SET", redis.name, "down-after-milliseconds", String(ms)];
     return Promise.all(group.sentinels.map((one) => sendCommand(one, "SENTINEL", ...setting)));
@@ -62,23 +62,23 @@ export async function startArena(program, { serverArgs = [], cuts = false }) {
     sidecars,
     ours,
     plain,
-    contenders,
+    designs,
     promoted,
-    offer: (count) => offer(contenders, count),
-    /** Strikes while purchases are in flight. */
-    async underLoad(strike) {
-      await Promise.all([offer(contenders, 40), offer(contenders, 10).then(strike)]);
+    sendLoad: (count) => sendLoad(designs, count),
+    /** Injects a fault while purchases are in flight. */
+    async underLoad(inject) {
+      await Promise.all([sendLoad(designs, 40), sendLoad(designs, 10).then(inject)]);
     },
-    /** Silently stops the replication to these. */
+    /** Silently stops the replication to these replicas. */
     cut(cutOff) {
       const names = cutOff.map(({ name }) => name);
       network.hold((from, to) => from === master.name && names.includes(to));
     },
     /** Lets the Sentinels notice, and waits until they have replaced the master. */
     async failOver() {
-      await setDownAfter(ALERT_MS);
+      await setDownAfter(SHORT_TIMEOUT_MS);
       await promoted();
-      await setDownAfter(PATIENT_MS);
+      await setDownAfter(LONG_TIMEOUT_MS);
     },
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };

@@ -10,17 +10,17 @@ export const CEILING = 20;
 export const BATCH = 10;
 const BATCH_EVERY_MS = 100;
 
-/** Waits until `check` gives something, and does not throw. */
+/** Waits until `check` returns a truthy value without throwing. */
 export function until(check) {
   const given = async () => (await check()) || Promise.reject(new Error(`never: ${String(check)}`));
   return vi.waitFor(given, { timeout: 240_000, interval: 100 });
 }
 
-/** Offers each contender `count` new purchases, 100 a second, whether or not they are answered. */
-export async function offer(contenders, count) {
+/** Sends each design `count` new purchases, 100 a second, whether or not they are answered. */
+export async function sendLoad(designs, count) {
   const batches = [];
   for (let sent = 0; sent < count; sent += BATCH) {
-    batches.push(...contenders.map((contender) => contender.sendBatch()));
+    batches.push(...designs.map((design) => design.sendBatch()));
     await sleep(BATCH_EVERY_MS);
   }
   await Promise.all(batches);

@@ -4,7 +4,7 @@ import { connect, createServer } from "node:net";
 import { freePort } from "../../../tools/programs/ports.ts";
 
 /** A client gives this as its password. The nodes take any, and the relays learn who is calling. */
-export const badgeOf = (party) => `badge-of-${party}`;
+export const passwordOf = (party) => `password-of-${party}`;
 
 export class Network {
   #names = new Map();
@@ -51,7 +51,9 @@ export class Network {
 
   #callerIn(greeting) {
     const replicaPort = /listening-port\s+\$\d+\s+(\d+)/.exec(greeting)?.[1];
-    return this.#names.get(replicaPort) ?? /(?<=badge-of-)[\w-]+|sentinel(?=-)/.exec(greeting)?.[0];
+    return (
+      this.#names.get(replicaPort) ?? /(?<=password-of-)[\w-]+|sentinel(?=-)/.exec(greeting)?.[0]
+    );
   }
 
   #link(near, node, ownPort) {

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { BATCH, GRANTS, REWARD, until } from "./load.ts";
-import { badgeOf } from "./network.ts";
+import { passwordOf } from "./network.ts";
 
 // The application creates the budget when it finds none.
 const SCRIPT = `
@@ -29,8 +29,8 @@ export class PlainScript {
     this.#redis = new Redis({
       name,
       sentinels: sentinels.map((one) => ({ host: "127.0.0.1", port: Number(one.split(":")[1]) })),
-      password: badgeOf("plain"),
-      sentinelPassword: badgeOf("plain"),
+      password: passwordOf("plain"),
+      sentinelPassword: passwordOf("plain"),
       failoverDetector: true,
       enableOfflineQueue: false,
       autoResendUnfulfilledCommands: false,

@@ -9,7 +9,7 @@ import { call } from "../../support/budget.ts";
 import { surgegate } from "../../support/cli.ts";
 import { secrets } from "../../support/fixtures.ts";
 import { CEILING, GRANTS, REWARD, until } from "./load.ts";
-import { badgeOf } from "./network.ts";
+import { passwordOf } from "./network.ts";
 
 export const RULES = {
   currency: "JPY",
@@ -19,7 +19,7 @@ export const RULES = {
   maxUnbooked: CEILING * REWARD,
 };
 
-/** Not yet started. `party` is its name on the network. */
+/** Returns a service that is not yet started. `party` is the name by which the relays know it. */
 export async function service(kind, party, dataDir, config) {
   const port = await freePort();
   const file = join(dataDir, `${party}.yaml`);
@@ -28,8 +28,8 @@ export async function service(kind, party, dataDir, config) {
   const environment = {
     ...secrets,
     NODE_COMPILE_CACHE: packageFile("node_modules/.cache/drills"),
-    SURGEGATE_REDIS_PASSWORD: badgeOf(party),
-    SURGEGATE_SENTINEL_PASSWORD: badgeOf(party),
+    SURGEGATE_REDIS_PASSWORD: passwordOf(party),
+    SURGEGATE_SENTINEL_PASSWORD: passwordOf(party),
   };
   const onLine = (line) => process.env.DRILL_LOGS && console.log(party, line);
   const node = new GroupNode({ name: party, port, dataDir }, () =>
@@ -48,9 +48,9 @@ export async function eventsOf(ledger) {
   }
 }
 
-/** Once a campaign has closed and is booked: the books beside what callers were told, in grants. */
-export async function accountOf(shoppers, sidecar, ledger) {
-  const { campaign, granted, grantedIds } = shoppers;
+/** Waits until a campaign has closed, and compares the books with what callers were told, in grants. */
+export async function summarizeBooks(checkouts, sidecar, ledger) {
+  const { campaign, granted, grantedIds } = checkouts;
   const events = await until(async () => {
     const own = (await eventsOf(ledger)).filter((event) => event.campaign_id === campaign);
     return own.some((event) => event.type === "CampaignClosedEvent") && own;

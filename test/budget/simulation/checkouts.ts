@@ -25,12 +25,12 @@ export class Checkouts {
   }
 
   async buy(fields = {}) {
-    const { dice, time } = this.#world;
+    const { random, time } = this.#world;
     const purchase = {
       transactionSn: `t${this.payments.length}`,
-      userId: dice.pick(USERS),
-      amount: dice.chance(0.1) ? dice.between(2000, 6000) : dice.between(100, 1000),
-      purchasedAtMs: dice.chance(0.7) ? time.nowMs() : undefined,
+      userId: random.pick(USERS),
+      amount: random.chance(0.1) ? random.between(2000, 6000) : random.between(100, 1000),
+      purchasedAtMs: random.chance(0.7) ? time.nowMs() : undefined,
       ...fields,
     };
     const payment = { purchase, boughtAtMs: time.elapsedMs, answers: [], refunds: [] };
@@ -53,8 +53,8 @@ export class Checkouts {
   }
 
   refund(payment) {
-    const { dice } = this.#world;
-    const amount = dice.chance(0.5) ? undefined : dice.between(1, payment.purchase.amount);
+    const { random } = this.#world;
+    const amount = random.chance(0.5) ? undefined : random.between(1, payment.purchase.amount);
     const refund = { request: { refundId: `r${payment.refunds.length}`, amount }, answers: [] };
     payment.refunds.push(refund);
     payment.mayBeOvertaken ||= payment.answers.length === 0;
@@ -72,21 +72,21 @@ export class Checkouts {
   }
 
   async #untilFinal(call) {
-    const { dice, time, sidecars, fail } = this.#world;
+    const { random, time, sidecars, fail } = this.#world;
     this.waiting++;
     for (;;) {
-      const { name, life, rewardService } = dice.pick(sidecars);
+      const { name, clock, rewardService } = random.pick(sidecars);
       const { promise, resolve } = Promise.withResolvers();
       const cancel = time.after(DEADLINE_MS, resolve);
-      if (life.isAlive) void call(rewardService).then(resolve);
+      if (clock.isAlive) void call(rewardService).then(resolve);
       const answer = await promise;
       cancel();
-      if (answer === undefined && life.isAlive) fail(`${name} outlasted the deadline`);
+      if (answer === undefined && clock.isAlive) fail(`${name} outlasted the deadline`);
       if (answer !== undefined && answer.outcome !== "pending") {
         this.waiting--;
         return answer;
       }
-      await time.sleep(dice.between(50, 500));
+      await time.sleep(random.between(50, 500));
     }
   }
 }

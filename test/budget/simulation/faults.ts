@@ -1,10 +1,10 @@
-// What can go wrong. Each fault arranges its own end, and may return a detail for the trace.
+// The faults that a history can contain. Each fault arranges its own end, and may return a detail for the trace.
 import { startLedger, startSidecar } from "./processes.ts";
 
-/** The next step of a fault. The storm lasts until none is left. */
+/** Schedules the next step of a fault. The fault phase lasts until no step is left. */
 export function later(world, action, withinMs = 500) {
   world.stepsToCome++;
-  world.time.after(world.dice.between(5, withinMs), async () => {
+  world.time.after(world.random.between(5, withinMs), async () => {
     await action();
     world.stepsToCome--;
   });
@@ -21,8 +21,8 @@ export function rejoin({ servers, isolated }, server) {
 
 /** Promotes any replica, however stale. The others, and the clients, hear of it in their own time. */
 async function failOver(world) {
-  const { servers, dice, isolated } = world;
-  const replica = dice.pick(servers.all.filter((one) => isReplica(one) && !isolated.has(one)));
+  const { servers, random, isolated } = world;
+  const replica = random.pick(servers.all.filter((one) => isReplica(one) && !isolated.has(one)));
   if (replica === undefined) return;
   await servers.promote(replica);
   world.note(() => `${replica.name} is promoted`);
@@ -31,12 +31,12 @@ async function failOver(world) {
 }
 
 async function killMaster(world, whileDown = async (_server) => {}) {
-  const { servers, dice } = world;
+  const { servers, random } = world;
   const master = servers.elected;
   if (!master.isUp) return;
   await servers.kill(master);
   await whileDown(master);
-  if (dice.chance(0.6)) later(world, () => failOver(world), 150);
+  if (random.chance(0.6)) later(world, () => failOver(world), 150);
   later(world, () => {
     servers.restart(master);
     for (const server of servers.all) later(world, () => rejoin(world, server), 200);
@@ -44,35 +44,35 @@ async function killMaster(world, whileDown = async (_server) => {}) {
 }
 
 function replace(world, processes, start, end) {
-  const index = world.dice.between(0, processes.length - 1);
+  const index = world.random.between(0, processes.length - 1);
   const old = processes[index];
   end(old);
   later(world, () => {
     if (processes[index] !== old) return;
-    old.life.isAlive = false;
+    old.clock.isAlive = false;
     processes[index] = start(world);
   });
   return old.name;
 }
 
-const kill = ({ life }) => (life.isAlive = false);
+const kill = ({ clock }) => (clock.isAlive = false);
 
-/** They leave Redis's data alone, so they must strand nothing. */
+/** These faults leave Redis's data alone, so they must strand nothing. */
 export const AROUND_REDIS = {
   "a sidecar is killed": (world) => replace(world, world.sidecars, startSidecar, kill),
   "a ledger is killed": (world) => replace(world, world.ledgers, startLedger, kill),
   "a ledger stops": (world) => replace(world, world.ledgers, startLedger, (one) => one.stop()),
-  "a ledger stalls": ({ ledgers, dice, time }) => {
-    const { name, life } = dice.pick(ledgers);
-    life.stalledUntilMs = time.elapsedMs + dice.between(100, 900);
+  "a ledger stalls": ({ ledgers, random, time }) => {
+    const { name, clock } = random.pick(ledgers);
+    clock.stalledUntilMs = time.elapsedMs + random.between(100, 900);
     return name;
   },
   "the database is down": (world) => {
-    world.weather.isDatabaseDown = true;
-    later(world, () => void (world.weather.isDatabaseDown = false));
+    world.faultRates.isDatabaseDown = true;
+    later(world, () => void (world.faultRates.isDatabaseDown = false));
   },
   "a process cannot reach Redis": (world) => {
-    const { name, redis } = world.dice.pick(clients(world));
+    const { name, redis } = world.random.pick(clients(world));
     redis.isCutOff = true;
     later(world, () => void (redis.isCutOff = false));
     return name;
@@ -82,22 +82,22 @@ export const AROUND_REDIS = {
 /** While every replica must acknowledge, these lose no answer. */
 export const FAILOVERS = {
   "a replica is cut off": async (world) => {
-    const replica = world.dice.pick(world.servers.all.filter(isReplica));
+    const replica = world.random.pick(world.servers.all.filter(isReplica));
     if (replica === undefined) return;
-    await world.servers.cut(replica, { isSilent: world.dice.chance(0.7) });
-    if (world.dice.chance(0.5)) later(world, () => killMaster(world));
+    await world.servers.cut(replica, { isSilent: world.random.chance(0.7) });
+    if (world.random.chance(0.5)) later(world, () => killMaster(world));
     later(world, () => rejoin(world, replica));
   },
   "the master is killed": (world) => killMaster(world),
   "a planned failover": failOver,
   "the master is isolated with some clients": async (world) => {
-    const { servers, dice, isolated } = world;
+    const { servers, random, isolated } = world;
     const master = servers.elected;
     isolated.add(master);
     for (const replica of servers.replicasOf(master)) {
-      await servers.cut(replica, { isSilent: dice.chance(0.7) });
+      await servers.cut(replica, { isSilent: random.chance(0.7) });
     }
-    const confined = clients(world).filter(() => dice.chance(0.5));
+    const confined = clients(world).filter(() => random.chance(0.5));
     for (const { redis } of confined) redis.confinedTo = master;
     later(world, () => failOver(world), 150);
     later(world, () => {
@@ -124,12 +124,12 @@ export const LOSSES = {
   "the master is flushed": async ({ servers }) => {
     await servers.erase(servers.elected);
   },
-  "a key is evicted": async ({ servers, dice }) => {
-    await servers.erase(servers.elected, (keys) => [dice.pick(keys)]);
+  "a key is evicted": async ({ servers, random }) => {
+    await servers.erase(servers.elected, (keys) => [random.pick(keys)]);
   },
 };
 
-/** Nothing in the server shows it, so only a caller that has seen newer keys can tell. */
+/** The server itself shows no sign of a rollback, so only a caller that has seen newer keys can tell. */
 export const ROLLBACKS = {
   "the running master's memory will be rolled back": async (world) => {
     const { servers } = world;

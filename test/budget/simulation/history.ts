@@ -1,36 +1,36 @@
-// One history: a storm of purchases and faults, then calm, in which the rest of the budget is spent.
+// Runs one history. First come purchases and faults. Then the faults end, and the rest of the budget is spent.
 import { Kysely } from "kysely";
 import { releaseStranded } from "../../../budget/ledger/books/stranded.ts";
 import { migrate } from "../../../budget/ledger/database/migrations.ts";
 import { sqliteDialect } from "../../../service/sqlite-dialect.ts";
 import { Checkouts } from "./checkouts.ts";
 import { later, rejoin } from "./faults.ts";
-import { judgeAnswer, judgeBooks, judgeLosses, judgeRefunds, judgeSpending } from "./invariants.ts";
+import { checkAnswer, checkBooks, checkLosses, checkRefunds, checkSpending } from "./invariants.ts";
 import { pauseForAWhile, payIfLost } from "./operators.ts";
 import { planFor, rulesFor } from "./plan.ts";
 import { startLedger, startSidecar } from "./processes.ts";
 import { CAMPAIGN, Servers } from "./servers.ts";
-import { createDice, Time } from "./time.ts";
+import { createRandom, Time } from "./time.ts";
 
 const WARM_UP_MS = 150;
-const STORM_MS = 700;
+const FAULT_PHASE_MS = 700;
 /** Longer than a ledger waits on a Redis that looks deposed. */
 const RECOVERY_LIMIT_MS = 45_000;
 
-class Broken extends Error {}
+class InvariantBroken extends Error {}
 
-async function createWorld(engine, seed, onNote) {
-  const [dice, time] = [createDice(seed), new Time()];
-  const [plan, rules] = [planFor(dice), rulesFor(dice)];
+async function createWorld(runner, seed, onNote) {
+  const [random, time] = [createRandom(seed), new Time()];
+  const [plan, rules] = [planFor(random), rulesFor(random)];
   const dialect = sqliteDialect(":memory:");
   const driver = dialect.createDriver();
   const db = new Kysely({ dialect: { ...dialect, createDriver: () => driver } });
   await migrate(db, "sqlite");
 
   const world = {
-    engine,
+    runner,
     seed,
-    dice,
+    random,
     time,
     plan,
     rules,
@@ -38,9 +38,9 @@ async function createWorld(engine, seed, onNote) {
     driver,
     /** The books, with no network in between. */
     store: { db, nowMs: time.nowMs },
-    servers: new Servers(engine, 1 + plan.replicas),
+    servers: new Servers(runner, 1 + plan.replicas),
     isolated: new Set(),
-    weather: { ...plan.weather },
+    faultRates: { ...plan.faultRates },
     budgets: [rules.budget],
     /** Above 0 only after a running server's memory was rolled back. */
     allowedOverrun: 0,
@@ -49,8 +49,8 @@ async function createWorld(engine, seed, onNote) {
     failure: undefined,
     fail: (why) => void (world.failure ??= why),
     note: (describe) => onNote?.(`${String(time.elapsedMs).padStart(6)} ${describe()}`),
-    onAnswer: (payment, answer) => judgeAnswer(world, payment, answer),
-    onRefund: (payment) => judgeRefunds(world, payment),
+    onAnswer: (payment, answer) => checkAnswer(world, payment, answer),
+    onRefund: (payment) => checkRefunds(world, payment),
     isOperating: false,
   };
   world.checkouts = new Checkouts(world);
@@ -60,13 +60,13 @@ async function createWorld(engine, seed, onNote) {
   return world;
 }
 
-/** Lets time run until `work` is done. */
+/** Advances the simulated clock until `work` is done. */
 async function finish(world, what, work) {
   let outcome;
   void work.then((result) => (outcome = { result }));
   const isOver = await world.time.runUntil(() => outcome ?? world.failure, RECOVERY_LIMIT_MS);
   if (!isOver) world.fail(`stuck: ${what}`);
-  if (world.failure !== undefined) throw new Broken();
+  if (world.failure !== undefined) throw new InvariantBroken();
   return outcome.result;
 }
 
@@ -74,34 +74,34 @@ async function until({ time }, isDone) {
   while (!(await isDone())) await time.sleep(20);
 }
 
-async function storm(world) {
-  const { dice, time, plan, checkouts } = world;
+async function injectFaults(world) {
+  const { random, time, plan, checkouts } = world;
   await time.sleep(WARM_UP_MS);
-  const sometime = (action) => later(world, action, STORM_MS);
+  const sometime = (action) => later(world, action, FAULT_PHASE_MS);
   const toSomePayment = (action) => () => {
-    const payment = dice.pick(checkouts.payments);
+    const payment = random.pick(checkouts.payments);
     if (payment !== undefined) void action(payment);
   };
   for (let count = 0; count < plan.purchases; count++) {
     sometime(() => void checkouts.buy());
-    if (dice.chance(0.4)) sometime(toSomePayment((payment) => checkouts.ask(payment)));
-    if (dice.chance(0.25)) sometime(toSomePayment((payment) => checkouts.refund(payment)));
+    if (random.chance(0.4)) sometime(toSomePayment((payment) => checkouts.ask(payment)));
+    if (random.chance(0.25)) sometime(toSomePayment((payment) => checkouts.refund(payment)));
   }
   if (plan.hasPause) sometime(() => void pauseForAWhile(world));
-  for (const leapMs of plan.leapsMs) sometime(() => (time.leapMs += leapMs));
-  for (const [name, strike] of plan.faults) {
+  for (const jumpMs of plan.jumpsMs) sometime(() => (time.jumpMs += jumpMs));
+  for (const [name, inject] of plan.faults) {
     sometime(async () => {
-      const detail = await strike(world);
+      const detail = await inject(world);
       world.note(() => `FAULT ${name} ${detail ?? ""}`);
     });
   }
   await until(world, () => world.stepsToCome === 0);
 }
 
-async function calm(world) {
+async function endFaults(world) {
   const { servers, sidecars, ledgers, checkouts } = world;
-  world.note(() => "CALM");
-  world.weather.loss = world.weather.slow = world.weather.staleSentinel = 0;
+  world.note(() => "FAULTS END");
+  world.faultRates.loss = world.faultRates.slow = world.faultRates.staleSentinel = 0;
   for (const server of servers.all) rejoin(world, server);
   for (const { redis } of [...sidecars, ...ledgers]) redis.reconnect();
   await until(world, () => checkouts.waiting === 0 && !world.isOperating);
@@ -109,11 +109,11 @@ async function calm(world) {
 
 /** Waits until every hold has ended, and Redis and SQL have heard all from each other. */
 async function settle(world) {
-  const { engine, servers, store, time } = world;
-  time.leapMs += 1200;
+  const { runner, servers, store, time } = world;
+  time.jumpMs += 1200;
   let isSettled = false;
   async function look() {
-    const state = await engine.redis.hgetall(`${servers.elected.prefix}campaign:state:{sale}`);
+    const state = await runner.redis.hgetall(`${servers.elected.prefix}campaign:state:{sale}`);
     const row = await store.db.selectFrom("ledger_campaigns").selectAll().executeTakeFirst();
     const queued = await store.db.selectFrom("ledger_corrections").selectAll().execute();
     const rewards = store.db.selectFrom("ledger_rewards").select("net");
@@ -142,25 +142,25 @@ async function spendTheRest(world) {
   for (let count = 0; ; count++) {
     const answer = await checkouts.buy({ userId: `late${count}`, amount: 4000 });
     if (answer?.outcome !== "granted") return;
-    await judgeSpending(world, world.rules.budget);
+    await checkSpending(world, world.rules.budget);
   }
 }
 
-async function live(world) {
-  const { dice, store, checkouts } = world;
-  await finish(world, "the storm", storm(world));
-  await finish(world, "answers after the storm", calm(world));
+async function runPhases(world) {
+  const { random, store, checkouts } = world;
+  await finish(world, "the fault phase", injectFaults(world));
+  await finish(world, "answers after the faults", endFaults(world));
   await settle(world);
-  const found = await judgeLosses(world);
+  const found = await checkLosses(world);
 
-  if (found.lost > 0 && dice.chance(0.7)) {
+  if (found.lost > 0 && random.chance(0.7)) {
     for (const payment of checkouts.payments) await payIfLost(world, payment);
     await settle(world);
   }
   await finish(world, "asking again", askEverythingAgain(world));
   await settle(world);
-  const { lost, stranded } = await judgeLosses(world);
-  if (stranded > lost && dice.chance(0.5)) {
+  const { lost, stranded } = await checkLosses(world);
+  if (stranded > lost && random.chance(0.5)) {
     const why = { releaseId: "rest", reason: "nobody was promised it", by: "operator" };
     await releaseStranded(store, { campaign: CAMPAIGN, amount: stranded - lost, ...why });
     await settle(world);
@@ -168,7 +168,7 @@ async function live(world) {
 
   await finish(world, "spending the rest", spendTheRest(world));
   await settle(world);
-  await judgeBooks(
+  await checkBooks(
     world,
     await finish(world, "the status", world.sidecars[0].rewardService.status()),
   );
@@ -176,10 +176,10 @@ async function live(world) {
 }
 
 /** `failure` says which promise was broken, if any. */
-export async function runHistory(engine, seed: number, onNote?) {
-  const world = await createWorld(engine, seed, onNote);
-  const found = await live(world).catch((error) => {
-    if (!(error instanceof Broken)) world.fail(error.stack);
+export async function runHistory(runner, seed: number, onNote?) {
+  const world = await createWorld(runner, seed, onNote);
+  const found = await runPhases(world).catch((error) => {
+    if (!(error instanceof InvariantBroken)) world.fail(error.stack);
   });
   await world.servers.discard();
   await world.store.db.destroy();

@@ -1,4 +1,4 @@
-// The promises, checked against what callers were told. Each failure is reported through `fail`.
+// Checks the budget's invariants against what callers were told. Each failure is reported through `fail`.
 import { isDeepStrictEqual } from "node:util";
 import { decodeRecord } from "../../../budget/rules/record.ts";
 import { withRefund } from "../../../budget/rules/refund.ts";
@@ -14,7 +14,7 @@ import { CAMPAIGN } from "./servers.ts";
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const netOf = (reward) => (reward ? reward.rewardAmount - reward.takenBack : 0);
 
-function demandEqual({ fail }, what, actual, expected) {
+function expectEqual({ fail }, what, actual, expected) {
   if (isDeepStrictEqual(actual, expected)) return;
   fail(`${what}: ${JSON.stringify(actual)} should be ${JSON.stringify(expected)}`);
 }
@@ -34,7 +34,7 @@ async function noteForfeits({ store, checkouts: { payments }, fail }) {
   }
 }
 
-export async function judgeSpending(world, budget = Math.max(...world.budgets)) {
+export async function checkSpending(world, budget = Math.max(...world.budgets)) {
   await noteForfeits(world);
   const { owed } = world.checkouts;
   if (owed > budget + world.allowedOverrun) world.fail(`overspent: ${owed} promised of ${budget}`);
@@ -50,10 +50,10 @@ function isOrdinary({ checkouts: { payments }, rules }, purchase) {
 }
 
 /** Runs at every final answer. */
-export async function judgeAnswer(world, { purchase, answers, boughtAtMs }, answer) {
-  await judgeSpending(world);
+export async function checkAnswer(world, { purchase, answers, boughtAtMs }, answer) {
+  await checkSpending(world);
   if (!world.plan.losesNothing) return;
-  demandEqual(world, `an answer changed: ${purchase.transactionSn}`, answer, answers[0]);
+  expectEqual(world, `an answer changed: ${purchase.transactionSn}`, answer, answers[0]);
   if (answer.outcome === "exhausted" && isOrdinary(world, purchase))
     world.closedAtMs ??= world.time.elapsedMs;
   const isAfterClosing = boughtAtMs > world.closedAtMs && world.budgets.length === 1;
@@ -63,7 +63,7 @@ export async function judgeAnswer(world, { purchase, answers, boughtAtMs }, answ
 }
 
 /** In every kind of history, the books have a refund from the moment when it is acknowledged. */
-export async function judgeRefunds({ store, fail }, { purchase: { transactionSn }, refunds }) {
+export async function checkRefunds({ store, fail }, { purchase: { transactionSn }, refunds }) {
   const acknowledged = refunds.filter(({ answers }) => answers.length > 0);
   const [text] = await lookUp(store.db, CAMPAIGN, [transactionSn]);
   const record = text === null ? undefined : decodeRecord(transactionSn, text);
@@ -74,7 +74,7 @@ export async function judgeRefunds({ store, fail }, { purchase: { transactionSn 
 }
 
 /** The same holds for a pause. */
-export async function judgePause({ store, fail }) {
+export async function checkPause({ store, fail }) {
   const row = await readCampaign(store.db, CAMPAIGN);
   if (row.paused === 0) fail("an acknowledged pause is not booked");
 }
@@ -88,9 +88,9 @@ async function bookedRewards(world) {
 }
 
 /** What callers were promised and the books lack. Stranded money must cover it. */
-export async function judgeLosses(world) {
+export async function checkLosses(world) {
   const booked = await bookedRewards(world);
-  for (const payment of world.checkouts.payments) await judgeRefunds(world, payment);
+  for (const payment of world.checkouts.payments) await checkRefunds(world, payment);
   const lacks = world.checkouts.payments.map((payment) =>
     Math.max(0, owedFor(payment) - netOf(booked.get(payment.purchase.transactionSn))),
   );
@@ -104,38 +104,38 @@ export async function judgeLosses(world) {
   return { lost, stranded };
 }
 
-function judgePayment(world, payment, booked, events) {
+function checkPayment(world, payment, booked, events) {
   const { purchase, answers, refunds, forfeit, mayBeOvertaken } = payment;
   const id = purchase.transactionSn;
   const { outcome, rewardAmount } = answers.at(-1);
   const inBooks = [booked?.outcome, booked?.rewardAmount];
-  demandEqual(world, `last answer against books: ${id}`, [outcome, rewardAmount], inBooks);
+  expectEqual(world, `last answer against books: ${id}`, [outcome, rewardAmount], inBooks);
   const kept = owedFor({ ...payment, answers: [{ rewardAmount }] });
-  demandEqual(world, `net of refunds: ${id}`, netOf(booked), kept);
+  expectEqual(world, `net of refunds: ${id}`, netOf(booked), kept);
 
   const count = (type) => events.filter((event) => event.type === type).length;
-  demandEqual(world, `grant events: ${id}`, count("RewardGrantedEvent"), Math.sign(rewardAmount));
+  expectEqual(world, `grant events: ${id}`, count("RewardGrantedEvent"), Math.sign(rewardAmount));
   if (count("RewardCreditedEvent") > 1) world.fail(`credited twice: ${id}`);
   if (!world.plan.losesNothing) return;
-  // The ledger has the last word on a refund that came before its reward, or crossed a forfeit.
+  // If a refund came before its reward, or raced with a forfeit, only its last answer is final.
   const told = refunds.map((refund) => refund.answers.at(mayBeOvertaken || forfeit ? -1 : 0));
   const takenBack = sum(told.map((answer) => answer.rewardAmount)) + (forfeit?.takenBack ?? 0);
-  demandEqual(world, `refunds as told: ${id}`, takenBack, booked?.takenBack);
+  expectEqual(world, `refunds as told: ${id}`, takenBack, booked?.takenBack);
 }
 
-async function judgeUser(world, userId, rewards, events) {
+async function checkUser(world, userId, rewards, events) {
   const net = sum(rewards.map(netOf));
   const { JPY } = await walletOf(world.store.db, userId);
-  demandEqual(world, `wallet: ${userId}`, JPY, { accrued: 0, credited: net });
+  expectEqual(world, `wallet: ${userId}`, JPY, { accrued: 0, credited: net });
   const moved = events.map(({ type, reward_amount: amount, was_credited }) => {
     if (type === "RewardCreditedEvent") return amount;
     return was_credited ? -amount : 0;
   });
-  demandEqual(world, `wallet by events: ${userId}`, sum(moved), net);
+  expectEqual(world, `wallet by events: ${userId}`, sum(moved), net);
 
   const countersKey = `${world.servers.elected.prefix}campaign:counters:{${CAMPAIGN}}`;
-  const counted = await world.engine.redis.hget(countersKey, `|userId|${userId}`);
-  demandEqual(world, `cap counter: ${userId}`, Number(counted), net);
+  const counted = await world.runner.redis.hget(countersKey, `|userId|${userId}`);
+  expectEqual(world, `cap counter: ${userId}`, Number(counted), net);
 
   // A lost grant is paid as it was promised, even if its user has since reached the cap.
   const recovered = events.filter((event) => event.recovered_by).map((one) => one.transaction_sn);
@@ -145,29 +145,29 @@ async function judgeUser(world, userId, rewards, events) {
 }
 
 /** Runs once everything has settled. `shown` is the campaign as a sidecar shows it. */
-export async function judgeBooks(world, shown) {
+export async function checkBooks(world, shown) {
   const booked = await bookedRewards(world);
   const { events } = await eventsAfter(world.store.db, 0, 10_000);
   const ids = new Set(events.map((event) => event.event_id));
-  demandEqual(world, "distinct event ids", ids.size, events.length);
+  expectEqual(world, "distinct event ids", ids.size, events.length);
 
   const eventsOf = (field, value) => events.filter((event) => event[field] === value);
   for (const payment of world.checkouts.payments) {
     const id = payment.purchase.transactionSn;
-    judgePayment(world, payment, booked.get(id), eventsOf("transaction_sn", id));
+    checkPayment(world, payment, booked.get(id), eventsOf("transaction_sn", id));
   }
   const rewards = [...booked.values()].filter((reward) => reward.purchase !== undefined);
   for (const [userId, own] of Map.groupBy(rewards, (reward) => reward.purchase.userId)) {
-    await judgeUser(world, userId, own, eventsOf("user_id", userId));
+    await checkUser(world, userId, own, eventsOf("user_id", userId));
   }
 
   const { db } = world.store;
   const { problems } = await checkCampaign(db, await readCampaign(db, CAMPAIGN));
-  if (world.allowedOverrun === 0) demandEqual(world, "ledger verify", problems, []);
+  if (world.allowedOverrun === 0) expectEqual(world, "ledger verify", problems, []);
   const totals = await totalsOf(db, CAMPAIGN);
-  demandEqual(world, "granted against rewards", totals.granted, sum(rewards.map(netOf)));
-  demandEqual(world, "granted against the journal", totals.granted, totals.credited);
+  expectEqual(world, "granted against rewards", totals.granted, sum(rewards.map(netOf)));
+  expectEqual(world, "granted against the journal", totals.granted, totals.credited);
   for (const field of ["status", "budget", "granted", "stranded", "remaining"]) {
-    demandEqual(world, `Redis against SQL: ${field}`, shown[field], totals[field]);
+    expectEqual(world, `Redis against SQL: ${field}`, shown[field], totals[field]);
   }
 }

@@ -1,6 +1,6 @@
 // npm run simulate:budget -- [--histories 10000] [--from 1] [--seed N] [--plant NAME]
 import { Command, Option } from "commander";
-import { PLANTS, startEngine } from "./script-runner.ts";
+import { PLANTS, startScriptRunner } from "./script-runner.ts";
 import { runHistory } from "./history.ts";
 import { describeFailure, runHistories, seedsFrom } from "./run.ts";
 
@@ -36,11 +36,11 @@ function summaryOf(results) {
   };
 }
 
-await using engine = await startEngine({ plant });
+await using runner = await startScriptRunner({ plant });
 const results =
   seed === undefined
-    ? await runHistories(engine, seedsFrom(from, histories), report)
-    : [report(await runHistory(engine, seed, console.log))];
+    ? await runHistories(runner, seedsFrom(from, histories), report)
+    : [report(await runHistory(runner, seed, console.log))];
 const byKind = [...Map.groupBy(results, (result) => result.kind), ["all", results]];
 console.table(Object.fromEntries(byKind.map(([kind, some]) => [kind, summaryOf(some)])));
 if (results.some((result) => result.failure)) process.exitCode = 1;

@@ -1,7 +1,7 @@
 // What operators and reconciliation do to a running campaign.
 import { reversePayment } from "../../../budget/ledger/books/reversals.ts";
 import { payLostGrant } from "../../../budget/ledger/books/stranded.ts";
-import { judgePause } from "./invariants.ts";
+import { checkPause } from "./invariants.ts";
 import { CAMPAIGN } from "./servers.ts";
 
 export function payIfLost(world, { purchase, answers }) {
@@ -19,10 +19,10 @@ function setBudget(world, budget) {
 
 /** Asks until the change is acknowledged. A sidecar that is killed meanwhile never answers. */
 async function setPaused(world, paused) {
-  const { dice, time, sidecars } = world;
+  const { random, time, sidecars } = world;
   const ask = () =>
-    Promise.race([dice.pick(sidecars).rewardService.pause(paused), time.sleep(250)]);
-  while ((await ask()) === undefined) await time.sleep(dice.between(10, 100));
+    Promise.race([random.pick(sidecars).rewardService.pause(paused), time.sleep(250)]);
+  while ((await ask()) === undefined) await time.sleep(random.between(10, 100));
   world.note(() => `${paused ? "the pause" : "the resume"} is acknowledged`);
 }
 
@@ -30,24 +30,24 @@ async function setPaused(world, paused) {
 export async function pauseForAWhile(world) {
   world.isOperating = true;
   await setPaused(world, true);
-  await judgePause(world);
-  await world.time.sleep(world.dice.between(10, 400));
-  await judgePause(world);
+  await checkPause(world);
+  await world.time.sleep(world.random.between(10, 400));
+  await checkPause(world);
   await setPaused(world, false);
   world.isOperating = false;
 }
 
 export const OPERATIONS = {
   "the budget changes": (world) =>
-    setBudget(world, Math.round((world.rules.budget * world.dice.between(40, 150)) / 100)),
+    setBudget(world, Math.round((world.rules.budget * world.random.between(40, 150)) / 100)),
 };
 
 export const RECONCILIATION = {
   "reconciliation pays what looks lost": async (world) => {
     for (const payment of world.checkouts.payments) await payIfLost(world, payment);
   },
-  "reconciliation reverses a payment": async ({ store, dice, checkouts }) => {
-    const payment = dice.pick(checkouts.payments);
+  "reconciliation reverses a payment": async ({ store, random, checkouts }) => {
+    const payment = random.pick(checkouts.payments);
     if (payment === undefined) return undefined;
     payment.refunds.push({ request: { refundId: "reversal" }, answers: [], isReversal: true });
     const why = { currency: "JPY", reason: "the merchant never saw it", by: "reconciliation" };

@@ -1,4 +1,4 @@
-// What a seed chooses: the deployment, the campaign, and which faults may strike.
+// What a seed chooses: the deployment, the campaign, and which faults may happen.
 import { campaignSchema } from "../../../contracts/config/campaigns.ts";
 import { AROUND_REDIS, FAILOVERS, LOSSES, ROLLBACKS } from "./faults.ts";
 import { OPERATIONS, RECONCILIATION } from "./operators.ts";
@@ -13,42 +13,42 @@ const KINDS = {
 const WEIGHTS = { "sound Redis": 1, "full WAIT": 3, "lost writes": 5, "rolled back": 1 };
 const WEIGHTED = Object.entries(WEIGHTS).flatMap(([kind, weight]) => Array(weight).fill(kind));
 
-export function planFor(dice) {
-  const kind = dice.pick(WEIGHTED);
+export function planFor(random) {
+  const kind = random.pick(WEIGHTED);
   const { faults, ...demands } = KINDS[kind];
-  const replicas = dice.between(1, 2);
-  const groups = dice.chance(0.4) ? [...faults, OPERATIONS] : faults;
+  const replicas = random.between(1, 2);
+  const groups = random.chance(0.4) ? [...faults, OPERATIONS] : faults;
   return {
     kind,
     ...demands,
     replicas,
-    minReplicas: kind === "full WAIT" ? replicas : dice.pick([0, 0, undefined, undefined, 1]),
-    sidecars: dice.between(1, 3),
-    ledgers: dice.pick([1, 2, 2]),
-    hasPause: dice.chance(0.3),
-    purchases: dice.between(8, 20),
-    /** Enough of them take Redis past its retry window, or a ledger past its patience. */
-    leapsMs: Array.from({ length: dice.between(0, 3) }, () => dice.pick([1100, 1100, 31_000])),
-    weather: {
-      loss: dice.pick([0, 0.02, 0.1]),
-      slow: dice.pick([0, 0.01, 0.05]),
-      staleSentinel: dice.pick([0, 0.5]),
+    minReplicas: kind === "full WAIT" ? replicas : random.pick([0, 0, undefined, undefined, 1]),
+    sidecars: random.between(1, 3),
+    ledgers: random.pick([1, 2, 2]),
+    hasPause: random.chance(0.3),
+    purchases: random.between(8, 20),
+    /** Clock jumps, which can end Redis's retry window or the ledger's wait on a deposed master. */
+    jumpsMs: Array.from({ length: random.between(0, 3) }, () => random.pick([1100, 1100, 31_000])),
+    faultRates: {
+      loss: random.pick([0, 0.02, 0.1]),
+      slow: random.pick([0, 0.01, 0.05]),
+      staleSentinel: random.pick([0, 0.5]),
     },
-    faults: Array.from({ length: dice.between(2, 8) }, () =>
-      dice.pick(Object.entries(dice.pick(groups))),
+    faults: Array.from({ length: random.between(2, 8) }, () =>
+      random.pick(Object.entries(random.pick(groups))),
     ),
   };
 }
 
-export function rulesFor(dice) {
+export function rulesFor(random) {
   return campaignSchema.parse({
     currency: "JPY",
-    budget: dice.between(1000, 3500),
+    budget: random.between(1000, 3500),
     cashback: "20%",
-    maxUnbooked: dice.pick([300, 800, 2000]),
-    maxPerUser: dice.pick([undefined, 400, 1200]),
-    lottery: dice.pick([undefined, { oneIn: 4, max: 800 }]),
-    creditAfter: dice.pick(["0s", "500ms"]),
-    retryWindow: dice.pick(["1s", "15m"]),
+    maxUnbooked: random.pick([300, 800, 2000]),
+    maxPerUser: random.pick([undefined, 400, 1200]),
+    lottery: random.pick([undefined, { oneIn: 4, max: 800 }]),
+    creditAfter: random.pick(["0s", "500ms"]),
+    retryWindow: random.pick(["1s", "15m"]),
   });
 }

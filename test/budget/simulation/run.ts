@@ -8,9 +8,9 @@ export function seedsFrom(first, count) {
   return Array.from({ length: count }, (_, index) => first + index);
 }
 
-export function runHistories(engine, seeds, onResult = (_result) => {}) {
+export function runHistories(runner, seeds, onResult = (_result) => {}) {
   return inParallel(seeds.length, AT_ONCE, async (index) => {
-    const result = await runHistory(engine, seeds[index]);
+    const result = await runHistory(runner, seeds[index]);
     onResult(result);
     return result;
   });

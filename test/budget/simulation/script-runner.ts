@@ -7,12 +7,12 @@ import { startRedis } from "../../../tools/stack/redis.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 
 /** Faults to plant, each a change to the text of the scripts as they are loaded. */
-export const PLANTS: Record<string, [sound: string, faulty: string]> = {
+export const PLANTS: Record<string, [correct: string, faulty: string]> = {
   "no-fence": ["state.replid ~= replid", "false"],
-  "no-ceiling": ["state.spent + reward > state.ceiling", "false"],
+  "no-ceiling": ["spent + reward > ceiling", "false"],
   "no-ask-for-old-ids": ['then return "ask" end', "then end"],
   "early-refund-answer": ["or seq <= state.booked", "or true"],
-  "early-pause-answer": ["state.sealed <= state.booked", "true"],
+  "early-pause-answer": ["state.ceilingReleasedSeq <= state.booked", "true"],
   "clamped-counters": ["]] = digits(value)", "]] = digits(math.max(0, value))"],
 };
 
@@ -42,7 +42,10 @@ for i = 1, #KEYS, 2 do
   if dump then redis.call("RESTORE", KEYS[i + 1], 0, dump) end
 end`;
 
-export async function startEngine({ plant, program }: { plant?: string; program?: Program } = {}) {
+export async function startScriptRunner({
+  plant,
+  program,
+}: { plant?: string; program?: Program } = {}) {
   const sources = ["grant", "read"].map((name) => scriptNamed(name).source);
   if (plant !== undefined && !sources.some((source) => source.includes(PLANTS[plant][0]))) {
     throw new Error(`cannot plant ${plant}: the scripts no longer contain ${PLANTS[plant][0]}`);
@@ -55,8 +58,8 @@ export async function startEngine({ plant, program }: { plant?: string; program?
 
   function load({ source }) {
     if (plant === undefined) return redis.script("LOAD", wrapped(source));
-    const [sound, faulty] = PLANTS[plant];
-    return redis.script("LOAD", wrapped(source.replaceAll(sound, faulty)));
+    const [correct, faulty] = PLANTS[plant];
+    return redis.script("LOAD", wrapped(source.replaceAll(correct, faulty)));
   }
 
   return {

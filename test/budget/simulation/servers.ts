@@ -9,15 +9,15 @@ export class Servers {
   all;
   /** The master that the Sentinels name. */
   elected;
-  #engine;
+  #runner;
   #prefix;
   #prefixes = [];
   #replids = 0;
   #offset = 0;
 
-  constructor(engine, count) {
-    this.#engine = engine;
-    this.#prefix = engine.newPrefix();
+  constructor(runner, count) {
+    this.#runner = runner;
+    this.#prefix = runner.newPrefix();
     this.all = Array.from({ length: count }, (_, index) => ({
       name: "ABC"[index],
       prefix: this.#newPrefix(),
@@ -47,8 +47,8 @@ export class Servers {
     const online = this.replicasOf(server).filter((replica) => replica.isOnline);
     const lines = online.map((_, index) => `slave${index}:state=online`);
     const info = ["role:master", ...lines, `master_replid:${server.replid}`, ""].join("\r\n");
-    const { wrote, reply } = await this.#engine.run(server.prefix, call, info);
-    // As from Redis 7.2, WAIT vouches only for its own connection's writes.
+    const { wrote, reply } = await this.#runner.run(server.prefix, call, info);
+    // As from Redis 7.2, WAIT covers only its own connection's writes.
     if (wrote) connection.offset = ++this.#offset;
     const holders = online.filter(
       ({ isInStep, offset }) => isInStep || offset >= connection.offset,
@@ -67,7 +67,7 @@ export class Servers {
 
   async cut(replica, { isSilent }) {
     if (replica.isInStep) {
-      await this.#engine.copy(KEYS, replica.master.prefix, replica.prefix);
+      await this.#runner.copy(KEYS, replica.master.prefix, replica.prefix);
       replica.offset = this.#offset;
     }
     replica.isInStep = false;
@@ -98,27 +98,27 @@ export class Servers {
 
   async snapshot(server) {
     const snapshot = this.#newPrefix();
-    await this.#engine.copy(KEYS, server.prefix, snapshot);
+    await this.#runner.copy(KEYS, server.prefix, snapshot);
     return snapshot;
   }
 
   /** What a snapshot's Redis could still spend. */
   async headroomOf(snapshot) {
-    const [ceiling, spent] = await this.#engine.redis.hmget(snapshot + KEYS[0], "ceiling", "spent");
+    const [ceiling, spent] = await this.#runner.redis.hmget(snapshot + KEYS[0], "ceiling", "spent");
     return Math.max(0, ceiling - spent);
   }
 
   restore(server, snapshot, how?) {
-    return this.#engine.copy(KEYS, snapshot, server.prefix, how);
+    return this.#runner.copy(KEYS, snapshot, server.prefix, how);
   }
 
   /** Deletes the keys that `choose` returns. */
   erase(server, choose = (keys) => keys) {
-    return this.#engine.redis.del(choose(KEYS).map((key) => server.prefix + key));
+    return this.#runner.redis.del(choose(KEYS).map((key) => server.prefix + key));
   }
 
   discard() {
-    return this.#engine.redis.del(this.#prefixes.flatMap((one) => KEYS.map((key) => one + key)));
+    return this.#runner.redis.del(this.#prefixes.flatMap((one) => KEYS.map((key) => one + key)));
   }
 
   #newPrefix() {

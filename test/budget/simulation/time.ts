@@ -1,26 +1,26 @@
-// A history's clock and dice. Events run one at a time, so a seed gives the same history every time.
+// A history's clock and random numbers. Events run one at a time, so a seed gives the same history every time.
 import { setImmediate as everythingSettled } from "node:timers/promises";
 import { seededRandom } from "../../../tools/shared/random.ts";
 
 const START_MS = Date.UTC(2026, 11, 4, 9);
 
-export function createDice(seed: number) {
-  const random = seededRandom(seed);
-  const between = (low, high) => low + Math.floor(random() * (high - low + 1));
+export function createRandom(seed: number) {
+  const next = seededRandom(seed);
+  const between = (low, high) => low + Math.floor(next() * (high - low + 1));
   return {
     between,
-    chance: (odds) => random() < odds,
+    chance: (odds) => next() < odds,
     pick: (choices) => choices[between(0, choices.length - 1)],
   };
 }
 
 export class Time {
   elapsedMs = 0;
-  /** Moves every wall clock without running the timers between, as a long quiet spell would. */
-  leapMs = 0;
+  /** Moves every wall clock without running the timers between, as a long idle period would. */
+  jumpMs = 0;
   #events = [];
 
-  nowMs = () => START_MS + this.elapsedMs + this.leapMs;
+  nowMs = () => START_MS + this.elapsedMs + this.jumpMs;
 
   /** No other event runs until `action` has ended, so it must not wait for one. */
   after(delayMs, action) {
@@ -51,7 +51,7 @@ export class Time {
 }
 
 /** One run of a process. Once it is killed, none of its timers fires and no reply reaches it. */
-export class Life {
+export class ProcessClock {
   isAlive = true;
   stalledUntilMs = 0;
   #time;
