@@ -14,12 +14,12 @@ const EXPECTED_CODES = ["not_loaded", "not_replicated"];
 function newProcess(world, kind) {
   const name = `${kind}${++world.started}`;
   const clock = new ProcessClock(world.time, world.random.between(-300, 300));
-  let marks = 0;
+  let linkIds = 0;
   return {
     name,
     clock,
     redis: new RedisLink(world, clock, name),
-    newLinkId: () => `${name}.${marks++}`,
+    newLinkId: () => `${name}.${linkIds++}`,
     onFault: (error) => {
       const isExpected = error instanceof Outage || EXPECTED_CODES.includes(error.code);
       if (!isExpected) world.fail(`${name} threw ${error.stack}`);
@@ -45,10 +45,10 @@ export function startSidecar(world) {
     await clock.sleep(world.random.between(1, 20));
     return records;
   }
-  const ports = { ...sidecar, askLedger, clock, drawKey: () => `key ${world.seed}` };
+  const dependencies = { ...sidecar, askLedger, clock, drawKey: () => `key ${world.seed}` };
   const rewardService = new RewardService(
     { campaign: CAMPAIGN, minReplicas: world.plan.minReplicas },
-    ports,
+    dependencies,
   );
   void repeat(sidecar, () => rewardService.watch(world.rules).then(() => ROUND_MS));
   return { ...sidecar, rewardService };

@@ -1,4 +1,5 @@
-// A history's clock and random numbers. Events run one at a time, so a seed gives the same history every time.
+// The clock and random numbers of a history. Events run one at a time, so a seed always gives the
+// same history.
 import { setImmediate as everythingSettled } from "node:timers/promises";
 import { seededRandom } from "../../../tools/shared/random.ts";
 
