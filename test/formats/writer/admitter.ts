@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { hostAdmitter, startFakeServices } from "../../../admitter/testing/fake-services.ts";
+import { reportingEnvoy } from "../../../admitter/testing/reports.ts";
 
-export async function writeAdmitter(release, folder) {
-  const { hostAdmitter, startNeighbours } = await release("admitter/testing/neighbours.ts");
-  const { reportingEnvoy } = await release("admitter/testing/reports.ts");
-  await using edge = await startNeighbours();
+export async function writeAdmitter(folder) {
+  await using edge = await startFakeServices();
   const config = { edge: { url: edge.url }, rooms: { sale: {} } };
   await using admitter = await hostAdmitter(config, join(folder, "data"));
 

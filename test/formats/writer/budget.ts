@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
 import { parse } from "yaml";
+import { startBudget, campaignAt, call } from "../../../test/support/budget.ts";
+import { BudgetSync } from "../../../budget/ledger/sync/budget-sync.ts";
 import { startMysql } from "../../../tools/stack/mysql.ts";
 import { scratchFolder } from "../../support/fixtures.ts";
 import { mysqlClient } from "../../support/mysql.ts";
@@ -13,9 +15,7 @@ async function until(condition) {
 }
 
 /** Grants and refunds some rewards. The last two are left in Redis's outbox. */
-async function runCampaigns(release, folder, settings = {}) {
-  const { startBudget, campaignAt, call } = await release("test/support/budget.ts");
-  const { BudgetSync } = await release("budget/ledger/sync/budget-sync.ts");
+async function runCampaigns(folder, settings = {}) {
   const { campaigns } = parse(readFileSync(join(folder, "surgegate.yaml"), "utf8"));
   const budget = await startBudget(campaigns, settings);
   const [giveaway, held, draw, paused] = ["giveaway", "held", "draw", "paused"].map((name) =>
@@ -64,12 +64,12 @@ async function runCampaigns(release, folder, settings = {}) {
   return budget;
 }
 
-export async function writeMysqlBooks(release, folder) {
+export async function writeMysqlBooks(folder) {
   using scratch = scratchFolder();
   await using cleanUp = new AsyncDisposableStack();
   const mysql = await startMysql({ dataDir: scratch.path });
   cleanUp.defer(() => mysql.stop("SIGKILL"));
-  cleanUp.use(await runCampaigns(release, folder, { database: { url: mysql.url } }));
+  cleanUp.use(await runCampaigns(folder, { database: { url: mysql.url } }));
   const [program, ...args] = await mysqlClient("mysqldump", mysql);
   const stdout = { file: join(folder, "books.mysql.sql") };
   await execa(
@@ -79,8 +79,8 @@ export async function writeMysqlBooks(release, folder) {
   );
 }
 
-export async function writeBooksAndRedis(release, folder) {
-  await using budget = await runCampaigns(release, folder);
+export async function writeBooksAndRedis(folder) {
+  await using budget = await runCampaigns(folder);
   await budget.redis.save();
   copyFileSync(join(budget.dataDir, "redis/dump.rdb"), join(folder, "redis.rdb"));
   mkdirSync(join(folder, "data"), { recursive: true });

@@ -1,8 +1,5 @@
-// Has a release write one small fixture of every stored format. docs/reference/formats.md says when to run it.
-//
-//   node test/formats/writer/main.ts CHECKOUT FOLDER
-//
-// CHECKOUT is a built checkout of the release. FOLDER already holds the fixture's surgegate.yaml.
+// Writes one small fixture of every stored format, with the code of this checkout. Run it for each
+// release as `node test/formats/writer/main.ts FOLDER`, as docs/reference/formats.md describes.
 import { globSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { writeAdmitter } from "./admitter.ts";
@@ -11,16 +8,15 @@ import { writeDeskAndLake } from "./reconcile.ts";
 import { writeRoom } from "./room.ts";
 import { setClock, WRITTEN_AT_MS } from "./clock.ts";
 
-const [checkout, folder] = process.argv.slice(2).map((path) => resolve(path));
-const release = (path) => import(join(checkout, path));
+const folder = resolve(process.argv[2]);
 
-await writeBooksAndRedis(release, folder);
-await writeMysqlBooks(release, folder);
+await writeBooksAndRedis(folder);
+await writeMysqlBooks(folder);
 // The clock moves only now, because a ledger whose clock differs from Redis's credits nothing.
 setClock(WRITTEN_AT_MS);
-await writeDeskAndLake(release, folder);
-await writeAdmitter(release, folder);
-await writeRoom(release, folder);
+await writeDeskAndLake(folder);
+await writeAdmitter(folder);
+await writeRoom(folder);
 
 // Lock files hold no data. With `.origin` files, every checkout of a fixture would count as a
 // restore.

@@ -1,13 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { reconcile, openDesk } from "../../../reconcile/index.ts";
+import { loadConfig } from "../../../service/config/load.ts";
+import { Secrets } from "../../../service/secrets.ts";
 import { LAKE_KEY } from "../fixture.ts";
 import { DAY } from "./clock.ts";
 
 /** Two runs over the files in `sources/`, with a case paid and a case dismissed between them. */
-export async function writeDeskAndLake(release, folder) {
-  const { reconcile, openDesk } = await release("reconcile/index.ts");
-  const { loadConfig } = await release("service/config/load.ts");
-  const { Secrets } = await release("service/secrets.ts");
+export async function writeDeskAndLake(folder) {
   const dataDir = join(folder, "data");
   const run = async () =>
     reconcile({

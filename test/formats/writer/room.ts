@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { clockedRoom } from "../../../edge-worker/testing/clocked-room.ts";
 
 /** A line of 40, part of which is inside. `room.json` holds what its visitors carry. */
-export async function writeRoom(release, folder) {
-  const { clockedRoom } = await release("edge-worker/testing/clocked-room.ts");
+export async function writeRoom(folder) {
   const config = { admitPerSecond: { fixed: 2 }, maxActive: 100 };
   const room = clockedRoom(config);
   const tickets = room.join(40);
@@ -11,8 +11,7 @@ export async function writeRoom(release, folder) {
   const admitted = room.attend(present, 5).map(({ number, pass }) => ({ number, pass }));
   const ended = admitted[0].pass;
   room.end(ended);
-  // The helper comes from the release that is being recorded, and 0.1.0 names this method `obey`.
-  (room.applyCommand ?? room.obey)({ action: "notice", text: "Sold out soon" });
+  room.applyCommand({ action: "notice", text: "Sold out soon" });
 
   room.sql("VACUUM INTO ?", join(folder, "room.sqlite"));
   const carried = { config, nowMs: room.nowMs, tickets, absent, admitted, ended };
