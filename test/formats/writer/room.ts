@@ -8,7 +8,7 @@ export async function writeRoom(folder) {
   const room = clockedRoom(config);
   const tickets = room.join(40);
   const [absent, ...present] = tickets;
-  const admitted = room.attend(present, 5).map(({ number, pass }) => ({ number, pass }));
+  const admitted = room.redeemWhenCalled(present, 5).map(({ number, pass }) => ({ number, pass }));
   const ended = admitted[0].pass;
   room.end(ended);
   room.applyCommand({ action: "notice", text: "Sold out soon" });
