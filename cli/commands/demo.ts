@@ -19,6 +19,6 @@ async function demo({ seed }: { seed: number }): Promise<void> {
 export function demoCommand(): Command {
   return new Command("demo")
     .description("play a viral giveaway, unprotected and then protected, in about two minutes")
-    .option("--seed <number>", "the same seed plays the same crowd", parsedBy(whole), 1)
+    .option("--seed <number>", "the same seed generates the same visitors", parsedBy(whole), 1)
     .action(demo);
 }

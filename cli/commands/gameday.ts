@@ -76,7 +76,7 @@ export function gamedayCommand(): Command {
         .argParser(parsedBy(duration))
         .conflicts(["short", "sabotage"]),
     )
-    .option("--seed <number>", "the same seed plays the same crowd", parsedBy(whole), 1)
+    .option("--seed <number>", "the same seed generates the same visitors", parsedBy(whole), 1)
     .option("-o, --out <file>", "where to write the report", "gameday.html")
     .action(gameday);
 }

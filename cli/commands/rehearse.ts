@@ -119,10 +119,10 @@ export function rehearseCommand(): Command {
   const rate = parsedBy(z.coerce.number().nonnegative());
   const path = parsedBy(z.string().startsWith("/", { error: 'A path starts with "/".' }));
   const script = new Option("--script <file>", "the visit to play: a script, or a HAR file");
-  return configCommand("rehearse", "play a crowd against a site of yours")
+  return configCommand("rehearse", "send simulated visitors to a site of yours")
     .option(
       "--url <url>",
-      "the edge to send the crowd to; no other host gets load",
+      "the edge to send the visitors to; no other host gets load",
       parsedBy(httpUrl),
     )
     .addOption(script.conflicts(["page", "pages", "visit", "checkout"]))
@@ -130,7 +130,7 @@ export function rehearseCommand(): Command {
     .option("--rate <visitors>", "arrivals a second", parsedBy(positive), 50)
     .option("--duration <time>", "how long they keep arriving", time, 30_000)
     .option("--drain <time>", "how long the last visitors get to finish", time, 180_000)
-    .option("--seed <number>", "the same seed plays the same crowd", parsedBy(whole), 1)
+    .option("--seed <number>", "the same seed generates the same visitors", parsedBy(whole), 1)
     .option("--page <path>", "what visitors GET (default: the first browse route)", path)
     .option("--pages <count>", "how often they GET it", parsedBy(whole), 4)
     .option("--visit <time>", "from a visitor's first page to their checkout", time, 20_000)

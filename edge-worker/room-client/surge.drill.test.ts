@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { RATE, simulateSurge } from "../testing/surge.ts";
 
 /** Long enough for passes and claim windows (10 s here) to expire as fast as they are made. */
-const SECONDS = 25;
+const SECONDS = 40;
 
 it("takes 25,000 joins a second with 10 million waiting", { timeout: 900_000 }, async () => {
   const fromIdle = await simulateSurge({ seed: 2, seconds: SECONDS });
@@ -13,7 +13,7 @@ it("takes 25,000 joins a second with 10 million waiting", { timeout: 900_000 }, 
     expect(Math.max(...Object.values(peaks))).toBeLessThan(500);
     expect(wrong).toEqual({ overtaken: 0, duplicates: 0, admittedUncalled: 0, walkedPast: 0 });
     expect(burst).toBeLessThanOrEqual(RATE);
-    expect(report.totals.admitted).toBeGreaterThan(0.75 * RATE * SECONDS);
+    expect(report.totals.admitted).toBeGreaterThan(0.9 * RATE * SECONDS);
   }
   expect(crowded.report.waiting).toBeGreaterThan(10_000_000 + 23_000 * SECONDS);
   expect(crowded.bytes).toBeLessThan(1.1 * fromIdle.bytes);

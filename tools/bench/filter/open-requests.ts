@@ -14,10 +14,10 @@ const ROUNDS = 17;
 
 await using setup = await setUpFilterBench();
 const script = await passScript(setup.folder, 5000);
-const [idle, crowded] = [await setup.startEnvoy(), await setup.startEnvoy()];
+const [idle, loaded] = [await setup.startEnvoy(), await setup.startEnvoy()];
 
 await using stack = new AsyncDisposableStack();
-const pool = stack.adopt(new Pool(crowded.url), (it) => it.destroy());
+const pool = stack.adopt(new Pool(loaded.url), (it) => it.destroy());
 const giveUpMs = performance.now() + 30_000;
 for (let sent = 1; sent <= OPEN; sent++) {
   const headers = { cookie: cookieOfNewPass() };
@@ -29,7 +29,7 @@ for (let sent = 1; sent <= OPEN; sent++) {
 }
 
 const rates = await interleave(ROUNDS, {
-  ours: () => requestsPerCpuSecond(crowded, script),
+  ours: () => requestsPerCpuSecond(loaded, script),
   baseline: () => requestsPerCpuSecond(idle, script),
 });
 invariant(setup.held() === OPEN, `only ${setup.held()} requests stayed open`);
