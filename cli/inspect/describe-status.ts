@@ -58,8 +58,8 @@ export function describeAdmitterStatus({
   ].join("\n");
 }
 
-export function describeVersions(tiers: TierVersion[]): string {
-  const rows = tiers.map(({ tier, inForce, action }) => [
+export function describeVersions(parts: PartVersion[]): string {
+  const rows = parts.map(({ tier, inForce, action }) => [
     tier,
     inForce ?? "unknown",
     action ?? "up to date",

@@ -30,7 +30,7 @@ it("refuses files that would exhaust time or memory, and reconciles the rest", a
     fixture.write(`pos/${name}/1.csv.control`, text);
   }
   symlinkSync("loop", join(fixture.folder, "camt/loop"));
-  // This one is valid, and vouches for 14 million days of merchants.
+  // This one is valid, and declares 14 million merchant-days complete.
   const merchants = Array.from({ length: 40_000 }, (_, index) => index).join(",");
   fixture.write("pos/mall/1.csv", "transactionSn,amount,paidAt\n");
   fixture.write(
