@@ -37,21 +37,24 @@ const time = z.string({ error: NEEDS_TIME }).regex(TIME, { error: NEEDS_TIME });
 
 /** Returns Unix milliseconds, or an error message if the text does not name exactly one instant. */
 function instantOf(text: string, timeZone: string | undefined): number | string {
-  const [, year, ...rest] = TIME.exec(text) ?? [];
-  const [month, day, hour, minute, second] = rest.map((part?: string) => part?.padStart(2, "0"));
-  const shown = `${year}-${month}-${day}T${hour}:${minute}:${second ?? "00"}`;
-  const [fraction = "0", offset] = rest.slice(5);
-  const extraMs = Math.round(1000 * Number(fraction));
-  if (new Date(`${shown}Z`).toJSON()?.startsWith(shown) !== true) return "there is no such time";
-  if (offset !== undefined)
-    return Date.parse(shown + offset) + extraMs || "there is no such offset";
+  const [, year, month, day, hour, minute, second = "00", fraction = "0", offset] =
+    TIME.exec(text) ?? [];
+  const pad = (digits = ""): string => digits.padStart(2, "0");
+  const localTime = `${year}-${pad(month)}-${pad(day)}T${pad(hour)}:${minute}:${second}`;
+  const fractionMs = Math.round(1000 * Number(fraction));
+  // Date rolls a day such as 30 February over into March, so it is compared with what was written.
+  const exists = new Date(`${localTime}Z`).toJSON()?.startsWith(localTime);
+  if (!exists) return "there is no such time";
+  if (offset !== undefined) {
+    const atMs = Date.parse(localTime + offset);
+    return Number.isNaN(atMs) ? "there is no such offset" : atMs + fractionMs;
+  }
   if (timeZone === undefined)
     return "give the campaign a timeZone, or add an offset such as +09:00";
-  const [atMs, again] = instantsOf(shown, timeZone);
+  const [atMs, repeatedAtMs] = instantsOf(localTime, timeZone);
   if (atMs === undefined) return `the clocks of ${timeZone} skip this time`;
-  return again === undefined
-    ? atMs + extraMs
-    : `this time comes twice in ${timeZone}: add its offset`;
+  if (repeatedAtMs !== undefined) return `this time comes twice in ${timeZone}: add its offset`;
+  return atMs + fractionMs;
 }
 
 const capSchema = z.strictObject({
