@@ -53,8 +53,9 @@ describe.each(RELEASES)("what release %s stored", (release) => {
   });
 
   // Dan lost twelve draws of ¥1,000 and won the thirteenth. Fay then wins under today's code.
+  // Only release 0.1.0 let a user keep such a win by default.
   it.each([
-    ["its default", "", 1000],
+    ["its default", "", release === "0.1.0" ? 1000 : 200],
     ["forfeitOnReturn: true", ", forfeitOnReturn: true", 200],
   ])("has wins that keep the terms of %s", async (_, terms, kept) => {
     using copy = copyOfRelease(release);
@@ -79,7 +80,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
   it.each([
     ["ran through the upgrade", hideRestart, 0],
     ["restarted from its snapshot", async () => {}, 19_400],
-  ])("goes on from a Redis that %s", async (_, prepare, stranded) => {
+  ])("continues from a Redis that %s", async (_, prepare, stranded) => {
     using copy = copyOfRelease(release);
     await using cleanUp = new AsyncDisposableStack();
     mkdirSync(copy.at("redis"));

@@ -39,7 +39,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     expect(fromInit.config.campaigns.giveaway.budget).toBe(10_000_000_000);
   });
 
-  it("has a room whose line goes on, and whose passes stand", () => {
+  it("has a room whose line continues, and whose passes stay valid", () => {
     using copy = copyOfRelease(release);
     const { config, tickets, absent, admitted, ended, ...stored } = readJson(copy.at("room.json"));
     using database = new DatabaseSync(copy.at("room.sqlite"));
