@@ -47,7 +47,7 @@ export default {
     only("reconcile", [...shared, "^budget/rules/", "^budget/ledger/index\\.ts$"]),
     only("render", [...shared, "^edge-worker/index\\.ts$"]),
     {
-      ...only("tools", [...shared, "^render/", `^(${PARTS})/index\\.ts$`]),
+      ...only("tools", [...shared, "^render/", "^budget/rules/", `^(${PARTS})/index\\.ts$`]),
       // A benchmark times, and a build step compiles, what is inside a part.
       from: { path: "^tools/", pathNot: "^tools/(bench|build)/" },
     },
