@@ -72,7 +72,9 @@ describe("surgegate up", () => {
   it("leaves no process behind even when it is killed", async () => {
     const running = up();
     await whenUp(running);
-    const programs = [/^(redis|valkey)-server$/, /^envoy$/, /^workerd$/].map(expect.stringMatching);
+    const programs = [/^(redis|valkey)-server$/, /^envoy$/, /^workerd$/].map((name) =>
+      expect.stringMatching(name),
+    );
     expect(processesIn(cwd)).toEqual(expect.arrayContaining(programs));
     running.kill("SIGKILL");
     await expect.poll(() => processesIn(cwd)).toEqual([]);
