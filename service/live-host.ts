@@ -43,7 +43,7 @@ export async function hostWithLiveConfig(
   });
   const watching = every(
     CONFIG_CHECK_MS,
-    () => live.check(),
+    () => live.reloadIfChanged(),
     (error) => log.error({ err: error }, "the config could not be checked"),
   );
   log.info({ url: running.url, configVersion: live.loaded.version }, "started");

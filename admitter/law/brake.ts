@@ -1,5 +1,5 @@
-// Step 2: the brake, which is the limit on load that the filters enforce by shedding. A lower rate
-// needs a whole visit to reduce the load, so an overload also sheds admitted visitors' requests.
+// The brake: the limit on load that the filters enforce by shedding. `law.ts` lowers the admission
+// rate, but that needs a whole visit to reduce the load, so an overload also sheds requests.
 import { z } from "zod";
 import { clamp } from "../numbers.ts";
 import type { Policy } from "./inputs.ts";

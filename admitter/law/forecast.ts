@@ -1,4 +1,4 @@
-// Step 4: forecasts the load that the issued passes will still bring. A pass brings load for the
+// Forecasts the load that the issued passes will still bring. A pass brings load for the
 // whole visit, often most of it at the end, so the law learns the load of a pass at each age. The
 // load is per pass issued, which accounts for visitors who never use theirs.
 import { z } from "zod";

@@ -1,4 +1,4 @@
-// Step 3a: estimates the knee of the latency curve, which is the load at which latency leaves its
+// Estimates the knee of the latency curve, which is the load at which latency leaves its
 // target. The estimate is set when latency rises (a "hit"), and then grows slowly, because capacity
 // changes.
 import { z } from "zod";

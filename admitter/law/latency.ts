@@ -1,4 +1,4 @@
-// Step 1: decides whether the backend is overloaded, and otherwise how much headroom it has.
+// Decides whether the backend is overloaded, and otherwise how much headroom it has.
 import { z } from "zod";
 import { clamp, pushNewest, sum } from "../numbers.ts";
 import { countSlowerThan, newestSamples, p99Ms } from "./histogram.ts";

@@ -89,7 +89,10 @@ function learn(
   return { traffic, signals, load, latency, rateUnder };
 }
 
-/** During an overload the rate drops to its minimum, so that admitted visitors are served first. */
+/**
+ * During an overload nobody new should enter, so that admitted visitors are served first. The limit
+ * is 0, and the rooms' configured minimum is applied to it later.
+ */
 function overloadLimit({ latency, load }: Measurements): Limit {
   if (latency.overloadedSeconds > 0) {
     return { rate: 0, cause: "overload", reason: reasons.overloadReason(latency) };

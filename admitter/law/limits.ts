@@ -1,4 +1,4 @@
-// Step 5: each ceiling on load becomes a limit on the rate.
+// Each ceiling on load becomes a limit on the rate.
 import type { Cause } from "../../contracts/messages/admitter.ts";
 import type { RateUnder } from "./forecast.ts";
 import type { Policy, SignalReading, Traffic } from "./inputs.ts";

@@ -1,4 +1,4 @@
-// Step 3b: estimates the load at which a signal, such as database CPU, would reach its limit.
+// Estimates the load at which a signal, such as database CPU, would reach its limit.
 import { z } from "zod";
 import { clamp, mean } from "../numbers.ts";
 import type { SignalReading, Timing } from "./inputs.ts";

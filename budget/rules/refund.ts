@@ -37,7 +37,7 @@ export function isWhollyRefunded(record: RewardRecord): boolean {
   return keptPortion(Number.MAX_SAFE_INTEGER, record) === 0;
 }
 
-/** Whether this is a tombstone of partial refunds. It is no answer yet: the purchase may be larger. */
+/** Whether only partial refunds have arrived, before their purchase, so its reward is undecided. */
 export function awaitsPurchase(record: RewardRecord): boolean {
   return record.purchase === undefined && !isWhollyRefunded(record);
 }

@@ -14,7 +14,7 @@ function durationToMs(text: string): number {
 
 const NEEDS_UNIT = "expected a duration with its unit, such as 40ms, 30s, 15m, 2h or 7d";
 
-/** `15m` becomes milliseconds. Give it a default with `.prefault("15m")`. */
+/** `15m` becomes milliseconds. Zod's `.prefault("15m")` gives it a default that is parsed too. */
 export const duration = z
   .string({ error: NEEDS_UNIT })
   .regex(DURATION, { error: NEEDS_UNIT })
@@ -60,7 +60,9 @@ export const httpUrl = z
       "leave the user and password out: secrets come from the environment (docs/guides/secrets.md)",
   });
 
-export const origin = httpUrl.refine((text) => !/^\w+:\/\/[^/?#]+(?:[?#]|\/.)/.test(text), {
+const HAS_PATH_OR_QUERY = /^\w+:\/\/[^/?#]+(?:[?#]|\/.)/;
+
+export const origin = httpUrl.refine((text) => !HAS_PATH_OR_QUERY.test(text), {
   error: "expected a scheme and host, such as https://shop.example, with no path",
 });
 

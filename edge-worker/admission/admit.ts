@@ -31,8 +31,11 @@ export async function redeem(context: RequestContext, ticket: Ticket): Promise<P
   return typeof answer === "object" ? signPass(context, answer) : undefined;
 }
 
-/** Asks for a pass without a ticket. The call is skipped while the snapshot shows a line. */
-async function walkIn(context: RequestContext, shadow: boolean): Promise<Pass | undefined> {
+/**
+ * Asks for a pass without a ticket, which `Line.walkIn` in room/line.ts decides. The call is skipped
+ * while the snapshot shows a line.
+ */
+async function requestWalkIn(context: RequestContext, shadow: boolean): Promise<Pass | undefined> {
   const { client, background } = context;
   const wasOpen = (client.latest?.phase ?? "open") === "open";
   const isClosed = !shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open";
@@ -46,11 +49,11 @@ async function redeemOrWalkIn(
   context: RequestContext,
   ticket?: SignedTicket,
 ): Promise<Pass | undefined> {
-  if (ticket === undefined) return walkIn(context, false);
+  if (ticket === undefined) return requestWalkIn(context, false);
   const pass = await redeem(context, ticket);
   if (pass !== undefined) return pass;
   const { state } = await queueStatus(context, ticket);
-  return state === "lapsed" ? walkIn(context, false) : undefined;
+  return state === "lapsed" ? requestWalkIn(context, false) : undefined;
 }
 
 /** Asks the room what to do with a visitor who has no pass. */
@@ -66,7 +69,9 @@ export async function requestAdmission(context: RequestContext): Promise<Decisio
   if (admitted !== undefined) return { outcome: "admitted", pass: admitted };
 
   const isShadow = mode() === "shadow";
-  const pass = isShadow ? await withTimeout(SHADOW_TIMEOUT_MS, walkIn(context, true)) : undefined;
+  const pass = isShadow
+    ? await withTimeout(SHADOW_TIMEOUT_MS, requestWalkIn(context, true))
+    : undefined;
   if (mode() === "enforce") return { outcome: "mustWait", ticket };
   return pass === undefined ? { outcome: "notEnforced" } : { outcome: "admitted", pass };
 }

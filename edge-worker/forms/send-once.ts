@@ -20,7 +20,7 @@ function sendToRoom(
 }
 
 /**
- * Calls `send`, unless the request is a copy of a held form that has been sent already. A form that
+ * Calls `send`, unless the request is a copy of a kept form that has been sent already. A form that
  * surely never reached the backend, as when Envoy sheds it, is held by a page that sends it again.
  */
 export async function sendOnce(

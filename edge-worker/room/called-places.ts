@@ -16,7 +16,8 @@ function countOf(rows: { n: number }[]): number {
 
 /**
  * What became of each called place. Rows exist only inside the claim window, so their number
- * follows the rate, not the length of the line.
+ * follows the rate, not the length of the line. The table `tranches` has the time of each call,
+ * `redeemed` the places that got a pass, and `held` those whose visitors came but were blocked.
  */
 export class CalledPlaces {
   readonly #sql: Sql;
@@ -76,7 +77,7 @@ export class CalledPlaces {
   }
 
   /** Everyone who has not been admitted lapses, and every ticket is void. */
-  voidAll(): void {
+  voidEveryTicket(): void {
     const state = this.#state;
     for (const table of ["tranches", "redeemed", "held"]) this.#sql(`DELETE FROM ${table}`);
     state.totals.lapsed = state.issued - state.totals.admitted;

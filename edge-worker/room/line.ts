@@ -71,14 +71,14 @@ export class Line {
     };
   }
 
-  join(now: Conditions): OperationResult {
+  join(conditions: Conditions): OperationResult {
     const state = this.#state;
-    if (now.stopped === "ended") return "no";
-    if (now.isEarly) state.earlyAfter ??= state.issued;
+    if (conditions.stopped === "ended") return "no";
+    if (conditions.isEarly) state.earlyAfter ??= state.issued;
     if (state.called === state.issued) {
       // A new line starts with no burst of calls. A room that admits under one a second keeps the
       // credit that it earned while idle, so its first visitor is called within a second.
-      state.credit = Math.max(0, this.#tokens(now) - now.admitPerSecond);
+      state.credit = Math.max(0, this.#tokens(conditions) - conditions.admitPerSecond);
       state.extraCalls = 0;
       state.recent = { called: 0, offered: 0 };
     }
@@ -86,45 +86,48 @@ export class Line {
   }
 
   /** In shadow mode everyone gets a pass, and those who would have had to wait are counted. */
-  walkIn(now: Conditions, shadow: boolean): OperationResult {
+  walkIn(conditions: Conditions, shadow: boolean): OperationResult {
     const { expected, activePasses, totals } = this.#state;
     // A client that drops its pass wastes the slot, so the upper half of `maxActive` needs a
     // ticket.
     const isUnderHalfFull = activePasses < (this.#rules.maxActive ?? Infinity) / 2;
     // Tokens and slots are kept for the called visitors who are on their way.
     const mayEnter =
-      isUnderHalfFull && !this.somebodyWaits && this.#hasCapacityFor(expected + 1, now);
-    if (mayEnter) this.#takeToken(now);
+      isUnderHalfFull && !this.somebodyWaits && this.#hasCapacityFor(expected + 1, conditions);
+    if (mayEnter) this.#takeToken(conditions);
     else if (shadow) totals.shadowQueued += 1;
     else return "no";
     totals.walkedIn += 1;
-    return this.passes.issue(-totals.walkedIn, now.nowMs);
+    return this.passes.issue(-totals.walkedIn, conditions.nowMs);
   }
 
   /** Exchanges a ticket for a pass. A repeat returns the same pass for as long as that is live. */
-  redeem(ticket: Ticket, now: Conditions, peek: boolean): OperationResult {
+  redeem(ticket: Ticket, conditions: Conditions, peek: boolean): OperationResult {
     const state = this.#state;
     if (ticket.line !== state.line || ticket.number <= state.voidThrough) return "lapsed";
     const place = placeOf(ticket.number, state.shuffles);
     if (place > state.called) return "no";
-    const existing = this.passes.live(place, now.nowMs);
+    const existing = this.passes.live(place, conditions.nowMs);
     if (existing !== undefined) return peek ? "yes" : existing;
     const placeState = this.calledPlaces.stateOf(place);
     if (placeState === "over") return "lapsed";
     if (peek) return "yes";
-    if (now.stopped !== undefined) return "no";
-    if (!this.#hasCapacityFor(1, now)) {
+    if (conditions.stopped !== undefined) return "no";
+    if (!this.#hasCapacityFor(1, conditions)) {
       this.calledPlaces.block(place, placeState);
       return "no";
     }
-    this.#takeToken(now);
+    this.#takeToken(conditions);
     this.calledPlaces.redeem(place, placeState);
-    this.waitTimes.add(now.nowMs - ticket.joinedAtMs);
-    return this.passes.issue(place, now.nowMs);
+    this.waitTimes.add(conditions.nowMs - ticket.joinedAtMs);
+    return this.passes.issue(place, conditions.nowMs);
   }
 
-  #hasCapacityFor(visitors: number, now: Conditions): boolean {
-    return now.stopped === undefined && Math.min(this.#tokens(now), this.#freeSlots()) >= visitors;
+  #hasCapacityFor(visitors: number, conditions: Conditions): boolean {
+    return (
+      conditions.stopped === undefined &&
+      Math.min(this.#tokens(conditions), this.#freeSlots()) >= visitors
+    );
   }
 
   #freeSlots(): number {

@@ -52,10 +52,14 @@ export class Room {
 
   exchange(caller: string, operations: Operation[], nowMs: number): BatchReply {
     this.#calls += 1;
-    const now = this.#advance(nowMs);
-    const answers = operations.map((operation) => this.#perform(operation, now));
+    const conditions = this.#advance(nowMs);
+    const answers = operations.map((operation) => this.#perform(operation, conditions));
     this.#storage.save(this.#state);
-    return { answers, snapshot: this.#snapshot(now), paceMs: this.#pacer.paceFor(caller, nowMs) };
+    return {
+      answers,
+      snapshot: this.#snapshot(conditions),
+      paceMs: this.#pacer.paceFor(caller, nowMs),
+    };
   }
 
   /** Keeps the line moving while no requests arrive. */
@@ -74,13 +78,13 @@ export class Room {
 
   applyCommand(command: ControlCommand, nowMs: number): CommandResult {
     const state = this.#state;
-    const before = this.#advance(nowMs);
+    const conditions = this.#advance(nowMs);
     if (command.action === "rate") {
       // What the bucket earned at the old rate is settled before the new one applies.
-      state.bucket = afterTaking(0, state.bucket, before.admitPerSecond, before.nowMs);
+      state.bucket = afterTaking(0, state.bucket, conditions.admitPerSecond, conditions.nowMs);
       state.admitterRate = {
         ...command,
-        atMs: before.nowMs,
+        atMs: conditions.nowMs,
         replaced: deployedDefaults(this.#rules),
       };
       state.campaignClosed = command.campaignClosed ?? state.campaignClosed;
@@ -93,67 +97,71 @@ export class Room {
     }
     state.waitSeconds = this.#line.waitTimes.percentiles() ?? state.waitSeconds;
     this.#storage.save(state);
-    const snapshot = this.#snapshot(conditionsAt(before.nowMs, state, this.#rules));
+    const snapshot = this.#snapshot(conditionsAt(conditions.nowMs, state, this.#rules));
     return { report: this.#report(snapshot), snapshot };
   }
 
   #advance(clockMs: number): Conditions {
     const state = this.#state;
     const nowMs = Math.max(clockMs, this.#lastMs ?? state.bucket.atMs);
-    const now = conditionsAt(nowMs, state, this.#rules);
+    const conditions = conditionsAt(nowMs, state, this.#rules);
     let elapsedMs = Math.min(MAX_STEP_MS, nowMs - (this.#lastMs ?? nowMs));
     this.#lastMs = nowMs;
     // Tickets that are left at the scheduled end are voided, so they do not lead the next opening.
     if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0) this.#reset();
     state.endsAtMs = this.#rules.schedule.endsAtMs;
-    if (state.earlyAfter !== null && !now.isEarly) {
-      const shuffle = {
-        after: state.earlyAfter,
-        through: state.issued,
-        seed: this.#randomUint32(),
-      };
-      state.shuffles = [...state.shuffles, shuffle].slice(-SHUFFLES_KEPT);
-      state.earlyAfter = null;
+    if (state.earlyAfter !== null && !conditions.isEarly) {
+      this.#shuffleEarlyArrivals(state.earlyAfter);
       elapsedMs = 0;
     }
-    this.#line.advance(elapsedMs, now);
-    return now;
+    this.#line.advance(elapsedMs, conditions);
+    return conditions;
   }
 
+  /** At the opening, the tickets that were issued during the countdown get a random order. */
+  #shuffleEarlyArrivals(lastTicketBefore: number): void {
+    const state = this.#state;
+    const shuffle = { after: lastTicketBefore, through: state.issued, seed: this.#randomUint32() };
+    state.shuffles = [...state.shuffles, shuffle].slice(-SHUFFLES_KEPT);
+    state.earlyAfter = null;
+  }
+
+  /** Voids every ticket, called or not. Passes stay valid, and the page joins its visitor again. */
   #reset(): void {
-    this.#line.calledPlaces.voidAll();
+    this.#line.calledPlaces.voidEveryTicket();
     this.#state.earlyAfter = null;
   }
 
-  #perform(operation: Operation, now: Conditions): OperationResult {
+  #perform(operation: Operation, conditions: Conditions): OperationResult {
     const line = this.#line;
     switch (operation.kind) {
       case "join":
         if (
           operation.address !== undefined &&
-          !this.#joinLimit.allows(operation.address, now.nowMs)
+          !this.#joinLimit.allows(operation.address, conditions.nowMs)
         ) {
           return "tooManyJoins";
         }
-        return line.join(now);
+        return line.join(conditions);
       case "walkIn":
-        return line.walkIn(now, operation.shadow);
+        return line.walkIn(conditions, operation.shadow);
       case "bypassed":
         this.#state.bypassed = (this.#state.bypassed ?? 0) + 1;
         return "yes";
       case "redeem":
       case "peek":
-        return line.redeem(operation.ticket, now, operation.kind === "peek");
+        return line.redeem(operation.ticket, conditions, operation.kind === "peek");
       case "renew":
         if (line.passes.hasEnded(operation.admission)) return "lapsed";
-        return line.passes.renew(operation.admission, now.nowMs) ?? "no";
+        return line.passes.renew(operation.admission, conditions.nowMs) ?? "no";
       case "end":
         line.passes.end(operation.admission);
+        // This is the pass's new state, as "check" would report it.
         return "lapsed";
       case "check":
         return line.passes.hasEnded(operation.admission) ? "lapsed" : "yes";
       case "claimForm":
-        return this.#sentForms.claim(operation.formId, now.nowMs) ? "yes" : "alreadySent";
+        return this.#sentForms.claim(operation.formId, conditions.nowMs) ? "yes" : "alreadySent";
       case "releaseForm":
         this.#sentForms.release(operation.formId);
         return "yes";

@@ -5,6 +5,7 @@
 --   caps: counter, limit, counter, limit..., where a counter is an index into `counters`, and a limit
 --     of -1 means that the counter is kept but not capped.
 -- A lottery entry is {stake, wins, maxDraws, drawsCounter, owedCounter}.
+-- This file is joined to the script that uses it. `args` and the keys come from shared/state.lua.
 local NO_DRAW, LOST, WON = 0, 1, 2
 
 local function readTotals()
@@ -13,8 +14,9 @@ local function readTotals()
   return totals
 end
 
--- Returns the reward, the result of the draw, and how much of the stake repaid returned purchases.
--- Only the rest of the stake can be won. `budget/rules/forfeit.ts` explains why.
+-- Returns the reward, the result of the draw, and `repaid`. A user who lost a draw on a purchase of 300
+-- and then returned it had a free draw, and owes 300. On a next purchase of 1,000, `repaid` is 300 and
+-- only 700 can be won. `budget/rules/forfeit.ts` has the whole rule.
 local function drawLottery(totals, lottery, cashback)
   if totals[lottery.drawsCounter] >= lottery.maxDraws then return cashback, NO_DRAW, 0 end
   local repaid = math.min(math.max(0, totals[lottery.owedCounter]), lottery.stake)
@@ -38,6 +40,7 @@ local function rewardFor(status, refusal, cashback, lottery, totals, caps, first
   for cap = firstCap, lastCap, 2 do
     local total, limit = totals[caps[cap]], caps[cap + 1]
     if limit >= 0 then
+      -- A total below zero counts as zero, so that it cannot raise the cap.
       local left = total > 0 and limit - total or limit
       if left <= 0 then return "capped" end
       if left < reward then reward = left end

@@ -15,7 +15,7 @@ async function open() {
   const metrics = new Registry();
   const live = await LiveConfig.open({ config: file }, createLogger("test", "silent"), metrics);
   const rate = () => live.loaded.config.limits.requestsPerSecond;
-  const settle = () => live.check().then(() => live.check());
+  const settle = () => live.reloadIfChanged().then(() => live.reloadIfChanged());
   return { file, save, metrics, live, rate, settle };
 }
 
@@ -23,11 +23,11 @@ describe("a live config", () => {
   it("takes a change, but not a file that is half written", async () => {
     const { save, live, rate } = await open();
     save(5);
-    await live.check();
+    await live.reloadIfChanged();
     save(5000);
-    await live.check();
+    await live.reloadIfChanged();
     expect(rate()).toBe(100);
-    await live.check();
+    await live.reloadIfChanged();
     expect(rate()).toBe(5000);
   });
 

@@ -41,7 +41,7 @@ export class LiveConfig {
    * applied only after two checks have read the same text, because a half-written file can be valid
    * too, as with "budget: 1000" for "budget: 10000000".
    */
-  async check(): Promise<void> {
+  async reloadIfChanged(): Promise<void> {
     try {
       const texts = await readConfigTexts(this.#files).catch((error: unknown) => {
         this.#lastParsed = undefined;

@@ -53,7 +53,7 @@ export class Classifier {
     const result = this.result;
     result.routeClass = RouteClass.Open;
     result.room = null;
-    const hosts = this.hostReader.readingsOf(request);
+    const hosts = this.hostReader.candidateHosts(request);
     const methods = this.methodsMatter
       ? request.methods | methodsInQuery(request.target)
       : ANY_METHOD;

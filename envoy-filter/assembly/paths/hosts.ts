@@ -18,7 +18,7 @@ function hostOf(authority: string): string {
 /** Works out which hosts a request may be meant for. */
 export class HostReader {
   /** Each host that a route names, plus "", which stands for any host that none names. */
-  private readonly anyHost: string[] = [""];
+  private readonly allRouteHosts: string[] = [""];
 
   /** `originHost` is the name by which the Worker reaches this Envoy, or empty. */
   constructor(
@@ -26,22 +26,22 @@ export class HostReader {
     private readonly originHost: string,
   ) {
     for (let i = 0; i < routes.length; i++) {
-      if (!this.anyHost.includes(routes[i].host)) this.anyHost.push(routes[i].host);
+      if (!this.allRouteHosts.includes(routes[i].host)) this.allRouteHosts.push(routes[i].host);
     }
   }
 
-  readingsOf(request: Request): string[] {
-    const hostsMatter = this.anyHost.length > 1;
-    if (!hostsMatter) return this.anyHost;
+  candidateHosts(request: Request): string[] {
+    const hostsMatter = this.allRouteHosts.length > 1;
+    if (!hostsMatter) return this.allRouteHosts;
 
     const hosts =
       request.forwardedHosts === "" ? new Array<string>() : request.forwardedHosts.split(",");
-    if (hosts.length > MAX_FORWARDED_HOSTS) return this.anyHost;
+    if (hosts.length > MAX_FORWARDED_HOSTS) return this.allRouteHosts;
     for (let i = 0; i < hosts.length; i++) hosts[i] = hostOf(trimmed(hosts[i]));
 
     // The Worker sends every request to the origin's name, with the visitor's host in the header.
     const authority = hostOf(request.authority);
     if (this.originHost === "" || authority !== this.originHost) hosts.push(authority);
-    return hosts.length === 0 ? this.anyHost : hosts;
+    return hosts.length === 0 ? this.allRouteHosts : hosts;
   }
 }

@@ -69,7 +69,7 @@ describe("which requests become steps", () => {
       entry("POST https://shop.example:8443/track"),
       entry("GET /api/cart?a=1&b", answersJson({})),
     ]);
-    expect(steps.map(({ written, place }) => [written.path, place])).toEqual([
+    expect(steps.map(({ written, location }) => [written.path, location])).toEqual([
       ["/sale", "visit.har entry 3"],
       ["/api/cart?a=1&b", "visit.har entry 15"],
     ]);
@@ -236,9 +236,9 @@ describe("values of the recorded session", () => {
       REHEARSE_USER_PASSWORD: "SECRET2",
       REHEARSE_API_KEY: "mine",
     });
-    const withoutPlaces = ({ steps }) => steps.map((step) => ({ ...step, place: "" }));
-    expect(withoutPlaces(parseScript("visit.yaml", text, played.environment))).toEqual(
-      withoutPlaces(played),
+    const withoutLocations = ({ steps }) => steps.map((step) => ({ ...step, location: "" }));
+    expect(withoutLocations(parseScript("visit.yaml", text, played.environment))).toEqual(
+      withoutLocations(played),
     );
   });
 

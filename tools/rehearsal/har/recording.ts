@@ -11,7 +11,7 @@ import { stepOf } from "./steps.ts";
 const MAX_HOSTS_NAMED = 10;
 
 export interface Recording {
-  steps: { written: WrittenStep; place: string }[];
+  steps: { written: WrittenStep; location: string }[];
   /** The recorded value of each secret, by the variable that stands for it. Card details have none. */
   secrets: Map<string, string | undefined>;
   /** What was kept and left out, for the user. */
@@ -57,7 +57,7 @@ export async function parseRecording(
   const steps: Recording["steps"] = [];
   for (const [index, exchange] of exchanges.entries()) {
     const written = await stepOf(exchange, exchanges[index + 1], replacer);
-    steps.push({ written, place: `${file} entry ${exchange.first.number}` });
+    steps.push({ written, location: `${file} entry ${exchange.first.number}` });
     answers.add(exchange);
   }
   for (const [index, { written }] of steps.entries()) written.save = replacer.saves.get(index);
@@ -80,11 +80,14 @@ export function scriptOf(recording: Recording, givenEnvironment: NodeJS.ProcessE
     const advice = `set ${missing.join(" and ")} to those of a test card`;
     throw new SurgegateError("bad_script", `Recorded card details are never played; ${advice}`);
   }
-  const steps = recording.steps.map(({ written, place }) => {
+  const steps = recording.steps.map(({ written, location }) => {
     const { data, error } = stepSchema.safeParse(written);
-    if (error === undefined) return { ...data, place };
+    if (error === undefined) return { ...data, location };
     const [issue] = error.issues;
-    throw new SurgegateError("bad_script", `${place}: ${issue?.path.join(".")}: ${issue?.message}`);
+    throw new SurgegateError(
+      "bad_script",
+      `${location}: ${issue?.path.join(".")}: ${issue?.message}`,
+    );
   });
   return { steps, environment };
 }

@@ -19,7 +19,7 @@ describe("reading a script", () => {
         json: { price: 10.5, agree: true, note: null },
         expect: [201],
         thinkMs: 1500,
-        place: "visit.yaml:3",
+        location: "visit.yaml:3",
       },
     ]);
   });

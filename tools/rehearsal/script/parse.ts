@@ -118,7 +118,7 @@ export function parseScript(file: string, text: string, environment: NodeJS.Proc
   const steps = data.steps.map((step, index) => ({
     ...step,
     json: typedSteps[index]?.json,
-    place: `${file}:${yaml.locate(["steps", index], "key").line}`,
+    location: `${file}:${yaml.locate(["steps", index], "key").line}`,
   }));
   const findings = checkValues({ steps, environment });
   if (findings.length > 0) throw refuse(findings);

@@ -112,7 +112,7 @@ export type WrittenStep = z.input<typeof stepSchema>;
 
 export interface Step extends z.output<typeof stepSchema> {
   /** Where the step was written, such as `visit.yaml:12`, for messages. */
-  place: string;
+  location: string;
 }
 
 export interface Script {

@@ -12,7 +12,7 @@ import type { Script, Step } from "./schema.ts";
 const TIMEOUT_MS = 30_000;
 const MAX_REDIRECTS = 10;
 
-type Outcome = "done" | "left" | { failure: string };
+type Outcome = "done" | "visitorLeft" | { failure: string };
 
 /** A request that may have had an effect is never sent twice: that could place a second order. */
 function mayRetry({ method }: StepRequest, { status, headers }: SiteResponse): boolean {
@@ -47,10 +47,10 @@ export class ScriptVisitor {
     for (const [index, step] of this.#script.steps.entries()) {
       if (index > 0 && !(await pause(this.#visit.pausesMs[index - 1] ?? 0))) return;
       const outcome = await this.#runStep(step);
-      if (outcome === "left") return;
+      if (outcome === "visitorLeft") return;
       if (outcome !== "done") {
         const request = `${step.method} ${step.path.split("?")[0]}`;
-        return stats.recordFailedVisit(`${step.place} ${request} ${outcome.failure}`);
+        return stats.recordFailedVisit(`${step.location} ${request} ${outcome.failure}`);
       }
     }
     this.#waitingRoom.complete();
@@ -83,7 +83,7 @@ export class ScriptVisitor {
         mayRetry: (it) => mayRetry(request, it),
         isKnownToBeGated: false,
       });
-      if (answer === undefined) return "left";
+      if (answer === undefined) return "visitorLeft";
 
       const location = answer.headers.location?.toString();
       const follows = isRedirect(answer.status) && !hasExpectedStatus(step, answer);
