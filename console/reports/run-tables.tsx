@@ -64,7 +64,7 @@ export function RunTables({ run }: { run: Run }): VNode {
   const refusedFirst = run.files.toSorted((one, other) => isRefused(other) - isRefused(one));
   return (
     <>
-      {section("What was judged", CLASSES, Object.entries(run.classes))}
+      {section("Records by class", CLASSES, Object.entries(run.classes))}
       {section("Campaigns", CAMPAIGNS, run.campaigns)}
       {section("Findings", FINDINGS, run.findings)}
       {section("Files", FILES, refusedFirst)}

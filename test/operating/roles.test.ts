@@ -12,7 +12,7 @@ import { send } from "../support/http.ts";
 const { all: _, ...tokenByRole } = tokens;
 const callers = { ...tokenByRole, control: secrets.SURGEGATE_CONTROL_KEY };
 
-/** Walks the service's own route table, and says who gets past the door of each route. */
+/** Walks the service's own route table, and says which roles each route accepts. */
 async function whoMayCall(start) {
   using folder = scratchFolder();
   const nowhere = `redis://127.0.0.1:${await freePort()}`;

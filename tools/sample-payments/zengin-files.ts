@@ -39,14 +39,14 @@ export function transferNotices(day: string, movements: Movement[]): Buffer {
     127: amount < 0 ? "1" : " ",
     128: reference,
   }));
-  const [standing, cancelled] = [
+  const [notCancelled, cancelled] = [
     movements.filter((it) => it.amount >= 0),
     movements.filter((it) => it.amount < 0),
   ];
   return file(200, [
     { 0: `1010${date}${date}${date}0001ﾃｽﾄ`, 41: "100ﾎﾝﾃﾝ", 59: "11234567ｶ)ｻｰｼﾞﾍﾟｲ" },
     ...data,
-    { 0: `8${tally(standing, 12)}${tally(cancelled, 12)}` },
+    { 0: `8${tally(notCancelled, 12)}${tally(cancelled, 12)}` },
     { 0: "9" },
   ]);
 }

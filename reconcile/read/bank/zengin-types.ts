@@ -134,9 +134,9 @@ function readNotices({ header, data }: Batch, { near, layout }: ZenginOptions): 
     });
   });
   const cancelled = lines.filter((line) => line.amount < 0);
-  const standing = lines.filter((line) => line.amount >= 0);
+  const notCancelled = lines.filter((line) => line.amount >= 0);
   const controls = [
-    ...countAndTotal("notices", 1, 12, lines, standing),
+    ...countAndTotal("notices", 1, 12, lines, notCancelled),
     ...countAndTotal("cancellations", 19, 12, cancelled),
   ];
   return { lines, days: [eraDay(header, 10, near), eraDay(header, 16, near)], controls };
