@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 
 const integration = "**/*.integration.test.ts";
 const drills = "**/*.drill.test.ts";
+const gameDay = "test/gameday.drill.test.ts";
 const notOurs = ["**/node_modules/**", "dist/**"];
 
 // The timeouts only end a hung test. They are long so that a busy machine fails none.
@@ -31,7 +32,9 @@ export default defineConfig({
         },
       },
       { test: { ...shared, name: "integration", include: [integration], exclude: notOurs } },
-      { test: { ...shared, name: "drills", include: [drills], exclude: notOurs } },
+      { test: { ...shared, name: "drills", include: [drills], exclude: [...notOurs, gameDay] } },
+      // A game day starts about twenty processes, so it runs after the other drills and not beside them.
+      { test: { ...shared, name: "game-day", include: [gameDay], sequence: { groupOrder: 1 } } },
     ],
   },
 });

@@ -22,26 +22,26 @@ export function splitRate(total: number, requests: readonly RateRequest[]): numb
   const rooms = requests.map((request) => ({
     ...request,
     rate: request.min,
-    free: request.min < request.max,
+    isAdjustable: request.min < request.max,
   }));
   for (;;) {
-    const bound = rooms.filter((room) => !room.free);
-    const free = rooms.filter((room) => room.free);
+    const bound = rooms.filter((room) => !room.isAdjustable);
+    const adjustable = rooms.filter((room) => room.isAdjustable);
     const left = total - sumOf(bound, (room) => Math.min(room.rate, room.demand));
     const parts = apportion(
       left,
-      free.map((room) => room.demand),
+      adjustable.map((room) => room.demand),
     );
-    for (const [index, room] of free.entries()) room.rate = parts[index] ?? 0;
+    for (const [index, room] of adjustable.entries()) room.rate = parts[index] ?? 0;
 
     // Rooms over their `max` are capped first, since what they free may lift another over its
     // `min`.
-    const over = free.filter((room) => room.rate > room.max);
-    const outside = over.length > 0 ? over : free.filter((room) => room.rate < room.min);
+    const over = adjustable.filter((room) => room.rate > room.max);
+    const outside = over.length > 0 ? over : adjustable.filter((room) => room.rate < room.min);
     if (outside.length === 0) return rooms.map((room) => room.rate);
     for (const room of outside) {
       room.rate = clamp(room.rate, room.min, room.max);
-      room.free = false;
+      room.isAdjustable = false;
     }
   }
 }

@@ -6,7 +6,7 @@
 // that the user has paid for and kept. The part of a win that lies beyond that sum is forfeited.
 import { portionOf } from "./money.ts";
 import type { RewardRecord } from "./record.ts";
-import { dueOf, keptPortion, netOf } from "./refund.ts";
+import { rewardUserKeeps, keptPortion, netOf } from "./refund.ts";
 
 /** The part of a record's stake that repaid returned losses, when it was granted or by a forfeit. */
 function repaidOf({ repaid, forfeit }: RewardRecord): number {
@@ -35,6 +35,6 @@ export function withForfeit(win: RewardRecord, unpaid: number): RewardRecord {
   const stake = portionOf(drawnStakeOf(win), Math.min(unpaid, kept), kept);
   const before = win.forfeit ?? { stake: 0, takenBack: 0 };
   const forfeit = { ...before, stake: before.stake + stake };
-  forfeit.takenBack += netOf(win) - dueOf({ ...win, forfeit });
+  forfeit.takenBack += netOf(win) - rewardUserKeeps({ ...win, forfeit });
   return { ...win, forfeit };
 }

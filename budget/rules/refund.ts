@@ -26,7 +26,7 @@ export function netOf(record: RewardRecord): number {
 }
 
 /** What its user may keep of the reward, given its refunds and its forfeit. */
-export function dueOf(record: RewardRecord): number {
+export function rewardUserKeeps(record: RewardRecord): number {
   const { rewardAmount, stake, repaid, cashback = 0, forfeit } = record;
   const prize =
     forfeit === undefined ? Infinity : Math.max(cashback, stake - repaid - forfeit.stake);
@@ -59,6 +59,6 @@ export function withRefund(
 
   const refund = { refundId, amount, takenBack: 0, atMs };
   const refunded = { ...record, refunds: [...record.refunds, refund] };
-  refund.takenBack = netOf(record) - dueOf(refunded);
+  refund.takenBack = netOf(record) - rewardUserKeeps(refunded);
   return refunded;
 }

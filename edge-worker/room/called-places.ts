@@ -76,17 +76,8 @@ export class CalledPlaces {
     );
   }
 
-  /** Everyone who has not been admitted lapses, and every ticket is void. */
-  voidEveryTicket(): void {
-    const state = this.#state;
+  clear(): void {
     for (const table of ["tranches", "redeemed", "held"]) this.#sql(`DELETE FROM ${table}`);
-    state.totals.lapsed = state.issued - state.totals.admitted;
-    state.called = state.issued;
-    state.noShowsCountedThrough = state.issued;
-    state.lapsedThrough = state.issued;
-    state.voidThrough = state.issued;
-    state.expected = 0;
-    state.extraCalls = 0;
     this.blockedCount = 0;
   }
 

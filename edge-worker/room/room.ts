@@ -7,6 +7,7 @@ import { JoinLimit } from "./join-limit.ts";
 import { Line } from "./line.ts";
 import type { BatchReply, Operation, OperationResult, Snapshot } from "./messages.ts";
 import { Pacer } from "./pacer.ts";
+import { resetLine } from "./reset.ts";
 import { SentForms } from "./sent-forms.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
 import { type Sql, Storage } from "./storage.ts";
@@ -91,7 +92,7 @@ export class Room {
     } else if (command.action === "notice") {
       state.notice = command.text || null;
     } else if (command.action === "reset") {
-      this.#reset();
+      resetLine(state, this.#line.calledPlaces);
     } else {
       state.paused = command.action === "pause";
     }
@@ -108,7 +109,8 @@ export class Room {
     let elapsedMs = Math.min(MAX_STEP_MS, nowMs - (this.#lastMs ?? nowMs));
     this.#lastMs = nowMs;
     // Tickets that are left at the scheduled end are voided, so they do not lead the next opening.
-    if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0) this.#reset();
+    if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0)
+      resetLine(state, this.#line.calledPlaces);
     state.endsAtMs = this.#rules.schedule.endsAtMs;
     if (state.earlyAfter !== null && !conditions.isEarly) {
       this.#shuffleEarlyArrivals(state.earlyAfter);
@@ -124,12 +126,6 @@ export class Room {
     const shuffle = { after: lastTicketBefore, through: state.issued, seed: this.#randomUint32() };
     state.shuffles = [...state.shuffles, shuffle].slice(-SHUFFLES_KEPT);
     state.earlyAfter = null;
-  }
-
-  /** Voids every ticket, called or not. Passes stay valid, and the page joins its visitor again. */
-  #reset(): void {
-    this.#line.calledPlaces.voidEveryTicket();
-    this.#state.earlyAfter = null;
   }
 
   #perform(operation: Operation, conditions: Conditions): OperationResult {

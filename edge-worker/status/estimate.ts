@@ -22,6 +22,9 @@ export function estimateWaitSeconds(position: number, snapshot: Snapshot): numbe
   const byRate = admissions / admitPerSecond;
   const slotsNeeded = admissions - slots.free;
   if (slotsNeeded <= 0) return byRate;
-  const byEarlyEnds = slotsNeeded / slots.endsPerSecond;
-  return Math.max(byRate, Math.min(byEarlyEnds, secondsUntilExpiry(slotsNeeded, slots)));
+  const secondsUntilPassesEndEarly = slotsNeeded / slots.endsPerSecond;
+  return Math.max(
+    byRate,
+    Math.min(secondsUntilPassesEndEarly, secondsUntilExpiry(slotsNeeded, slots)),
+  );
 }

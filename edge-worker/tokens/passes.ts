@@ -21,22 +21,26 @@ export async function signPass(
 async function readPass(
   context: RequestContext,
   token: string,
-  graceMs: number,
+  acceptAfterExpiryMs: number,
 ): Promise<Pass | undefined> {
   const { room, keyring, endedPasses, background } = context;
   const verified = await keyring.verify(token);
   if (verified?.claims.aud !== passAudience(room.name)) return undefined;
   const { jti, iat = 0, exp = 0 } = verified.claims;
   const nowMs = Date.now();
-  if (typeof jti !== "string" || nowMs >= exp * 1000 + graceMs) return undefined;
+  if (typeof jti !== "string" || nowMs >= exp * 1000 + acceptAfterExpiryMs) return undefined;
   const pass = { token, jti, iat, exp };
   return endedPasses.has(pass, nowMs, background) ? undefined : pass;
 }
 
 /** The valid pass in the header, or else the one in the cookies that lasts longest. */
-export async function passOf(context: RequestContext, graceMs = 0): Promise<Pass | undefined> {
+export async function passOf(
+  context: RequestContext,
+  acceptAfterExpiryMs = 0,
+): Promise<Pass | undefined> {
   const names = { header: PASS_HEADER, cookie: context.room.passCookie };
-  const read = (token: string): Promise<Pass | undefined> => readPass(context, token, graceMs);
+  const read = (token: string): Promise<Pass | undefined> =>
+    readPass(context, token, acceptAfterExpiryMs);
   const passes = await validTokensIn(context.request, names, read);
   return passes.toSorted((one, other) => other.exp - one.exp)[0];
 }

@@ -18,7 +18,7 @@ import { withheldFindings } from "../restore/withheld.ts";
 import type { RunContext, ReconcileContext } from "../run/context.ts";
 import { type Account, readAccounts } from "./accounts.ts";
 import { dueToMerchants, payoutOf } from "./payouts.ts";
-import { nextBankDay, transferFile } from "./transfer-file.ts";
+import { nextBankDay, transferFile } from "./zengin-transfer-file.ts";
 import type { Payout, Withheld } from "../desk/tables.ts";
 
 export interface StagedPayouts {

@@ -1,4 +1,4 @@
-// Works out how much each merchant is paid.
+// Totals, for each merchant, the sales that match/sql/3-classify.sql found payable, and takes the fee.
 import type { DeskDatabase } from "../desk/database.ts";
 import type { Payout } from "../desk/tables.ts";
 import type { DuckDb } from "../duckdb.ts";

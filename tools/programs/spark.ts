@@ -7,11 +7,11 @@ const VERSION = "4.3.0";
 
 /** A Python that has PySpark, fetched on first use. Java 17 must be installed. */
 export async function sparkPython(): Promise<string> {
-  const folder = await cachedFolder(`pyspark-${VERSION}`, async (draft) => {
+  const folder = await cachedFolder(`pyspark-${VERSION}`, async (temporaryFolder) => {
     console.error(`Fetching pyspark ${VERSION} from PyPI (about 500 MB).`);
     try {
-      await execa`python3 -m venv ${draft}`;
-      await execa`${join(draft, "bin/python")} -m pip install --quiet pyspark==${VERSION}`;
+      await execa`python3 -m venv ${temporaryFolder}`;
+      await execa`${join(temporaryFolder, "bin/python")} -m pip install --quiet pyspark==${VERSION}`;
     } catch (cause) {
       const message = `PySpark could not be fetched. Install python3 with venv and pip.\n${messageOf(cause)}`;
       throw new SurgegateError("program_missing", message, { cause });

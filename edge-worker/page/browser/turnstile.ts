@@ -21,12 +21,12 @@ function loadTurnstile(): Promise<unknown> {
 export async function turnstileToken(sitekey: string): Promise<string> {
   if (globalThis.turnstile === undefined) await loadTurnstile();
   let widget = "";
-  const token = await new Promise<string>((callback) => {
+  const token = await new Promise<string>((resolve) => {
     const options = {
       sitekey,
       action: TURNSTILE_ACTION,
       language: data.language,
-      callback,
+      callback: resolve,
       // The widget tries again by itself.
       "error-callback": () => showWarning("checkFailed"),
     };

@@ -106,6 +106,7 @@ SELECT *, CASE
       THEN 'missing_settlement' ELSE 'awaiting_bank' END
 
   WHEN merchant_status = 'pending' THEN 'awaiting_journal'
+  -- A dismissed sale may have been paid by hand, so when it matches it opens a case and is not paid.
   WHEN in_journal OR (journal_waived AND NOT has_journal)
     THEN CASE WHEN (was_dismissed OR decision = 'reverse') AND paid_before <> amount
       OR decided_class = 'late_match' THEN 'late_match' ELSE 'matched' END

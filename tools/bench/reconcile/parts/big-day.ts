@@ -1,4 +1,4 @@
-// A day of card payments as three CSV files, each in an order of its own, and the bank's statement.
+// A day of card payments as three CSV files, each shuffled differently, and the bank's statement.
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ReconcileInput } from "../../../../contracts/config/reconcile.ts";
@@ -17,8 +17,8 @@ export const FAULTS = [
   "unknown_sale",
 ];
 
-const fault = (name: string): string => `n % ${FAULT_EVERY} = ${FAULTS.indexOf(name)}`;
-const FEE = `amount * 324 // 10000 + if(${fault("fee_mismatch")}, 1, 0)`;
+const hasFaultSql = (name: string): string => `n % ${FAULT_EVERY} = ${FAULTS.indexOf(name)}`;
+const FEE = `amount * 324 // 10000 + if(${hasFaultSql("fee_mismatch")}, 1, 0)`;
 
 export const bigDayConfig: ReconcileInput = {
   journalWithin: "0d",
@@ -46,7 +46,7 @@ export async function writeBigDay(folder: string, count: number): Promise<void> 
     CREATE TABLE payments AS
     SELECT range AS n, lpad(CAST(hash(range) AS VARCHAR), 20, '0') AS id,
       'user-' || hash(range, 1) % ${count} AS user_id, 'shop-' || hash(range, 2) % 2000 AS merchant,
-      CAST(100 + hash(range, 3) % 30000 AS BIGINT) + if(${fault("unknown_sale")}, 50000, 0) AS amount,
+      CAST(100 + hash(range, 3) % 30000 AS BIGINT) + if(${hasFaultSql("unknown_sale")}, 50000, 0) AS amount,
       TIMESTAMP '${DAY}' + to_seconds(CAST(hash(range, 4) % 86400 AS BIGINT)) AS paid_at,
       'CARD' || hash(range, 5) % 20 AS batch
     FROM range(${count})`);
@@ -55,7 +55,7 @@ export async function writeBigDay(folder: string, count: number): Promise<void> 
       `COPY (${query} ORDER BY hash(n, ${literal(name)})) TO ${literal(join(folder, name))}`,
     );
 
-  const known = `payments WHERE NOT ${fault("unknown_sale")}`;
+  const known = `payments WHERE NOT ${hasFaultSql("unknown_sale")}`;
   await write(
     "platform.csv",
     `SELECT id AS transaction_sn, user_id, merchant AS merchant_id, amount, paid_at, 'card' AS method FROM ${known}`,
@@ -67,8 +67,8 @@ export async function writeBigDay(folder: string, count: number): Promise<void> 
   await write(
     `journal-${DAY}.csv`,
     `SELECT id AS 取引番号, merchant AS 加盟店ID, '取引完了' AS 取引ステータス,
-       strftime(paid_at, '%Y/%m/%d %H:%M:%S') AS 取引日時, amount + if(${fault("amount_mismatch")}, 1, 0) AS 取引金額
-     FROM (FROM payments WHERE NOT ${fault("dropped_acknowledgement")} UNION ALL FROM payments WHERE ${fault("duplicate")})`,
+       strftime(paid_at, '%Y/%m/%d %H:%M:%S') AS 取引日時, amount + if(${hasFaultSql("amount_mismatch")}, 1, 0) AS 取引金額
+     FROM (FROM payments WHERE NOT ${hasFaultSql("dropped_acknowledgement")} UNION ALL FROM payments WHERE ${hasFaultSql("duplicate")})`,
   );
   const deposits = await duckdb.all<{ reference: string; amount: number }>(
     `SELECT batch AS reference, sum(amount - (${FEE})) AS amount FROM ${known} GROUP BY batch`,

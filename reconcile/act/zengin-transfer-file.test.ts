@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { readZengin } from "../read/bank/zengin.ts";
 import { bankName } from "../../contracts/bank-names.ts";
-import { nextBankDay, transferFile } from "./transfer-file.ts";
+import { nextBankDay, transferFile } from "./zengin-transfer-file.ts";
 
 const payer = {
   clientCode: "1234567890",
