@@ -73,7 +73,9 @@ describe.concurrent("the filter in Envoy", () => {
       do answer = await site.get("/sale/x", headers());
       while (answer.status === 200);
       expect(answer.headers["surgegate-refusal"]).toBe(code);
-      await sleep(answer.headers["retry-after"] * 1000);
+      // The next token is due almost exactly at Retry-After, and Node's timers can fire a little early.
+      const retryAtMs = performance.now() + answer.headers["retry-after"] * 1000;
+      while (performance.now() < retryAtMs) await sleep(retryAtMs - performance.now());
       expect((await site.get("/sale/x", headers())).status).toBe(200);
     }
     const greedy = withPass();
