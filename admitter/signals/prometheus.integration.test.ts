@@ -10,7 +10,7 @@ import { reportingEnvoy } from "../testing/reports.ts";
 import { readSignal } from "./prometheus.ts";
 
 const startMs = Date.now();
-const fakes = { cpu: 0.71, flakyIsUp: true };
+const exported = { cpu: 0.71, flakyIsUp: true };
 
 /** Counters grow at the rate given. Samples bear their own time, so that rates come out exact. */
 function exposition() {
@@ -37,10 +37,10 @@ function exposition() {
       counter(`container_cpu_usage_seconds_total{${container("api-1", "unlimited")}}`, 0.1),
       ...["api-1", "api-2", "api-pending"].map((pod) => gauge(limit(pod, "cpu"), 2)),
       gauge(limit("api-1", "memory"), 1e9),
-      gauge("db_cpu", fakes.cpu),
+      gauge("db_cpu", exported.cpu),
       `frozen_cpu 0.1 ${startMs}`,
     ],
-    "/flaky": fakes.flakyIsUp ? ["flaky_cpu 0.9"] : undefined,
+    "/flaky": exported.flakyIsUp ? ["flaky_cpu 0.9"] : undefined,
   };
 }
 
@@ -124,7 +124,7 @@ it("keeps the rate down when an overloaded database stops being scraped", async 
   const over = { admitPerSecond: 1, reason: "db-cpu is 90%, over 65%" };
   await expect.poll(status).toMatchObject({ decision: over });
 
-  fakes.flakyIsUp = false;
+  exported.flakyIsUp = false;
   await expect.poll(status).toMatchObject({
     decision: { admitPerSecond: 1, cause: "signalLost", signal: "db-cpu" },
     signals: [{ health: "empty", value: null, lastGoodAt: expect.any(String) }],
