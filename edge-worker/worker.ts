@@ -41,7 +41,9 @@ function handle(request: Request, env: Env, ctx: ExecutionContext): Promise<Resp
 
 export default {
   async fetch(request, env, ctx) {
-    const response = await withErrorPage(request, await handle(request, env, ctx));
+    const response = await handle(request, env, ctx);
+    if (response.status < 300) return response;
+    if (response.status >= 400) return withErrorPage(request, response);
     const followsRedirectsItself = request.headers.get(REDIRECT_HEADER) === "manual";
     return followsRedirectsItself ? withReadableRedirect(response) : response;
   },

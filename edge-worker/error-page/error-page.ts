@@ -13,7 +13,7 @@ const languages = errorLanguages(errorTexts, settings.rooms[0]?.page.language);
  * stay, since they may carry a new pass.
  */
 export async function withErrorPage(request: Request, response: Response): Promise<Response> {
-  const failure = response.status >= 400 && acceptsHtml(request) && (await failureOf(response));
+  const failure = acceptsHtml(request) && (await failureOf(response));
   if (!failure) return response;
 
   const language =

@@ -9,8 +9,11 @@ export function visitorAddress({ headers }: Request): string {
 
 /** The parsed address, or `undefined` when the header does not hold a valid one. */
 export function addressOf(request: Request): ipaddr.IPv4 | ipaddr.IPv6 | undefined {
-  const text = visitorAddress(request);
-  return ipaddr.isValid(text) ? ipaddr.process(text) : undefined;
+  try {
+    return ipaddr.process(visitorAddress(request));
+  } catch {
+    return undefined;
+  }
 }
 
 /**

@@ -22,6 +22,7 @@ export function cookiesNamed(request: Request, name: string): string[] {
   const header = request.headers.get("cookie") ?? "";
   const prefix = `${name}=`;
   const values: string[] = [];
+  if (!header.includes(prefix)) return values;
   // Some proxies join Cookie lines with a comma.
   for (const line of header.split(",")) {
     for (const padded of line.split(";")) {

@@ -16,7 +16,9 @@ export async function validTokensIn<Token>(
   if (fromHeader !== undefined) return [fromHeader];
 
   const tokens: Token[] = [];
-  for (const text of new Set(cookiesNamed(request, names.cookie).slice(0, MAX_PASS_COOKIES))) {
+  const cookies = cookiesNamed(request, names.cookie);
+  if (cookies.length === 0) return tokens;
+  for (const text of new Set(cookies.slice(0, MAX_PASS_COOKIES))) {
     const token = await read(text);
     if (token !== undefined) tokens.push(token);
   }
