@@ -145,9 +145,15 @@ it("forfeits what rereading the whole history at each refund would, and never ra
       }
       expect(await campaign.nets()).toEqual(records.map(netOf));
       expect(records.reduce((sum, record) => sum + owedFor(record), 0)).toBeGreaterThanOrEqual(0);
+
+      // Applying the rule a second time takes nothing more, except that each win rounds once.
+      const once = afterForfeits(records);
+      for (const [i, twice] of afterForfeits(once).entries()) {
+        expect(netOf(once[i]) - netOf(twice)).toBeLessThanOrEqual(records.length);
+      }
     },
   );
-  await fc.assert(property, { seed: 9, numRuns: 80 });
+  await fc.assert(property, { seed: 9, numRuns: 300 });
 });
 
 it.each([
