@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { isSuspended } from "../../tools/programs/usage.ts";
 import { startMysql } from "../../tools/stack/mysql.ts";
 import { call, startBudget } from "../../test/support/budget.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
@@ -62,6 +63,7 @@ it("gives up on a silent server, and then connects again", async () => {
   const ask = () => sql`select @@wait_timeout as seconds`.execute(db).then(({ rows }) => rows);
   await expect.poll(ask).toEqual([{ seconds: 2 }]);
   process.kill(mysql.pid, "SIGSTOP");
+  await expect.poll(() => isSuspended(mysql.pid)).toBe(true);
   const failure = await ask().catch((error) => error);
   process.kill(mysql.pid, "SIGCONT");
   expect(failure).toBeInstanceOf(Error);

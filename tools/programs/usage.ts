@@ -23,6 +23,13 @@ export function isAlive(pid: number): boolean {
   return existsSync(`/proc/${pid}/exe`);
 }
 
+/** SIGSTOP reaches a process's threads one by one, so some may still answer after it was sent. */
+export function isSuspended(pid: number): boolean {
+  return readdirSync(`/proc/${pid}/task`).every((thread) =>
+    /^State:\s+T/m.test(readFileSync(`/proc/${pid}/task/${thread}/status`, "utf8")),
+  );
+}
+
 export function childrenOf(pid: number): { name: string; pid: number }[] {
   const pids = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
   return pids.map((child) => ({
