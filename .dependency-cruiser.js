@@ -20,7 +20,7 @@ const WORKER_LAYERS = [
   ["origin/", "forms/", "error-page/", "page/"],
   ["admission/", "tokens/", "status/", "context.ts"],
   ["secrets/", "room-client/", "env.ts", "room/"],
-  ["http/", "built-in.ts", "settings.ts"],
+  ["languages/", "http/", "built-in.ts", "settings.ts"],
 ].flat();
 
 const workerLayerRules = WORKER_LAYERS.map((layer, index) => ({

@@ -1,0 +1,72 @@
+import type { Draft } from "./translation.ts";
+
+export const ja: Draft = {
+  page: {
+    title: "待合室",
+    joiningHeading: "ただいま混み合っています",
+    joiningMessage: "お越しいただいた順に、少しずつご案内しています。",
+    earlyHeading: "開始までお待ちください",
+    earlyMessage: "開始前にお並びの方の順番は、到着順ではなく抽選で決まります。",
+    waitingHeading: "順番にご案内しています",
+    waitingMessage: "順番になると、自動でページが切り替わります。",
+    calledHeading: "お待たせしました",
+    calledMessage: "ただいまご案内しています。",
+    pausedHeading: "ご案内を一時停止しています",
+    pausedMessage: "順番はそのままです。再開までしばらくお待ちください。",
+    lapsedHeading: "ご案内の期限が過ぎました",
+    lapsedMessage: "恐れ入りますが、改めてお並びください。",
+    endedHeading: "受付は終了しました",
+    endedMessage: "お越しいただき、ありがとうございました。",
+    cookiesHeading: "Cookieを有効にしてください",
+    cookiesMessage:
+      "順番の保持にCookieを使用します。このサイトのCookieを許可して、再読み込みしてください。",
+    refusedHeading: "ただいま混み合っています",
+    refusedMessage: "フォームを受け付けられませんでした。",
+    sentHeading: "このフォームは送信済みです",
+    sentMessage: "二重送信を防ぎました。繰り返す場合のみ、もう一度送信してください。",
+    position: "あなたの順番",
+    countdown: "開始まで",
+    progress: "列の進み具合",
+    eta: "待ち時間の目安",
+    etaSoon: "1分以内",
+    etaRange: "{from}〜{to}",
+    closingTab:
+      "再読み込みしても、タブを閉じても順番は変わりません。順番が来てから{claimWindow}以内に、同じブラウザでお戻りください。",
+    campaignClosed: "キャンペーンは終了しました。これからのお買い物は特典の対象外です。",
+    reconnecting: "再接続しています…",
+    needsScript: "列に並ぶには、JavaScriptを有効にしてください。",
+    join: "列に並ぶ",
+    rejoin: "もう一度並ぶ",
+    reset: "列がリセットされたため、新しい順番をお取りしています。並び直す必要はありません。",
+    formUnsent: "フォームはまだ送信されていません。",
+    formWhy: "ご利用時間が過ぎたか、入力中に混雑が始まりました。",
+    formKept: "入力内容は保持しています。このタブを開いたままお待ちください。",
+    formTooLarge: "ファイルや大きなフォームは保持できません。戻って送信し直してください。",
+    formNotKept: "安全のため、自動では送信できません。戻って送信し直してください。",
+    formManual:
+      "JavaScriptが無効のため、自動では進めません。順番になりましたら、こちらからお進みください。",
+    tooManyJoins:
+      "お使いのネットワークからのアクセスが多いため、まだ列に並べていません。少々お待ちください。",
+    checkFailed:
+      "セキュリティ確認ができず、まだ列に並べていません。続く場合は、広告ブロックを無効にしてください。",
+    cannotJoin: "システムの不具合により、まだ列に並べていません。少々お待ちください。",
+    send: "フォームを送信",
+    sendAgain: "もう一度送信",
+    backToForm: "フォームに戻る",
+    toSite: "サイトへ進む",
+  },
+  error: {
+    busyHeading: "ただいま混み合っています",
+    passRefusedHeading: "ご案内の状況を確認できませんでした",
+    unavailableHeading: "サイトから応答がありません",
+    invalidHeading: "このページは表示できません",
+    retrying: "このままお待ちください。まもなく自動で再接続します。",
+    checkAddress: "アドレスをご確認いただくか、トップページからやり直してください。",
+    formNotSent:
+      "入力内容は送信されていません。少し待ってからこのページを再読み込みするか、入力画面に戻って送信し直してください。",
+    formMaybeSent:
+      "入力内容が届いたかどうかを確認できません。送信し直す前に、マイページやメールで手続きが完了していないかをご確認ください。",
+    back: "前の画面に戻る",
+    home: "トップページへ",
+  },
+};
