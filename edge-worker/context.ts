@@ -21,7 +21,8 @@ export interface RoomContext {
   /** Refuses a flood of joins in the isolate, so that it never reaches the room. */
   joinLimit: JoinLimit;
   endedPasses: EndedPasses;
-  lapsedTickets: QuickLRU<number, true>;
+  /** Keyed by `ticketId`. */
+  lapsedTickets: QuickLRU<string, true>;
 }
 
 /** What the runtime gives the Worker for one request. */

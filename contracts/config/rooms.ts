@@ -3,6 +3,7 @@ import { whenWellFormed } from "./cross-field.ts";
 import { admitRateSchema } from "./admit-rate.ts";
 import { bypassSchema } from "./bypass.ts";
 import { cookieDomain } from "./cookie-domain.ts";
+import { lanesSchema } from "./lanes.ts";
 import { roomPageSchema } from "./room-page.ts";
 import { durationBetween, name, quantity } from "./values.ts";
 
@@ -84,6 +85,9 @@ export const roomSchema = z
           "Default: 1h, where passTtl is shorter.",
       ),
     schedule: scheduleSchema.prefault({}).describe("When the room opens and ends."),
+    lanes: lanesSchema
+      .prefault({})
+      .describe("Lanes for invited visitors, by name. The main lane has the rest of the rate."),
     joinsPerAddress: joinLimitSchema
       .prefault({})
       .describe("The limit for one IPv4 address or IPv6 /64, which thousands of phones may share."),

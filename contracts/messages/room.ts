@@ -34,6 +34,22 @@ export const roomCommandSchema = z.discriminatedUnion("action", [
   z.object({ action: z.literal("notice"), text: z.string().max(MAX_NOTICE_LENGTH).nullable() }),
 ]);
 
+/** From joining to admission, over recent admissions. Null before the first. */
+const waitSeconds = z.object({ p50: z.number(), p90: z.number(), p99: z.number() }).nullable();
+
+/** One lane's part of the room's figures. `joined`, `admitted` and `lapsed` never fall. */
+export const laneReportSchema = z.object({
+  /** The lane's part of the admissions while every lane has people waiting, from 0 to 1. */
+  share: z.number(),
+  waiting: count,
+  present: count,
+  joined: count,
+  admitted: count,
+  /** Tickets that were abandoned, or voided by a reset. */
+  lapsed: count,
+  waitSeconds,
+});
+
 export const roomReportSchema = z.object({
   /** `queueing` includes the countdown before a scheduled opening. */
   state: z.enum(["open", "queueing", "paused", "ended"]),
@@ -51,8 +67,11 @@ export const roomReportSchema = z.object({
   }),
   /** Visitors who hold a live pass. Null unless the room caps them. */
   active: count.nullable(),
-  /** From joining to admission, over recent admissions. Null before the first. */
-  waitSeconds: z.object({ p50: z.number(), p90: z.number(), p99: z.number() }).nullable(),
+  waitSeconds,
+  /** Those of `waiting` whom the room has heard from in the last minute. */
+  present: count.optional(),
+  /** The main lane, the config's lanes, and every other lane that has had a ticket. */
+  lanes: z.record(z.string(), laneReportSchema).optional(),
   admitPerSecond: z.number(),
   notice: z.string().nullable(),
   campaignClosed: z.boolean(),
@@ -71,4 +90,5 @@ export const roomReportSchema = z.object({
 
 export type RoomRate = z.output<typeof roomRateSchema>;
 export type RoomCommand = z.output<typeof roomCommandSchema>;
+export type LaneReport = z.output<typeof laneReportSchema>;
 export type RoomReport = z.output<typeof roomReportSchema>;

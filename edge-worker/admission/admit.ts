@@ -1,8 +1,9 @@
 import type { Mode } from "../../contracts/config/values.ts";
 import { modeOf, type RequestContext } from "../context.ts";
+import { networkOf } from "../http/address.ts";
 import { withTimeout } from "../room-client/clock.ts";
-import { type Ticket, unsigned } from "../room/messages.ts";
-import { placeOf } from "../room/shuffle.ts";
+import { type Ticket, ticketId, unsigned } from "../room/messages.ts";
+import { placesAhead } from "../status/lane-position.ts";
 import { queueStatus } from "../status/queue-status.ts";
 import { type Pass, signPass } from "../tokens/passes.ts";
 import { type SignedTicket, ticketOf } from "../tokens/tickets.ts";
@@ -22,12 +23,12 @@ type Decision =
 export async function redeem(context: RequestContext, ticket: Ticket): Promise<Pass | undefined> {
   const { client, background, lapsedTickets } = context;
   const snapshot = await client.snapshot(background);
-  if (snapshot?.line !== ticket.line || lapsedTickets.get(ticket.number)) return undefined;
-  const position = placeOf(ticket.number, snapshot.shuffles) - snapshot.called;
+  if (snapshot?.line !== ticket.line || lapsedTickets.get(ticketId(ticket))) return undefined;
+  const position = placesAhead(ticket, snapshot);
   if (position > 1 + snapshot.admitPerSecond * NEARLY_CALLED_SECONDS) return undefined;
 
   const answer = await client.send({ kind: "redeem", ticket: unsigned(ticket) }, background);
-  if (answer === "lapsed") lapsedTickets.set(ticket.number, true);
+  if (answer === "lapsed") lapsedTickets.set(ticketId(ticket), true);
   return typeof answer === "object" ? signPass(context, answer) : undefined;
 }
 
@@ -40,7 +41,8 @@ async function requestWalkIn(context: RequestContext, shadow: boolean): Promise<
   const wasOpen = (client.latest?.phase ?? "open") === "open";
   const isClosed = !shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open";
   if (isClosed) return undefined;
-  const answer = await client.send({ kind: "walkIn", shadow }, background);
+  const address = networkOf(context.request);
+  const answer = await client.send({ kind: "walkIn", shadow, address }, background);
   return typeof answer === "object" ? signPass(context, answer) : undefined;
 }
 

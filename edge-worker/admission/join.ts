@@ -1,9 +1,9 @@
 import type { RequestContext } from "../context.ts";
 import { networkOf } from "../http/address.ts";
 import { problem, roomUnreachable } from "../http/responses.ts";
-import { isVoid } from "../status/from-snapshot.ts";
+import { isVoid } from "../status/lane-position.ts";
 import { isLive } from "../status/queue-status.ts";
-import { type SignedTicket, signTicket, ticketOf } from "../tokens/tickets.ts";
+import { requestTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { checkTurnstile } from "./turnstile.ts";
 
 function tooManyJoins(): Response {
@@ -22,13 +22,10 @@ export async function join(context: RequestContext): Promise<SignedTicket | Resp
   const refusal = room.turnstile && (await checkTurnstile(context));
   if (refusal !== undefined) return refusal;
 
-  const number = await client.send({ kind: "join", address }, context.background);
   const snapshot = client.latest;
-  if (number === undefined || snapshot === undefined) return roomUnreachable();
-  if (number === "tooManyJoins") return tooManyJoins();
-  if (typeof number !== "number") return undefined;
-  const joinedAtPosition = Math.max(1, number - snapshot.called);
-  const { line, atMs: joinedAtMs } = snapshot;
-  const afterReset = (held !== undefined && isVoid(held, snapshot)) || undefined;
-  return signTicket(context, { line, number, joinedAtMs, joinedAtPosition, afterReset });
+  const wasVoided = held !== undefined && snapshot !== undefined && isVoid(held, snapshot);
+  const ticket = await requestTicket(context, { address, afterReset: wasVoided || undefined });
+  if (ticket === "unreachable") return roomUnreachable();
+  if (ticket === "tooManyJoins") return tooManyJoins();
+  return ticket === "ended" ? undefined : ticket;
 }

@@ -1,9 +1,9 @@
 // Decides when an open event stream or WebSocket is sent a status.
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import type { Snapshot } from "../room/messages.ts";
-import { placeOf } from "../room/shuffle.ts";
 import type { TicketWithToken } from "../status/from-snapshot.ts";
-import { isPastClaimWindow, queueStatus, type StatusContext } from "../status/queue-status.ts";
+import { isPastClaimWindow, placesAhead } from "../status/lane-position.ts";
+import { queueStatus, type StatusContext } from "../status/queue-status.ts";
 
 /** A timer may fire a little early, which must not cost a whole tick. */
 const SLACK_MS = 300;
@@ -43,14 +43,14 @@ export class Subscription {
 
   isDue(snapshot: Snapshot, nowMs: number): boolean {
     if (nowMs >= this.#dueAtMs || broadcastStateOf(snapshot) !== this.#broadcastState) return true;
-    return !this.#wasCalled && placeOf(this.#ticket.number, snapshot.shuffles) <= snapshot.called;
+    return !this.#wasCalled && placesAhead(this.#ticket, snapshot) === 0;
   }
 
   async next(context: StatusContext, snapshot: Snapshot): Promise<Update> {
     const status = await queueStatus(context, this.#ticket);
     this.#broadcastState = broadcastStateOf(snapshot);
     this.#dueAtMs = Date.now() + status.retryAfterSeconds * 1000 - SLACK_MS;
-    this.#wasCalled = placeOf(this.#ticket.number, snapshot.shuffles) <= snapshot.called;
+    this.#wasCalled = placesAhead(this.#ticket, snapshot) === 0;
     const isLast = status.state === "lapsed" || isPastClaimWindow(this.#ticket, snapshot);
     return { status, isLast };
   }

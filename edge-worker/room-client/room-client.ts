@@ -1,4 +1,11 @@
-import type { BatchReply, Operation, OperationResult, Snapshot } from "../room/messages.ts";
+import type {
+  BatchReply,
+  JoinResult,
+  Newcomer,
+  Operation,
+  OperationResult,
+  Snapshot,
+} from "../room/messages.ts";
 import { type Background, Batcher } from "./batcher.ts";
 import type { Clock } from "./clock.ts";
 
@@ -61,7 +68,15 @@ export class RoomClient {
   /** Resolves to `undefined` when the room cannot be reached. */
   async send(operation: Operation, background?: Background): Promise<OperationResult | undefined> {
     const outcome = await this.#batcher.add([operation], background);
-    return outcome?.answers[0];
+    return outcome?.answers[0] as OperationResult | undefined;
+  }
+
+  /** Resolves to `undefined` when the room cannot be reached. */
+  async join(newcomer: Newcomer, background?: Background): Promise<JoinResult | undefined> {
+    const { address, invitee } = newcomer;
+    const operation: Operation = { kind: "join", wantsTicket: true, address, invitee };
+    const outcome = await this.#batcher.add([operation], background);
+    return outcome?.answers[0] as JoinResult | undefined;
   }
 
   /** A snapshot that is about a second old at most, unless the room cannot be reached. */

@@ -3,7 +3,7 @@ import { afterTaking, tokensIn } from "./bucket.ts";
 import { CalledPlaces } from "./called-places.ts";
 import type { Conditions } from "./conditions.ts";
 import { advanceCursor } from "./cursor.ts";
-import type { OperationResult, SlotForecast, Ticket } from "./messages.ts";
+import type { JoinResult, OperationResult, SlotForecast, Ticket } from "./messages.ts";
 import { Passes } from "./passes.ts";
 import { placeOf } from "./shuffle.ts";
 import { type RoomState, waitingIn } from "./state.ts";
@@ -71,7 +71,7 @@ export class Line {
     };
   }
 
-  join(conditions: Conditions): OperationResult {
+  join(conditions: Conditions): JoinResult {
     const state = this.#state;
     if (conditions.stopped === "ended") return "no";
     if (conditions.isEarly) state.earlyAfter ??= state.issued;

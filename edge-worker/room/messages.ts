@@ -6,16 +6,41 @@ import type { Mode } from "../../contracts/config/values.ts";
 export interface Ticket {
   /** A random id of the room's storage. If the storage is lost, old tickets no longer match. */
   line: string;
+  /** Absent in the main lane. Each lane numbers its tickets from 1. */
+  lane?: string;
   number: number;
   joinedAtMs: number;
   joinedAtPosition: number;
+  /** A keyed hash of the address that joined. Absent if that is exempt from the address share. */
+  addressHash?: number;
+  /** Set on the ticket of an invited account. */
+  invited?: true;
   /** Set on a ticket that replaces one which a reset voided. */
   afterReset?: true;
 }
 
 /** The fields of a signed ticket that are sent to the room. */
-export function unsigned({ line, number, joinedAtMs, joinedAtPosition }: Ticket): Ticket {
-  return { line, number, joinedAtMs, joinedAtPosition };
+export function unsigned(ticket: Ticket): Ticket {
+  const { line, lane, number, joinedAtMs, joinedAtPosition, addressHash } = ticket;
+  return { line, lane, number, joinedAtMs, joinedAtPosition, addressHash };
+}
+
+/** Tells a ticket from the others of its room. */
+export function ticketId({ lane, number }: Ticket): string {
+  return `${lane ?? ""}:${number}`;
+}
+
+/** What the Worker has read from a valid invite. */
+export interface Invitee {
+  account: string;
+  /** A lane that the room does not have means the main lane. */
+  lane?: string;
+}
+
+/** Someone who asks for a ticket or to walk in. Loopback has no `address`. */
+export interface Newcomer {
+  address?: string;
+  invitee?: Invitee;
 }
 
 /** The claims of a pass. Times are whole seconds since 1970. */
@@ -26,8 +51,9 @@ export interface Admission {
 }
 
 export type Operation =
-  | { kind: "join"; address?: string }
-  | { kind: "walkIn"; shadow: boolean }
+  /** A Worker that knows no lanes leaves `wantsTicket` out, and gets a number in the main lane. */
+  | ({ kind: "join"; wantsTicket?: true } & Newcomer)
+  | ({ kind: "walkIn"; shadow: boolean } & Newcomer)
   /** The Worker has let someone bypass the line. The room only counts it. */
   | { kind: "bypassed" }
   /** `peek` tells whether a ticket has lapsed, without redeeming it. */
@@ -36,11 +62,13 @@ export type Operation =
   | { kind: "claimForm" | "releaseForm"; formId: string };
 
 /**
- * A join gives the new ticket's number, and a walk-in or redemption gives an `Admission`. `yes`
- * means success, or that a ticket or pass is live. `no` is any refusal without a name of its own.
+ * A walk-in or redemption gives an `Admission`. `yes` means success, or that a ticket or pass is
+ * live. `no` is any refusal without a name of its own.
  */
-export type OperationResult =
-  number | Admission | "yes" | "no" | "lapsed" | "tooManyJoins" | "alreadySent";
+export type OperationResult = Admission | "yes" | "no" | "lapsed" | "alreadySent";
+
+/** A room that knows no lanes answers with the ticket's number. An ended room answers `no`. */
+export type JoinResult = Ticket | number | "tooManyJoins" | "no";
 
 /** Ticket numbers from `after + 1` to `through` swap places among themselves. */
 export interface Shuffle {
@@ -68,12 +96,7 @@ export interface SlotForecast {
   placesPerSlot: number;
 }
 
-/** All that an isolate needs to work out any visitor's status. Visitors never see it. */
-export interface Snapshot {
-  atMs: number;
-  line: string;
-  phase: "early" | "open" | "queueing" | "paused" | "ended";
-  mode: Mode;
+export interface LaneSnapshot {
   /** The cursor: every place up to here has been called. */
   called: number;
   /** Places up to here have lapsed, except those of visitors who were admitted or are blocked. */
@@ -81,6 +104,19 @@ export interface Snapshot {
   /** Tickets up to this number were voided by a reset. */
   voidThrough: number;
   shuffles: Shuffle[];
+}
+
+/**
+ * All that an isolate needs to work out any visitor's status. Visitors never see it. The main
+ * lane's fields are at the top level, where Workers that know no lanes read them.
+ */
+export interface Snapshot extends LaneSnapshot {
+  /** Every other lane that has had a ticket. */
+  lanes?: (LaneSnapshot & { name: string })[];
+  atMs: number;
+  line: string;
+  phase: "early" | "open" | "queueing" | "paused" | "ended";
+  mode: Mode;
   admitPerSecond: number;
   /** How fast the cursor is expected to move. */
   placesPerSecond: number;
@@ -94,7 +130,7 @@ export interface Snapshot {
 
 export interface BatchResult {
   /** One result for each operation, in order. */
-  answers: OperationResult[];
+  answers: (OperationResult | JoinResult)[];
   snapshot: Snapshot;
 }
 

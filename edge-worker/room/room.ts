@@ -5,7 +5,7 @@ import { type Conditions, conditionsAt, deployedDefaults } from "./conditions.ts
 import { expectedSpeed } from "./cursor.ts";
 import { JoinLimit } from "./join-limit.ts";
 import { Line } from "./line.ts";
-import type { BatchReply, Operation, OperationResult, Snapshot } from "./messages.ts";
+import type { BatchReply, JoinResult, Operation, OperationResult, Snapshot } from "./messages.ts";
 import { Pacer } from "./pacer.ts";
 import { resetLine } from "./reset.ts";
 import { SentForms } from "./sent-forms.ts";
@@ -128,7 +128,7 @@ export class Room {
     state.earlyAfter = null;
   }
 
-  #perform(operation: Operation, conditions: Conditions): OperationResult {
+  #perform(operation: Operation, conditions: Conditions): OperationResult | JoinResult {
     const line = this.#line;
     switch (operation.kind) {
       case "join":

@@ -3,6 +3,7 @@ import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import type { Snapshot, Ticket } from "../room/messages.ts";
 import { placeOf, shuffleOf } from "../room/shuffle.ts";
 import { estimateWaitSeconds } from "./estimate.ts";
+import { isVoid, laneOf } from "./lane-position.ts";
 
 export type TicketWithToken = Ticket & { token: string };
 
@@ -36,10 +37,6 @@ export function statusOfRoom(snapshot: Snapshot | undefined, nowMs: number): Vis
   };
 }
 
-export function isVoid(ticket: Ticket, snapshot: Snapshot): boolean {
-  return ticket.line !== snapshot.line || ticket.number <= snapshot.voidThrough;
-}
-
 export function statusOfTicket(
   ticket: TicketWithToken,
   snapshot: Snapshot,
@@ -55,9 +52,10 @@ export function statusOfTicket(
   status.reset = ticket.afterReset === true;
   if (status.opensInSeconds !== null) return status;
 
-  const place = placeOf(ticket.number, snapshot.shuffles);
-  const position = Math.max(0, place - snapshot.called);
-  const shuffle = shuffleOf(ticket.number, snapshot.shuffles);
+  const lane = laneOf(snapshot, ticket);
+  const place = placeOf(ticket.number, lane.shuffles);
+  const position = Math.max(0, place - lane.called);
+  const shuffle = shuffleOf(ticket.number, lane.shuffles);
   const firstPosition = shuffle === undefined ? ticket.joinedAtPosition : place - shuffle.after;
   status.position = position;
   status.progress = Math.max(0, Math.floor(1000 * (1 - position / firstPosition)) / 1000);

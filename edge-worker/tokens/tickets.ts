@@ -3,7 +3,7 @@
 import { TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 import type { RequestContext } from "../context.ts";
 import { type Cookie, cookiesNamed, deleteCookie, setCookie } from "../http/cookies.ts";
-import type { Ticket } from "../room/messages.ts";
+import type { Newcomer, Ticket } from "../room/messages.ts";
 import { isLive } from "../status/queue-status.ts";
 import { validTokensIn } from "./read-tokens.ts";
 
@@ -16,14 +16,50 @@ export interface SignedTicket extends Ticket {
 }
 
 /** The names are short because every poll carries them. `signTicket` shows what each one holds. */
-type TicketClaims = { aud: string; l: string; n: number; t: number; p: number; r?: true };
+type TicketClaims = {
+  aud: string;
+  l: string;
+  n: number;
+  t: number;
+  p: number;
+  a?: number;
+  i?: true;
+  r?: true;
+};
 
 const audienceOf = ({ room }: RequestContext): string => `ticket:${room.name}`;
 
 export async function signTicket(context: RequestContext, ticket: Ticket): Promise<SignedTicket> {
-  const { line: l, number: n, joinedAtMs: t, joinedAtPosition: p, afterReset: r } = ticket;
-  const claims: TicketClaims = { aud: audienceOf(context), l, n, t, p, r };
+  const claims: TicketClaims = {
+    aud: audienceOf(context),
+    // A Worker that knows no lanes must not take a lane's ticket for that number in the main lane.
+    l: ticket.lane === undefined ? ticket.line : `${ticket.line}:${ticket.lane}`,
+    n: ticket.number,
+    t: ticket.joinedAtMs,
+    p: ticket.joinedAtPosition,
+    a: ticket.addressHash,
+    i: ticket.invited,
+    r: ticket.afterReset,
+  };
   return { ...ticket, token: await context.keyring.sign(claims), isNew: true };
+}
+
+/** Joins the line at the room, and signs the ticket. An account gets the ticket that it has. */
+export async function requestTicket(
+  context: RequestContext,
+  newcomer: Newcomer & Pick<Ticket, "afterReset">,
+): Promise<SignedTicket | "tooManyJoins" | "ended" | "unreachable"> {
+  const { client, background } = context;
+  const { afterReset } = newcomer;
+  const answer = await client.join(newcomer, background);
+  const snapshot = client.latest;
+  if (answer === undefined || snapshot === undefined) return "unreachable";
+  if (answer === "no") return "ended";
+  if (answer === "tooManyJoins") return answer;
+  if (typeof answer === "object") return signTicket(context, { ...answer, afterReset });
+  const { line, atMs: joinedAtMs, called } = snapshot;
+  const joinedAtPosition = Math.max(1, answer - called);
+  return signTicket(context, { line, number: answer, joinedAtMs, joinedAtPosition, afterReset });
 }
 
 /** A ticket that was signed by an older key is signed again, so that the key can be retired. */
@@ -34,11 +70,15 @@ async function readTicket(
   const verified = await context.keyring.verify(token);
   if (verified?.claims.aud !== audienceOf(context)) return undefined;
   const claims = verified.claims as TicketClaims;
+  const [line = "", lane] = claims.l.split(":");
   const ticket = {
-    line: claims.l,
+    line,
+    lane,
     number: claims.n,
     joinedAtMs: claims.t,
     joinedAtPosition: claims.p,
+    addressHash: claims.a,
+    invited: claims.i,
     afterReset: claims.r,
     token,
     isNew: false,
