@@ -11,6 +11,7 @@ import { initialState, type LawState } from "./law/state.ts";
 import { mean, rounded } from "./numbers.ts";
 import { RemovedRooms } from "./rooms/removed-rooms.ts";
 import { RATE_VALID_MS, Rooms } from "./rooms/rooms.ts";
+import { Services } from "./services.ts";
 import { Signals } from "./signals/signals.ts";
 import { RecentLatency } from "./status/recent-latency.ts";
 import type { Saved, StateFile } from "./store/state-file.ts";
@@ -44,6 +45,7 @@ export class Admitter {
   readonly recentLatency = new RecentLatency();
   readonly signals: Signals;
   readonly campaigns: Campaigns;
+  readonly services: Services;
   readonly rooms: Rooms;
   readonly removedRooms: RemovedRooms;
   readonly law: LawState;
@@ -66,6 +68,7 @@ export class Admitter {
     this.#expected = { envoys: saved?.envoys ?? 0, untilMs: performance.now() + LEASE_MS };
     this.signals = new Signals(context);
     this.campaigns = new Campaigns(context, controlKey);
+    this.services = new Services(context);
     const edgeContext = { context, controlKey, stopping };
     this.rooms = new Rooms(edgeContext, this.campaigns, saved?.overrides ?? {});
     this.removedRooms = new RemovedRooms(edgeContext);

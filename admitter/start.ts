@@ -3,6 +3,8 @@ import { every, type Loop } from "../service/every.ts";
 import { createApi } from "../service/http/api.ts";
 import type { StartService } from "../service/service.ts";
 import { Admitter } from "./admitter.ts";
+import { actionsApi } from "./api/actions.ts";
+import { campaignsApi } from "./api/campaigns.ts";
 import { reportsApi } from "./api/reports.ts";
 import { roomsApi } from "./api/rooms.ts";
 import { statusApi } from "./api/status.ts";
@@ -44,6 +46,7 @@ export const startAdmitter: StartService = async (context) => {
   const loops = [
     repeat("read the signals", SECOND_MS, (signal) => admitter.signals.poll(signal)),
     repeat("read the campaigns", SECOND_MS, (signal) => admitter.campaigns.poll(signal)),
+    repeat("read the services", SECOND_MS, (signal) => admitter.services.poll(signal)),
     repeat("send the mode", SECOND_MS, () => admitter.removedRooms.sendMode()),
     repeat("save the state", SAVE_EVERY_MS, () => admitter.save()),
     repeat("write the action log", SAVE_EVERY_MS, () => actions.flush()),
@@ -56,7 +59,9 @@ export const startAdmitter: StartService = async (context) => {
   const api = createApi();
   api.route("/", reportsApi(admitter));
   api.route("/", roomsApi(new RoomControls(admitter, actions), auth));
-  api.route("/", statusApi(admitter, history, actions));
+  api.route("/", statusApi(admitter, history));
+  api.route("/", actionsApi(actions, auth));
+  api.route("/", campaignsApi(context, actions));
   api.route("/", consoleFilesApi());
   api.route("/", auditApi(context));
   return {

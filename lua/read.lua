@@ -1,7 +1,7 @@
 -- Reads a campaign's figures, and a transaction's record if asked. It moves no money.
--- args: optionally transactionSn
+-- args: optionally transactionSn, and the name of a counter
 -- Returns {status, currency, budget, granted, stranded, paused, isPauseBooked, record, mayBeOnlyInSql,
---   areRefundsBooked}, or nil if fenced. A flag is 1 if true.
+--   areRefundsBooked, the counter's total}, or nil if fenced. A flag is 1 if true.
 local state = trustedState()
 if not state then return nil end
 
@@ -13,4 +13,5 @@ local isPauseBooked = state.ceilingReleasedSeq <= state.booked
 return sidecarReply(state, {
   statusOf(state), state.currency, state.budget, state.base + state.net, state.stranded,
   state.paused, isPauseBooked, record, mayBeOnlyInSql, not record or areRefundsBooked(state, id),
+  args.counter and tonumber(redis.call("HMGET", countersKey, args.counter)[1]) or 0,
 })

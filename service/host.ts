@@ -19,8 +19,7 @@ const ANY_LOOPBACK_PORT = { host: "127.0.0.1", port: 0 };
 export interface HostOptions {
   name: string;
   loaded: () => LoadedConfig;
-  /** Whether a change to the config file is being rejected. */
-  isConfigRejected?: () => boolean;
+  configRejection?: ServiceContext["configRejection"];
   dataDir: string;
   /** Where secrets are read from. */
   environment: NodeJS.ProcessEnv;
@@ -51,7 +50,7 @@ function readinessOf(service: Service, options: HostOptions): () => Promise<Read
       ready: service.isReady?.() ?? true,
       checks: await service.checks(),
       configVersion: version,
-      configRejected: options.isConfigRejected?.() ?? false,
+      configRejected: options.configRejection?.() !== undefined,
       needsRestart: service.readAtStart?.filter(hasChanged) ?? [],
       nowMs: Date.now(),
     };
@@ -114,8 +113,17 @@ export async function hostService(
 ): Promise<RunningService> {
   const { name, loaded, dataDir, address = ANY_LOOPBACK_PORT } = options;
   const { log = createLogger(name), metrics = new Registry() } = options;
+  const { configRejection = (): undefined => undefined } = options;
   const secrets = new Secrets(options.environment);
-  const context = { loaded, dataDir, secrets, auth: new Auth(secrets), log, metrics };
+  const context = {
+    loaded,
+    configRejection,
+    dataDir,
+    secrets,
+    auth: new Auth(secrets),
+    log,
+    metrics,
+  };
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   using starting = new DisposableStack();

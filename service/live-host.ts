@@ -36,7 +36,7 @@ export async function hostWithLiveConfig(
   const running = await hostService(start, {
     ...options,
     loaded: () => live.loaded,
-    isConfigRejected: () => live.rejection !== undefined,
+    configRejection: () => live.rejection,
     environment: process.env,
     log,
     metrics,

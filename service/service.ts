@@ -19,6 +19,8 @@ export interface ServiceContext {
    * The config in force. A reload replaces it, so call this at each use and do not keep the result.
    */
   loaded: () => LoadedConfig;
+  /** Why the config file's present content is not in force, one problem a line, if it is not. */
+  configRejection: () => string | undefined;
   /** The data folder, which already exists. Other services may share it. */
   dataDir: string;
   secrets: Secrets;

@@ -1,20 +1,14 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import {
-  actionsSchema,
-  historySchema,
-  statusSchema,
-  whoamiSchema,
-} from "../../contracts/messages/admitter.ts";
+import { historySchema, statusSchema, whoamiSchema } from "../../contracts/messages/admitter.ts";
 import { answers, type Api, createApi } from "../../service/http/api.ts";
 import { API_ROLES } from "../../contracts/tokens/api-tokens.ts";
 import type { Admitter } from "../admitter.ts";
 import type { History } from "../status/history.ts";
 import { statusOf } from "../status/status.ts";
-import { type ActionLog, ACTIONS_SERVED } from "../store/action-log.ts";
 import { READERS } from "./roles.ts";
 
-export function statusApi(admitter: Admitter, history: History, actions: ActionLog): Api {
+export function statusApi(admitter: Admitter, history: History): Api {
   const { auth } = admitter.context;
   const api = createApi();
   const reading = { method: "get", middleware: auth.allow(...READERS) } as const;
@@ -38,18 +32,6 @@ export function statusApi(admitter: Admitter, history: History, actions: ActionL
       responses: answers("The points later than afterMs.", historySchema),
     }),
     (c) => c.json({ points: history.after(c.req.valid("query").afterMs) }, 200),
-  );
-
-  const limit = z.coerce.number().int().min(1).max(ACTIONS_SERVED).default(100);
-  api.openapi(
-    createRoute({
-      ...reading,
-      path: "/v1/actions",
-      summary: "Who did what, newest first",
-      request: { query: z.object({ limit }) },
-      responses: answers("The latest actions.", actionsSchema),
-    }),
-    (c) => c.json({ actions: actions.newest(c.req.valid("query").limit) }, 200),
   );
 
   api.openapi(

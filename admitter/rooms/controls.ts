@@ -1,6 +1,7 @@
 // What an operator can do to a room. Each action is logged, whether or not the room confirms it.
 import { messageOf } from "../../contracts/errors.ts";
-import type { Action, RoomStatus } from "../../contracts/messages/admitter.ts";
+import type { Action } from "../../contracts/messages/actions.ts";
+import type { RoomStatus } from "../../contracts/messages/admitter.ts";
 import type { RoomCommand } from "../../contracts/messages/room.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { Admitter } from "../admitter.ts";
@@ -69,7 +70,9 @@ export class RoomControls {
   }
 
   /** The admitter stores an override, so it applies even if the room is told only later. */
-  async #applyOverride(action: Omit<Action, "at" | "problem">): Promise<RoomStatus> {
+  async #applyOverride(
+    action: Omit<Action, "at" | "problem"> & { room: string },
+  ): Promise<RoomStatus> {
     const status = await this.#refreshed(action.room);
     await this.#actions.record({ ...action, problem: status.problem });
     await this.#admitter.save();

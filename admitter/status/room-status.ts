@@ -32,6 +32,7 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
     waitSeconds: report?.waitSeconds ?? null,
     notice: report?.notice ?? null,
     override: room.override,
+    isOverrideInForce: room.override !== null && problem === null,
     campaign: room.config.campaign ?? null,
     campaignClosed: report?.campaignClosed ?? false,
     problem,

@@ -52,6 +52,7 @@ export function statusOf(admitter: Admitter): AdmitterStatus {
     now: new Date().toISOString(),
     startedAt: admitter.startedAt.toISOString(),
     configVersion: version,
+    configProblems: admitter.context.configRejection()?.split("\n") ?? [],
     mode: config.mode,
     decision: {
       at: admitter.decidedAt.toISOString(),
@@ -74,5 +75,6 @@ export function statusOf(admitter: Admitter): AdmitterStatus {
     rooms: admitter.rooms.all().map((room) => roomStatus(room, decision.reason, latency.p99Ms)),
     fleet,
     campaigns: admitter.campaigns.statuses(),
+    services: admitter.services.statuses(),
   };
 }

@@ -1,7 +1,8 @@
 // The log of operators' actions: an append-only file with one JSON object a line.
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Action, actionSchema } from "../../contracts/messages/admitter.ts";
+import { isDeepStrictEqual } from "node:util";
+import { type Action, actionSchema, type NewAction } from "../../contracts/messages/actions.ts";
 import type { Logger } from "../../service/log.ts";
 import { pushNewest } from "../numbers.ts";
 import { WriteQueue } from "./write-queue.ts";
@@ -42,8 +43,8 @@ export class ActionLog {
   }
 
   /** The action has already happened, so a full disk is logged and does not fail it. */
-  async record(done: Omit<Action, "at">): Promise<void> {
-    const action = { at: new Date().toISOString(), ...done };
+  async record(done: NewAction, at = new Date().toISOString()): Promise<void> {
+    const action = { at, room: null, ...done };
     this.#log.info(done, "an operator acted");
     pushNewest(this.#newestFirst, action, ACTIONS_SERVED);
     this.#unwritten.push(`${JSON.stringify({ format: FORMAT, ...action })}\n`);
@@ -63,7 +64,12 @@ export class ActionLog {
     });
   }
 
+  has(action: Action): boolean {
+    return this.#newestFirst.some((known) => isDeepStrictEqual(known, action));
+  }
+
+  /** Another service may report an action late, so the order of the file is not that of time. */
   newest(limit: number): Action[] {
-    return this.#newestFirst.slice(0, limit);
+    return this.#newestFirst.toSorted((a, b) => b.at.localeCompare(a.at)).slice(0, limit);
   }
 }

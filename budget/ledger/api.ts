@@ -1,7 +1,10 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { SurgegateError } from "../../contracts/errors.ts";
+import { releaseRequestSchema, releaseResultSchema } from "../../contracts/messages/campaign.ts";
 import { id } from "../../contracts/messages/id.ts";
+import { showMoney } from "../../contracts/money.ts";
+import type { ActionReporter } from "../../service/action-reporter.ts";
 import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { ServiceContext } from "../../service/service.ts";
@@ -18,19 +21,18 @@ const wholeNumber = z
   .regex(/^\d{1,15}$/, { error: "expected a whole number" })
   .transform(Number);
 
-const releaseRequest = z.strictObject({
-  releaseId: id.describe("Repeating it releases nothing more."),
-  amount: z.int().positive().optional().describe("Absent: all that is stranded."),
-  reason: z.string().trim().min(1).max(1000),
-});
-
 const REFUSALS: Record<string, [status: number, field: string]> = {
   unknown_campaign: [404, "id"],
   not_enough_stranded: [409, "amount"],
   id_reused: [409, "amount"],
 };
 
-export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJobs: SyncJobs): Api {
+export function ledgerApi(
+  { auth, log }: ServiceContext,
+  store: SqlStore,
+  syncJobs: SyncJobs,
+  actions: ActionReporter,
+): Api {
   const api = createApi();
 
   async function orRefusal<Result>(query: Promise<Result>): Promise<Result> {
@@ -80,11 +82,8 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
     path: "/v1/campaigns/{id}/releases",
     summary: "Give stranded money back to the budget.",
     middleware: auth.allow("operator"),
-    request: { params: campaignParams, body: jsonBody(releaseRequest) },
-    responses: answers(
-      "What was released and is left.",
-      z.object({ released: z.int(), stranded: z.int() }),
-    ),
+    request: { params: campaignParams, body: jsonBody(releaseRequestSchema) },
+    responses: answers("What was released and is left.", releaseResultSchema),
   });
   api.openapi(release, async (c) => {
     const request = {
@@ -92,7 +91,12 @@ export function ledgerApi({ auth, log }: ServiceContext, store: SqlStore, syncJo
       campaign: c.req.valid("param").id,
       by: c.get("caller").name,
     };
-    const result = await orRefusal(releaseStranded(store, request));
+    const { campaign, by, reason } = request;
+    const onBooked = (amount: number, currency: string): void => {
+      const detail = `${showMoney(amount, currency)}: ${reason}`;
+      actions.report({ by, action: "release", campaign, detail, problem: null });
+    };
+    const result = await orRefusal(releaseStranded(store, request, onBooked));
     log.info({ action: "release", ...request, ...result }, "operator action");
     return c.json(result, 200);
   });

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import { messageOf } from "../../contracts/errors.ts";
+import { ActionReporter } from "../../service/action-reporter.ts";
 import { CheckedClock } from "../../service/clock/checked-clock.ts";
 import type { ServiceContext, StartService } from "../../service/service.ts";
 import { ledgerApi } from "./api.ts";
@@ -77,8 +78,9 @@ export const startLedger: StartService = async (context) => {
       isMigrated && (await relay.publishPage()) ? 0 : POLL_MS,
     );
 
+  const actions = new ActionReporter(context);
   return {
-    api: ledgerApi(context, store, syncJobs),
+    api: ledgerApi(context, store, syncJobs, actions),
     checks: () => ({
       database: databaseJob.isHealthy(),
       redis: syncJobs.connections.isReady(),
@@ -91,7 +93,7 @@ export const startLedger: StartService = async (context) => {
     readAtStart: ["redis", "database", "kafka"],
     // Unpublished events stay in the journal, and are published after the next start.
     stop: async () => {
-      await Promise.all([databaseJob.stop(), restoreJob.stop(), clock.stop()]);
+      await Promise.all([databaseJob.stop(), restoreJob.stop(), clock.stop(), actions.stop()]);
       await Promise.all([syncJobs.stop(), publishJob?.stop()]);
       await relay?.stop().catch((error: unknown) => {
         log.warn(

@@ -33,6 +33,9 @@ function dayOf(atMs: number, timeZone: string): string {
   return latest.day;
 }
 
+/** The counter that `dailyBudget` limits. */
+export const dailyTotal = (atMs: number, timeZone: string): string => `${dayOf(atMs, timeZone)}||`;
+
 /** The user, merchant or other identifier whose total the cap limits, if the purchase has one. */
 export function holderOf({ per }: Cap, purchase: Purchase): string | undefined {
   if (per === "") return "";

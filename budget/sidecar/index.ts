@@ -1,5 +1,6 @@
 import { currencyMismatch } from "../../contracts/config/currency.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { ActionReporter } from "../../service/action-reporter.ts";
 import { CheckedClock } from "../../service/clock/checked-clock.ts";
 import { every } from "../../service/every.ts";
 import { createApi } from "../../service/http/api.ts";
@@ -81,10 +82,11 @@ export const startSidecar: StartService = async (context) => {
     onFault(new SurgegateError("ledger_unreachable", `the ledger: ${messageOf(cause)}`));
   });
 
+  const actions = new ActionReporter(context);
   return {
     api: createApi()
       .route("/", rewardsApi(campaigns, context.auth, metrics, clock))
-      .route("/", campaignsApi(campaigns, context)),
+      .route("/", campaignsApi(campaigns, context, actions, clock.nowMs)),
     checks: () => ({
       redis: redis.isReady,
       ledger: reachesLedger,
@@ -93,7 +95,7 @@ export const startSidecar: StartService = async (context) => {
     }),
     readAtStart: ["redis"],
     stop: async () => {
-      await Promise.all([watching.stop(), checking.stop(), checkedClock.stop()]);
+      await Promise.all([watching.stop(), checking.stop(), checkedClock.stop(), actions.stop()]);
       redis.close();
     },
   };

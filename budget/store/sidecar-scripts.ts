@@ -73,6 +73,7 @@ type ReadResult = [
   record: string | null,
   mayBeOnlyInSql: LuaBoolean,
   areRefundsBooked: LuaBoolean,
+  counterTotal: number,
 ];
 
 /**
@@ -116,6 +117,10 @@ export class SidecarScripts {
       mayBeOnlyInSql: Boolean(mayBeOnlyInSql),
       areRefundsBooked: Boolean(areRefundsBooked),
     };
+  }
+
+  async readCounter(counter: string): Promise<number> {
+    return (await this.#run<ReadResult>("read", { counter }, false)).result[10];
   }
 
   /** A record that is found will be given out as an answer, so the replicas must have it first. */

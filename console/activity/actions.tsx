@@ -1,6 +1,7 @@
 // Shows the log of operators' actions, as a page and as a card.
 import type { VNode } from "preact";
-import type { Action } from "../../contracts/messages/admitter.ts";
+import type { Action } from "../../contracts/messages/actions.ts";
+import { outcomeOf, whatWasDone } from "../../contracts/wording/actions.ts";
 import { type Polled, usePolled } from "../api/use-polled.ts";
 import { dateAndTime, sentence, timeOfDay } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -12,35 +13,26 @@ import { type Column, Table } from "../ui/table.tsx";
 
 const SHOWN = 500;
 
-const ACTION_VERBS: Record<Action["action"], string> = {
-  pause: "paused",
-  resume: "resumed",
-  reset: "reset the line of",
-  override: "overrode the rate of",
-  endOverride: "ended the override of",
-  notice: "posted a notice in",
-  endNotice: "took down the notice in",
-};
-
 type Actions = Polled<{ actions: Action[] }>;
 
 export function useActions(limit: number): Actions {
   return usePolled(`v1/actions?limit=${limit}`, 3000);
 }
 
-function ActionSummary({ by, action, room }: Action): VNode {
+function ActionSummary(action: Action): VNode {
   return (
     <span>
-      <strong>{by}</strong> {ACTION_VERBS[action]} {room}
+      <strong>{action.by}</strong> {whatWasDone(action)}
     </span>
   );
 }
 
-function Outcome({ problem }: Action): VNode {
+function Outcome(action: Action): VNode {
+  const { problem } = action;
   if (problem === null) return <Badge tone="good">Done</Badge>;
   return (
     <>
-      <Badge tone="bad">Not confirmed</Badge> {sentence(problem)}
+      <Badge tone="bad">{outcomeOf(action)}</Badge> {sentence(problem)}
     </>
   );
 }
@@ -56,14 +48,16 @@ export function ActivityPage(): VNode {
   return (
     <>
       <PageHead title="Activity">
-        <p class="soft">The last {SHOWN} actions on rooms. Each audit case has its own trail.</p>
+        <p class="soft">
+          The last {SHOWN} actions on rooms and campaigns. Each audit case has its own trail.
+        </p>
       </PageHead>
       <Loaded polled={useActions(SHOWN)}>
         {({ actions }) => (
           <div class="card">
             {actions.length === 0 ? (
               <Empty title="Nobody has acted yet">
-                Every pause, override, notice and reset is listed here, with its token’s name.
+                Every action on a room or a campaign is listed here, with who took it and when.
               </Empty>
             ) : (
               <Table label="Actions" columns={COLUMNS} rows={actions} />
@@ -84,7 +78,7 @@ export function RecentActions({ actions: { data } }: { actions: Actions }): VNod
           <li key={action.at}>
             <time title={dateAndTime(action.at)}>{timeOfDay(action.at)}</time>
             <ActionSummary {...action} />
-            {action.problem !== null && <Badge tone="bad">Not confirmed</Badge>}
+            {action.problem !== null && <Badge tone="bad">{outcomeOf(action)}</Badge>}
           </li>
         ))}
       </ul>

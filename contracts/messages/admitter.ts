@@ -48,6 +48,10 @@ export const roomStatusSchema = z.object({
   waitSeconds: roomReportSchema.shape.waitSeconds,
   notice: z.string().nullable(),
   override: overrideSchema.nullable(),
+  isOverrideInForce: z
+    .boolean()
+    .default(false)
+    .describe("False while the room does not answer. It gets the override once it does."),
   campaign: z.string().nullable(),
   campaignClosed: z.boolean(),
   problem: problem.describe("Set while the room does not answer: its figures are the last known."),
@@ -84,11 +88,22 @@ export const polledCampaignSchema = z.object({
   problem,
 });
 
+const polledServiceSchema = z.object({
+  name: z.enum(["ledger", "reconcile"]),
+  lastSeenAt: time.nullable(),
+  problem: problem.describe("Why it does not answer, or null."),
+  failingChecks: z.array(z.string()).describe("The checks of its /readyz that fail."),
+});
+
 /** `GET /v1/status` */
 export const statusSchema = z.object({
   now: time,
   startedAt: time,
-  configVersion: z.string(),
+  configVersion: z.string().describe("The version in force."),
+  configProblems: z
+    .array(z.string())
+    .default([])
+    .describe("Why the latest edit of the config was rejected, each with its file and line."),
   mode,
   decision: z.object({
     at: time,
@@ -114,6 +129,7 @@ export const statusSchema = z.object({
   rooms: z.array(roomStatusSchema),
   fleet: z.array(envoyStatusSchema),
   campaigns: z.array(polledCampaignSchema),
+  services: z.array(polledServiceSchema).default([]),
 });
 
 export const HISTORY_SECONDS = 1800;
@@ -156,18 +172,6 @@ export const noticeRequestSchema = z.strictObject({
   text: z.string().trim().min(1).max(MAX_NOTICE_LENGTH),
 });
 
-export const actionSchema = z.object({
-  at: time,
-  by: z.string().describe("The name of the token."),
-  action: z.enum(["pause", "resume", "reset", "override", "endOverride", "notice", "endNotice"]),
-  room: z.string(),
-  detail: z.string().nullable(),
-  problem: problem.describe("Why the room did not confirm it, or null."),
-});
-
-/** `GET /v1/actions?limit=`: newest first. */
-export const actionsSchema = z.object({ actions: z.array(actionSchema) });
-
 export type Cause = (typeof CAUSES)[number];
 export type Override = z.output<typeof overrideSchema>;
 export type RoomStatus = z.output<typeof roomStatusSchema>;
@@ -176,4 +180,4 @@ export type EnvoyStatus = z.output<typeof envoyStatusSchema>;
 export type PolledCampaign = z.output<typeof polledCampaignSchema>;
 export type AdmitterStatus = z.output<typeof statusSchema>;
 export type HistoryPoint = z.output<typeof historyPointSchema>;
-export type Action = z.output<typeof actionSchema>;
+export type PolledService = z.output<typeof polledServiceSchema>;

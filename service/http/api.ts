@@ -1,8 +1,12 @@
 // Helpers for declaring routes with @hono/zod-openapi.
 import { OpenAPIHono } from "@hono/zod-openapi";
-import type { z } from "zod";
+import { z } from "zod";
 import type { ServiceEnv } from "./auth.ts";
+import { plainMessage } from "./plain-messages.ts";
 import { problemSchema, Refusal } from "./problem.ts";
+
+// The routes' validator takes no error map of its own, so the wording is set for the whole process.
+z.config({ customError: plainMessage });
 
 export type Api = OpenAPIHono<ServiceEnv>;
 

@@ -89,10 +89,17 @@ export interface ReleaseResult {
   stranded: number;
 }
 
-/** Returns stranded money to the budget. The operator vouches that nobody was promised it. */
-export function releaseStranded(store: SqlStore, release: Release): Promise<ReleaseResult> {
+/**
+ * Returns stranded money to the budget. The operator vouches that nobody was promised it.
+ * `onBooked` is called after the commit, unless the release only repeats an earlier one.
+ */
+export async function releaseStranded(
+  store: SqlStore,
+  release: Release,
+  onBooked?: (amount: number, currency: string) => void,
+): Promise<ReleaseResult> {
   const { campaign, releaseId, reason, by } = release;
-  return inTransaction(store, async (transaction) => {
+  const { bookedIn, ...result } = await inTransaction(store, async (transaction) => {
     const accounts = await transaction.campaign(campaign);
     if (accounts === undefined) {
       throw new SurgegateError("unknown_campaign", `the books have no campaign "${campaign}"`);
@@ -119,6 +126,8 @@ export function releaseStranded(store: SqlStore, release: Release): Promise<Rele
       .values({ campaign, id: releaseId, amount })
       .execute();
     accounts.move("released", "stranded", "remaining", amount, { detail: { reason, by } });
-    return { released: amount, stranded: accounts.row.stranded };
+    return { released: amount, stranded: accounts.row.stranded, bookedIn: accounts.row.currency };
   });
+  if (bookedIn !== undefined) onBooked?.(result.released, bookedIn);
+  return result;
 }

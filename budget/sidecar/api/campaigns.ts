@@ -1,9 +1,11 @@
 // The routes that operators and the admitter call.
 import { createRoute } from "@hono/zod-openapi";
 import { campaignStatusSchema } from "../../../contracts/messages/campaign.ts";
+import type { ActionReporter } from "../../../service/action-reporter.ts";
 import { answers, type Api, createApi } from "../../../service/http/api.ts";
 import { API_ROLES } from "../../../contracts/tokens/api-tokens.ts";
 import type { ServiceContext } from "../../../service/service.ts";
+import { campaignStatus } from "../campaign-status.ts";
 import type { Campaigns } from "../campaigns.ts";
 import { campaignNamed, unavailable, unconfirmed } from "./requests.ts";
 import { campaignParams } from "./schemas.ts";
@@ -12,7 +14,12 @@ const statusAnswer = campaignStatusSchema.extend({
   shadow: campaignStatusSchema.optional().describe("In shadow mode, what would have been spent."),
 });
 
-export function campaignsApi(campaigns: Campaigns, { auth, log }: ServiceContext): Api {
+export function campaignsApi(
+  campaigns: Campaigns,
+  { auth, log }: ServiceContext,
+  actions: ActionReporter,
+  nowMs: () => number,
+): Api {
   const api = createApi();
 
   const status = createRoute({
@@ -25,7 +32,10 @@ export function campaignsApi(campaigns: Campaigns, { auth, log }: ServiceContext
   });
   api.openapi(status, async (c) => {
     const campaign = campaignNamed(campaigns, c.req.valid("param").id);
-    const [real, shadow] = await Promise.all([campaign.real.status(), campaign.shadow?.status()]);
+    const [real, shadow] = await Promise.all([
+      campaignStatus(campaign, nowMs()),
+      campaign.shadow?.status(),
+    ]);
     if (real === undefined) throw unavailable();
     return c.json({ ...real, shadow }, 200);
   });
@@ -47,12 +57,20 @@ export function campaignsApi(campaigns: Campaigns, { auth, log }: ServiceContext
       ),
     });
     api.openapi(route, async (c) => {
-      const { name, real } = campaignNamed(campaigns, c.req.valid("param").id);
+      const campaign = campaignNamed(campaigns, c.req.valid("param").id);
+      const { name, real } = campaign;
       const after = await real.pause(action === "pause");
       const by = c.get("caller").name;
       log.info({ action, campaign: name, by, confirmed: after !== undefined }, "operator action");
+      actions.report({
+        by,
+        action: action === "pause" ? "pauseCampaign" : "resumeCampaign",
+        campaign: name,
+        detail: null,
+        problem: after === undefined ? "Redis or the ledger did not confirm it in time" : null,
+      });
       if (after === undefined) throw unconfirmed(action);
-      return c.json(after, 200);
+      return c.json((await campaignStatus(campaign, nowMs())) ?? after, 200);
     });
   }
   return api;

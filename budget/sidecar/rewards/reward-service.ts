@@ -116,6 +116,11 @@ export class RewardService {
     );
   }
 
+  /** The total of one of the caps' counters, or undefined if Redis is unreachable or fenced. */
+  counter(name: string): Promise<number | undefined> {
+    return beforeDeadline(this.#dependencies, () => this.#scripts.readCounter(name));
+  }
+
   /** Takes effect in Redis at once. Returns undefined unless the ledger has booked it by the deadline. */
   pause(paused: boolean): Promise<CampaignStatus | undefined> {
     let isApplied = false;
