@@ -14,6 +14,7 @@ export interface Env {
   SHARDS: DurableObjectNamespace<ShardCalls>;
   HUBS: DurableObjectNamespace;
   SURGEGATE_PASS_KEYS?: string;
+  SURGEGATE_INVITE_KEYS?: string;
   SURGEGATE_CONTROL_KEY?: string;
   SURGEGATE_TOKENS?: string;
   SURGEGATE_TURNSTILE_SECRET?: string;

@@ -39,6 +39,7 @@ function wranglerToml(config: Config, main: string): string {
   return [
     "# Rendered from surgegate.yaml: change that file, not this one.",
     "# Set SURGEGATE_PASS_KEYS and SURGEGATE_CONTROL_KEY with `wrangler secret put`.",
+    "# For invites, set SURGEGATE_INVITE_KEYS too.",
     `name = ${toml(config.edge.name)}`,
     `main = ${toml(main)}`,
     `compatibility_date = ${toml(COMPATIBILITY_DATE)}`,

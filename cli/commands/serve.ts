@@ -22,6 +22,7 @@ async function serveEdge(options: ServeOptions): Promise<void> {
   const files = await renderWorker(await loadConfig(options));
   const secrets = new Secrets(process.env).present([
     "SURGEGATE_PASS_KEYS",
+    "SURGEGATE_INVITE_KEYS",
     "SURGEGATE_CONTROL_KEY",
     "SURGEGATE_TOKENS",
     "SURGEGATE_TURNSTILE_SECRET",

@@ -92,6 +92,10 @@ export const roomSchema = z
       .prefault({})
       .describe("The limit for one IPv4 address or IPv6 /64, which thousands of phones may share."),
     bypass: bypassSchema.prefault({}).describe("Who is let in at once, even during a pause."),
+    inviteOnly: z
+      .boolean()
+      .default(false)
+      .describe("Admit only visitors who have an invite, and those whom bypass names."),
     turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
     page: roomPageSchema.prefault({}).describe("The waiting page."),
   })

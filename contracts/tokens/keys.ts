@@ -2,18 +2,21 @@ import { SurgegateError } from "../errors.ts";
 
 export const MIN_SECRET_LENGTH = 32;
 const MAX_KEYS = 8;
-const KEY = new RegExp(`^([\\w-]{1,32}):([!-~]{${MIN_SECRET_LENGTH},})$`);
 
-export interface PassKey {
+export interface SigningKey {
   id: string;
-  /** The HMAC key is the bytes of this text, as it stands. */
+  /** The HMAC key is the UTF-8 bytes of this text, as it stands. */
   secret: string;
 }
 
-/** Reads `SURGEGATE_PASS_KEYS`: `id:secret,id:secret`. All keys verify, and the first signs. */
-export function parsePassKeys(text: string): [PassKey, ...PassKey[]] {
+/** All keys verify, and the first signs. */
+export type SigningKeys = [SigningKey, ...SigningKey[]];
+
+/** Reads `id:secret,id:secret`. `secretCharacter` is a regular expression for one character. */
+function parseKeys(name: string, text: string, secretCharacter: string): SigningKeys {
+  const pattern = new RegExp(`^([\\w-]{1,32}):(${secretCharacter}{${MIN_SECRET_LENGTH},})$`);
   const keys = text.split(",").map((entry) => {
-    const [, id, secret] = KEY.exec(entry.trim()) ?? [];
+    const [, id, secret] = pattern.exec(entry.trim()) ?? [];
     return id === undefined || secret === undefined ? undefined : { id, secret };
   });
   const [first, ...others] = keys.filter((key) => key !== undefined);
@@ -21,15 +24,24 @@ export function parsePassKeys(text: string): [PassKey, ...PassKey[]] {
   if (first === undefined || ids.has(undefined) || ids.size < keys.length || ids.size > MAX_KEYS) {
     throw new SurgegateError(
       "bad_secret",
-      `SURGEGATE_PASS_KEYS must be up to ${MAX_KEYS} of "id:secret", joined by commas, ` +
+      `${name} must be up to ${MAX_KEYS} of "id:secret", joined by commas, ` +
         `with distinct ids and secrets of at least ${MIN_SECRET_LENGTH} characters`,
     );
   }
   return [first, ...others];
 }
 
+/** Reads `SURGEGATE_PASS_KEYS`. The filter also reads them, and takes only visible ASCII. */
+export function parsePassKeys(text: string): SigningKeys {
+  return parseKeys("SURGEGATE_PASS_KEYS", text, "[!-~]");
+}
+
+export function parseInviteKeys(text: string): SigningKeys {
+  return parseKeys("SURGEGATE_INVITE_KEYS", text, ".");
+}
+
 /** `id:` and the first 4 bytes of HMAC-SHA256(secret, "fingerprint") in hex. Safe to show. */
-export async function keyFingerprint({ id, secret }: PassKey): Promise<string> {
+export async function keyFingerprint({ id, secret }: SigningKey): Promise<string> {
   const encoder = new TextEncoder();
   const hmac = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", encoder.encode(secret), hmac, false, ["sign"]);

@@ -1,6 +1,6 @@
 import { base64url, jwtVerify, type JWTPayload } from "jose";
 import QuickLRU from "quick-lru";
-import { keyFingerprint, parsePassKeys, type PassKey } from "../../contracts/tokens/keys.ts";
+import { keyFingerprint, parsePassKeys, type SigningKeys } from "../../contracts/tokens/keys.ts";
 import { MAX_TOKEN_LENGTH } from "../../contracts/tokens/pass.ts";
 
 const TOKENS_KEPT = 10_000;
@@ -17,7 +17,7 @@ export interface Verified {
 
 /** Signs with the first of `SURGEGATE_PASS_KEYS`, and verifies with all of them. */
 export class Keyring {
-  readonly #passKeys: [PassKey, ...PassKey[]];
+  readonly #passKeys: SigningKeys;
   readonly #header: string;
   // Promises are not cached, because workerd cancels one when the request that made it ends.
   readonly #imported = new Map<string, CryptoKey>();

@@ -5,7 +5,7 @@ import { uptime } from "node:os";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
-import { parsePassKeys } from "../../contracts/tokens/keys.ts";
+import { parseInviteKeys, parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { parseTokens, TOKEN_ROLES } from "../../contracts/tokens/api-tokens.ts";
 import { type SecretName, Secrets } from "../../service/secrets.ts";
 
@@ -62,6 +62,7 @@ export function isRedisKept(dataDir: string): boolean {
 
 const SECRET_FILES = {
   SURGEGATE_PASS_KEYS: "pass-keys",
+  SURGEGATE_INVITE_KEYS: "invite-keys",
   SURGEGATE_CONTROL_KEY: "control-key",
   SURGEGATE_DRAW_KEY: "draw-key",
   SURGEGATE_LAKE_KEY: "lake-key",
@@ -92,7 +93,7 @@ export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): S
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, ".gitignore"), "*\n");
   for (const [name, file] of Object.entries(SECRET_FILES)) {
-    const keyId = name === "SURGEGATE_PASS_KEYS" ? "local:" : "";
+    const keyId = name.endsWith("_KEYS") ? "local:" : "";
     const fresh = `${keyId}${randomBytes(32).toString("hex")}\n`;
     if (!existsSync(join(folder, file))) writeFileSync(join(folder, file), fresh, { mode: 0o600 });
   }
@@ -106,9 +107,10 @@ export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): S
   ]
     .filter(Boolean)
     .join(",");
-  // Both throw if malformed, which is better now than from a part that has half started.
+  // These throw if malformed, which is better now than from a part that has half started.
   parseTokens(tokens);
   parsePassKeys(secrets.key("SURGEGATE_PASS_KEYS"));
+  parseInviteKeys(secrets.key("SURGEGATE_INVITE_KEYS"));
 
   const values = secrets.present(Object.keys(SECRET_FILES) as SecretName[]);
   const tokenFile = join(folder, SECRET_FILES.SURGEGATE_TOKEN);
