@@ -5,7 +5,7 @@ import { duration, httpUrl } from "../../contracts/config/values.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Script } from "../../tools/rehearsal/script/schema.ts";
 import { loadConfig } from "../../service/config/load.ts";
-import { firstPagePath } from "../first-path.ts";
+import { firstPageRoute } from "../../contracts/config/first-page.ts";
 import { configCommand, type ConfigOptions, parsedBy, positive, whole, print } from "../program.ts";
 import { stopSignal } from "../../service/stop-signal.ts";
 
@@ -68,7 +68,7 @@ async function saveScript(file: string, out: string, options: RehearseOptions): 
 /** The config is needed only to find a page for the built-in visit. */
 async function choosePage(options: RehearseOptions): Promise<string> {
   if (options.script !== undefined) return "/";
-  return options.page ?? firstPagePath((await loadConfig(options)).config);
+  return options.page ?? firstPageRoute((await loadConfig(options)).config.routes).path;
 }
 
 async function sendLoad(url: string, options: RehearseOptions): Promise<void> {

@@ -3,7 +3,7 @@ import { Command } from "commander";
 import { alignColumns } from "../../service/terminal-table.ts";
 import { readinessSchema } from "../../contracts/messages/readiness.ts";
 import type { Stack } from "../../tools/stack/stack.ts";
-import { firstPagePath } from "../first-path.ts";
+import { firstPageRoute } from "../../contracts/config/first-page.ts";
 import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
 import { stopSignal } from "../../service/stop-signal.ts";
 
@@ -23,7 +23,7 @@ function describe({ config, urls, secrets }: Stack, data: string): string {
     "",
     ...alignColumns(rows, "  "),
     "",
-    `Visit     ${urls.edge}${firstPagePath(config)}`,
+    `Visit     ${urls.edge}${firstPageRoute(config.routes).path}`,
     `Queue     npx surgegate rehearse --url ${urls.edge}   (then visit in a private window)`,
     `Console   ${urls.admitter}/   (sign in with the token in ${secrets.tokenFile})`,
     `Logs      ${data}/logs/`,

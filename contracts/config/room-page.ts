@@ -50,6 +50,18 @@ const textsSchema = z.strictObject({
   send: text("The button that sends a form without JavaScript."),
   sendAgain: text("The button that sends a form a second time."),
   backToForm: text("The link back to a form."),
+  uninvitedHeading: text("The heading when inviteOnly refuses a visitor."),
+  uninvitedMessage: text("The sentence under uninvitedHeading."),
+  inviteInvalid: text("Shown for an invite that is forged or damaged."),
+  inviteExpired: text("Shown for an invite that has expired."),
+  inviteEarly: text("Shown for an invite that is not valid yet."),
+  inviteForeign: text("Shown for an invite to another room."),
+  lane: text("Names the visitor's lane, with {lane}."),
+  overflowLane: text("Shown in the overflow lane."),
+  transfer: text("The control that shows the QR code."),
+  transferHelp: text("The sentence beside the QR code."),
+  transferLink: text("The link that the QR code holds."),
+  transferExpired: text("Shown after a QR code that is too old."),
   toSite: text("The link to the home page, when the form's page is unknown."),
 });
 

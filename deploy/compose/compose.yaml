@@ -77,6 +77,7 @@ services:
     command: [serve, admitter, --host=0.0.0.0, --port=8080, --data=/var/lib/surgegate]
     environment:
       <<: *auth-secrets
+      SURGEGATE_INVITE_KEYS: ${SURGEGATE_INVITE_KEYS:-}
       SURGEGATE_PROMETHEUS_TOKEN: ${SURGEGATE_PROMETHEUS_TOKEN:-}
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]

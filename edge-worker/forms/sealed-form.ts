@@ -1,7 +1,7 @@
 // The waiting page holds a form only as ciphertext, since browsers write their history, with the
 // bodies of POSTs, to disk. Nobody can alter or forge a sealed form, so it cannot be used to carry
 // a body past a firewall.
-import { parsePassKeys, type PassKey } from "../../contracts/tokens/keys.ts";
+import { parsePassKeys, type SigningKey, type SigningKeys } from "../../contracts/tokens/keys.ts";
 import type { RequestContext } from "../context.ts";
 import { targetOf } from "../http/request.ts";
 import { FORM_LIFE_MS } from "../room/sent-forms.ts";
@@ -16,10 +16,10 @@ const encoder = new TextEncoder();
 /** The first line of the plaintext, in JSON. The form's body follows it. */
 type Metadata = Pick<KeptForm, "id" | "headers"> & { expiresAtMs: number };
 
-const passKeysOf = ({ env }: RequestContext): [PassKey, ...PassKey[]] =>
+const passKeysOf = ({ env }: RequestContext): SigningKeys =>
   parsePassKeys(env.SURGEGATE_PASS_KEYS ?? "");
 
-async function deriveKey({ secret }: PassKey, name: "AES-GCM" | "HMAC"): Promise<CryptoKey> {
+async function deriveKey({ secret }: SigningKey, name: "AES-GCM" | "HMAC"): Promise<CryptoKey> {
   const { subtle } = crypto;
   const base = await subtle.importKey("raw", encoder.encode(secret), "HKDF", false, ["deriveKey"]);
   const info = encoder.encode(`surgegate form ${name}`);

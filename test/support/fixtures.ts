@@ -27,6 +27,7 @@ export const tokens = {
 
 export const secrets = {
   SURGEGATE_PASS_KEYS: vectorKeys,
+  SURGEGATE_INVITE_KEYS: "first:invite-key-for-tests-0123456789abcdef",
   SURGEGATE_CONTROL_KEY: "control-key-for-tests-0123456789abcdef",
   SURGEGATE_DRAW_KEY: "draw-key-for-tests-0123456789abcdef",
   SURGEGATE_TOKENS: [
