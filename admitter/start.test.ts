@@ -92,8 +92,8 @@ describe("with rooms, a sidecar and Prometheus", () => {
 
   it.each([
     ["has ended", {}, { state: "ended" }],
-    ["is full", { maxActive: 5 }, { active: 5 }],
-    ["is yet to open", { schedule: { opensAt: "2999-01-01T00:00:00Z" } }, {}],
+    ["is full", { maxActive: 5 }, { active: 5, heldBy: "full" }],
+    ["is yet to open", { schedule: { opensAt: "2999-01-01T00:00:00Z" } }, { heldBy: "early" }],
   ])("gives the rate to the others when a crowded room %s", async (_, crowded, report) => {
     fakes.crowded = report;
     const rooms = { ...config.rooms, crowded };

@@ -16,6 +16,7 @@ const LAPSED_TICKETS_KEPT = 10_000;
 
 /** What one isolate keeps for a room between requests. All of it may be lost at any time. */
 export interface RoomContext {
+  /** The deployed settings, with the live ones replaced as the room reports them. */
   room: RoomSettings;
   client: RoomClient;
   /** Refuses a flood of joins in the isolate, so that it never reaches the room. */
@@ -37,8 +38,9 @@ export interface RequestContext extends Incoming, RoomContext {
   keyring: Keyring;
 }
 
-export function newRoomContext(room: RoomSettings, env: Env): RoomContext {
-  const client = createRoomClient(room.name, env);
+export function newRoomContext(deployed: RoomSettings, env: Env): RoomContext {
+  const room = { ...deployed };
+  const client = createRoomClient(room, env);
   return {
     room,
     client,

@@ -2,11 +2,11 @@ import type { BatchReply, Operation } from "./room/messages.ts";
 import type { CommandResult, ControlCommand } from "./room/room.ts";
 
 interface ShardCalls extends Rpc.DurableObjectBranded {
-  exchange(caller: string, operations: Operation[]): BatchReply;
+  exchange(caller: string, operations: Operation[], heldVersion?: string): BatchReply;
 }
 
 interface RoomCalls extends ShardCalls {
-  obey(command: ControlCommand): CommandResult;
+  obey(command: ControlCommand, heldVersion?: string): CommandResult;
 }
 
 export interface Env {

@@ -2,6 +2,12 @@
 import type { Config } from "../contracts/config/config.ts";
 import type { RoomConfig } from "../contracts/config/rooms.ts";
 import type { Mode } from "../contracts/config/values.ts";
+import {
+  type LivePage,
+  livePageOf,
+  liveRulesOf,
+  type LiveSettings,
+} from "../contracts/live-settings.ts";
 
 export const COMPATIBILITY_DATE = "2026-12-01";
 
@@ -16,16 +22,29 @@ export interface PageSettings extends Omit<RoomConfig["page"], "logo" | "templat
   templateHtml?: string;
 }
 
-/** The part of a room's settings that its Durable Object needs. */
+/**
+ * The part of a room's settings that its Durable Object needs. The live settings among them are
+ * replaced in place while the Worker runs, so read them at each use and never keep a copy.
+ */
 export interface RoomRules extends Omit<RoomConfig, "page" | "cookie"> {
   mode: Mode;
+  /** The version of the settings that only a deploy changes. */
   configVersion: string;
+  /** The version of the live settings. */
+  settingsVersion: string;
+  page: LivePage;
 }
 
 export interface RoomSettings extends RoomRules {
   name: string;
   passCookie: string;
   page: PageSettings;
+}
+
+/** Puts live settings in force for everything that shares `rules`. */
+export function assignLiveSettings(rules: RoomRules, live: LiveSettings): void {
+  const page = { ...rules.page, ...livePageOf(live.page) };
+  Object.assign(rules, liveRulesOf(live.rules), { page, settingsVersion: live.version });
 }
 
 export interface WorkerSettings {

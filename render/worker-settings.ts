@@ -1,4 +1,5 @@
 import { passCookieName } from "../contracts/config/rooms.ts";
+import { liveValuesOf, withoutLiveValues } from "../contracts/live-settings.ts";
 import type { WorkerSettings } from "../edge-worker/index.ts";
 import type { Finding } from "../service/config/error-messages.ts";
 import { versionOf } from "../service/config/load.ts";
@@ -20,13 +21,18 @@ export async function workerSettings({
     }),
   );
   if (findings.length > 0) throw new PageFilesError(findings);
-  // The version tells `status` when a deploy is needed. It omits the mode and the rates, which the
-  // admitter updates, and the URL, which `doctor` checks by calling it.
+  // The version tells `status` when a deploy is needed. It omits the mode, the rates and the live
+  // settings, which the admitter updates, and the URL, which `doctor` checks by calling it.
   const version = versionOf({
     routes,
     edge: { ...edge, url: undefined },
-    rooms: rooms.map((room) => ({ ...room, admitPerSecond: undefined })),
+    rooms: rooms.map((room) => ({ ...withoutLiveValues(room), admitPerSecond: undefined })),
   });
-  const roomSettings = rooms.map((room) => ({ ...room, mode, configVersion: version }));
+  const roomSettings = rooms.map((room) => ({
+    ...room,
+    mode,
+    configVersion: version,
+    settingsVersion: versionOf(liveValuesOf(room)),
+  }));
   return { settings: { mode, routes, edge, rooms: roomSettings }, version };
 }

@@ -127,5 +127,7 @@ it("changes the Worker's version only for what needs a deploy", async () => {
   const version = await workerVersion(withRoom({}));
   expect(await workerVersion(withRoom({ admitPerSecond: { fixed: 3 } }))).toBe(version);
   expect(await workerVersion(loadedConfig({ ...shop, mode: "shadow" }))).toBe(version);
-  expect(await workerVersion(withRoom({ passTtl: "1m" }))).not.toBe(version);
+  const live = { passTtl: "1m", maxActive: 5, page: { title: "Sale" } };
+  expect(await workerVersion(withRoom(live))).toBe(version);
+  expect(await workerVersion(withRoom({ claimWindow: "1m" }))).not.toBe(version);
 });

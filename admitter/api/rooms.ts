@@ -1,12 +1,14 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import {
+  endRequestSchema,
   noticeRequestSchema,
   overrideRequestSchema,
   roomStatusSchema,
 } from "../../contracts/messages/admitter.ts";
-import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
+import { answers, type Api, createApi, invalidInput, jsonBody } from "../../service/http/api.ts";
 import type { Auth } from "../../service/http/auth.ts";
+import { Refusal } from "../../service/http/problem.ts";
 import type { RoomControls } from "../rooms/controls.ts";
 import { READERS } from "./roles.ts";
 
@@ -15,9 +17,25 @@ const responses = answers("The room as it is now.", roomStatusSchema);
 
 const COMMANDS = [
   { action: "pause", summary: "Stop admitting. People keep their places, and may still join" },
-  { action: "resume", summary: "Admit again after a pause" },
+  { action: "resume", summary: "Admit again after a pause or an end" },
   { action: "reset", summary: "Void every ticket. Passes stay valid" },
 ] as const;
+
+/**
+ * Hono's own check of an optional body refuses an empty one that is labelled as JSON, and ignores a
+ * message that is not labelled so. An operator in a hurry may send either.
+ */
+function endMessageOf(body: string): string | null {
+  let json: unknown;
+  try {
+    json = JSON.parse(body.trim() || "{}");
+  } catch {
+    throw new Refusal(400, "invalid_input", 'send no body, or JSON such as {"message":"Sold out"}');
+  }
+  const { data, error } = endRequestSchema.safeParse(json);
+  if (error !== undefined) throw invalidInput(error);
+  return data.message || null;
+}
 
 export function roomsApi(controls: RoomControls, auth: Auth): Api {
   const api = createApi();
@@ -42,6 +60,18 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
       return c.json(await controls.command(room, c.var.caller.name, { action }), 200);
     });
   }
+
+  api.openAPIRegistry.registerPath({
+    method: "post",
+    path: "/v1/rooms/{room}/end",
+    summary: "End the room now, and show a message to everyone who waits. /resume undoes it",
+    request: { params, body: { ...jsonBody(endRequestSchema), required: false } },
+    responses,
+  });
+  api.post("/v1/rooms/:room/end", auth.allow("operator"), async (c) => {
+    const command = { action: "end", message: endMessageOf(await c.req.text()) } as const;
+    return c.json(await controls.command(c.req.param("room"), c.var.caller.name, command), 200);
+  });
 
   const override = { ...operatorRoute, path: "/v1/rooms/{room}/override" } as const;
   api.openapi(

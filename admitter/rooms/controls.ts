@@ -11,6 +11,7 @@ import type { ActionLog } from "../store/action-log.ts";
 import type { Room } from "./rooms.ts";
 
 function describe(command: RoomCommand): Pick<Action, "action" | "detail"> {
+  if (command.action === "end") return { action: "end", detail: command.message ?? null };
   if (command.action !== "notice") return { action: command.action, detail: null };
   return { action: command.text === null ? "endNotice" : "notice", detail: command.text };
 }

@@ -1,5 +1,7 @@
 import { messageOf } from "../../contracts/errors.ts";
+import type { LiveSettings } from "../../contracts/live-settings.ts";
 import {
+  type RoomCall,
   type RoomCommand,
   roomControlPath,
   type RoomRate,
@@ -34,6 +36,8 @@ export class RoomClient {
   #measured: RoomResponse | null = null;
   lastResponse: RoomResponse | null = null;
   problem: string | null = "it has not answered yet";
+  /** Why the room runs other live settings than the config file's, or null. */
+  settingsProblem: string | null = null;
   /** These keep their values while the room is not answering, because it continues to admit. */
   flow = { arrivalsPerSecond: 0, admittedPerSecond: 0 };
 
@@ -42,12 +46,16 @@ export class RoomClient {
     this.#edgeContext = edgeContext;
   }
 
-  async #post(path: "rate" | "commands", body: RoomRate | RoomCommand): Promise<RoomReport> {
+  async #post(path: RoomCall, body: RoomRate | RoomCommand | LiveSettings): Promise<RoomReport> {
     const { context, controlKey, stopping } = this.#edgeContext;
     const edgeUrl = context.loaded().config.edge.url;
     if (edgeUrl === undefined) throw new Error("edge.url is not set");
     const url = joinUrl(edgeUrl, roomControlPath(this.#name, path));
-    return fetchJson(roomReportSchema, { url, token: controlKey, body, signal: stopping });
+    const request = { url, token: controlKey, body, signal: stopping };
+    const report = await fetchJson(roomReportSchema, request);
+    // Until the Worker is upgraded too, it reports a pause or an end only as its state.
+    const { state, heldBy } = report;
+    return { ...report, heldBy: state === "paused" || state === "ended" ? state : heldBy };
   }
 
   /** Responses may arrive out of order, so one to an older call must not replace a newer one. */
@@ -65,10 +73,34 @@ export class RoomClient {
     this.lastResponse = { report: outcome, atMs: Date.now(), elapsedMs: performance.now() };
   }
 
-  /** Never rejects: a failure shows in `problem`. */
-  async sendRate(rate: RoomRate): Promise<void> {
+  /**
+   * Sends the rate, and then the live settings if the room turns out to have others. Never rejects:
+   * a failure shows in `problem` or `settingsProblem`.
+   */
+  async sendRate(rate: RoomRate, settings: LiveSettings): Promise<void> {
     const callNumber = ++this.#calls;
-    this.#recordOutcome(callNumber, await this.#post("rate", rate).catch(messageOf));
+    const outcome = await this.#post("rate", rate).catch(messageOf);
+    this.#recordOutcome(callNumber, outcome);
+    // A late answer must not send settings that the config file has replaced since.
+    if (typeof outcome === "string" || callNumber < this.#newestCall) return;
+    // A Worker that reports no version cannot take settings. `surgegate status` asks for a deploy.
+    const isUpToDate = (outcome.settingsVersion ?? settings.version) === settings.version;
+    if (isUpToDate) this.settingsProblem = null;
+    else await this.#sendSettings(settings);
+  }
+
+  async #sendSettings(settings: LiveSettings): Promise<void> {
+    const { log } = this.#edgeContext.context;
+    const room = this.#name;
+    const callNumber = ++this.#calls;
+    const outcome = await this.#post("settings", settings).catch(messageOf);
+    if (typeof outcome !== "string") {
+      log.info({ room, settingsVersion: settings.version }, "a room took new live settings");
+      this.#recordOutcome(callNumber, outcome);
+    } else if (outcome !== this.settingsProblem) {
+      log.warn({ room, problem: outcome }, "a room did not take the live settings");
+    }
+    this.settingsProblem = typeof outcome === "string" ? outcome : null;
   }
 
   async command(command: RoomCommand): Promise<void> {

@@ -1,5 +1,7 @@
 import type { RoomConfig } from "../../contracts/config/rooms.ts";
+import { type LiveSettings, liveValuesOf } from "../../contracts/live-settings.ts";
 import type { Override } from "../../contracts/messages/admitter.ts";
+import { versionOf } from "../../service/config/load.ts";
 import type { Campaigns } from "../campaigns.ts";
 import type { Observation } from "../law/inputs.ts";
 import { sumOf } from "../numbers.ts";
@@ -18,16 +20,19 @@ export interface Room {
 }
 
 /** A room that cannot admit has little or no demand, so its line takes no rate from other rooms. */
-function demandOf(config: RoomConfig, { lastResponse, flow }: RoomClient): number {
-  const { state, waiting = 0, active = null } = lastResponse?.report ?? {};
-  const isYetToOpen = Date.now() < (config.schedule?.opensAtMs ?? 0);
-  if (state === "paused" || state === "ended" || isYetToOpen) return 0;
-  const isFull = active !== null && active >= (config.maxActive ?? Infinity);
-  return isFull ? flow.admittedPerSecond : roomDemand(flow.arrivalsPerSecond, waiting);
+function demandOf({ lastResponse, flow }: RoomClient): number {
+  const { heldBy = null, waiting = 0 } = lastResponse?.report ?? {};
+  if (heldBy === null) return roomDemand(flow.arrivalsPerSecond, waiting);
+  return heldBy === "full" ? flow.admittedPerSecond : 0;
+}
+
+function liveSettingsOf(config: RoomConfig): LiveSettings {
+  const values = liveValuesOf(config);
+  return { version: versionOf(values), ...values };
 }
 
 function rateRequestOf({ config, client, override }: Omit<Room, "admitPerSecond">): RateRequest {
-  const demand = demandOf(config, client);
+  const demand = demandOf(client);
   if (override === null) return { ...config.admitPerSecond, demand };
   return { min: override.admitPerSecond, max: override.admitPerSecond, demand };
 }
@@ -89,15 +94,16 @@ export class Rooms {
     };
   }
 
-  /** Sends a room its rate, to which it responds with its latest report. Never rejects. */
+  /** Sends a room its rate and settings, to which it responds with its latest report. Never rejects. */
   sendRate({ config, client, admitPerSecond }: Room): Promise<void> {
     const { campaign } = config;
-    return client.sendRate({
+    const rate = {
       admitPerSecond,
       validForMs: RATE_VALID_MS,
       fallbackPerSecond: config.admitPerSecond.fallback,
       mode: this.#edgeContext.context.loaded().config.mode,
       campaignClosed: campaign === undefined ? false : this.#campaigns.isClosed(campaign),
-    });
+    };
+    return client.sendRate(rate, liveSettingsOf(config));
   }
 }

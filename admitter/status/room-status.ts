@@ -1,6 +1,28 @@
 import type { RoomStatus } from "../../contracts/messages/admitter.ts";
+import type { RoomReport } from "../../contracts/messages/room.ts";
 import { rounded } from "../numbers.ts";
 import type { Room } from "../rooms/rooms.ts";
+
+const isoOrNull = (atMs: number | null = null): string | null =>
+  atMs === null ? null : new Date(atMs).toISOString();
+
+function endReason({ endedBy, endMessage, endsAtMs }: RoomReport): string {
+  if (endedBy === "campaign") return "ended, because its campaign has closed";
+  if (endedBy === "schedule") return `ended at ${isoOrNull(endsAtMs)}, as scheduled`;
+  if (endedBy === null) return "ended";
+  return endMessage === null ? "ended by an operator" : `ended by an operator: ${endMessage}`;
+}
+
+/** Says what keeps the room from admitting anyone, whatever its rate is. */
+function holdReason(report: RoomReport): string | undefined {
+  const { heldBy, opensAtMs, active } = report;
+  if (heldBy === "ended") return endReason(report);
+  if (heldBy === "paused") return "paused by an operator";
+  if (heldBy === "early") return `not open yet: it opens at ${isoOrNull(opensAtMs)}`;
+  return heldBy === "full"
+    ? `full: ${active} passes are live, and maxActive allows no more`
+    : undefined;
+}
 
 /** Returns the control law's reason, unless this room's rate has a more specific one. */
 function reasonFor({ config, client, override, admitPerSecond }: Room, lawReason: string): string {
@@ -8,7 +30,8 @@ function reasonFor({ config, client, override, admitPerSecond }: Room, lawReason
   if (client.problem !== null) {
     return `${lawReason}; the room is not answering (${client.problem}), so its figures are old`;
   }
-  if (client.lastResponse?.report.state === "paused") return "paused by an operator";
+  const hold = client.lastResponse && holdReason(client.lastResponse.report);
+  if (hold) return hold;
   if (override !== null) return `set by ${override.by} until ${override.until}`;
   if (min === max) return `the config fixes the rate at ${max} a second`;
   return admitPerSecond <= min ? `${lawReason}; held at admitPerSecond.min` : lawReason;
@@ -20,8 +43,14 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
   return {
     name: room.name,
     state: report?.state ?? "open",
+    heldBy: report?.heldBy ?? null,
+    endedBy: report?.endedBy ?? null,
+    endMessage: report?.endMessage ?? null,
+    opensAt: isoOrNull(report?.opensAtMs),
+    endsAt: isoOrNull(report?.endsAtMs),
     waiting: report?.waiting ?? 0,
-    admitPerSecond: report?.state === "paused" ? 0 : rounded(room.admitPerSecond),
+    admitPerSecond:
+      report?.state === "paused" || report?.state === "ended" ? 0 : rounded(room.admitPerSecond),
     reason: reasonFor(room, lawReason),
     latencyP99Ms,
     arrivalsPerSecond: rounded(flow.arrivalsPerSecond),
@@ -42,6 +71,7 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
       configVersion: lastResponse.report.configVersion,
       keyFingerprints: lastResponse.report.keyFingerprints,
       mode: lastResponse.report.mode,
+      settingsProblem: room.client.settingsProblem,
     },
   };
 }

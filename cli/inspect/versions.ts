@@ -1,3 +1,4 @@
+import type { RoomStatus } from "../../contracts/messages/admitter.ts";
 import type { ServiceState, InstallationState } from "./read-state.ts";
 
 export interface PartVersion {
@@ -32,6 +33,13 @@ function deployedVersion(
   return { tier, inForce, wanted, action: inForce === wanted ? null : fix };
 }
 
+function workerVersionOf({ name, worker }: RoomStatus, wanted: string): PartVersion {
+  const inForce = worker?.configVersion ?? null;
+  const version = deployedVersion(`worker (${name})`, inForce, wanted, REDEPLOY_WORKER);
+  if (version.action !== null || !worker?.settingsProblem) return version;
+  return { ...version, action: `it has not taken the live settings: ${worker.settingsProblem}` };
+}
+
 /** Compares the config version that each part runs with that of the config file. */
 export function partVersions({ wanted, services, admitter }: InstallationState): PartVersion[] {
   const { rooms = [], fleet = [] } = admitter?.value ?? {};
@@ -42,14 +50,7 @@ export function partVersions({ wanted, services, admitter }: InstallationState):
       wanted: wanted.services,
       action: serviceAction(service, wanted.services),
     })),
-    ...rooms.map(({ name, worker }) =>
-      deployedVersion(
-        `worker (${name})`,
-        worker?.configVersion ?? null,
-        wanted.worker,
-        REDEPLOY_WORKER,
-      ),
-    ),
+    ...rooms.map((room) => workerVersionOf(room, wanted.worker)),
     ...fleet
       .filter((envoy) => envoy.reporting)
       .map(({ instance, configVersion }) =>

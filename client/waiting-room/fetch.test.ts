@@ -17,7 +17,7 @@ beforeAll(async () => {
   const rooms = Object.fromEntries(
     ["calm", "busy", "resumed", "reset", "order", "bounce"].map((name) => [name, {}]),
   );
-  const over = { schedule: { endsAt: "2020-01-01T00:00:00Z" } };
+  const over = { schedule: { endsAt: "2020-01-01T00:00:00Z" }, afterEnd: "closed" };
   const shed = (_, response) =>
     response.writeHead(429, { "content-type": "application/problem+json" }).end("{}");
   site = await startSite(

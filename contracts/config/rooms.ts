@@ -5,26 +5,8 @@ import { bypassSchema } from "./bypass.ts";
 import { cookieDomain } from "./cookie-domain.ts";
 import { lanesSchema } from "./lanes.ts";
 import { roomPageSchema } from "./room-page.ts";
+import { scheduleSchema } from "./schedule.ts";
 import { durationBetween, name, quantity } from "./values.ts";
-
-const moment = z.iso
-  .datetime({
-    offset: true,
-    error: "expected a time with its zone, such as 2027-03-01T10:00:00+09:00",
-  })
-  .transform((text) => Date.parse(text))
-  .optional();
-
-const scheduleSchema = z
-  .strictObject({
-    opensAt: moment.describe("Until then a countdown runs. All who came early are shuffled once."),
-    endsAt: moment.describe("From then on nobody joins or is admitted."),
-  })
-  .refine(({ opensAt = -Infinity, endsAt = Infinity }) => opensAt < endsAt, {
-    error: "expected a time after opensAt",
-    path: ["endsAt"],
-  })
-  .transform(({ opensAt, endsAt }) => ({ opensAtMs: opensAt, endsAtMs: endsAt }));
 
 const joinLimitSchema = z.strictObject({
   perSecond: quantity.pipe(z.number().positive()).prefault(10).describe("Joins a second."),
@@ -85,6 +67,13 @@ export const roomSchema = z
           "Default: 1h, where passTtl is shorter.",
       ),
     schedule: scheduleSchema.prefault({}).describe("When the room opens and ends."),
+    afterEnd: z
+      .enum(["open", "closed"])
+      .optional()
+      .describe(
+        "After endsAt. open: an ordinary room again. closed: nobody is admitted. " +
+          "Default: open, or closed when the schedule repeats.",
+      ),
     lanes: lanesSchema
       .prefault({})
       .describe("Lanes for invited visitors, by name. The main lane has the rest of the rate."),
@@ -106,6 +95,7 @@ export const roomSchema = z
   })
   .transform(({ passTtl, renewUpTo, checkoutGrace, claimWindow, ...room }) => ({
     ...room,
+    afterEnd: room.afterEnd ?? (room.schedule.repeat === undefined ? "open" : "closed"),
     passTtlMs: passTtl,
     renewUpToMs: renewalLimitMs(renewUpTo ?? DEFAULT_RENEW_UP_TO_MS, passTtl),
     checkoutGraceMs: checkoutGrace,

@@ -1,5 +1,5 @@
-// Converts between instants and the local time of a time zone. The Worker must not import this file
-// at run time, because the Temporal polyfill would be added to its bundle.
+// Converts between instants and the local time of a time zone. The Worker must import only the
+// functions that use Intl alone, because the others would add the Temporal polyfill to its bundle.
 import { Temporal } from "temporal-polyfill";
 
 const formats = new Map<string, Intl.DateTimeFormat>();

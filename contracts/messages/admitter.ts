@@ -36,8 +36,16 @@ export const overrideSchema = z.object({ admitPerSecond: z.number(), until: time
 export const roomStatusSchema = z.object({
   name: z.string(),
   state: roomReportSchema.shape.state,
+  heldBy: z
+    .enum(["ended", "paused", "early", "full"])
+    .nullable()
+    .describe("What keeps the room from admitting anyone. full: maxActive passes are live."),
+  endedBy: z.enum(["operator", "campaign", "schedule"]).nullable(),
+  endMessage: z.string().nullable().describe("The message of an operator's end."),
+  opensAt: time.nullable().describe("The opening that the room is counting down to."),
+  endsAt: time.nullable().describe("The end of the current or next opening, or of the only one."),
   waiting: z.int(),
-  admitPerSecond: z.number().describe("The rate allowed. 0 while paused."),
+  admitPerSecond: z.number().describe("The rate allowed. 0 while paused or ended."),
   reason: z.string(),
   latencyP99Ms: z.number().nullable().describe("Null when no request has ended for 30 s."),
   arrivalsPerSecond: z.number(),
@@ -56,7 +64,11 @@ export const roomStatusSchema = z.object({
   campaignClosed: z.boolean(),
   problem: problem.describe("Set while the room does not answer: its figures are the last known."),
   worker: z
-    .object({ ...peer, mode: roomReportSchema.shape.mode })
+    .object({
+      ...peer,
+      mode: roomReportSchema.shape.mode,
+      settingsProblem: problem.describe("Why it has not taken the live settings, or null."),
+    })
     .nullable()
     .describe("Null until the room has answered."),
 });
@@ -170,6 +182,11 @@ export const overrideRequestSchema = z.strictObject({
 /** `PUT /v1/rooms/{room}/notice`. DELETE takes it down. */
 export const noticeRequestSchema = z.strictObject({
   text: z.string().trim().min(1).max(MAX_NOTICE_LENGTH),
+});
+
+/** `POST /v1/rooms/{room}/end`. The body may be left out. */
+export const endRequestSchema = z.strictObject({
+  message: z.string().trim().max(MAX_NOTICE_LENGTH).nullish(),
 });
 
 export type Cause = (typeof CAUSES)[number];

@@ -1,9 +1,12 @@
 // The admitter calls rooms through the Worker, with the control key as a bearer token.
-// Both calls are POSTs, and both are answered with the room's report.
+// Every call is a POST, and is answered with the room's report.
 import { z } from "zod";
 import { mode } from "../config/values.ts";
 
-export function roomControlPath(room: string, call: "rate" | "commands"): string {
+/** `settings` takes `LiveSettings`, and is called when a report names another version of them. */
+export type RoomCall = "rate" | "commands" | "settings";
+
+export function roomControlPath(room: string, call: RoomCall): string {
   return `/.surgegate/control/rooms/${room}/${call}`;
 }
 
@@ -32,6 +35,7 @@ export const MAX_NOTICE_LENGTH = 500;
 export const roomCommandSchema = z.discriminatedUnion("action", [
   z.object({ action: z.enum(["pause", "resume", "reset"]) }),
   z.object({ action: z.literal("notice"), text: z.string().max(MAX_NOTICE_LENGTH).nullable() }),
+  z.object({ action: z.literal("end"), message: z.string().max(MAX_NOTICE_LENGTH).nullish() }),
 ]);
 
 /** From joining to admission, over recent admissions. Null before the first. */
@@ -53,6 +57,14 @@ export const laneReportSchema = z.object({
 export const roomReportSchema = z.object({
   /** `queueing` includes the countdown before a scheduled opening. */
   state: z.enum(["open", "queueing", "paused", "ended"]),
+  /** What keeps the room from admitting anyone. These five fields are absent from older Workers. */
+  heldBy: z.enum(["ended", "paused", "early", "full"]).nullable().default(null),
+  endedBy: z.enum(["operator", "campaign", "schedule"]).nullable().default(null),
+  endMessage: z.string().nullable().default(null),
+  /** The opening that the room is counting down to. */
+  opensAtMs: z.number().nullable().default(null),
+  /** The end of the current or the next opening, or of the only one. */
+  endsAtMs: z.number().nullable().default(null),
   /** Tickets that are neither admitted nor lapsed: joined = admitted + lapsed + waiting. */
   waiting: count,
   /**
@@ -85,6 +97,8 @@ export const roomReportSchema = z.object({
   nowMs: count,
   /** The version of the config that the Worker was rendered from. */
   configVersion: z.string(),
+  /** The version of the live settings in force. Absent from a Worker that cannot take them. */
+  settingsVersion: z.string().optional(),
   keyFingerprints: z.array(z.string()),
 });
 
@@ -92,3 +106,4 @@ export type RoomRate = z.output<typeof roomRateSchema>;
 export type RoomCommand = z.output<typeof roomCommandSchema>;
 export type LaneReport = z.output<typeof laneReportSchema>;
 export type RoomReport = z.output<typeof roomReportSchema>;
+export type EndedBy = NonNullable<RoomReport["endedBy"]>;

@@ -14,7 +14,7 @@ const rooms = {
   unlisted: {},
   full: { bypass, maxActive: 1 },
   early: { bypass, schedule: { opensAt: "2999-01-01T00:00:00Z" } },
-  ended: { bypass, schedule: { endsAt: "2001-01-01T00:00:00Z" } },
+  ended: { bypass, schedule: { endsAt: "2001-01-01T00:00:00Z" }, afterEnd: "closed" },
   unreachable: { bypass },
 };
 const routes = [

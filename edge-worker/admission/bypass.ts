@@ -1,23 +1,31 @@
 // Visitors who never wait: staff by their address, monitors by a token, and verified crawlers.
-import { isInRanges, parseRange } from "../../contracts/addresses.ts";
+import { type AddressRange, isInRanges, parseRange } from "../../contracts/addresses.ts";
 import { BYPASS_HEADER, BYPASS_ROLE } from "../../contracts/tokens/pass.ts";
-import { settings } from "../built-in.ts";
 import type { RequestContext } from "../context.ts";
 import { addressOf } from "../http/address.ts";
+import { withTimeout } from "../room-client/clock.ts";
+import { scheduleAt } from "../room/schedule.ts";
 import { apiTokenOf } from "../secrets/callers.ts";
 import { type Pass, signPass } from "../tokens/passes.ts";
 
-const rangesByRoom = new Map(
-  settings.rooms.map(({ name, bypass }) => [
-    name,
-    bypass.addresses.map(parseRange).filter((range) => range !== undefined),
-  ]),
-);
+/** How long a visitor who may bypass waits for the room to confirm that they still may. */
+const CONFIRM_TIMEOUT_MS = 500;
+
+export type BypassReason = "address" | "token" | "crawler";
+
+const parsedRanges = new WeakMap<string[], AddressRange[]>();
+
+function rangesOf(addresses: string[]): AddressRange[] {
+  const ranges =
+    parsedRanges.get(addresses) ?? addresses.map(parseRange).filter((range) => range !== undefined);
+  parsedRanges.set(addresses, ranges);
+  return ranges;
+}
 
 function hasListedAddress({ request, room }: RequestContext): boolean {
-  const ranges = rangesByRoom.get(room.name) ?? [];
-  const address = ranges.length === 0 ? undefined : addressOf(request);
-  return address !== undefined && isInRanges(address, ranges);
+  const { addresses } = room.bypass;
+  const address = addresses.length === 0 ? undefined : addressOf(request);
+  return address !== undefined && isInRanges(address, rangesOf(addresses));
 }
 
 function hasBypassToken({ request, env }: RequestContext): boolean {
@@ -41,7 +49,7 @@ function isAllowedCrawler({ request, room, env }: RequestContext): boolean {
   if (!room.bypass.verifiedBots || env.SURGEGATE_PLATFORM !== "cloudflare") return false;
   if (request.method !== "GET" && request.method !== "HEAD") return false;
   // A search engine would publish the pages of a sale that has not opened yet.
-  if (Date.now() < (room.schedule.opensAtMs ?? 0)) return false;
+  if (scheduleAt(Date.now(), room).opensAtMs !== undefined) return false;
   return isSearchCrawler(request.cf as BotProperties | undefined);
 }
 
@@ -58,8 +66,17 @@ export function issueBypassPass(context: RequestContext): Promise<Pass> {
 }
 
 /** Why this visitor may skip the line, or `undefined` if they may not. */
-export function bypassReason(context: RequestContext): "address" | "token" | "crawler" | undefined {
+export function bypassReason(context: RequestContext): BypassReason | undefined {
   if (hasListedAddress(context)) return "address";
   if (hasBypassToken(context)) return "token";
   return isAllowedCrawler(context) ? "crawler" : undefined;
+}
+
+/**
+ * A new or idle isolate may hold a `bypass` that has been edited since, so it first asks the room.
+ * If the room is slow or down, the settings that the isolate has decide.
+ */
+export async function confirmBypass(context: RequestContext): Promise<BypassReason | undefined> {
+  await withTimeout(CONFIRM_TIMEOUT_MS, context.client.snapshot(context.background));
+  return bypassReason(context);
 }

@@ -18,8 +18,8 @@ export async function setModeOfRemovedRooms(body: unknown, env: Env): Promise<Re
       // The admitter no longer sets this room's rate, so it admits at its fallback rate.
       const rate = { admitPerSecond: fallback, fallbackPerSecond: fallback, validForMs: 0 };
       const command = { action: "rate", ...rate, mode } as const;
-      const { snapshot } = await sendCommand(name, command, env);
-      roomContextOf(name, env)?.client.updateSnapshot(snapshot);
+      const roomContext = roomContextOf(name, env);
+      if (roomContext !== undefined) await sendCommand(roomContext, command, env);
     }),
   );
   if (outcomes.some(({ status }) => status === "rejected")) return roomUnreachable();

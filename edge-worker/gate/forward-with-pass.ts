@@ -21,7 +21,7 @@ export async function forwardWithPass(
   kind: PassKind,
 ): Promise<Response> {
   const { request, background } = context;
-  const renewal = kind === "originOnly" ? undefined : renewIfDue(context, pass);
+  const arrivedAtMs = Date.now();
   const newPass = kind === "existing" ? undefined : pass.token;
   const send = (): Promise<Response> => forward(request, { newPass });
   const answer = await (isBrowserForm(request) ? sendOnce(context, send) : send());
@@ -35,6 +35,7 @@ export async function forwardWithPass(
     background.waitUntil(context.endedPasses.end(pass, background));
     return response;
   }
+  const renewal = kind === "originOnly" ? undefined : renewIfDue(context, pass, arrivedAtMs);
   const renewed = renewal && (await renewal);
   if (renewed !== undefined || kind === "new") {
     attachPassUnlessEnded(context, renewed ?? pass, headers);

@@ -3,7 +3,12 @@
 import { type Classification, createClassifier } from "../../contracts/paths/classify.ts";
 import { isGated } from "../../contracts/paths/pattern.ts";
 import { requestAdmission } from "../admission/admit.ts";
-import { bypassReason, issueBypassPass } from "../admission/bypass.ts";
+import {
+  type BypassReason,
+  bypassReason,
+  confirmBypass,
+  issueBypassPass,
+} from "../admission/bypass.ts";
 import { settings } from "../built-in.ts";
 import {
   type Incoming,
@@ -70,14 +75,20 @@ async function forwardOrQueue(context: RequestContext, graceMs: number): Promise
   const pass = await passOf(context, graceMs);
   if (pass !== undefined) return forwardWithPass(context, pass, "existing");
 
-  const reason = bypassReason(context);
-  if (reason !== undefined) {
-    const kind = reason === "crawler" ? "originOnly" : "new";
-    return forwardWithPass(context, await issueBypassPass(context), kind);
-  }
+  const reason = bypassReason(context) && (await confirmBypass(context));
+  if (reason !== undefined) return forwardBypassing(context, reason);
 
+  const { settingsVersion } = context.room;
   const decision = await requestAdmission(context);
   if (decision.outcome === "admitted") return forwardWithPass(context, decision.pass, "new");
-  if (decision.outcome === "mustWait") return waitingResponse(context, decision.ticket);
-  return forward(context.request);
+  if (decision.outcome === "notEnforced") return forward(context.request);
+  // The room's answer may have brought new settings, under which this visitor need not wait.
+  const newReason = context.room.settingsVersion !== settingsVersion && bypassReason(context);
+  if (newReason) return forwardBypassing(context, newReason);
+  return waitingResponse(context, decision.ticket);
+}
+
+async function forwardBypassing(context: RequestContext, reason: BypassReason): Promise<Response> {
+  const kind = reason === "crawler" ? "originOnly" : "new";
+  return forwardWithPass(context, await issueBypassPass(context), kind);
 }

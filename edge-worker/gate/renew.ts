@@ -16,10 +16,16 @@ import { attachPass, type Pass, passOf, signPass } from "../tokens/passes.ts";
  * The renewed pass, if one is due. The Worker signs it without waiting for the room, so that a slow
  * room neither delays a shopper nor lets their pass run out. Only a room that counts its live
  * passes is told, in the background.
+ *
+ * Call this once the backend has answered, with the time at which the request arrived. A new isolate
+ * has usually heard the live settings from the room by then.
  */
-export function renewIfDue(context: RequestContext, pass: Pass): Promise<Pass> | undefined {
+export function renewIfDue(
+  context: RequestContext,
+  pass: Pass,
+  nowMs: number,
+): Promise<Pass> | undefined {
   const { room, endedPasses, background } = context;
-  const nowMs = Date.now();
   if (!isDueForRenewal(nowMs, pass, room)) return undefined;
   if (room.maxActive !== undefined) {
     background.waitUntil(endedPasses.reportRenewal(pass, background));
@@ -42,14 +48,17 @@ function contextsWithPassCookie(incoming: Incoming): RequestContext[] {
 }
 
 async function forwardAndRenew(request: Request, contexts: RequestContext[]): Promise<Response> {
-  const forwarded = forward(request);
+  const arrivedAtMs = Date.now();
+  const [answer, passes] = await Promise.all([
+    forward(request),
+    Promise.all(contexts.map((context) => passOf(context))),
+  ]);
   const renewals: { context: RequestContext; pass: Pass }[] = [];
-  for (const context of contexts) {
-    const held = await passOf(context);
-    const pass = held && (await renewIfDue(context, held));
+  for (const [index, context] of contexts.entries()) {
+    const held = passes[index];
+    const pass = held && (await renewIfDue(context, held, arrivedAtMs));
     if (pass !== undefined) renewals.push({ context, pass });
   }
-  const answer = await forwarded;
   if (renewals.length === 0) return answer;
 
   const response = new Response(answer.body, answer);

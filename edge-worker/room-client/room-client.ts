@@ -1,9 +1,11 @@
+import type { LiveSettings } from "../../contracts/live-settings.ts";
 import type {
   BatchReply,
   JoinResult,
   Newcomer,
   Operation,
   OperationResult,
+  RoomUpdate,
   Snapshot,
 } from "../room/messages.ts";
 import { type Background, Batcher } from "./batcher.ts";
@@ -16,6 +18,7 @@ const MIN_PACE_MS = 20;
 export interface RoomClientOptions {
   shards: number;
   callShard: (shard: number, caller: string, operations: Operation[]) => Promise<BatchReply>;
+  onSettings?: (settings: LiveSettings) => void;
   clock: Clock;
   random: () => number;
 }
@@ -24,12 +27,13 @@ export interface RoomClientOptions {
 export class RoomClient {
   readonly #batcher: Batcher;
   readonly #clock: Clock;
+  readonly #onSettings: RoomClientOptions["onSettings"];
   #latest: Snapshot | undefined;
   #receivedAtMs = -Infinity;
   #failedAtMs = -Infinity;
   #refreshingSinceMs = -Infinity;
 
-  constructor({ shards, callShard, clock, random }: RoomClientOptions) {
+  constructor({ shards, callShard, onSettings, clock, random }: RoomClientOptions) {
     const caller = random().toString(36);
     const anyShard = (): number => Math.floor(random() * shards);
     let shard = anyShard();
@@ -37,7 +41,7 @@ export class RoomClient {
       const used = shard;
       try {
         const reply = await callShard(used, caller, operations);
-        this.updateSnapshot(reply.snapshot);
+        this.update(reply);
         return reply;
       } catch (error) {
         if (shard === used) shard = anyShard();
@@ -47,6 +51,7 @@ export class RoomClient {
     };
     this.#batcher = new Batcher(send, clock, MIN_PACE_MS);
     this.#clock = clock;
+    this.#onSettings = onSettings;
   }
 
   /** The newest snapshot that has been received, however old it is. */
@@ -60,9 +65,11 @@ export class RoomClient {
   }
 
   /** Replies may arrive out of order. An older snapshot is ignored, so positions never go back. */
-  updateSnapshot(snapshot: Snapshot): void {
-    if (this.#latest === undefined || snapshot.atMs >= this.#latest.atMs) this.#latest = snapshot;
+  update({ snapshot, settings }: RoomUpdate): void {
     this.#receivedAtMs = this.#clock.nowMs();
+    if (this.#latest !== undefined && snapshot.atMs < this.#latest.atMs) return;
+    this.#latest = snapshot;
+    if (settings !== undefined) this.#onSettings?.(settings);
   }
 
   /** Resolves to `undefined` when the room cannot be reached. */

@@ -12,12 +12,12 @@ export class ShardObject extends DurableObject<Env> {
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
     const { name } = roomOfObject(ctx.id);
-    const callRoom: Exchange = (caller, operations) =>
-      logFailure(name, stubOf(env.ROOMS, name).exchange(caller, operations));
+    const callRoom: Exchange = (caller, operations, heldVersion) =>
+      logFailure(name, stubOf(env.ROOMS, name).exchange(caller, operations, heldVersion));
     this.#shard = new Shard(ctx.id.toString(), callRoom, realClock);
   }
 
-  exchange(caller: string, operations: Operation[]): Promise<BatchReply> {
-    return this.#shard.exchange(caller, operations);
+  exchange(caller: string, operations: Operation[], heldVersion?: string): Promise<BatchReply> {
+    return this.#shard.exchange(caller, operations, heldVersion);
   }
 }

@@ -1,3 +1,4 @@
+import type { LiveSettings } from "../../contracts/live-settings.ts";
 import type { BatchReply, Exchange, Operation, Snapshot } from "../room/messages.ts";
 import { Pacer } from "../room/pacer.ts";
 import { Batcher } from "./batcher.ts";
@@ -14,13 +15,23 @@ export class Shard {
   readonly #clock: Clock;
   readonly #pacer = new Pacer();
   #latest: { snapshot: Snapshot; atMs: number } | undefined;
+  #settings: LiveSettings | undefined;
 
   constructor(name: string, callRoom: Exchange, clock: Clock) {
-    this.#batcher = new Batcher((operations) => callRoom(name, operations), clock, 0);
+    const send = async (operations: Operation[]): Promise<BatchReply> => {
+      const reply = await callRoom(name, operations, this.#settings?.version ?? "none");
+      this.#settings = reply.settings ?? this.#settings;
+      return reply;
+    };
+    this.#batcher = new Batcher(send, clock, 0);
     this.#clock = clock;
   }
 
-  async exchange(caller: string, operations: Operation[]): Promise<BatchReply> {
+  async exchange(
+    caller: string,
+    operations: Operation[],
+    heldVersion?: string,
+  ): Promise<BatchReply> {
     const nowMs = this.#clock.nowMs();
     this.#pacer.paceFor(caller, nowMs);
     const latest = this.#latest;
@@ -31,6 +42,14 @@ export class Shard {
     const { answers, snapshot } = outcome;
     const answeredAtMs = this.#clock.nowMs();
     if (!isCached) this.#latest = { snapshot, atMs: answeredAtMs };
-    return { answers, snapshot, paceMs: this.#pacer.paceFor(caller, answeredAtMs) };
+    const settings = this.#settingsFor(heldVersion, snapshot);
+    return { answers, snapshot, settings, paceMs: this.#pacer.paceFor(caller, answeredAtMs) };
+  }
+
+  /** Replies may arrive out of order, so settings go out only with a snapshot of their version. */
+  #settingsFor(heldVersion: string | undefined, snapshot: Snapshot): LiveSettings | undefined {
+    const isWanted = heldVersion !== undefined && heldVersion !== snapshot.settingsVersion;
+    const isCurrent = this.#settings?.version === snapshot.settingsVersion;
+    return isWanted && isCurrent ? this.#settings : undefined;
   }
 }

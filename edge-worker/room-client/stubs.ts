@@ -4,6 +4,7 @@ import { messageOf } from "../../contracts/errors.ts";
 import { settings } from "../built-in.ts";
 import type { Env } from "../env.ts";
 import type { CommandResult, ControlCommand } from "../room/room.ts";
+import { assignLiveSettings, type RoomSettings } from "../settings.ts";
 import { realClock } from "./clock.ts";
 import { RoomClient } from "./room-client.ts";
 
@@ -24,23 +25,31 @@ export async function logFailure<Result>(callee: string, call: Promise<Result>):
   }
 }
 
-export function createRoomClient(room: string, env: Env): RoomClient {
+/** The client keeps the live settings in `room` up to date. */
+export function createRoomClient(room: RoomSettings, env: Env): RoomClient {
   return new RoomClient({
     shards: settings.edge.shards,
     clock: realClock,
     random: Math.random,
+    onSettings: (live) => assignLiveSettings(room, live),
     callShard(shard, caller, operations) {
-      const name = `${room}:${shard}`;
-      return logFailure(name, stubOf(env.SHARDS, name).exchange(caller, operations));
+      const name = `${room.name}:${shard}`;
+      return logFailure(
+        name,
+        stubOf(env.SHARDS, name).exchange(caller, operations, room.settingsVersion),
+      );
     },
   });
 }
 
 /** Commands are rare, so they go straight to the room and not through a shard. */
-export function sendCommand(
-  room: string,
+export async function sendCommand(
+  { room, client }: { room: RoomSettings; client: RoomClient },
   command: ControlCommand,
   env: Env,
-): Promise<CommandResult> {
-  return logFailure(room, stubOf(env.ROOMS, room).obey(command));
+): Promise<CommandResult["report"]> {
+  const { name, settingsVersion } = room;
+  const result = await logFailure(name, stubOf(env.ROOMS, name).obey(command, settingsVersion));
+  client.update(result);
+  return result.report;
 }

@@ -2,6 +2,7 @@
 // so add fields and kinds here, and never rename one or change its meaning. The room answers "no"
 // to an unknown kind.
 import type { Mode } from "../../contracts/config/values.ts";
+import type { LiveSettings } from "../../contracts/live-settings.ts";
 
 export interface Ticket {
   /** A random id of the room's storage. If the storage is lost, old tickets no longer match. */
@@ -126,12 +127,20 @@ export interface Snapshot extends LaneSnapshot {
   notice: string | null;
   campaignClosed: boolean;
   hasEndedPasses: boolean;
+  /** The version of the live settings in force. */
+  settingsVersion?: string;
 }
 
-export interface BatchResult {
+/** What every reply of the room says about the room itself. */
+export interface RoomUpdate {
+  snapshot: Snapshot;
+  /** Present when the caller named another version than the one in force. */
+  settings?: LiveSettings;
+}
+
+export interface BatchResult extends RoomUpdate {
   /** One result for each operation, in order. */
   answers: (OperationResult | JoinResult)[];
-  snapshot: Snapshot;
 }
 
 export interface BatchReply extends BatchResult {
@@ -139,4 +148,9 @@ export interface BatchReply extends BatchResult {
   paceMs: number;
 }
 
-export type Exchange = (caller: string, operations: Operation[]) => Promise<BatchReply>;
+/** `heldVersion` is the version of the live settings that the caller has. */
+export type Exchange = (
+  caller: string,
+  operations: Operation[],
+  heldVersion?: string,
+) => Promise<BatchReply>;

@@ -11,13 +11,13 @@ export class RoomObject extends DurableObject<unknown> {
   #room: Room | undefined;
   #alarmAtMs = Infinity;
 
-  exchange(caller: string, operations: Operation[]): BatchReply {
-    return this.#transact((room, nowMs) => room.exchange(caller, operations, nowMs));
+  exchange(caller: string, operations: Operation[], heldVersion?: string): BatchReply {
+    return this.#transact((room, nowMs) => room.exchange(caller, operations, nowMs, heldVersion));
   }
 
   /** Workers of other versions call this method during a deploy, so it cannot be renamed. */
-  obey(command: ControlCommand): CommandResult {
-    return this.#transact((room, nowMs) => room.applyCommand(command, nowMs));
+  obey(command: ControlCommand, heldVersion?: string): CommandResult {
+    return this.#transact((room, nowMs) => room.applyCommand(command, nowMs, heldVersion));
   }
 
   override alarm(): void {

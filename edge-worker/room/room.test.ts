@@ -173,7 +173,7 @@ describe("a schedule", () => {
   const schedule = { opensAt: inSeconds(60), endsAt: inSeconds(600) };
 
   it("shuffles those who came early once, then goes in order, then ends", () => {
-    const room = atRate(4, { schedule });
+    const room = atRate(4, { schedule, afterEnd: "closed" });
     const early = room.join(40);
     expect(room.walkIn()).toBe("no");
     expect(room.redeemWhenCalled(early, 60)).toEqual([]);
@@ -193,7 +193,7 @@ describe("a schedule", () => {
   });
 
   it("lapses those who were left at the end, even if the room slept through it", () => {
-    const room = atRate(1, { schedule: { endsAt: inSeconds(5) } });
+    const room = atRate(1, { schedule: { endsAt: inSeconds(5) }, afterEnd: "closed" });
     const left = room.join(1000);
     room.restart(30, { admitPerSecond: { fixed: 4 }, schedule });
     expect(room.report()).toMatchObject({ waiting: 0, totals: { lapsed: 1000 } });

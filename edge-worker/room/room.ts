@@ -1,26 +1,39 @@
+import type { LiveSettings } from "../../contracts/live-settings.ts";
 import type { RoomCommand, RoomRate, RoomReport } from "../../contracts/messages/room.ts";
 import type { RoomRules } from "../settings.ts";
 import { afterTaking } from "./bucket.ts";
-import { type Conditions, conditionsAt, deployedDefaults } from "./conditions.ts";
+import { type Conditions, conditionsAt, deployedDefaults, isAdmitterAlive } from "./conditions.ts";
 import { expectedSpeed } from "./cursor.ts";
 import { JoinLimit } from "./join-limit.ts";
 import { Line } from "./line.ts";
-import type { BatchReply, JoinResult, Operation, OperationResult, Snapshot } from "./messages.ts";
+import type {
+  BatchReply,
+  JoinResult,
+  Operation,
+  OperationResult,
+  RoomUpdate,
+  Snapshot,
+} from "./messages.ts";
 import { Pacer } from "./pacer.ts";
 import { resetLine } from "./reset.ts";
 import { SentForms } from "./sent-forms.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
 import { type Sql, Storage } from "./storage.ts";
+import { StoredSettings } from "./stored-settings.ts";
 
 /** A longer gap between steps is downtime, during which nobody is called and nobody lapses. */
 const MAX_STEP_MS = 2000;
 const SHUFFLES_KEPT = 8;
 
-export type ControlCommand = RoomCommand | ({ action: "rate" } & RoomRate);
+export type ControlCommand =
+  | Exclude<RoomCommand, { action: "end" }>
+  /** An end is sent as a pause, because an older room would take an unknown action for a resume. */
+  | { action: "pause"; ending: RoomState["ending"] }
+  | ({ action: "rate" } & RoomRate)
+  | { action: "settings"; settings: LiveSettings };
 
-export interface CommandResult {
+export interface CommandResult extends RoomUpdate {
   report: Omit<RoomReport, "keyFingerprints">;
-  snapshot: Snapshot;
 }
 
 /**
@@ -31,6 +44,7 @@ export class Room {
   readonly #rules: RoomRules;
   readonly #randomUint32: () => number;
   readonly #storage: Storage;
+  readonly #settings: StoredSettings;
   readonly #state: RoomState;
   readonly #line: Line;
   readonly #joinLimit: JoinLimit;
@@ -40,10 +54,12 @@ export class Room {
   #lastMs: number | undefined;
   #calls = 0;
 
-  constructor(sql: Sql, rules: RoomRules, randomUint32: () => number) {
+  constructor(sql: Sql, deployed: RoomRules, randomUint32: () => number) {
+    const rules = { ...deployed };
     this.#rules = rules;
     this.#randomUint32 = randomUint32;
     this.#storage = new Storage(sql);
+    this.#settings = new StoredSettings(sql, rules);
     const randomText = (): string => randomUint32().toString(36);
     this.#state = this.#storage.load() ?? newRoomState(randomText() + randomText());
     this.#line = new Line(sql, this.#state, rules);
@@ -51,7 +67,12 @@ export class Room {
     this.#sentForms = new SentForms(sql);
   }
 
-  exchange(caller: string, operations: Operation[], nowMs: number): BatchReply {
+  exchange(
+    caller: string,
+    operations: Operation[],
+    nowMs: number,
+    heldVersion?: string,
+  ): BatchReply {
     this.#calls += 1;
     const conditions = this.#advance(nowMs);
     const answers = operations.map((operation) => this.#perform(operation, conditions));
@@ -59,6 +80,7 @@ export class Room {
     return {
       answers,
       snapshot: this.#snapshot(conditions),
+      settings: this.#settings.unlessHeld(heldVersion),
       paceMs: this.#pacer.paceFor(caller, nowMs),
     };
   }
@@ -72,12 +94,12 @@ export class Room {
   /** When a tick is next needed, if at all. */
   nextTickMs(nowMs: number): number | undefined {
     if (waitingIn(this.#state) === 0) return undefined;
-    const { stopped } = conditionsAt(nowMs, this.#state, this.#rules);
-    if (stopped === "early") return this.#rules.schedule.opensAtMs;
+    const { stopped, opensAtMs } = conditionsAt(nowMs, this.#state, this.#rules);
+    if (stopped === "early") return opensAtMs;
     return stopped === undefined ? nowMs + 1000 : undefined;
   }
 
-  applyCommand(command: ControlCommand, nowMs: number): CommandResult {
+  applyCommand(command: ControlCommand, nowMs: number, heldVersion?: string): CommandResult {
     const state = this.#state;
     const conditions = this.#advance(nowMs);
     if (command.action === "rate") {
@@ -89,29 +111,39 @@ export class Room {
         replaced: deployedDefaults(this.#rules),
       };
       state.campaignClosed = command.campaignClosed ?? state.campaignClosed;
+      this.#settings.confirm();
+    } else if (command.action === "settings") {
+      this.#settings.replace(command.settings);
     } else if (command.action === "notice") {
       state.notice = command.text || null;
     } else if (command.action === "reset") {
       resetLine(state, this.#line.calledPlaces);
-    } else {
-      state.paused = command.action === "pause";
+    } else if (command.action === "pause") {
+      state.paused = true;
+      if ("ending" in command) state.ending = command.ending;
+    } else if (command.action === "resume") {
+      state.paused = false;
+      state.ending = undefined;
     }
+    const after = this.#advance(nowMs);
     state.waitSeconds = this.#line.waitTimes.percentiles() ?? state.waitSeconds;
     this.#storage.save(state);
-    const snapshot = this.#snapshot(conditionsAt(conditions.nowMs, state, this.#rules));
-    return { report: this.#report(snapshot), snapshot };
+    const snapshot = this.#snapshot(after);
+    const settings = this.#settings.unlessHeld(heldVersion);
+    return { report: this.#report(snapshot, after), snapshot, settings };
   }
 
   #advance(clockMs: number): Conditions {
     const state = this.#state;
     const nowMs = Math.max(clockMs, this.#lastMs ?? state.bucket.atMs);
+    if (!isAdmitterAlive(nowMs, state)) this.#settings.yieldToNewDeploy();
     const conditions = conditionsAt(nowMs, state, this.#rules);
     let elapsedMs = Math.min(MAX_STEP_MS, nowMs - (this.#lastMs ?? nowMs));
     this.#lastMs = nowMs;
-    // Tickets that are left at the scheduled end are voided, so they do not lead the next opening.
+    // Tickets that are left when the room closes are voided, so they do not lead the next opening.
     if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0)
       resetLine(state, this.#line.calledPlaces);
-    state.endsAtMs = this.#rules.schedule.endsAtMs;
+    state.endsAtMs = conditions.closesAtMs;
     if (state.earlyAfter !== null && !conditions.isEarly) {
       this.#shuffleEarlyArrivals(state.earlyAfter);
       elapsedMs = 0;
@@ -166,9 +198,8 @@ export class Room {
     }
   }
 
-  #snapshot({ nowMs, mode, admitPerSecond, isEarly, stopped }: Conditions): Snapshot {
+  #snapshot({ nowMs, mode, admitPerSecond, opensAtMs, stopped }: Conditions): Snapshot {
     const state = this.#state;
-    const { schedule } = this.#rules;
     return {
       atMs: nowMs,
       line: state.line,
@@ -181,18 +212,28 @@ export class Room {
       admitPerSecond,
       placesPerSecond: expectedSpeed(state, admitPerSecond),
       slots: this.#line.forecastSlots(nowMs),
-      opensAtMs: isEarly ? (schedule.opensAtMs ?? null) : null,
-      notice: state.notice,
+      opensAtMs: stopped === "ended" ? null : (opensAtMs ?? null),
+      notice: state.ending?.message ?? state.notice,
       campaignClosed: state.campaignClosed,
       hasEndedPasses: state.endedPasses > 0,
+      settingsVersion: this.#rules.settingsVersion,
     };
   }
 
-  #report({ phase, mode, admitPerSecond, atMs }: Snapshot): CommandResult["report"] {
+  #report(
+    { phase, mode, admitPerSecond, atMs }: Snapshot,
+    conditions: Conditions,
+  ): CommandResult["report"] {
     const state = this.#state;
     const { shadowQueued, ...totals } = state.totals;
+    const isFull = state.activePasses >= (this.#rules.maxActive ?? Infinity);
     return {
       state: phase === "early" ? "queueing" : phase,
+      heldBy: conditions.stopped ?? (isFull ? "full" : null),
+      endedBy: conditions.endedBy ?? null,
+      endMessage: state.ending?.message ?? null,
+      opensAtMs: conditions.opensAtMs ?? null,
+      endsAtMs: conditions.endsAtMs ?? null,
       waiting: waitingIn(state),
       totals: { joined: state.issued, ...totals, bypassed: state.bypassed ?? 0 },
       active: this.#rules.maxActive === undefined ? null : state.activePasses,
@@ -205,6 +246,7 @@ export class Room {
       mode,
       nowMs: atMs,
       configVersion: this.#rules.configVersion,
+      settingsVersion: this.#rules.settingsVersion,
     };
   }
 }

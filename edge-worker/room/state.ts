@@ -33,9 +33,11 @@ export interface RoomState {
   /** Before a scheduled opening, tickets above this number will be shuffled. Otherwise null. */
   earlyAfter: number | null;
   shuffles: Shuffle[];
-  /** The scheduled end as last seen, since a deploy may replace it before the room next wakes. */
+  /** When the room was last due to close. The schedule may have moved on before it next wakes. */
   endsAtMs?: number;
   paused: boolean;
+  /** Present from an operator's end until they resume. The room is also paused for that time. */
+  ending?: { message: string | null };
   notice: string | null;
   campaignClosed: boolean;
   /** The admitter's latest rate and mode, with the `deployedDefaults` that they replaced. */

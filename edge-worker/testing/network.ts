@@ -29,7 +29,7 @@ export function network({ clock, random, sql, rules, shards: shardCount }) {
     return {
       now: () => instance,
       restart: () => void (instance = create()),
-      call: async (caller, operations) => {
+      call: async (caller, operations, heldVersion) => {
         await latency();
         meter.count(kind, name);
         if (random() < OVERLOADED_SHARE) {
@@ -37,7 +37,9 @@ export function network({ clock, random, sql, rules, shards: shardCount }) {
           throw Object.assign(new Error("overloaded"), { overloaded: true });
         }
         const called = instance;
-        const reply = await called.exchange(caller, operations, clock.nowMs());
+        const reply = await (kind === "room"
+          ? called.exchange(caller, operations, clock.nowMs(), heldVersion)
+          : called.exchange(caller, operations, heldVersion));
         await latency();
         if (called === instance) return reply;
         faults.cutOff += 1;

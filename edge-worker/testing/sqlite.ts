@@ -1,5 +1,7 @@
 import { DatabaseSync } from "node:sqlite";
 import { roomSchema } from "../../contracts/config/rooms.ts";
+import { liveValuesOf } from "../../contracts/live-settings.ts";
+import { versionOf } from "../../service/config/load.ts";
 
 /** The room's SQL on Node's SQLite, held to the limits that Cloudflare documents and workerd skips. */
 export function memorySql() {
@@ -17,5 +19,13 @@ export function memorySql() {
 }
 
 export function rulesOf(room) {
-  return { ...roomSchema.parse(room), mode: "enforce", configVersion: "test" };
+  const config = roomSchema.parse(room);
+  const settingsVersion = versionOf(liveValuesOf(config));
+  return { ...config, mode: "enforce", configVersion: "test", settingsVersion };
+}
+
+/** What the admitter sends for this room's config. */
+export function liveSettingsOf(room) {
+  const rules = rulesOf(room);
+  return JSON.parse(JSON.stringify({ version: rules.settingsVersion, ...liveValuesOf(rules) }));
 }

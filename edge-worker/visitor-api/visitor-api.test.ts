@@ -36,7 +36,7 @@ beforeAll(async () => {
     limited: { joinsPerAddress: { perSecond: 0.001, burst: 2 } },
     checked: { turnstile: { siteKey: "site-key" } },
     soon: { schedule: { opensAt: new Date(Date.now() + 3_600_000).toISOString() } },
-    over: { schedule: { endsAt: "2020-01-01T09:00:00+09:00" } },
+    over: { schedule: { endsAt: "2020-01-01T09:00:00+09:00" }, afterEnd: "closed" },
   };
   const env = {
     SURGEGATE_TURNSTILE_SECRET: "turnstile-secret",

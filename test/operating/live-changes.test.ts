@@ -45,7 +45,7 @@ describe("a change to the config", () => {
   it("takes effect live, and status names the tiers that need a redeploy", async () => {
     stack.save({
       ...settings,
-      rooms: { sale: { ...sale, admitPerSecond: { fixed: 9 }, passTtl: "20m" } },
+      rooms: { sale: { ...sale, admitPerSecond: { fixed: 9 }, claimWindow: "20m" } },
       campaigns: { giveaway: { ...giveaway, budget: 200_000 } },
       kafka: { brokers: ["127.0.0.1:9"] },
     });
