@@ -49,7 +49,7 @@ static_resources:
                               - SURGEGATE_CONTROL_KEY
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"09f3a6e5f7e9","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"51d9a93581e1","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                   - name: surgegate_forwarding
                     typed_config:
                       "@type": type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
@@ -62,6 +62,8 @@ static_resources:
                             proxies = { "127.0.0.0/8", "10.0.0.1/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "::1", "fc00::/7" },
                             cloudflare = { "103.21.244.0/22", "103.22.200.0/22", "103.31.4.0/22", "104.16.0.0/13", "104.24.0.0/14", "108.162.192.0/18", "131.0.72.0/22", "141.101.64.0/18", "162.158.0.0/15", "172.64.0.0/13", "173.245.48.0/20", "188.114.96.0/20", "190.93.240.0/20", "197.234.240.0/22", "198.41.128.0/17", "2400:cb00::/32", "2405:8100::/32", "2405:b500::/32", "2606:4700::/32", "2803:f800::/32", "2a06:98c0::/29", "2c0f:f248::/32" },
                             echoPath = "/.surgegate/echo",
+                            inviteQuery = "surgegate_invite=",
+                            inviteLinkPrefix = "/.surgegate/invite",
                             noDirective = "surgegate-none",
                           }
 
@@ -120,6 +122,15 @@ static_resources:
                               ranges[index] = bits:sub(1, 1 + (tonumber(length) or 128))
                             end
                             return ranges
+                          end
+
+                          -- The IPv4 /24 or IPv6 /48 of an address, as the number that a pass's "net" claim holds.
+                          local function networkNumber(bits)
+                            local number = 1
+                            for digit in bits:sub(2, bits:sub(1, 1) == "4" and 25 or 49):gmatch(".") do
+                              number = number * 2 + tonumber(digit)
+                            end
+                            return number
                           end
 
                           local function isInRanges(bits, ranges)
@@ -252,6 +263,31 @@ static_resources:
                             handle:respond(headers, body:format(hostOf(host) and host or "", scheme, address))
                           end
 
+                          -- For a request that went round the Worker, the Wasm filter names the network of its pass.
+                          local function isFromOtherNetwork(networkHeader, address)
+                            local required = networkHeader:match("^only (%d+)$")
+                            local visitor = required and hopOf(address)
+                            return visitor and not visitor.isLoopback and networkNumber(visitor.bits) ~= tonumber(required)
+                          end
+
+                          local function refusePass(handle)
+                            local headers = {
+                              [":status"] = "403",
+                              ["content-type"] = "application/problem+json",
+                              ["cache-control"] = "no-store",
+                              ["surgegate-refusal"] = "pass_required",
+                            }
+                            handle:respond(headers, '{"title":"Forbidden","status":403,"code":"pass_required",'
+                              .. '"detail":"this pass was issued on another network; send the request through the Worker"}')
+                          end
+
+                          -- On Cloudflare only the rooms' paths and /.surgegate/ go to the Worker. An invite link to any other
+                          -- path is therefore redirected to /.surgegate/, so that the invite counts and the backend never sees it.
+                          local function isInviteLink(headers, path)
+                            return path:find(settings.inviteQuery, 1, true) and headers:get(":method") == "GET"
+                              and path:find("^/.*[?&]" .. settings.inviteQuery) and not path:find("^/%.surgegate/")
+                          end
+
                           function envoy_on_request(handle)
                             local headers = handle:headers()
                             local authority = headers:get(":authority") or ""
@@ -273,8 +309,17 @@ static_resources:
                               if headers:get(name) == settings.noDirective then headers:remove(name) end
                             end
 
-                            if headers:get(":path") == settings.echoPath then
+                            local networkHeader = headers:get("surgegate-network")
+                            if networkHeader then headers:remove("surgegate-network") end
+
+                            local path = headers:get(":path") or ""
+                            if path == settings.echoPath then
                               answerEcho(handle, restored or authority, scheme, address)
+                            elseif networkHeader and isFromOtherNetwork(networkHeader, address) then
+                              refusePass(handle)
+                            elseif isInviteLink(headers, path) then
+                              local location = settings.inviteLinkPrefix .. path
+                              handle:respond({ [":status"] = "302", location = location, ["cache-control"] = "no-store" }, "")
                             end
                           end
                   - name: envoy.filters.http.router
@@ -304,7 +349,7 @@ static_resources:
                             value: logger
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"09f3a6e5f7e9","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"51d9a93581e1","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                 local_reply_config:
                   mappers:
                     - filter:
@@ -415,7 +460,7 @@ static_resources:
                                 name: cel
                                 typed_config:
                                   "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
-                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                                  expression: response.headers['surgegate-refusal'] == 'pass_required'
                             - extension_filter:
                                 name: cel
                                 typed_config:
@@ -439,7 +484,7 @@ static_resources:
                                 name: cel
                                 typed_config:
                                   "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
-                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                                  expression: response.headers['surgegate-refusal'] == 'pass_required'
                             - extension_filter:
                                 name: cel
                                 typed_config:
@@ -463,7 +508,7 @@ static_resources:
                                 name: cel
                                 typed_config:
                                   "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
-                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                                  expression: response.headers['surgegate-refusal'] == 'pass_required'
                             - extension_filter:
                                 name: cel
                                 typed_config:
@@ -487,7 +532,7 @@ static_resources:
                                 name: cel
                                 typed_config:
                                   "@type": type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter
-                                  expression: response.code_details.startsWith('surgegate_pass_required')
+                                  expression: response.headers['surgegate-refusal'] == 'pass_required'
                             - extension_filter:
                                 name: cel
                                 typed_config:

@@ -6,6 +6,7 @@ import type { Env } from "./env.ts";
 import { notConfigured, unknownRoom } from "./http/responses.ts";
 import type { Background } from "./room-client/batcher.ts";
 import { EndedPasses } from "./room-client/ended-passes.ts";
+import { RoamingPasses } from "./room-client/roaming-passes.ts";
 import type { RoomClient } from "./room-client/room-client.ts";
 import { createRoomClient } from "./room-client/stubs.ts";
 import { JoinLimit } from "./room/join-limit.ts";
@@ -22,6 +23,7 @@ export interface RoomContext {
   /** Refuses a flood of joins in the isolate, so that it never reaches the room. */
   joinLimit: JoinLimit;
   endedPasses: EndedPasses;
+  roamingPasses: RoamingPasses;
   /** Keyed by `ticketId`. */
   lapsedTickets: QuickLRU<string, true>;
 }
@@ -41,11 +43,13 @@ export interface RequestContext extends Incoming, RoomContext {
 export function newRoomContext(deployed: RoomSettings, env: Env): RoomContext {
   const room = { ...deployed };
   const client = createRoomClient(room, env);
+  const endedPasses = new EndedPasses(client);
   return {
     room,
     client,
     joinLimit: new JoinLimit(room.joinsPerAddress),
-    endedPasses: new EndedPasses(client),
+    endedPasses,
+    roamingPasses: new RoamingPasses(client, endedPasses),
     lapsedTickets: new QuickLRU({ maxSize: LAPSED_TICKETS_KEPT }),
   };
 }

@@ -11,6 +11,19 @@ export const REDIRECT_HEADER = "Surgegate-Redirect";
 export const BYPASS_HEADER = "Surgegate-Bypass";
 export const BYPASS_ROLE = "bypass";
 
+/**
+ * The Worker sets this header to the HMAC of `WORKER_PROOF_MESSAGE` under a pass key, which tells
+ * Envoy that the pass's networks have been counted. Without it, Envoy accepts a pass only from the
+ * network in its `net` claim. The backend never gets the header.
+ */
+export const NETWORK_HEADER = "Surgegate-Network";
+export const WORKER_PROOF_MESSAGE = "network checked by the Worker";
+
+/** A pass that is used from more networks than this is ended. */
+export const MAX_PASS_NETWORKS = 8;
+/** Stands for loopback, which is not counted as a network. */
+export const NO_NETWORK = 0;
+
 /** A longer token is refused without being parsed. */
 export const MAX_TOKEN_LENGTH = 1024;
 
@@ -26,6 +39,11 @@ export interface PassClaims {
   iat: number;
   /** The first second in which the pass is no longer valid. */
   exp: number;
+  /**
+   * The network that the pass was signed for: the bits of an IPv4 /24 or an IPv6 /48 after a
+   * leading 1, read as one number, or `NO_NETWORK`. Passes from version 0.1.0 have none.
+   */
+  net?: number;
 }
 
 export function passAudience(room: string): string {

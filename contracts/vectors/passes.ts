@@ -37,6 +37,7 @@ export function passVectors(nowSeconds: number): PassVector[] {
     "a fresh pass": valid,
     "an older key": withHeader({ alg: "HS256", kid: "old" }, OLD_SECRET),
     "header fields in another order": withHeader({ typ: "JWT", kid: "new", alg: "HS256" }),
+    "a pass of another network, used from loopback": withClaims({ net: 2 ** 48 + 1 }),
     "an unknown claim": withClaims({ note: { exp: 1, list: ["a", null, 1.5] } }),
   };
   const refused = {

@@ -1,6 +1,7 @@
 import type { Mode } from "../../contracts/config/values.ts";
 import { modeOf, type RequestContext } from "../context.ts";
 import { networkOf } from "../http/address.ts";
+import { passNetworkOf } from "../http/pass-network.ts";
 import { withTimeout } from "../room-client/clock.ts";
 import { type Ticket, ticketId, unsigned } from "../room/messages.ts";
 import { placesAhead } from "../status/lane-position.ts";
@@ -27,7 +28,11 @@ export async function redeem(context: RequestContext, ticket: Ticket): Promise<P
   const position = placesAhead(ticket, snapshot);
   if (position > 1 + snapshot.admitPerSecond * NEARLY_CALLED_SECONDS) return undefined;
 
-  const answer = await client.send({ kind: "redeem", ticket: unsigned(ticket) }, background);
+  const network = passNetworkOf(context.request);
+  const answer = await client.send(
+    { kind: "redeem", ticket: unsigned(ticket), network },
+    background,
+  );
   if (answer === "lapsed") lapsedTickets.set(ticketId(ticket), true);
   return typeof answer === "object" ? signPass(context, answer) : undefined;
 }

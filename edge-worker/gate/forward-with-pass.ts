@@ -20,10 +20,11 @@ export async function forwardWithPass(
   pass: Pass,
   kind: PassKind,
 ): Promise<Response> {
-  const { request, background } = context;
+  const { request, keyring, background } = context;
   const arrivedAtMs = Date.now();
   const newPass = kind === "existing" ? undefined : pass.token;
-  const send = (): Promise<Response> => forward(request, { newPass });
+  const workerProof = keyring.workerProof ?? (await keyring.makeWorkerProof());
+  const send = (): Promise<Response> => forward(request, { newPass, workerProof });
   const answer = await (isBrowserForm(request) ? sendOnce(context, send) : send());
   const response = new Response(answer.body, answer);
   const { headers } = response;

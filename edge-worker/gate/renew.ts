@@ -7,6 +7,7 @@ import {
 } from "../context.ts";
 import { makePrivate } from "../http/cache-control.ts";
 import { cookiesNamed } from "../http/cookies.ts";
+import { passNetworkOf } from "../http/pass-network.ts";
 import { acceptsHtml } from "../http/request.ts";
 import { forward } from "../origin/forward.ts";
 import { isDueForRenewal, renewedAt } from "../room/renewal.ts";
@@ -25,12 +26,15 @@ export function renewIfDue(
   pass: Pass,
   nowMs: number,
 ): Promise<Pass> | undefined {
-  const { room, endedPasses, background } = context;
+  const { request, room, endedPasses, roamingPasses, background } = context;
   if (!isDueForRenewal(nowMs, pass, room)) return undefined;
   if (room.maxActive !== undefined) {
     background.waitUntil(endedPasses.reportRenewal(pass, background));
   }
-  return signPass(context, renewedAt(nowMs, pass, room));
+  // A pass is not reported from the network that it names, so it moves only to one that is counted.
+  const network = passNetworkOf(request);
+  const net = roamingPasses.isCounted(pass, network) ? network : pass.net;
+  return signPass(context, renewedAt(nowMs, pass, room), net);
 }
 
 /** Hands over a pass, unless another request has ended it while this one was at the backend. */

@@ -1,5 +1,5 @@
 import { NO_DIRECTIVE } from "../../contracts/messages/forwarding.ts";
-import { BYPASS_HEADER, PASS_HEADER } from "../../contracts/tokens/pass.ts";
+import { BYPASS_HEADER, NETWORK_HEADER, PASS_HEADER } from "../../contracts/tokens/pass.ts";
 import { settings } from "../built-in.ts";
 import { visitorAddress } from "../http/address.ts";
 import { isSecure, targetOf } from "../http/request.ts";
@@ -12,6 +12,8 @@ const mainAuthority = URL.parse(settings.edge.url ?? "")?.host;
 interface Gated {
   /** A pass that the request does not carry yet, for the filter to verify. */
   newPass: string | undefined;
+  /** Tells the filter that the pass's networks have been counted. */
+  workerProof: string;
 }
 
 async function fetchOrigin(target: Request | string, init: RequestInit): Promise<Response> {
@@ -33,6 +35,7 @@ export function forward(request: Request, gated?: Gated): Promise<Response> {
   headers.set("x-forwarded-proto", isSecure(request) ? "https" : "http");
   headers.set("x-forwarded-for", visitorAddress(request));
   headers.delete(BYPASS_HEADER);
+  if (gated !== undefined) headers.set(NETWORK_HEADER, gated.workerProof);
   if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
   // Cloudflare's cache goes by the origin's URL. It would serve a gated file to anyone, and one
   // host's file on another host.

@@ -8,8 +8,9 @@ const RECHECK_MS = 5000;
 const TRIES_TO_REPORT = 4;
 
 /**
- * What this isolate knows of passes that the backend has ended. A pass holder never waits for the
- * room, so the room is asked in the background, and only while it knows of any ended pass.
+ * What this isolate knows of passes that the backend has ended, or that have leaked. A pass holder
+ * never waits for the room, so the room is asked in the background, and only while it knows of any
+ * ended pass.
  */
 export class EndedPasses {
   readonly #client: RoomClient;
@@ -23,7 +24,9 @@ export class EndedPasses {
 
   has(pass: Admission, nowMs: number, background: Background): boolean {
     const checkedAtMs = this.#passes.get(pass.jti) ?? -Infinity;
-    if (checkedAtMs === "ended") return true;
+    if (checkedAtMs === "ended" || this.#client.latest?.leakedPasses?.includes(pass.jti)) {
+      return true;
+    }
     if (this.#client.latest?.hasEndedPasses) {
       if (nowMs - checkedAtMs >= RECHECK_MS) {
         this.#passes.set(pass.jti, nowMs);
@@ -41,9 +44,14 @@ export class EndedPasses {
     return this.#passes.get(jti) === "ended";
   }
 
+  /** Refuses the pass in this isolate from now on, without telling the room. */
+  remember({ jti }: Admission): void {
+    this.#passes.set(jti, "ended");
+  }
+
   /** Ends a pass. If the room cannot be reached, the slot is freed when the pass expires. */
   async end(pass: Admission, background: Background): Promise<void> {
-    this.#passes.set(pass.jti, "ended");
+    this.remember(pass);
     await this.#send("end", pass, background, TRIES_TO_REPORT);
   }
 

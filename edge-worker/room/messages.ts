@@ -54,12 +54,14 @@ export interface Admission {
 export type Operation =
   /** A Worker that knows no lanes leaves `wantsTicket` out, and gets a number in the main lane. */
   | ({ kind: "join"; wantsTicket?: true } & Newcomer)
-  | ({ kind: "walkIn"; shadow: boolean } & Newcomer)
+  | ({ kind: "walkIn"; shadow: boolean; network?: number } & Newcomer)
   /** The Worker has let someone bypass the line. The room only counts it. */
   | { kind: "bypassed" }
   /** `peek` tells whether a ticket has lapsed, without redeeming it. */
-  | { kind: "redeem" | "peek"; ticket: Ticket }
+  | { kind: "redeem" | "peek"; ticket: Ticket; network?: number }
   | { kind: "renew" | "end" | "check"; admission: Admission }
+  /** The pass has been used from these networks. The answer is `lapsed` if it has too many. */
+  | { kind: "useNetworks"; admission: Admission; networks: number[] }
   | { kind: "claimForm" | "releaseForm"; formId: string };
 
 /**
@@ -129,6 +131,8 @@ export interface Snapshot extends LaneSnapshot {
   hasEndedPasses: boolean;
   /** The version of the live settings in force. */
   settingsVersion?: string;
+  /** The ids of the passes that were most recently ended for being used from too many networks. */
+  leakedPasses?: string[];
 }
 
 /** What every reply of the room says about the room itself. */

@@ -15,6 +15,7 @@ import type {
   Snapshot,
 } from "./messages.ts";
 import { Pacer } from "./pacer.ts";
+import { PassNetworks } from "./pass-networks.ts";
 import { resetLine } from "./reset.ts";
 import { SentForms } from "./sent-forms.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
@@ -49,6 +50,7 @@ export class Room {
   readonly #line: Line;
   readonly #joinLimit: JoinLimit;
   readonly #sentForms: SentForms;
+  readonly #passNetworks: PassNetworks;
   readonly #pacer = new Pacer();
   /** The time of the last step. It is not stored, so a restart does not count the downtime. */
   #lastMs: number | undefined;
@@ -65,6 +67,7 @@ export class Room {
     this.#line = new Line(sql, this.#state, rules);
     this.#joinLimit = new JoinLimit(rules.joinsPerAddress);
     this.#sentForms = new SentForms(sql);
+    this.#passNetworks = new PassNetworks(sql, rules, this.#line.passes);
   }
 
   exchange(
@@ -75,7 +78,10 @@ export class Room {
   ): BatchReply {
     this.#calls += 1;
     const conditions = this.#advance(nowMs);
-    const answers = operations.map((operation) => this.#perform(operation, conditions));
+    const answers = operations.map((operation) =>
+      this.#passNetworks.checkAnswer(operation, this.#perform(operation, conditions), nowMs),
+    );
+    this.#passNetworks.sweep(nowMs);
     this.#storage.save(this.#state);
     return {
       answers,
@@ -188,6 +194,8 @@ export class Room {
         return "lapsed";
       case "check":
         return line.passes.hasEnded(operation.admission) ? "lapsed" : "yes";
+      case "useNetworks":
+        return this.#passNetworks.use(operation.admission, operation.networks) ? "yes" : "lapsed";
       case "claimForm":
         return this.#sentForms.claim(operation.formId, conditions.nowMs) ? "yes" : "alreadySent";
       case "releaseForm":
@@ -217,6 +225,7 @@ export class Room {
       campaignClosed: state.campaignClosed,
       hasEndedPasses: state.endedPasses > 0,
       settingsVersion: this.#rules.settingsVersion,
+      leakedPasses: this.#passNetworks.leaked,
     };
   }
 

@@ -26,6 +26,7 @@ const TABLES = [
   "held (place INTEGER PRIMARY KEY, clockMs INTEGER NOT NULL)",
   "passes (id INTEGER PRIMARY KEY, iat INTEGER NOT NULL, exp INTEGER NOT NULL)",
   "endedPasses (id INTEGER PRIMARY KEY, exp INTEGER NOT NULL)",
+  "passNetworks (jti TEXT PRIMARY KEY, networks TEXT NOT NULL, exp INTEGER, isLeaked INTEGER)",
   "sentForms (id TEXT PRIMARY KEY, atMs INTEGER NOT NULL)",
 ];
 
@@ -39,6 +40,8 @@ export class Storage {
     for (const table of TABLES) sql(`CREATE TABLE IF NOT EXISTS ${table}`);
     sql("CREATE INDEX IF NOT EXISTS passesByExp ON passes (exp)");
     sql("CREATE INDEX IF NOT EXISTS endedPassesByExp ON endedPasses (exp)");
+    sql("CREATE INDEX IF NOT EXISTS passNetworksByExp ON passNetworks (exp)");
+    sql("CREATE INDEX IF NOT EXISTS leakedPasses ON passNetworks (isLeaked) WHERE isLeaked = 1");
     sql("CREATE INDEX IF NOT EXISTS sentFormsByTime ON sentForms (atMs)");
   }
 

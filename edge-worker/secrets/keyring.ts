@@ -1,7 +1,7 @@
 import { base64url, jwtVerify, type JWTPayload } from "jose";
 import QuickLRU from "quick-lru";
 import { keyFingerprint, parsePassKeys, type SigningKeys } from "../../contracts/tokens/keys.ts";
-import { MAX_TOKEN_LENGTH } from "../../contracts/tokens/pass.ts";
+import { MAX_TOKEN_LENGTH, WORKER_PROOF_MESSAGE } from "../../contracts/tokens/pass.ts";
 
 const TOKENS_KEPT = 10_000;
 /** Callers check expiry, because results are cached and the grace period depends on the route. */
@@ -17,6 +17,8 @@ export interface Verified {
 
 /** Signs with the first of `SURGEGATE_PASS_KEYS`, and verifies with all of them. */
 export class Keyring {
+  /** The value of `NETWORK_HEADER`, once `makeWorkerProof` has run. */
+  workerProof: string | undefined;
   readonly #passKeys: SigningKeys;
   readonly #header: string;
   // Promises are not cached, because workerd cancels one when the request that made it ends.
@@ -30,11 +32,13 @@ export class Keyring {
 
   /** Signs by hand: jose's SignJWT checks our constant header each time, which slows joins. */
   async sign(claims: JWTPayload): Promise<string> {
-    const kid = this.#passKeys[0].id;
-    const key = this.#imported.get(kid) ?? (await this.#import(kid));
     const signed = `${this.#header}.${base64url.encode(JSON.stringify(claims))}`;
-    const signature = await crypto.subtle.sign("HMAC", key, encoder.encode(signed));
-    return `${signed}.${base64url.encode(new Uint8Array(signature))}`;
+    return `${signed}.${await this.#signatureOf(signed)}`;
+  }
+
+  async makeWorkerProof(): Promise<string> {
+    this.workerProof = await this.#signatureOf(WORKER_PROOF_MESSAGE);
+    return this.workerProof;
   }
 
   /** `undefined` for a token that we did not sign. Recently verified tokens are cached. */
@@ -46,6 +50,13 @@ export class Keyring {
 
   fingerprints(): Promise<string[]> {
     return Promise.all(this.#passKeys.map(keyFingerprint));
+  }
+
+  async #signatureOf(message: string): Promise<string> {
+    const kid = this.#passKeys[0].id;
+    const key = this.#imported.get(kid) ?? (await this.#import(kid));
+    const signature = await crypto.subtle.sign("HMAC", key, encoder.encode(message));
+    return base64url.encode(new Uint8Array(signature));
   }
 
   async #verifyAnew(token: string): Promise<Verified | undefined> {

@@ -1,21 +1,30 @@
-import { PASS_HEADER, passAudience, type PassClaims } from "../../contracts/tokens/pass.ts";
+import {
+  NO_NETWORK,
+  PASS_HEADER,
+  passAudience,
+  type PassClaims,
+} from "../../contracts/tokens/pass.ts";
 import type { RequestContext } from "../context.ts";
 import { deleteCookie, setCookie } from "../http/cookies.ts";
+import { passNetworkOf } from "../http/pass-network.ts";
 import type { Admission } from "../room/messages.ts";
 import { validTokensIn } from "./read-tokens.ts";
 import { expireTicket } from "./tickets.ts";
 
 export interface Pass extends Admission {
   token: string;
+  /** The network that the pass was signed for. */
+  net: number;
 }
 
 export async function signPass(
-  { keyring, room }: RequestContext,
+  { keyring, room, request }: RequestContext,
   admission: Admission,
+  net = passNetworkOf(request),
 ): Promise<Pass> {
   const { jti, iat, exp } = admission;
-  const claims = { aud: passAudience(room.name), jti, iat, exp } satisfies PassClaims;
-  return { token: await keyring.sign(claims), jti, iat, exp };
+  const claims = { aud: passAudience(room.name), jti, iat, exp, net } satisfies PassClaims;
+  return { token: await keyring.sign(claims), jti, iat, exp, net };
 }
 
 async function readPass(
@@ -23,14 +32,17 @@ async function readPass(
   token: string,
   acceptAfterExpiryMs: number,
 ): Promise<Pass | undefined> {
-  const { room, keyring, endedPasses, background } = context;
+  const { request, room, keyring, endedPasses, roamingPasses, background } = context;
   const verified = await keyring.verify(token);
   if (verified?.claims.aud !== passAudience(room.name)) return undefined;
-  const { jti, iat = 0, exp = 0 } = verified.claims;
+  const { jti, iat = 0, exp = 0, net = NO_NETWORK } = verified.claims as Partial<PassClaims>;
   const nowMs = Date.now();
   if (typeof jti !== "string" || nowMs >= exp * 1000 + acceptAfterExpiryMs) return undefined;
-  const pass = { token, jti, iat, exp };
-  return endedPasses.has(pass, nowMs, background) ? undefined : pass;
+  const pass = { token, jti, iat, exp, net };
+  if (endedPasses.has(pass, nowMs, background)) return undefined;
+  const network = passNetworkOf(request);
+  if (network === net || network === NO_NETWORK) return pass;
+  return roamingPasses.use(pass, network, nowMs, background) ? pass : undefined;
 }
 
 /** The valid pass in the header, or else the one in the cookies that lasts longest. */

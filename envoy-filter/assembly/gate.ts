@@ -3,11 +3,13 @@ import { CurrentLimits } from "./limits/current-limits";
 import { PassBuckets } from "./limits/pass-buckets";
 import { CHECKOUT_UNITS, SharedBuckets } from "./limits/shared-buckets";
 import { findPass } from "./pass/find-pass";
+import { NetworkCheck } from "./pass/network";
 import { Pass } from "./pass/pass";
 import { Verifier } from "./pass/verifier";
 import { Classification } from "./paths/classify";
 import { RouteClass } from "./paths/route";
 import { Total, Totals } from "./reporting/totals";
+import { Mode } from "./settings/mode";
 import { Settings } from "./settings/settings";
 import { ALLOWED, Decision, Verdict } from "./verdict";
 
@@ -15,15 +17,17 @@ import { ALLOWED, Decision, Verdict } from "./verdict";
 export class Gate {
   private readonly sharedBuckets: SharedBuckets;
   private readonly passBuckets: PassBuckets;
+  private readonly networkCheck: NetworkCheck;
 
   constructor(
     settings: Settings,
-    limits: CurrentLimits,
+    private readonly limits: CurrentLimits,
     private readonly verifier: Verifier,
     private readonly totals: Totals,
   ) {
     this.sharedBuckets = new SharedBuckets(settings.scope, limits, settings.hasCheckout());
     this.passBuckets = new PassBuckets(settings.scope, limits);
+    this.networkCheck = new NetworkCheck(verifier.keys);
   }
 
   decide(request: Request, route: Classification, nowMs: f64, wallClockMs: f64): Decision {
@@ -35,6 +39,9 @@ export class Gate {
     const graceMs = isCheckout ? room.checkoutGraceMs : 0;
     const pass = findPass(request, room, this.verifier, wallClockMs - graceMs);
     if (pass === null) return this.withoutPass(Verdict.WithoutPass);
+    if (this.limits.mode === Mode.Enforce) {
+      this.networkCheck.requireNetworkOf(pass, request.networkHeader);
+    }
 
     const decision = this.takePassAndShared(pass, isCheckout, nowMs);
     if (decision.verdict === Verdict.OverPassLimit) {

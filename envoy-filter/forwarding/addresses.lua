@@ -55,6 +55,15 @@ local function parseRanges(texts)
   return ranges
 end
 
+-- The IPv4 /24 or IPv6 /48 of an address, as the number that a pass's "net" claim holds.
+local function networkNumber(bits)
+  local number = 1
+  for digit in bits:sub(2, bits:sub(1, 1) == "4" and 25 or 49):gmatch(".") do
+    number = number * 2 + tonumber(digit)
+  end
+  return number
+end
+
 local function isInRanges(bits, ranges)
   for _, range in ipairs(ranges) do
     if bits:sub(1, #range) == range then return true end

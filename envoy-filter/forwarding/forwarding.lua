@@ -121,6 +121,31 @@ local function answerEcho(handle, host, scheme, address)
   handle:respond(headers, body:format(hostOf(host) and host or "", scheme, address))
 end
 
+-- For a request that went round the Worker, the Wasm filter names the network of its pass.
+local function isFromOtherNetwork(networkHeader, address)
+  local required = networkHeader:match("^only (%d+)$")
+  local visitor = required and hopOf(address)
+  return visitor and not visitor.isLoopback and networkNumber(visitor.bits) ~= tonumber(required)
+end
+
+local function refusePass(handle)
+  local headers = {
+    [":status"] = "403",
+    ["content-type"] = "application/problem+json",
+    ["cache-control"] = "no-store",
+    ["surgegate-refusal"] = "pass_required",
+  }
+  handle:respond(headers, '{"title":"Forbidden","status":403,"code":"pass_required",'
+    .. '"detail":"this pass was issued on another network; send the request through the Worker"}')
+end
+
+-- On Cloudflare only the rooms' paths and /.surgegate/ go to the Worker. An invite link to any other
+-- path is therefore redirected to /.surgegate/, so that the invite counts and the backend never sees it.
+local function isInviteLink(headers, path)
+  return path:find(settings.inviteQuery, 1, true) and headers:get(":method") == "GET"
+    and path:find("^/.*[?&]" .. settings.inviteQuery) and not path:find("^/%.surgegate/")
+end
+
 function envoy_on_request(handle)
   local headers = handle:headers()
   local authority = headers:get(":authority") or ""
@@ -142,7 +167,16 @@ function envoy_on_request(handle)
     if headers:get(name) == settings.noDirective then headers:remove(name) end
   end
 
-  if headers:get(":path") == settings.echoPath then
+  local networkHeader = headers:get("surgegate-network")
+  if networkHeader then headers:remove("surgegate-network") end
+
+  local path = headers:get(":path") or ""
+  if path == settings.echoPath then
     answerEcho(handle, restored or authority, scheme, address)
+  elseif networkHeader and isFromOtherNetwork(networkHeader, address) then
+    refusePass(handle)
+  elseif isInviteLink(headers, path) then
+    local location = settings.inviteLinkPrefix .. path
+    handle:respond({ [":status"] = "302", location = location, ["cache-control"] = "no-store" }, "")
   end
 end

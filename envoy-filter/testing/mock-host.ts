@@ -90,6 +90,7 @@ export class Vm {
       proxy_get_buffer_bytes: (buffer, _start, _most, ...out) =>
         this.#give(this.current[BUFFERS[buffer]], ...out),
       proxy_get_header_map_pairs: (map, ...out) => this.#give(pack(headers(map)), ...out),
+      proxy_replace_header_map_value: () => OK,
       proxy_get_shared_data: (key, size, addressOut, sizeOut, versionOut) => {
         const entry = shared.get(this.#text(key, size));
         if (entry !== undefined) this.memory.writeUInt32LE(entry.version, versionOut);

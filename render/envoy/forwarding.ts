@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import type { Config } from "../../contracts/config/config.ts";
 import { hostOfUrl, visitorHosts } from "../../contracts/config/hosts.ts";
 import { ECHO_PATH, NO_DIRECTIVE } from "../../contracts/messages/forwarding.ts";
+import { INVITE_LINK_PREFIX, INVITE_PARAMETER } from "../../contracts/tokens/invite.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { CLOUDFLARE_RANGES, PRIVATE_RANGES } from "./proxy-ranges.ts";
 
@@ -26,6 +27,8 @@ export function forwardingSettings(config: Config): Record<string, string | stri
       .flatMap((proxy) => (proxy === "private" ? PRIVATE_RANGES : proxy)),
     cloudflare: trustedProxies.includes("cloudflare") ? CLOUDFLARE_RANGES : [],
     echoPath: ECHO_PATH,
+    inviteQuery: `${INVITE_PARAMETER}=`,
+    inviteLinkPrefix: INVITE_LINK_PREFIX,
     noDirective: NO_DIRECTIVE,
   };
 }

@@ -43,7 +43,12 @@ function backendError(code: string, flags: string[]): LocalError {
 const REFUSALS = [
   // This stands for every code that starts so: over_pass_limit, over_rate_limit and over_capacity.
   refusal(429, "over_"),
-  refusal(403, "pass_required"),
+  // The forwarding filter also sends this code, and Envoy lets it set a header but not the details.
+  {
+    status: 403,
+    code: "pass_required",
+    filter: expression("response.headers['surgegate-refusal'] == 'pass_required'"),
+  },
   refusal(403, "ambiguous_path"),
 ];
 

@@ -12,6 +12,13 @@ export declare function proxy_get_buffer_bytes(
   sizeOut: usize,
 ): u32;
 export declare function proxy_get_header_map_pairs(map: u32, dataOut: usize, sizeOut: usize): u32;
+export declare function proxy_replace_header_map_value(
+  map: u32,
+  name: usize,
+  nameSize: usize,
+  value: usize,
+  valueSize: usize,
+): u32;
 export declare function proxy_get_property(
   path: usize,
   pathSize: usize,

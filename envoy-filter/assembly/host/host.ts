@@ -102,6 +102,18 @@ export function readBuffer(buffer: HostBuffer, size: u32): string {
   return returnedText(abi.proxy_get_buffer_bytes(buffer, 0, size, dataOut, sizeOut));
 }
 
+export function replaceRequestHeader(name: string, value: string): void {
+  const nameBytes = bytesOf(name);
+  const valueBytes = bytesOf(value);
+  abi.proxy_replace_header_map_value(
+    HeaderMap.Request,
+    addressOf(nameBytes),
+    nameBytes.byteLength,
+    addressOf(valueBytes),
+    valueBytes.byteLength,
+  );
+}
+
 /** The cursor is valid only until the next host call, which reuses its buffer. */
 export function readHeaders(map: HeaderMap): HeaderCursor {
   const status = abi.proxy_get_header_map_pairs(map, dataOut, sizeOut);

@@ -13,6 +13,7 @@ export class Request {
   methods: MethodSet = 0;
   forwardedHosts: string = "";
   passHeader: string = "";
+  networkHeader: string = "";
   cookies: string = "";
 }
 
@@ -48,7 +49,7 @@ function readXHeader(header: HeaderCursor): void {
 /** The result is valid only until the next call. */
 export function readRequest(): Request {
   request.target = request.authority = request.forwardedHosts = "";
-  request.passHeader = request.cookies = "";
+  request.passHeader = request.networkHeader = request.cookies = "";
   request.methods = 0;
   const header = readHeaders(HeaderMap.Request);
   while (header.next()) {
@@ -62,6 +63,8 @@ export function readRequest(): Request {
       request.cookies = joined(request.cookies, ";", header.text());
     } else if (initial === code("s") && header.isNamed("surgegate-pass")) {
       request.passHeader = joined(request.passHeader, ",", header.text());
+    } else if (initial === code("s") && header.isNamed("surgegate-network")) {
+      request.networkHeader = header.text();
     }
   }
   return request;

@@ -4,7 +4,7 @@
 import { hashOf } from "../text/hash";
 import { Pass } from "./pass";
 
-/** Each set holds two entries, the newer one first. The table takes a fixed 2.9 MB. */
+/** Each set holds two entries, the newer one first. The table takes a fixed 3.1 MB. */
 const SETS: u64 = 16384;
 
 // An entry: the token's hash, the last 24 characters (142 bits) of its signature, and its claims.

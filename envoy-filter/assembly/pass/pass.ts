@@ -4,4 +4,6 @@ export class Pass {
   id: u64 = 0;
   issuedAtSeconds: f64 = 0;
   expiresAtSeconds: f64 = 0;
+  /** The `net` claim, or -1 for a pass that has none. */
+  network: f64 = -1;
 }

@@ -20,6 +20,7 @@ function readClaims(text: string): Pass | null {
   const id = claims.get("jti");
   const issuedAt = claims.get("iat");
   const expiresAt = claims.get("exp");
+  const network = claims.get("net");
   if (id.kind !== Kind.Text || expiresAt.kind !== Kind.Number) return null;
   if (!isTimeOrMissing(issuedAt) || !isTimeOrMissing(claims.get("nbf"))) return null;
   return {
@@ -27,6 +28,7 @@ function readClaims(text: string): Pass | null {
     id: hashOf(id.text),
     issuedAtSeconds: issuedAt.kind === Kind.Number ? issuedAt.number : 0,
     expiresAtSeconds: expiresAt.number,
+    network: network.kind === Kind.Number ? network.number : -1,
   };
 }
 
