@@ -11,6 +11,7 @@ import { statusApi } from "./api/status.ts";
 import { auditApi } from "./api/audit.ts";
 import { consoleFilesApi } from "./api/console-files.ts";
 import { RoomControls } from "./rooms/controls.ts";
+import { signInApi } from "./sign-in/api.ts";
 import { History } from "./status/history.ts";
 import { registerMetrics } from "./status/metrics.ts";
 import { statusOf } from "./status/status.ts";
@@ -62,6 +63,7 @@ export const startAdmitter: StartService = async (context) => {
   api.route("/", statusApi(admitter, history));
   api.route("/", actionsApi(actions, auth));
   api.route("/", campaignsApi(context, actions));
+  api.route("/", signInApi(context));
   api.route("/", consoleFilesApi());
   api.route("/", auditApi(context));
   return {

@@ -10,6 +10,7 @@ import { Auth } from "./http/auth.ts";
 import { type Address, listen } from "./http/listen.ts";
 import { isFromThisMachine, isLoopback } from "./http/loopback.ts";
 import { problem, Refusal } from "./http/problem.ts";
+import { followTokensFile } from "./identity/tokens-file.ts";
 import { createLogger, type Logger } from "./log.ts";
 import { Secrets } from "./secrets.ts";
 import type { LoadedConfig, Service, ServiceContext, StartService } from "./service.ts";
@@ -115,15 +116,8 @@ export async function hostService(
   const { log = createLogger(name), metrics = new Registry() } = options;
   const { configRejection = (): undefined => undefined } = options;
   const secrets = new Secrets(options.environment);
-  const context = {
-    loaded,
-    configRejection,
-    dataDir,
-    secrets,
-    auth: new Auth(secrets),
-    log,
-    metrics,
-  };
+  const auth = new Auth(secrets, () => loaded().config.console.oidc);
+  const context = { loaded, configRejection, dataDir, secrets, auth, log, metrics };
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   using starting = new DisposableStack();
@@ -133,11 +127,15 @@ export async function hostService(
   try {
     const listener = await listen(buildApp(service, context, options).fetch, address);
     const locks = starting.move();
+    const tokensFile = followTokensFile(options.environment, log, (text) =>
+      auth.tokens.replace(text),
+    );
     return {
       url: listener.url,
       stop: async () => {
         using _locks = locks;
         await listener.close();
+        await tokensFile?.stop();
         await service.stop();
       },
     };

@@ -2,6 +2,7 @@
 // and records their name.
 import type { Context } from "hono";
 import { messageOf } from "../../contracts/errors.ts";
+import type { ServiceEnv } from "../../service/http/auth.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import { joinUrl } from "../fetch-json.ts";
 
@@ -35,7 +36,7 @@ async function send(url: string, request: RequestInit): Promise<Response> {
 /** Sends a request under `/v1/audit` to the same path under the desk's `/v1`. */
 export async function proxyToDesk(
   deskUrl: string | undefined,
-  { req }: Context,
+  { req, var: { authorization } }: Context<ServiceEnv>,
   body?: object,
 ): Promise<Response> {
   if (deskUrl === undefined) {
@@ -44,7 +45,7 @@ export async function proxyToDesk(
   const { pathname, search } = new URL(req.url);
   const answer = await send(joinUrl(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search), {
     headers: {
-      authorization: req.header("authorization") ?? "",
+      authorization,
       ...(body && { "content-type": "application/json" }),
     },
     ...(body && { method: "POST", body: JSON.stringify(body) }),

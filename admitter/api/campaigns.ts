@@ -72,7 +72,7 @@ export function campaignsApi({ auth, loaded }: ServiceContext, actions: ActionLo
     const request: RequestInit = {
       method: "POST",
       headers: {
-        authorization: c.req.header("authorization") ?? "",
+        authorization: c.var.authorization,
         "content-type": "application/json",
       },
       body: call.body && JSON.stringify(await c.req.json()),

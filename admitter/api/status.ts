@@ -38,7 +38,7 @@ export function statusApi(admitter: Admitter, history: History): Api {
     createRoute({
       method: "get",
       path: "/v1/whoami",
-      summary: "The name and roles of the caller's token",
+      summary: "The caller's name and roles",
       middleware: auth.allow(...API_ROLES),
       responses: answers("The caller.", whoamiSchema),
     }),

@@ -32,6 +32,11 @@ export function secretsNeededBy(config: Config): NeededSecret[] {
     ],
     ["SURGEGATE_CONTROL_KEY", true, "a new one must reach every part"],
     ["SURGEGATE_TOKENS", true, "new ones must reach every caller"],
+    [
+      "SURGEGATE_OIDC_CLIENT_SECRET",
+      config.console.oidc !== undefined,
+      "needed if the provider gave the console a secret",
+    ],
     ["SURGEGATE_TURNSTILE_SECRET", hasTurnstile, "Cloudflare shows it"],
     [
       "SURGEGATE_PAYMENTS_URL",

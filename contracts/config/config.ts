@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { campaignSchema } from "./campaigns.ts";
+import { consoleSchema } from "./console.ts";
 import { edgeSchema } from "./edge.ts";
 import { filterSchema, limitsSchema } from "./limits.ts";
 import { reconcileSchema } from "./reconcile.ts";
@@ -17,6 +18,7 @@ export const configSchema = z.strictObject({
   backend: origin.optional().describe("The server behind Envoy. Absent: up starts the demo shop."),
   edge: edgeSchema.prefault({}).describe("The Worker."),
   admitter: service.optional().describe("The admitter."),
+  console: consoleSchema.prefault({}).describe("The console."),
   sidecar: service.optional().describe("The budget sidecar."),
   ledger: service.optional().describe("The ledger."),
   mode: mode.default("enforce").describe("shadow: decide and count, but refuse nobody."),

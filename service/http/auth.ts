@@ -1,69 +1,77 @@
-import { hash } from "node:crypto";
-import type { MiddlewareHandler } from "hono";
-import { SurgegateError } from "../../contracts/errors.ts";
-import { bearerToken, parseTokens, type TOKEN_ROLES } from "../../contracts/tokens/api-tokens.ts";
+// Decides who a request is from: the holder of a token, or a person who has signed in.
+import type { Context, MiddlewareHandler } from "hono";
+import type { OidcConfig } from "../../contracts/config/console.ts";
+import { bearerToken } from "../../contracts/tokens/api-tokens.ts";
+import type { Caller, Role } from "../identity/caller.ts";
+import { Oidc } from "../identity/oidc.ts";
+import { TokenHolders } from "../identity/token-holders.ts";
 import type { Secrets } from "../secrets.ts";
 import { Refusal } from "./problem.ts";
 
-/** `control` is the role of our own parts, which hold the control key. */
-export type Role = (typeof TOKEN_ROLES)[number] | "control";
-
-export interface Caller {
-  name: string;
-  roles: readonly Role[];
-}
+export type { Caller, Role };
 
 export interface ServiceEnv {
-  Variables: { caller: Caller };
+  Variables: {
+    caller: Caller;
+    /** The `Authorization` header with which to call another service in the caller's name. */
+    authorization: string;
+  };
 }
 
-// Callers are looked up by digest, so the time that a look-up takes says nothing about a token.
-const digest = (token: string): string => hash("sha256", token);
+/** Gives the `Authorization` header that a request's session cookie stands for, if it has one. */
+type SessionReader = (context: Context) => Promise<string | undefined>;
+
+function requireRole(caller: Caller | undefined, roles: Role[]): Caller {
+  if (caller === undefined) {
+    const refusal = new Refusal(401, "unauthorized", "send a known token as Authorization: Bearer");
+    refusal.response.headers.set("www-authenticate", "Bearer");
+    throw refusal;
+  }
+  if (roles.some((role) => caller.roles.includes(role))) return caller;
+  const holder = caller.person === undefined ? "a token" : "a group";
+  throw new Refusal(403, "forbidden", `this needs ${holder} with the role ${roles.join(" or ")}`);
+}
 
 export class Auth {
-  readonly #callers = new Map<string, Caller>();
+  readonly tokens: TokenHolders;
+  readonly oidc: Oidc;
+  readonly #oidcConfig: () => OidcConfig | undefined;
+  #readSession: SessionReader | undefined;
 
-  constructor(secrets: Secrets) {
-    for (const { token, ...caller } of parseTokens(secrets.optional("SURGEGATE_TOKENS") ?? "")) {
-      this.#add(token, caller);
-    }
-    if (secrets.optional("SURGEGATE_CONTROL_KEY") !== undefined) {
-      this.#add(secrets.key("SURGEGATE_CONTROL_KEY"), { name: "surgegate", roles: ["control"] });
-    }
+  constructor(secrets: Secrets, oidcConfig: () => OidcConfig | undefined) {
+    this.tokens = new TokenHolders(secrets);
+    this.oidc = new Oidc(secrets);
+    this.#oidcConfig = oidcConfig;
   }
 
-  /** A shared token would give one caller the other's roles, and the log the wrong name. */
-  #add(token: string, caller: Caller): void {
-    const other = this.#callers.get(digest(token));
-    if (other !== undefined) {
-      const second = caller.roles.includes("control") ? "SURGEGATE_CONTROL_KEY" : caller.name;
-      const message = `${other.name} in SURGEGATE_TOKENS has the same secret as ${second}; give each its own`;
-      throw new SurgegateError("bad_secret", message);
-    }
-    this.#callers.set(digest(token), caller);
+  /** Lets `allow` accept a session cookie in place of an `Authorization` header. */
+  acceptSessions(readSession: SessionReader): void {
+    this.#readSession = readSession;
+  }
+
+  #tokenHolder(authorization: string | undefined): Caller | undefined {
+    const token = bearerToken(authorization);
+    return token === undefined ? undefined : this.tokens.holderOf(token);
+  }
+
+  async #person(authorization: string): Promise<Caller | undefined> {
+    const config = this.#oidcConfig();
+    return config && this.oidc.callerOf(config, authorization);
   }
 
   /** The caller whose bearer token this is. It throws a refusal unless they have one of the roles. */
   callerOf(authorization: string | undefined, ...roles: Role[]): Caller {
-    const token = bearerToken(authorization);
-    const caller = token === undefined ? undefined : this.#callers.get(digest(token));
-    if (caller === undefined) {
-      const refusal = new Refusal(
-        401,
-        "unauthorized",
-        "send a known token as Authorization: Bearer",
-      );
-      refusal.response.headers.set("www-authenticate", "Bearer");
-      throw refusal;
-    }
-    if (roles.some((role) => caller.roles.includes(role))) return caller;
-    throw new Refusal(403, "forbidden", `this needs a token with the role ${roles.join(" or ")}`);
+    return requireRole(this.#tokenHolder(authorization), roles);
   }
 
-  /** The same as middleware, which sets `caller`. */
+  /** Middleware that lets in tokens and people with one of the roles, and sets `caller`. */
   allow(...roles: Role[]): MiddlewareHandler<ServiceEnv> {
-    return (context, next) => {
-      context.set("caller", this.callerOf(context.req.header("authorization"), ...roles));
+    return async (context, next) => {
+      const authorization =
+        context.req.header("authorization") ?? (await this.#readSession?.(context)) ?? "";
+      const caller = this.#tokenHolder(authorization) ?? (await this.#person(authorization));
+      context.set("caller", requireRole(caller, roles));
+      context.set("authorization", authorization);
       return next();
     };
   }

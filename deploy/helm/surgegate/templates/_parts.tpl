@@ -31,7 +31,7 @@ labels:
 admitter:
   port: 8080
   volume: admitter
-  optionalSecrets: [SURGEGATE_INVITE_KEYS, SURGEGATE_PROMETHEUS_TOKEN]
+  optionalSecrets: [SURGEGATE_INVITE_KEYS, SURGEGATE_OIDC_CLIENT_SECRET, SURGEGATE_PROMETHEUS_TOKEN]
 {{- end }}
 {{- if .Values.sidecar.enabled }}
 sidecar:
