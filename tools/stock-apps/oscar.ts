@@ -1,7 +1,7 @@
 // A django-oscar shop on gunicorn and SQLite, from PyPI.
 import { randomBytes } from "node:crypto";
 import { cp, mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
 import { packageFile } from "../../service/package-file.ts";
@@ -16,11 +16,17 @@ import {
 } from "./stock-app.ts";
 
 const PROJECT = packageFile("tools/stock-apps/oscar-project");
+const GUEST_CHECKOUT = {
+  PYTHONPATH: [PROJECT, packageFile("tools/stock-apps/oscar-guests")].join(delimiter),
+  DJANGO_SETTINGS_MODULE: "guest_settings",
+};
 const CUSTOMERS = 10_000;
 
 export interface OscarOptions extends StockAppOptions {
   /** Django's ALLOWED_HOSTS: the names by which visitors know the shop. */
   hosts: string[];
+  /** Lets visitors order without signing in. `orders` does not list what they order. */
+  allowsGuests?: boolean;
 }
 
 export interface OscarOrder {
@@ -75,7 +81,7 @@ function readOrders(dataDir: string): OscarOrder[] {
 
 /** It sells product 1 at /catalogue/teapot_1/, and `customer1@shop.example` can sign in. */
 export async function startOscar(options: OscarOptions): Promise<Oscar> {
-  const { dataDir, hosts, workers = 2, onLine } = options;
+  const { dataDir, hosts, workers = 2, allowsGuests, onLine } = options;
   const installed = await cachedFolder(`django-oscar-${await fingerprintOf(PROJECT)}`, install);
   await cp(join(installed, "data"), dataDir, { recursive: true });
 
@@ -92,7 +98,7 @@ export async function startOscar(options: OscarOptions): Promise<Oscar> {
       "--no-control-socket",
       "django.core.wsgi:get_wsgi_application()",
     ],
-    env: environment(dataDir, hosts),
+    env: { ...environment(dataDir, hosts), ...(allowsGuests && GUEST_CHECKOUT) },
     isReady: answersOk(`${url}/static/oscar/favicon.ico`),
     onLine,
   });

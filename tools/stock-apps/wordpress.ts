@@ -45,6 +45,8 @@ const commentsSchema = z.array(z.object({ author: z.string(), text: z.string() }
 export interface WordPress extends StockApp {
   /** The comments by signed-in readers in the site's own database, oldest first. */
   comments: () => Promise<z.output<typeof commentsSchema>>;
+  /** Runs SQL on the site's database server, where its tables are `wordpress.wp_*`. */
+  query: Mariadb["query"];
 }
 
 interface PhpCommand {
@@ -136,5 +138,10 @@ export async function startWordPress(options: WordPressOptions): Promise<WordPre
   started.defer(() => server.stop("SIGKILL"));
 
   const running = started.move();
-  return { url, stop: () => running.disposeAsync(), comments: () => readComments(database) };
+  return {
+    url,
+    stop: () => running.disposeAsync(),
+    comments: () => readComments(database),
+    query: database.query,
+  };
 }
