@@ -77,11 +77,8 @@ services:
     command: [serve, admitter, --host=0.0.0.0, --port=8080, --data=/var/lib/surgegate]
     environment:
       <<: *auth-secrets
-<<<<<<< HEAD
       SURGEGATE_INVITE_KEYS: ${SURGEGATE_INVITE_KEYS:-}
-=======
       SURGEGATE_OIDC_CLIENT_SECRET: ${SURGEGATE_OIDC_CLIENT_SECRET:-}
->>>>>>> 80c95f4 (Sign people in by OpenID Connect, and follow the tokens file)
       SURGEGATE_PROMETHEUS_TOKEN: ${SURGEGATE_PROMETHEUS_TOKEN:-}
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]
