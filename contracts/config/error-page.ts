@@ -19,4 +19,4 @@ export type ErrorTexts = Required<z.output<typeof textsSchema>>;
 export const errorTextsSchema = z
   .record(language, textsSchema)
   .default({})
-  .describe("The error page's texts by language. English and Japanese are built in.");
+  .describe("The error page's texts by language. Fifteen languages are built in.");

@@ -72,9 +72,23 @@ const color = z
   .regex(/^#(?:[0-9a-fA-F]{3}){1,2}$/, { error: 'expected a quoted colour, such as "#2f5bea"' })
   .optional();
 
-export const language = z.string().regex(/^[a-z]{2,3}(?:-[A-Za-z]{2}|-[A-Za-z]{4})?$/, {
-  error: "expected a language, such as ja or zh-TW",
-});
+function isWellFormedTag(tag: string): boolean {
+  try {
+    Intl.getCanonicalLocales(tag);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const NEEDS_TAG = "expected a language tag, such as ja, pt-BR, zh-Hant or es-419";
+
+/** The pattern refuses a name such as "japanese", which BCP 47's grammar would allow. */
+export const language = z
+  .string()
+  .max(35, { error: NEEDS_TAG, abort: true })
+  .regex(/^[A-Za-z]{2,3}(?:-[A-Za-z0-9]+)*$/, { error: NEEDS_TAG, abort: true })
+  .refine(isWellFormedTag, { error: NEEDS_TAG });
 
 export const roomPageSchema = z.strictObject({
   title: text("The name at the top of the page, in every language."),
@@ -98,7 +112,9 @@ export const roomPageSchema = z.strictObject({
   texts: z
     .record(language, textsSchema)
     .default({})
-    .describe("Texts by language. English and Japanese are built in; gaps are filled in English."),
+    .describe(
+      "Texts by language. Gaps are filled from the 15 built-in languages, or else in English.",
+    ),
   template: z
     .string()
     .min(1)

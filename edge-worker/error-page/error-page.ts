@@ -1,12 +1,12 @@
 import { settings } from "../built-in.ts";
 import { acceptsHtml, targetOf, visitorOrigin } from "../http/request.ts";
-import { chooseLanguage } from "../page/language.ts";
+import { chooseLanguage } from "../languages/match.ts";
 import { failureOf, retryAfterSecondsOf } from "./failure.ts";
 import { errorPageHtml } from "./markup.ts";
 import { errorLanguages, errorTextsIn } from "./texts.ts";
 
 const { errorTexts } = settings.edge;
-const languages = errorLanguages(errorTexts, settings.rooms[0]?.page.language);
+const { offered, fallback } = errorLanguages(errorTexts, settings.rooms[0]?.page.language);
 
 /**
  * Gives a browser a page in place of an error that is not the app's own. The status and the headers
@@ -16,8 +16,7 @@ export async function withErrorPage(request: Request, response: Response): Promi
   const failure = acceptsHtml(request) && (await failureOf(response));
   if (!failure) return response;
 
-  const language =
-    chooseLanguage(request.headers.get("accept-language"), languages) ?? languages[0];
+  const language = chooseLanguage(request.headers.get("accept-language"), offered) ?? fallback;
   const html = errorPageHtml({
     ...failure,
     language,

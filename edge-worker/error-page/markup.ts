@@ -1,6 +1,7 @@
 // The page that a person sees in place of an error. It loads nothing, so it shows whatever else is
 // down. The Worker fills it for each request, and `surgegate render` puts copies into Envoy's config.
 import type { ErrorTexts } from "../../contracts/config/error-page.ts";
+import { directionOf, parseTag } from "../languages/match.ts";
 import { escapeHtml } from "../page/html.ts";
 
 export interface Failure {
@@ -17,6 +18,8 @@ export interface ErrorPage extends Failure {
   retryAfterSeconds?: number;
   /** The page's own URL. Without it, a refresh does nothing at a URL that has a #fragment. */
   url?: string;
+  /** Texts in other languages, by tag. The page's script shows the ones that the browser prefers. */
+  translations?: [language: string, texts: ErrorTexts][];
 }
 
 const FIRST_RETRY_SECONDS = 2;
@@ -25,10 +28,11 @@ const LONGEST_RETRY_SECONDS = 30;
 const STEADY_RETRY_SECONDS = 10;
 
 const STYLES = `
-  :root{color-scheme:light dark;font:1rem/1.55 system-ui,"Hiragino Sans","Noto Sans CJK JP",sans-serif}
+  :root{color-scheme:light dark;font:1rem/1.55 system-ui,sans-serif}
   body{display:grid;place-items:center;min-height:90svh;margin:0 1rem;background:light-dark(#f3f5fa,#0c0f19)}
   main{max-width:23rem;padding:2.5rem min(7vw,2.5rem);border-radius:1.5rem;background:light-dark(#fff,#171c2b);text-align:center;word-break:auto-phrase;overflow-wrap:anywhere}
-  h1{margin:0;font-size:1.5rem;line-height:1.3;text-wrap:balance}
+  :lang(ko){word-break:keep-all}
+  h1{margin:0;font-size:1.5rem;line-height:1.35;text-wrap:balance}
   button{width:100%;margin:.5rem 0 1rem;padding:.8rem;border:0;border-radius:.75rem;background:#3557e0;color:#fff;font:inherit;font-weight:600;cursor:pointer}`;
 
 /** Each try waits longer than the last, and by a random extra, so that a crowd does not return at once. */
@@ -61,22 +65,59 @@ function backButton({ texts }: ErrorPage): string {
     <noscript><style>button{display:none}</style></noscript>`;
 }
 
-function advice(page: ErrorPage): { message: string; action: string } {
-  const { texts } = page;
-  if (page.cause === "invalid") return { message: texts.checkAddress, action: "" };
-  if (!page.isForm) return { message: texts.retrying, action: retry(page) };
-  const message = page.mayHaveArrived ? texts.formMaybeSent : texts.formNotSent;
-  return { message, action: backButton(page) };
+/** The texts of the page's heading, paragraph, button and link. */
+function shownTexts(
+  page: ErrorPage,
+  texts: ErrorTexts,
+): Record<"h1" | "p" | "button" | "a", string> {
+  const formAdvice = page.mayHaveArrived ? texts.formMaybeSent : texts.formNotSent;
+  const advice = page.isForm ? formAdvice : texts.retrying;
+  return {
+    h1: texts[`${page.cause}Heading`],
+    p: page.cause === "invalid" ? texts.checkAddress : advice,
+    button: texts.back,
+    a: texts.home,
+  };
+}
+
+function action(page: ErrorPage): string {
+  if (page.cause === "invalid") return "";
+  return page.isForm ? backButton(page) : retry(page);
+}
+
+/** Finds a translation by language and script, and stops at the page's own language. */
+function translateScript(page: ErrorPage): string {
+  if (page.translations === undefined) return "";
+  const entries = page.translations.map(([language, texts]) => [
+    parseTag(language)?.written,
+    [language, directionOf(language), ...Object.values(shownTexts(page, texts))],
+  ]);
+  // Where two tags share a language and script, the first must win.
+  const byScript = {
+    ...Object.fromEntries(entries.toReversed()),
+    [`${parseTag(page.language)?.written}`]: 0,
+  };
+  return `<script>
+    const translations = ${JSON.stringify(byScript).replaceAll("<", "\\u003c")};
+    const found = navigator.languages.map((tag) => new Intl.Locale(tag).maximize())
+      .map(({ language, script }) => translations[language + "-" + script]).find((it) => it !== undefined);
+    if (found) {
+      const [lang, dir, ...texts] = found;
+      Object.assign(document.documentElement, { lang, dir });
+      document.title = texts[0];
+      ["h1", "p", "button", "a"].forEach((name, index) => document.querySelector(name)?.replaceChildren(texts[index]));
+    }</script>`;
 }
 
 export function errorPageHtml(page: ErrorPage): string {
-  const heading = escapeHtml(page.texts[`${page.cause}Heading`]);
-  const { message, action } = advice(page);
-  const html = `<!doctype html><html lang="${page.language}"><meta charset="utf-8">
+  const { language } = page;
+  const dir = directionOf(language) === "rtl" ? ' dir="rtl"' : "";
+  const { h1, p, a } = shownTexts(page, page.texts);
+  const html = `<!doctype html><html lang="${language}"${dir}><meta charset="utf-8">
     <meta name="viewport" content="width=device-width,initial-scale=1">
     <meta name="robots" content="noindex"><link rel="icon" href="data:,">
-    <title>${heading}</title><style>${STYLES}</style>
-    <main><h1>${heading}</h1><p>${escapeHtml(message)}</p>${action}
-    <a href="/">${escapeHtml(page.texts.home)}</a></main></html>`;
+    <title>${escapeHtml(h1)}</title><style>${STYLES}</style>
+    <main><h1>${escapeHtml(h1)}</h1><p>${escapeHtml(p)}</p>${action(page)}
+    <a href="/">${escapeHtml(a)}</a></main>${translateScript(page)}</html>`;
   return html.replace(/\n */g, "");
 }

@@ -1,21 +1,22 @@
 import type { Config } from "../../contracts/config/config.ts";
 import type { ErrorTexts } from "../../contracts/config/error-page.ts";
-import { BUILT_IN } from "../languages/built-in-texts.ts";
-import { en } from "../languages/en.ts";
+import { closestLanguage } from "../languages/match.ts";
+import { builtInTexts, offeredLanguages, ownTexts } from "../languages/texts.ts";
 
 type OwnTexts = Config["edge"]["errorTexts"];
 
 export function errorTextsIn(language: string, own: OwnTexts): ErrorTexts {
-  return { ...(BUILT_IN.get(language.replace(/-.*/, "")) ?? en).error, ...own[language] };
+  return { ...builtInTexts(language).error, ...ownTexts<ErrorTexts>(language, own) };
 }
 
 /**
- * The languages that the page has texts in. The first is for visitors who accept none of them: the
- * language of the first room's waiting page, or else English.
+ * The languages that the page has texts in. The fallback is for visitors who accept none of them:
+ * the language of the first room's waiting page, or else English.
  */
-export function errorLanguages(own: OwnTexts, roomLanguage = "en"): [string, ...string[]] {
-  const offered = new Set([...Object.keys(own), ...BUILT_IN.keys()]);
-  const fallback = [roomLanguage, roomLanguage.replace(/-.*/, "")].find((it) => offered.has(it));
-  offered.delete(fallback ?? "en");
-  return [fallback ?? "en", ...offered];
+export function errorLanguages(
+  own: OwnTexts,
+  roomLanguage = "en",
+): { offered: string[]; fallback: string } {
+  const offered = offeredLanguages(own);
+  return { offered, fallback: closestLanguage(roomLanguage, offered) ?? "en" };
 }

@@ -1,6 +1,6 @@
-import type { Draft } from "./translation.ts";
+import type { Translation } from "./translation.ts";
 
-export const ja: Draft = {
+export const ja: Translation = {
   page: {
     title: "待合室",
     joiningHeading: "ただいま混み合っています",
@@ -54,18 +54,19 @@ export const ja: Draft = {
     sendAgain: "もう一度送信",
     backToForm: "フォームに戻る",
     uninvitedHeading: "招待制のイベントです",
-  uninvitedMessage: "招待を受けた方は、招待状のリンクからお越しください。",
-  inviteInvalid: "この招待は無効です。リンクが途中で切れていないかご確認ください。",
-  inviteExpired: "この招待は有効期限が切れています。",
-  inviteEarly: "この招待はまだ使えません。後ほどリンクを開き直してください。",
-  inviteForeign: "この招待は別のイベントのものです。",
-  lane: "レーン：{lane}",
-  overflowLane: "お使いのネットワークからのアクセスが多いため、待ち時間が長くなることがあります。",
-  transfer: "別の端末で続ける",
-  transferHelp: "10分以内に読み取ってください。このコードを持つ人は同じ順番を使えます。",
-  transferLink: "この順番へのリンク",
-  transferExpired: "コードの有効期限が切れました。元の端末で表示し直してください。",
-  toSite: "サイトへ進む",
+    uninvitedMessage: "招待を受けた方は、招待状のリンクからお越しください。",
+    inviteInvalid: "この招待は無効です。リンクが途中で切れていないかご確認ください。",
+    inviteExpired: "この招待は有効期限が切れています。",
+    inviteEarly: "この招待はまだ使えません。後ほどリンクを開き直してください。",
+    inviteForeign: "この招待は別のイベントのものです。",
+    lane: "レーン：{lane}",
+    overflowLane:
+      "お使いのネットワークからのアクセスが多いため、待ち時間が長くなることがあります。",
+    transfer: "別の端末で続ける",
+    transferHelp: "10分以内に読み取ってください。このコードを持つ人は同じ順番を使えます。",
+    transferLink: "この順番へのリンク",
+    transferExpired: "コードの有効期限が切れました。元の端末で表示し直してください。",
+    toSite: "サイトへ進む",
   },
   error: {
     busyHeading: "ただいま混み合っています",

@@ -1,5 +1,6 @@
 import { visitorPath } from "../../contracts/messages/visitor.ts";
 import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../http/page-names.ts";
+import { directionOf } from "../languages/match.ts";
 import { escapeHtml, jsonAttribute, linkTo } from "./html.ts";
 import { type Fields, fieldsOf, type PageData, type PageState, type Warning } from "./view.ts";
 
@@ -100,6 +101,11 @@ function placeMarkup({ data: { status, texts } }: Card, fields: Fields): string 
   ].join("");
 }
 
+/** The card names its own language and direction, since an operator's template may not. */
+function cardAttributes({ pageState, data: { language } }: Card): string {
+  return `id="surgegate" lang="${language}" dir="${directionOf(language)}" data-scene="${pageState}"`;
+}
+
 /** The live part of the page, which a template places with `{{line}}`. */
 export function lineMarkup(card: Card): string {
   const { pageState, data, warning } = card;
@@ -110,7 +116,7 @@ export function lineMarkup(card: Card): string {
   // A notice may be long, so the script reads it from its element in place of a second copy.
   const forScript = { ...data, status: { ...data.status, notice: null } };
   return [
-    `<div id="surgegate" data-scene="${pageState}" data-page=${jsonAttribute(forScript)}>`,
+    `<div ${cardAttributes(card)} data-page=${jsonAttribute(forScript)}>`,
     needsFrame(card) ? `${frameMarkup(card)}<div class="sg-live">${place}</div>` : place,
     field(fields, "form"),
     formOpening(card),
@@ -132,5 +138,5 @@ export function lineMarkup(card: Card): string {
 export function framedMarkup(card: Card): string {
   const { pageState, data } = card;
   const place = placeMarkup(card, { ...fieldsOf(pageState, data.status, data), message: "" });
-  return `<div id="surgegate" data-scene="${pageState}">${refreshMarkup(card)}${place}</div>`;
+  return `<div ${cardAttributes(card)}>${refreshMarkup(card)}${place}</div>`;
 }

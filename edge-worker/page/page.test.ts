@@ -1,31 +1,17 @@
 import { describe, expect, it } from "vitest";
 import { roomPageSchema } from "../../contracts/config/room-page.ts";
 import { statusOfRoom } from "../status/from-snapshot.ts";
-import { chooseLanguage } from "./language.ts";
 import { textsIn } from "./texts.ts";
 import { fieldsOf } from "./view.ts";
-
-it.each([
-  ["ja-JP,ja;q=0.9,en;q=0.8", "ja"],
-  ["de, en-GB;q=0.5, JA;q=0.7", "ja"],
-  ["ja;q=0, en;q=0.1", "en"],
-  ["zh-tw", "zh-TW"],
-  ["zh-Hant-HK", "zh-TW"],
-  ["de,*;q=0.5", undefined],
-  [";;;q=,", undefined],
-  [null, undefined],
-])("chooses for Accept-Language %j the language %s", (header, language) => {
-  expect(chooseLanguage(header, ["zh-TW", "en", "ja"])).toBe(language);
-});
 
 it("lays an operator's texts over the built-in ones", () => {
   const page = roomPageSchema.parse({
     title: "Sale",
-    texts: { fr: { join: "Entrer" }, ja: { title: "祭" } },
+    texts: { sv: { join: "Gå in" }, ja: { title: "祭" } },
   });
-  expect(textsIn("fr", page)).toMatchObject({
+  expect(textsIn("sv", page)).toMatchObject({
     title: "Sale",
-    join: "Entrer",
+    join: "Gå in",
     rejoin: "Join again",
   });
   expect(textsIn("ja", page)).toMatchObject({ title: "祭", join: "列に並ぶ" });
@@ -42,6 +28,10 @@ describe("the words for a status", () => {
     [[20, 50], "en", "Under a minute"],
     [[40, 80], "en", "1 min – 2 min"],
     [[250, 490], "ja", "4分〜9分"],
+    [[250, 490], "zh-Hans", "4分钟至9分钟"],
+    [[120, 600], "ar", "دقيقتان – 10 دقائق"],
+    [[60, 660], "ar", "دقيقة – 11 دقيقة"],
+    [[86_400, 172_800], "fr", "1\u202fj – 2\u202fj"],
     [[8000, 15_700], "en", "2 hr – 4 hr 30 min"],
     [[4000, 7100], "en", "1 hr 6 min – 1 hr 59 min"],
     [[900_000, 1_700_000], "en", "10 days – 20 days"],
@@ -58,6 +48,7 @@ describe("the words for a status", () => {
 
   it.each([
     [3725, "en", "1:02:05"],
+    [3725, "ar-EG", "١:٠٢:٠٥"],
     [86_399, "en", "23:59:59"],
     [1_208_891, "en", "13 days 23 hr"],
     [1_209_600, "en", "14 days"],

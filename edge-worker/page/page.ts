@@ -4,13 +4,13 @@ import type { RequestContext } from "../context.ts";
 import { setCookie } from "../http/cookies.ts";
 import { PROBE_COOKIE, TURNSTILE_ORIGIN } from "../http/page-names.ts";
 import { targetOf } from "../http/request.ts";
+import { directionOf } from "../languages/match.ts";
 import { colorStyles } from "./colors.ts";
 import { escapeHtml } from "./html.ts";
-import { chooseLanguage } from "./language.ts";
 import { logoMarkup } from "./logo.ts";
 import { type Card, framedMarkup, lineMarkup } from "./markup.ts";
 import { DEFAULT_TEMPLATE, fillTemplate, FRAME_TEMPLATE } from "./template.ts";
-import { languagesOf, textsIn } from "./texts.ts";
+import { languageOf, textsIn } from "./texts.ts";
 import { type PageData, type PageForm, pageStateOf } from "./view.ts";
 
 /** By default the page state follows from the status, and the page returns to the request's URL. */
@@ -29,8 +29,7 @@ function securityPolicy(nonce: string, hasTurnstile: boolean): string {
 function cardOf(context: RequestContext, status: VisitorStatus, options: PageOptions): Card {
   const { request, room } = context;
   const { page } = room;
-  const accepted = chooseLanguage(request.headers.get("accept-language"), languagesOf(page));
-  const language = accepted ?? page.language;
+  const language = languageOf(request, page);
   const {
     pageState = pageStateOf(status),
     returnTo = targetOf(request).path,
@@ -53,6 +52,7 @@ function cardOf(context: RequestContext, status: VisitorStatus, options: PageOpt
 function fillPage(context: RequestContext, template: string, { data }: Card, line: string): string {
   return fillTemplate(template, {
     language: data.language,
+    direction: directionOf(data.language),
     title: escapeHtml(data.texts.title),
     styles: `<style>${pageStyles}${colorStyles(context.room.page.colors)}</style>`,
     logo: logoMarkup(context),

@@ -1,5 +1,5 @@
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
-const NAMES = ["language", "title", "styles", "logo", "line"] as const;
+const NAMES = ["language", "direction", "title", "styles", "logo", "line"] as const;
 
 /** HTML for each placeholder. */
 export type Parts = Record<(typeof NAMES)[number], string>;
@@ -7,7 +7,7 @@ export type Parts = Record<(typeof NAMES)[number], string>;
 const VIEWPORT = '<meta name="viewport" content="width=device-width,initial-scale=1">';
 
 const HEAD =
-  `<!doctype html><html lang="{{language}}"><head><meta charset="utf-8">${VIEWPORT}` +
+  `<!doctype html><html lang="{{language}}" dir="{{direction}}"><head><meta charset="utf-8">${VIEWPORT}` +
   '<meta name="robots" content="noindex"><link rel="icon" href="data:,">' +
   "<title>{{title}}</title>{{styles}}</head>";
 

@@ -1,13 +1,15 @@
 import type { PageTexts } from "../../contracts/config/room-page.ts";
-import { BUILT_IN } from "../languages/built-in-texts.ts";
-import { en } from "../languages/en.ts";
+import { chooseLanguage } from "../languages/match.ts";
+import { builtInTexts, offeredLanguages, ownTexts } from "../languages/texts.ts";
 import type { PageSettings } from "../settings.ts";
 
-export function languagesOf(page: PageSettings): string[] {
-  return [...Object.keys(page.texts), ...BUILT_IN.keys()];
+export function languageOf(request: Request, page: PageSettings): string {
+  const accepted = request.headers.get("accept-language");
+  return chooseLanguage(accepted, offeredLanguages(page.texts)) ?? page.language;
 }
 
 export function textsIn(language: string, page: PageSettings): PageTexts {
-  const builtIn = (BUILT_IN.get(language.replace(/-.*/, "")) ?? en).page;
-  return { ...builtIn, title: page.title ?? builtIn.title, ...page.texts[language] };
+  const builtIn = builtInTexts(language).page;
+  const own = ownTexts<PageTexts>(language, page.texts);
+  return { ...builtIn, title: page.title ?? builtIn.title, ...own };
 }

@@ -8,10 +8,12 @@ const UNITS = { day: DAY, hour: HOUR, minute: MINUTE, second: 1 };
 const formats = new Map<string, Intl.NumberFormat>();
 
 /** Formats are cached, because making one takes far longer than using it. */
-export function formatNumber(value: number, language: string, unit?: string): string {
-  const key = `${language} ${unit}`;
-  const options =
-    unit === undefined ? {} : ({ style: "unit", unit, unitDisplay: "short" } as const);
+export function formatNumber(
+  value: number,
+  language: string,
+  options: Intl.NumberFormatOptions = {},
+): string {
+  const key = language + JSON.stringify(options);
   const format = formats.get(key) ?? new Intl.NumberFormat(language, options);
   formats.set(key, format);
   return format.format(value);
@@ -19,20 +21,24 @@ export function formatNumber(value: number, language: string, unit?: string): st
 
 /** Exact, such as "1 min 30 sec". A caller who wants fewer units rounds first. */
 export function formatDuration(seconds: number, language: string): string {
+  // The short units of Arabic and Hindi are single letters, which few readers know.
+  const unitDisplay = /^(?:ar|hi)\b/i.test(language) ? "long" : "short";
   const parts: string[] = [];
   let left = seconds;
   for (const [unit, length] of Object.entries(UNITS)) {
-    if (left >= length) parts.push(formatNumber(Math.floor(left / length), language, unit));
+    const options = { style: "unit", unit, unitDisplay } as const;
+    if (left >= length) parts.push(formatNumber(Math.floor(left / length), language, options));
     left %= length;
   }
   const text = parts.join(" ");
-  return language.startsWith("ja") ? text.replaceAll(" ", "") : text;
+  return /^(?:ja|zh)\b/i.test(language) ? text.replaceAll(" ", "") : text;
 }
 
 /** A clock such as "1:02:05" on the last day, and days and hours before that. */
 export function formatCountdown(seconds: number, language: string): string {
   if (seconds >= DAY) return formatDuration(seconds - (seconds % HOUR), language);
-  const twoDigits = (value: number): string => String(Math.floor(value) % 60).padStart(2, "0");
-  const hours = seconds >= HOUR ? `${Math.floor(seconds / HOUR)}:` : "";
+  const twoDigits = (value: number): string =>
+    formatNumber(Math.floor(value) % 60, language, { minimumIntegerDigits: 2 });
+  const hours = seconds >= HOUR ? `${formatNumber(Math.floor(seconds / HOUR), language)}:` : "";
   return `${hours}${twoDigits(seconds / MINUTE)}:${twoDigits(seconds)}`;
 }

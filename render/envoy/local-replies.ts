@@ -2,12 +2,14 @@
 // them from Envoy too, since core paths are kept off the Worker. Envoy consults these rules only
 // for an answer that it makes itself, so they cost nothing on a request that passes.
 import type { Config } from "../../contracts/config/config.ts";
+import type { ErrorTexts } from "../../contracts/config/error-page.ts";
 import { BACKEND_ERRORS, REFUSAL_HEADER } from "../../contracts/messages/forwarding.ts";
 import {
   errorLanguages,
   errorPageHtml,
   errorTextsIn,
   failureOfCode,
+  parseTag,
 } from "../../edge-worker/index.ts";
 import { typed } from "./wasm.ts";
 
@@ -65,12 +67,20 @@ const ACCEPTS_HTML = {
   header_filter: { header: { name: "accept", string_match: { contains: "text/html" } } },
 };
 
+/** Envoy cannot work out a tag's script, so the ways of asking for each kind of Chinese are listed. */
+const CHINESE_TAGS: Record<string, string> = {
+  "zh-Hans": "zh-(hans|cn|sg)",
+  "zh-Hant": "zh-(hant|tw|hk|mo)",
+};
+
 /** A CEL condition that holds when `language` is the first of `offered` in `Accept-Language`. */
 function prefers(language: string, offered: string[]): string {
   const primary = (tag: string): string => tag.replace(/-.*/, "");
+  const written = (tag: string): string => parseTag(tag)?.written ?? tag;
   const hasSibling = (tag: string): boolean =>
-    offered.some((other) => other !== tag && primary(other) === primary(tag));
-  const pattern = (tag: string): string => `${hasSibling(tag) ? tag : primary(tag)}\\b`;
+    offered.some((other) => other !== tag && written(other) === written(tag));
+  const anyRegion = (tag: string): string => CHINESE_TAGS[written(tag)] ?? primary(tag);
+  const pattern = (tag: string): string => `${hasSibling(tag) ? tag : anyRegion(tag)}\\b`;
   const accepts = (regex: string): string =>
     `request.headers['accept-language'].matches(r'(?i)${regex}')`;
 
@@ -81,10 +91,23 @@ function prefers(language: string, offered: string[]): string {
   return `(${accepts(`^${own}`)} || ${[accepts(`, *${own}`), ...noneEarlier].join(" && ")})`;
 }
 
+/**
+ * Envoy needs a whole copy of each page for each language that it chooses from, and fifteen would
+ * not fit in a Kubernetes resource. So it chooses among the site's own languages, English and
+ * Japanese, and the fallback page carries the other translations for the browser to choose from.
+ */
 function pageMappers({ edge, rooms }: Config, error: LocalError): object[] {
-  const languages = errorLanguages(edge.errorTexts, Object.values(rooms)[0]?.page.language);
-  const [fallback, ...others] = languages;
-  // The first rule that matches is used, so zh-TW comes before zh, and the fallback comes last.
+  const own = edge.errorTexts;
+  const { offered, fallback } = errorLanguages(own, Object.values(rooms)[0]?.page.language);
+  const others = offered.filter(
+    (tag) => tag !== fallback && (tag in own || tag === "en" || tag === "ja"),
+  );
+  const languages = [fallback, ...others];
+  const everyTranslation = offered.map((tag): [string, ErrorTexts] => [
+    tag,
+    errorTextsIn(tag, own),
+  ]);
+  // The first rule that matches is used, so pt-BR comes before pt, and the fallback comes last.
   const inOrder = [...others.toSorted((a, b) => b.length - a.length), fallback];
   return inOrder.flatMap((language) =>
     [false, true].map((isForm) => {
@@ -92,13 +115,16 @@ function pageMappers({ edge, rooms }: Config, error: LocalError): object[] {
         `${isForm ? "!" : ""}(request.method in ['GET', 'HEAD'])`,
         ...(language === fallback ? [] : [prefers(language, languages)]),
       ];
-      const texts = errorTextsIn(language, edge.errorTexts);
+      const texts = errorTextsIn(language, own);
+      const translations = language === fallback ? everyTranslation : undefined;
       const failure = failureOfCode(error.status, error.code);
       const filters = [ACCEPTS_HTML, error.filter, expression(conditions.join(" && "))];
       return {
         filter: { and_filter: { filters } },
         headers_to_add: error.headers,
-        body: { inline_string: errorPageHtml({ ...failure, language, texts, isForm }) },
+        body: {
+          inline_string: errorPageHtml({ ...failure, language, texts, translations, isForm }),
+        },
         body_format_override: {
           content_type: "text/html; charset=utf-8",
           text_format_source: { inline_string: "%LOCAL_REPLY_BODY%" },

@@ -70,10 +70,10 @@ describe.each(["edge", "envoy"])("a request to the %s", (part) => {
   it.each([
     ["ja", "ja"],
     ["ja-JP,en;q=0.9,ja;q=0.8", "ja"],
-    ["fr-FR, fr;q=0.9, ja;q=0.8, en;q=0.7", "ja"],
-    ["fr,de;q=0.9,ja;q=0.8", "de"],
+    ["sv-SE, sv;q=0.9, ja;q=0.8, en;q=0.7", "ja"],
+    ["sv,de;q=0.9,ja;q=0.8", "de"],
     ["en-US,en;q=0.9,ja;q=0.8", "en"],
-    ["jam,fr", "en"],
+    ["jam,sv", "en"],
   ])("that accepts %s gets the page in %s", async (accepted, language) => {
     const { body } = await ask(withoutBackend, "/pay/1", {
       ...BROWSER,

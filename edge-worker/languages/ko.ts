@@ -1,0 +1,87 @@
+import type { Translation } from "./translation.ts";
+
+export const ko: Translation = {
+  page: {
+    title: "대기실",
+    joiningHeading: "지금 접속자가 많습니다",
+    joiningMessage: "접속하신 순서대로 차례차례 안내하고 있습니다.",
+    earlyHeading: "아직 시작 전입니다",
+    earlyMessage:
+      "시작할 때 이미 대기 중인 분들의 순서는 무작위로 정해집니다. 일찍 오셔도 차이가 없습니다.",
+    waitingHeading: "대기 중입니다",
+    waitingMessage: "차례가 되면 자동으로 입장합니다.",
+    calledHeading: "입장하실 차례입니다",
+    calledMessage: "지금 안내해 드리고 있습니다.",
+    pausedHeading: "입장이 잠시 중단되었습니다",
+    pausedMessage: "대기 순서는 유지됩니다. 최대한 빨리 재개하겠습니다.",
+    lapsedHeading: "입장 시간이 지났습니다",
+    lapsedMessage: "순서를 더 이상 유지할 수 없었습니다. 다시 대기해 주세요.",
+    endedHeading: "이벤트가 종료되었습니다",
+    endedMessage: "더 이상 입장하실 수 없습니다. 방문해 주셔서 감사합니다.",
+    cookiesHeading: "쿠키를 허용해 주세요",
+    cookiesMessage:
+      "대기 순서를 유지하려면 쿠키가 필요합니다. 이 사이트의 쿠키를 허용한 뒤 새로고침해 주세요.",
+    refusedHeading: "지금 접속자가 많습니다",
+    refusedMessage: "지금은 양식을 접수하지 못했습니다.",
+    sentHeading: "이미 제출된 양식입니다",
+    sentMessage: "중복으로 제출하지 않았습니다. 한 번 더 제출하려는 경우에만 다시 제출해 주세요.",
+    position: "나의 대기 순서",
+    countdown: "시작까지",
+    progress: "대기 진행 상황",
+    eta: "예상 대기 시간",
+    etaSoon: "1분 미만",
+    etaRange: "{from} ~ {to}",
+    closingTab:
+      "새로고침하거나 탭을 닫아도 순서는 유지됩니다. 차례가 되면 {claimWindow} 안에 같은 브라우저로 돌아와 주세요.",
+    campaignClosed: "프로모션이 종료되어 이제 구매하셔도 혜택이 적용되지 않습니다.",
+    reconnecting: "다시 연결하는 중…",
+    needsScript: "대기하려면 JavaScript를 켜 주세요.",
+    join: "대기하기",
+    rejoin: "다시 대기하기",
+    reset:
+      "대기열이 초기화되어 모든 분께 새 순서를 드리고 있습니다. 다시 대기하실 필요는 없습니다.",
+    formUnsent: "양식이 아직 제출되지 않았습니다.",
+    formWhy: "이용 시간이 끝났거나 작성하시는 동안 대기열이 생겼습니다.",
+    formKept: "이 탭을 열어 두시면 대신 제출해 드립니다.",
+    formTooLarge: "파일이나 매우 큰 양식은 보관할 수 없습니다. 돌아가서 다시 제출해 주세요.",
+    formNotKept: "보안을 위해 대신 제출할 수 없습니다. 돌아가서 다시 제출해 주세요.",
+    formManual:
+      "JavaScript가 꺼져 있어 자동으로 넘어가지 않습니다. 차례가 되면 여기에서 계속해 주세요.",
+    tooManyJoins:
+      "같은 네트워크의 접속자가 너무 많아 아직 대기열에 들어가지 못했습니다. 잠시 기다려 주세요.",
+    checkFailed:
+      "보안 확인에 실패해 아직 대기열에 들어가지 못했습니다. 계속되면 콘텐츠 차단 기능을 꺼 주세요.",
+    cannotJoin: "시스템 문제로 대기열에 들어가지 못했습니다. 잠시 기다려 주세요.",
+    send: "양식 제출",
+    sendAgain: "다시 제출",
+    backToForm: "양식으로 돌아가기",
+    toSite: "사이트로 이동",
+    uninvitedHeading: "초대 전용 이벤트입니다",
+    uninvitedMessage: "초대를 받으셨다면 초대장의 링크를 열어 주세요.",
+    inviteInvalid: "유효하지 않은 초대장입니다. 링크 전체를 열었는지 확인해 주세요.",
+    inviteExpired: "초대장이 만료되었습니다.",
+    inviteEarly: "아직 사용할 수 없는 초대장입니다. 나중에 링크를 다시 열어 주세요.",
+    inviteForeign: "다른 이벤트의 초대장입니다.",
+    lane: "대기열: {lane}",
+    overflowLane: "같은 네트워크의 접속자가 많아 대기 시간이 길어질 수 있습니다.",
+    transfer: "다른 기기에서 계속하기",
+    transferHelp:
+      "10분 안에 이 코드를 스캔해 주세요. 코드를 가진 사람은 누구나 내 순서를 함께 쓰게 됩니다.",
+    transferLink: "내 순서로 가는 링크",
+    transferExpired: "코드가 만료되었습니다. 처음 기기에서 새 코드를 표시해 주세요.",
+  },
+  error: {
+    busyHeading: "지금 접속자가 매우 많습니다",
+    passRefusedHeading: "입장 차례를 확인하지 못했습니다",
+    unavailableHeading: "사이트가 응답하지 않습니다",
+    invalidHeading: "이 페이지를 열 수 없습니다",
+    retrying: "이 페이지를 열어 두세요. 잠시 후 자동으로 다시 시도합니다.",
+    checkAddress: "주소를 확인하시거나 홈페이지에서 다시 시작해 주세요.",
+    formNotSent:
+      "양식이 제출되지 않았습니다. 잠시 후 새로고침해 다시 제출하시거나 양식으로 돌아가 주세요.",
+    formMaybeSent:
+      "양식이 접수되었는지 확인할 수 없습니다. 다시 제출하기 전에 계정이나 이메일 등에서 처리 여부를 확인해 주세요.",
+    back: "뒤로 가기",
+    home: "홈페이지",
+  },
+};

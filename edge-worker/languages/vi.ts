@@ -1,0 +1,87 @@
+import type { Translation } from "./translation.ts";
+
+export const vi: Translation = {
+  page: {
+    title: "Phòng chờ",
+    joiningHeading: "Hiện đang rất đông",
+    joiningMessage: "Chúng tôi đang lần lượt mời khách vào theo thứ tự đến.",
+    earlyHeading: "Bạn đến sớm",
+    earlyMessage:
+      "Khi mở cửa, những ai đã xếp hàng sẽ nhận vị trí ngẫu nhiên. Đến sớm hơn không có lợi gì thêm.",
+    waitingHeading: "Bạn đang trong hàng chờ",
+    waitingMessage: "Bạn sẽ được vào ngay khi đến lượt.",
+    calledHeading: "Đã đến lượt bạn",
+    calledMessage: "Chúng tôi đang đưa bạn vào.",
+    pausedHeading: "Hàng chờ đang tạm dừng",
+    pausedMessage: "Không ai bị mất chỗ. Chúng tôi sẽ tiếp tục sớm nhất có thể.",
+    lapsedHeading: "Lượt của bạn đã qua",
+    lapsedMessage: "Chúng tôi không thể giữ chỗ lâu hơn. Bạn có thể xếp hàng lại.",
+    endedHeading: "Sự kiện đã kết thúc",
+    endedMessage: "Chúng tôi không nhận thêm khách. Cảm ơn bạn đã ghé thăm.",
+    cookiesHeading: "Vui lòng cho phép cookie",
+    cookiesMessage:
+      "Cookie giúp giữ chỗ của bạn. Hãy cho phép cookie trên trang web này rồi tải lại trang.",
+    refusedHeading: "Hiện đang rất đông",
+    refusedMessage: "Trang web chưa thể nhận biểu mẫu của bạn lúc này.",
+    sentHeading: "Biểu mẫu này đã được gửi",
+    sentMessage: "Chúng tôi không gửi lần thứ hai. Chỉ gửi lại nếu bạn thực sự muốn lặp lại.",
+    position: "Vị trí của bạn trong hàng",
+    countdown: "Mở cửa sau",
+    progress: "Tiến độ hàng chờ",
+    eta: "Thời gian chờ ước tính",
+    etaSoon: "Dưới một phút",
+    etaRange: "{from} – {to}",
+    closingTab:
+      "Bạn có thể tải lại hoặc đóng thẻ này mà không mất chỗ. Khi đến lượt, bạn có {claimWindow} để quay lại bằng trình duyệt này.",
+    campaignClosed: "Khuyến mãi đã kết thúc nên đơn hàng không còn được nhận thưởng.",
+    reconnecting: "Đang kết nối lại…",
+    needsScript: "Vui lòng bật JavaScript để xếp hàng.",
+    join: "Xếp hàng",
+    rejoin: "Xếp hàng lại",
+    reset: "Hàng chờ đã được đặt lại nên mọi người sẽ nhận vị trí mới. Bạn không cần xếp hàng lại.",
+    formUnsent: "Biểu mẫu của bạn chưa được gửi.",
+    formWhy: "Thời gian truy cập của bạn đã hết, hoặc đã có hàng chờ trong lúc bạn điền.",
+    formKept: "Hãy giữ thẻ này mở, chúng tôi sẽ gửi giúp bạn.",
+    formTooLarge:
+      "Chúng tôi không thể lưu tệp hoặc biểu mẫu quá lớn, nên bạn cần quay lại và gửi lại.",
+    formNotKept:
+      "Vì sự an toàn của bạn, chúng tôi không thể gửi thay. Bạn cần quay lại và gửi lại.",
+    formManual:
+      "Không có JavaScript, trang này không thể tự tiếp tục. Khi đến lượt, hãy tiếp tục từ đây.",
+    tooManyJoins:
+      "Có quá nhiều người vào từ mạng của bạn nên bạn chưa được xếp hàng. Vui lòng chờ một lát.",
+    checkFailed:
+      "Kiểm tra bảo mật không thành công nên bạn chưa được xếp hàng. Nếu vẫn lỗi, hãy tắt trình chặn nội dung.",
+    cannotJoin: "Sự cố từ phía chúng tôi khiến bạn chưa thể xếp hàng. Vui lòng chờ một lát.",
+    send: "Gửi biểu mẫu",
+    sendAgain: "Gửi lại",
+    backToForm: "Quay lại biểu mẫu",
+    toSite: "Đến trang web",
+    uninvitedHeading: "Sự kiện chỉ dành cho khách mời",
+    uninvitedMessage: "Nếu bạn được mời, hãy mở liên kết trong thư mời.",
+    inviteInvalid: "Thư mời không hợp lệ. Hãy kiểm tra xem bạn đã mở đầy đủ liên kết chưa.",
+    inviteExpired: "Thư mời của bạn đã hết hạn.",
+    inviteEarly: "Thư mời chưa có hiệu lực. Vui lòng mở lại liên kết sau.",
+    inviteForeign: "Thư mời của bạn dành cho sự kiện khác.",
+    lane: "Hàng: {lane}",
+    overflowLane: "Có nhiều người vào từ mạng của bạn nên bạn có thể phải chờ lâu hơn.",
+    transfer: "Tiếp tục trên thiết bị khác",
+    transferHelp: "Hãy quét mã này trong 10 phút. Ai có mã đều dùng chung chỗ của bạn.",
+    transferLink: "Liên kết đến chỗ của bạn",
+    transferExpired: "Mã đó đã hết hạn. Hãy lấy mã mới trên thiết bị đầu tiên.",
+  },
+  error: {
+    busyHeading: "Hiện đang quá đông",
+    passRefusedHeading: "Không thể xác nhận lượt của bạn",
+    unavailableHeading: "Trang web không phản hồi",
+    invalidHeading: "Không thể mở trang này",
+    retrying: "Hãy giữ trang này mở. Trang sẽ tự thử lại sau giây lát.",
+    checkAddress: "Hãy kiểm tra địa chỉ hoặc bắt đầu lại từ trang chủ.",
+    formNotSent:
+      "Biểu mẫu của bạn chưa được gửi. Lát nữa, hãy tải lại trang này để gửi lại, hoặc quay về biểu mẫu.",
+    formMaybeSent:
+      "Chúng tôi không rõ biểu mẫu đã đến nơi hay chưa. Trước khi gửi lại, hãy kiểm tra, chẳng hạn trong tài khoản hoặc email của bạn.",
+    back: "Quay lại",
+    home: "Trang chủ",
+  },
+};
