@@ -18,7 +18,7 @@ const WORKER_LAYERS = [
   ["worker.ts", "index.ts"],
   ["gate/", "visitor-api/", "control/", "live/"],
   ["origin/", "forms/", "error-page/", "page/"],
-  ["admission/", "tokens/", "status/", "context.ts"],
+  ["admission/", "invites/", "tokens/", "status/", "context.ts"],
   ["secrets/", "room-client/", "env.ts", "room/"],
   ["languages/", "http/", "built-in.ts", "settings.ts"],
 ].flat();

@@ -303,8 +303,9 @@ static_resources:
                             headers:replace("x-envoy-external-address", address)
                             headers:replace("x-forwarded-proto", scheme)
                             for _, name in ipairs(COMPETING_HEADERS) do headers:remove(name) end
-                            -- A monitor sends its token on every path, including those that do not pass through the Worker.
+                            -- A monitor's token or an app's invite may also come on a path that does not pass through the Worker.
                             headers:remove("surgegate-bypass")
+                            headers:remove("surgegate-invite")
                             for _, name in ipairs(CACHE_HEADERS) do
                               if headers:get(name) == settings.noDirective then headers:remove(name) end
                             end

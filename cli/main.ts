@@ -5,6 +5,7 @@ import { doctorCommand } from "./commands/doctor.ts";
 import { gamedayCommand } from "./commands/gameday.ts";
 import { gapCommand } from "./commands/gap.ts";
 import { initCommand } from "./commands/init.ts";
+import { inviteCommand } from "./commands/invite.ts";
 import { ledgerCommand } from "./commands/ledger.ts";
 import { reconcileCommand } from "./commands/reconcile.ts";
 import { rehearseCommand } from "./commands/rehearse.ts";
@@ -22,6 +23,7 @@ await runProgram([
   upCommand(),
   renderCommand(),
   serveCommand(),
+  inviteCommand(),
   statusCommand(),
   doctorCommand(),
   demoCommand(),

@@ -10,6 +10,7 @@ const LIVE_KEYS = [
   "passTtlMs",
   "renewUpToMs",
   "lanes",
+  "inviteOnly",
   "bypass",
 ] as const;
 

@@ -8,6 +8,7 @@ import type { Env } from "./env.ts";
 import { withErrorPage } from "./error-page/error-page.ts";
 import { mayBeResentForm, unsealRequest } from "./forms/resent-form.ts";
 import { gate } from "./gate/gate.ts";
+import { inviteLinkOf, openInviteLink } from "./gate/invite-link.ts";
 import { withReadableRedirect } from "./http/readable-redirect.ts";
 import { targetOf } from "./http/request.ts";
 import { problem } from "./http/responses.ts";
@@ -34,8 +35,10 @@ async function gateResentForm(incoming: Incoming): Promise<Response> {
 }
 
 function handle(request: Request, env: Env, ctx: ExecutionContext): Promise<Response> | Response {
-  if (targetOf(request).path.startsWith("/.surgegate/")) return ownRoutes.fetch(request, env, ctx);
   const incoming = { request, env, background: ctx };
+  const inviteLink = inviteLinkOf(request);
+  if (inviteLink !== undefined) return openInviteLink(incoming, inviteLink);
+  if (targetOf(request).path.startsWith("/.surgegate/")) return ownRoutes.fetch(request, env, ctx);
   return mayBeResentForm(request) ? gateResentForm(incoming) : gate(incoming);
 }
 

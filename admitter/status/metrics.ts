@@ -1,7 +1,7 @@
 // Rooms and filters have no /metrics of their own, so what they report is published here too.
 import { Counter, Gauge } from "@prometheus-io/client";
-import { type AdmitterStatus, CAUSES } from "../../contracts/messages/admitter.ts";
-import { roomReportSchema } from "../../contracts/messages/room.ts";
+import { type AdmitterStatus, CAUSES, type RoomStatus } from "../../contracts/messages/admitter.ts";
+import { type LaneReport, roomReportSchema } from "../../contracts/messages/room.ts";
 import type { FilterTotals } from "../../contracts/messages/filter.ts";
 import type { Admitter } from "../admitter.ts";
 import { statusOf } from "./status.ts";
@@ -107,6 +107,23 @@ const ROOMS: Metric[] = [
   },
 ];
 
+function byLane(name: string, help: string, read: (lane: LaneReport) => Value): Metric {
+  const seriesOf = ({ name: room, lanes = {} }: RoomStatus): Series[] =>
+    Object.entries(lanes).map(([lane, report]) => [{ room, lane }, read(report)]);
+  return { name, help, labels: ["room", "lane"], read: ({ rooms }) => rooms.flatMap(seriesOf) };
+}
+
+const LANES: Metric[] = [
+  byLane("lane_share", "Its part of the admissions while all lanes are busy.", (it) => it.share),
+  byLane("lane_waiting", "Tickets that are neither admitted nor lapsed.", (it) => it.waiting),
+  byLane("lane_present", "Those who wait and are still there.", (it) => it.present),
+  byLane("lane_joined_total", "Tickets given out.", (it) => it.joined),
+  byLane("lane_admitted_total", "Tickets that bought a pass.", (it) => it.admitted),
+  byLane("lane_lapsed_total", "Tickets that lapsed.", (it) => it.lapsed),
+  byLane("lane_wait_p50_seconds", "The median recent wait.", (it) => it.waitSeconds?.p50),
+  byLane("lane_wait_p99_seconds", "The P99 of recent waits.", (it) => it.waitSeconds?.p99),
+];
+
 const FLEET: Metric[] = [
   unlabelled(
     "fleet_envoys",
@@ -147,7 +164,7 @@ export function registerMetrics(admitter: Admitter): void {
     return (shared ??= statusOf(admitter));
   }
 
-  for (const { name, help, labels = [], read } of [...LAW, ...ROOMS, ...FLEET]) {
+  for (const { name, help, labels = [], read } of [...LAW, ...ROOMS, ...LANES, ...FLEET]) {
     const options = {
       name: `surgegate_${name}`,
       help,

@@ -59,6 +59,8 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
     shadowQueued: report?.shadowQueued,
     active: report?.active ?? null,
     waitSeconds: report?.waitSeconds ?? null,
+    lanes: report?.lanes,
+    inviteOnly: room.config.inviteOnly,
     notice: report?.notice ?? null,
     override: room.override,
     isOverrideInForce: room.override !== null && problem === null,
@@ -71,6 +73,7 @@ export function roomStatus(room: Room, lawReason: string, latencyP99Ms: number |
       configVersion: lastResponse.report.configVersion,
       keyFingerprints: lastResponse.report.keyFingerprints,
       mode: lastResponse.report.mode,
+      inviteKeyFingerprints: lastResponse.report.inviteKeyFingerprints,
       settingsProblem: room.client.settingsProblem,
     },
   };

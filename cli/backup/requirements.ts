@@ -1,5 +1,6 @@
 // What an installation needs besides its data: the files that its config names, and its secrets.
 import type { Config } from "../../contracts/config/config.ts";
+import { needsInvites } from "../../contracts/config/invites.ts";
 import type { SecretName } from "../../service/secrets.ts";
 
 /** The paths as they are written in the config. Reconciliation's input files are not included. */
@@ -29,6 +30,11 @@ export function secretsNeededBy(config: Config): NeededSecret[] {
       "SURGEGATE_PASS_KEYS",
       Object.keys(rooms).length > 0,
       "with new ones, visitors join the line again",
+    ],
+    [
+      "SURGEGATE_INVITE_KEYS",
+      Object.values(rooms).some(needsInvites),
+      "with new ones, the invites that were sent stop working",
     ],
     ["SURGEGATE_CONTROL_KEY", true, "a new one must reach every part"],
     ["SURGEGATE_TOKENS", true, "new ones must reach every caller"],

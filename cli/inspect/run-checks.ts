@@ -3,6 +3,7 @@ import { migrationState, redisInfo, redisRights } from "../../budget/ledger/inde
 import type { Installation } from "../installation.ts";
 import * as checks from "./checks.ts";
 import { checkForwarding } from "./forwarding.ts";
+import { checkInviteKeys } from "./invite-keys.ts";
 import { checkOffSwitch, localAdminUrls } from "./off-switch.ts";
 import { readState, tryRead } from "./read-state.ts";
 import { checkRedisRights } from "./redis-rights.ts";
@@ -24,6 +25,7 @@ export async function runChecks(
   const admitterStatus = state.admitter?.value;
   if (admitterStatus !== undefined) {
     faults.keys = checks.checkKeys(admitterStatus);
+    faults.invites = await checkInviteKeys(admitterStatus, config, secrets);
     faults.rooms = checks.checkRooms(admitterStatus);
     faults.envoys = checks.checkFleet(admitterStatus);
     faults.signals = checks.checkSignals(admitterStatus);

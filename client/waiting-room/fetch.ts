@@ -54,7 +54,7 @@ export function createWaitingFetch(options: WaitingFetchOptions = {}): typeof fe
         tokenHeaders: passHeader,
         onResponse: (answer) => tokens.takePassFrom(answer),
       });
-      const refusal = await refusalOf(response, origin);
+      const refusal = await refusalOf(response, origin, options.invite !== undefined);
       if (refusal === undefined) return response;
       // A request that was turned away never reached the backend, so even a POST is safe to repeat.
       // One that was redirected has been carried out, and only where it led may be asked for again.

@@ -5,6 +5,10 @@ const MAX_BACKOFF_SECONDS = 20;
 
 export interface LineStatus {
   state: "waiting" | "called" | "lapsed" | "paused" | "ended";
+  /** The lane that the visitor waits in. It is `main` unless an invite names another. */
+  lane: string | null;
+  /** On the first status, if the invite gave nothing and the visitor waits like anyone else. */
+  inviteRefused?: "invalid" | "expired" | "early" | "foreign";
   /** 1 is next. Null before a scheduled opening. */
   position: number | null;
   /** Null while the line stands still. */
@@ -36,6 +40,8 @@ export interface LineOptions {
   onProgress?: (status: LineStatus) => void;
   /** Gives a fresh Turnstile token for the action `surgegate-join`, in rooms that ask for one. */
   turnstile?: (siteKey: string) => Promise<string>;
+  /** An invite, or a function that gets one from your backend. It is sent when joining a line. */
+  invite?: string | (() => string | Promise<string>);
   fetch: typeof fetch;
   tokens: Tokens;
   signal: AbortSignal;
@@ -52,16 +58,24 @@ export class WaitingRoomError extends Error {
   }
 }
 
-/** Recognises the waiting room's 429, as opposed to one from Envoy, the app or another site. */
-export async function refusalOf(response: Response, origin: string): Promise<Refusal | undefined> {
+/**
+ * Recognises a refusal that joining the line can overcome, as opposed to one from Envoy, the app or
+ * another site. An invite-only room's refusal is such a one only for a visitor who has an invite.
+ */
+export async function refusalOf(
+  response: Response,
+  origin: string,
+  hasInvite: boolean,
+): Promise<Refusal | undefined> {
+  const expectedCode = hasInvite && response.status === 403 ? "invite_required" : "waiting_room";
   const isProblem = response.headers.get("content-type") === "application/problem+json";
-  if (response.status !== 429 || !isProblem) return undefined;
+  if (![429, 403].includes(response.status) || !isProblem) return undefined;
   if (response.redirected && new URL(response.url).origin !== origin) return undefined;
   const body = await response
     .clone()
     .json()
     .catch(() => null);
-  if ((body as Answer | null)?.code !== "waiting_room") return undefined;
+  if ((body as Answer | null)?.code !== expectedCode) return undefined;
   // The ticket goes to this URL, so only its path is taken from the answer.
   const refusal = body as Refusal;
   return { ...refusal, join: origin + new URL(refusal.join).pathname };
@@ -76,12 +90,15 @@ async function sleep(seconds: number, signal: AbortSignal): Promise<void> {
 
 /** Calls the Worker, and retries until it gets a status or an error that is final. */
 async function callWorker(call: string, refusal: Refusal, options: LineOptions): Promise<Answer> {
-  const { fetch: send, tokens, turnstile, signal } = options;
+  const { fetch: send, tokens, turnstile, invite, signal } = options;
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
     const ticket = tokens.get(TICKET_HEADER);
     const headers: Record<string, string> = ticket === null ? {} : { [TICKET_HEADER]: ticket };
     if (call === "tickets" && refusal.turnstileSiteKey && turnstile) {
       headers["Surgegate-Turnstile"] = await turnstile(refusal.turnstileSiteKey);
+    }
+    if (call === "tickets" && invite !== undefined) {
+      headers["Surgegate-Invite"] = typeof invite === "string" ? invite : await invite();
     }
     const method = call === "status" ? "GET" : "POST";
     const request = new Request(new URL(call, refusal.join), { method, signal });

@@ -9,6 +9,7 @@ import { PageHead } from "../ui/page-head.tsx";
 import { LatencyCard, SignalCard, TrafficCard } from "./backend-cards.tsx";
 import { BudgetCard, NoBudgetCard } from "./budget-card.tsx";
 import { FleetCard } from "./fleet-card.tsx";
+import { LanesCard } from "./lanes-card.tsx";
 import { FlowCard, LineCard } from "./room-cards.tsx";
 import { RoomBadges, RoomPanel } from "./room-panel.tsx";
 import { timelineOf } from "./timeline.ts";
@@ -94,6 +95,7 @@ export function LivePage({ status, history, roomName, onActed, children }: LiveP
         ))}
         <TrafficCard status={status} timeline={timeline} />
       </div>
+      {room && <LanesCard room={room} />}
       <div class="with-side">
         <FleetCard status={status} />
         <RecentActions actions={actions} />

@@ -4,6 +4,11 @@ import { MAIN_LANE } from "../messages/lanes.ts";
 import type { Config } from "./config.ts";
 import { firstPageRoute } from "./first-page.ts";
 
+/** Whether some of the room's settings make sense only with invites. Any room accepts them. */
+export function needsInvites({ inviteOnly, lanes }: Config["rooms"][string]): boolean {
+  return inviteOnly || Object.keys(lanes).length > 0;
+}
+
 /** Throws unless the room has this lane. An invite that names no lane is for the main one. */
 export function checkLane({ rooms }: Config, room: string, lane: string | undefined): void {
   const lanes = [MAIN_LANE, ...Object.keys(rooms[room]?.lanes ?? {})];

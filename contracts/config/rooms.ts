@@ -84,7 +84,7 @@ export const roomSchema = z
     inviteOnly: z
       .boolean()
       .default(false)
-      .describe("Admit only visitors who have an invite, and those whom bypass names."),
+      .describe("Admit only visitors who have an invite, a bypass token or a bypass address."),
     turnstile: turnstileSchema.optional().describe("Ask for a Turnstile check at join."),
     page: roomPageSchema.prefault({}).describe("The waiting page."),
   })

@@ -54,6 +54,8 @@ export const roomStatusSchema = z.object({
   shadowQueued: roomReportSchema.shape.shadowQueued,
   active: roomReportSchema.shape.active,
   waitSeconds: roomReportSchema.shape.waitSeconds,
+  lanes: roomReportSchema.shape.lanes.describe("Each lane's figures, by name."),
+  inviteOnly: z.boolean().default(false),
   notice: z.string().nullable(),
   override: overrideSchema.nullable(),
   isOverrideInForce: z
@@ -67,6 +69,7 @@ export const roomStatusSchema = z.object({
     .object({
       ...peer,
       mode: roomReportSchema.shape.mode,
+      inviteKeyFingerprints: roomReportSchema.shape.inviteKeyFingerprints,
       settingsProblem: problem.describe("Why it has not taken the live settings, or null."),
     })
     .nullable()

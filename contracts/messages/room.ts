@@ -100,6 +100,7 @@ export const roomReportSchema = z.object({
   /** The version of the live settings in force. Absent from a Worker that cannot take them. */
   settingsVersion: z.string().optional(),
   keyFingerprints: z.array(z.string()),
+  inviteKeyFingerprints: z.array(z.string()).optional(),
 });
 
 export type RoomRate = z.output<typeof roomRateSchema>;

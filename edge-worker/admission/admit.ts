@@ -2,12 +2,13 @@ import type { Mode } from "../../contracts/config/values.ts";
 import { modeOf, type RequestContext } from "../context.ts";
 import { networkOf } from "../http/address.ts";
 import { passNetworkOf } from "../http/pass-network.ts";
+import { inviteOf, isInviteOnly, isStillInviteOnly, ticketToKeep } from "../invites/invite-of.ts";
 import { withTimeout } from "../room-client/clock.ts";
-import { type Ticket, ticketId, unsigned } from "../room/messages.ts";
+import { type Invitee, type Ticket, ticketId, unsigned } from "../room/messages.ts";
 import { placesAhead } from "../status/lane-position.ts";
 import { queueStatus } from "../status/queue-status.ts";
 import { type Pass, signPass } from "../tokens/passes.ts";
-import { type SignedTicket, ticketOf } from "../tokens/tickets.ts";
+import type { SignedTicket } from "../tokens/tickets.ts";
 
 /** The snapshot may be stale, so the room is also asked about tickets that are nearly called. */
 const NEARLY_CALLED_SECONDS = 3;
@@ -34,33 +35,45 @@ export async function redeem(context: RequestContext, ticket: Ticket): Promise<P
     background,
   );
   if (answer === "lapsed") lapsedTickets.set(ticketId(ticket), true);
-  return typeof answer === "object" ? signPass(context, answer) : undefined;
+  // The room's answer may have brought the news that it has become invite-only.
+  const isAllowed = ticket.invited || !isInviteOnly(context);
+  return typeof answer === "object" && isAllowed ? signPass(context, answer) : undefined;
 }
 
 /**
  * Asks for a pass without a ticket, which `Line.walkIn` in room/line.ts decides. The call is skipped
  * while the snapshot shows a line.
  */
-async function requestWalkIn(context: RequestContext, shadow: boolean): Promise<Pass | undefined> {
-  const { client, background } = context;
+async function requestWalkIn(
+  context: RequestContext,
+  invitee: Invitee | undefined,
+  shadow = false,
+): Promise<Pass | undefined> {
+  const { request, client, background } = context;
+  if (invitee === undefined && (await isStillInviteOnly(context))) return undefined;
   const wasOpen = (client.latest?.phase ?? "open") === "open";
   const isClosed = !shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open";
   if (isClosed) return undefined;
-  const address = networkOf(context.request);
-  const answer = await client.send({ kind: "walkIn", shadow, address }, background);
-  return typeof answer === "object" ? signPass(context, answer) : undefined;
+  const address = networkOf(request);
+  // Only an account can get the same pass twice, so only its networks need counting here.
+  const network = invitee && passNetworkOf(request);
+  const operation = { kind: "walkIn", shadow, address, invitee, network } as const;
+  const answer = await client.send(operation, background);
+  const isAllowed = invitee !== undefined || !isInviteOnly(context);
+  return typeof answer === "object" && isAllowed ? signPass(context, answer) : undefined;
 }
 
 /** Someone whose ticket has lapsed is a newcomer again, and may walk in like any other. */
 async function redeemOrWalkIn(
   context: RequestContext,
-  ticket?: SignedTicket,
+  invitee: Invitee | undefined,
+  ticket: SignedTicket | undefined,
 ): Promise<Pass | undefined> {
-  if (ticket === undefined) return requestWalkIn(context, false);
+  if (ticket === undefined) return requestWalkIn(context, invitee);
   const pass = await redeem(context, ticket);
   if (pass !== undefined) return pass;
   const { state } = await queueStatus(context, ticket);
-  return state === "lapsed" ? requestWalkIn(context, false) : undefined;
+  return state === "lapsed" ? requestWalkIn(context, invitee) : undefined;
 }
 
 /** Asks the room what to do with a visitor who has no pass. */
@@ -71,13 +84,15 @@ export async function requestAdmission(context: RequestContext): Promise<Decisio
   const mode = (): Mode => modeOf(env, context);
   if (mode() !== "enforce") await withTimeout(SHADOW_TIMEOUT_MS, client.snapshot(background));
 
-  const ticket = await ticketOf(context);
-  const admitted = mode() === "enforce" ? await redeemOrWalkIn(context, ticket) : undefined;
+  const { invitee } = await inviteOf(context);
+  const ticket = await ticketToKeep(context, invitee);
+  const admitted =
+    mode() === "enforce" ? await redeemOrWalkIn(context, invitee, ticket) : undefined;
   if (admitted !== undefined) return { outcome: "admitted", pass: admitted };
 
   const isShadow = mode() === "shadow";
   const pass = isShadow
-    ? await withTimeout(SHADOW_TIMEOUT_MS, requestWalkIn(context, true))
+    ? await withTimeout(SHADOW_TIMEOUT_MS, requestWalkIn(context, invitee, true))
     : undefined;
   if (mode() === "enforce") return { outcome: "mustWait", ticket };
   return pass === undefined ? { outcome: "notEnforced" } : { outcome: "admitted", pass };

@@ -45,8 +45,9 @@ function isSearchCrawler({ verifiedBotCategory, botManagement }: BotProperties =
 }
 
 function isAllowedCrawler({ request, room, env }: RequestContext): boolean {
+  if (!room.bypass.verifiedBots || room.inviteOnly) return false;
   // In a self-hosted workerd, the client can choose what `request.cf` says.
-  if (!room.bypass.verifiedBots || env.SURGEGATE_PLATFORM !== "cloudflare") return false;
+  if (env.SURGEGATE_PLATFORM !== "cloudflare") return false;
   if (request.method !== "GET" && request.method !== "HEAD") return false;
   // A search engine would publish the pages of a sale that has not opened yet.
   if (scheduleAt(Date.now(), room).opensAtMs !== undefined) return false;

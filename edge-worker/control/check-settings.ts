@@ -53,6 +53,7 @@ const RULES: Record<keyof LiveRules, Check> = {
   passTtlMs: isPositive,
   renewUpToMs: optional(isPositive),
   lanes: recordOf(shaped({ share: isShare })),
+  inviteOnly: isBoolean,
   bypass: shaped({ addresses: listOf(isString), verifiedBots: isBoolean }),
 };
 

@@ -4,6 +4,7 @@ import type { RoomReport } from "../../contracts/messages/room.ts";
 import { keyringOf, modeOf, roomContextOf } from "../context.ts";
 import type { Env } from "../env.ts";
 import { json, problem, roomUnreachable, unknownRoom } from "../http/responses.ts";
+import { inviteKeysOf } from "../invites/verify.ts";
 import { sendCommand } from "../room-client/stubs.ts";
 import { type Caller, callerOf } from "../secrets/callers.ts";
 import { EXPECTED_BODIES, parseCommand } from "./commands.ts";
@@ -57,7 +58,8 @@ for (const call of ["rate", "commands", "settings"] as const) {
       console.log(JSON.stringify({ event: "room_command", room, caller: caller.name, ...command }));
     }
     const keyFingerprints = (await keyringOf(env)?.fingerprints()) ?? [];
+    const inviteKeyFingerprints = (await inviteKeysOf(env)).map(({ fingerprint }) => fingerprint);
     const mode = modeOf(env, roomContext);
-    return json({ ...report, mode, keyFingerprints } satisfies RoomReport);
+    return json({ ...report, mode, keyFingerprints, inviteKeyFingerprints } satisfies RoomReport);
   });
 }

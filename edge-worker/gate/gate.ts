@@ -28,7 +28,7 @@ import { forwardWithPass } from "./forward-with-pass.ts";
 import { forwardUngated } from "./renew.ts";
 import { waitingResponse } from "./waiting-response.ts";
 
-const classify = createClassifier(settings.routes);
+export const classify = createClassifier(settings.routes);
 
 /**
  * A preflight for a method that has a room counts as that request, even where the route leaves

@@ -42,3 +42,8 @@ export function visitorOrigin(request: Request): string {
 export function acceptsHtml(request: Request): boolean {
   return request.headers.get("accept")?.includes("text/html") ?? false;
 }
+
+/** The URL that a path leads to, unless that is on another site. */
+export function sameSiteUrl(path: string, request: Request): URL | null {
+  return path.startsWith("/") ? URL.parse(visitorOrigin(request) + path) : null;
+}

@@ -50,3 +50,7 @@ export function notConfigured(secret: string): Response {
   const detail = `the Worker has no valid ${secret}; set it with "wrangler secret put ${secret}"`;
   return problem(503, "not_configured", detail);
 }
+
+export function badReturn(): Response {
+  return problem(400, "bad_return", '"return" must be a path on this site, starting with "/"');
+}

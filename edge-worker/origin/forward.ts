@@ -1,4 +1,5 @@
 import { NO_DIRECTIVE } from "../../contracts/messages/forwarding.ts";
+import { INVITE_HEADER } from "../../contracts/tokens/invite.ts";
 import { BYPASS_HEADER, NETWORK_HEADER, PASS_HEADER } from "../../contracts/tokens/pass.ts";
 import { settings } from "../built-in.ts";
 import { visitorAddress } from "../http/address.ts";
@@ -35,6 +36,7 @@ export function forward(request: Request, gated?: Gated): Promise<Response> {
   headers.set("x-forwarded-proto", isSecure(request) ? "https" : "http");
   headers.set("x-forwarded-for", visitorAddress(request));
   headers.delete(BYPASS_HEADER);
+  headers.delete(INVITE_HEADER);
   if (gated !== undefined) headers.set(NETWORK_HEADER, gated.workerProof);
   if (gated?.newPass !== undefined) headers.set(PASS_HEADER, gated.newPass);
   // Cloudflare's cache goes by the origin's URL. It would serve a gated file to anyone, and one

@@ -23,6 +23,7 @@ export async function joinForPage(context: RequestContext, held?: SignedTicket):
   const joined = await join(context);
   if (!(joined instanceof Response)) return { ticket: joined };
   const { code } = await joined.json<{ code: string }>();
+  if (code === "invite_required") return { refusal: { pageState: "uninvited" } };
   return { ticket: held, refusal: { warning: warningFor(code) } };
 }
 

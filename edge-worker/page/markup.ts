@@ -1,5 +1,6 @@
 import { visitorPath } from "../../contracts/messages/visitor.ts";
 import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../http/page-names.ts";
+import type { LinkRefusal } from "../invites/cookies.ts";
 import { directionOf } from "../languages/match.ts";
 import { escapeHtml, jsonAttribute, linkTo } from "./html.ts";
 import { type Fields, fieldsOf, type PageData, type PageState, type Warning } from "./view.ts";
@@ -14,6 +15,14 @@ const SCREEN_READER_ONLY =
 const FRAME_STYLES =
   "#surgegate .sg-live{display:none}#surgegate iframe{width:100%;height:17rem;border:0}";
 
+const REFUSAL_TEXTS = {
+  invalid: "inviteInvalid",
+  expired: "inviteExpired",
+  early: "inviteEarly",
+  foreign: "inviteForeign",
+  transferExpired: "transferExpired",
+} as const;
+
 /** The inputs of the card, which is the part of the page that shows the visitor's status. */
 export interface Card {
   pageState: PageState;
@@ -21,6 +30,7 @@ export interface Card {
   /** The path to go to after the wait. */
   returnTo: string;
   warning?: Warning;
+  linkRefused?: LinkRefusal;
   sealedForm?: string;
 }
 
@@ -60,7 +70,7 @@ function controlsWithoutScript(card: Card): string {
   const send = sealedForm === undefined ? "" : button(data.texts.send);
   if (pageState === "refused") return send;
   if (needsFrame(card)) return note(data.texts.formManual) + send;
-  if (hasPlace(card) || ["ended", "cookies", "sent"].includes(pageState)) return "";
+  if (hasPlace(card) || ["ended", "cookies", "sent", "uninvited"].includes(pageState)) return "";
   if (data.turnstileSiteKey !== undefined) return note(data.texts.needsScript);
   return pageState === "lapsed" ? "" : button(data.texts.join);
 }
@@ -85,17 +95,30 @@ function backLink({ pageState, data: { form, texts } }: Card): string {
   return `<a class="sg-back" href="${linkTo(form.backTo ?? "/")}">${escapeHtml(label)}</a>`;
 }
 
-function placeMarkup({ data: { status, texts } }: Card, fields: Fields): string {
+/** The script puts the QR code in the control. Without a script, a link leads to the image. */
+function transferMarkup({ data: { room, texts }, returnTo }: Card, fields: Fields): string {
+  const image = `${visitorPath(room, "qr")}?return=${encodeURIComponent(returnTo)}`;
+  const link = `<a href="${escapeHtml(image)}" target="_blank">${escapeHtml(fields.transfer)}</a>`;
+  return [
+    `<details hidden>${field(fields, "transfer", "summary")}<img alt="" width="240" height="240">`,
+    `<p>${escapeHtml(texts.transferHelp)}</p><a>${escapeHtml(texts.transferLink)}</a></details>`,
+    fields.transfer && `<noscript><p class="sg-note">${link}</p></noscript>`,
+  ].join("");
+}
+
+function placeMarkup({ data: { status, texts }, linkRefused }: Card, fields: Fields): string {
   const { progress } = status;
   return [
     '<div class="sg-mark" aria-hidden="true"><i></i><i></i><i></i></div>',
     field(fields, "heading", "h1"),
     field(fields, "message"),
+    field(fields, "lane"),
     `<div class="sg-figure">${field(fields, "figureLabel")}${field(fields, "figure")}</div>`,
     `<progress aria-label="${escapeHtml(texts.progress)}" value="${progress ?? 0}"`,
     `${hiddenUnless(progress !== null)}></progress>`,
     `<div class="sg-eta">${field(fields, "etaLabel")}${field(fields, "eta")}</div>`,
     '<div aria-live="polite">',
+    linkRefused ? `<p class="sg-link">${escapeHtml(texts[REFUSAL_TEXTS[linkRefused]])}</p>` : "",
     ...(["reset", "campaignClosed", "notice"] as const).map((name) => field(fields, name)),
     "</div>",
   ].join("");
@@ -129,6 +152,7 @@ export function lineMarkup(card: Card): string {
     `<p class="sg-note sg-offline" role="alert"${hiddenUnless(warning)}>`,
     `${warning ? escapeHtml(texts[warning]) : ""}</p>`,
     field(fields, "closingTab"),
+    transferMarkup(card, fields),
     `<p class="sg-spoken" role="status" style="${SCREEN_READER_ONLY}"></p>`,
     "</div>",
   ].join("");

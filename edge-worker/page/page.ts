@@ -11,12 +11,14 @@ import { logoMarkup } from "./logo.ts";
 import { type Card, framedMarkup, lineMarkup } from "./markup.ts";
 import { DEFAULT_TEMPLATE, fillTemplate, FRAME_TEMPLATE } from "./template.ts";
 import { languageOf, textsIn } from "./texts.ts";
-import { type PageData, type PageForm, pageStateOf } from "./view.ts";
+import { type PageData, type PageForm, type PageState, pageStateOf } from "./view.ts";
 
 /** By default the page state follows from the status, and the page returns to the request's URL. */
 export interface PageOptions extends Partial<Omit<Card, "data">> {
   form?: PageForm;
 }
+
+const HTTP_STATUSES: Partial<Record<PageState, number>> = { sent: 409, uninvited: 403 };
 
 function securityPolicy(nonce: string, hasTurnstile: boolean): string {
   const turnstile = hasTurnstile ? ` ${TURNSTILE_ORIGIN}` : "";
@@ -95,5 +97,5 @@ export function waitingPage(
   if (page.templateHtml === undefined) {
     headers.set("content-security-policy", securityPolicy(nonce, room.turnstile !== undefined));
   }
-  return new Response(html, { status: card.pageState === "sent" ? 409 : 429, headers });
+  return new Response(html, { status: HTTP_STATUSES[card.pageState] ?? 429, headers });
 }

@@ -1,14 +1,16 @@
 // What the page says for a status. The Worker renders it first, and the script keeps it current.
 import type { PageTexts } from "../../contracts/config/room-page.ts";
+import { MAIN_LANE, OVERFLOW_LANE } from "../../contracts/messages/lanes.ts";
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import { DAY, formatCountdown, formatDuration, formatNumber, HOUR, MINUTE } from "./time-format.ts";
 
 /**
  * What the page shows. `cookies` asks the visitor to allow cookies, `refused` holds a form that the
  * backend could not take just now, and `sent` answers a duplicate of a form that was sent.
+ * `uninvited` answers someone who has no invite to an invite-only room.
  */
 export type PageState =
-  VisitorStatus["state"] | "joining" | "early" | "cookies" | "refused" | "sent";
+  VisitorStatus["state"] | "joining" | "early" | "cookies" | "refused" | "sent" | "uninvited";
 
 /** Why the page has no answer from the room, as the name of the text that says so. */
 export type Warning = "reconnecting" | "tooManyJoins" | "checkFailed" | "cannotJoin";
@@ -39,10 +41,12 @@ export type Fields = Record<
   | "figure"
   | "etaLabel"
   | "eta"
+  | "lane"
   | "form"
   | "reset"
   | "notice"
   | "campaignClosed"
+  | "transfer"
   | "closingTab",
   string
 >;
@@ -89,7 +93,7 @@ export function pageStateOf(status: VisitorStatus): PageState {
 /** Says that the form was not sent, why, and what happens next, each on its own line. */
 function formText(pageState: PageState, { form, texts }: PageData): string {
   if (form === undefined || pageState === "sent") return "";
-  if (pageState === "ended" || pageState === "cookies") return texts.formUnsent;
+  if (["ended", "cookies", "uninvited"].includes(pageState)) return texts.formUnsent;
   const next = {
     kept: texts.formKept,
     fileOrTooLarge: texts.formTooLarge,
@@ -97,6 +101,12 @@ function formText(pageState: PageState, { form, texts }: PageData): string {
   }[form.outcome];
   const why = pageState === "refused" ? [] : [texts.formWhy];
   return [texts.formUnsent, ...why, next].join("\n");
+}
+
+/** The main lane is not named, since most visitors know of no other. */
+function laneText({ lane }: VisitorStatus, { texts }: PageData): string {
+  if (!lane || lane === MAIN_LANE) return "";
+  return lane === OVERFLOW_LANE ? texts.overflowLane : texts.lane.replace("{lane}", lane);
 }
 
 export function fieldsOf(pageState: PageState, status: VisitorStatus, data: PageData): Fields {
@@ -113,10 +123,12 @@ export function fieldsOf(pageState: PageState, status: VisitorStatus, data: Page
     figure: "",
     etaLabel: "",
     eta: "",
+    lane: isInLine ? laneText(status, data) : "",
     form: formText(pageState, data),
     reset: isWaiting && status.reset ? texts.reset : "",
     notice: status.notice ?? "",
     campaignClosed: status.campaignClosed ? texts.campaignClosed : "",
+    transfer: mayClose ? texts.transfer : "",
     closingTab: mayClose ? texts.closingTab.replace("{claimWindow}", claimWindow) : "",
   };
   // With no form to send and no page to go back to, the page takes the visitor nowhere by itself.

@@ -1,4 +1,5 @@
 // Works out a visitor's status from their ticket and a snapshot, with no call to the room.
+import { MAIN_LANE } from "../../contracts/messages/lanes.ts";
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import type { Snapshot, Ticket } from "../room/messages.ts";
 import { placeOf, shuffleOf } from "../room/shuffle.ts";
@@ -25,6 +26,7 @@ export function statusOfRoom(snapshot: Snapshot | undefined, nowMs: number): Vis
   return {
     state: phase === "paused" || phase === "ended" ? phase : "waiting",
     ticket: null,
+    lane: null,
     position: null,
     etaSeconds: null,
     etaRangeSeconds: null,
@@ -45,6 +47,7 @@ export function statusOfTicket(
 ): VisitorStatus {
   const status = statusOfRoom(snapshot, nowMs);
   status.ticket = ticket.token;
+  status.lane = ticket.lane ?? MAIN_LANE;
   if (status.state === "ended") return status;
   if (hasLapsed) {
     return { ...status, state: "lapsed", retryAfterSeconds: 1, reset: isVoid(ticket, snapshot) };

@@ -63,7 +63,7 @@ export async function requestTicket(
 }
 
 /** A ticket that was signed by an older key is signed again, so that the key can be retired. */
-async function readTicket(
+export async function readTicket(
   context: RequestContext,
   token: string,
 ): Promise<SignedTicket | undefined> {

@@ -4,17 +4,19 @@ import { redeem } from "../admission/admit.ts";
 import { join } from "../admission/join.ts";
 import { modeOf, type RequestContext } from "../context.ts";
 import { json, roomUnreachable } from "../http/responses.ts";
+import { inviteOf, isInviteOnly, isStillInviteOnly } from "../invites/invite-of.ts";
 import { statusForPage } from "../page/join-for-page.ts";
 import { placeFrame } from "../page/page.ts";
 import { asCalled } from "../status/from-snapshot.ts";
-import { noTicket, waitingProblem } from "../status/problems.ts";
+import { inviteRequired, noTicket, waitingProblem } from "../status/problems.ts";
 import { queueStatus } from "../status/queue-status.ts";
 import { attachPass, passOf } from "../tokens/passes.ts";
 import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { joinByForm } from "./join-form.ts";
 
 async function statusResponse(context: RequestContext, ticket?: SignedTicket): Promise<Response> {
-  const response = json(await queueStatus(context, ticket));
+  const { inviteRefused } = await inviteOf(context);
+  const response = json({ ...(await queueStatus(context, ticket)), inviteRefused });
   attachTicket(context, ticket, response.headers);
   return response;
 }
@@ -50,6 +52,7 @@ export async function getStatus(context: RequestContext): Promise<Response> {
   if (ticket === undefined || (await holdsPass(context))) return responseWithoutTicket(context);
   const snapshot = await context.client.snapshot(context.background);
   if (snapshot === undefined) return roomUnreachable();
+  if (!ticket.invited && isInviteOnly(context)) return inviteRequired(context);
   return statusResponse(context, ticket);
 }
 
@@ -69,6 +72,7 @@ export async function postPass(context: RequestContext): Promise<Response> {
   if (ticket === undefined || modeOf(context.env, context) !== "enforce") {
     return responseWithoutTicket(context);
   }
+  if (!ticket.invited && (await isStillInviteOnly(context))) return inviteRequired(context);
   const pass = await redeem(context, ticket);
   if (pass === undefined && (await holdsPass(context))) {
     return json(await statusOfAdmitted(context));

@@ -1,23 +1,16 @@
 // Joining without JavaScript: the page's form is posted, and the browser is sent back to the page.
 import type { RequestContext } from "../context.ts";
-import { visitorOrigin } from "../http/request.ts";
-import { problem } from "../http/responses.ts";
+import { sameSiteUrl } from "../http/request.ts";
+import { badReturn } from "../http/responses.ts";
 import { joinForPage } from "../page/join-for-page.ts";
 import { waitingPage } from "../page/page.ts";
 import { queueStatus } from "../status/queue-status.ts";
 import { passOf } from "../tokens/passes.ts";
 import { attachTicket } from "../tokens/tickets.ts";
 
-/** The URL that a path leads to, unless that is on another site. */
-function sameSiteUrl(path: string, origin: string): URL | null {
-  return path.startsWith("/") ? URL.parse(origin + path) : null;
-}
-
 export async function joinByForm(context: RequestContext, returnTo: string): Promise<Response> {
-  const url = sameSiteUrl(returnTo, visitorOrigin(context.request));
-  if (url === null) {
-    return problem(400, "bad_return", '"return" must be a path on this site, starting with "/"');
-  }
+  const url = sameSiteUrl(returnTo, context.request);
+  if (url === null) return badReturn();
   const { ticket, refusal } =
     (await passOf(context)) === undefined ? await joinForPage(context) : {};
   if (refusal !== undefined) {

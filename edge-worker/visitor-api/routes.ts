@@ -4,6 +4,7 @@ import { contextOrRefusal, type RequestContext } from "../context.ts";
 import type { Env } from "../env.ts";
 import { answerPreflight, isFromForeignPage, withCors } from "../http/cors.ts";
 import { problem } from "../http/responses.ts";
+import { getContinue, getQrCode, getTransfer } from "../invites/transfer.ts";
 import { getEvents } from "../live/events.ts";
 import { getSocket } from "../live/socket.ts";
 import { getLogo } from "../page/logo.ts";
@@ -19,6 +20,9 @@ const CALLS: [VisitorCall, string, Handler][] = [
   ["socket", "GET", getSocket],
   ["logo", "GET", getLogo],
   ["place", "GET", getPlace],
+  ["transfer", "GET", getTransfer],
+  ["qr", "GET", getQrCode],
+  ["continue", "GET", getContinue],
 ];
 
 function call(handle: Handler, context: RequestContext | Response): Promise<Response> | Response {

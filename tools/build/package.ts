@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { packageFile } from "../../service/package-file.ts";
 import { bundleForNode } from "./bundle-node.ts";
 
-const CLIENT_ENTRIES = ["client/index.ts", "client/waiting-room/fetch.ts"];
+const CLIENT_ENTRIES = ["client/index.ts", "client/invites.ts", "client/waiting-room/fetch.ts"];
 const CLIENT_SETTINGS = [
   ["--ignoreConfig", "--module", "nodenext", "--target", "es2022", "--types", "node", "--strict"],
   ["--rewriteRelativeImportExtensions", "--verbatimModuleSyntax"],

@@ -10,7 +10,7 @@ const MAX_BACKOFF_SECONDS = 20;
 
 export interface Reply {
   ok: boolean;
-  /** Absent when the Worker knows of no ticket of ours. */
+  /** Absent when the Worker knows of no ticket of ours, or asks for an invite. */
   status?: VisitorStatus;
 }
 
@@ -30,7 +30,7 @@ async function send(call: Call): Promise<Reply | Warning> {
   try {
     const response = await fetch(visitorPath(room, call), { method, headers, signal });
     const body = (await response.json()) as VisitorStatus & { code?: string };
-    if (body.code === "no_ticket" || body.state) {
+    if (body.code === "no_ticket" || body.code === "invite_required" || body.state) {
       return { ok: response.ok, status: body.state && body };
     }
     if (call === "tickets" && body.code !== undefined) return warningFor(body.code);

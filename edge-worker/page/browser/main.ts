@@ -7,6 +7,7 @@ import { bindBackLink, leave } from "./leave.ts";
 import { listen, TRANSPORTS } from "./live.ts";
 import { sleep } from "./sleep.ts";
 import { data, initialPageState, onRejoin, show } from "./screen.ts";
+import { bindTransfer } from "./transfer.ts";
 
 /** A wait this short is not worth a connection. */
 const SHORT_WAIT_SECONDS = 3;
@@ -17,6 +18,8 @@ const POLLS_BEFORE_RETRY = 30;
 const LAPSED_POLL_SECONDS = { visible: 4, hidden: 60 };
 /** Every page learns of a reset at once, so their joins are spread over this time. */
 const REJOIN_SPREAD_SECONDS = 3;
+/** An invite-only room may be opened to everyone later. */
+const UNINVITED_RELOAD_SECONDS = 30;
 
 let attempts = 0;
 
@@ -78,6 +81,11 @@ async function handleStatus(status: VisitorStatus): Promise<VisitorStatus | unde
 async function wait(): Promise<void> {
   let status: VisitorStatus | undefined = data.status;
   bindBackLink();
+  bindTransfer();
+  if (initialPageState === "uninvited") {
+    await sleep(UNINVITED_RELOAD_SECONDS, UNINVITED_RELOAD_SECONDS);
+    return data.form === undefined ? leave() : undefined;
+  }
   if (initialPageState === "refused") {
     await sleep(status.retryAfterSeconds, status.retryAfterSeconds);
     return leave();

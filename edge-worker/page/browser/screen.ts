@@ -41,6 +41,7 @@ export function show(status: VisitorStatus, pageState: PageState = pageStateOf(s
   const bar = find<HTMLProgressElement>("progress");
   bar.hidden = status.progress === null;
   bar.value = status.progress ?? 0;
+  find("details").hidden = fields.transfer === "";
   find(".sg-rejoin").hidden = pageState !== "lapsed";
   const isNewState = pageState !== root.dataset.scene;
   if (isNewState || Date.now() - announcedAtMs > ANNOUNCE_EVERY_MS) announce(fields);
