@@ -1,4 +1,7 @@
 export { startAdmitter } from "./start.ts";
+export { reportFromFolder } from "./event-report/build.ts";
+export { reportCsv } from "./event-report/csv.ts";
+export { reportHtml } from "./event-report/html.ts";
 
 // The simulator runs these parts of the admitter, none of which does I/O.
 export { Fleet } from "./fleet/fleet.ts";

@@ -141,7 +141,7 @@ describe("with rooms, a sidecar and Prometheus", () => {
     expect((await admitter.send("POST", "/v1/rooms/sale/pause")).status).toBe(502);
     expect((await admitter.get("/v1/actions")).actions[0].problem).toContain("503");
     const checks = async () => (await admitter.get("/readyz")).checks;
-    const local = { stateFile: true, actionLog: true };
+    const local = { stateFile: true, actionLog: true, history: true, webhooks: true };
     expect(await checks()).toEqual({
       ...local,
       envoy: false,

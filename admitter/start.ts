@@ -3,7 +3,11 @@ import { every, type Loop } from "../service/every.ts";
 import { createApi } from "../service/http/api.ts";
 import type { StartService } from "../service/service.ts";
 import { Admitter } from "./admitter.ts";
+import { Alerts } from "./alerts/alerts.ts";
 import { actionsApi } from "./api/actions.ts";
+import { alertsApi } from "./api/alerts.ts";
+import { eventReportApi } from "./api/event-report.ts";
+import { invitesApi } from "./api/invites.ts";
 import { campaignsApi } from "./api/campaigns.ts";
 import { reportsApi } from "./api/reports.ts";
 import { roomsApi } from "./api/rooms.ts";
@@ -12,14 +16,18 @@ import { auditApi } from "./api/audit.ts";
 import { consoleFilesApi } from "./api/console-files.ts";
 import { RoomControls } from "./rooms/controls.ts";
 import { signInApi } from "./sign-in/api.ts";
-import { History } from "./status/history.ts";
+import { BudgetChanges } from "./history/budget-changes.ts";
+import { History } from "./history/history.ts";
+import { sampleOf } from "./history/sample.ts";
 import { registerMetrics } from "./status/metrics.ts";
 import { statusOf } from "./status/status.ts";
 import { ActionLog } from "./store/action-log.ts";
+import { openHistoryDatabase } from "./store/history-database.ts";
 import { StateFile } from "./store/state-file.ts";
 
 const SECOND_MS = 1000;
 const SAVE_EVERY_MS = 5000;
+const TIDY_EVERY_MS = 60_000;
 
 function checksOf({ latency, rooms, signals, campaigns }: AdmitterStatus): Record<string, boolean> {
   const healthy = (parts: { problem: string | null }[]): boolean =>
@@ -37,9 +45,12 @@ export const startAdmitter: StartService = async (context) => {
   const stopping = new AbortController();
   const file = new StateFile(dataDir);
   const admitter = new Admitter(context, file, await file.read(log), stopping.signal);
-  const history = new History();
   const actions = new ActionLog(dataDir, log);
   await actions.open();
+  const database = openHistoryDatabase(dataDir, log);
+  const history = new History(database);
+  const budgetChanges = new BudgetChanges(database, actions);
+  const alerts = new Alerts(context, database);
   registerMetrics(admitter);
 
   const repeat = (job: string, periodMs: number, run: Parameters<typeof every>[1]): Loop =>
@@ -53,14 +64,23 @@ export const startAdmitter: StartService = async (context) => {
     repeat("write the action log", SAVE_EVERY_MS, () => actions.flush()),
     repeat("decide the rate", SECOND_MS, async () => {
       admitter.tick();
-      history.add(statusOf(admitter), admitter.recentLatency.lastSecondP99Ms());
+      history.add(sampleOf(admitter));
     }),
+    repeat("save the history", SECOND_MS, async () => history.saveIfDue()),
+    repeat("tidy the history", TIDY_EVERY_MS, async () =>
+      history.intervals.tidy(Date.now()) ? 0 : TIDY_EVERY_MS,
+    ),
+    repeat("log changes of budgets", SECOND_MS, () => budgetChanges.check(statusOf(admitter))),
+    repeat("check the alerts", SECOND_MS, async () => alerts.check(statusOf(admitter))),
   ];
 
   const api = createApi();
   api.route("/", reportsApi(admitter));
   api.route("/", roomsApi(new RoomControls(admitter, actions), auth));
-  api.route("/", statusApi(admitter, history));
+  api.route("/", statusApi(admitter, history, alerts));
+  api.route("/", invitesApi(context, actions));
+  api.route("/", eventReportApi(context, history));
+  api.route("/", alertsApi(alerts, auth));
   api.route("/", actionsApi(actions, auth));
   api.route("/", campaignsApi(context, actions));
   api.route("/", signInApi(context));
@@ -72,12 +92,16 @@ export const startAdmitter: StartService = async (context) => {
       ...checksOf(statusOf(admitter)),
       stateFile: file.writes.isWritable,
       actionLog: actions.writes.isWritable,
+      history: history.isWritable,
+      webhooks: alerts.statuses().every(({ problem }) => problem === null),
     }),
     isReady: () => file.writes.isWritable && actions.writes.isWritable,
     stop: async () => {
       stopping.abort();
       await Promise.all(loops.map((loop) => loop.stop()));
-      await Promise.all([admitter.save(), actions.flush()]);
+      using _database = database;
+      await Promise.all([admitter.save(), actions.flush(), alerts.stop()]);
+      history.save();
     },
   };
 };

@@ -10,6 +10,7 @@ import { ledgerCommand } from "./commands/ledger.ts";
 import { reconcileCommand } from "./commands/reconcile.ts";
 import { rehearseCommand } from "./commands/rehearse.ts";
 import { renderCommand } from "./commands/render.ts";
+import { reportCommand } from "./commands/report.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { simulateCommand } from "./commands/simulate.ts";
 import { statusCommand } from "./commands/status.ts";
@@ -26,6 +27,7 @@ await runProgram([
   inviteCommand(),
   statusCommand(),
   doctorCommand(),
+  reportCommand(),
   demoCommand(),
   rehearseCommand(),
   simulateCommand(),

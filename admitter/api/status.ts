@@ -4,11 +4,12 @@ import { historySchema, statusSchema, whoamiSchema } from "../../contracts/messa
 import { answers, type Api, createApi } from "../../service/http/api.ts";
 import { API_ROLES } from "../../contracts/tokens/api-tokens.ts";
 import type { Admitter } from "../admitter.ts";
-import type { History } from "../status/history.ts";
+import type { Alerts } from "../alerts/alerts.ts";
+import type { History } from "../history/history.ts";
 import { statusOf } from "../status/status.ts";
 import { READERS } from "./roles.ts";
 
-export function statusApi(admitter: Admitter, history: History): Api {
+export function statusApi(admitter: Admitter, history: History, alerts: Alerts): Api {
   const { auth } = admitter.context;
   const api = createApi();
   const reading = { method: "get", middleware: auth.allow(...READERS) } as const;
@@ -20,7 +21,7 @@ export function statusApi(admitter: Admitter, history: History): Api {
       summary: "The decision, the targets, and every room, Envoy and campaign",
       responses: answers("The present state.", statusSchema),
     }),
-    (c) => c.json(statusOf(admitter), 200),
+    (c) => c.json({ ...statusOf(admitter), webhooks: alerts.statuses() }, 200),
   );
 
   api.openapi(
@@ -31,7 +32,7 @@ export function statusApi(admitter: Admitter, history: History): Api {
       request: { query: z.object({ afterMs: z.coerce.number().nonnegative().default(0) }) },
       responses: answers("The points later than afterMs.", historySchema),
     }),
-    (c) => c.json({ points: history.after(c.req.valid("query").afterMs) }, 200),
+    (c) => c.json({ points: history.pointsAfter(c.req.valid("query").afterMs) }, 200),
   );
 
   api.openapi(

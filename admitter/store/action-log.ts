@@ -1,4 +1,5 @@
 // The log of operators' actions: an append-only file with one JSON object a line.
+import { existsSync } from "node:fs";
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -11,13 +12,21 @@ const FORMAT = 1;
 /** The API serves at most this many actions. The file keeps them all. */
 export const ACTIONS_SERVED = 1000;
 
-function parseLine(line: string, log: Logger): Action[] {
+const pathIn = (dataDir: string): string => join(dataDir, "admitter-actions.jsonl");
+
+function parseLine(line: string, log?: Logger): Action[] {
   try {
     return [actionSchema.parse(JSON.parse(line))];
   } catch {
-    log.warn("skipped a damaged line of the action log");
+    log?.warn("skipped a damaged line of the action log");
     return [];
   }
+}
+
+/** Every action in the file, in the order written. */
+export async function readActions(dataDir: string): Promise<Action[]> {
+  const text = existsSync(pathIn(dataDir)) ? await readFile(pathIn(dataDir), "utf8") : "";
+  return text.split("\n").flatMap((line) => parseLine(line));
 }
 
 export class ActionLog {
@@ -29,7 +38,7 @@ export class ActionLog {
   readonly #unwritten: string[] = [];
 
   constructor(dataDir: string, log: Logger) {
-    this.#path = join(dataDir, "admitter-actions.jsonl");
+    this.#path = pathIn(dataDir);
     this.#log = log;
   }
 

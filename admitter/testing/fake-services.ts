@@ -77,13 +77,13 @@ export async function startFakeServices() {
   return Object.assign(fakes, { url, [Symbol.asyncDispose]: close });
 }
 
-export async function hostAdmitter(input, dataDir) {
+export async function hostAdmitter(input, dataDir, environment = secrets) {
   let loaded = loadedConfig(input);
   const running = await hostService(startAdmitter, {
     name: "admitter",
     loaded: () => loaded,
     dataDir,
-    environment: secrets,
+    environment,
     log: createLogger("admitter", "silent"),
   });
   const send = (method, path, { token = tokens.operator, body } = {}) =>

@@ -163,6 +163,10 @@ async function writeBackup(
   }
   const admitterFiles = ADMITTER_FILES.filter((name) => existsSync(join(data, name)));
   for (const name of admitterFiles) contents.set(`data/${name}`, join(data, name));
+  const history = join(data, basename(ENTRIES.history));
+  if (existsSync(history)) {
+    contents.set(ENTRIES.history, snapshotDatabase(history, join(scratch.path, "history.sqlite")));
+  }
   if (contents.size === 0 && loaded.config.database === undefined) {
     throw new SurgegateError(
       "no_data",

@@ -31,6 +31,7 @@ export const ENTRIES = {
   desk: "data/reconcile/desk.sqlite",
   lake: "data/reconcile/lake",
   reports: "data/reconcile/reports",
+  history: "data/admitter-history.sqlite",
   uncollected: "uncollected-payouts",
   config: "config",
 } as const;

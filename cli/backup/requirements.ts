@@ -1,4 +1,5 @@
 // What an installation needs besides its data: the files that its config names, and its secrets.
+import { webhookSecretName } from "../../contracts/config/alerts.ts";
 import type { Config } from "../../contracts/config/config.ts";
 import { needsInvites } from "../../contracts/config/invites.ts";
 import type { SecretName } from "../../service/secrets.ts";
@@ -54,6 +55,9 @@ export function secretsNeededBy(config: Config): NeededSecret[] {
     ["SURGEGATE_DATABASE_PASSWORD", config.database !== undefined, ifSet],
     ["SURGEGATE_KAFKA_PASSWORD", config.kafka?.sasl !== undefined, ifSet],
   ];
+  for (const name of (config.alerts?.webhooks ?? []).map(webhookSecretName)) {
+    all.push([name, true, `the receiver shows its URL, and the ${name}_KEY that signs, if any`]);
+  }
   return all.filter(([, isNeeded]) => isNeeded).map(([name, , ifLost]) => ({ name, ifLost }));
 }
 

@@ -95,6 +95,8 @@ async function prepareStores(
   const replaced = ADMITTER_FILES.filter((name) => existsSync(join(staged, name))).map((name) =>
     join(data, name),
   );
+  const history = relative("data", ENTRIES.history);
+  if (existsSync(join(staged, history))) replaced.push(...sqliteFilesOf(join(data, history)));
 
   // A configured store that is in neither the backup nor the folder may have been created, used and
   // lost since the backup. It is therefore created with an open gap.

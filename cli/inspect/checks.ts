@@ -1,4 +1,5 @@
 // The checks of `surgegate doctor` that are pure functions of what it has read.
+import { webhookSecretName } from "../../contracts/config/alerts.ts";
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
 import type { ReadResult, ServiceState, InstallationState } from "./read-state.ts";
 import { partVersions } from "./versions.ts";
@@ -111,6 +112,13 @@ export function checkSignals({ signals }: AdmitterStatus): Fault[] {
   return signals
     .filter(({ health }) => health !== "ok")
     .map(({ name, problem }) => ({ problem: `signal ${name}: ${problem ?? "no data yet"}`, fix }));
+}
+
+export function checkWebhooks({ webhooks = [] }: AdmitterStatus): Fault[] {
+  return webhooks.flatMap(({ name, problem }) => {
+    const fix = `Check the receiver, and the admitter's ${webhookSecretName(name)} (docs/guides/alerts.md).`;
+    return problem === null ? [] : [{ problem: `webhook ${name}: ${problem}`, fix }];
+  });
 }
 
 export function checkFleet({ fleet }: AdmitterStatus): Fault[] {

@@ -29,6 +29,7 @@ export async function runChecks(
     faults.rooms = checks.checkRooms(admitterStatus);
     faults.envoys = checks.checkFleet(admitterStatus);
     faults.signals = checks.checkSignals(admitterStatus);
+    if (config.alerts !== undefined) faults.webhooks = checks.checkWebhooks(admitterStatus);
   }
   if (config.edge.url !== undefined) faults.forwarding = await checkForwarding(config.edge.url);
   if (envoyAdminUrls.length > 0) {

@@ -4,17 +4,24 @@ const TIMEOUT_MS = 20_000;
 /** A call that failed. `code` is the server's, or `no_answer`. */
 export class Problem extends Error {
   readonly code: string;
+  /** The input that the server refused, by its name in the API. */
+  readonly field: string | undefined;
 
-  constructor(code: string, message: string) {
+  constructor(code: string, message: string, field?: string) {
     super(message);
     this.code = code;
+    this.field = field;
   }
 }
 
 async function problemOf(response: Response): Promise<Problem> {
   const body: unknown = await response.json().catch(() => null);
-  const { code, detail } = Object(body) as { code?: string; detail?: string };
-  return new Problem(code ?? "bad_answer", detail ?? `the server answered ${response.status}`);
+  const { code, detail, field } = Object(body) as Record<string, string | undefined>;
+  return new Problem(
+    code ?? "bad_answer",
+    detail ?? `the server answered ${response.status}`,
+    field,
+  );
 }
 
 export class Client {
@@ -42,9 +49,14 @@ export class Client {
     return (await response.json()) as Answer;
   }
 
-  async act(method: "POST" | "PUT" | "DELETE", path: string, body?: object): Promise<void> {
+  async act<Answer = void>(
+    method: "POST" | "PUT" | "DELETE",
+    path: string,
+    body?: object,
+  ): Promise<Answer> {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    await this.#send(path, { method, body: JSON.stringify(body), signal });
+    const response = await this.#send(path, { method, body: JSON.stringify(body), signal });
+    return (await response.json()) as Answer;
   }
 
   /** A link cannot carry the token, so the file is fetched and then handed to the browser. */

@@ -1,5 +1,8 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../contracts/errors.ts";
+
+/** Long enough to read an error, after which the page's own figures say how things stand. */
+const FAILURE_SHOWN_MS = 10_000;
 
 export interface Task {
   isBusy: boolean;
@@ -9,17 +12,28 @@ export interface Task {
   clearFailure: () => void;
 }
 
-/** Tracks an action that the user started. A second click while it runs does nothing. */
-export function useTask(): Task {
+/**
+ * Tracks an action that the user started. A second click while it runs does nothing. A failure is
+ * taken off the screen after a while, but not while `keepsFailure` says that it still applies.
+ */
+export function useTask({ keepsFailure = false } = {}): Task {
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string | null>(null);
+  const clearFailure = (): void => setFailure(null);
+
+  useEffect(() => {
+    if (failure === null || keepsFailure) return undefined;
+    const timer = setTimeout(clearFailure, FAILURE_SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [failure, keepsFailure]);
+
   const run: Task["run"] = (work) => {
     if (isBusy) return;
     setBusy(true);
-    setFailure(null);
+    clearFailure();
     void work()
       .catch((error: unknown) => setFailure(messageOf(error)))
       .finally(() => setBusy(false));
   };
-  return { isBusy, failure, run, clearFailure: () => setFailure(null) };
+  return { isBusy, failure, run, clearFailure };
 }

@@ -23,23 +23,33 @@ export function OverrideDialog({ room, act, onClose }: RoomDialogProps): VNode {
       onClose={onClose}
       onSubmit={(field) =>
         act("PUT", "override", {
-          admitPerSecond: Number(field("rate")),
-          forSeconds: Number(field("seconds")),
+          admitPerSecond: Number(field("admitPerSecond")),
+          forSeconds: Number(field("forSeconds")),
         })
       }
     >
       <p>
-        The rate is {formatNumber(room.admitPerSecond)} a second now. Yours holds whatever the
-        latency, and Envoy still sheds load if the backend is overrun. Then the admitter takes over
-        again.
+        {room.problem !== null && "The room is not answering, so your rate waits until it does. "}
+        {room.problem === null &&
+          room.heldBy === null &&
+          `The rate is ${formatNumber(room.admitPerSecond)} a second now. `}
+        Your rate holds whatever the latency, and Envoy still sheds load if the backend is overrun.
+        Then the admitter takes over again.
       </p>
       <label>
         Visitors a second
-        <input name="rate" type="number" inputMode="decimal" min={0} step="any" required />
+        <input
+          name="admitPerSecond"
+          type="number"
+          inputMode="decimal"
+          min={0}
+          step="any"
+          required
+        />
       </label>
       <label>
         For how long
-        <select name="seconds">
+        <select name="forSeconds">
           {OVERRIDE_SECONDS.map((seconds) => (
             <option key={seconds} value={seconds} selected={seconds === 300}>
               {formatDuration(seconds)}
@@ -94,6 +104,46 @@ export function ResetDialog({ room, act, onClose }: RoomDialogProps): VNode {
         Type the room’s name to confirm
         <input name="name" autocomplete="off" autocapitalize="none" required />
       </label>
+    </Dialog>
+  );
+}
+
+export function EndDialog({ room, act, onClose }: RoomDialogProps): VNode {
+  return (
+    <Dialog
+      title={`End ${room.name} now?`}
+      action="End the room"
+      isDangerous
+      onClose={onClose}
+      onSubmit={(field) => act("POST", "end", { message: field("message").trim() || undefined })}
+    >
+      <p>
+        Nobody more joins or is admitted. Everyone in line (
+        <strong>{formatNumber(room.waiting)}</strong> now) is told that it has ended, with your
+        message. Visitors already inside stay. If you reopen the room, people have their places
+        again.
+      </p>
+      <label>
+        Message, up to {NOTICE_LENGTH} characters (optional)
+        <textarea name="message" rows={3} maxLength={NOTICE_LENGTH} placeholder="Sold out" />
+      </label>
+    </Dialog>
+  );
+}
+
+export function ReopenDialog({ room, act, onClose }: RoomDialogProps): VNode {
+  return (
+    <Dialog
+      title={`Reopen ${room.name}?`}
+      action="Reopen"
+      onClose={onClose}
+      onSubmit={() => act("POST", "resume")}
+    >
+      <p>
+        The end and its message are withdrawn, and so is any pause. People may join again, and those
+        in line (<strong>{formatNumber(room.waiting)}</strong> now) are admitted in their order, as
+        far as the room’s schedule allows.
+      </p>
     </Dialog>
   );
 }

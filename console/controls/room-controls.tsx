@@ -1,66 +1,107 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RoomStatus } from "../../contracts/messages/admitter.ts";
+import type { Override, RoomStatus } from "../../contracts/messages/admitter.ts";
 import type { Client } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { useTask } from "../api/use-task.ts";
 import { perSecond, timeOfDay } from "../text/format.ts";
+import { Badge } from "../ui/badge.tsx";
 import { Failure } from "../ui/messages.tsx";
-import { NoticeDialog, OverrideDialog, ResetDialog } from "./dialogs.tsx";
+import { ControlButton } from "./control-button.tsx";
+import { EndDialog, NoticeDialog, OverrideDialog, ReopenDialog, ResetDialog } from "./dialogs.tsx";
+import { InviteDialog } from "./invite-dialog.tsx";
 
-const DIALOGS = { override: OverrideDialog, notice: NoticeDialog, reset: ResetDialog };
+const DIALOGS = {
+  override: OverrideDialog,
+  notice: NoticeDialog,
+  invite: InviteDialog,
+  end: EndDialog,
+  reopen: ReopenDialog,
+  reset: ResetDialog,
+};
 
-export function RoomControls({ room, onActed }: { room: RoomStatus; onActed: () => void }): VNode {
+function OverrideState({ room, override }: { room: RoomStatus; override: Override }): VNode {
+  const terms = `${perSecond(override.admitPerSecond)} until ${timeOfDay(override.until)}`;
+  if (!room.isOverrideInForce) {
+    return (
+      <p>
+        {terms} <Badge tone="bad">Not in force</Badge> The room is not answering. The override is
+        saved, and takes effect if the room answers before then.
+      </p>
+    );
+  }
+  return (
+    <p>
+      {terms} <Badge tone="good">In force</Badge>
+      {room.heldBy !== null && " It admits nobody while the room is held."}
+    </p>
+  );
+}
+
+interface RoomControlsProps {
+  room: RoomStatus;
+  /** Whether the admitter has stopped answering. */
+  isStale: boolean;
+  onActed: () => void;
+}
+
+export function RoomControls({ room, isStale, onActed }: RoomControlsProps): VNode {
   const { client, roles } = useSession();
-  const { isBusy, failure, run, clearFailure } = useTask();
+  const keepsFailure = isStale || room.problem !== null;
+  const { isBusy, failure, run, clearFailure } = useTask({ keepsFailure });
   const [openDialogName, setOpenDialogName] = useState<keyof typeof DIALOGS | null>(null);
-  const mayAct = roles.includes("operator");
   const OpenDialog = openDialogName && DIALOGS[openDialogName];
+  const hasEnded = room.state === "ended";
 
   // A failed action is logged too, so the page is refreshed either way.
-  const act: Client["act"] = (method, path, body) =>
-    client.act(method, `v1/rooms/${room.name}/${path}`, body).finally(onActed);
-  const openDialog = (dialog: keyof typeof DIALOGS): void => {
+  const act: Client["act"] = <Answer,>(...[method, path, body]: Parameters<Client["act"]>) =>
+    client.act<Answer>(method, `v1/rooms/${room.name}/${path}`, body).finally(onActed);
+  const send = (method: "POST" | "DELETE", path: string) => (): void =>
+    run(() => act(method, path));
+  const open = (dialog: keyof typeof DIALOGS) => (): void => {
     clearFailure();
     setOpenDialogName(dialog);
   };
-  // The second click of a double click is ignored, or a double click on Pause would also resume.
-  const button = (label: string, onClick: () => void, variant?: string): VNode => (
-    <button
-      type="button"
-      class={variant}
-      disabled={!mayAct}
-      onClick={({ detail: clicks }) => clicks < 2 && onClick()}
-    >
-      {label}
-    </button>
-  );
 
   return (
     <>
       <div class="controls" aria-busy={isBusy}>
-        {room.state === "paused"
-          ? button("Resume", () => run(() => act("POST", "resume")), "primary")
-          : button("Pause", () => run(() => act("POST", "pause")), "primary")}
-        {button("Override rate", () => openDialog("override"))}
-        {button("Post notice", () => openDialog("notice"))}
-        {button("Reset line", () => openDialog("reset"), "danger-outline")}
-        {!mayAct && <p class="soft">Acting needs a token with the operator role.</p>}
+        {room.state === "paused" ? (
+          <ControlButton variant="primary" onClick={send("POST", "resume")}>
+            Resume
+          </ControlButton>
+        ) : (
+          <ControlButton variant="primary" isDisabled={hasEnded} onClick={send("POST", "pause")}>
+            Pause
+          </ControlButton>
+        )}
+        <ControlButton onClick={open("override")}>Override rate</ControlButton>
+        <ControlButton onClick={open("notice")}>Post notice</ControlButton>
+        <ControlButton onClick={open("invite")}>Invite</ControlButton>
+        {room.endedBy === "operator" ? (
+          <ControlButton onClick={open("reopen")}>Reopen room</ControlButton>
+        ) : (
+          <ControlButton variant="danger-outline" onClick={open("end")}>
+            End room
+          </ControlButton>
+        )}
+        <ControlButton variant="danger-outline" onClick={open("reset")}>
+          Reset line
+        </ControlButton>
+        {!roles.includes("operator") && <p class="soft">Acting needs the operator role.</p>}
       </div>
       {room.override && (
         <div class="in-force">
           <strong>Override</strong>
-          <p>
-            {perSecond(room.override.admitPerSecond)} until {timeOfDay(room.override.until)}
-          </p>
-          {button("End override", () => run(() => act("DELETE", "override")))}
+          <OverrideState room={room} override={room.override} />
+          <ControlButton onClick={send("DELETE", "override")}>End override</ControlButton>
         </div>
       )}
       {room.notice !== null && (
         <div class="in-force">
           <strong>Notice</strong>
           <p>{room.notice}</p>
-          {button("Take down", () => run(() => act("DELETE", "notice")))}
+          <ControlButton onClick={send("DELETE", "notice")}>Take down</ControlButton>
         </div>
       )}
       <Failure message={failure} />

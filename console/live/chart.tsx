@@ -1,26 +1,26 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { HistoryPoint } from "../../contracts/messages/admitter.ts";
 import { compact, timeOfDay, UNKNOWN } from "../text/format.ts";
 import { createPlot, type Line, type Plot } from "../ui/plot.ts";
 import type { Timeline } from "./timeline.ts";
 
-interface Series extends Line {
+interface Series<Point> extends Line {
   label: string;
-  read: (point: HistoryPoint) => number | null | undefined;
+  read: (point: Point) => number | null | undefined;
 }
 
-interface ChartProps {
-  timeline: Timeline;
-  series: Series[];
+interface ChartProps<Point> {
+  timeline: Timeline<Point>;
+  series: Series<Point>[];
   format: (value: number) => string;
   axisLabel?: (value: number) => string;
   minAxisTop?: number;
   maxAxisTop?: number;
+  showTime?: (atMs: number) => string;
 }
 
 /** The styles of the lines and of the axis are read only on the first render. */
-export function Chart(props: ChartProps): VNode {
+export function Chart<Point extends { atMs: number }>(props: ChartProps<Point>): VNode {
   const {
     timeline,
     series,
@@ -28,6 +28,7 @@ export function Chart(props: ChartProps): VNode {
     axisLabel = compact,
     minAxisTop = 4,
     maxAxisTop = Infinity,
+    showTime = timeOfDay,
   } = props;
   const box = useRef<HTMLDivElement>(null);
   const plot = useRef<Plot>(null);
@@ -65,7 +66,7 @@ export function Chart(props: ChartProps): VNode {
           </li>
         ))}
       </ul>
-      {point && <time>{timeOfDay(point.atMs)}</time>}
+      {point && <time>{showTime(point.atMs)}</time>}
     </div>
   );
 }

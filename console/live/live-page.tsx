@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AdmitterStatus, HistoryPoint } from "../../contracts/messages/admitter.ts";
 import { RecentActions, useActions } from "../activity/actions.tsx";
-import { formatNumber } from "../text/format.ts";
+import { compact, UNKNOWN } from "../text/format.ts";
 import { ToggleGroup } from "../ui/toggle-group.tsx";
 import { Banner } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
@@ -13,6 +13,7 @@ import { LanesCard } from "./lanes-card.tsx";
 import { FlowCard, LineCard } from "./room-cards.tsx";
 import { RoomBadges, RoomPanel } from "./room-panel.tsx";
 import { timelineOf } from "./timeline.ts";
+import { useChosenRoom } from "./use-chosen-room.ts";
 import { KEPT_SECONDS } from "./use-history.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -22,23 +23,48 @@ const WINDOWS = [120, 600, KEPT_SECONDS].map((value) => ({ value, label: `${valu
 interface LivePageProps {
   status: AdmitterStatus;
   history: HistoryPoint[];
-  /** When it is undefined, the first room is shown. */
+  /** The room that the address names, if it names one. */
   roomName: string | undefined;
+  isStale: boolean;
   onActed: () => void;
   /** Banners that come before the page's own. */
   children: ComponentChildren;
 }
 
-export function LivePage({ status, history, roomName, onActed, children }: LivePageProps): VNode {
+function NoRoom({ name }: { name: string | undefined }): VNode {
+  if (name === undefined) {
+    return (
+      <Banner tone="plain" title="No rooms.">
+        The config has no waiting room, so there is no line and no rate to control.
+      </Banner>
+    );
+  }
+  return (
+    <Banner tone="warn" title={`There is no room “${name}”.`}>
+      The config in force does not have it. Choose a room to see its line and its controls.
+    </Banner>
+  );
+}
+
+export function LivePage({
+  status,
+  history,
+  roomName,
+  isStale,
+  onActed,
+  children,
+}: LivePageProps): VNode {
   const { now, rooms, signals, campaigns } = status;
   const [seconds, setSeconds] = useState(120);
   const actions = useActions(RECENT_ACTIONS);
   const toMs = history.at(-1)?.atMs ?? Date.parse(now);
   const timeline = useMemo(() => timelineOf(history, toMs, seconds), [history, toMs, seconds]);
-  const room = rooms.find(({ name }) => name === roomName) ?? rooms[0];
+  const chosenName = useChosenRoom(roomName, rooms);
+  const room = rooms.find(({ name }) => name === chosenName);
   const roomOptions = rooms.map(({ name, waiting, problem }) => ({
     value: name,
-    label: problem === null ? `${name} · ${formatNumber(waiting)}` : name,
+    label: name,
+    count: problem === null ? compact(waiting) : UNKNOWN,
   }));
   const afterAction = (): void => {
     onActed();
@@ -51,11 +77,11 @@ export function LivePage({ status, history, roomName, onActed, children }: LiveP
         title={room ? `Room ${room.name}` : "Live"}
         badge={room && <RoomBadges room={room} />}
       >
-        {room && rooms.length > 1 && (
+        {rooms.length > (room ? 1 : 0) && (
           <ToggleGroup
             label="Room"
             options={roomOptions}
-            chosen={room.name}
+            chosen={room?.name ?? ""}
             onChoose={(name) => location.assign(`#/live/${name}`)}
           />
         )}
@@ -67,11 +93,9 @@ export function LivePage({ status, history, roomName, onActed, children }: LiveP
         />
       </PageHead>
       {room ? (
-        <RoomPanel key={room.name} room={room} now={now} onActed={afterAction} />
+        <RoomPanel key={room.name} room={room} now={now} isStale={isStale} onActed={afterAction} />
       ) : (
-        <Banner tone="plain" title="No rooms.">
-          The config has no waiting room, so there is no line and no rate to control.
-        </Banner>
+        <NoRoom name={chosenName} />
       )}
       {/* Under the controls, which must not move when a warning comes or goes. */}
       <div class="banners" role="status">
@@ -87,7 +111,13 @@ export function LivePage({ status, history, roomName, onActed, children }: LiveP
         {room && <FlowCard room={room} timeline={timeline} />}
         {campaigns.length === 0 && <NoBudgetCard />}
         {campaigns.map((campaign) => (
-          <BudgetCard key={campaign.name} campaign={campaign} now={now} timeline={timeline} />
+          <BudgetCard
+            key={campaign.name}
+            campaign={campaign}
+            now={now}
+            timeline={timeline}
+            onActed={afterAction}
+          />
         ))}
         <LatencyCard status={status} timeline={timeline} />
         {signals.map((signal) => (

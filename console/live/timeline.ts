@@ -4,11 +4,11 @@ import type { HistoryPoint } from "../../contracts/messages/admitter.ts";
 const GAP_MS = 4000;
 
 /** What the charts draw. A null point is a break in every line. */
-export interface Timeline {
+export interface Timeline<Point = HistoryPoint> {
   fromMs: number;
   toMs: number;
   timesMs: number[];
-  points: (HistoryPoint | null)[];
+  points: (Point | null)[];
 }
 
 export function timelineOf(history: HistoryPoint[], toMs: number, seconds: number): Timeline {

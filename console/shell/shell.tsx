@@ -5,6 +5,7 @@ import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
 import { ActivityPage } from "../activity/actions.tsx";
 import { CasePage } from "../audit/case-page.tsx";
 import { CasesPage } from "../audit/cases-page.tsx";
+import { EventPage } from "../event-report/event-page.tsx";
 import { LivePage } from "../live/live-page.tsx";
 import { useHistory } from "../live/use-history.ts";
 import { RunPage } from "../reports/run-page.tsx";
@@ -18,6 +19,7 @@ import { useRoute } from "./use-route.ts";
 const LIVE = { path: "live", title: "Live" };
 const TABS = [
   LIVE,
+  { path: "event", title: "Event" },
   { path: "cases", title: "Audit desk" },
   { path: "reports", title: "Reports" },
   { path: "activity", title: "Activity" },
@@ -40,10 +42,17 @@ export function Shell({ onSignOut }: { onSignOut: () => void }): VNode {
   const page = (): VNode => {
     if (path === "cases") return id === null ? <CasesPage /> : <CasePage key={id} id={id} />;
     if (path === "reports") return id === null ? <RunsPage /> : <RunPage id={id} />;
+    if (path === "event") return <EventPage />;
     if (path === "activity") return <ActivityPage />;
     if (status.data === undefined) return <Loaded polled={status}>{() => null}</Loaded>;
     return (
-      <LivePage status={status.data} history={history} roomName={item} onActed={status.refresh}>
+      <LivePage
+        status={status.data}
+        history={history}
+        roomName={item}
+        isStale={isStale}
+        onActed={status.refresh}
+      >
         {isStale && <StaleBanner requestedAtMs={status.requestedAtMs ?? 0} error={status.error} />}
       </LivePage>
     );

@@ -1,29 +1,23 @@
 // Figures and times as people read them. Times are in the browser's time zone.
 import type { SignalStatus } from "../../contracts/messages/admitter.ts";
+import { capitalised, formatNumber, percent } from "../../contracts/wording/figures.ts";
 
-export const UNKNOWN = "–";
+export {
+  capitalised,
+  compact,
+  formatDuration,
+  formatNumber,
+  milliseconds,
+  perSecond,
+  pluralize,
+  UNKNOWN,
+} from "../../contracts/wording/figures.ts";
 
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const precise = new Intl.NumberFormat("en", {
-  maximumSignificantDigits: 2,
-  maximumFractionDigits: 3,
-  roundingPriority: "lessPrecision",
-});
-const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 
-/** Shows whole numbers from 10 up, and two significant digits below that, down to 0.001. */
-export const formatNumber = (value: number): string =>
-  (value >= 10 ? whole : precise).format(value);
-export const compact = (value: number): string => short.format(value);
-export const perSecond = (value: number): string => `${formatNumber(value)}/s`;
-export const milliseconds = (value: number): string => `${formatNumber(value)} ms`;
-const percent = (ratio: number): string => `${formatNumber(ratio * 100)}%`;
 export const timeOfDay = (at: string | number): string => clock.format(new Date(at));
 export const dateAndTime = (at: string): string => calendar.format(new Date(at));
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** A server's message as a sentence. A name that opens it, such as `edge.url`, keeps its case. */
 export function sentence(text: string): string {
   return text.replace(/^[a-z]+ /, capitalised).replace(/(?<![.!?])$/, ".");
@@ -32,29 +26,10 @@ export function sentence(text: string): string {
 /** Turns `amount_mismatch` into "Amount mismatch". */
 export const humanize = (name: string): string => capitalised(name.replaceAll("_", " "));
 
-export function pluralize(count: number, noun: string): string {
-  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function signalFormat({ unit }: SignalStatus): (value: number) => string {
   return unit === "ratio" ? percent : formatNumber;
 }
 
 export function secondsBetween(from: string, to: string): number {
   return (Date.parse(to) - Date.parse(from)) / 1000;
-}
-
-/** The two largest units: "45 s", "3 min 5 s", "2 h 10 min", "3 d 4 h". */
-export function formatDuration(exactSeconds: number): string {
-  const seconds = Math.max(0, Math.round(exactSeconds));
-  const parts = [
-    { count: Math.floor(seconds / 86_400), unit: "d" },
-    { count: Math.floor(seconds / 3600) % 24, unit: "h" },
-    { count: Math.floor(seconds / 60) % 60, unit: "min" },
-    { count: seconds % 60, unit: "s" },
-  ];
-  const first = parts.findIndex(({ count }) => count > 0);
-  if (first === -1) return "0 s";
-  const shown = parts.slice(first, first + 2).filter(({ count }) => count > 0);
-  return shown.map(({ count, unit }) => `${whole.format(count)} ${unit}`).join(" ");
 }

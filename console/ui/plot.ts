@@ -32,7 +32,12 @@ export interface Plot {
 const FONT = "11px Inter, system-ui, sans-serif";
 const AXIS_WIDTH = 56;
 const HALF_LABEL_WIDTH = 25;
-const TICKS_MS = [15, 30, 60, 120, 300, 600, 900].map((seconds) => seconds * 1000);
+const DAY_MS = 86_400_000;
+const TICKS_MS = [
+  ...[0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 180, 360, 720].map((minutes) => minutes * 60_000),
+  ...[1, 2, 7, 14].map((days) => days * DAY_MS),
+];
+const dayOfMonth = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
 
 /** Read at each drawing, so that the canvas follows a change between light and dark. */
 const css = (name: string): string => getComputedStyle(document.body).getPropertyValue(name);
@@ -58,6 +63,11 @@ function isLabelClipped(plot: uPlot, tickMs: number): boolean {
   return plot.valToPos(tickMs, "x") > plot.width - AXIS_WIDTH - HALF_LABEL_WIDTH;
 }
 
+function tickLabel(atMs: number, stepMs: number): string {
+  if (stepMs >= DAY_MS) return dayOfMonth.format(atMs);
+  return timeOfDay(atMs).slice(0, stepMs < 60_000 ? 8 : 5);
+}
+
 function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
   const shared = { font: FONT, stroke: () => css("--soft"), ticks: { show: false } };
   const times: uPlot.Axis = {
@@ -67,7 +77,7 @@ function axesOf(axisLabel: PlotOptions["axisLabel"]): uPlot.Axis[] {
     grid: { show: false },
     filter: (plot, ticks) => ticks.map((atMs) => (isLabelClipped(plot, atMs) ? null : atMs)),
     values: (_plot, ticks, _axis, _space, stepMs) =>
-      ticks.map((atMs) => atMs && timeOfDay(atMs).slice(0, stepMs < 60_000 ? 8 : 5)),
+      ticks.map((atMs) => atMs && tickLabel(atMs, stepMs)),
   };
   const values: uPlot.Axis = {
     size: AXIS_WIDTH,

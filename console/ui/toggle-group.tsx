@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 
 interface ToggleGroupProps<Value> {
   label: string;
-  options: { value: Value; label: string }[];
+  options: { value: Value; label: string; count?: string }[];
   chosen: Value;
   onChoose: (value: Value) => void;
 }
 
 /** A row of buttons, one of which is on. */
-export function ToggleGroup<Value>({
+export function ToggleGroup<Value extends string | number>({
   label,
   options,
   chosen,
@@ -18,12 +18,13 @@ export function ToggleGroup<Value>({
     <div class="toggle-group" role="group" aria-label={label}>
       {options.map((option) => (
         <button
-          key={option.label}
+          key={option.value}
           type="button"
           aria-pressed={option.value === chosen}
           onClick={() => onChoose(option.value)}
         >
           {option.label}
+          {option.count !== undefined && <span class="count"> {option.count}</span>}
         </button>
       ))}
     </div>

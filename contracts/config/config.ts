@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { alertsSchema } from "./alerts.ts";
 import { campaignSchema } from "./campaigns.ts";
 import { consoleSchema } from "./console.ts";
 import { edgeSchema } from "./edge.ts";
@@ -35,6 +36,7 @@ export const configSchema = z.strictObject({
   redis: redisSchema.optional().describe("The Redis for budgets. Absent: up starts one."),
   database: databaseSchema.optional().describe("The ledger's database. Absent: SQLite."),
   kafka: kafkaSchema.optional().describe("Where events are published."),
+  alerts: alertsSchema.optional().describe("Where the admitter sends alerts."),
   reconcile: reconcileSchema.optional().describe("Nightly reconciliation."),
 });
 

@@ -110,6 +110,12 @@ const polledServiceSchema = z.object({
   failingChecks: z.array(z.string()).describe("The checks of its /readyz that fail."),
 });
 
+const webhookStatusSchema = z.object({
+  name: z.string(),
+  undelivered: z.int().describe("Alerts that it has yet to take."),
+  problem: problem.describe("Why its secrets are unusable, or its last attempt failed, or null."),
+});
+
 /** `GET /v1/status` */
 export const statusSchema = z.object({
   now: time,
@@ -145,6 +151,7 @@ export const statusSchema = z.object({
   fleet: z.array(envoyStatusSchema),
   campaigns: z.array(polledCampaignSchema),
   services: z.array(polledServiceSchema).default([]),
+  webhooks: z.array(webhookStatusSchema).optional(),
 });
 
 export const HISTORY_SECONDS = 1800;
@@ -200,4 +207,5 @@ export type EnvoyStatus = z.output<typeof envoyStatusSchema>;
 export type PolledCampaign = z.output<typeof polledCampaignSchema>;
 export type AdmitterStatus = z.output<typeof statusSchema>;
 export type HistoryPoint = z.output<typeof historyPointSchema>;
+export type WebhookStatus = z.output<typeof webhookStatusSchema>;
 export type PolledService = z.output<typeof polledServiceSchema>;

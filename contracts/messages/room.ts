@@ -52,6 +52,8 @@ export const laneReportSchema = z.object({
   /** Tickets that were abandoned, or voided by a reset. */
   lapsed: count,
   waitSeconds,
+  /** Every wait since the room's object last started, in the buckets of wait-counts.ts. */
+  waitCounts: z.record(z.string(), count).optional(),
 });
 
 export const roomReportSchema = z.object({

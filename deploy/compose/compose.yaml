@@ -80,6 +80,8 @@ services:
       SURGEGATE_INVITE_KEYS: ${SURGEGATE_INVITE_KEYS:-}
       SURGEGATE_OIDC_CLIENT_SECRET: ${SURGEGATE_OIDC_CLIENT_SECRET:-}
       SURGEGATE_PROMETHEUS_TOKEN: ${SURGEGATE_PROMETHEUS_TOKEN:-}
+    # The names of the webhooks' secrets depend on the config, so they have a file of their own.
+    env_file: [{ path: .env.webhooks, required: false }]
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]
     volumes: [*config, "admitter:/var/lib/surgegate"]

@@ -123,6 +123,15 @@ describe("the Helm chart", () => {
     );
   });
 
+  it("gives the secrets of the config's webhooks to the admitter alone", async () => {
+    const values = { ...least, config: `${config}alerts: { webhooks: [on-call] }` };
+    const webhookSecrets = Object.values(podsOf(await resourcesOf(values))).map((pod) =>
+      pod.containers[0].env.map(({ name }) => name).filter((name) => name.includes("WEBHOOK")),
+    );
+    const names = ["SURGEGATE_WEBHOOK_ON_CALL", "SURGEGATE_WEBHOOK_ON_CALL_KEY"];
+    expect(webhookSecrets).toEqual([names, [], []]);
+  });
+
   it("runs nothing as root, makes no Secret, and keeps its volumes", async () => {
     const resources = await resourcesOf({ ...least, reconcile: { enabled: true } });
     const pods = podsOf(resources);

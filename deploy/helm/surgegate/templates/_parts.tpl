@@ -31,7 +31,15 @@ labels:
 admitter:
   port: 8080
   volume: admitter
-  optionalSecrets: [SURGEGATE_INVITE_KEYS, SURGEGATE_OIDC_CLIENT_SECRET, SURGEGATE_PROMETHEUS_TOKEN]
+  optionalSecrets:
+    - SURGEGATE_INVITE_KEYS
+    - SURGEGATE_OIDC_CLIENT_SECRET
+    - SURGEGATE_PROMETHEUS_TOKEN
+    {{- range dig "alerts" "webhooks" list (fromYaml .Values.config) }}
+    {{- $secret := printf "SURGEGATE_WEBHOOK_%s" (toString . | upper | replace "-" "_") }}
+    - {{ $secret | quote }}
+    - {{ printf "%s_KEY" $secret | quote }}
+    {{- end }}
 {{- end }}
 {{- if .Values.sidecar.enabled }}
 sidecar:

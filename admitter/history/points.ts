@@ -1,11 +1,8 @@
-import {
-  type AdmitterStatus,
-  HISTORY_SECONDS,
-  type HistoryPoint,
-} from "../../contracts/messages/admitter.ts";
+// What the console's live charts show of one second.
+import type { AdmitterStatus, HistoryPoint } from "../../contracts/messages/admitter.ts";
 import { rounded, roundedOrNull } from "../numbers.ts";
 
-function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
+export function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
   const { core, checkout, browse, shed } = status.traffic;
   const isReported = status.latency.health !== "noReports";
   const point: HistoryPoint = {
@@ -28,17 +25,4 @@ function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
       point.campaigns[name] = { remaining: latest.remaining };
   }
   return point;
-}
-
-/** Keeps the last half hour in memory for the console's charts. Prometheus has older data. */
-export class History {
-  readonly #points: HistoryPoint[] = [];
-
-  add(status: AdmitterStatus, p99Ms: number | null): void {
-    if (this.#points.push(pointOf(status, p99Ms)) > HISTORY_SECONDS) this.#points.shift();
-  }
-
-  after(afterMs: number): HistoryPoint[] {
-    return this.#points.filter((point) => point.atMs > afterMs);
-  }
 }
