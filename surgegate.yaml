@@ -14,6 +14,7 @@ rooms:
     campaign: giveaway
     passTtl: 15m
     claimWindow: 5m
+    # lanes: { members: { share: 30% } } # for links from `surgegate invite`
     admitPerSecond: { min: 1, start: 10, max: 500, fallback: 10 }
 
 targets:

@@ -11,6 +11,11 @@ const LIKELY_NAMES =
 /** A spreadsheet shows a long number as 1.23457E+15, and saves it so, without its last digits. */
 const ROUNDED_NUMBER = /^\d(?:[.,]\d+)?E\+\d+$/i;
 
+/** What a line must look like to be taken for an account without a header that says so. */
+const ACCOUNT = /^[^\s,;`]+$/;
+/** Excel takes a first line such as "sep=;" as the name of the delimiter. */
+const DELIMITER_HINT = /^"?sep=.*/i;
+
 interface Row {
   line: number;
   cells: string[];
@@ -70,20 +75,32 @@ function accountColumns({ cells }: Row, column: string | undefined): number[] {
   return named.length > 0 ? named : matching((name) => LIKELY_NAMES.test(name));
 }
 
-/** A title such as "Members" also looks like a header, so the widest such row is taken. */
+/** A title such as "Members" also looks like a header, so a row above another such row is skipped. */
 function findHeader(text: string, column?: string): (Row & { delimiter: string }) | undefined {
   const width = ({ cells }: Row): number => cells.filter(Boolean).length;
-  return DELIMITERS.flatMap((delimiter) =>
-    rowsOf(text, delimiter, ROWS_SEARCHED_FOR_HEADER).map((row) => ({ ...row, delimiter })),
-  )
-    .filter((row) => accountColumns(row, column).length > 0)
-    .toSorted((one, other) => width(other) - width(one))[0];
+  const fits = (row?: Row): boolean => row !== undefined && accountColumns(row, column).length > 0;
+  const candidates = DELIMITERS.flatMap((delimiter) =>
+    rowsOf(text, delimiter, ROWS_SEARCHED_FOR_HEADER)
+      .filter((row, index, rows) => fits(row) && !fits(rows[index + 1]))
+      .map((row) => ({ ...row, delimiter })),
+  );
+  return candidates.toSorted((one, other) => width(other) - width(one))[0];
+}
+
+/** A plain list may have an account named "user", and the accounts above it must not be lost. */
+function checkRowsAbove(rows: Row[], header: Row): void {
+  const above = rows.filter(({ line, cells }) => line < header.line && ACCOUNT.test(cells.join()));
+  const title = header.cells.join();
+  const hasAccountAbove = above.some(({ cells }) => !LIKELY_NAMES.test(plainName(cells.join())));
+  if (header.cells.length > 1 || !hasAccountAbove || ACCOUNT_NAMES.test(plainName(title))) return;
+  const fix = 'start the list with the line "account"';
+  throw badList(`"${title}" may be the header or an account; ${fix}`, header.line);
 }
 
 function withoutHeader(text: string): ListedAccount[] {
   return rowsOf(text, ",").map(({ line, cells }) => {
     const account = cells.join(",").replace(/[,;]+$/, "");
-    if (!/[\s,;]/.test(account)) return { line, cells: [account], account, lane: undefined };
+    if (ACCOUNT.test(account)) return { line, cells: [account], account, lane: undefined };
     const fix = 'Give the list a header with a column "account", or name the column with --column';
     throw badList(`"${account}" does not look like one account. ${fix}`, line);
   });
@@ -95,6 +112,7 @@ function underHeader(rows: Row[], header: Row, column: string | undefined): List
     const names = [index, ...others].map((it) => `"${header.cells[it]}"`).join(" or ");
     throw badList(`the accounts could be in ${names}; choose with --column`, header.line);
   }
+  checkRowsAbove(rows, header);
   const laneIndex = header.cells.map(plainName).indexOf("lane");
   return rows
     .filter(({ line, cells }) => line > header.line && cells[index] !== header.cells[index])
@@ -104,7 +122,7 @@ function underHeader(rows: Row[], header: Row, column: string | undefined): List
       if (cells.slice(header.cells.length).some(Boolean)) {
         throw badList("it has more cells than the header; quote a cell that has a separator", line);
       }
-      return { line, cells, account, lane: cells[laneIndex] || undefined };
+      return { line, cells, account, lane: cells[laneIndex]?.normalize("NFKC") || undefined };
     });
 }
 
@@ -127,7 +145,8 @@ function withoutRepeats(listed: ListedAccount[]): ListedAccount[] {
 }
 
 /** `column` names the column of accounts, where the header does not make that clear. */
-export function readAccountList(text: string, column?: string): AccountList {
+export function readAccountList(saved: string, column?: string): AccountList {
+  const text = saved.replace(DELIMITER_HINT, "");
   try {
     const header = findHeader(text, column);
     if (header === undefined && column !== undefined) throw badList(`no column "${column}"`);

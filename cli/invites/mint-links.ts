@@ -38,7 +38,12 @@ async function openMint(options: InviteOptions): Promise<Mint> {
   const { config } = loaded;
   const room = options.room ?? onlyRoom(config);
   const page = inviteTarget(config, { ...options, room });
-  const keys = parseInviteKeys(secrets.optional("SURGEGATE_INVITE_KEYS") ?? "");
+  const keysText = secrets.optional("SURGEGATE_INVITE_KEYS");
+  if (keysText === undefined) {
+    const fix = 'set it as in the Worker, or give --data the folder of "surgegate up"';
+    throw new SurgegateError("bad_secret", `SURGEGATE_INVITE_KEYS is not set: ${fix}`);
+  }
+  const keys = parseInviteKeys(keysText);
   const lanes = [MAIN_LANE, ...Object.keys(config.rooms[room]?.lanes ?? {})];
   return async (account, written = options.lane) => {
     const inOtherCase = lanes.find((it) => it.toLowerCase() === written?.toLowerCase());
