@@ -91,17 +91,17 @@ async function runFixedRate(run: Case): Promise<void> {
     targets: { latencyP99: "30s" },
   };
   // Purchases are steady once the slowest of the first visitors have finished.
-  const settleSeconds = Math.ceil(
+  const scoredFrom = Math.ceil(
     (1.3 * app.definition.visit.steps.length * options["think-ms"]) / 1000,
   );
   const surge = { ...surgeOf(run, "fixed"), settings };
-  const seconds = await playSurge(app, { ...surge, seconds: settleSeconds + FIXED_SCORED_SECONDS });
+  const seconds = await playSurge(app, { ...surge, seconds: scoredFrom + FIXED_SCORED_SECONDS });
   printPhase({
     name: `${name}, fixed at 70%`,
     seconds,
     capacity,
     ...STEADY_TARGETS,
-    settleSeconds,
+    scoredFrom,
   });
 }
 

@@ -4,7 +4,7 @@ import { percentile } from "../../../shared/statistics.ts";
 import type { CrowdSecond } from "./crowd.ts";
 
 export const LOWEST_SHARE = 0.65;
-export const HIGHEST_SHARE = 0.85;
+const HIGHEST_SHARE = 0.85;
 export const P99_LIMIT_MS = 1000;
 const WINDOW_SECONDS = 20;
 

@@ -23,8 +23,10 @@ export interface Phase {
   seconds: SurgeSecond[];
   /** Purchases a second that the CPU could serve in this phase. */
   capacity: number;
-  /** The time allowed for reaching the target. Purchases and the rate are judged after it. */
+  /** The time allowed for reaching the target. */
   settleSeconds: number;
+  /** Purchases and the rate are judged from this second on. It defaults to `settleSeconds`. */
+  scoredFrom?: number;
   maxLostShare: number;
   /** A phase that starts in overload is on target only once the overload has ended. */
   startsOverloaded?: boolean;
@@ -60,9 +62,10 @@ function printTimeToTarget(phase: Phase): void {
 }
 
 export function printPhase(phase: Phase): void {
-  const { name, seconds, capacity, settleSeconds, maxLostShare, startsOverloaded } = phase;
+  const { name, seconds, capacity, maxLostShare, startsOverloaded } = phase;
+  const { scoredFrom = phase.settleSeconds } = phase;
   // A run that was cut short has no settled part, so its second half stands in.
-  const from = seconds.length > settleSeconds ? settleSeconds : Math.floor(seconds.length / 2);
+  const from = seconds.length > scoredFrom ? scoredFrom : Math.floor(seconds.length / 2);
   const settled = seconds.slice(from);
   const when = `from ${from} to ${seconds.length} s`;
 
@@ -92,7 +95,8 @@ export function printPhase(phase: Phase): void {
   });
 
   const { lowest, highest, spread } = rateRange(settled);
-  const range = `${lowest.toFixed(2)} to ${highest.toFixed(2)} a second`;
+  const entered = (losses(settled).admitted / settled.length).toFixed(2);
+  const range = `${lowest.toFixed(2)} to ${highest.toFixed(2)} allowed a second, ${entered} admitted`;
   printFigure(`${name}, rate ${when}`, `within ${percent(spread)} of its mean (${range})`, {
     text: percent(MAX_SPREAD),
     met: spread <= MAX_SPREAD,
