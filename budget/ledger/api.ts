@@ -3,7 +3,6 @@ import { z } from "zod";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { releaseRequestSchema, releaseResultSchema } from "../../contracts/messages/campaign.ts";
 import { id } from "../../contracts/messages/id.ts";
-import { showMoney } from "../../contracts/money.ts";
 import type { ActionReporter } from "../../service/action-reporter.ts";
 import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
 import { Refusal } from "../../service/http/problem.ts";
@@ -91,12 +90,7 @@ export function ledgerApi(
       campaign: c.req.valid("param").id,
       by: c.get("caller").name,
     };
-    const { campaign, by, reason } = request;
-    const onBooked = (amount: number, currency: string): void => {
-      const detail = `${showMoney(amount, currency)}: ${reason}`;
-      actions.report({ by, action: "release", campaign, detail, problem: null });
-    };
-    const result = await orRefusal(releaseStranded(store, request, onBooked));
+    const result = await orRefusal(releaseStranded(store, request, (done) => actions.report(done)));
     log.info({ action: "release", ...request, ...result }, "operator action");
     return c.json(result, 200);
   });

@@ -2,10 +2,12 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { z } from "zod";
-import { invariant, SurgegateError } from "../../contracts/errors.ts";
+import { invariant, messageOf, SurgegateError } from "../../contracts/errors.ts";
+import type { NewAction } from "../../contracts/messages/actions.ts";
 import { id } from "../../contracts/messages/id.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { Books, Verification } from "../../budget/ledger/index.ts";
+import { sendAction } from "../../service/action-reporter.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import {
   type Installation,
@@ -72,14 +74,26 @@ async function verifyBooks(options: InstallationOptions): Promise<void> {
 async function release(campaign: string, options: ReleaseOptions): Promise<void> {
   const by = commandUser();
   const { reason, id: releaseId = randomUUID() } = options;
-  await withBooks(await openInstallation(options), async (books) => {
-    const result = await books.release({ campaign, releaseId, amount: options.amount, reason, by });
+  const installation = await openInstallation(options);
+  const booked: NewAction[] = [];
+  await withBooks(installation, async (books) => {
+    const request = { campaign, releaseId, amount: options.amount, reason, by };
+    const result = await books.release(request, (action) => booked.push(action));
     const totals = await books.totals(campaign);
     invariant(totals !== undefined, "money is released only in a campaign that the books have");
     const money = (sum: number): string => showMoney(sum, totals.currency);
     const text = `Released ${money(result.released)}; ${money(result.stranded)} is still stranded.`;
     print(options, result, () => text);
   });
+  for (const action of booked) {
+    const { loaded, secrets } = installation;
+    await sendAction({ at: new Date().toISOString(), ...action }, loaded.config, secrets).catch(
+      (error: unknown) =>
+        console.error(
+          `The journal has it, but the console's Activity does not: ${messageOf(error)}`,
+        ),
+    );
+  }
 }
 
 export function ledgerCommand(): Command {

@@ -34,7 +34,7 @@ groups:
           runbook_url: docs/runbook.md#clocks-disagree
 
       - alert: SurgegateAdmitterCannotWrite
-        expr: surgegate_check_ok{check=~"stateFile|actionLog"} == 0
+        expr: surgegate_check_ok{check=~"stateFile|actionLog|history"} == 0
         for: 1m
         labels: { severity: warning }
         annotations:

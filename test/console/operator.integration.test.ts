@@ -143,6 +143,11 @@ it("pauses a campaign, releases stranded money, and logs who did what wherever t
   await page.getByLabel("Amount, in JPY").fill("1,500");
   await button(page, "Release ¥1,500").click();
   await expect.poll(() => page.getByRole("dialog").count()).toBe(0);
+  await surgegate("ledger", "release", "giveaway", "--amount", "7", "--reason", "by hand");
+  await expectText(
+    card(page, "Recent activity"),
+    /command:\S+ released stranded money in giveaway/,
+  );
 
   stack.save({
     ...settings,

@@ -1,4 +1,5 @@
 import { mkdir } from "node:fs/promises";
+import type { NewAction } from "../../../contracts/messages/actions.ts";
 import type { Config } from "../../../contracts/config/config.ts";
 import { markAsOriginal, originOf, refuseStaleWal } from "../../../service/copied-database.ts";
 import type { Secrets } from "../../../service/secrets.ts";
@@ -49,7 +50,10 @@ export interface Books {
   payLostGrant(lost: stranded.LostGrant): Promise<stranded.LostGrantResult>;
   reversePayment(reversal: PaymentReversal): Promise<ReversalResult>;
   postedReversals(): Promise<(PaymentReversal & { atMs: number })[]>;
-  release(release: stranded.Release): Promise<stranded.ReleaseResult>;
+  release(
+    release: stranded.Release,
+    onBooked?: (action: NewAction) => void,
+  ): Promise<stranded.ReleaseResult>;
   /** Returns the names of the campaigns that it corrected. */
   correctCurrency(correction: CurrencyCorrection): Promise<string[]>;
   /** Oldest first. Only the last can be open. */
@@ -92,7 +96,7 @@ export async function openBooks(options: BooksOptions): Promise<Books> {
     payLostGrant: (lost) => stranded.payLostGrant(store, lost, config.campaigns[lost.campaign]),
     reversePayment: (reversal) => reversePayment(store, reversal),
     postedReversals: () => postedReversals(db),
-    release: (release) => stranded.releaseStranded(store, release),
+    release: (release, onBooked) => stranded.releaseStranded(store, release, onBooked),
     correctCurrency: (correction) => correctCurrency(store, correction, config.campaigns),
     restores: () => allRestores(db),
     declareRestore: (declaration) => declareRestore(store, declaration),

@@ -4,6 +4,7 @@ import { evaluatePurchase } from "../../rules/evaluate.ts";
 import type { Purchase, RewardRecord } from "../../rules/record.ts";
 import { isWhollyRefunded } from "../../rules/refund.ts";
 import { SurgegateError } from "../../../contracts/errors.ts";
+import type { NewAction } from "../../../contracts/messages/actions.ts";
 import { showMoney } from "../../../contracts/money.ts";
 import { reversedAmong } from "./reversals.ts";
 import { RewardBatch } from "./reward-batch.ts";
@@ -91,12 +92,12 @@ export interface ReleaseResult {
 
 /**
  * Returns stranded money to the budget. The operator vouches that nobody was promised it.
- * `onBooked` is called after the commit, unless the release only repeats an earlier one.
+ * `onBooked` gets the entry for the action log after the commit, unless the release only repeats an earlier one.
  */
 export async function releaseStranded(
   store: SqlStore,
   release: Release,
-  onBooked?: (amount: number, currency: string) => void,
+  onBooked?: (action: NewAction) => void,
 ): Promise<ReleaseResult> {
   const { campaign, releaseId, reason, by } = release;
   const { bookedIn, ...result } = await inTransaction(store, async (transaction) => {
@@ -128,6 +129,9 @@ export async function releaseStranded(
     accounts.move("released", "stranded", "remaining", amount, { detail: { reason, by } });
     return { released: amount, stranded: accounts.row.stranded, bookedIn: accounts.row.currency };
   });
-  if (bookedIn !== undefined) onBooked?.(result.released, bookedIn);
+  if (bookedIn !== undefined) {
+    const detail = `${showMoney(result.released, bookedIn)}: ${reason}`;
+    onBooked?.({ by, action: "release", campaign, detail, problem: null });
+  }
   return result;
 }
