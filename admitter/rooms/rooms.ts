@@ -1,6 +1,7 @@
 import type { RoomConfig } from "../../contracts/config/rooms.ts";
 import { type LiveSettings, liveValuesOf } from "../../contracts/live-settings.ts";
 import type { Override } from "../../contracts/messages/admitter.ts";
+import type { RoomReport } from "../../contracts/messages/room.ts";
 import { versionOf } from "../../service/config/load.ts";
 import type { Campaigns } from "../campaigns.ts";
 import type { Observation } from "../law/inputs.ts";
@@ -19,10 +20,15 @@ export interface Room {
   admitPerSecond: number;
 }
 
+/** Abandoned tickets are no demand. An older room reports only its tickets. */
+function presentIn(report: RoomReport | undefined): number {
+  return report?.present ?? report?.waiting ?? 0;
+}
+
 /** A room that cannot admit has little or no demand, so its line takes no rate from other rooms. */
 function demandOf({ lastResponse, flow }: RoomClient): number {
-  const { heldBy = null, waiting = 0 } = lastResponse?.report ?? {};
-  if (heldBy === null) return roomDemand(flow.arrivalsPerSecond, waiting);
+  const heldBy = lastResponse?.report.heldBy ?? null;
+  if (heldBy === null) return roomDemand(flow.arrivalsPerSecond, presentIn(lastResponse?.report));
   return heldBy === "full" ? flow.admittedPerSecond : 0;
 }
 
@@ -87,7 +93,7 @@ export class Rooms {
     return {
       issuedPerSecond: sumOf(clients, (client) => client.flow.admittedPerSecond),
       arrivalsPerSecond: sumOf(clients, (client) => client.flow.arrivalsPerSecond),
-      waiting: sumOf(clients, (client) => client.lastResponse?.report.waiting ?? 0),
+      waiting: sumOf(clients, (client) => presentIn(client.lastResponse?.report)),
       isEdgeDown:
         clients.some((client) => client.lastResponse) &&
         clients.every((client) => client.problem !== null),

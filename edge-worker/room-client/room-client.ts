@@ -7,13 +7,17 @@ import type {
   OperationResult,
   RoomUpdate,
   Snapshot,
+  Ticket,
 } from "../room/messages.ts";
 import { type Background, Batcher } from "./batcher.ts";
 import type { Clock } from "./clock.ts";
+import { Sightings } from "./sightings.ts";
 
 const SNAPSHOT_FRESH_MS = 1000;
 /** A busy isolate collects operations for this long, even when its shard could take more calls. */
 const MIN_PACE_MS = 20;
+/** Sightings travel with the next call. If there is none for this long, one is made for them. */
+const SIGHTINGS_DUE_MS = 1500;
 
 export interface RoomClientOptions {
   shards: number;
@@ -28,6 +32,8 @@ export class RoomClient {
   readonly #batcher: Batcher;
   readonly #clock: Clock;
   readonly #onSettings: RoomClientOptions["onSettings"];
+  readonly #sightings = new Sightings();
+  #callsMade = 0;
   #latest: Snapshot | undefined;
   #receivedAtMs = -Infinity;
   #failedAtMs = -Infinity;
@@ -39,8 +45,9 @@ export class RoomClient {
     let shard = anyShard();
     const send = async (operations: Operation[]): Promise<BatchReply> => {
       const used = shard;
+      this.#callsMade += 1;
       try {
-        const reply = await callShard(used, caller, operations);
+        const reply = await callShard(used, caller, [...operations, ...this.#sightings.take()]);
         this.update(reply);
         return reply;
       } catch (error) {
@@ -86,6 +93,15 @@ export class RoomClient {
     return outcome?.answers[0] as JoinResult | undefined;
   }
 
+  /** Tells the room, within 2 s and without making anyone wait, that the ticket's holder is there. */
+  noteSeen(ticket: Ticket, background?: Background): void {
+    const isFirst = this.#sightings.isEmpty;
+    this.#sightings.add(ticket);
+    if (!isFirst) return;
+    const sent = this.#sendSightingsWhenDue(background);
+    background?.waitUntil(sent);
+  }
+
   /** A snapshot that is about a second old at most, unless the room cannot be reached. */
   async snapshot(background?: Background): Promise<Snapshot | undefined> {
     if (this.freshForMs > 0) return this.#latest;
@@ -102,5 +118,11 @@ export class RoomClient {
     const outcome = await this.#batcher.add([], background);
     if (outcome === undefined) this.#failedAtMs = this.#clock.nowMs();
     return this.#latest;
+  }
+
+  async #sendSightingsWhenDue(background?: Background): Promise<void> {
+    const callsBefore = this.#callsMade;
+    await new Promise<void>((resolve) => this.#clock.setTimer(SIGHTINGS_DUE_MS, resolve));
+    if (this.#callsMade === callsBefore) await this.refresh(background);
   }
 }

@@ -1,10 +1,10 @@
-// The cursor is the last place that has been called, and it advances at the admission rate. Each
-// no-show adds one extra call, and a no-show who then turns up removes one. So admissions keep to
-// the rate, whatever share of the line has left.
+// A lane's cursor is its last place that has been called. Together, a room's cursors call present
+// visitors at the admission rate. Someone who has only just left still counts as present, so each
+// no-show adds one extra call, and a no-show who then turns up removes one.
 import type { RoomState } from "./state.ts";
 
-/** With extra calls for no-shows, the cursor runs at most this many times the rate. */
-const MAX_SPEED_UP = 3;
+/** With extra calls for no-shows, calls are made at up to this many times the rate. */
+export const MAX_SPEED_UP = 3;
 /** Extra calls that could not be made within this time are dropped. */
 const MAX_BACKLOG_SECONDS = 5;
 const SPEED_MEMORY_SECONDS = 30;
@@ -14,32 +14,35 @@ const SPEED_PRIOR = 5;
 const clamp = (value: number, min: number, max: number): number =>
   Math.min(max, Math.max(min, value));
 
-/** Advances the cursor by the calls that are due after `seconds`, but by at most `maxCalls`. */
-export function advanceCursor(
+/** Makes the calls that are due after `seconds`. `call` returns how many of them it could make. */
+export function makeDueCalls(
   state: RoomState,
   admitPerSecond: number,
   seconds: number,
-  maxCalls: number,
+  call: (due: number) => number,
 ): void {
   const offered = admitPerSecond * seconds;
   const maxBacklog = Math.max(1, admitPerSecond) * (MAX_SPEED_UP - 1) * MAX_BACKLOG_SECONDS;
   const extraNow = clamp(state.extraCalls, -offered, offered * (MAX_SPEED_UP - 1));
   const credit = state.credit + offered + extraNow;
-  const calls = clamp(Math.floor(credit), 0, Math.min(maxCalls, state.issued - state.called));
+  const calls = call(Math.max(0, Math.floor(credit)));
 
-  state.called += calls;
-  state.expected += calls;
   state.credit = Math.min(1, credit - calls);
-  const backlog = clamp(state.extraCalls - extraNow, -maxBacklog, maxBacklog);
-  state.extraCalls = state.called === state.issued ? 0 : backlog;
+  state.extraCalls = clamp(state.extraCalls - extraNow, -maxBacklog, maxBacklog);
 
   const kept = Math.exp(-seconds / SPEED_MEMORY_SECONDS);
   state.recent.called = state.recent.called * kept + calls;
   state.recent.offered = state.recent.offered * kept + offered;
 }
 
+/** Stops making up for the no-shows so far, and expects none from now on. */
+export function forgetNoShows(state: RoomState): void {
+  state.extraCalls = Math.min(0, state.extraCalls);
+  state.recent.called = Math.min(state.recent.called, state.recent.offered);
+}
+
 /**
- * The places a second that the cursor is expected to move. A rate under the recent mean is treated
+ * How many present visitors a second the room is expected to call. A rate under the recent mean is treated
  * as a short dip. Otherwise one slow second would give visitors long poll intervals, and they would
  * not notice in time that they had been called.
  */

@@ -49,9 +49,10 @@ it("takes lapsed tickets out of the waiting count", () => {
 
 it("admits a visitor who has waited for longer than every time limit", () => {
   const room = clockedRoom({ admitPerSecond: { fixed: 1 }, claimWindow: "5s", passTtl: "5s" });
-  const last = room.join(3000).at(-1);
-  const [{ atMs }] = room.redeemWhenCalled([last], 1100);
-  expect(atMs - last.joinedAtMs).toBeGreaterThan(15 * 60_000);
+  const tickets = room.join(950);
+  const { ticket, atMs } = room.redeemWhenCalled(tickets, 960).at(-1);
+  expect(ticket).toBe(tickets.at(-1));
+  expect(atMs - ticket.joinedAtMs).toBeGreaterThan(15 * 60_000);
 });
 
 it("does not overshoot when 2,000 visitors arrive within a second at an idle room", () => {

@@ -1,9 +1,13 @@
+import { MAIN_LANE, OVERFLOW_LANE } from "../../contracts/messages/lanes.ts";
 import type { RoomRules } from "../settings.ts";
+import { Accounts } from "./accounts.ts";
+import { AddressShare, hashAddress } from "./address-share.ts";
 import { afterTaking, tokensIn } from "./bucket.ts";
-import { CalledPlaces } from "./called-places.ts";
 import type { Conditions } from "./conditions.ts";
-import { advanceCursor } from "./cursor.ts";
-import type { JoinResult, OperationResult, SlotForecast, Ticket } from "./messages.ts";
+import { makeDueCalls } from "./cursor.ts";
+import type { Lane } from "./lane.ts";
+import { Lanes } from "./lanes.ts";
+import type { Invitee, Newcomer, OperationResult, SlotForecast, Ticket } from "./messages.ts";
 import { Passes } from "./passes.ts";
 import { placeOf } from "./shuffle.ts";
 import { type RoomState, waitingIn } from "./state.ts";
@@ -12,51 +16,77 @@ import { Turnover } from "./turnover.ts";
 import { WaitTimes } from "./wait-times.ts";
 
 const SWEEP_EVERY_MS = 250;
+/**
+ * For this long after anyone had to join, an address over its share cannot walk in. It would take
+ * every token as it came, and so make everyone else wait.
+ */
+const CROWDED_FOR_MS = 60_000;
 
-/** Decides who is called and who is admitted. Only this class enforces the rate and `maxActive`. */
+/**
+ * Decides who joins which lane, when the lanes call, and who is admitted. Only this class enforces
+ * the rate, `maxActive` and the address share.
+ */
 export class Line {
   readonly passes: Passes;
-  readonly calledPlaces: CalledPlaces;
+  readonly lanes: Lanes;
   readonly waitTimes = new WaitTimes();
   readonly #turnover = new Turnover();
+  readonly #accounts: Accounts;
+  /** Sends an address's surplus to the overflow lane as it joins, so that positions are true. */
+  readonly #ticketShare = new AddressShare();
+  /** Holds the share where tickets alone do not, as when most others have left. */
+  readonly #admissionShare = new AddressShare();
   readonly #state: RoomState;
   readonly #rules: RoomRules;
+  readonly #randomUint32: () => number;
   #sweptAtMs = -Infinity;
+  #crowdedUntilMs = -Infinity;
 
-  constructor(sql: Sql, state: RoomState, rules: RoomRules) {
+  constructor(sql: Sql, state: RoomState, rules: RoomRules, randomUint32: () => number) {
     this.passes = new Passes(sql, state, rules, this.#turnover);
-    this.calledPlaces = new CalledPlaces(sql, state, this.#turnover);
+    this.lanes = new Lanes(sql, state, rules, this.#turnover);
+    this.#accounts = new Accounts(sql);
     this.#state = state;
     this.#rules = rules;
+    this.#randomUint32 = randomUint32;
   }
 
   get somebodyWaits(): boolean {
-    return this.#state.called < this.#state.issued || this.calledPlaces.blockedCount > 0;
+    const { lanes } = this;
+    const held = lanes.sum(
+      ({ calledPlaces }) => calledPlaces.blockedCount + calledPlaces.deferredCount,
+    );
+    return lanes.hasUncalled || held > 0;
   }
 
   advance(elapsedMs: number, { nowMs, admitPerSecond, stopped }: Conditions): void {
     const state = this.#state;
+    const { lanes } = this;
     const isMoving = stopped === undefined && waitingIn(state) > 0;
     if (isMoving) state.claimClockMs += elapsedMs;
     this.#turnover.advance(elapsedMs / 1000);
+    lanes.advance(elapsedMs);
     if (nowMs - this.#sweptAtMs >= SWEEP_EVERY_MS) {
       this.#sweptAtMs = nowMs;
       this.passes.sweep(nowMs);
-      this.calledPlaces.sweep(this.#rules.claimWindowMs);
+      lanes.sweep();
     }
-    if (!isMoving || state.called === state.issued) return;
-    // Blocked visitors are admitted in any order, so calling stops while many are blocked.
-    const hasManyBlocked = this.calledPlaces.blockedCount > Math.max(1, admitPerSecond);
+    if (!isMoving || !lanes.hasUncalled) return;
+    // Calling more people while many are blocked would only tell them too soon that it is their turn.
+    const hasManyBlocked = this.#blockedCount() > Math.max(1, admitPerSecond);
     const maxCalls = hasManyBlocked ? 0 : this.#unclaimedSlots();
-    advanceCursor(state, admitPerSecond, elapsedMs / 1000, maxCalls);
+    makeDueCalls(state, admitPerSecond, elapsedMs / 1000, (due) =>
+      lanes.call(Math.min(due, maxCalls)),
+    );
   }
 
   /** `undefined` while `maxActive` has a slot for everyone in line, and for the next to join. */
   forecastSlots(nowMs: number): SlotForecast | undefined {
-    const { issued, called, activePasses } = this.#state;
+    const { activePasses } = this.#state;
     const { maxActive: count, passTtlMs, renewUpToMs = passTtlMs } = this.#rules;
     const free = this.#unclaimedSlots();
-    if (count === undefined || issued - called < free) return undefined;
+    const present = this.lanes.sum((lane) => lane.presentUncalled);
+    if (count === undefined || present < free) return undefined;
     const passTtlSeconds = passTtlMs / 1000;
     const [first = passTtlSeconds, last = passTtlSeconds] = this.passes.secondsToExpiries(nowMs);
     return {
@@ -71,63 +101,151 @@ export class Line {
     };
   }
 
-  join(conditions: Conditions): JoinResult {
-    const state = this.#state;
+  /** An account that has a live ticket gets that ticket again. */
+  join(newcomer: Newcomer, conditions: Conditions): Ticket | "no" {
     if (conditions.stopped === "ended") return "no";
-    if (conditions.isEarly) state.earlyAfter ??= state.issued;
-    if (state.called === state.issued) {
-      // A new line starts with no burst of calls. A room that admits under one a second keeps the
-      // credit that it earned while idle, so its first visitor is called within a second.
-      state.credit = Math.max(0, this.#tokens(conditions) - conditions.admitPerSecond);
-      state.extraCalls = 0;
-      state.recent = { called: 0, offered: 0 };
-    }
-    return ++state.issued;
+    const held = this.#ticketOf(newcomer.invitee, conditions);
+    if (held !== undefined) return held;
+    if (!this.lanes.hasUncalled) this.#beginLine(conditions);
+    const ticket = this.#issueTicket(newcomer, conditions);
+    if (ticket.lane !== OVERFLOW_LANE) this.#crowdedUntilMs = conditions.nowMs + CROWDED_FOR_MS;
+    return ticket;
   }
 
   /** In shadow mode everyone gets a pass, and those who would have had to wait are counted. */
-  walkIn(conditions: Conditions, shadow: boolean): OperationResult {
-    const { expected, activePasses, totals } = this.#state;
-    // A client that drops its pass wastes the slot, so the upper half of `maxActive` needs a
-    // ticket.
-    const isUnderHalfFull = activePasses < (this.#rules.maxActive ?? Infinity) / 2;
-    // Tokens and slots are kept for the called visitors who are on their way.
-    const mayEnter =
-      isUnderHalfFull && !this.somebodyWaits && this.#hasCapacityFor(expected + 1, conditions);
-    if (mayEnter) this.#takeToken(conditions);
+  walkIn(newcomer: Newcomer, conditions: Conditions, shadow: boolean): OperationResult {
+    if (newcomer.invitee !== undefined && !shadow) return this.#walkInInvited(newcomer, conditions);
+    const { totals } = this.#state;
+    const addressHash = this.#addressHashOf(newcomer);
+    const isOverShare =
+      conditions.nowMs < this.#crowdedUntilMs && this.#admissionShare.isUsedUp(addressHash);
+    if (!isOverShare && this.#hasRoomForWalkIn(conditions)) this.#takeToken(conditions);
     else if (shadow) totals.shadowQueued += 1;
     else return "no";
+    this.#ticketShare.count(addressHash);
+    this.#admissionShare.count(addressHash);
     totals.walkedIn += 1;
     return this.passes.issue(-totals.walkedIn, conditions.nowMs);
   }
 
   /** Exchanges a ticket for a pass. A repeat returns the same pass for as long as that is live. */
   redeem(ticket: Ticket, conditions: Conditions, peek: boolean): OperationResult {
-    const state = this.#state;
-    if (ticket.line !== state.line || ticket.number <= state.voidThrough) return "lapsed";
+    const lane = ticket.line === this.#state.line ? this.lanes.find(ticket.lane) : undefined;
+    if (lane === undefined || ticket.number <= lane.state.voidThrough) return "lapsed";
+    const { state, calledPlaces } = lane;
     const place = placeOf(ticket.number, state.shuffles);
     if (place > state.called) return "no";
-    const existing = this.passes.live(place, conditions.nowMs);
+    const existing = this.passes.live(calledPlaces.keyOf(place), conditions.nowMs);
     if (existing !== undefined) return peek ? "yes" : existing;
-    const placeState = this.calledPlaces.stateOf(place);
+    const placeState = calledPlaces.stateOf(place);
     if (placeState === "over") return "lapsed";
     if (peek) return "yes";
     if (conditions.stopped !== undefined) return "no";
-    if (!this.#hasCapacityFor(1, conditions)) {
-      this.calledPlaces.block(place, placeState);
+    if (this.#admissionShare.isUsedUp(ticket.addressHash) && this.lanes.othersWait) {
+      calledPlaces.defer(place, placeState);
+      return "no";
+    }
+    if (!calledPlaces.isInTurn(place, this.#freeAdmissions(conditions))) {
+      calledPlaces.block(place, placeState);
       return "no";
     }
     this.#takeToken(conditions);
-    this.calledPlaces.redeem(place, placeState);
-    this.waitTimes.add(conditions.nowMs - ticket.joinedAtMs);
-    return this.passes.issue(place, conditions.nowMs);
+    this.#admissionShare.count(ticket.addressHash);
+    calledPlaces.redeem(place, placeState);
+    for (const times of [this.waitTimes, lane.waitTimes])
+      times.add(conditions.nowMs - ticket.joinedAtMs);
+    return this.passes.issue(calledPlaces.keyOf(place), conditions.nowMs);
   }
 
-  #hasCapacityFor(visitors: number, conditions: Conditions): boolean {
+  /** An invited visitor walks in on a ticket that is called at once, so the account has one pass. */
+  #walkInInvited(newcomer: Newcomer, conditions: Conditions): OperationResult {
+    let ticket = this.#ticketOf(newcomer.invitee, conditions);
+    if (ticket === undefined) {
+      if (!this.#hasRoomForWalkIn(conditions)) return "no";
+      ticket = this.#issueTicket(newcomer, conditions);
+      this.lanes.call(1);
+    }
+    return this.redeem(ticket, conditions, false);
+  }
+
+  #ticketOf(invitee: Invitee | undefined, conditions: Conditions): Ticket | undefined {
+    const ticket = invitee && this.#accounts.ticketOf(invitee.account);
+    return ticket !== undefined && this.#isLive(ticket, conditions) ? ticket : undefined;
+  }
+
+  /** Whether the ticket holds a place, or was exchanged for a pass that is still live. */
+  #isLive(ticket: Ticket, conditions: Conditions): boolean {
+    return this.redeem(ticket, conditions, true) !== "lapsed";
+  }
+
+  /**
+   * A new line starts with no burst of calls. A room that admits under one a second keeps the
+   * credit that it earned while idle, so its first visitor is called within a second.
+   */
+  #beginLine(conditions: Conditions): void {
+    const state = this.#state;
+    state.credit = Math.max(0, this.#tokens(conditions) - conditions.admitPerSecond);
+    state.extraCalls = 0;
+    state.recent = { called: 0, offered: 0 };
+  }
+
+  #issueTicket(newcomer: Newcomer, conditions: Conditions): Ticket {
+    const { invitee } = newcomer;
+    const addressHash = this.#addressHashOf(newcomer);
+    const lane = this.#laneFor(invitee, addressHash);
+    if (lane === this.lanes.main) this.#ticketShare.count(addressHash);
+    const number = this.lanes.join(lane, conditions.isEarly);
+    const ticket: Ticket = {
+      line: this.#state.line,
+      lane: lane.ticketName,
+      number,
+      joinedAtMs: conditions.nowMs,
+      joinedAtPosition: lane.presentUncalled,
+      addressHash,
+      invited: invitee && true,
+    };
+    if (invitee !== undefined) {
+      this.#accounts.deleteSome((stored) => !this.#isLive(stored, conditions));
+      this.#accounts.set(invitee.account, ticket);
+    }
+    return ticket;
+  }
+
+  #laneFor(invitee: Invitee | undefined, addressHash: number | undefined): Lane {
+    if (this.#ticketShare.isUsedUp(addressHash)) return this.lanes.findOrAdd(OVERFLOW_LANE);
+    const name = invitee?.lane ?? MAIN_LANE;
+    return this.lanes.isConfigured(name) ? this.lanes.findOrAdd(name) : this.lanes.main;
+  }
+
+  /** `undefined` for those who are exempt from the address share: invited visitors and loopback. */
+  #addressHashOf({ address, invitee }: Newcomer): number | undefined {
+    if (address === undefined || invitee !== undefined) return undefined;
+    return hashAddress(address, (this.#state.addressKey ??= this.#randomUint32()));
+  }
+
+  #hasRoomForWalkIn(conditions: Conditions): boolean {
+    // A client that drops its pass wastes the slot, so the upper half of `maxActive` needs a
+    // ticket.
+    const isUnderHalfFull = this.#state.activePasses < (this.#rules.maxActive ?? Infinity) / 2;
+    // Tokens and slots are kept for the called visitors who are on their way.
     return (
-      conditions.stopped === undefined &&
-      Math.min(this.#tokens(conditions), this.#freeSlots()) >= visitors
+      isUnderHalfFull &&
+      !this.somebodyWaits &&
+      this.#freeAdmissions(conditions) >= this.#expectedCount() + 1
     );
+  }
+
+  #expectedCount(): number {
+    return this.lanes.sum(({ calledPlaces }) => calledPlaces.expectedCount);
+  }
+
+  #blockedCount(): number {
+    return this.lanes.sum(({ calledPlaces }) => calledPlaces.blockedCount);
+  }
+
+  #freeAdmissions(conditions: Conditions): number {
+    if (conditions.stopped !== undefined) return 0;
+    return Math.min(this.#tokens(conditions), this.#freeSlots());
   }
 
   #freeSlots(): number {
@@ -135,7 +253,7 @@ export class Line {
   }
 
   #unclaimedSlots(): number {
-    return Math.max(0, this.#freeSlots() - this.#state.expected - this.calledPlaces.blockedCount);
+    return Math.max(0, this.#freeSlots() - this.#expectedCount() - this.#blockedCount());
   }
 
   #tokens({ admitPerSecond, nowMs }: Conditions): number {

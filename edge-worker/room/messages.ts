@@ -57,6 +57,8 @@ export type Operation =
   | ({ kind: "walkIn"; shadow: boolean; network?: number } & Newcomer)
   /** The Worker has let someone bypass the line. The room only counts it. */
   | { kind: "bypassed" }
+  /** The holders of these tickets in one lane have been heard from. */
+  | { kind: "seen"; lane?: string; numbers: number[] }
   /** `peek` tells whether a ticket has lapsed, without redeeming it. */
   | { kind: "redeem" | "peek"; ticket: Ticket; network?: number }
   | { kind: "renew" | "end" | "check"; admission: Admission }
@@ -99,6 +101,43 @@ export interface SlotForecast {
   placesPerSlot: number;
 }
 
+/** Points on the curve of how many present visitors stand at or before each place. */
+export interface PresenceProfile {
+  places: number[];
+  counts: number[];
+  /** The places of the 1st, 2nd, 4th, 8th and so on of those heard from in the last 7 to 14 s. */
+  recent: number[];
+}
+
+/** The lowest, the middle and the highest of some recent measurements. */
+export interface Spread {
+  least: number;
+  likely: number;
+  most: number;
+}
+
+/** Who is in a lane, and how that is changing. Shares are absent until they have been measured. */
+export interface LaneOutlook {
+  /** The lane's part of the calls while every lane has people waiting. */
+  share: number;
+  /** How many present visitors have not been called. */
+  present: number;
+  profile: PresenceProfile;
+  /** Later places are those of newcomers, who may count as present although they have left. */
+  confirmedThrough: number;
+  joinsPerSecond: number;
+  /** The share of new tickets whose holders turn out to be there. */
+  newcomersWhoStay?: Spread;
+  /** The share of confirmed visitors who are still there one second later. */
+  stayPerSecond?: Spread;
+}
+
+/** Overflow places up to `through` are called only after the main lane's place `behind`. */
+export interface OverflowGroup {
+  through: number;
+  behind: number;
+}
+
 export interface LaneSnapshot {
   /** The cursor: every place up to here has been called. */
   called: number;
@@ -107,21 +146,27 @@ export interface LaneSnapshot {
   /** Tickets up to this number were voided by a reset. */
   voidThrough: number;
   shuffles: Shuffle[];
+  /** Absent from a room that does not know who is present. */
+  outlook?: LaneOutlook;
 }
 
-/**
- * All that an isolate needs to work out any visitor's status. Visitors never see it. The main
- * lane's fields are at the top level, where Workers that know no lanes read them.
- */
-export interface Snapshot extends LaneSnapshot {
+/** The main lane's fields are at the top level, where Workers that know no lanes read them. */
+export interface LanesSnapshot extends LaneSnapshot {
   /** Every other lane that has had a ticket. */
   lanes?: (LaneSnapshot & { name: string })[];
+  overflowGroups?: OverflowGroup[];
+  /** For this long, each absent place still takes a call. */
+  secondsUntilSkipping?: number;
+}
+
+/** All that an isolate needs to work out any visitor's status. Visitors never see it. */
+export interface Snapshot extends LanesSnapshot {
   atMs: number;
   line: string;
   phase: "early" | "open" | "queueing" | "paused" | "ended";
   mode: Mode;
   admitPerSecond: number;
-  /** How fast the cursor is expected to move. */
+  /** How many present visitors a second the room is expected to call. */
   placesPerSecond: number;
   /** Present while `maxActive` would keep the next visitor to join waiting. */
   slots?: SlotForecast;

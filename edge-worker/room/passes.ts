@@ -10,8 +10,8 @@ type Times = Omit<Admission, "jti">;
 const seconds = (ms: number): number => Math.floor(ms / 1000);
 
 /**
- * The passes that are live, and those that were ended early. A pass's id is the place that was
- * redeemed for it, or a negative serial number for a walk-in.
+ * The passes that are live, and those that were ended early. A pass's id is the key of the place
+ * that was redeemed for it, or a negative serial number for a walk-in.
  */
 export class Passes {
   readonly #sql: Sql;

@@ -1,7 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { burstOf, clockedRoom, isPass, START_MS } from "../testing/clocked-room.ts";
-import { statusOfTicket } from "../status/from-snapshot.ts";
 
 const atRate = (fixed, more = {}, seed?) =>
   clockedRoom({ admitPerSecond: { fixed }, ...more }, seed);
@@ -54,11 +53,11 @@ describe("the line", () => {
     expect(room.redeem(ticket)).toBe("lapsed");
   });
 
-  it("makes up for half the line having left", () => {
+  it("makes up for half the line having just left", () => {
     const room = atRate(20);
     const present = room.join(4000).filter(({ number }) => number % 2 === 0);
-    const admissions = room.redeemWhenCalled(present, 60);
-    expect(admissions.filter(({ atMs }) => atMs > START_MS + 30_000).length).toBeGreaterThan(580);
+    const admissions = room.redeemWhenCalled(present, 40);
+    expect(admissions.filter(({ atMs }) => atMs > START_MS + 10_000).length).toBeGreaterThan(580);
     expect(room.snapshot().placesPerSecond).toBeCloseTo(40, -1);
   });
 
@@ -67,8 +66,8 @@ describe("the line", () => {
     room.setRate(30);
     const tickets = room.join(3000);
     room.redeemWhenCalled(tickets, 60);
-    const next = { ...tickets[room.snapshot().called + 149], token: "" };
-    const status = () => statusOfTicket(next, room.snapshot(), room.nowMs, false);
+    const next = tickets[room.snapshot().called + 149];
+    const status = () => room.statusOf(next);
     room.setRate(1);
     expect(status()).toMatchObject({ position: 150, retryAfterSeconds: 1, etaSeconds: 6 });
     room.redeemWhenCalled(tickets.slice(room.snapshot().called), 120);
@@ -262,13 +261,17 @@ describe("passes", () => {
 it("limits the joins of one address, but not a carrier's worth of phones or its neighbours", () => {
   const room = atRate(1);
   const joins = (address, length) =>
-    Array.from({ length }, () => room.send({ kind: "join", address })).filter(
-      (it) => it !== "tooManyJoins",
-    );
+    room.join(length, { address }).filter((it) => it !== "tooManyJoins");
   expect(joins("192.0.2.1", 1500)).toHaveLength(1000);
-  expect(joins("192.0.2.2", 1)).toEqual([1001]);
+  expect(joins("192.0.2.2", 1)).toHaveLength(1);
   room.pass(2);
   expect(joins("192.0.2.1", 100)).toHaveLength(20);
+});
+
+it("refuses no join of an address that is within its share of a large crowd", () => {
+  const room = atRate(1);
+  const answers = room.join(60_000, (index) => ({ address: `100.64.0.${index % 25}` }));
+  expect(answers).not.toContain("tooManyJoins");
 });
 
 it("refuses storage of a later format", () => {

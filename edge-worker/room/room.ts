@@ -16,7 +16,6 @@ import type {
 } from "./messages.ts";
 import { Pacer } from "./pacer.ts";
 import { PassNetworks } from "./pass-networks.ts";
-import { resetLine } from "./reset.ts";
 import { SentForms } from "./sent-forms.ts";
 import { newRoomState, type RoomState, waitingIn } from "./state.ts";
 import { type Sql, Storage } from "./storage.ts";
@@ -24,7 +23,6 @@ import { StoredSettings } from "./stored-settings.ts";
 
 /** A longer gap between steps is downtime, during which nobody is called and nobody lapses. */
 const MAX_STEP_MS = 2000;
-const SHUFFLES_KEPT = 8;
 
 export type ControlCommand =
   | Exclude<RoomCommand, { action: "end" }>
@@ -64,7 +62,7 @@ export class Room {
     this.#settings = new StoredSettings(sql, rules);
     const randomText = (): string => randomUint32().toString(36);
     this.#state = this.#storage.load() ?? newRoomState(randomText() + randomText());
-    this.#line = new Line(sql, this.#state, rules);
+    this.#line = new Line(sql, this.#state, rules, randomUint32);
     this.#joinLimit = new JoinLimit(rules.joinsPerAddress);
     this.#sentForms = new SentForms(sql);
     this.#passNetworks = new PassNetworks(sql, rules, this.#line.passes);
@@ -123,7 +121,7 @@ export class Room {
     } else if (command.action === "notice") {
       state.notice = command.text || null;
     } else if (command.action === "reset") {
-      resetLine(state, this.#line.calledPlaces);
+      this.#line.lanes.reset();
     } else if (command.action === "pause") {
       state.paused = true;
       if ("ending" in command) state.ending = command.ending;
@@ -133,6 +131,7 @@ export class Room {
     }
     const after = this.#advance(nowMs);
     state.waitSeconds = this.#line.waitTimes.percentiles() ?? state.waitSeconds;
+    this.#line.lanes.storeWaitPercentiles();
     this.#storage.save(state);
     const snapshot = this.#snapshot(after);
     const settings = this.#settings.unlessHeld(heldVersion);
@@ -147,38 +146,25 @@ export class Room {
     let elapsedMs = Math.min(MAX_STEP_MS, nowMs - (this.#lastMs ?? nowMs));
     this.#lastMs = nowMs;
     // Tickets that are left when the room closes are voided, so they do not lead the next opening.
-    if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0)
-      resetLine(state, this.#line.calledPlaces);
+    if (nowMs >= (state.endsAtMs ?? Infinity) && waitingIn(state) > 0) this.#line.lanes.reset();
     state.endsAtMs = conditions.closesAtMs;
-    if (state.earlyAfter !== null && !conditions.isEarly) {
-      this.#shuffleEarlyArrivals(state.earlyAfter);
-      elapsedMs = 0;
-    }
+    const hasJustOpened =
+      !conditions.isEarly && this.#line.lanes.shuffleEarlyArrivals(this.#randomUint32);
+    if (hasJustOpened) elapsedMs = 0;
     this.#line.advance(elapsedMs, conditions);
     return conditions;
-  }
-
-  /** At the opening, the tickets that were issued during the countdown get a random order. */
-  #shuffleEarlyArrivals(lastTicketBefore: number): void {
-    const state = this.#state;
-    const shuffle = { after: lastTicketBefore, through: state.issued, seed: this.#randomUint32() };
-    state.shuffles = [...state.shuffles, shuffle].slice(-SHUFFLES_KEPT);
-    state.earlyAfter = null;
   }
 
   #perform(operation: Operation, conditions: Conditions): OperationResult | JoinResult {
     const line = this.#line;
     switch (operation.kind) {
       case "join":
-        if (
-          operation.address !== undefined &&
-          !this.#joinLimit.allows(operation.address, conditions.nowMs)
-        ) {
-          return "tooManyJoins";
-        }
-        return line.join(conditions);
+        return this.#join(operation, conditions);
+      case "seen":
+        line.lanes.noteSeen(operation.lane, operation.numbers);
+        return "yes";
       case "walkIn":
-        return line.walkIn(conditions, operation.shadow);
+        return line.walkIn(operation, conditions, operation.shadow);
       case "bypassed":
         this.#state.bypassed = (this.#state.bypassed ?? 0) + 1;
         return "yes";
@@ -206,6 +192,17 @@ export class Room {
     }
   }
 
+  #join(operation: Extract<Operation, { kind: "join" }>, conditions: Conditions): JoinResult {
+    const { address, invitee, wantsTicket } = operation;
+    const isLimited = address !== undefined && invitee === undefined;
+    if (isLimited && !this.#joinLimit.allows(address, conditions.nowMs)) return "tooManyJoins";
+    if (wantsTicket) return this.#line.join(operation, conditions);
+    // This Worker knows only the main lane, so its joins are left out of the address share.
+    this.#line.lanes.outageGuard.noteOlderWorker();
+    const ticket = this.#line.join({}, conditions);
+    return ticket === "no" ? ticket : ticket.number;
+  }
+
   #snapshot({ nowMs, mode, admitPerSecond, opensAtMs, stopped }: Conditions): Snapshot {
     const state = this.#state;
     return {
@@ -213,10 +210,7 @@ export class Room {
       line: state.line,
       phase: stopped ?? (this.#line.somebodyWaits ? "queueing" : "open"),
       mode,
-      called: state.called,
-      lapsedThrough: state.lapsedThrough,
-      voidThrough: state.voidThrough,
-      shuffles: state.shuffles,
+      ...this.#line.lanes.snapshot(),
       admitPerSecond,
       placesPerSecond: expectedSpeed(state, admitPerSecond),
       slots: this.#line.forecastSlots(nowMs),
@@ -234,7 +228,10 @@ export class Room {
     conditions: Conditions,
   ): CommandResult["report"] {
     const state = this.#state;
-    const { shadowQueued, ...totals } = state.totals;
+    const { shadowQueued, walkedIn } = state.totals;
+    const lanes = this.#line.lanes.report();
+    const sum = (figure: "present" | "joined" | "admitted" | "lapsed"): number =>
+      Object.values(lanes).reduce((total, lane) => total + lane[figure], 0);
     const isFull = state.activePasses >= (this.#rules.maxActive ?? Infinity);
     return {
       state: phase === "early" ? "queueing" : phase,
@@ -244,7 +241,15 @@ export class Room {
       opensAtMs: conditions.opensAtMs ?? null,
       endsAtMs: conditions.endsAtMs ?? null,
       waiting: waitingIn(state),
-      totals: { joined: state.issued, ...totals, bypassed: state.bypassed ?? 0 },
+      present: sum("present"),
+      lanes,
+      totals: {
+        joined: sum("joined"),
+        admitted: sum("admitted"),
+        lapsed: sum("lapsed"),
+        walkedIn,
+        bypassed: state.bypassed ?? 0,
+      },
       active: this.#rules.maxActive === undefined ? null : state.activePasses,
       waitSeconds: state.waitSeconds,
       admitPerSecond,

@@ -6,7 +6,8 @@ import type { Shuffle } from "./messages.ts";
 const ROUNDS = 24;
 const MIN_HALF_BITS = 3;
 
-function mix(value: number): number {
+/** Scrambles 32 bits, so that each bit of the result depends on every bit of the value. */
+export function mix(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x7feb352d);
   const second = Math.imul(first ^ (first >>> 15), 0x846ca68b);
   return second ^ (second >>> 16);

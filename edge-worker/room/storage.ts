@@ -1,4 +1,5 @@
 import type { RoomState } from "./state.ts";
+import { fromStored, type StoredState, toStored } from "./stored-state.ts";
 
 type SqlValue = number | string | null;
 
@@ -7,26 +8,23 @@ export type Sql = <Row>(statement: string, ...parameters: SqlValue[]) => Row[];
 
 const FORMAT_VERSION = 1;
 
-/** Format 1 stores three fields of the state under other names. */
-interface StoredState extends Omit<
-  RoomState,
-  "admitterRate" | "noShowsCountedThrough" | "extraCalls"
-> {
-  told: RoomState["admitterRate"];
-  judged: number;
-  owed: number;
-}
+/**
+ * Lanes share the tables. A lane adds its index times this to the places and clock times that key
+ * its rows, so the main lane's keys are the plain values.
+ */
+export const KEYS_PER_LANE = 2 ** 40;
 
 const TABLES = [
   "room (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, state TEXT NOT NULL)",
   // When places were called: by `clockMs`, the cursor had reached `through`.
   "tranches (clockMs INTEGER PRIMARY KEY, through INTEGER NOT NULL)",
   "redeemed (place INTEGER PRIMARY KEY)",
-  // Called visitors whom the rate or `maxActive` blocked, and when they last tried.
+  // Called visitors who were blocked or deferred, and when they last tried.
   "held (place INTEGER PRIMARY KEY, clockMs INTEGER NOT NULL)",
   "passes (id INTEGER PRIMARY KEY, iat INTEGER NOT NULL, exp INTEGER NOT NULL)",
   "endedPasses (id INTEGER PRIMARY KEY, exp INTEGER NOT NULL)",
   "passNetworks (jti TEXT PRIMARY KEY, networks TEXT NOT NULL, exp INTEGER, isLeaked INTEGER)",
+  "accounts (account TEXT PRIMARY KEY, ticket TEXT NOT NULL) WITHOUT ROWID",
   "sentForms (id TEXT PRIMARY KEY, atMs INTEGER NOT NULL)",
 ];
 
@@ -52,14 +50,12 @@ export class Storage {
       throw new Error(`this room is stored in format ${row.format}; deploy a newer Surgegate`);
     }
     this.#saved = row.state;
-    const { told, judged, owed, ...state } = JSON.parse(row.state) as StoredState;
-    return { ...state, admitterRate: told, noShowsCountedThrough: judged, extraCalls: owed };
+    return fromStored(JSON.parse(row.state) as StoredState);
   }
 
   /** Replies wait for writes, and writes are billed, so an unchanged state is not written. */
-  save({ admitterRate, noShowsCountedThrough, extraCalls, ...state }: RoomState): void {
-    const renamed = { told: admitterRate, judged: noShowsCountedThrough, owed: extraCalls };
-    const text = JSON.stringify({ ...state, ...renamed } satisfies StoredState);
+  save(state: RoomState): void {
+    const text = JSON.stringify(toStored(state));
     if (text === this.#saved) return;
     this.#sql("INSERT OR REPLACE INTO room VALUES (1, ?, ?)", FORMAT_VERSION, text);
     this.#saved = text;

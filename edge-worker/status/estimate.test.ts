@@ -9,9 +9,7 @@ function fullRoom(config, waiting) {
   const admissions = room.redeemWhenCalled(room.join(config.maxActive), 1 + config.maxActive / 50);
   expect(admissions).toHaveLength(config.maxActive);
   const tickets = room.join(waiting);
-  const statusOf = (ticket) =>
-    statusOfTicket({ ...ticket, token: "" }, room.snapshot(), room.nowMs, false);
-  return { room, tickets, statusOf, passes: admissions.map(({ pass }) => pass) };
+  return { room, tickets, statusOf: room.statusOf, passes: admissions.map(({ pass }) => pass) };
 }
 
 describe("the estimated wait in a room that is full by maxActive", () => {
@@ -42,11 +40,12 @@ describe("the estimated wait in a room that is full by maxActive", () => {
     const { room, tickets, statusOf, passes } = fullRoom({ maxActive: 10, passTtl: "30m" }, 400);
     for (let second = 0; second < 200; second++) {
       room.end(passes.shift());
+      room.see(tickets);
       passes.push(...room.redeemWhenCalled([tickets[second]], 1).map(({ pass }) => pass));
     }
     expect(statusOf(tickets[299]).etaSeconds).toBeGreaterThan(90);
     expect(statusOf(tickets[299]).etaSeconds).toBeLessThan(115);
-    room.pass(300);
+    room.pass(300, () => room.see(tickets));
     expect(statusOf(tickets[200]).etaSeconds).toBeGreaterThan(120);
   });
 
@@ -66,9 +65,10 @@ describe("the estimated wait in a room that is full by maxActive", () => {
     const present = tickets.filter(({ number }) => number % 2 === 0);
     room.redeemWhenCalled(present, 600);
     const { position, etaSeconds } = statusOf(tickets.at(-1));
-    const twoPlacesPerSlot = (position / 40) * 60;
-    expect(etaSeconds / twoPlacesPerSlot).toBeGreaterThan(0.8);
-    expect(etaSeconds / twoPlacesPerSlot).toBeLessThan(1.25);
+    expect(position).toBe(present.length - (room.report().totals.admitted - 20));
+    const onePersonPerSlot = (position / 20) * 60;
+    expect(etaSeconds / onePersonPerSlot).toBeGreaterThan(0.8);
+    expect(etaSeconds / onePersonPerSlot).toBeLessThan(1.25);
   });
 
   it("is right by a snapshot from just before the visitor joined", () => {

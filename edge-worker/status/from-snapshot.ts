@@ -2,17 +2,19 @@
 import { MAIN_LANE } from "../../contracts/messages/lanes.ts";
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import type { Snapshot, Ticket } from "../room/messages.ts";
+import { recentlyHeardBefore } from "../room/presence-profile.ts";
 import { placeOf, shuffleOf } from "../room/shuffle.ts";
-import { estimateWaitSeconds } from "./estimate.ts";
-import { isVoid, laneOf } from "./lane-position.ts";
+import { estimateWait } from "./estimate.ts";
+import { isVoid, laneOf, positionAt } from "./lane-position.ts";
 
 export type TicketWithToken = Ticket & { token: string };
 
 const MAX_RETRY_SECONDS = 30;
 /** Polls are frequent enough to catch a visitor's turn if the line gets this many times faster. */
 const SPEED_MARGIN = 5;
-/** The range reaches from the estimate divided by this to the estimate multiplied by it. */
-const ETA_SPREAD = 1.4;
+
+/** In a crowd that is still there, about one in this many has been heard from just now. */
+const PRESENT_PER_HEARD = 3;
 
 function retryAfter(waitSeconds: number): number {
   return Math.min(MAX_RETRY_SECONDS, Math.max(1, Math.floor(waitSeconds / SPEED_MARGIN)));
@@ -57,20 +59,21 @@ export function statusOfTicket(
 
   const lane = laneOf(snapshot, ticket);
   const place = placeOf(ticket.number, lane.shuffles);
-  const position = Math.max(0, place - lane.called);
+  const position = positionAt(lane, place);
   const shuffle = shuffleOf(ticket.number, lane.shuffles);
   const firstPosition = shuffle === undefined ? ticket.joinedAtPosition : place - shuffle.after;
   status.position = position;
   status.progress = Math.max(0, Math.floor(1000 * (1 - position / firstPosition)) / 1000);
   const fastest = Math.max(1, snapshot.admitPerSecond, snapshot.placesPerSecond);
-  status.retryAfterSeconds = retryAfter(position / fastest);
+  // When few of those ahead have been heard from lately, they may all be about to turn absent.
+  const heard =
+    lane.outlook === undefined ? Infinity : recentlyHeardBefore(lane.outlook.profile, place);
+  status.retryAfterSeconds = retryAfter(Math.min(position, heard * PRESENT_PER_HEARD) / fastest);
   if (status.state === "paused") return status;
   if (position === 0) return asCalled(status);
-  const eta = estimateWaitSeconds(position, snapshot);
-  if (eta !== undefined) {
-    status.etaSeconds = Math.ceil(eta);
-    status.etaRangeSeconds = [Math.floor(eta / ETA_SPREAD), Math.ceil(eta * ETA_SPREAD)];
-  }
+  const estimate = estimateWait(ticket, place, snapshot);
+  status.etaSeconds = estimate?.seconds ?? null;
+  status.etaRangeSeconds = estimate?.rangeSeconds ?? null;
   return status;
 }
 

@@ -1,5 +1,6 @@
 // Where a ticket stands in its lane, according to a snapshot.
 import type { LaneSnapshot, Snapshot, Ticket } from "../room/messages.ts";
+import { presentBetween } from "../room/presence-profile.ts";
 import { placeOf } from "../room/shuffle.ts";
 
 /** Stands in for a lane whose first ticket is newer than the snapshot. */
@@ -14,6 +15,13 @@ export function laneOf(snapshot: Snapshot, { lane }: Pick<Ticket, "lane">): Lane
 export function placesAhead(ticket: Ticket, snapshot: Snapshot): number {
   const { shuffles, called } = laneOf(snapshot, ticket);
   return Math.max(0, placeOf(ticket.number, shuffles) - called);
+}
+
+/** One more than the number of present visitors ahead of this place, or 0 once it is called. */
+export function positionAt({ called, outlook }: LaneSnapshot, place: number): number {
+  if (place <= called) return 0;
+  if (outlook === undefined) return place - called;
+  return 1 + presentBetween(outlook.profile, called, place - 1);
 }
 
 export function isVoid(ticket: Ticket, snapshot: Snapshot): boolean {

@@ -24,7 +24,7 @@ export async function isLive(context: StatusContext, ticket: Ticket): Promise<bo
   return placesAhead(ticket, snapshot) > 0 || !(await hasLapsed(context, ticket));
 }
 
-/** A visitor's status by the newest snapshot that this isolate has. */
+/** A visitor's status by the newest snapshot that this isolate has. Asking shows presence. */
 export async function queueStatus(
   context: StatusContext,
   ticket?: TicketWithToken,
@@ -37,6 +37,7 @@ export async function queueStatus(
     isVoid(ticket, snapshot) ||
     context.lapsedTickets.get(ticketId(ticket)) === true ||
     (isPastClaimWindow(ticket, snapshot) && (await hasLapsed(context, ticket)));
+  if (!lapsed) context.client.noteSeen(ticket, context.background);
   const status = statusOfTicket(ticket, snapshot, Date.now(), lapsed);
   return modeOf(context.env, context) === "enforce" ? status : asCalled(status);
 }

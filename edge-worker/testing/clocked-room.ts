@@ -1,6 +1,8 @@
 import { seededRandom } from "../../tools/shared/random.ts";
+import { Sightings } from "../room-client/sightings.ts";
 import { Room } from "../room/room.ts";
-import { placeOf } from "../room/shuffle.ts";
+import { statusOfTicket } from "../status/from-snapshot.ts";
+import { placesAhead } from "../status/lane-position.ts";
 import { memorySql, rulesOf } from "./sqlite.ts";
 
 export const START_MS = Date.parse("2027-03-01T00:00:00Z");
@@ -32,24 +34,28 @@ export function clockedRoom(config, seed = 1) {
         mode: "enforce",
         ...more,
       }),
-    join(count) {
-      const { answers, snapshot } = exchange(
-        Array.from({ length: count }, () => ({ kind: "join" })),
-      );
-      const { line, atMs: joinedAtMs, called } = snapshot;
-      return answers.map((number) => ({
-        line,
-        number,
-        joinedAtMs,
-        joinedAtPosition: number - called,
-      }));
+    /** `newcomer` is an address or an invitee, or a function that gives one for each index. */
+    join(count, newcomer = {}) {
+      const joinOf = (_, index) => ({
+        kind: "join",
+        wantsTicket: true,
+        ...(typeof newcomer === "function" ? newcomer(index) : newcomer),
+      });
+      return exchange(Array.from({ length: count }, joinOf)).answers;
     },
-    walkIn: () => send({ kind: "walkIn", shadow: false }),
+    /** Reports these tickets as present, as their holders' polls would. */
+    see(tickets) {
+      const sightings = new Sightings();
+      for (const ticket of tickets) sightings.add(ticket);
+      exchange(sightings.take());
+    },
+    statusOf: (ticket) => statusOfTicket({ ...ticket, token: "" }, it.snapshot(), it.nowMs, false),
+    walkIn: (newcomer = {}) => send({ kind: "walkIn", shadow: false, ...newcomer }),
     redeem: (ticket) => send({ kind: "redeem", ticket }),
     end: (admission) => send({ kind: "end", admission }),
     calledOf(tickets) {
-      const { called, shuffles } = it.snapshot();
-      return tickets.filter(({ number }) => placeOf(number, shuffles) <= called);
+      const snapshot = it.snapshot();
+      return tickets.filter((ticket) => placesAhead(ticket, snapshot) === 0);
     },
     /** Lets time pass, with a tick and a call of `each` every quarter of a second. */
     pass(seconds, each = () => {}) {
@@ -59,16 +65,17 @@ export function clockedRoom(config, seed = 1) {
         each();
       }
     },
-    /** Lets time pass while these visitors redeem as soon as they can. Returns who got in, and when. */
+    /** Lets time pass while these visitors poll, and redeem when they can. Returns who got in, and when. */
     redeemWhenCalled(tickets, seconds) {
       const outside = new Set(tickets);
       const admissions = [];
       it.pass(seconds, () => {
+        if (it.nowMs % 2000 < 250) it.see(outside);
         for (const ticket of it.calledOf([...outside])) {
           const pass = it.redeem(ticket);
           if (!isPass(pass)) continue;
           outside.delete(ticket);
-          admissions.push({ number: ticket.number, pass, atMs: it.nowMs });
+          admissions.push({ number: ticket.number, ticket, pass, atMs: it.nowMs });
         }
       });
       return admissions;

@@ -9,11 +9,12 @@ import { virtualClock } from "./virtual-clock.ts";
 const ISOLATES = 500;
 const JOINS_PER_MS = 25;
 export const RATE = 500;
+const POLL_MS = 30_000;
 const SHOW_SHARE = 0.7;
 
 /**
  * 25,000 visitors a second arrive at a room through 500 isolates. Each tries to walk in,
- * joins, and opens a socket; most come in when called. Isolates, shards and the room keep restarting.
+ * joins, polls and opens a socket; most come in when called. Isolates, shards and the room keep restarting.
  */
 export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
   const random = seededRandom(seed);
@@ -52,12 +53,13 @@ export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
       if (typeof pass === "object" && client.latest.called < heldBefore) wrong.walkedPast += 1;
       if (typeof pass === "object") return;
     }
-    const number = await client.send({ kind: "join" });
-    if (number === undefined) return void clock.setTimer(2000 + random() * 1000, arrive);
+    const ticket = await client.join({});
+    if (ticket === undefined) return void clock.setTimer(2000 + random() * 1000, arrive);
+    const { number } = ticket;
     if (number <= heldBefore) wrong.overtaken += 1;
     if (taken[number]++ > 0) wrong.duplicates += 1;
     highestHeld = Math.max(highestHeld, number);
-    const hub = hubName("sale", { number, joinedAtPosition: number - client.latest.called });
+    const hub = hubName("sale", ticket);
     net.meter.count("hub", hub);
     if (!hubs.has(hub)) void runHub(hub);
   }
@@ -73,9 +75,9 @@ export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
   }
 
   // Those who wait at the start have joined at the room directly, and all have sockets open.
-  const joins = Array.from({ length: 10_000 }, () => ({ kind: "join" }));
+  const joins = Array.from({ length: 10_000 }, () => ({ kind: "join", wantsTicket: true }));
   while (highestHeld < alreadyWaiting) {
-    highestHeld = net.room.now().exchange("earlier", joins, START_MS).answers.at(-1);
+    highestHeld = net.room.now().exchange("earlier", joins, START_MS).answers.at(-1).number;
     for (let number = highestHeld - 500; number <= highestHeld; number++) {
       const hub = hubName("sale", { number, joinedAtPosition: number });
       if (!hubs.has(hub)) void runHub(hub);
@@ -95,8 +97,11 @@ export async function simulateSurge({ seed, seconds, alreadyWaiting = 0 }) {
     const elapsedMs = clock.nowMs() - START_MS;
     noteAdmissions();
     for (let join = 0; join < JOINS_PER_MS; join++) void arrive();
-    // Polls keep every isolate's snapshot fresh.
-    void isolates[elapsedMs % ISOLATES].snapshot();
+    // Everyone polls twice a minute, which also keeps every isolate's snapshot fresh.
+    const polled = isolates[elapsedMs % ISOLATES];
+    for (let number = elapsedMs % POLL_MS; number <= highestHeld; number += POLL_MS)
+      polled.noteSeen({ number });
+    void polled.snapshot();
     if (elapsedMs % 200 === 0) isolates[Math.floor(random() * ISOLATES)] = net.newClient();
     if (elapsedMs % 1700 === 0) pick(net.shards).restart();
     if (elapsedMs % 19_000 === 4000) net.room.restart();
