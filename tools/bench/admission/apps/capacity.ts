@@ -7,13 +7,24 @@ import { LoadStats } from "../../../rehearsal/load-stats.ts";
 import { ScriptVisitor } from "../../../rehearsal/script/script-visitor.ts";
 import type { SiteRequest, SiteResponse, Tokens } from "../../../rehearsal/site-client.ts";
 import { DirectClient, pageOf } from "./clients.ts";
-import { processSeconds } from "./cores.ts";
+import { APP_CORE, processSeconds } from "./cores.ts";
+import { percent } from "./figures.ts";
 import type { PinnedApp } from "./pinned-app.ts";
+
+const MAX_TRIES = 3;
+/** With less than this part of the CPU that the app should have, a run would say nothing of the law. */
+const MIN_CPU_RECEIVED = 0.9;
 
 export interface Capacity {
   purchasesPerSecond: number;
   /** The share of its core that the app got. */
   appCpu: number;
+}
+
+interface Measurement {
+  seconds: number;
+  /** How much of its core the app is meant to have. */
+  coreShare: number;
 }
 
 interface ClosedLoop {
@@ -51,12 +62,12 @@ function saturate(app: PinnedApp, seconds: number, signal: AbortSignal): Promise
 }
 
 /**
- * `coreShare` is how much of its core the app is meant to have. Purchases are counted against the CPU
- * time that it really got, so that a stray process on the core cannot lower the bar for the law.
+ * Purchases are counted against the CPU time that the app really got,
+ * so that a stray process on the core cannot lower the bar for the law.
  */
-export async function measureCapacity(
+async function measureOnce(
   app: PinnedApp,
-  { seconds, coreShare }: { seconds: number; coreShare: number },
+  { seconds, coreShare }: Measurement,
   signal: AbortSignal,
 ): Promise<Capacity> {
   const [startMs, cpuBefore] = [performance.now(), processSeconds(app.pids())];
@@ -66,6 +77,21 @@ export async function measureCapacity(
     purchasesPerSecond: (coreShare * purchases) / usedSeconds,
     appCpu: usedSeconds / ((performance.now() - startMs) / 1000),
   };
+}
+
+/** Throws if other processes keep using the app's core. */
+export async function measureCapacity(
+  app: PinnedApp,
+  measurement: Measurement,
+  signal: AbortSignal,
+): Promise<Capacity> {
+  for (let tries = 1; ; tries++) {
+    const capacity = await measureOnce(app, measurement, signal);
+    if (capacity.appCpu >= MIN_CPU_RECEIVED * measurement.coreShare) return capacity;
+    const problem = `Under full load the app got only ${percent(capacity.appCpu)} of core ${APP_CORE}.`;
+    if (tries === MAX_TRIES) throw new Error(`${problem} Stop what else runs on that core.`);
+    console.error(`${problem} Measuring again.`);
+  }
 }
 
 /** A worker is slow the first time that it serves a page, so each must have seen every page. */
