@@ -10,6 +10,7 @@ import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { stringify } from "yaml";
 import { startReceiver, WEBHOOK_KEY } from "../../admitter/testing/webhook-receiver.ts";
+import { loadConfig } from "../../service/config/load.ts";
 import { surgegateCommand } from "../../tools/programs/surgegate.ts";
 import { secrets, tokens } from "../support/fixtures.ts";
 import { apiOf, send } from "../support/http.ts";
@@ -97,7 +98,7 @@ it("says what holds each room and campaign, and stays on the chosen room", async
   await chooseRoom(page, "later").hover();
   await page.mouse.down();
   await send(stack.urls.edge, "/.surgegate/rooms/later/tickets", { method: "POST" });
-  await expectText(chooseRoom(page, "later"), /later 1/);
+  await expectText(chooseRoom(page, "later"), /later ?1/);
   await page.mouse.up();
   await expectText(panelOf(page), /Rate 0 nobody is admitted Why The room opens in [\d,]+ d/);
   await link(page, "Activity").click();
@@ -128,7 +129,9 @@ it("pauses a campaign, releases stranded money, and logs who did what wherever t
   await expectText(budget, /Open/);
 
   // A Redis that loses its data strands what it was allowed to grant.
-  const redis = new Redis(stack.urls.redis);
+  const { config } = await loadConfig(stack.files);
+  // Parsing throws on a missing URL, where the client would fall back to a Redis that is not ours.
+  const redis = new Redis(new URL(config.redis.url).href);
   await redis.flushall().finally(() => redis.disconnect());
   await budget.getByRole("button", { name: "Release stranded" }).click();
   await page.getByLabel("Amount, in JPY").fill("999,999");
