@@ -15,6 +15,7 @@ it.each([
   ["tabs and old Mac line ends", "name\taccount\r\t007\rKim\tkim@shop.example\r"],
   ["a title and empty rows", "Members,\n,\nname,account\nKei,007\n,\nKim,kim@shop.example\n"],
   ["a title that could be a header", "Members\nEmail\n007\nkim@shop.example\n"],
+  ["a lane that could be a header", "User,Lane\n007,members\nkim@shop.example,members\n"],
   ["account beside other ids", "id,email,account\n1,a@b,007\n2,c@d,kim@shop.example\n"],
   ["kept zeros", "account\n'007\nkim@shop.example\n"],
   [
@@ -38,7 +39,7 @@ it.each([
   ["account\n1.23457E+15\n", "line 2: a spreadsheet has rounded 1.23457E+15"],
   ["account,lane\n1,a\n1,b\n", "line 3: 1 is also on line 2, with another lane"],
   ['account\n"1\n2\n', "Quote Not Closed"],
-  ["ann\nuser\nbo\n", 'line 2: "user" may be the header or an account'],
+  ["ann\nmail\nbo\n", 'line 2: "mail" may be the header or an account'],
   ["account\n", "it has no accounts"],
 ])("refuses %j", (text, message) => {
   expect(() => readAccountList(text)).toThrow(message);

@@ -7,7 +7,9 @@ const DELIMITERS = [",", ";", "\t", "|"];
 const ROWS_SEARCHED_FOR_HEADER = 30;
 const ACCOUNT_NAMES = /^(?:account|accountid|sub)$/;
 const LIKELY_NAMES =
-  /^(?:(?:user|customer|member)(?:id|name)?s?|id|accounts|(?:e?mail(?:address)?)s?|会員(?:id|番号)|メール(?:アドレス)?)$/;
+  /^(?:(?:user|customer|member)?ids?|usernames?|accounts|e?mails?|emailaddress|会員(?:id|番号)|メール(?:アドレス)?)$/;
+/** These may also be a title, or the name of a lane or a role, so they are the last choice. */
+const VAGUE_NAMES = /^(?:user|customer|member)s?$/;
 /** A spreadsheet shows a long number as 1.23457E+15, and saves it so, without its last digits. */
 const ROUNDED_NUMBER = /^\d(?:[.,]\d+)?E\+\d+$/i;
 
@@ -67,31 +69,30 @@ function rowsOf(text: string, delimiter: string, to?: number): Row[] {
 }
 
 /** The columns of a row that could hold the accounts, if the row is the header. */
-function accountColumns({ cells }: Row, column: string | undefined): number[] {
+function accountColumns({ line, cells }: Row, column: string | undefined): number[] {
   const matching = (fits: (name: string) => boolean): number[] =>
     cells.flatMap((cell, index) => (fits(plainName(cell)) ? [index] : []));
   if (column !== undefined) return matching((name) => name === plainName(column));
-  const named = matching((name) => ACCOUNT_NAMES.test(name));
-  return named.length > 0 ? named : matching((name) => LIKELY_NAMES.test(name));
+  const choices = [ACCOUNT_NAMES, LIKELY_NAMES, ...(line === 1 ? [VAGUE_NAMES] : [])];
+  return choices.map((names) => matching((it) => names.test(it))).find((it) => it.length > 0) ?? [];
 }
 
-/** A title such as "Members" also looks like a header, so a row above another such row is skipped. */
+/** A title may look like a header too, so the row with the most cells and the clearest name wins. */
 function findHeader(text: string, column?: string): (Row & { delimiter: string }) | undefined {
   const width = ({ cells }: Row): number => cells.filter(Boolean).length;
-  const fits = (row?: Row): boolean => row !== undefined && accountColumns(row, column).length > 0;
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    rowsOf(text, delimiter, ROWS_SEARCHED_FOR_HEADER)
-      .filter((row, index, rows) => fits(row) && !fits(rows[index + 1]))
-      .map((row) => ({ ...row, delimiter })),
-  );
-  return candidates.toSorted((one, other) => width(other) - width(one))[0];
+  const vagueness = ({ cells }: Row): number => Number(VAGUE_NAMES.test(plainName(cells.join(""))));
+  return DELIMITERS.flatMap((delimiter) =>
+    rowsOf(text, delimiter, ROWS_SEARCHED_FOR_HEADER).map((row) => ({ ...row, delimiter })),
+  )
+    .filter((row) => accountColumns(row, column).length > 0)
+    .toSorted((one, other) => width(other) - width(one) || vagueness(one) - vagueness(other))[0];
 }
 
-/** A plain list may have an account named "user", and the accounts above it must not be lost. */
+/** A plain list may have an account named "mail", and the accounts above it must not be lost. */
 function checkRowsAbove(rows: Row[], header: Row): void {
   const above = rows.filter(({ line, cells }) => line < header.line && ACCOUNT.test(cells.join()));
   const title = header.cells.join();
-  const hasAccountAbove = above.some(({ cells }) => !LIKELY_NAMES.test(plainName(cells.join())));
+  const hasAccountAbove = above.some(({ cells }) => !VAGUE_NAMES.test(plainName(cells.join())));
   if (header.cells.length > 1 || !hasAccountAbove || ACCOUNT_NAMES.test(plainName(title))) return;
   const fix = 'start the list with the line "account"';
   throw badList(`"${title}" may be the header or an account; ${fix}`, header.line);

@@ -59,7 +59,16 @@ export async function requestTicket(
   if (typeof answer === "object") return signTicket(context, { ...answer, afterReset });
   const { line, atMs: joinedAtMs, called } = snapshot;
   const joinedAtPosition = Math.max(1, answer - called);
-  return signTicket(context, { line, number: answer, joinedAtMs, joinedAtPosition, afterReset });
+  const invited = newcomer.invitee === undefined ? undefined : true;
+  const ticket = {
+    line,
+    number: answer,
+    joinedAtMs,
+    joinedAtPosition,
+    afterReset,
+    invited,
+  } as const;
+  return signTicket(context, ticket);
 }
 
 /** A ticket that was signed by an older key is signed again, so that the key can be retired. */
