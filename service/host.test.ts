@@ -102,6 +102,22 @@ describe("a hosted service", () => {
     await other.stop();
   });
 
+  it("drops a token that is removed from its file, even if another line is broken", async () => {
+    const file = join(folder.path, "changing-tokens");
+    writeFileSync(file, `first:operator:${tokens.operator}\nsecond:operator:${tokens.all}\n`);
+    const other = await host({ SURGEGATE_TOKENS_FILE: file });
+    const names = () =>
+      Promise.all(
+        [tokens.operator, tokens.all, tokens.viewer].map(
+          async (token) => (await echo(token, '{"count":1}', other.url)).name,
+        ),
+      );
+    expect(await names()).toEqual(["first", "second", undefined]);
+    writeFileSync(file, `second:operator:${tokens.all}\nbroken\nthird:operator:${tokens.viewer}\n`);
+    await expect.poll(names).toEqual([undefined, "second", "third"]);
+    await other.stop();
+  });
+
   it("refuses a malformed token list without repeating it", async () => {
     const error = await host({ SURGEGATE_TOKENS: "a:admin:hunter2" }).catch((thrown) => thrown);
     expect(error.message).toMatch(/^entry 1 of SURGEGATE_TOKENS/);

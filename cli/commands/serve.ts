@@ -19,6 +19,8 @@ async function serveEdge(options: ServeOptions): Promise<void> {
   const { Secrets } = await import("../../service/secrets.ts");
   const { startEdge } = await import("../../tools/stack/edge.ts");
   const { renderWorker } = await import("../../render/worker.ts");
+  const { followTokensFile } = await import("../../service/identity/tokens-file.ts");
+  const { createLogger } = await import("../../service/log.ts");
   const files = await renderWorker(await loadConfig(options));
   const secrets = new Secrets(process.env).present([
     "SURGEGATE_PASS_KEYS",
@@ -29,7 +31,11 @@ async function serveEdge(options: ServeOptions): Promise<void> {
     "SURGEGATE_MODE",
   ]);
   const dataDir = join(options.data, "edge");
-  await runUntilStopped("edge", () => startEdge({ files, secrets, dataDir, port: options.port }));
+  let tokens = secrets.SURGEGATE_TOKENS ?? "";
+  const tokensFile = followTokensFile(process.env, createLogger("edge"), (text) => (tokens = text));
+  const currentTokens = tokensFile && ((): string => tokens);
+  const edge = { files, secrets, currentTokens, dataDir, port: options.port };
+  await runUntilStopped("edge", () => startEdge(edge)).finally(() => tokensFile?.stop());
 }
 
 export function serveCommand(): Command {

@@ -28,9 +28,9 @@ function hasListedAddress({ request, room }: RequestContext): boolean {
   return address !== undefined && isInRanges(address, rangesOf(addresses));
 }
 
-function hasBypassToken({ request, env }: RequestContext): boolean {
+async function hasBypassToken({ request, env }: RequestContext): Promise<boolean> {
   const token = request.headers.get(BYPASS_HEADER);
-  return token !== null && apiTokenOf(token, env)?.roles.includes(BYPASS_ROLE) === true;
+  return token !== null && (await apiTokenOf(token, env))?.roles.includes(BYPASS_ROLE) === true;
 }
 
 interface BotProperties {
@@ -67,9 +67,9 @@ export function issueBypassPass(context: RequestContext): Promise<Pass> {
 }
 
 /** Why this visitor may skip the line, or `undefined` if they may not. */
-export function bypassReason(context: RequestContext): BypassReason | undefined {
+export async function bypassReason(context: RequestContext): Promise<BypassReason | undefined> {
   if (hasListedAddress(context)) return "address";
-  if (hasBypassToken(context)) return "token";
+  if (await hasBypassToken(context)) return "token";
   return isAllowedCrawler(context) ? "crawler" : undefined;
 }
 

@@ -17,7 +17,7 @@ const MAX_SETTINGS_BYTES = 1_000_000;
 export const controlRoutes = new Hono<{ Bindings: Env; Variables: { caller: Caller } }>();
 
 controlRoutes.use(async (context, next) => {
-  const caller = callerOf(context.req.raw, context.env);
+  const caller = await callerOf(context.req.raw, context.env);
   if (caller === undefined) {
     const refusal = problem(401, "unauthorized", "send the control key as Authorization: Bearer");
     refusal.headers.set("www-authenticate", "Bearer");

@@ -75,7 +75,7 @@ async function forwardOrQueue(context: RequestContext, graceMs: number): Promise
   const pass = await passOf(context, graceMs);
   if (pass !== undefined) return forwardWithPass(context, pass, "existing");
 
-  const reason = bypassReason(context) && (await confirmBypass(context));
+  const reason = (await bypassReason(context)) && (await confirmBypass(context));
   if (reason !== undefined) return forwardBypassing(context, reason);
 
   const { settingsVersion } = context.room;
@@ -83,7 +83,8 @@ async function forwardOrQueue(context: RequestContext, graceMs: number): Promise
   if (decision.outcome === "admitted") return forwardWithPass(context, decision.pass, "new");
   if (decision.outcome === "notEnforced") return forward(context.request);
   // The room's answer may have brought new settings, under which this visitor need not wait.
-  const newReason = context.room.settingsVersion !== settingsVersion && bypassReason(context);
+  const newReason =
+    context.room.settingsVersion !== settingsVersion && (await bypassReason(context));
   if (newReason) return forwardBypassing(context, newReason);
   return waitingResponse(context, decision.ticket);
 }

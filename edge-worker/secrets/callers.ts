@@ -10,9 +10,15 @@ function matchesSecret(given: string, secret: string): boolean {
   return crypto.subtle.timingSafeEqual(a, b);
 }
 
+/** A self-hosted Worker asks its host, which follows the tokens file. */
+async function currentTokens(env: Env): Promise<string> {
+  if (env.TOKENS_FILE === undefined) return env.SURGEGATE_TOKENS ?? "";
+  return (await env.TOKENS_FILE.fetch("http://tokens/")).text();
+}
+
 /** The entry of `SURGEGATE_TOKENS` that has this token. */
-export function apiTokenOf(given: string, env: Env): ApiToken | undefined {
-  const entries = readTokenEntries(env.SURGEGATE_TOKENS ?? "");
+export async function apiTokenOf(given: string, env: Env): Promise<ApiToken | undefined> {
+  const entries = readTokenEntries(await currentTokens(env));
   return entries.find(({ token }) => matchesSecret(given, token));
 }
 
@@ -23,13 +29,13 @@ export interface Caller {
 }
 
 /** The admitter holds the control key. Operators are those of `SURGEGATE_TOKENS` with that role. */
-export function callerOf(request: Request, env: Env): Caller | undefined {
+export async function callerOf(request: Request, env: Env): Promise<Caller | undefined> {
   const given = bearerToken(request.headers.get("authorization"));
   if (given === undefined) return undefined;
   if (matchesSecret(given, env.SURGEGATE_CONTROL_KEY?.trim() ?? "")) {
     return { name: "surgegate", isAdmitter: true, mayControl: true };
   }
-  const holder = apiTokenOf(given, env);
+  const holder = await apiTokenOf(given, env);
   if (holder === undefined) return undefined;
   return { name: holder.name, isAdmitter: false, mayControl: holder.roles.includes("operator") };
 }

@@ -1,24 +1,31 @@
 // One running stack, changed the way its operators would change it.
 import { writeFileSync } from "node:fs";
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { join } from "node:path";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { startBackend } from "../support/backend.ts";
 import { surgegate } from "../support/cli.ts";
-import { apiOf, send } from "../support/http.ts";
+import { scratchFolder } from "../support/fixtures.ts";
+import { send } from "../support/http.ts";
 import { saleRoutes, startTestStack } from "../support/stack.ts";
 
 const giveaway = { currency: "JPY", budget: 100_000, cashback: "20%" };
 const sale = { campaign: "giveaway", admitPerSecond: { fixed: 7 } };
+const folder = scratchFolder();
+const tokensFile = join(folder.path, "tokens");
 let backend, stack, settings;
 
 beforeAll(async () => {
   backend = await startBackend();
   settings = { backend: backend.url, routes: saleRoutes, rooms: { sale }, campaigns: { giveaway } };
-  stack = await startTestStack(settings);
+  writeFileSync(tokensFile, "");
+  vi.stubEnv("SURGEGATE_TOKENS_FILE", tokensFile);
+  stack = await startTestStack(settings).finally(() => vi.unstubAllEnvs());
 });
 beforeEach(() => stack.save(settings));
 afterAll(async () => {
   await stack.stop();
   backend.stop();
+  folder.remove();
 });
 
 async function report(command) {
@@ -148,16 +155,28 @@ describe("rotating", () => {
     expect(await statusAt("envoy", oldPass)).toBe(403);
   });
 
-  it("a token lets both in for a while, and then only the new one", async () => {
+  it("a token in a file lets both in for a while, and then only the new one, with no restart", async () => {
     const [oldToken, newToken] = ["o".repeat(40), "n".repeat(40)];
-    const { SURGEGATE_TOKENS: others } = stack.secrets.values;
-    const nameOf = async (token) =>
-      (await apiOf(stack.urls.admitter, token).get("/v1/whoami")).name;
-    const both = `${others},old:operator:${oldToken},new:operator:${newToken}`;
+    const paths = {
+      admitter: "/v1/whoami",
+      sidecar: "/v1/campaigns/giveaway",
+      ledger: "/v1/events",
+      edge: "/.surgegate/control/rooms/sale",
+    };
+    const knownAt = async (token) => {
+      const headers = { authorization: `Bearer ${token}` };
+      const known = [];
+      for (const [part, path] of Object.entries(paths)) {
+        if ((await send(stack.urls[part], path, { headers })).status !== 401) known.push(part);
+      }
+      return known;
+    };
+    const known = () => Promise.all([oldToken, newToken].map(knownAt));
+    const everywhere = Object.keys(paths);
 
-    await restart("admitter", { SURGEGATE_TOKENS: both });
-    expect([await nameOf(oldToken), await nameOf(newToken)]).toEqual(["old", "new"]);
-    await restart("admitter", { SURGEGATE_TOKENS: `${others},new:operator:${newToken}` });
-    expect([await nameOf(oldToken), await nameOf(newToken)]).toEqual([undefined, "new"]);
+    writeFileSync(tokensFile, `old:operator:${oldToken}\nnew:operator:${newToken}\n`);
+    await expect.poll(known).toEqual([everywhere, everywhere]);
+    writeFileSync(tokensFile, `new:operator:${newToken}\n`);
+    await expect.poll(known).toEqual([[], everywhere]);
   });
 });

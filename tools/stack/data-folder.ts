@@ -85,6 +85,8 @@ export interface StackSecrets {
   /** An API token that has every role. */
   token: string;
   tokenFile: string;
+  /** The entries that the stack adds to the user's `SURGEGATE_TOKENS`. */
+  ownTokens: string;
 }
 
 /** Secrets from the environment, and random ones kept in the folder for those that it lacks. */
@@ -100,13 +102,11 @@ export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): S
 
   const secrets = withKeptSecrets(dataDir, environment);
   const token = withKeptSecrets(dataDir, {}).key("SURGEGATE_TOKEN");
-  const tokens = [
-    secrets.optional("SURGEGATE_TOKENS"),
+  const ownTokens = [
     `local:${TOKEN_ROLES.join("+")}:${token}`,
     `demo-shop:checkout:${secrets.key("SURGEGATE_SHOP_TOKEN")}`,
-  ]
-    .filter(Boolean)
-    .join(",");
+  ].join(",");
+  const tokens = [secrets.optional("SURGEGATE_TOKENS"), ownTokens].filter(Boolean).join(",");
   // These throw if malformed, which is better now than from a part that has half started.
   parseTokens(tokens);
   parsePassKeys(secrets.key("SURGEGATE_PASS_KEYS"));
@@ -114,5 +114,5 @@ export function stackSecrets(dataDir: string, environment: NodeJS.ProcessEnv): S
 
   const values = secrets.present(Object.keys(SECRET_FILES) as SecretName[]);
   const tokenFile = join(folder, SECRET_FILES.SURGEGATE_TOKEN);
-  return { values: { ...values, SURGEGATE_TOKENS: tokens }, token, tokenFile };
+  return { values: { ...values, SURGEGATE_TOKENS: tokens }, token, tokenFile, ownTokens };
 }

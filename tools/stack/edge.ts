@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { Miniflare, type MiniflareOptions } from "miniflare";
+import { Miniflare, type MiniflareOptions, Response } from "miniflare";
 import { invariant, messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { COMPATIBILITY_DATE, OBJECT_CLASSES } from "../../edge-worker/index.ts";
 import { freePort } from "../programs/ports.ts";
@@ -9,6 +9,8 @@ export interface EdgeOptions {
   files: Record<string, string>;
   /** Values by their `SURGEGATE_` name. */
   secrets: Record<string, string | undefined>;
+  /** Gives the API tokens as they are now, in place of the fixed `SURGEGATE_TOKENS`. */
+  currentTokens?: () => string;
   dataDir: string;
   port?: number;
 }
@@ -38,7 +40,7 @@ function connectionLimit(): number {
 }
 
 function miniflareOptions(
-  { files, secrets, dataDir }: EdgeOptions,
+  { files, secrets, currentTokens, dataDir }: EdgeOptions,
   port: number,
 ): MiniflareOptions {
   const contents = files["worker.js"];
@@ -54,6 +56,12 @@ function miniflareOptions(
   const exported = Object.values(OBJECT_CLASSES).map(
     (name) => [name, { type: "durable-object", storage: "sqlite" }] as const,
   );
+  const tokensFile = currentTokens && {
+    TOKENS_FILE: {
+      type: "fetcher",
+      handler: (): Response => new Response(currentTokens()),
+    } as const,
+  };
   return {
     host: HOST,
     port: 0,
@@ -71,7 +79,7 @@ function miniflareOptions(
             mainModule: "worker.js",
             modules: { "worker.js": { type: "esm", contents } },
           },
-          env: Object.fromEntries([...texts, ...objects]),
+          env: { ...Object.fromEntries([...texts, ...objects]), ...tokensFile },
           exports: Object.fromEntries(exported),
         },
         // The direct socket skips Miniflare's entry worker, which costs two thirds of the speed.

@@ -24,7 +24,7 @@ export function startServe({
     name,
     file,
     args: allArgs,
-    env: { ...secrets, ...Object.fromEntries(noFiles) },
+    env: { ...Object.fromEntries(noFiles), ...secrets },
     isReady: { prints: `${name} is listening on http://127.0.0.1:${port}` },
   });
 }

@@ -16,6 +16,7 @@ import { type Launch, Part } from "./part.ts";
 import { waitUntilReady } from "./readiness.ts";
 import { startRedis } from "./redis.ts";
 import { startServe } from "./serve.ts";
+import { relayTokensFile } from "./tokens-file.ts";
 
 export interface StackOptions {
   config: string;
@@ -101,6 +102,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   await using started = new AsyncDisposableStack();
   started.use(lockDataFolder(dataDir));
   const secrets = stackSecrets(dataDir, process.env);
+  started.use(relayTokensFile(dataDir, secrets));
   const ports = await choosePorts(config, options.ports ?? {});
   await Promise.all([findEnvoy(), ports.redis === undefined ? undefined : findRedis()]);
 
