@@ -10,7 +10,14 @@ export {
   reviewPayoutGap,
 } from "./restore/gap.ts";
 export { inspectFile } from "./read/inspect.ts";
-export { caseText, casesText, inspectionText, runsText, runText } from "./report/text.ts";
+export {
+  caseText,
+  casesText,
+  inspectionText,
+  resolvedText,
+  runsText,
+  runText,
+} from "./report/text.ts";
 export { reconcile } from "./run/reconcile.ts";
 export { rekeyLake } from "./run/rekey.ts";
 export { startReconcile } from "./service.ts";

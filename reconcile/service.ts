@@ -4,12 +4,14 @@ import type { CaseClass } from "../contracts/messages/reconcile.ts";
 import { CheckedClock } from "../service/clock/checked-clock.ts";
 import { every } from "../service/every.ts";
 import type { StartService } from "../service/service.ts";
-import { deskApi, type Schedule } from "./desk/api.ts";
+import { deskApi } from "./desk/api/api.ts";
+import type { Schedule } from "./desk/api/runs.ts";
 import { Desk } from "./desk/desk.ts";
 import { createReconcileFolder } from "./data-folder.ts";
 import { Scheduler } from "./run/scheduler.ts";
 
 const TICK_MS = 15_000;
+const APPLY_CONFIG_MS = 500;
 
 function addGauge(
   registry: Registry,
@@ -55,16 +57,25 @@ export const startReconcile: StartService = async (context) => {
     },
   );
 
+  const applyConfig = async (): Promise<void> => {
+    const limit = context.loaded().config.reconcile?.secondApprovalAbove ?? null;
+    const hasChanged = await desk.setApprovalLimit(limit);
+    if (hasChanged) log.warn({ secondApprovalAbove: limit }, "the limit for approvals changed");
+  };
+  await applyConfig();
+  const configLoop = every(APPLY_CONFIG_MS, applyConfig, (error) =>
+    log.error({ err: error }, "the limit for approvals could not be stored"),
+  );
   const loop = every(
     TICK_MS,
     (signal) => scheduler.tick(signal),
     (error) => log.error({ err: error }, "the nightly run failed, and will be tried again"),
   );
   return {
-    api: deskApi(desk, schedule, context),
+    api: deskApi(desk, schedule, applyConfig, context),
     checks: async () => ({ nightlyRun: await isHealthy(), clock: clock.isTrusted }),
     stop: async () => {
-      await Promise.all([loop.stop(), clock.stop()]);
+      await Promise.all([loop.stop(), configLoop.stop(), clock.stop()]);
       await desk[Symbol.asyncDispose]();
     },
   };

@@ -1,5 +1,5 @@
-// Proxies to the audit desk with the caller's own token, so that the desk checks the caller's role
-// and records their name.
+// Proxies to the audit desk with the caller's own token or proof of sign-in, so that the desk checks
+// who they are and records their name.
 import type { Context } from "hono";
 import { messageOf } from "../../contracts/errors.ts";
 import type { ServiceEnv } from "../../service/http/auth.ts";
@@ -17,17 +17,28 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
+const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH"];
+
+function failureOf(url: string, error: unknown, isDecision: boolean): Refusal {
+  const cause = (error as Error).cause ?? error;
+  const desk = `the audit desk at ${new URL(url).origin}`;
+  const mayHaveArrived = !NEVER_CONNECTED.includes((cause as NodeJS.ErrnoException).code ?? "");
+  if (!isDecision || !mayHaveArrived) {
+    return new Refusal(502, "desk_unreachable", `cannot reach ${desk}: ${messageOf(cause)}`);
+  }
+  const detail = `${desk} gave no answer (${messageOf(cause)}), but may have recorded the decision. Look it up before you decide again`;
+  return new Refusal(504, "outcome_unknown", detail);
+}
+
 /** The timeout covers only the headers, because a large report may take minutes to download. */
-async function send(url: string, request: RequestInit): Promise<Response> {
+async function send(url: string, request: RequestInit, isDecision: boolean): Promise<Response> {
   const timeout = new AbortController();
   const timeoutError = new Error(`no answer in ${TIMEOUT_MS / 1000} s`);
   const timer = setTimeout(() => timeout.abort(timeoutError), TIMEOUT_MS);
   try {
     return await fetch(url, { ...request, redirect: "error", signal: timeout.signal });
   } catch (error) {
-    const cause = messageOf((error as Error).cause ?? error);
-    const detail = `cannot reach the audit desk at ${new URL(url).origin}: ${cause}`;
-    throw new Refusal(502, "desk_unreachable", detail);
+    throw failureOf(url, error, isDecision);
   } finally {
     clearTimeout(timer);
   }
@@ -36,25 +47,27 @@ async function send(url: string, request: RequestInit): Promise<Response> {
 /** Sends a request under `/v1/audit` to the same path under the desk's `/v1`. */
 export async function proxyToDesk(
   deskUrl: string | undefined,
-  { req, var: { authorization } }: Context<ServiceEnv>,
-  body?: object,
+  { req, var: { authorization, caller } }: Context<ServiceEnv>,
+  isDecision: boolean,
 ): Promise<Response> {
   if (deskUrl === undefined) {
     throw new Refusal(404, "no_reconciliation", "the config does not set reconcile.url");
   }
   const { pathname, search } = new URL(req.url);
-  const answer = await send(joinUrl(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search), {
-    headers: {
-      authorization,
-      ...(body && { "content-type": "application/json" }),
-    },
-    ...(body && { method: "POST", body: JSON.stringify(body) }),
-  });
+  const url = joinUrl(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search);
+  const request = {
+    headers: { authorization, "content-type": "application/json" },
+    ...(req.method === "POST" && { method: "POST", body: await req.text() }),
+  };
+  const answer = await send(url, request, isDecision);
 
-  // The console signs out on a 401, which would be wrong here: the admitter accepted this token.
+  // The console signs out on a 401, which would be wrong here: the admitter accepted this caller.
   if (answer.status === 401) {
     await answer.body?.cancel();
-    const detail = "the audit desk does not know this token: give it the same SURGEGATE_TOKENS";
+    const detail =
+      caller.person === undefined
+        ? "the audit desk does not know this token: give it the same SURGEGATE_TOKENS"
+        : "the audit desk does not accept your sign-in: give it the same console.oidc";
     throw new Refusal(502, "desk_refused_token", detail);
   }
   const type = answer.headers.get("content-type") ?? "application/octet-stream";

@@ -1,4 +1,7 @@
+import { createServer } from "node:http";
 import { describe, expect, it } from "vitest";
+import { DESK_ROUTES } from "../../service/desk-routes.ts";
+import { bind } from "../../service/http/listen.ts";
 import { scratchFolder, secrets, tokens } from "../../test/support/fixtures.ts";
 import { hostAdmitter } from "../testing/fake-services.ts";
 import { startDesk } from "../../test/console/support/desk.ts";
@@ -44,15 +47,21 @@ describe("the proxy to the audit desk", () => {
   it("refuses every role but finance without asking the desk", async () => {
     const { admitter, stopDesk } = await startDesk();
     await stopDesk();
-    const { paths } = await admitter.get("/openapi.json");
-    const proxied = Object.keys(paths).filter((path) => path.startsWith("/v1/audit/"));
-    expect(proxied).toHaveLength(6);
+    const choice = { decision: "dismiss", cases: [1] };
+    const bodies = {
+      resolveCase: dismissal,
+      preview: choice,
+      resolve: { ...choice, ...dismissal, version: "1.a", requestId: "0123456789abcdef" },
+      reject: { reason: "no" },
+    };
+    const queries = { payout: "?merchant=shop&currency=JPY", payoutLines: "?search=a" };
 
     const others = [tokens.operator, tokens.viewer, tokens.checkout, secrets.SURGEGATE_CONTROL_KEY];
-    for (const path of proxied) {
-      const method = Object.keys(paths[path])[0].toUpperCase();
-      const body = method === "POST" ? dismissal : undefined;
-      const ask = (token) => admitter.send(method, path.replace(/{\w+}/g, "1"), { token, body });
+    for (const [name, route] of Object.entries(DESK_ROUTES)) {
+      const path =
+        route.path.replace("/v1", "/v1/audit").replace(/{\w+}/g, "1") + (queries[name] ?? "");
+      const ask = (token) =>
+        admitter.send(route.method.toUpperCase(), path, { token, body: bodies[name] });
       for (const token of others) expect((await ask(token)).status, path).toBe(403);
       expect((await ask("unknown")).status, path).toBe(401);
       expect(await outcomeOf(ask(tokens.finance)), path).toEqual([502, "desk_unreachable"]);
@@ -72,6 +81,18 @@ describe("the proxy to the audit desk", () => {
     const { admitter } = await startDesk({ ...secrets, SURGEGATE_TOKENS: "" });
     const answer = admitter.send("GET", "/v1/audit/runs", finance);
     expect(await outcomeOf(answer)).toEqual([502, "desk_refused_token"]);
+  });
+
+  it("does not call the desk unreachable when it may have recorded a decision", async () => {
+    using folder = scratchFolder();
+    await using silent = createServer((request) => request.destroy());
+    const url = `http://127.0.0.1:${await bind(silent, { host: "127.0.0.1", port: 0 })}`;
+    await using admitter = await hostAdmitter({ reconcile: { url } }, folder.path);
+    const answer = admitter.send("POST", "/v1/audit/cases/1/resolution", {
+      ...finance,
+      body: dismissal,
+    });
+    expect(await outcomeOf(answer)).toEqual([504, "outcome_unknown"]);
   });
 
   it("follows a config that no longer names a desk", async () => {

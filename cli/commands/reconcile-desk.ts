@@ -1,16 +1,19 @@
 // The subcommands of `surgegate reconcile` with which finance works the audit desk.
+import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { Argument, Command, Option } from "commander";
 import { z } from "zod";
 import {
   CASE_CLASSES,
   type CaseClass,
+  type CaseDetail,
   type CaseQuery,
   caseQuerySchema,
   type Decision,
   decisionSchema,
 } from "../../contracts/messages/reconcile.ts";
 import type * as Reconcile from "../../reconcile/index.ts";
+import { loadConfig } from "../../service/config/load.ts";
 import type { InstallationOptions } from "../installation.ts";
 import { parsedBy, print } from "../program.ts";
 
@@ -47,23 +50,21 @@ async function showCase(id: number, options: InstallationOptions): Promise<void>
 }
 
 async function resolve(decision: Decision, ids: number[], options: ResolveOptions): Promise<void> {
-  const { openDesk } = await load();
+  const { openDesk, resolvedText } = await load();
   await using desk = await openDesk(options.data);
-  const { reason, amount, override, by = userInfo().username } = options;
-  const { cases, leftOpen } =
-    options.class === undefined
-      ? { cases: await desk.resolve(ids, { decision, reason, amount, override }, by), leftOpen: [] }
-      : await desk.resolveClass(options.class, { decision, reason }, by);
-
-  const movesMoney = decision !== "dismiss" && cases.length > 0;
-  const lines = [`Resolved: ${cases.length}.${movesMoney ? " The next run moves the money." : ""}`];
-  if (leftOpen.length > 0) {
-    lines.push(
-      `Left open, because an earlier case of the same payment was dismissed: ${leftOpen.join(", ")}. ` +
-        "Read each one's history, and resolve it by its number.",
-    );
+  // The command needs no config. The desk has its own copy of the limit, which this can only lower.
+  if (existsSync(options.config)) {
+    const { config } = await loadConfig(options);
+    await desk.tightenApprovalLimit(config.reconcile?.secondApprovalAbove ?? null);
   }
-  print(options, { cases, leftOpen }, () => lines.join("\n"));
+  const { reason, amount, override, by: name = userInfo().username } = options;
+  const selection = ids.length > 0 ? ids : { status: "open" as const, class: options.class };
+  const resolution = { decision, reason, amount, override };
+  const resolved = await desk.resolutions.resolve(selection, resolution, { name });
+  const cases: CaseDetail[] = [];
+  for (const id of options.json ? resolved.resolvedIds : []) cases.push(await desk.case(id));
+  const leftOpen = resolved.leftOpen.map(({ id }) => id);
+  print(options, { cases, leftOpen }, () => resolvedText(resolved));
 }
 
 async function listRuns(options: InstallationOptions): Promise<void> {
@@ -74,7 +75,7 @@ async function listRuns(options: InstallationOptions): Promise<void> {
 }
 
 export function deskCommands(): Command[] {
-  const { after, limit } = caseQuerySchema.shape;
+  const { after, limit, search, merchant, from, minAmount } = caseQuerySchema.shape;
   return [
     new Command("cases")
       .description("list cases")
@@ -85,6 +86,12 @@ export function deskCommands(): Command[] {
       )
       .addOption(classOption("only this class"))
       .option("--subject <id>", "only this transaction, batch, file or account")
+      .option("--search <text>", "only ids that contain this, in any letter case", parsedBy(search))
+      .option("--merchant <id>", "only this merchant", parsedBy(merchant))
+      .option("--from <day>", "only this day and later", parsedBy(from))
+      .option("--to <day>", "only this day and earlier", parsedBy(from))
+      .option("--min-amount <minor units>", "only this amount or more", parsedBy(minAmount))
+      .option("--max-amount <minor units>", "only this amount or less", parsedBy(minAmount))
       .option("--after <case>", "start after this case", parsedBy(after), 0)
       .option("--limit <count>", "how many to show", parsedBy(limit), 100)
       .action((_, command: Command) => listCases(command.optsWithGlobals())),

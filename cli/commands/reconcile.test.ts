@@ -67,3 +67,34 @@ it(
     ).toMatchObject([{ status: "resolved" }]);
   },
 );
+
+it("refuses a decision above the limit for approvals, whatever --by and --config say", async () => {
+  const fixture = reconcileFixture();
+  fixture.platform([sale("odd", 100)]);
+  fixture.journal([sale("odd", 101)], DAY);
+  await fixture.run();
+  const oidc = { issuer: "https://login.example", clientId: "surgegate", roles: { a: "finance" } };
+  fixture.write(
+    "surgegate.yaml",
+    JSON.stringify({ console: { oidc }, reconcile: { secondApprovalAbove: 99 } }),
+  );
+  fixture.write("lax.yaml", JSON.stringify(fixture.input));
+
+  for (const config of ["surgegate.yaml", "lax.yaml"]) {
+    const args = [
+      "resolve",
+      "pay",
+      "1",
+      "--reason",
+      "ours",
+      "--by",
+      "two people",
+      "--config",
+      config,
+    ];
+    expect(await surgegate(["reconcile", ...args], { cwd: fixture.folder })).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("one above JPY 99 needs a second person's approval"),
+    });
+  }
+});

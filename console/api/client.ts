@@ -1,4 +1,6 @@
 // The client of the admitter's API. Paths are relative, so the console works under a path prefix.
+import { CSRF_HEADER } from "../../contracts/messages/sign-in.ts";
+
 const TIMEOUT_MS = 20_000;
 
 /** A call that failed. `code` is the server's, or `no_answer`. */
@@ -25,21 +27,26 @@ async function problemOf(response: Response): Promise<Problem> {
 }
 
 export class Client {
-  readonly #token: string;
-  readonly #onUnknownToken: () => void;
+  readonly #token: string | undefined;
+  readonly #onUnauthorized: () => void;
 
-  constructor(token: string, onUnknownToken: () => void) {
+  /** Without a token, the browser's session cookie says who is calling. */
+  constructor(token: string | undefined, onUnauthorized: () => void) {
     this.#token = token;
-    this.#onUnknownToken = onUnknownToken;
+    this.#onUnauthorized = onUnauthorized;
   }
 
   async #send(path: string, request: RequestInit): Promise<Response> {
-    const headers = { authorization: `Bearer ${this.#token}`, "content-type": "application/json" };
+    const headers = {
+      "content-type": "application/json",
+      [CSRF_HEADER]: "1",
+      ...(this.#token !== undefined && { authorization: `Bearer ${this.#token}` }),
+    };
     const response = await fetch(path, { ...request, headers, cache: "no-store" }).catch(() => {
       const caveat = request.method === undefined ? "" : ", so this may or may not have been done";
       throw new Problem("no_answer", `the admitter does not answer${caveat}`);
     });
-    if (response.status === 401) this.#onUnknownToken();
+    if (response.status === 401) this.#onUnauthorized();
     if (!response.ok) throw await problemOf(response);
     return response;
   }
@@ -56,7 +63,12 @@ export class Client {
   ): Promise<Answer> {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await this.#send(path, { method, body: JSON.stringify(body), signal });
-    return (await response.json()) as Answer;
+    return (await response.json().catch(() => {
+      throw new Problem(
+        "no_answer",
+        "the answer was cut off, so this may or may not have been done",
+      );
+    })) as Answer;
   }
 
   /** A link cannot carry the token, so the file is fetched and then handed to the browser. */

@@ -11,6 +11,8 @@ export interface Caller {
 
 export interface Session extends Caller {
   client: Client;
+  /** True after a sign-in by OpenID Connect, and false with a token. */
+  isPerson: boolean;
 }
 
 export const SessionContext = createContext<Session | null>(null);

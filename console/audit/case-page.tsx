@@ -1,11 +1,16 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { CaseDetail, TrailEntry } from "../../contracts/messages/reconcile.ts";
 import { usePolled } from "../api/use-polled.ts";
+import { paymentHref } from "../payouts/links.tsx";
 import { dateAndTime, humanize } from "../text/format.ts";
 import { money } from "../text/money.ts";
 import { Card, Facts } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
+import { Banner } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
+import { Confirmation, type Draft } from "./confirmation.tsx";
+import { type Outcome, OutcomeBanner } from "./outcome.tsx";
 import { EvidenceColumns } from "./evidence.tsx";
 import { ResolutionCard } from "./resolution.tsx";
 import { CaseBadge, DECISIONS } from "./labels.tsx";
@@ -37,7 +42,32 @@ function TrailItem({
   );
 }
 
-function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => void }): VNode {
+/** Says who has decided the case, which may have happened while this page was open. */
+function Decided({ detail }: { detail: CaseDetail }): VNode | null {
+  const { status, awaitsResolution, trail, currency } = detail;
+  const action = awaitsResolution === null ? status : "proposed";
+  const entry = trail.findLast((each) => each.action === action);
+  if (entry === undefined) return null;
+  const { actor, at, decision, amount, reason } = entry;
+  return (
+    <Banner tone="info" title={`${humanize(action)} by ${actor}, ${dateAndTime(at)}.`}>
+      {decision !== null &&
+        `${DECISIONS[decision]}${amount === null ? "" : ` ${money(amount, currency)}`}: `}
+      “{reason}”{" "}
+      {awaitsResolution !== null && (
+        <a href={`#/decisions/${awaitsResolution}`}>Review decision {awaitsResolution}</a>
+      )}
+    </Banner>
+  );
+}
+
+function Detail({
+  detail,
+  onDraft,
+}: {
+  detail: CaseDetail;
+  onDraft: (draft: Draft) => void;
+}): VNode {
   const { subject, summary, day, merchantId, amount, currency, evidence, trail, history, paid } =
     detail;
   const facts = {
@@ -49,7 +79,10 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
   };
   return (
     <>
-      <Card title={humanize(detail.class)}>
+      <Card
+        title={humanize(detail.class)}
+        aside={Boolean(paid) && <a href={paymentHref(subject)}>Its payouts</a>}
+      >
         <p class="lead">{summary}</p>
         <Facts facts={facts} />
       </Card>
@@ -64,7 +97,9 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
         </Card>
       )}
       <div class="with-side">
-        {detail.status === "open" && <ResolutionCard detail={detail} onResolved={onResolved} />}
+        {detail.status === "open" && detail.awaitsResolution === null && (
+          <ResolutionCard detail={detail} onDraft={onDraft} />
+        )}
         <Card title="Trail">
           <ol class="trail">
             {trail.map((entry, index) => (
@@ -79,16 +114,30 @@ function Detail({ detail, onResolved }: { detail: CaseDetail; onResolved: () => 
 
 export function CasePage({ id }: { id: number }): VNode {
   const polled = usePolled<CaseDetail>(`v1/audit/cases/${id}`, 10_000);
+  // These are kept here, so that they outlast the form when somebody else closes the case.
+  const [draft, setDraft] = useState<Draft | null>(null);
+  const [outcome, setOutcome] = useState<Outcome | null>(null);
+  const confirm = (prepared: Draft): void => {
+    setOutcome(null);
+    setDraft(prepared);
+  };
+  const finish = (ended: Outcome): void => {
+    setOutcome(ended);
+    polled.refresh();
+  };
   return (
     <>
       <PageHead
         title={`Case ${id}`}
         back={{ href: "#/cases", label: "All cases" }}
-        badge={polled.data && <CaseBadge status={polled.data.status} />}
+        badge={polled.data && <CaseBadge {...polled.data} />}
       />
-      <Loaded polled={polled}>
-        {(detail) => <Detail detail={detail} onResolved={polled.refresh} />}
-      </Loaded>
+      {polled.data && <Decided detail={polled.data} />}
+      <Loaded polled={polled}>{(detail) => <Detail detail={detail} onDraft={confirm} />}</Loaded>
+      <div class="dock">
+        <OutcomeBanner outcome={outcome} onClose={() => setOutcome(null)} />
+      </div>
+      {draft && <Confirmation draft={draft} onOutcome={finish} onClose={() => setDraft(null)} />}
     </>
   );
 }

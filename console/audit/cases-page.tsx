@@ -1,106 +1,129 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Case, CasePage } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../api/session.ts";
+import type { CasePage } from "../../contracts/messages/reconcile.ts";
+import type { DeskSummary } from "../../contracts/messages/resolutions.ts";
 import { usePolled } from "../api/use-polled.ts";
-import { capitalised, pluralize, humanize } from "../text/format.ts";
-import { money } from "../text/money.ts";
+import { offsetOf, queryString, useQuery, useScrollBack } from "../shell/use-query.ts";
+import { capitalised, pluralize } from "../text/format.ts";
 import { Card } from "../ui/card.tsx";
-import { ToggleGroup } from "../ui/toggle-group.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Empty } from "../ui/messages.tsx";
+import { Banner, Empty, Failure } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
-import { Pager, usePages } from "../ui/pager.tsx";
-import { type Column, Table } from "../ui/table.tsx";
-import { CaseBadge, CLASSES } from "./labels.tsx";
+import { PAGE_SIZE, Paging } from "../ui/paging.tsx";
+import { Table } from "../ui/table.tsx";
+import { ToggleGroup } from "../ui/toggle-group.tsx";
+import { BulkResolution } from "./bulk-resolution.tsx";
+import { CASE_COLUMNS } from "./case-columns.tsx";
+import { type ApiFilter, apiFilterOf, CaseFilterFields } from "./case-filter.tsx";
+import { type Outcome, OutcomeBanner } from "./outcome.tsx";
+import { selectColumn, SelectPage, useSelection } from "./selection.tsx";
 
-const PAGE_SIZE = 50;
 const STATUSES = ["open", "resolved", "cleared", "all"].map((value) => ({
   value,
   label: capitalised(value),
 }));
 
-const COLUMNS: Column<Case>[] = [
-  {
-    title: "Case",
-    cell: (row) => (
-      <a href={`#/cases/${row.id}`}>
-        {row.id} · {humanize(row.class)}
-      </a>
-    ),
-  },
-  { title: "Subject", kind: "prose", cell: ({ subject }) => <code>{subject}</code> },
-  { title: "Summary", kind: "prose", cell: ({ summary }) => summary },
-  { title: "Day", cell: ({ day }) => day },
-  { title: "Amount", kind: "number", cell: ({ amount, currency }) => money(amount, currency) },
-  { title: "Status", cell: ({ status }) => <CaseBadge status={status} /> },
-];
+interface CasesProps {
+  filter: ApiFilter;
+  offset: number;
+  onMove: (offset: number) => void;
+  onDecided: () => void;
+}
 
-/** Kept outside the component, so that the filter is unchanged after a visit to a case. */
-let lastFilter = { status: "open", class: "", subject: "" };
+function Cases({ filter, offset, onMove, onDecided }: CasesProps): VNode {
+  const filterText = queryString(filter);
+  const polled = usePolled<CasePage>(
+    `v1/audit/cases?${filterText}&limit=${PAGE_SIZE}&offset=${offset}`,
+    10_000,
+  );
+  const selection = useSelection(filterText);
+  const [outcome, setOutcome] = useState<Outcome | null>(null);
+  useEffect(() => setOutcome(null), [filterText]);
+  useScrollBack("cases", polled.data !== undefined);
 
-function Cases({ query }: { query: string }): VNode {
-  const pages = usePages();
-  const path = `v1/audit/cases?${query}&limit=${PAGE_SIZE}&after=${pages.cursor ?? 0}`;
+  const finish = (ended: Outcome): void => {
+    setOutcome(ended);
+    if (ended.isRecorded) selection.clear();
+    polled.refresh();
+    onDecided();
+  };
   return (
-    <Loaded polled={usePolled<CasePage>(path, 10_000)}>
-      {({ cases, total, next }) => (
-        <Card title={pluralize(total, "case")}>
-          {cases.length > 0 ? (
-            <Table label="Cases" columns={COLUMNS} rows={cases} />
-          ) : (
-            <Empty title="No cases match">
-              The nightly run opens a case for each difference that it cannot settle by itself.
-            </Empty>
-          )}
-          <Pager pages={pages} next={next} />
-        </Card>
-      )}
-    </Loaded>
+    <>
+      <Loaded polled={polled}>
+        {({ cases, total }) => (
+          <Card
+            title={pluralize(total, "case")}
+            aside={<SelectPage cases={cases} selection={selection} />}
+          >
+            {cases.length > 0 ? (
+              <Table
+                label="Cases"
+                columns={[selectColumn(selection), ...CASE_COLUMNS]}
+                rows={cases}
+              />
+            ) : (
+              <Empty title="No cases match">
+                The nightly run opens a case for each difference that it cannot settle by itself.
+              </Empty>
+            )}
+            <Paging offset={offset} total={total} onMove={onMove} />
+          </Card>
+        )}
+      </Loaded>
+      <div class="dock">
+        <OutcomeBanner outcome={outcome} onClose={() => setOutcome(null)} />
+        <BulkResolution
+          selection={selection}
+          filter={filter}
+          total={polled.data?.total}
+          onStart={() => setOutcome(null)}
+          onOutcome={finish}
+        />
+      </div>
+    </>
   );
 }
 
 export function CasesPage(): VNode {
-  const { roles } = useSession();
-  const [filter, setFilter] = useState(lastFilter);
-  useEffect(() => void (lastFilter = filter), [filter]);
-  const given = Object.entries(filter).filter(([, value]) => value.trim() !== "");
-  const query = new URLSearchParams(given.map(([key, value]) => [key, value.trim()])).toString();
+  const [query, change] = useQuery("cases");
+  const desk = usePolled<DeskSummary>("v1/audit/desk", 10_000);
+  const { currencies = [], awaitingApproval = 0 } = desk.data ?? {};
+  const filter = apiFilterOf(query, currencies[0]);
 
   return (
     <>
       <PageHead title="Audit desk">
-        {roles.includes("finance") && (
+        {desk.data && (
           <>
-            <input
-              type="search"
-              aria-label="Subject"
-              placeholder="Exact transaction or file"
-              value={filter.subject}
-              onInput={(event) => setFilter({ ...filter, subject: event.currentTarget.value })}
-            />
-            <select
-              aria-label="Class"
-              value={filter.class}
-              onChange={(event) => setFilter({ ...filter, class: event.currentTarget.value })}
-            >
-              <option value="">Every class</option>
-              {CLASSES.map((name) => (
-                <option key={name} value={name}>
-                  {humanize(name)}
-                </option>
-              ))}
-            </select>
+            <a href="#/decisions">Past decisions</a>
             <ToggleGroup
               label="Status"
               options={STATUSES}
-              chosen={filter.status}
-              onChoose={(status) => setFilter({ ...filter, status })}
+              chosen={query.status || "open"}
+              onChoose={(status) => change({ status })}
             />
           </>
         )}
       </PageHead>
-      <Cases key={query} query={query} />
+      {awaitingApproval > 0 && (
+        <Banner
+          tone="info"
+          title={`Awaiting a second person: ${pluralize(awaitingApproval, "decision")}.`}
+        >
+          <a href="#/decisions?status=awaiting_approval">Review</a>
+        </Banner>
+      )}
+      {desk.data && <CaseFilterFields query={query} currencies={currencies} change={change} />}
+      {typeof filter === "string" && <Failure message={filter} />}
+      {filter === undefined && <Loaded polled={desk}>{() => null}</Loaded>}
+      {typeof filter === "object" && (
+        <Cases
+          filter={filter}
+          offset={offsetOf(query)}
+          onMove={(offset) => change({ offset: String(offset) })}
+          onDecided={desk.refresh}
+        />
+      )}
     </>
   );
 }

@@ -1,11 +1,13 @@
+// The form with which one case is decided.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { CaseDetail, Decision, Resolution } from "../../contracts/messages/reconcile.ts";
 import { useSession } from "../api/session.ts";
 import { money, parseMoney } from "../text/money.ts";
 import { Card } from "../ui/card.tsx";
-import { Dialog } from "../ui/dialog.tsx";
 import { type Fields, Form } from "../ui/form.tsx";
+import { type Draft, prepareDraft } from "./confirmation.tsx";
+import { DecisionOptions, ReasonField } from "./decision-fields.tsx";
 import { DECISIONS } from "./labels.tsx";
 
 function resolutionOf(field: Fields, currency: string): Resolution {
@@ -18,18 +20,19 @@ function resolutionOf(field: Fields, currency: string): Resolution {
   };
 }
 
-function effectOf({ decision, amount }: Resolution, currency: string): string {
-  if (amount === undefined) return DECISIONS[decision];
-  return `${DECISIONS[decision]}, who is due ${money(amount, currency)} in all for this`;
-}
-
-export function ResolutionCard(props: { detail: CaseDetail; onResolved: () => void }): VNode {
-  const { id, advice, decisions, currency, needsOverride } = props.detail;
-  const { client, name } = useSession();
+export function ResolutionCard({
+  detail,
+  onDraft,
+}: {
+  detail: CaseDetail;
+  onDraft: (draft: Draft) => void;
+}): VNode {
+  const { id, advice, decisions, amount, currency, needsOverride, takesAmount } = detail;
+  const { client } = useSession();
   const [chosen, setChosen] = useState<Decision | null>(null);
-  const [draft, setDraft] = useState<Resolution | null>(null);
-  const resolve = (resolution: Resolution): Promise<void> =>
-    client.act("POST", `v1/audit/cases/${id}/resolution`, resolution).then(props.onResolved);
+  const review = async (field: Fields): Promise<void> =>
+    onDraft(await prepareDraft(client, [id], resolutionOf(field, currency)));
+  const labels = takesAmount ? DECISIONS : { ...DECISIONS, pay: "Release the held payments" };
 
   if (decisions.length === 0)
     return (
@@ -39,26 +42,12 @@ export function ResolutionCard(props: { detail: CaseDetail; onResolved: () => vo
     );
   return (
     <Card title="Resolve">
-      <Form action="Review" onSubmit={async (field) => setDraft(resolutionOf(field, currency))}>
+      <Form action="Review" onSubmit={review}>
         <p>{advice}</p>
-        <fieldset>
-          <legend>Decision</legend>
-          {decisions.map((decision) => (
-            <label key={decision} class="option">
-              <input
-                type="radio"
-                name="decision"
-                value={decision}
-                required
-                onChange={() => setChosen(decision)}
-              />
-              {DECISIONS[decision]}
-            </label>
-          ))}
-        </fieldset>
-        {chosen === "pay" && (
+        <DecisionOptions decisions={decisions} labels={labels} onChoose={setChosen} />
+        {chosen === "pay" && takesAmount && (
           <label>
-            All that the merchant is due, in {currency}, if not the platform’s amount
+            All that the merchant is due, in {currency}, if not {money(amount, currency)}
             <input name="amount" inputMode="decimal" autocomplete="off" />
           </label>
         )}
@@ -69,26 +58,8 @@ export function ResolutionCard(props: { detail: CaseDetail; onResolved: () => vo
             hand.
           </label>
         )}
-        <label>
-          Reason
-          <textarea name="reason" rows={3} required />
-        </label>
+        <ReasonField />
       </Form>
-      {draft && (
-        <Dialog
-          title={`Resolve case ${id}?`}
-          action="Resolve"
-          onClose={() => setDraft(null)}
-          onSubmit={() => resolve(draft)}
-        >
-          <strong>{effectOf(draft, currency)}.</strong>
-          <blockquote>{draft.reason}</blockquote>
-          <p>
-            It is recorded under the name {name}, and cannot be undone. The next run moves any
-            money.
-          </p>
-        </Dialog>
-      )}
     </Card>
   );
 }

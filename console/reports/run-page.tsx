@@ -1,21 +1,20 @@
 import type { VNode } from "preact";
 import type { Run } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../api/session.ts";
 import { usePolled } from "../api/use-polled.ts";
-import { useTask } from "../api/use-task.ts";
-import { pluralize, formatNumber } from "../text/format.ts";
+import { dateAndTime, pluralize, formatNumber } from "../text/format.ts";
 import { sums } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Headline } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
-import { Failure } from "../ui/messages.tsx";
+import { Banner } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
+import { Downloads, PayoutFiles } from "./downloads.tsx";
 import { RunTables } from "./run-tables.tsx";
 
-function Totals({ run: { payout, reversals, lostGrants, cases } }: { run: Run }): VNode {
+function Totals({ run: { id, payout, reversals, lostGrants, cases } }: { run: Run }): VNode {
   return (
     <div class="totals">
-      <Card title="Payouts">
+      <Card title="Payouts" aside={<a href={`#/payouts?run=${id}`}>By merchant</a>}>
         <Headline value={sums(payout.sums)}>{pluralize(payout.payments, "payment")}</Headline>
       </Card>
       <Card title="Reversals">
@@ -33,22 +32,26 @@ function Totals({ run: { payout, reversals, lostGrants, cases } }: { run: Run })
   );
 }
 
-function Downloads({ run: { id, day, reports } }: { run: Run }): VNode {
-  const { client } = useSession();
-  const { isBusy, failure, run } = useTask();
-  const download = (name: string): Promise<void> =>
-    client.download(`v1/audit/runs/${id}/reports/${encodeURIComponent(name)}`, `${day}-${name}`);
+function Files({ run: { id, day, reports, payout } }: { run: Run }): VNode {
+  // A run that has not finished has no reports yet, and may not have published its payouts.
+  if (reports.length === 0)
+    return (
+      <Banner tone="warn" title="This run has not finished.">
+        Its files are not ready.
+      </Banner>
+    );
+  // The desk writes files.csv on request for a run that has none.
+  const names = [...new Set([...reports, "files.csv"])];
   return (
-    <Card title="Downloads">
-      <div class="downloads" aria-busy={isBusy}>
-        {reports.map((name) => (
-          <button key={name} type="button" onClick={() => run(() => download(name))}>
-            {name}
-          </button>
-        ))}
-      </div>
-      <Failure message={failure} />
-    </Card>
+    <div class="halves">
+      <PayoutFiles run={id} names={payout.files} />
+      <Downloads
+        title="Reports"
+        path={`v1/audit/runs/${id}/reports`}
+        names={names}
+        prefix={`${day}-run-${id}-`}
+      />
+    </div>
   );
 }
 
@@ -57,15 +60,17 @@ export function RunPage({ id }: { id: number }): VNode {
   return (
     <>
       <PageHead
-        title={polled.data ? `Report for ${polled.data.day}` : "Report"}
+        title={polled.data ? `Run ${id} for ${polled.data.day}` : `Run ${id}`}
         back={{ href: "#/reports", label: "All reports" }}
         badge={polled.data?.dryRun && <Badge tone="plain">Dry run: no money moved</Badge>}
-      />
+      >
+        {polled.data && <span class="soft">Started {dateAndTime(polled.data.startedAt)}</span>}
+      </PageHead>
       <Loaded polled={polled}>
         {(run) => (
           <>
             <Totals run={run} />
-            {run.reports.length > 0 && <Downloads run={run} />}
+            <Files run={run} />
             <RunTables run={run} />
           </>
         )}

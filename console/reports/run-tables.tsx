@@ -4,10 +4,9 @@ import { capitalised, formatNumber, humanize } from "../text/format.ts";
 import { money, sums } from "../text/money.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { PagedTable } from "../ui/paging.tsx";
+import type { Column } from "../ui/table.tsx";
 
-/** A run may read a file from each of thousands of merchants, so a table shows only this many. */
-const MAX_ROWS = 100;
 const FILE_TONES = { read: "good", resent: "plain", refused: "bad" } as const;
 
 const CLASSES: Column<[string, Run["classes"][string]]>[] = [
@@ -47,14 +46,16 @@ const CAMPAIGNS: Column<CampaignCost>[] = [
   sum("Left", (cost) => cost.remaining),
 ];
 
-function section<Row>(title: string, columns: Column<Row>[], rows: Row[]): VNode | null {
+function section<Row>(
+  title: string,
+  columns: Column<Row>[],
+  rows: Row[],
+  note?: string,
+): VNode | null {
   if (rows.length === 0) return null;
-  const truncationNote = rows.length > MAX_ROWS && (
-    <span class="soft">The first {MAX_ROWS}. The downloads have more.</span>
-  );
   return (
-    <Card title={title} aside={truncationNote}>
-      <Table label={title} columns={columns} rows={rows.slice(0, MAX_ROWS)} />
+    <Card title={title} aside={note && <span class="soft">{note}</span>}>
+      <PagedTable label={title} columns={columns} rows={rows} />
     </Card>
   );
 }
@@ -62,11 +63,17 @@ function section<Row>(title: string, columns: Column<Row>[], rows: Row[]): VNode
 export function RunTables({ run }: { run: Run }): VNode {
   const isRefused = (file: FileOutcome): number => Number(file.outcome === "refused");
   const refusedFirst = run.files.toSorted((one, other) => isRefused(other) - isRefused(one));
+  const { decided = [], found = [] } = Object.groupBy(Object.entries(run.classes), ([name]) =>
+    name.endsWith("_by_decision") ? "decided" : "found",
+  );
+  const isCut = run.findings.length < run.cases.opened + run.reversals.count;
+  const cutNote = `The first ${formatNumber(run.findings.length)}. cases.csv and reversals.csv have all.`;
   return (
     <>
-      {section("Records by class", CLASSES, Object.entries(run.classes))}
+      {section("Records by class", CLASSES, found)}
+      {section("Earlier decisions carried out", CLASSES, decided)}
       {section("Campaigns", CAMPAIGNS, run.campaigns)}
-      {section("Findings", FINDINGS, run.findings)}
+      {section("Findings", FINDINGS, run.findings, isCut ? cutNote : undefined)}
       {section("Files", FILES, refusedFirst)}
     </>
   );

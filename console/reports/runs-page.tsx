@@ -13,10 +13,13 @@ import { type Column, Table } from "../ui/table.tsx";
 
 const COLUMNS: Column<RunPage["runs"][number]>[] = [
   {
-    title: "Day",
+    title: "Run",
     cell: ({ id, day, dryRun }) => (
       <>
-        <a href={`#/reports/${id}`}>{day}</a> {dryRun && <Badge tone="plain">Dry run</Badge>}
+        <a href={`#/reports/${id}`}>
+          {day} · run {id}
+        </a>{" "}
+        {dryRun && <Badge tone="plain">Dry run</Badge>}
       </>
     ),
   },

@@ -1,55 +1,57 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Client } from "../api/client.ts";
-import { type Caller, type Session, SessionContext } from "../api/session.ts";
+import { messageOf } from "../../contracts/errors.ts";
+import { type Session, SessionContext } from "../api/session.ts";
+import {
+  endSession,
+  findProvider,
+  resumeSession,
+  takeSignInFailure,
+  tokenSession,
+} from "../api/sign-in.ts";
 import { Shell } from "./shell.tsx";
 import { SignIn } from "./sign-in.tsx";
-
-/** The token is in sessionStorage, so that it survives a reload but not the closing of the tab. */
-const TOKEN_KEY = "surgegate-token";
-const READERS = ["viewer", "operator", "finance"];
-const UNKNOWN_TOKEN = "the admitter does not know this token";
+import { forgetQueries } from "./use-query.ts";
 
 export function App(): VNode | null {
   const [session, setSession] = useState<Session | null>(null);
-  const [saved, setSaved] = useState(() => sessionStorage.getItem(TOKEN_KEY));
-  const [signOutReason, setSignOutReason] = useState<string | null>(null);
+  const [isStarting, setStarting] = useState(true);
+  const [provider, setProvider] = useState<string | null>(null);
+  const [why, setWhy] = useState(takeSignInFailure);
 
-  const signOut = (why: string | null): void => {
-    sessionStorage.removeItem(TOKEN_KEY);
-    setSignOutReason(why);
+  const leave = (reason: string | null): void => {
+    setWhy(reason);
     setSession(null);
   };
 
   const signIn = async (token: string): Promise<void> => {
-    setSignOutReason(null);
-    // `fetch` would throw on other characters in a header, and no valid token has them.
-    if (!/^[!-~]+$/.test(token)) throw new Error(UNKNOWN_TOKEN);
-    const unverifiedClient = new Client(token, () => {
-      throw new Error(UNKNOWN_TOKEN);
-    });
-    const caller = await unverifiedClient.get<Caller>("v1/whoami");
-    if (!caller.roles.some((role) => READERS.includes(role))) {
-      throw new Error("the console needs a token with the role viewer, operator or finance");
-    }
-    sessionStorage.setItem(TOKEN_KEY, token);
-    const client = new Client(token, () => signOut("the admitter no longer knows your token"));
-    setSession({ ...caller, client });
+    setWhy(null);
+    setSession(await tokenSession(token, leave));
+  };
+
+  const signOut = async (ending: Session): Promise<void> => {
+    await endSession(ending);
+    forgetQueries();
+    leave(null);
   };
 
   useEffect(() => {
-    if (saved === null) return;
-    void signIn(saved)
-      // The token is kept, since the admitter may only be restarting.
-      .catch((error: Error) => setSignOutReason(error.message))
-      .finally(() => setSaved(null));
-  }, [saved]);
+    const start = async (): Promise<void> => {
+      const found = await findProvider();
+      setProvider(found);
+      setSession(await resumeSession(found !== null, leave));
+    };
+    void start()
+      .catch((error: unknown) => setWhy(messageOf(error)))
+      .finally(() => setStarting(false));
+  }, []);
 
-  if (session === null)
-    return saved === null ? <SignIn why={signOutReason} signIn={signIn} /> : null;
+  if (session === null) {
+    return isStarting ? null : <SignIn provider={provider} why={why} signIn={signIn} />;
+  }
   return (
     <SessionContext.Provider value={session}>
-      <Shell onSignOut={() => signOut(null)} />
+      <Shell onSignOut={() => signOut(session)} />
     </SessionContext.Provider>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** Returns the segments of the URL's hash, such as `["cases", "12"]` for `#/cases/12`. */
+/** Returns the segments of the URL's hash, such as `["cases", "12"]` for `#/cases/12`, without any query. */
 export function useRoute(): (string | undefined)[] {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
@@ -13,5 +13,5 @@ export function useRoute(): (string | undefined)[] {
     setHash(location.hash);
     return () => removeEventListener("hashchange", follow);
   }, []);
-  return hash.split("/").slice(1);
+  return hash.replace(/\?.*/, "").split("/").slice(1);
 }

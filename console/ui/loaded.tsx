@@ -7,7 +7,7 @@ import { Banner, Empty } from "./messages.tsx";
 function Unavailable({ error }: { error: Error }): VNode {
   const code = error instanceof Problem ? error.code : undefined;
   if (code === "forbidden") {
-    return <Empty title="Your token may not see this">{sentence(error.message)}</Empty>;
+    return <Empty title="You may not see this">{sentence(error.message)}</Empty>;
   }
   if (code === "no_reconciliation") {
     return (

@@ -22,6 +22,8 @@ const outline = z.object({
   routes: z.array(routeSchema.strip().optional().catch(undefined)).catch([]),
   rooms: z.record(z.string(), room).catch({}),
   campaigns: z.record(z.string(), z.unknown()).catch({}),
+  console: z.object({ oidc: z.unknown().optional() }).catch({}),
+  reconcile: z.object({ secondApprovalAbove: z.unknown().optional() }).catch({}),
   filter: z.object({ requirePass: z.boolean() }).catch({ requirePass: true }),
 });
 
@@ -67,7 +69,16 @@ function* checkRooms({ rooms, campaigns }: Outline): Generator<Contradiction> {
   }
 }
 
+function* checkApproval(config: Outline): Generator<Contradiction> {
+  if (config.reconcile.secondApprovalAbove === undefined || config.console.oidc !== undefined)
+    return;
+  const message = "both people must be signed in, so this needs console.oidc";
+  yield { path: ["reconcile", "secondApprovalAbove"], message };
+}
+
 export function findContradictions(written: unknown): Contradiction[] {
   const config = outline.safeParse(written).data;
-  return config === undefined ? [] : [...checkRoutes(config), ...checkRooms(config)];
+  return config === undefined
+    ? []
+    : [...checkRoutes(config), ...checkRooms(config), ...checkApproval(config)];
 }

@@ -128,6 +128,14 @@ export const reconcileSchema = z
       })
       .prefault({})
       .describe("If a run exceeds either cap, all of its reversals become cases for a person."),
+    secondApprovalAbove: z
+      .union([count, z.record(currencyCode, count)], {
+        error: "expected a sum in minor units, or one for each currency, such as { JPY: 100_000 }",
+      })
+      .optional()
+      .describe(
+        "A decision about more than this, in minor units, needs a second person's approval.",
+      ),
     payouts: payoutsSchema.prefault({}).describe("The files that pay merchants."),
     lake: lakeSchema.prefault({}).describe("Where Parquet is kept. Default: the data folder."),
     engine: z.enum(["duckdb", "spark"]).default("duckdb").describe("What runs the matching."),
@@ -157,8 +165,9 @@ export const reconcileSchema = z
     },
     whenWellFormed("methods", "sources"),
   )
-  .transform(({ journalWithin, clockSkew, lookBack, ...rest }) => ({
+  .transform(({ journalWithin, clockSkew, lookBack, secondApprovalAbove: above, ...rest }) => ({
     ...rest,
+    secondApprovalAbove: typeof above === "number" ? { [rest.currency]: above } : (above ?? null),
     journalWithinDays: journalWithin,
     clockSkewMs: clockSkew,
     lookBackDays: lookBack,

@@ -51,6 +51,10 @@ const caseSchema = z.object({
   currency: z.string(),
   openedAt: z.string(),
   decisions: z.array(decisionSchema).describe("What it may be resolved with."),
+  awaitsResolution: z
+    .int()
+    .nullable()
+    .describe("The resolution of it that a second person has yet to approve."),
 });
 export type Case = z.output<typeof caseSchema>;
 
@@ -72,7 +76,17 @@ export type Evidence = z.output<typeof evidenceSchema>;
 const trailEntrySchema = z.object({
   at: z.string(),
   actor: z.string(),
-  action: z.enum(["opened", "resolved", "cleared", "carried_out", "lapsed"]),
+  action: z.enum([
+    "opened",
+    "resolved",
+    "cleared",
+    "carried_out",
+    "lapsed",
+    "proposed",
+    "approved",
+    "rejected",
+    "withdrawn",
+  ]),
   decision: decisionSchema.nullable(),
   amount: z.int().nullable().describe("The sum that was decided, or that a run paid out."),
   reason: z.string(),
@@ -93,18 +107,37 @@ export const caseDetailSchema = caseSchema.extend({
     .describe(
       "What runs have paid out for this sale or refund, before fees. Null for other cases.",
     ),
+  takesAmount: z.boolean().describe("Whether pay may be given an amount."),
   needsOverride: z
     .boolean()
     .describe("A case of this payment was dismissed, so pay and reverse need override."),
 });
 export type CaseDetail = z.output<typeof caseDetailSchema>;
 
-/** The query of `GET /v1/cases`. */
-export const caseQuerySchema = z.object({
+const searchText = z.string().trim().min(1).max(200);
+const amountSize = z.coerce.number().int().min(0);
+
+export const caseFilterSchema = z.object({
   status: z.enum([...caseStatusSchema.options, "all"]).default("open"),
   class: caseClassSchema.optional(),
-  subject: z.string().optional(),
+  subject: z.string().optional().describe("The exact subject."),
+  search: searchText
+    .optional()
+    .describe("Part of the subject or of a record's id, in any letter case."),
+  merchant: searchText.optional().describe("A merchant's whole id, in any letter case."),
+  from: z.iso.date().optional().describe("The first day."),
+  to: z.iso.date().optional().describe("The last day."),
+  currency: z.string().optional(),
+  minAmount: amountSize.optional().describe("A refund counts by its size."),
+  maxAmount: amountSize.optional(),
+  resolution: z.coerce.number().int().min(1).optional().describe("The cases of this resolution."),
+});
+export type CaseFilter = z.output<typeof caseFilterSchema>;
+
+/** The query of `GET /v1/cases`. */
+export const caseQuerySchema = caseFilterSchema.extend({
   after: z.coerce.number().int().min(0).default(0),
+  offset: z.coerce.number().int().min(0).optional().describe("How many cases to skip."),
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 });
 export type CaseQuery = z.output<typeof caseQuerySchema>;
@@ -130,8 +163,8 @@ export const resolutionSchema = z.strictObject({
 });
 export type Resolution = z.output<typeof resolutionSchema>;
 
-const sums = z.record(z.string(), z.int()).describe("By currency.");
-const tally = z.object({ count: z.int(), sums });
+export const sumsSchema = z.record(z.string(), z.int()).describe("By currency.");
+const tally = z.object({ count: z.int(), sums: sumsSchema });
 
 const fileOutcomeSchema = z.object({
   source: z.string(),
@@ -164,7 +197,10 @@ export const runSchema = z.object({
   seconds: z.object({ reading: z.number(), matching: z.number(), total: z.number() }),
   files: z.array(fileOutcomeSchema),
   classes: z.record(z.string(), tally).describe("What was reconciled, by class."),
-  payout: tally.extend({ payments: z.int(), files: z.array(z.string()) }),
+  payout: tally.extend({
+    payments: z.int(),
+    files: z.array(z.string()).describe("Names for GET /v1/runs/{id}/payout-files/{name}."),
+  }),
   reversals: tally,
   lostGrants: tally.describe("Lost grants found. One that cannot be paid becomes a case."),
   cases: z.object({ opened: z.int(), cleared: z.int(), open: z.int() }),

@@ -2,8 +2,8 @@
 // after it. A file therefore appears only for a committed run, and never appears again after a
 // crash.
 import { existsSync } from "node:fs";
-import { chmod, mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { chmod, copyFile, mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import type { Run } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { Finding } from "../desk/case-updates.ts";
@@ -36,6 +36,13 @@ type PayoutContext = Pick<ReconcileContext, "payoutFolder">;
 const stagingIn = (context: PayoutContext): string => join(context.payoutFolder, ".staged");
 const staged = (context: PayoutContext, name: string): string =>
   join(stagingIn(context), `${name}.tmp`);
+
+export const payoutReference = (run: number): string => `SG${String(run).padStart(6, "0")}`;
+
+/** Where a run keeps its own copy of a payout file, which stays when the file has been collected. */
+export function keptCopyOf(reportsFolder: string, run: number, name: string): string {
+  return join(reportsFolder, String(run), "published", name);
+}
 
 /** Whether this file is still in the hidden folder, waiting to be published. */
 export function isUnpublished(payoutFolder: string, name: string): boolean {
@@ -78,7 +85,11 @@ function noAccount(
   };
 }
 
-function writeSales(duckdb: DuckDb, file: string, view: "payables" | "withheld"): Promise<void> {
+export function writeSales(
+  duckdb: DuckDb,
+  file: string,
+  view: "payables" | "withheld",
+): Promise<void> {
   const query = `SELECT id AS transactionSn, merchant AS merchantId, day, currency, payable AS amount
     FROM ${view}`;
   const columns = {
@@ -111,7 +122,7 @@ export async function stagePayouts(context: RunContext): Promise<StagedPayouts> 
 
   await rm(stagingIn(context), { recursive: true, force: true });
   await mkdir(stagingIn(context), { recursive: true, mode: 0o700 });
-  const reference = `SG${String(context.id).padStart(6, "0")}`;
+  const reference = payoutReference(context.id);
   const files: string[] = [];
   const stage = (ending: string, beginning = "payout"): string => {
     files.push(`${beginning}-${day}-${reference}${ending}`);
@@ -148,8 +159,20 @@ export async function stagePayouts(context: RunContext): Promise<StagedPayouts> 
   return { payouts, withheld, files, findings };
 }
 
-export async function publishPayouts(context: ReconcileContext, { payout }: Run): Promise<void> {
+async function keepCopy(context: ReconcileContext, run: number, name: string): Promise<void> {
+  const copy = keptCopyOf(context.reportsFolder, run, name);
+  await mkdir(dirname(copy), { recursive: true, mode: 0o700 });
+  await copyFile(staged(context, name), copy);
+  await flushToDisk(copy);
+}
+
+export async function publishPayouts(
+  context: ReconcileContext,
+  { id, payout }: Run,
+): Promise<void> {
   const waiting = payout.files.filter((name) => isUnpublished(context.payoutFolder, name));
+  // A dry run's reports can be kept, and must hold nothing that could be sent to a bank.
+  if (!context.dryRun) for (const name of waiting) await keepCopy(context, id, name);
   for (const name of waiting) await rename(staged(context, name), join(context.payoutFolder, name));
   if (waiting.length > 0) await flushToDisk(context.payoutFolder);
   await rm(stagingIn(context), { recursive: true, force: true });

@@ -12,9 +12,10 @@ import type {
   TrailEntry,
 } from "../../contracts/messages/reconcile.ts";
 import { ADVICE } from "./advice.ts";
+import { matchesFilter } from "./case-filter.ts";
 import type { DeskDatabase } from "./database.ts";
 import type { CaseKey, CasesTable } from "./tables.ts";
-import { paymentHistory } from "./payment-history.ts";
+import { dismissedCaseColumn, paymentHistory } from "./payment-history.ts";
 
 const SHOWN_COLUMNS = [
   "id",
@@ -28,6 +29,7 @@ const SHOWN_COLUMNS = [
   "currency",
   "opened_at as openedAt",
   "decisions",
+  "awaits_resolution as awaitsResolution",
 ] as const;
 
 function toCase(row: Omit<Case, "decisions"> & { decisions: string }): Case {
@@ -35,15 +37,13 @@ function toCase(row: Omit<Case, "decisions"> & { decisions: string }): Case {
 }
 
 export async function listCases(db: DeskDatabase, query: CaseQuery): Promise<CasePage> {
-  const status = query.status === "all" ? undefined : query.status;
-  // A filter whose value is undefined is left out.
-  const filters = { status, class: query.class, subject: query.subject };
-  const matching = db.selectFrom("cases").where((eb) => eb.and(filters));
+  const matching = db.selectFrom("cases").where(matchesFilter(query));
   const rows = await matching
     .select(SHOWN_COLUMNS)
     .where("id", ">", query.after)
     .orderBy("id")
     .limit(query.limit + 1)
+    .offset(query.offset ?? 0)
     .execute();
   const count = db.fn.countAll<number>().as("total");
   const { total } = await matching.select(count).executeTakeFirstOrThrow();
@@ -55,7 +55,7 @@ export async function listCases(db: DeskDatabase, query: CaseQuery): Promise<Cas
 export async function showCase(db: DeskDatabase, id: number): Promise<CaseDetail> {
   const row = await db
     .selectFrom("cases")
-    .select([...SHOWN_COLUMNS, "kind", "part", "paid", "evidence"])
+    .select([...SHOWN_COLUMNS, "kind", "part", "paid", "evidence", dismissedCaseColumn])
     .where("id", "=", id)
     .executeTakeFirst();
   if (row === undefined) throw new SurgegateError("unknown_case", `there is no case ${id}`);
@@ -66,9 +66,18 @@ export async function showCase(db: DeskDatabase, id: number): Promise<CaseDetail
     .orderBy("seq")
     .execute();
   const evidence = JSON.parse(row.evidence) as Evidence[];
-  const { kind: _kind, part: _part, paid, ...shown } = row;
+  const { kind, part: _part, paid, dismissedCase, ...shown } = row;
   const history = await paymentHistory(db, row, evidence);
-  return { ...toCase(shown), advice: ADVICE[row.class], evidence, trail, paid, ...history };
+  return {
+    ...toCase(shown),
+    advice: ADVICE[row.class],
+    evidence,
+    trail,
+    paid,
+    history,
+    takesAmount: kind === "payment",
+    needsOverride: dismissedCase !== null,
+  };
 }
 
 type CaseState = Pick<Selectable<CasesTable>, "id" | "status" | "decision"> & {

@@ -1,32 +1,39 @@
 // The audit desk's operations on cases and runs, which the HTTP API and the command both call.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type {
-  CaseClass,
   CaseDetail,
   CasePage,
   CaseQuery,
-  Resolution,
   Run,
   RunPage,
 } from "../../contracts/messages/reconcile.ts";
+import type { DeskSummary } from "../../contracts/messages/resolutions.ts";
+import { type ReconcilePaths, reconcilePaths } from "../data-folder.ts";
+import { PayoutHistory } from "../payout-history/payout-history.ts";
+import type { FileStores } from "../payout-history/stored-files.ts";
 import { listCases, showCase } from "./cases.ts";
 import { type DeskDatabase, openDeskDatabase } from "./database.ts";
-import { type ReconcilePaths, reconcilePaths, takeRunLock } from "../data-folder.ts";
-import { resolveCase } from "./resolve.ts";
+import {
+  type ApprovalLimit,
+  approvalLimit,
+  setApprovalLimit,
+  tightenApprovalLimit,
+} from "./resolutions/approval-limit.ts";
+import { Resolutions } from "./resolutions/resolutions.ts";
+import { listResolutions } from "./resolutions/stored.ts";
 import { declareRestoreIfCopied } from "./restores.ts";
 import { listRuns, readRun } from "./runs.ts";
 
 export class Desk {
+  readonly resolutions: Resolutions;
   readonly #paths: ReconcilePaths;
   readonly #db: DeskDatabase;
-  /** Resolutions wait for each other, because each takes the run lock and a second would be refused. */
-  #lastResolution: Promise<unknown> = Promise.resolve();
 
   private constructor(paths: ReconcilePaths, db: DeskDatabase) {
     this.#paths = paths;
     this.#db = db;
+    this.resolutions = new Resolutions(paths, db);
   }
 
   static async open(paths: ReconcilePaths): Promise<Desk> {
@@ -43,38 +50,33 @@ export class Desk {
     return showCase(this.#db, id);
   }
 
-  /** Resolves all of the cases or none. It is refused during a run, which may be paying the sale. */
-  resolve(ids: readonly number[], resolution: Resolution, actor: string): Promise<CaseDetail[]> {
-    const resolved = this.#lastResolution.then(async () => {
-      using _lock = takeRunLock(this.#paths);
-      const author = { actor, at: new Date().toISOString() };
-      return await this.#db.transaction().execute(async (trx) => {
-        const cases: CaseDetail[] = [];
-        for (const id of ids) cases.push(await resolveCase(trx, id, resolution, author));
-        return cases;
-      });
-    });
-    this.#lastResolution = resolved.catch(() => {});
-    return resolved;
+  async summary(booksCurrency: string | undefined): Promise<DeskSummary> {
+    const db = this.#db;
+    const ofCases = await db
+      .selectFrom("cases")
+      .select("currency")
+      .distinct()
+      .orderBy("currency")
+      .execute();
+    const currencies = new Set([booksCurrency, ...ofCases.map(({ currency }) => currency)]);
+    const waiting = { status: "awaiting_approval", offset: 0, limit: 1 } as const;
+    return {
+      currencies: [...currencies].filter((currency) => currency !== undefined),
+      secondApprovalAbove: await approvalLimit(db),
+      awaitingApproval: (await listResolutions(db, waiting, undefined)).total,
+    };
   }
 
-  /**
-   * Resolves every open case of a class. A case stays open if another case of its payment was
-   * dismissed, because a person must first check whether the payment was settled by hand.
-   */
-  async resolveClass(
-    caseClass: CaseClass,
-    resolution: Pick<Resolution, "decision" | "reason">,
-    actor: string,
-  ): Promise<{ cases: CaseDetail[]; leftOpen: number[] }> {
-    const { cases } = await this.cases({ status: "open", class: caseClass, after: 0, limit: 1e9 });
-    const chosen: number[] = [];
-    const leftOpen: number[] = [];
-    for (const { id } of cases) {
-      if ((await this.case(id)).needsOverride) leftOpen.push(id);
-      else chosen.push(id);
-    }
-    return { cases: await this.resolve(chosen, resolution, actor), leftOpen };
+  setApprovalLimit(limit: ApprovalLimit): Promise<boolean> {
+    return setApprovalLimit(this.#db, limit);
+  }
+
+  tightenApprovalLimit(limit: ApprovalLimit): Promise<void> {
+    return tightenApprovalLimit(this.#db, limit);
+  }
+
+  payoutHistory({ loaded, secrets, log }: Omit<FileStores, "paths">): PayoutHistory {
+    return new PayoutHistory(this.#db, { loaded, secrets, log, paths: this.#paths });
   }
 
   runs(before?: number): Promise<Pick<RunPage, "runs" | "next">> {
@@ -91,10 +93,6 @@ export class Desk {
   async lastError(): Promise<string | null> {
     const row = await this.#db.selectFrom("desk").select("last_error").executeTakeFirst();
     return row?.last_error ?? null;
-  }
-
-  reportsFolderOf(run: number): string {
-    return join(this.#paths.reports, String(run));
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -92,7 +92,23 @@ const RESTORES = `
     payments INTEGER NOT NULL, day TEXT NOT NULL
   ) STRICT;`;
 
-const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS, RESTORES];
+/** Decisions on many cases at once, and a second person's approval. */
+const RESOLUTIONS = `
+  CREATE TABLE resolutions (
+    id INTEGER PRIMARY KEY, request_id TEXT UNIQUE, status TEXT NOT NULL, decision TEXT NOT NULL,
+    amount INTEGER, is_override INTEGER NOT NULL, reason TEXT NOT NULL, effect TEXT NOT NULL,
+    digest TEXT NOT NULL, at TEXT NOT NULL, actor TEXT NOT NULL, person_id TEXT, person_email TEXT,
+    reviewer TEXT, reviewed_at TEXT, review_reason TEXT,
+    case_count INTEGER NOT NULL, case_ids TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX resolutions_by_status ON resolutions (status, id);
+  ALTER TABLE cases ADD COLUMN awaits_resolution INTEGER;
+
+  CREATE TABLE approval_limits (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, sums TEXT NOT NULL) STRICT;
+
+  CREATE INDEX payouts_by_run ON payouts (run, merchant, currency);`;
+
+const MIGRATIONS = [FIRST_TABLES, PAYMENT_HISTORY, CURRENCY_CORRECTIONS, RESTORES, RESOLUTIONS];
 
 export const DESK_FORMAT = MIGRATIONS.length;
 

@@ -31,7 +31,7 @@ it("shows a dismissal on the next case, and pays that sale only with an override
 
   for (const decision of ["pay", "reverse"]) {
     await expect(fixture.resolve("a", decision)).rejects.toThrow(
-      'kei dismissed case 1 with the reason "paid by hand"',
+      'in case 1, kei decided to dismiss it, with the reason "paid by hand"',
     );
   }
   await fixture.run(after(1));
@@ -70,8 +70,12 @@ it("leaves a dismissed sale out when a whole class is resolved", async () => {
   await fixture.run(after(1));
 
   await using desk = await openDesk(fixture.dataDir);
-  const outcome = await desk.resolveClass("duplicate", { decision: "pay", reason: "once" }, "kei");
-  expect(outcome).toMatchObject({ cases: [{ subject: "b" }], leftOpen: [2] });
+  const outcome = await desk.resolutions.resolve(
+    { status: "open", class: "duplicate" },
+    { decision: "pay", reason: "once" },
+    { name: "kei" },
+  );
+  expect(outcome).toMatchObject({ resolvedIds: [3], leftOpen: [{ id: 2 }] });
   await fixture.run(after(1));
   expect([fixture.paid(), await fixture.open()]).toEqual([["b 500"], ["duplicate a"]]);
 });
@@ -178,7 +182,9 @@ it("opens again a decision that format 1 took without an override", async () => 
   {
     using sqlite = new DatabaseSync(join(fixture.dataDir, "reconcile/desk.sqlite"));
     const later = ["currency_corrections", "restores", "lost_payout_lines", "withheld_payouts"];
-    for (const table of later) sqlite.exec(`DROP TABLE ${table}`);
+    for (const table of [...later, "resolutions", "approval_limits"])
+      sqlite.exec(`DROP TABLE ${table}`);
+    sqlite.exec("DROP INDEX payouts_by_run; ALTER TABLE cases DROP COLUMN awaits_resolution");
     sqlite.exec("ALTER TABLE cases DROP COLUMN paid; PRAGMA user_version = 1");
   }
   await fixture.run(after(1));

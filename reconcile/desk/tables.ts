@@ -1,6 +1,7 @@
 // The column types of the desk's tables, for Kysely. `migrations.ts` creates the tables.
 import type { Generated } from "kysely";
 import type { Case, CaseClass, Decision, TrailEntry } from "../../contracts/messages/reconcile.ts";
+import type { ResolutionRecord } from "../../contracts/messages/resolutions.ts";
 import type { Day } from "../days.ts";
 
 /** Identifies what a case is about, so that a later run finds the same case again. */
@@ -37,6 +38,34 @@ export interface CasesTable extends CaseKey {
   /** 1 while a decision that moves money waits for the next run. */
   is_pending: Generated<number>;
   paid: number | null;
+  /** The resolution that has reserved this case until a second person approves it. */
+  awaits_resolution: number | null;
+}
+
+/** One decision by a person, about one case or many. */
+export interface ResolutionsTable {
+  id: Generated<number>;
+  request_id: string | null;
+  status: ResolutionRecord["status"];
+  decision: Decision;
+  amount: number | null;
+  is_override: number;
+  reason: string;
+  /** An `Effect`, as JSON. */
+  effect: string;
+  /** Of the cases as they were when the person decided. */
+  digest: string;
+  at: string;
+  actor: string;
+  /** Null unless the person was signed in. */
+  person_id: string | null;
+  person_email: string | null;
+  reviewer: string | null;
+  reviewed_at: string | null;
+  review_reason: string | null;
+  case_count: number;
+  /** `number[]`, as JSON. */
+  case_ids: string;
 }
 
 /** What one run pays one merchant in one currency. */
@@ -96,6 +125,9 @@ export interface DeskTables {
   /** Each file's size and change time when it was read. A run skips a file that still has them. */
   stamps: { source: string; name: string; stamp: string };
   cases: CasesTable;
+  resolutions: ResolutionsTable;
+  /** Every `ApprovalLimit` that has been in force, as JSON. The last one still is. */
+  approval_limits: { seq: Generated<number>; at: string; sums: string };
   /** The audit trail. Triggers refuse every update and delete. */
   trail: TrailEntry & { seq: Generated<number>; case_id: number };
   payouts: Payout & { run: number };

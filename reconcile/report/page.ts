@@ -26,6 +26,7 @@ const words = (name: string): string => name.replaceAll("_", " ");
 
 function toneOf(name: string): string {
   if (name === "matched") return "good";
+  if (name.endsWith("_by_decision")) return "decided";
   if (name === "reversed" || name === "dropped_acknowledgement") return "undone";
   return name.startsWith("awaiting") || name === "not_due" || name === "before_first_day"
     ? "wait"
@@ -84,7 +85,13 @@ function tiles({ payout, reversals, cases, files }: Run): Html {
 }
 
 function outcomes({ classes }: Run): Html {
-  const groups = { good: "Matched", wait: "Waiting", undone: "Reversed", case: "Discrepancies" };
+  const groups = {
+    good: "Matched",
+    wait: "Waiting",
+    undone: "Reversed",
+    decided: "Earlier decisions carried out",
+    case: "Discrepancies",
+  };
   const parts = Object.entries(groups).map(([tone, label]) => {
     const members = Object.entries(classes).filter(([name]) => toneOf(name) === tone);
     const value = sumOf(members.map(([, tally]) => tally.count));
@@ -94,12 +101,21 @@ function outcomes({ classes }: Run): Html {
 }
 
 function unmatched({ classes }: Run): Html {
-  const others = Object.entries(classes).filter(([name]) => name !== "matched");
+  const others = Object.entries(classes).filter(
+    ([name]) => !["good", "decided"].includes(toneOf(name)),
+  );
   const bars = others.map(([name, tally]) => {
     const text = `${count(tally.count)} · ${showSums(tally.sums)}`;
     return { label: words(name), tone: toneOf(name), value: tally.count, text };
   });
   return section("Not matched, by class", bars.length === 0 ? html`<p>None.</p>` : rows(bars));
+}
+
+function decisions({ classes }: Run): Html | false {
+  const decided = Object.entries(classes).filter(([name]) => toneOf(name) === "decided");
+  const cells = decided.map(([name, it]) => [words(name), count(it.count), showSums(it.sums)]);
+  const headers = { Outcome: "", Count: "number", Sum: "number" };
+  return cells.length > 0 && section("Earlier decisions carried out", table(headers, cells));
 }
 
 function payoutCharts({ history, payouts, currency }: Report): Html {
@@ -217,7 +233,7 @@ export async function reportPage(report: Report): Promise<string> {
             </p>
             ${run.dryRun && html`<p class="warning">A dry run: none of this has been done.</p>`}
           </header>
-          ${tiles(run)} ${outcomes(run)}
+          ${tiles(run)} ${outcomes(run)} ${decisions(run)}
           <div class="pair">${unmatched(run)} ${payoutCharts(report)}</div>
           ${run.campaigns.length > 0 && section("Campaign costs", run.campaigns.map(campaignCost))}
           ${tables(report)}

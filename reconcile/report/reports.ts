@@ -57,6 +57,19 @@ const COST_COLUMNS: CsvColumns = {
   remaining: "money",
 };
 
+export const FILES_REPORT = "files.csv";
+
+export function writeFilesReport(duckdb: DuckDb, path: string, { files }: Run): Promise<void> {
+  const columns = {
+    source: "text",
+    file: "text",
+    outcome: "text",
+    records: "count",
+    cause: "text",
+  } as const;
+  return writeRowsCsv(duckdb, path, [files], columns);
+}
+
 async function folderFor(context: ReconcileContext, run: number): Promise<string> {
   const folder = join(context.reportsFolder, String(run));
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -113,6 +126,8 @@ export async function writeReports(context: ReconcileContext, run: Run): Promise
     await writeRowsCsv(duckdb, join(folder, name), pages, columns);
   }
 
+  await writeFilesReport(duckdb, join(folder, FILES_REPORT), run);
+
   const { cases } = await listCases(db, { status: "open", after: 0, limit: CASES_SHOWN });
   const { runs: history } = await listRuns(db, run.id + 1);
   const { currency } = context.config;
@@ -120,5 +135,5 @@ export async function writeReports(context: ReconcileContext, run: Run): Promise
     join(folder, "report.html"),
     await reportPage({ run, currency, cases, payouts, actions, history }),
   );
-  return ["report.html", ...Object.keys(tables), "waiting.csv"];
+  return ["report.html", ...Object.keys(tables), "waiting.csv", FILES_REPORT];
 }

@@ -1,9 +1,9 @@
 export const STYLE = `
 :root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #1a2230; --soft: #586274;
-  --line: #dfe3ea; --good: #1f8a5b; --wait: #8795ab; --undone: #7257d6; --case: #d9730d; --bad: #b42318; }
+  --line: #dfe3ea; --good: #1f8a5b; --wait: #8795ab; --undone: #7257d6; --decided: #2f6fdb; --case: #d9730d; --bad: #b42318; }
 @media screen and (prefers-color-scheme: dark) {
   :root { --page: #11151c; --card: #1a202b; --ink: #e8ecf3; --soft: #a3adbf; --line: #303949;
-    --good: #3fb984; --undone: #9d88f0; --case: #f09a3e; --bad: #ff8f85; }
+    --good: #3fb984; --undone: #9d88f0; --decided: #6ea2f7; --case: #f09a3e; --bad: #ff8f85; }
 }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.45 system-ui, sans-serif; }
@@ -19,6 +19,7 @@ section, .tile { background: var(--card); border: 1px solid var(--line); border-
 .tile b { display: block; font-size: 23px; }
 .tile span { color: var(--soft); font-size: 13px; }
 .good { background: var(--good); } .wait { background: var(--wait); }
+.decided { background: var(--decided); }
 .undone { background: var(--undone); } .case { background: var(--case); }
 .shares { display: flex; gap: 2px; height: 20px; border-radius: 5px; overflow: hidden; }
 .shares span { flex-basis: 4px; flex-shrink: 0; }

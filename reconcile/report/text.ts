@@ -9,6 +9,8 @@ import type {
 } from "../../contracts/messages/reconcile.ts";
 import { alignColumns, printable } from "../../service/terminal-table.ts";
 import { showMoney, showSums } from "../../contracts/money.ts";
+import { describeEffect } from "../../contracts/wording/effect.ts";
+import type { Resolved } from "../desk/resolutions/resolutions.ts";
 import type { Inspection } from "../read/inspect.ts";
 
 const count = (value: number): string => value.toLocaleString("en");
@@ -76,7 +78,7 @@ export function casesText({ cases, total, next }: CasePage): string {
   if (cases.length === 0) return "There are no such cases.";
   const rows = cases.map((it) => [
     String(it.id),
-    it.status,
+    it.awaitsResolution === null ? it.status : "awaits approval",
     it.class,
     it.day,
     it.subject,
@@ -147,5 +149,15 @@ export function caseText(found: CaseDetail): string {
     ...historyText(found),
     ...(found.status === "open" ? [found.advice + choices, ""] : []),
     ...alignColumns(trail, "  "),
+  ].join("\n");
+}
+
+export function resolvedText({ record, resolvedIds, leftOpen }: Resolved): string {
+  const movesMoney = record !== undefined && record.decision !== "dismiss";
+  return [
+    `Resolved: ${resolvedIds.length}.${movesMoney ? " The next run moves the money." : ""}`,
+    ...(record === undefined ? [] : describeEffect(record.effect, showSums)),
+    ...(leftOpen.length > 0 ? [`Left open: ${leftOpen.length}.`] : []),
+    ...leftOpen.map(({ why }) => `  ${printable(why)}`),
   ].join("\n");
 }

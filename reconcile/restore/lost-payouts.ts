@@ -48,12 +48,13 @@ export async function findPayoutFiles(folder: string, lastRun: number): Promise<
   });
 }
 
-/** Makes a table of a payout file's columns, with `amount` in minor units. */
-async function readTable(
+/** Makes a table of the rows of a payout file that meet an SQL condition, with `amount` in minor units. */
+export async function readPayoutTable(
   duckdb: DuckDb,
   table: string,
   path: string,
   columns: string[],
+  condition = "true",
 ): Promise<void> {
   const amount = `CAST(amount AS DECIMAL(30, 4)) * CAST(pow(10, ${decimalsSql("currency")}) AS INTEGER)`;
   try {
@@ -61,7 +62,8 @@ async function readTable(
       SELECT ${unguardedSql("merchantId")} AS merchant, currency, ${columns.map((it) => `${it}, `).join("")}
         CASE WHEN ${amount} % 1 = 0 AND merchantId IS NOT NULL AND currency IS NOT NULL THEN CAST(${amount} AS BIGINT)
           ELSE error('a row lacks its merchant, its currency or a whole amount') END AS amount
-      FROM read_csv(${literal(path)}, header = true, all_varchar = true, delim = ',', quote = '"')`);
+      FROM read_csv(${literal(path)}, header = true, all_varchar = true, delim = ',', quote = '"')
+      WHERE ${condition}`);
   } catch (cause) {
     const why = messageOf(cause).split("\n")[0];
     const message = `${path} is not a payout file as a run wrote it: ${why}`;
@@ -87,7 +89,7 @@ async function recordLostSales(
   path: string,
 ): Promise<MerchantSum[]> {
   const columns = [`${unguardedSql("transactionSn")} AS id`, "CAST(day AS DATE) AS day"];
-  await readTable(duckdb, "lost_sales", path, columns);
+  await readPayoutTable(duckdb, "lost_sales", path, columns);
   await correctTable(duckdb, db, "lost_sales");
   type Line = { id: string; currency: string; day: Day; amount: number };
   const merged = {
@@ -111,7 +113,7 @@ async function readTransfers(
   db: DeskDatabase,
   path: string,
 ): Promise<MerchantSum[]> {
-  await readTable(duckdb, "lost_transfers", path, []);
+  await readPayoutTable(duckdb, "lost_transfers", path, []);
   await correctTable(duckdb, db, "lost_transfers");
   return sumsOf(duckdb, "lost_transfers");
 }

@@ -5,6 +5,8 @@ import { addAction, type LostGrant, type Reversal } from "../act/ledger-actions.
 import type { StagedPayouts } from "../act/payout-files.ts";
 import { addDays, startOf } from "../days.ts";
 import { CaseUpdates, type Finding } from "../desk/case-updates.ts";
+import { tightenApprovalLimit } from "../desk/resolutions/approval-limit.ts";
+import { lapseChangedProposals } from "../desk/resolutions/review.ts";
 import { literal } from "../duckdb.ts";
 import { sumOf, sumsOf } from "../money.ts";
 import { settleLostLines } from "../restore/payables.ts";
@@ -24,6 +26,12 @@ const tallyOf = (items: { currency: string; amount: number }[]): Tally => ({
   sums: sumsOf(items),
 });
 
+/** What a person has decided is no longer a discrepancy, so it is counted under the decision. */
+const CLASS_OR_DECISION = `CASE decision
+  WHEN 'pay' THEN if(subject = 'deposit', 'released_by_decision', 'paid_by_decision')
+  WHEN 'reverse' THEN 'reversed_by_decision' WHEN 'dismiss' THEN 'dismissed_by_decision'
+  ELSE found END`;
+
 async function classTallies({ duckdb }: RunContext): Promise<Run["classes"]> {
   const rows = await duckdb.all<{
     class: string;
@@ -33,8 +41,11 @@ async function classTallies({ duckdb }: RunContext): Promise<Run["classes"]> {
   }>(`
     SELECT class, currency, count(*) AS count, coalesce(sum(amount), 0) AS amount
     FROM (
-      SELECT class, currency, coalesce(amount, merchant_amount, bank_amount) AS amount FROM results
-      WHERE subject = 'payment' AND class <> 'void' OR subject = 'deposit' AND class LIKE '%deposit%'
+      SELECT ${CLASS_OR_DECISION} AS class, currency,
+        CASE WHEN decision = 'pay' AND subject = 'payment' THEN paid
+          ELSE coalesce(amount, merchant_amount, bank_amount) END AS amount
+      FROM (SELECT * RENAME (class AS found) FROM results)
+      WHERE subject = 'payment' AND found <> 'void' OR subject = 'deposit' AND found LIKE '%deposit%'
       UNION ALL
       SELECT class, currency, coalesce(granted, promised) FROM reward_results WHERE is_due)
     GROUP BY ALL ORDER BY count DESC, class`);
@@ -138,6 +149,8 @@ async function recordAll(
   const cleared = await caseUpdates.clearUnseen();
   await recordSumsPaid(context);
   await settleLostLines(context, caseUpdates);
+  await tightenApprovalLimit(db, config.secondApprovalAbove);
+  await lapseChangedProposals(db, `run ${id}`, startedAt);
 
   for (const action of [...reversed, ...grants]) await addAction(db, id, action);
   for (const payout of staged.payouts) {

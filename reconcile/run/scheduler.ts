@@ -4,7 +4,7 @@ import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { addDays, type Day, dayAt, instantOf } from "../days.ts";
-import type { Schedule } from "../desk/api.ts";
+import type { Schedule } from "../desk/api/runs.ts";
 import { openDeskDatabase } from "../desk/database.ts";
 import { reconcilePaths } from "../data-folder.ts";
 import { unfinishedRun } from "../desk/runs.ts";

@@ -112,11 +112,9 @@ export function reconcileFixture(section = {}, rest = {}) {
       await using desk = await openDesk(dataDir);
       const { cases } = await desk.cases({ status: "open", subject, after: 0, limit: 1000 });
       const ids = cases.map((it) => it.id);
-      return await desk.resolve(
-        ids,
-        { decision, amount, reason: "checked by phone", ...more },
-        "kei",
-      );
+      const resolution = { decision, amount, reason: "checked by phone", ...more };
+      await desk.resolutions.resolve(ids, resolution, { name: "kei" });
+      return await Promise.all(ids.map((id) => desk.case(id)));
     },
 
     payoutFiles: (ending) =>

@@ -79,7 +79,7 @@ it("tells a viewer what the role may not do", async () => {
   expect(await panel.getByRole("button", { disabled: true }).count()).toBe(4);
   await expectUsable(page);
   await link(page, "Audit desk").click();
-  await expectText(page.getByRole("main"), /Your token may not see this.*role finance/);
+  await expectText(page.getByRole("main"), /You may not see this.*role finance/);
 });
 
 it("says when the edge runs in another mode than the config's", async () => {

@@ -16,7 +16,7 @@ export function useBrowser() {
   beforeAll(async () => void (browser = await launchChromium()));
   afterAll(() => browser?.close());
 
-  return async (url, token, options = {}) => {
+  return async (url, token, { otherOrigin, ...options } = {}) => {
     const context = await browser.newContext({
       viewport: { width: 1440, height: 900 },
       ...options,
@@ -29,7 +29,7 @@ export function useBrowser() {
       if (/Content Security Policy|Trusted/.test(message.text())) faults.push(message.text());
     });
     page.on("request", (request) => {
-      const isOurs = new URL(request.url()).origin === new URL(url).origin;
+      const isOurs = [new URL(url).origin, otherOrigin].includes(new URL(request.url()).origin);
       if (!isOurs || request.url().includes("token-")) faults.push(request.url());
     });
     onTestFinished(async () => {

@@ -26,9 +26,9 @@ export async function writeDeskAndLake(folder) {
         ({ id }) => id,
       );
     const pay = { decision: "pay", amount: 2700, reason: "the till is right" };
-    await desk.resolve(await casesOf("case-paid"), pay, "finance");
+    await desk.resolutions.resolve(await casesOf("case-paid"), pay, { name: "finance" });
     const dismiss = { decision: "dismiss", reason: "paid by hand" };
-    await desk.resolve(await casesOf("case-dismissed"), dismiss, "finance");
+    await desk.resolutions.resolve(await casesOf("case-dismissed"), dismiss, { name: "finance" });
   }
   await run();
   rmSync(join(dataDir, "reconcile/reports"), { recursive: true });

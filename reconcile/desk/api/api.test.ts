@@ -6,14 +6,14 @@ import {
   casePageSchema,
   runPageSchema,
   runSchema,
-} from "../../contracts/messages/reconcile.ts";
-import { hostService } from "../../service/host.ts";
-import { createLogger } from "../../service/log.ts";
-import { secrets, tokens } from "../../test/support/fixtures.ts";
-import { apiOf, send } from "../../test/support/http.ts";
-import { startReconcile } from "../index.ts";
-import { DAY, reconcileFixture, sale } from "../testing/fixture.ts";
-import { reconcilePaths, takeRunLock } from "../data-folder.ts";
+} from "../../../contracts/messages/reconcile.ts";
+import { hostService } from "../../../service/host.ts";
+import { createLogger } from "../../../service/log.ts";
+import { secrets, tokens } from "../../../test/support/fixtures.ts";
+import { apiOf, send } from "../../../test/support/http.ts";
+import { startReconcile } from "../../index.ts";
+import { DAY, reconcileFixture, sale } from "../../testing/fixture.ts";
+import { reconcilePaths, takeRunLock } from "../../data-folder.ts";
 
 const HOSTILE = "=1+1<script>";
 const LONG = "00000000000000000001";
@@ -111,7 +111,7 @@ it("serves runs, and reports in which a merchant's text stays text", async () =>
   expect([page.includes("=1+1&lt;script&gt;"), page.includes("<script")]).toEqual([true, false]);
   const rows = (await api.get("/v1/runs/1/reports/cases.csv")).trim().split("\n");
   expect(rows.map((row) => row.split(",")[2])).toEqual(["subject", `'${LONG}`, `'${HOSTILE}`]);
-  expect(await api.get("/v1/runs/1/reports/..%2F..%2Fdesk.sqlite")).toMatchObject({ status: 404 });
+  expect(await api.get("/v1/runs/1/reports/..%2F..%2Fdesk.sqlite")).toMatchObject({ status: 400 });
 
   expect((await send(url, "/metrics")).body).toMatch(/^surgegate_reconcile_open_cases 2$/m);
   expect(Object.keys((await send(url, "/openapi.json")).body.paths)).toContain(

@@ -1,0 +1,124 @@
+// Every way of deciding cases, for the API and the command. Each goes through the same plan, so no
+// way skips a check or a second person's approval.
+import { SurgegateError } from "../../../contracts/errors.ts";
+import type { Resolution } from "../../../contracts/messages/reconcile.ts";
+import type {
+  Preview,
+  PreviewRequest,
+  ResolutionPage,
+  ResolutionQuery,
+  ResolutionRecord,
+  ResolutionRequest,
+  Selection,
+} from "../../../contracts/messages/resolutions.ts";
+import { type ReconcilePaths, takeRunLock } from "../../data-folder.ts";
+import type { DeskDatabase } from "../database.ts";
+import { checkVersion, mannerOf, planResolution, previewOf } from "./plan.ts";
+import { type Author, recordPlan } from "./record.ts";
+import { approve, lapseChangedProposals, reject } from "./review.ts";
+import { listResolutions, readResolution, type StoredResolution, toRecord } from "./stored.ts";
+
+export interface Resolved {
+  /** Undefined if no case took the decision. */
+  record: ResolutionRecord | undefined;
+  resolvedIds: number[];
+  leftOpen: { id: number; why: string }[];
+}
+
+export class Resolutions {
+  readonly #paths: ReconcilePaths;
+  readonly #db: DeskDatabase;
+  /** Changes wait for each other, because each takes the run lock and a second would be refused. */
+  #lastChange: Promise<unknown> = Promise.resolve();
+
+  constructor(paths: ReconcilePaths, db: DeskDatabase) {
+    this.#paths = paths;
+    this.#db = db;
+  }
+
+  /** A change is refused during a run, which may be paying the same sale. */
+  #change<Result>(work: (db: DeskDatabase) => Promise<Result>): Promise<Result> {
+    const changed = this.#lastChange.then(async () => {
+      using _lock = takeRunLock(this.#paths);
+      // This commits by itself, so that a proposal stays lapsed although its approval is refused.
+      await this.#db
+        .transaction()
+        .execute((db) => lapseChangedProposals(db, "the desk", new Date().toISOString()));
+      return await this.#db.transaction().execute(work);
+    });
+    this.#lastChange = changed.catch(() => {});
+    return changed;
+  }
+
+  preview({ cases, ...choice }: PreviewRequest): Promise<Preview> {
+    return this.#db
+      .transaction()
+      .setAccessMode("read only")
+      .execute(async (db) =>
+        previewOf(db, await planResolution(db, cases, choice, mannerOf(cases))),
+      );
+  }
+
+  /** Records what a preview showed. A request that is sent again gets its first answer. */
+  async confirm(request: ResolutionRequest, by: Author): Promise<ResolutionRecord> {
+    const { cases, version, requestId, decision, amount, override } = request;
+    const earlier = async (db: DeskDatabase): Promise<StoredResolution | undefined> => {
+      const found = await db
+        .selectFrom("resolutions")
+        .selectAll()
+        .where("request_id", "=", requestId)
+        .executeTakeFirst();
+      if (found === undefined) return undefined;
+      const isSameChoice = found.decision === decision && found.amount === (amount ?? null);
+      if (isSameChoice && found.actor === by.name && version.endsWith(found.digest)) return found;
+      const message = `this requestId was used for resolution ${found.id}, which is another decision`;
+      throw new SurgegateError("request_id_reused", message);
+    };
+    const record = async (db: DeskDatabase): Promise<StoredResolution> => {
+      const plan = await planResolution(db, cases, { decision, amount, override }, mannerOf(cases));
+      await checkVersion(db, cases, plan, version);
+      return recordPlan(db, plan, request, by);
+    };
+    // The first look needs no lock, so a repeat gets its answer during a run too.
+    const stored =
+      (await earlier(this.#db)) ??
+      (await this.#change(async (db) => (await earlier(db)) ?? record(db)));
+    return toRecord(stored, by.person);
+  }
+
+  /** Decides without a preview: all of the numbered cases or none, or a filter's cases in bulk. */
+  resolve(selection: Selection, resolution: Resolution, by: Author): Promise<Resolved> {
+    return this.#change(async (db) => {
+      const manner = Array.isArray(selection) ? "named" : "bulk";
+      const plan = await planResolution(db, selection, resolution, manner);
+      const leftOpen: Resolved["leftOpen"] = [];
+      for (const { id, objection } of plan.leftOut)
+        leftOpen.push({ id, why: await objection.explain(db) });
+      // A decision that none of the cases takes is a mistake, which `recordPlan` refuses.
+      const isMistake = plan.leftOut.some(({ objection }) => objection.code === "bad_decision");
+      if (plan.cases.length === 0 && !isMistake)
+        return { record: undefined, resolvedIds: [], leftOpen };
+      const record = toRecord(await recordPlan(db, plan, resolution, by), by.person);
+      return { record, resolvedIds: plan.cases.map(({ id }) => id), leftOpen };
+    });
+  }
+
+  async approve(id: number, by: Author): Promise<ResolutionRecord> {
+    return toRecord(await this.#change((db) => approve(db, id, by)), by.person);
+  }
+
+  async reject(id: number, reason: string, by: Author): Promise<ResolutionRecord> {
+    return toRecord(await this.#change((db) => reject(db, id, reason, by)), by.person);
+  }
+
+  /** Waits for changes that have been received, so that a caller who got no answer learns of theirs. */
+  async list(query: ResolutionQuery, reader: Author): Promise<ResolutionPage> {
+    await this.#lastChange;
+    return listResolutions(this.#db, query, reader.person);
+  }
+
+  async get(id: number, reader: Author): Promise<ResolutionRecord> {
+    await this.#lastChange;
+    return toRecord(await readResolution(this.#db, id), reader.person);
+  }
+}
