@@ -137,6 +137,7 @@ export class Lane {
     const presentAndCalled =
       calledPlaces.expectedCount + calledPlaces.blockedCount + calledPlaces.deferredCount;
     const present = Math.min(waiting, this.#presence.count + presentAndCalled);
-    return { share, waiting, present, joined, admitted, lapsed, waitSeconds };
+    const waitCounts = { ...this.waitTimes.counts };
+    return { share, waiting, present, joined, admitted, lapsed, waitSeconds, waitCounts };
   }
 }

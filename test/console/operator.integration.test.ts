@@ -193,7 +193,7 @@ it("mints invites that work, ends the room with a message, and alerts on its lin
   await page
     .getByLabel("Accounts, one a line")
     .fill("ann@shop.example\n\n bo@shop.example \nann@shop.example");
-  await page.getByLabel("Lane").selectOption("members");
+  await page.getByRole("combobox", { name: "Lane" }).selectOption("members");
   await expectUsable(page);
   await button(page, "Mint 2 links").click();
   const lines = (await page.getByLabel("Links", { exact: true }).inputValue()).split("\n");
