@@ -55,6 +55,28 @@ describe("the room API", () => {
   });
 
   it.each([
+    [undefined, undefined, 200, null],
+    ["application/json", "", 200, null],
+    ["application/x-www-form-urlencoded", '{"message":" Sold out "}', 200, "Sold out"],
+    ["application/json", "Sold out", 400, undefined],
+    ["application/json", '{"text":"Sold out"}', 400, undefined],
+    ["application/json", JSON.stringify({ message: "x".repeat(501) }), 400, undefined],
+  ])("answers end request %# as curl may send it", async (type, body, status, endMessage) => {
+    await using admitter = await hostAdmitter(config, folder.path);
+    const headers = {
+      authorization: `Bearer ${tokens.operator}`,
+      ...(type && { "content-type": type }),
+    };
+    const answer = await fetch(`${admitter.url}/v1/rooms/sale/end`, {
+      method: "POST",
+      headers,
+      body,
+    });
+    expect([answer.status, (await answer.json()).endMessage]).toEqual([status, endMessage]);
+  });
+
+  it.each([
+    ["POST", "/v1/rooms/sale/end", { token: tokens.viewer }, 403],
     ["GET", "/v1/rooms/other", {}, 404],
     ["POST", "/v1/rooms/constructor/pause", {}, 404],
     ["POST", "/v1/rooms/sale/pause", { token: tokens.viewer }, 403],

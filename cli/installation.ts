@@ -23,8 +23,13 @@ export interface Installation {
   loaded: LoadedConfig;
   secrets: Secrets;
   dataDir: string;
-  /** Sends a GET to a service, with the token in SURGEGATE_TOKEN, and parses the answer. */
-  call: <Answer>(service: ServiceName, path: string, schema: z.ZodType<Answer>) => Promise<Answer>;
+  /** Sends a GET, or a POST of `body`, with the token in SURGEGATE_TOKEN, and parses the answer. */
+  call: <Answer>(
+    service: ServiceName,
+    path: string,
+    schema: z.ZodType<Answer>,
+    body?: object,
+  ) => Promise<Answer>;
 }
 
 /** A command that takes `--config`, `--data` and `--json`. Its action calls `openInstallation`. */
@@ -41,14 +46,18 @@ export async function openInstallation(options: InstallationOptions): Promise<In
   const loaded = await loadConfig({ config: options.config, overlay });
   const secrets = withKeptSecrets(options.data, process.env);
 
-  const call: Installation["call"] = async (service, path, schema) => {
+  const call: Installation["call"] = async (service, path, schema, body) => {
     const url = loaded.config[service]?.url;
     if (url === undefined) {
       const fix = `set ${service}.url, or give --data the folder of a running "surgegate up"`;
       throw new SurgegateError("no_address", `the ${service} has no address: ${fix}`);
     }
     const response = await fetch(url.replace(/\/$/, "") + path, {
-      headers: { authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}` },
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+      headers: {
+        authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}`,
+        "content-type": "application/json",
+      },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch((error: Error) => {
       const why = messageOf(error.cause ?? error);

@@ -11,6 +11,7 @@ import { reconcileCommand } from "./commands/reconcile.ts";
 import { rehearseCommand } from "./commands/rehearse.ts";
 import { renderCommand } from "./commands/render.ts";
 import { reportCommand } from "./commands/report.ts";
+import { roomCommand } from "./commands/room.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { simulateCommand } from "./commands/simulate.ts";
 import { statusCommand } from "./commands/status.ts";
@@ -26,6 +27,7 @@ await runProgram([
   serveCommand(),
   inviteCommand(),
   statusCommand(),
+  roomCommand(),
   doctorCommand(),
   reportCommand(),
   demoCommand(),

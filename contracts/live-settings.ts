@@ -17,7 +17,7 @@ const LIVE_KEYS = [
 export type LiveRules = Pick<RoomConfig, (typeof LIVE_KEYS)[number]>;
 export type LivePage = Pick<RoomConfig["page"], "title" | "texts">;
 
-export interface LiveValues {
+interface LiveValues {
   rules: LiveRules;
   page: LivePage;
 }
@@ -25,6 +25,8 @@ export interface LiveValues {
 export interface LiveSettings extends LiveValues {
   /** A digest of the values. */
   version: string;
+  /** A digest of the page's values alone, by which an open page notices new texts. */
+  textsVersion: string;
 }
 
 /** Every live key is in the result, so that assigning it also clears a setting that was removed. */
@@ -38,6 +40,14 @@ export function livePageOf({ title, texts }: LivePage): LivePage {
 
 export function liveValuesOf(room: LiveRules & { page: LivePage }): LiveValues {
   return { rules: liveRulesOf(room), page: livePageOf(room.page) };
+}
+
+export function liveSettingsOf(
+  room: LiveRules & { page: LivePage },
+  digest: (value: unknown) => string,
+): LiveSettings {
+  const values = liveValuesOf(room);
+  return { version: digest(values), textsVersion: digest(values.page), ...values };
 }
 
 /** The rest of a room's settings, which only a deploy changes. */

@@ -30,8 +30,9 @@ export interface RoomRules extends Omit<RoomConfig, "page" | "cookie"> {
   mode: Mode;
   /** The version of the settings that only a deploy changes. */
   configVersion: string;
-  /** The version of the live settings. */
+  /** The version of the live settings, and of the page's texts among them. */
   settingsVersion: string;
+  textsVersion: string;
   page: LivePage;
 }
 
@@ -44,7 +45,8 @@ export interface RoomSettings extends RoomRules {
 /** Puts live settings in force for everything that shares `rules`. */
 export function assignLiveSettings(rules: RoomRules, live: LiveSettings): void {
   const page = { ...rules.page, ...livePageOf(live.page) };
-  Object.assign(rules, liveRulesOf(live.rules), { page, settingsVersion: live.version });
+  const { version: settingsVersion, textsVersion } = live;
+  Object.assign(rules, liveRulesOf(live.rules), { page, settingsVersion, textsVersion });
 }
 
 export interface WorkerSettings {

@@ -1,5 +1,5 @@
 import { passCookieName } from "../contracts/config/rooms.ts";
-import { liveValuesOf, withoutLiveValues } from "../contracts/live-settings.ts";
+import { liveSettingsOf, withoutLiveValues } from "../contracts/live-settings.ts";
 import type { WorkerSettings } from "../edge-worker/index.ts";
 import type { Finding } from "../service/config/error-messages.ts";
 import { versionOf } from "../service/config/load.ts";
@@ -28,11 +28,9 @@ export async function workerSettings({
     edge: { ...edge, url: undefined },
     rooms: rooms.map((room) => ({ ...withoutLiveValues(room), admitPerSecond: undefined })),
   });
-  const roomSettings = rooms.map((room) => ({
-    ...room,
-    mode,
-    configVersion: version,
-    settingsVersion: versionOf(liveValuesOf(room)),
-  }));
+  const roomSettings = rooms.map((room) => {
+    const { version: settingsVersion, textsVersion } = liveSettingsOf(room, versionOf);
+    return { ...room, mode, configVersion: version, settingsVersion, textsVersion };
+  });
   return { settings: { mode, routes, edge, rooms: roomSettings }, version };
 }

@@ -1,5 +1,5 @@
 import type { RoomConfig } from "../../contracts/config/rooms.ts";
-import { type LiveSettings, liveValuesOf } from "../../contracts/live-settings.ts";
+import { liveSettingsOf } from "../../contracts/live-settings.ts";
 import type { Override } from "../../contracts/messages/admitter.ts";
 import type { RoomReport } from "../../contracts/messages/room.ts";
 import { versionOf } from "../../service/config/load.ts";
@@ -30,11 +30,6 @@ function demandOf({ lastResponse, flow }: RoomClient): number {
   const heldBy = lastResponse?.report.heldBy ?? null;
   if (heldBy === null) return roomDemand(flow.arrivalsPerSecond, presentIn(lastResponse?.report));
   return heldBy === "full" ? flow.admittedPerSecond : 0;
-}
-
-function liveSettingsOf(config: RoomConfig): LiveSettings {
-  const values = liveValuesOf(config);
-  return { version: versionOf(values), ...values };
 }
 
 function rateRequestOf({ config, client, override }: Omit<Room, "admitPerSecond">): RateRequest {
@@ -110,6 +105,6 @@ export class Rooms {
       mode: this.#edgeContext.context.loaded().config.mode,
       campaignClosed: campaign === undefined ? false : this.#campaigns.isClosed(campaign),
     };
-    return client.sendRate(rate, liveSettingsOf(config));
+    return client.sendRate(rate, liveSettingsOf(config, versionOf));
   }
 }

@@ -49,6 +49,7 @@ export async function startFakeServices() {
     const effects = {
       pause: { state: "paused" },
       resume: { state: "queueing" },
+      end: { state: "ended", endedBy: "operator", endMessage: command.message },
       reset: { waiting: 0 },
       notice: { notice: command.text },
     };

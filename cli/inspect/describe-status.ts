@@ -11,7 +11,7 @@ import type { PartVersion } from "./versions.ts";
 
 const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
 
-function describeRoom({
+export function describeRoom({
   name,
   state,
   waiting,

@@ -1,6 +1,8 @@
 import { sendWithinOrigin } from "./redirects.ts";
 import { PASS_HEADER, TICKET_HEADER, type Tokens, unlessAborted } from "./tokens.ts";
 
+/** Less than the 30 s after which many proxies give up on a request. */
+const LONG_POLL_SECONDS = 25;
 const MAX_BACKOFF_SECONDS = 20;
 
 export interface LineStatus {
@@ -88,6 +90,15 @@ async function sleep(seconds: number, signal: AbortSignal): Promise<void> {
   await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }
 
+/** The answers to polls that the Worker held. After one of them, the next poll may follow at once. */
+const heldAnswers = new WeakSet<Answer>();
+
+async function answerOf(response: Response): Promise<Answer> {
+  const answer = (await response.json()) as Answer;
+  if (response.headers.has("preference-applied")) heldAnswers.add(answer);
+  return answer;
+}
+
 /** Calls the Worker, and retries until it gets a status or an error that is final. */
 async function callWorker(call: string, refusal: Refusal, options: LineOptions): Promise<Answer> {
   const { fetch: send, tokens, turnstile, invite, signal } = options;
@@ -100,10 +111,11 @@ async function callWorker(call: string, refusal: Refusal, options: LineOptions):
     if (call === "tickets" && invite !== undefined) {
       headers["Surgegate-Invite"] = typeof invite === "string" ? invite : await invite();
     }
+    if (call === "status") headers.Prefer = `wait=${LONG_POLL_SECONDS}`;
     const method = call === "status" ? "GET" : "POST";
     const request = new Request(new URL(call, refusal.join), { method, signal });
     const answer = await sendWithinOrigin(request, { fetch: send, tokenHeaders: () => headers })
-      .then(({ response }) => response.json() as Promise<Answer>)
+      .then(({ response }) => answerOf(response))
       .catch((): Answer => ({}));
     if (answer.state !== undefined || (answer.code && !answer.retryAfterSeconds)) return answer;
     await sleep(Math.max(backoff, answer.retryAfterSeconds ?? 0), signal);
@@ -114,6 +126,8 @@ async function callWorker(call: string, refusal: Refusal, options: LineOptions):
 export async function waitForPass(refusal: Refusal, options: LineOptions): Promise<void> {
   const { tokens, signal, onProgress } = options;
   let answer = await callWorker("tickets", refusal, options);
+  // The first poll is sent at once, because the Worker will usually hold it.
+  let mayPollNow = true;
   for (;;) {
     const { state, ticket, code = "unexpected_answer", detail = "" } = answer;
     if (state === undefined) throw new WaitingRoomError(code, detail);
@@ -128,7 +142,8 @@ export async function waitForPass(refusal: Refusal, options: LineOptions): Promi
       // With the gate switched off there is neither a refusal nor a pass.
       if (answer.code === undefined) return tokens.set(PASS_HEADER, answer.pass ?? null);
     }
-    await sleep(answer.retryAfterSeconds ?? 1, signal);
+    if (state === "called" || !mayPollNow) await sleep(answer.retryAfterSeconds ?? 1, signal);
     answer = await callWorker("status", refusal, options);
+    mayPollNow = heldAnswers.has(answer);
   }
 }

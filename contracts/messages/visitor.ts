@@ -7,6 +7,7 @@ export type VisitorCall =
   | "events"
   | "socket"
   | "logo"
+  | "texts"
   | "place"
   | "transfer"
   | "qr"
@@ -38,6 +39,8 @@ export interface VisitorStatus {
   opensInSeconds: number | null;
   notice: string | null;
   campaignClosed: boolean;
+  /** Changes when the operator edits the page's texts, which an open page then fetches again. */
+  textsVersion?: string;
   /** True for a ticket that a reset of the room voided, and for the one that replaces it. */
   reset: boolean;
 }

@@ -63,5 +63,10 @@ const PAGE: Record<keyof LivePage, Check> = {
 };
 
 export function isLiveSettings(value: unknown): value is LiveSettings {
-  return shaped({ version: isString, rules: shaped(RULES), page: shaped(PAGE) })(value);
+  return shaped({
+    version: isString,
+    textsVersion: isString,
+    rules: shaped(RULES),
+    page: shaped(PAGE),
+  })(value);
 }

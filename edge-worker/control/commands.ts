@@ -45,7 +45,8 @@ const PARSERS = { rate: parseRate, commands: parseOperatorCommand, settings: par
 export const EXPECTED_BODIES: Record<RoomCall, string> = {
   rate: "expected {admitPerSecond, validForMs, fallbackPerSecond, mode, campaignClosed?}",
   commands: `expected {action}: pause, resume, reset, end with an optional message, or notice with a text or null; a text has up to ${MAX_NOTICE_LENGTH} characters`,
-  settings: "expected {version, rules, page}, from an admitter of the Worker's own release",
+  settings:
+    "expected {version, textsVersion, rules, page}, from an admitter of the Worker's own release",
 };
 
 export function parseCommand(call: RoomCall, body: unknown): ControlCommand | undefined {

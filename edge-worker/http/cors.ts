@@ -32,7 +32,7 @@ export function withCors(request: Request, response: Response): Response {
 export function exposeOurHeaders(headers: Headers): void {
   headers.append(
     "access-control-expose-headers",
-    `${PASS_HEADER}, ${TICKET_HEADER}, ${END_PASS_HEADER}, Retry-After`,
+    `${PASS_HEADER}, ${TICKET_HEADER}, ${END_PASS_HEADER}, Retry-After, Preference-Applied`,
   );
 }
 

@@ -3,14 +3,13 @@ import { roomUnreachable } from "../http/responses.ts";
 import { noTicket } from "../status/problems.ts";
 import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { canOpenStream, holdConnections, sendToPolling } from "./connections.ts";
-import { StreamScheduler } from "./stream-scheduler.ts";
+import { schedulerOf } from "./stream-scheduler.ts";
 import { Subscription } from "./subscription.ts";
 
 /** Each stream ends after a random time, well before it uses a request's 1,000 calls to objects. */
 const MIN_LIFE_MS = 180_000;
 const MAX_LIFE_MS = 300_000;
 
-const schedulers = new WeakMap<object, StreamScheduler>();
 const encoder = new TextEncoder();
 const between = (min: number, max: number): number => min + Math.random() * (max - min);
 
@@ -20,8 +19,7 @@ async function streamStatuses(
   stream: WritableStream,
 ): Promise<void> {
   const { client, background } = context;
-  const streams = schedulers.get(client) ?? new StreamScheduler(client);
-  schedulers.set(client, streams);
+  const streams = schedulerOf(client);
   const writer = stream.getWriter();
   const subscription = new Subscription(ticket);
   const endAtMs = Date.now() + between(MIN_LIFE_MS, MAX_LIFE_MS);

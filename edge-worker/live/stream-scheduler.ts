@@ -13,7 +13,7 @@ const LONGEST_SLEEP_MS = 8000;
  * Lets one of an isolate's streams poll the room, and wake the others when they are due an update.
  * Waking every stream every second would cost more than all their updates.
  */
-export class StreamScheduler {
+class StreamScheduler {
   readonly #client: RoomClient;
   readonly #sleepers = new Map<Subscription, () => void>();
   #poller: Subscription | undefined;
@@ -24,10 +24,10 @@ export class StreamScheduler {
   }
 
   /** Resolves when the stream may be due an update. */
-  async wait(stream: Subscription, background: Background): Promise<void> {
+  async wait(stream: Subscription, background: Background, limitMs = Infinity): Promise<void> {
     if (this.#poller !== stream && Date.now() - this.#polledAtMs < POLLER_GONE_MS) {
       const woken = new Promise<void>((wake) => this.#sleepers.set(stream, wake));
-      await withTimeout(LONGEST_SLEEP_MS, woken);
+      await withTimeout(Math.min(limitMs, LONGEST_SLEEP_MS), woken);
       this.#sleepers.delete(stream);
       return;
     }
@@ -45,10 +45,17 @@ export class StreamScheduler {
     }
   }
 
-  /** If the polling stream ends, another one is woken to take over. */
+  /** If the polling stream ends, another one is woken to take over. That one may be ending too. */
   leave(stream: Subscription): void {
-    if (this.#poller !== stream) return;
-    this.#polledAtMs = -Infinity;
-    this.#sleepers.values().next().value?.();
+    if (this.#poller === stream) this.#polledAtMs = -Infinity;
+    if (this.#polledAtMs === -Infinity) this.#sleepers.values().next().value?.();
   }
+}
+
+const schedulers = new WeakMap<RoomClient, StreamScheduler>();
+
+export function schedulerOf(client: RoomClient): StreamScheduler {
+  const streams = schedulers.get(client) ?? new StreamScheduler(client);
+  schedulers.set(client, streams);
+  return streams;
 }

@@ -1,4 +1,4 @@
-// Decides when an open event stream or WebSocket is sent a status.
+// Decides when an open event stream, WebSocket or long poll is sent a status.
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
 import type { Snapshot } from "../room/messages.ts";
 import type { TicketWithToken } from "../status/from-snapshot.ts";
@@ -42,7 +42,11 @@ export class Subscription {
   }
 
   isDue(snapshot: Snapshot, nowMs: number): boolean {
-    if (nowMs >= this.#dueAtMs || broadcastStateOf(snapshot) !== this.#broadcastState) return true;
+    return nowMs >= this.#dueAtMs || this.hasNews(snapshot);
+  }
+
+  hasNews(snapshot: Snapshot): boolean {
+    if (broadcastStateOf(snapshot) !== this.#broadcastState) return true;
     return !this.#wasCalled && placesAhead(this.#ticket, snapshot) === 0;
   }
 

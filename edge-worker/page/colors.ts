@@ -17,6 +17,7 @@ function variables(accent: string | undefined, background: string | undefined): 
 
 /** CSS that replaces the default colours. Text stays readable whatever the operator chooses. */
 export function colorStyles(colors: PageSettings["colors"]): string {
+  if (Object.keys(colors).length === 0) return "";
   const light = variables(colors.accent, colors.background);
   const dark = variables(colors.darkAccent ?? colors.accent, colors.darkBackground);
   return `@media not (prefers-color-scheme:dark){${light}}@media (prefers-color-scheme:dark){${dark}}`;

@@ -3,6 +3,7 @@ import { NO_SCRIPT_FIELD, SEALED_FORM_FIELD } from "../http/page-names.ts";
 import type { LinkRefusal } from "../invites/cookies.ts";
 import { directionOf } from "../languages/match.ts";
 import { escapeHtml, jsonAttribute, linkTo } from "./html.ts";
+import { scriptTexts } from "./script-texts.ts";
 import { type Fields, fieldsOf, type PageData, type PageState, type Warning } from "./view.ts";
 
 /** Without JavaScript the page reloads itself, but no faster than a person can read it. */
@@ -96,7 +97,10 @@ function backLink({ pageState, data: { form, texts } }: Card): string {
 }
 
 /** The script puts the QR code in the control. Without a script, a link leads to the image. */
-function transferMarkup({ data: { room, texts }, returnTo }: Card, fields: Fields): string {
+function transferMarkup({ data: { room, texts, form }, returnTo }: Card, fields: Fields): string {
+  // A form cannot move to another device, so its page never shows the control.
+  if (form !== undefined)
+    return `<details hidden>${field(fields, "transfer", "summary")}</details>`;
   const image = `${visitorPath(room, "qr")}?return=${encodeURIComponent(returnTo)}`;
   const link = `<a href="${escapeHtml(image)}" target="_blank">${escapeHtml(fields.transfer)}</a>`;
   return [
@@ -137,7 +141,11 @@ export function lineMarkup(card: Card): string {
   const refreshes = data.form === undefined && pageState !== "cookies";
   const place = placeMarkup(card, fields);
   // A notice may be long, so the script reads it from its element in place of a second copy.
-  const forScript = { ...data, status: { ...data.status, notice: null } };
+  const forScript = {
+    ...data,
+    texts: scriptTexts(pageState, data),
+    status: { ...data.status, notice: null },
+  };
   return [
     `<div ${cardAttributes(card)} data-page=${jsonAttribute(forScript)}>`,
     needsFrame(card) ? `${frameMarkup(card)}<div class="sg-live">${place}</div>` : place,

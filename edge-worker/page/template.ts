@@ -9,11 +9,15 @@ const VIEWPORT = '<meta name="viewport" content="width=device-width,initial-scal
 const HEAD =
   `<!doctype html><html lang="{{language}}" dir="{{direction}}"><head><meta charset="utf-8">${VIEWPORT}` +
   '<meta name="robots" content="noindex"><link rel="icon" href="data:,">' +
-  "<title>{{title}}</title>{{styles}}</head>";
+  "<title>{{title}}</title>{{styles}}";
 
-export const DEFAULT_TEMPLATE = `${HEAD}<body class="sg-page"><header>{{logo}}<p>{{title}}</p></header><main>{{line}}</main></body></html>`;
+export const DEFAULT_TEMPLATE = `${HEAD}</head><body class="sg-page"><header>{{logo}}<p>{{title}}</p></header><main>{{line}}</main></body></html>`;
 
-export const FRAME_TEMPLATE = `${HEAD}<body class="sg-frame">{{line}}</body></html>`;
+/** The frame lies inside the page's own card, so it draws none. */
+const FRAME_STYLES =
+  "<style>.sg-frame,.sg-frame #surgegate{margin:0;padding:0;border:0;box-shadow:none}</style>";
+
+export const FRAME_TEMPLATE = `${HEAD}${FRAME_STYLES}</head><body class="sg-frame">{{line}}</body></html>`;
 
 /** Our styles fit a phone only under a viewport tag, so a template that uses them is given one. */
 export function withViewport(html: string): string {

@@ -26,11 +26,18 @@ export interface PageForm {
 export interface PageData {
   room: string;
   language: string;
+  /** The script has at first only those that script-texts.ts lists. */
   texts: PageTexts;
   claimWindowSeconds: number;
   turnstileSiteKey?: string;
   form?: PageForm;
   status: VisitorStatus;
+}
+
+/** The answer of `GET texts`. */
+export interface FetchedTexts {
+  texts: PageTexts;
+  textsVersion: string;
 }
 
 /** Texts by the `data-field` of their element. An empty one is hidden. */
@@ -90,15 +97,17 @@ export function pageStateOf(status: VisitorStatus): PageState {
   return ticket === null || state === "lapsed" ? "joining" : "waiting";
 }
 
+export const FORM_OUTCOME_TEXTS = {
+  kept: "formKept",
+  fileOrTooLarge: "formTooLarge",
+  notKept: "formNotKept",
+} as const;
+
 /** Says that the form was not sent, why, and what happens next, each on its own line. */
 function formText(pageState: PageState, { form, texts }: PageData): string {
   if (form === undefined || pageState === "sent") return "";
   if (["ended", "cookies", "uninvited"].includes(pageState)) return texts.formUnsent;
-  const next = {
-    kept: texts.formKept,
-    fileOrTooLarge: texts.formTooLarge,
-    notKept: texts.formNotKept,
-  }[form.outcome];
+  const next = texts[FORM_OUTCOME_TEXTS[form.outcome]];
   const why = pageState === "refused" ? [] : [texts.formWhy];
   return [texts.formUnsent, ...why, next].join("\n");
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { burstOf, clockedRoom, isPass, START_MS } from "../testing/clocked-room.ts";
-import { liveSettingsOf } from "../testing/sqlite.ts";
+import { sentSettingsOf } from "../testing/sqlite.ts";
 
 const config = { admitPerSecond: { fixed: 10 }, lanes: { members: { share: "30%" } } };
 const roomWith = (more = {}) => clockedRoom({ ...config, ...more });
@@ -105,7 +105,7 @@ describe("lanes", () => {
   it("may be added, changed and removed while people wait in them", () => {
     const room = roomWith({ lanes: {} });
     const setLanes = (lanes) =>
-      room.applyCommand({ action: "settings", settings: liveSettingsOf({ ...config, lanes }) });
+      room.applyCommand({ action: "settings", settings: sentSettingsOf({ ...config, lanes }) });
     let waiting = room.join(500);
     const membersInNextTenSeconds = () => {
       const admissions = room.redeemWhenCalled(waiting, 10);

@@ -19,7 +19,8 @@ export class StoredSettings {
   constructor(sql: Sql, rules: RoomRules) {
     this.#sql = sql;
     this.#rules = rules;
-    this.#deployed = { version: rules.settingsVersion, ...liveValuesOf(rules) };
+    const { settingsVersion: version, textsVersion } = rules;
+    this.#deployed = { version, textsVersion, ...liveValuesOf(rules) };
     this.#inForce = this.#deployed;
     sql(`CREATE TABLE IF NOT EXISTS liveSettings
       (id INTEGER PRIMARY KEY, replacedVersion TEXT NOT NULL, settings TEXT NOT NULL)`);

@@ -30,8 +30,9 @@ export async function queueStatus(
   ticket?: TicketWithToken,
 ): Promise<VisitorStatus> {
   const snapshot = context.client.latest;
+  const { textsVersion } = context.room;
   if (ticket === undefined || snapshot === undefined) {
-    return { ...statusOfRoom(snapshot, Date.now()), ticket: ticket?.token ?? null };
+    return { ...statusOfRoom(snapshot, Date.now()), ticket: ticket?.token ?? null, textsVersion };
   }
   const lapsed =
     isVoid(ticket, snapshot) ||
@@ -39,5 +40,6 @@ export async function queueStatus(
     (isPastClaimWindow(ticket, snapshot) && (await hasLapsed(context, ticket)));
   if (!lapsed) context.client.noteSeen(ticket, context.background);
   const status = statusOfTicket(ticket, snapshot, Date.now(), lapsed);
+  status.textsVersion = textsVersion;
   return modeOf(context.env, context) === "enforce" ? status : asCalled(status);
 }

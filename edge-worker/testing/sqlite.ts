@@ -1,6 +1,6 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { roomSchema } from "../../contracts/config/rooms.ts";
-import { type LiveSettings, liveValuesOf } from "../../contracts/live-settings.ts";
+import { type LiveSettings, liveSettingsOf } from "../../contracts/live-settings.ts";
 import { versionOf } from "../../service/config/load.ts";
 import type { Sql } from "../room/storage.ts";
 import type { RoomRules } from "../settings.ts";
@@ -25,14 +25,13 @@ export function memorySql(): { sql: Sql; bytes: () => number } {
 
 export function rulesOf(room: object): RoomRules {
   const config = roomSchema.parse(room);
-  const settingsVersion = versionOf(liveValuesOf(config));
-  return { ...config, mode: "enforce", configVersion: "test", settingsVersion };
+  const { version: settingsVersion, textsVersion } = liveSettingsOf(config, versionOf);
+  return { ...config, mode: "enforce", configVersion: "test", settingsVersion, textsVersion };
 }
 
 /** What the admitter sends for this room's config. */
-export function liveSettingsOf(room: object): LiveSettings {
-  const rules = rulesOf(room);
+export function sentSettingsOf(room: object): LiveSettings {
   return JSON.parse(
-    JSON.stringify({ version: rules.settingsVersion, ...liveValuesOf(rules) }),
+    JSON.stringify(liveSettingsOf(roomSchema.parse(room), versionOf)),
   ) as LiveSettings;
 }

@@ -5,6 +5,7 @@ import { join } from "../admission/join.ts";
 import { modeOf, type RequestContext } from "../context.ts";
 import { json, roomUnreachable } from "../http/responses.ts";
 import { inviteOf, isInviteOnly, isStillInviteOnly } from "../invites/invite-of.ts";
+import { holdPoll } from "../live/long-poll.ts";
 import { statusForPage } from "../page/join-for-page.ts";
 import { placeFrame } from "../page/page.ts";
 import { asCalled } from "../status/from-snapshot.ts";
@@ -53,7 +54,10 @@ export async function getStatus(context: RequestContext): Promise<Response> {
   const snapshot = await context.client.snapshot(context.background);
   if (snapshot === undefined) return roomUnreachable();
   if (!ticket.invited && isInviteOnly(context)) return inviteRequired(context);
-  return statusResponse(context, ticket);
+  const heldSeconds = context.request.headers.has("prefer") && (await holdPoll(context, ticket));
+  const response = await statusResponse(context, ticket);
+  if (heldSeconds) response.headers.set("preference-applied", `wait=${heldSeconds}`);
+  return response;
 }
 
 /** The visitor's place as HTML that refreshes itself, for a frame in a page that has no script. */

@@ -8,6 +8,7 @@ import { getContinue, getQrCode, getTransfer } from "../invites/transfer.ts";
 import { getEvents } from "../live/events.ts";
 import { getSocket } from "../live/socket.ts";
 import { getLogo } from "../page/logo.ts";
+import { getTexts } from "../page/texts.ts";
 import { getPlace, getStatus, postPass, postTickets } from "./handlers.ts";
 
 type Handler = (context: RequestContext) => Promise<Response> | Response;
@@ -19,6 +20,7 @@ const CALLS: [VisitorCall, string, Handler][] = [
   ["events", "GET", getEvents],
   ["socket", "GET", getSocket],
   ["logo", "GET", getLogo],
+  ["texts", "GET", getTexts],
   ["place", "GET", getPlace],
   ["transfer", "GET", getTransfer],
   ["qr", "GET", getQrCode],

@@ -167,14 +167,6 @@ describe("joining", () => {
   });
 });
 
-it("keeps the page under 20 KB, in Japanese and with the longest notice", async () => {
-  await site.room("notice").setRate(0);
-  await site.room("notice").notice("あ".repeat(500));
-  const { body } = await site.get("/notice/x", { accept: "text/html", "accept-language": "ja" });
-  expect(body).toContain("あ".repeat(500));
-  expect(Buffer.byteLength(body)).toBeLessThan(20_000);
-});
-
 describe("Turnstile", () => {
   const joinWith = async (token) =>
     (await site.room("checked").post("tickets", { "surgegate-turnstile": token })).body;

@@ -6,10 +6,14 @@ import { data, showWarning } from "./screen.ts";
 import { turnstileToken } from "./turnstile.ts";
 
 const TIMEOUT_MS = 15_000;
+/** Less than the 30 s after which many proxies give up on a request. */
+const LONG_POLL_SECONDS = 25;
 const MAX_BACKOFF_SECONDS = 20;
 
 export interface Reply {
   ok: boolean;
+  /** Whether the Worker held this poll, so that the next may follow at once. */
+  wasHeld: boolean;
   /** Absent when the Worker knows of no ticket of ours, or asks for an invite. */
   status?: VisitorStatus;
 }
@@ -17,21 +21,22 @@ export interface Reply {
 type Call = "tickets" | "status" | "pass";
 
 /** Makes one try, and returns the reply or the warning to show. */
-async function send(call: Call): Promise<Reply | Warning> {
+async function send(call: Call, waitSeconds: number): Promise<Reply | Warning> {
   const { room, turnstileSiteKey } = data;
-  const headers = new Headers();
+  const headers = new Headers(waitSeconds ? { prefer: `wait=${waitSeconds}` } : {});
   if (call === "tickets" && turnstileSiteKey !== undefined) {
     const token = await turnstileToken(turnstileSiteKey).catch(() => undefined);
     if (token === undefined) return navigator.onLine ? "checkFailed" : "reconnecting";
     headers.set(TURNSTILE_HEADER, token);
   }
   const method = call === "status" ? "GET" : "POST";
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS + waitSeconds * 1000);
   try {
     const response = await fetch(visitorPath(room, call), { method, headers, signal });
     const body = (await response.json()) as VisitorStatus & { code?: string };
     if (body.code === "no_ticket" || body.code === "invite_required" || body.state) {
-      return { ok: response.ok, status: body.state && body };
+      const wasHeld = response.headers.has("preference-applied");
+      return { ok: response.ok, wasHeld, status: body.state && body };
     }
     if (call === "tickets" && body.code !== undefined) return warningFor(body.code);
   } catch {
@@ -41,9 +46,9 @@ async function send(call: Call): Promise<Reply | Warning> {
 }
 
 /** Tries until the Worker answers with a status, or says that we have no ticket. */
-export async function callWorker(call: Call): Promise<Reply> {
+export async function callWorker(call: Call, waitSeconds = 0): Promise<Reply> {
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
-    const reply = await send(call);
+    const reply = await send(call, waitSeconds);
     if (typeof reply === "object") {
       showWarning(undefined);
       return reply;
@@ -51,6 +56,10 @@ export async function callWorker(call: Call): Promise<Reply> {
     showWarning(reply);
     await sleep(backoff, backoff);
   }
+}
+
+export function longPoll(): Promise<Reply> {
+  return callWorker("status", LONG_POLL_SECONDS);
 }
 
 /** Tabs that open together join one after the other, so the second finds the first one's cookie. */

@@ -2,7 +2,7 @@
 import type { VisitorStatus } from "../../../contracts/messages/visitor.ts";
 import { PROBE_COOKIE } from "../../http/page-names.ts";
 import { shouldRejoin } from "../view.ts";
-import { callWorker, join } from "./calls.ts";
+import { callWorker, join, longPoll } from "./calls.ts";
 import { bindBackLink, leave } from "./leave.ts";
 import { listen, TRANSPORTS } from "./live.ts";
 import { sleep } from "./sleep.ts";
@@ -22,16 +22,24 @@ const REJOIN_SPREAD_SECONDS = 3;
 const UNINVITED_RELOAD_SECONDS = 30;
 
 let attempts = 0;
+let arePollsHeld = true;
 
 const needsAction = ({ state }: VisitorStatus): boolean => state === "called" || state === "lapsed";
+
+/** The Worker holds a poll until there is news, unless it has too many connections. */
+async function poll({ retryAfterSeconds }: VisitorStatus): Promise<VisitorStatus | undefined> {
+  if (!arePollsHeld) await sleep(retryAfterSeconds);
+  const { status, wasHeld } = await longPoll();
+  arePollsHeld = wasHeld;
+  return status;
+}
 
 async function nextStatus(status: VisitorStatus): Promise<VisitorStatus | undefined> {
   const transport = TRANSPORTS[attempts % (TRANSPORTS.length + POLLS_BEFORE_RETRY)];
   const isShort = (status.etaSeconds ?? Infinity) <= SHORT_WAIT_SECONDS;
   if (transport === undefined || isShort || status.state === "ended") {
     if (transport === undefined) attempts += 1;
-    await sleep(status.retryAfterSeconds);
-    return (await callWorker("status")).status;
+    return poll(status);
   }
   const last = await listen(transport, (received) => {
     show(received);

@@ -1,5 +1,6 @@
-import type { VisitorStatus } from "../../../contracts/messages/visitor.ts";
+import { visitorPath, type VisitorStatus } from "../../../contracts/messages/visitor.ts";
 import {
+  type FetchedTexts,
   type Fields,
   fieldsOf,
   type PageData,
@@ -7,9 +8,12 @@ import {
   pageStateOf,
   type Warning,
 } from "../view.ts";
+import { sleep } from "./sleep.ts";
 
-/** A screen reader is told the position this often at most, and a new page state at once. */
+/** A screen reader is told the position this often at most, and a new heading at once. */
 const ANNOUNCE_EVERY_MS = 60_000;
+
+const TEXTS_RETRY_SECONDS = 5;
 
 export function find<Found extends HTMLElement>(selector: string): Found {
   return document.querySelector(`#surgegate ${selector}`) as Found;
@@ -24,27 +28,55 @@ export const initialPageState = root.dataset.scene as PageState;
 
 let announcedAtMs = Date.now();
 let countdown: number | undefined;
+let shownWarning: Warning | undefined;
+let announcedHeading = find("h1").textContent;
+let { textsVersion } = data.status;
+let isFetchingTexts = false;
 
 function announce({ heading, figureLabel, figure, etaLabel, eta }: Fields): void {
   announcedAtMs = Date.now();
+  announcedHeading = heading;
   const sentences = [heading, `${figureLabel} ${figure}`, `${etaLabel} ${eta}`];
   find(".sg-spoken").textContent = sentences.filter((it) => it.trim() !== "").join(". ");
 }
 
-export function show(status: VisitorStatus, pageState: PageState = pageStateOf(status)): void {
-  const fields = fieldsOf(pageState, status, data);
-  for (const [name, text] of Object.entries(fields)) {
-    const element = find(`[data-field=${name}]`);
-    if (element.textContent !== text) element.textContent = text;
-    element.hidden = text === "";
+/** Fetches every text, and shows the page again. If that fails, a later status tries again. */
+async function fetchTexts(): Promise<void> {
+  if (isFetchingTexts) return;
+  isFetchingTexts = true;
+  const fetched = await fetch(visitorPath(data.room, "texts"))
+    .then((response) => response.json() as Promise<Partial<FetchedTexts>>)
+    .catch(() => undefined);
+  if (fetched?.texts !== undefined) {
+    data.texts = fetched.texts;
+    textsVersion = fetched.textsVersion;
+    show(data.status, root.dataset.scene as PageState);
+    showWarning(shownWarning);
   }
+  await sleep(TEXTS_RETRY_SECONDS);
+  isFetchingTexts = false;
+}
+
+/** The page embeds only some texts. An element whose text is missing waits until it is fetched. */
+function setText(element: HTMLElement, text: string | undefined): void {
+  if (text === undefined) return void fetchTexts();
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = text === "";
+}
+
+export function show(status: VisitorStatus, pageState: PageState = pageStateOf(status)): void {
+  if (status.textsVersion !== textsVersion) void fetchTexts();
+  data.status = status;
+  const fields = fieldsOf(pageState, status, data);
+  for (const [name, text] of Object.entries(fields)) setText(find(`[data-field=${name}]`), text);
   const bar = find<HTMLProgressElement>("progress");
   bar.hidden = status.progress === null;
   bar.value = status.progress ?? 0;
   find("details").hidden = fields.transfer === "";
   find(".sg-rejoin").hidden = pageState !== "lapsed";
-  const isNewState = pageState !== root.dataset.scene;
-  if (isNewState || Date.now() - announcedAtMs > ANNOUNCE_EVERY_MS) announce(fields);
+  const isDue =
+    fields.heading !== announcedHeading || Date.now() - announcedAtMs > ANNOUNCE_EVERY_MS;
+  if (isDue && fields.heading) announce(fields);
   root.dataset.scene = pageState;
 
   clearTimeout(countdown);
@@ -59,10 +91,8 @@ export function show(status: VisitorStatus, pageState: PageState = pageStateOf(s
 }
 
 export function showWarning(warning: Warning | undefined): void {
-  const element = find(".sg-offline");
-  const text = warning === undefined ? "" : data.texts[warning];
-  if (element.textContent !== text) element.textContent = text;
-  element.hidden = text === "";
+  shownWarning = warning;
+  setText(find(".sg-offline"), warning === undefined ? "" : data.texts[warning]);
 }
 
 /** Calls back in place of posting the page's form, when "Join again" is pressed. */
