@@ -9,7 +9,8 @@ export {
   type PayoutGap,
   reviewPayoutGap,
 } from "./restore/gap.ts";
-export { inspectFile } from "./read/inspect.ts";
+export { inspectFile, UnknownTable } from "./read/inspect.ts";
+export { proposalYaml } from "./read/propose/proposal.ts";
 export {
   caseText,
   casesText,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { z } from "zod";
+import { encoding as encodingSchema } from "../../contracts/config/reconcile-sources.ts";
 import type * as Reconcile from "../../reconcile/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
 import {
@@ -16,6 +17,11 @@ interface RunOptions extends InstallationOptions {
   day?: string;
   dryRun?: boolean;
   reports?: string;
+}
+
+interface InspectOptions extends InstallationOptions {
+  source?: string;
+  encoding?: string;
 }
 
 const load = (): Promise<typeof Reconcile> => import("../../reconcile/index.ts");
@@ -60,20 +66,24 @@ async function run(options: RunOptions): Promise<void> {
   }
 }
 
-async function inspect(
-  file: string,
-  options: InstallationOptions & { source?: string },
-): Promise<void> {
-  const { inspectFile, inspectionText } = await load();
-  const { source } = options;
-  const mappedBy =
-    source === undefined
-      ? undefined
-      : { source, config: (await loadConfig(options)).config.reconcile };
-  const inspection = await inspectFile(file, mappedBy);
-  const { format, records, credits, debits, failures } = inspection;
+async function inspect(file: string, options: InspectOptions): Promise<void> {
+  const { inspectFile, inspectionText, proposalYaml, UnknownTable } = await load();
+  const { source, encoding } = options;
+  // Without a source, the config only supplies a currency and a time zone, so none is needed.
+  const loaded = await loadConfig(options).catch((error: unknown) => {
+    if (source !== undefined) throw error;
+  });
+  const config = loaded?.config.reconcile;
+  const inspection = await inspectFile(file, { config, source, encoding }).catch(
+    (error: unknown) => {
+      const proposal = error instanceof UnknownTable ? error.proposal : undefined;
+      if (proposal !== undefined) print(options, { proposal }, () => proposalYaml(proposal));
+      throw error;
+    },
+  );
+  const { format, records, credits, debits, failures, warnings } = inspection;
   print(options, { format, records, credits, debits }, () => inspectionText(inspection));
-  for (const failure of failures) console.error(failure);
+  for (const message of [...failures, ...warnings]) console.error(message);
   if (failures.length > 0) process.exitCode = 1;
 }
 
@@ -86,9 +96,19 @@ async function rekey(options: InstallationOptions): Promise<void> {
 function subcommands(): Command[] {
   return [
     new Command("inspect")
-      .description("read one file, check its own controls and print its figures")
-      .argument("<file>", "a Zengin or camt file, or any file with --source")
+      .description(
+        "read one file, check its own controls and print its figures, or propose a mapping",
+      )
+      .argument(
+        "<file>",
+        "a bank's or processor's file, or any table; it may be .xlsx, .zip or .gz",
+      )
       .option("--source <name>", "the source whose mapping reads it")
+      .addOption(
+        new Option("--encoding <name>", "the encoding of a table that has no source yet")
+          .argParser(parsedBy(encodingSchema))
+          .conflicts("source"),
+      )
       .action((file: string, _, command: Command) => inspect(file, command.optsWithGlobals())),
     ...deskCommands(),
     new Command("rekey")

@@ -7,6 +7,7 @@ import { timeZone } from "./values.ts";
 /** What a column of a mapped file or a query can mean. */
 export const FIELDS = [
   "transactionSn",
+  "refundOf",
   "serial",
   "bankReference",
   "batch",
@@ -30,6 +31,9 @@ export const FIELDS = [
   "note",
 ] as const;
 export type Field = (typeof FIELDS)[number];
+
+/** The fields that hold money, which may be the sum of several columns. */
+export const MONEY_FIELDS: readonly string[] = ["amount", "credit", "debit", "fee", "rewardAmount"];
 
 function accepts(make: (text: string) => unknown): (text: string) => boolean {
   return (text) => {
@@ -103,12 +107,38 @@ const mapping = {
     .record(z.string(), words)
     .default({})
     .describe("Keeps the rows that have one of these values under each header."),
+  itemRows: z
+    .boolean()
+    .default(false)
+    .describe("Rows of one file that share an id and a sign are one sale or refund."),
 };
 
+const sumOfColumns = z.strictObject({
+  sum: z
+    .array(word)
+    .min(1)
+    .refine((names) => new Set(names).size === names.length, { error: "a header is given twice" })
+    .describe("The headers of the columns to add up."),
+});
+
 const columns = z
-  .partialRecord(z.enum(FIELDS), words)
+  .partialRecord(
+    z.enum(FIELDS),
+    z.union([words, sumOfColumns], {
+      error: "expected a header, a list of other names for it, or { sum: [HEADER, HEADER] }",
+    }),
+  )
+  .superRefine((given, context) => {
+    for (const [field, headers] of Object.entries(given)) {
+      if (Array.isArray(headers) || MONEY_FIELDS.includes(field)) continue;
+      const message = `only ${MONEY_FIELDS.join(", ")} can be a sum`;
+      context.addIssue({ code: "custom", path: [field], message });
+    }
+  })
   .default({})
-  .describe("The header of each field, or a list of them. Default: the field's own name.");
+  .describe(
+    "Each field's header, a list of which a file has one, or { sum: [...] }. Default: the field's own name.",
+  );
 
 const mappedFile = {
   ...mapping,
@@ -133,13 +163,31 @@ export const sourceSchema = z.discriminatedUnion(
   "format",
   [
     z.strictObject({
-      format: z.enum(["csv", "paypay"]).describe("A CSV file, or PayPay's merchant export."),
+      format: z
+        .enum(["csv", "paypay"])
+        .describe("A CSV or .xlsx file, or PayPay's merchant export."),
       ...mappedFile,
       columns,
       totalsRow: z
         .string()
         .optional()
         .describe("The first cell of a last row, required, that sums the amounts."),
+    }),
+    z.strictObject({
+      format: z
+        .enum(["stripe", "adyen"])
+        .describe("Stripe's payout reconciliation report, or Adyen's settlement details report."),
+      side: bankFile.side,
+      files,
+      encoding: mappedFile.encoding,
+      timeZone: mapping.timeZone.describe("The report's zone, where its rows do not give one."),
+      decimalMark: mapping.decimalMark,
+      dateOrder: mapping.dateOrder,
+      only: mapping.only,
+      columns: z
+        .partialRecord(z.enum(["transactionSn", "batch"]), words)
+        .default({})
+        .describe("Another column for the payment's id, or for the deposit's name."),
     }),
     z.strictObject({
       format: z.literal("fixed").describe("Fixed-width records."),
@@ -179,7 +227,7 @@ export const sourceSchema = z.discriminatedUnion(
       ...bankFile,
     }),
   ],
-  { error: "format must be csv, paypay, fixed, sql, zengin or camt" },
+  { error: "format must be csv, paypay, stripe, adyen, fixed, sql, zengin or camt" },
 );
 
 export type Source = z.output<typeof sourceSchema>;

@@ -4,7 +4,7 @@ import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
 import type { Decision } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, earliest, latest } from "../days.ts";
 import type { Columns, DuckDb } from "../duckdb.ts";
-import type { Coverage } from "../read/coverage.ts";
+import { type Coverage, reportedDays } from "../read/coverage.ts";
 import type { Tables } from "./engine.ts";
 
 /** A person's latest decision on a payment, deposit or reward. */
@@ -94,7 +94,7 @@ function reportedThrough(
 ): Day | undefined {
   if (unreadFiles.some((unread) => sources.includes(unread.source))) return undefined;
   const lastDays = sources.map((source) =>
-    latest(coverage.filter((it) => it.source === source).flatMap((it) => it.days)),
+    latest(reportedDays(coverage.filter((it) => it.source === source))),
   );
   return lastDays.every((day) => day !== undefined) ? earliest(lastDays) : undefined;
 }

@@ -39,12 +39,20 @@ export interface RelatedRecords {
   earlier: string[];
 }
 
-const NAMES = ["id", "serial", "bank_reference", "batch"];
+const NAMES = ["id", "serial", "bank_reference", "refund_id", "batch"];
 
+/** A batch's name finds its deposit by the deposit's id, but not the batch's other payments. */
+const SEARCHED_COLUMNS = ["id", "serial", "bank_reference", "refund_id", "booking", "message"];
+
+/** A lump is never loaded without its details, because it would then count a second time. */
 const namesIn = (table: string): string =>
-  NAMES.map((name) => `SELECT ${name} AS name FROM ${table} WHERE ${name} IS NOT NULL`).join(
-    " UNION ",
-  );
+  [
+    ...NAMES.map((name) => `SELECT ${name} AS name FROM ${table} WHERE ${name} IS NOT NULL`),
+    `SELECT unnest([booking, message]) FROM ${table} WHERE is_lump`,
+  ].join(" UNION ");
+
+/** New details find the lump that an earlier run read. */
+const NEW_BOOKINGS = "SELECT booking FROM records WHERE booking IS NOT NULL";
 
 async function emptyFile(duckdb: DuckDb, columns: Record<string, string>): Promise<string> {
   await duckdb.load("nothing", columns, []);
@@ -57,8 +65,12 @@ async function viewPast(
   noRecords: string,
 ): Promise<void> {
   const columns = Object.keys(ROW_COLUMNS).join(", ");
-  await duckdb.view("past_files", [noRecords, ...sources.values()]);
-  await duckdb.view("past_open", [open?.records ?? noRecords]);
+  // The files of earlier releases lack some of today's columns, which are then NULL.
+  const view = (name: string, files: Iterable<string>): Promise<void> =>
+    duckdb.run(`CREATE OR REPLACE VIEW ${name} AS FROM read_parquet(
+      [${literals([noRecords, ...files])}], hive_partitioning = false, union_by_name = true)`);
+  await view("past_files", sources.values());
+  await view("past_open", open === undefined ? [] : [open.records]);
   await duckdb.run(`
     CREATE OR REPLACE VIEW past AS
     SELECT ${columns} FROM past_files
@@ -71,16 +83,15 @@ async function findRelatedRecords(duckdb: DuckDb, seeds: string): Promise<string
   let [names, found] = [seeds, 0];
   for (;;) {
     await duckdb.view("names", [await duckdb.save("names", names)]);
-    // A batch's name finds its deposit, but not its other payments. `place` is a record's unique
-    // id.
-    const places = ["id", "serial", "bank_reference"]
-      .map((column) => `SELECT place FROM past WHERE ${column} IN (FROM names)`)
-      .join(" UNION ");
+    // `place` is a record's unique id.
+    const places = SEARCHED_COLUMNS.map(
+      (column) => `SELECT place FROM past WHERE ${column} IN (FROM names)`,
+    ).join(" UNION ");
     const file = await duckdb.save("related", `FROM past WHERE place IN (${places})`);
     await duckdb.view("related", [file]);
     const { count } = await duckdb.one<{ count: number }>("SELECT count(*) AS count FROM related");
     if (count === found) return file;
-    [names, found] = [namesIn("related"), count];
+    [names, found] = [`${namesIn("related")} UNION ${NEW_BOOKINGS}`, count];
   }
 }
 
@@ -116,7 +127,7 @@ export async function loadRelatedRecords(
 
   await viewPast(duckdb, history, noRecords);
   await duckdb.view("left_open", [history.open.ids]);
-  const seeds = `${namesIn("records")} UNION FROM left_open UNION ${alsoIds}
+  const seeds = `${namesIn("records")} UNION ${NEW_BOOKINGS} UNION FROM left_open UNION ${alsoIds}
     UNION SELECT id FROM past_open`;
   const records = [...fresh, await findRelatedRecords(duckdb, seeds)];
   await duckdb.view("records", records);

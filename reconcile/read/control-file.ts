@@ -76,6 +76,14 @@ export async function readControl(path: string): Promise<Control | undefined> {
   }
 }
 
+/** A control file vouches for one file's records, so it cannot stand beside an archive of several. */
+export function checkControlFits(files: number, control: Control | undefined): void {
+  if (control === undefined || files === 1) return;
+  throw new ReadError(
+    `it has a control file, so it must hold one file or sheet, but holds ${files}`,
+  );
+}
+
 export function checkControl(read: ReadFile, control: Control | undefined): ReadError[] {
   return (["records", "total"] as const).flatMap((figure) => {
     const stated = control?.[figure];

@@ -6,13 +6,15 @@ import { type DuckDb, parquet } from "../duckdb.ts";
 import type { Control } from "./control-file.ts";
 import type { FoundFile } from "./find-files.ts";
 import { ReadError } from "./read-error.ts";
-import type { ReadFile } from "./rows.ts";
+import type { Page, ReadFile } from "./rows.ts";
 
 export interface Coverage {
   days: Day[];
   /** Empty unless it is a journal. */
   merchants: string[];
   isComplete: boolean;
+  /** The pages of split statements that a bank's file holds. Their days are not in `days`. */
+  pages?: Page[];
 }
 
 export interface Extent extends Coverage {
@@ -26,6 +28,19 @@ export interface Claims {
   control?: Control;
   /** The days that a query covered whole. */
   queriedDays?: Day[];
+}
+
+/** The days that these files of a bank report whole. A split statement needs all of its pages. */
+export function reportedDays(files: readonly Coverage[]): Day[] {
+  const pages = files.flatMap((file) => file.pages ?? []);
+  const ofStatements = pages
+    .filter((page) => page.isLast)
+    .flatMap((last) => {
+      const own = pages.filter((page) => page.keys.some((key) => last.keys.includes(key)));
+      const numbers = new Set(own.map((page) => page.number).filter((it) => it <= last.number));
+      return numbers.size === last.number ? own.flatMap((page) => page.days) : [];
+    });
+  return [...files.flatMap((file) => file.days), ...ofStatements];
 }
 
 async function distinct(duckdb: DuckDb, rows: string, column: string): Promise<string[]> {
@@ -51,7 +66,14 @@ export async function extentOf(
     queriedDays ?? control?.days ?? (found.day === undefined ? undefined : [found.day]);
   const allDays = [...new Set([...rowDays, ...read.days, ...(claimedDays ?? [])])];
   const span = { firstDay: earliest(allDays), lastDay: latest(allDays) };
-  if (source.side === "bank") return { ...span, days: allDays, merchants: [], isComplete: false };
+  if (source.side === "bank") {
+    const { wholeDays, pages } = read;
+    // A file that only has a day in its name may still be a page, or a report made during that day.
+    const isQuietDay = rowDays.length + read.days.length === 0 && read.format === "camt.053";
+    const days =
+      wholeDays === undefined || isQuietDay ? allDays : [...wholeDays, ...(control?.days ?? [])];
+    return { ...span, days, pages, merchants: [], isComplete: false };
+  }
 
   if (queriedDays === undefined) checkClaim("the day", claimedDays, rowDays);
   const days = claimedDays ?? rowDays;

@@ -1,66 +1,222 @@
 // Reads one file for `surgegate reconcile inspect`, and stores nothing.
-import { mkdtempDisposable, open } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
+import { join, relative } from "node:path";
+import { type Source, sourceSchema } from "../../contracts/config/reconcile-sources.ts";
+import { type ReconcileConfig, reconcileSchema } from "../../contracts/config/reconcile.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
-import { type Day, dayAt } from "../days.ts";
-import { DuckDb } from "../duckdb.ts";
-import { looksLikeXml, readCamt } from "./bank/camt.ts";
-import { looksLikeZengin, readZengin } from "./bank/zengin.ts";
-import { checkControl, readControl } from "./control-file.ts";
-import { asReadError, readSourceFile, readWhole } from "./read-file.ts";
-import { withLocation, refusedFile, ReadError } from "./read-error.ts";
-import type { Figures } from "./rows.ts";
+import { dayAt } from "../days.ts";
+import { DuckDb, literals, parquet } from "../duckdb.ts";
+import { addTo, sumOf, type Sums } from "../money.ts";
+import { looksLikeXml } from "./bank/camt.ts";
+import { looksLikeZengin } from "./bank/zengin.ts";
+import { checkControl, checkControlFits, readControl } from "./control-file.ts";
+import { type PlainFile, startOfFile, unpack } from "./packed/unpack.ts";
+import { type Proposal, propose } from "./propose/proposal.ts";
+import { sampleColumns } from "./propose/sample.ts";
+import {
+  asReadError,
+  fitsSource,
+  readSourceFile,
+  type SourceFile,
+  unpackFor,
+} from "./read-file.ts";
+import { quoted, withLocation, refusedFile, ReadError } from "./read-error.ts";
+import type { Figures, ReadFile } from "./rows.ts";
 
 export interface Inspection extends Omit<Figures, "failures"> {
   /** Each control that the file fails, as `file:line: cause`. */
   failures: string[];
+  /** What may be wrong with the mapping, although the file can be read. */
+  warnings: string[];
 }
 
-export interface MappedBy {
-  config: ReconcileConfig | undefined;
-  source: string;
+export interface InspectOptions {
+  config?: ReconcileConfig;
+  /** The source whose mapping reads the file. Without it, the file is known by its content. */
+  source?: string;
+  /** The encoding of a table that no source describes. */
+  encoding?: string;
 }
 
-async function byContent(path: string, near: Day): Promise<Figures> {
-  await using file = await open(path);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(256));
-  const start = buffer.subarray(0, bytesRead);
-  if (looksLikeXml(start)) return readCamt(await readWhole(path, "camt"), "UTC");
-  if (looksLikeZengin(start)) return await readZengin(await readWhole(path, "zengin"), { near });
-  if (bytesRead === 0) throw new ReadError("the file is empty");
-  throw new ReadError(
-    "this is neither a Zengin nor a camt file; for a CSV or fixed-width file, name its mapping " +
-      "with --source NAME",
+/** The file is a table that needs a mapping. */
+export class UnknownTable extends SurgegateError {
+  /** Undefined if no column looks like an id, a date or an amount. */
+  readonly proposal: Proposal | undefined;
+
+  constructor(message: string, proposal?: Proposal) {
+    super("refused_file", message);
+    this.proposal = proposal;
+  }
+}
+
+interface Inspecting {
+  duckdb: DuckDb;
+  config: ReconcileConfig;
+  path: string;
+}
+
+/** Runs `work`, and turns what it finds wrong with a file into a refusal that names the file. */
+function naming<Value>(name: string, work: () => Promise<Value>): Promise<Value> {
+  return work().catch((error: unknown) => {
+    throw error instanceof SurgegateError ? error : refusedFile(name, [asReadError(error, name)]);
+  });
+}
+
+/** A run applies `feeOnRefund: returned` when it matches, so it is not in the file's own figures. */
+async function feesOf({ duckdb, config }: Inspecting, read: ReadFile): Promise<Sums> {
+  const returning = Object.entries(config.methods)
+    .filter(([, terms]) => terms.feeOnRefund === "returned")
+    .map(([name]) => name.toLowerCase());
+  const returned = await duckdb.all<{ currency: string; fee: number }>(`
+    SELECT currency, sum(fee) AS fee FROM ${parquet([read.rows])}
+    WHERE status = 'completed' AND amount < 0 AND fee > 0 AND method IN (${literals([null, ...returning])})
+    GROUP BY currency`);
+  const fees = { ...read.fees };
+  for (const { currency, fee } of returned) addTo(fees, currency, -2 * fee);
+  return fees;
+}
+
+async function repeatedIds(duckdb: DuckDb, rows: string, source: Source): Promise<ReadError[]> {
+  if (source.side === "bank" || source.itemRows) return [];
+  const repeated = await duckdb.all<{ id: string; line: number }>(`
+    SELECT id, max(line) AS line FROM ${parquet([rows])} WHERE status = 'completed' AND amount > 0
+    GROUP BY id HAVING count(*) > 1 ORDER BY line LIMIT 1`);
+  const advice = "if the file has one row for each item, set itemRows: true on the source";
+  return repeated.map(
+    ({ id, line }) => new ReadError(`the id ${quoted(id)} repeats; ${advice}`, line),
   );
 }
 
-async function byMapping(path: string, { config, source }: MappedBy, near: Day): Promise<Figures> {
-  const known = Object.keys(config?.sources ?? {});
-  const settings = known.includes(source) ? config?.sources[source] : undefined;
-  if (config === undefined || settings === undefined) {
-    const message = `reconcile.sources has no "${source}"; it has ${known.join(", ") || "none"}`;
-    throw new SurgegateError("unknown_source", message);
-  }
-  await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-inspect-"));
-  using duckdb = await DuckDb.open(scratch.path, config.memoryMb);
+async function inspectPlain(inspecting: Inspecting, file: SourceFile): Promise<Inspection> {
+  const { duckdb, config, path } = inspecting;
   const { timeZone, currency } = config;
+  const near = dayAt(Date.now(), "UTC");
   // No figure depends on the merchant, so a file may be inspected under any name.
-  const origin = { source, fileNo: 0, timeZone, currency, near, merchant: "any" };
-  const read = await readSourceFile(duckdb, path, settings, origin);
-  return { ...read, failures: [...read.failures, ...checkControl(read, await readControl(path))] };
+  const origin = { source: "inspected", fileNo: 0, timeZone, currency, near, merchant: "any" };
+  const read = await readSourceFile(duckdb, file.path, file.source, origin);
+  const located = (errors: ReadError[]): string[] =>
+    errors.map((error) => withLocation(path + file.suffix, error));
+  return {
+    ...read,
+    fees: await feesOf(inspecting, read),
+    failures: located([...read.failures, ...checkControl(read, await readControl(path))]),
+    warnings: located(await repeatedIds(duckdb, read.rows, file.source)),
+  };
 }
 
-/** Zengin and camt are recognised by their content. Any other file needs its source's mapping. */
-export async function inspectFile(path: string, mappedBy?: MappedBy): Promise<Inspection> {
-  const near = dayAt(Date.now(), "UTC");
-  try {
-    const read = await (mappedBy ? byMapping(path, mappedBy, near) : byContent(path, near));
-    const { format, records, credits, debits, fees } = read;
-    const failures = read.failures.map((failure) => withLocation(path, failure));
-    return { format, records, credits, debits, fees, failures };
-  } catch (error) {
-    throw refusedFile(path, [asReadError(error, path)]);
+async function inspectAll(inspecting: Inspecting, files: SourceFile[]): Promise<Inspection> {
+  checkControlFits(files.length, await readControl(inspecting.path));
+  const parts: Inspection[] = [];
+  for (const file of files) {
+    parts.push(await naming(inspecting.path + file.suffix, () => inspectPlain(inspecting, file)));
   }
+  const total = (figure: "credits" | "debits" | "fees"): Sums => {
+    const sums: Sums = {};
+    for (const [currency, amount] of parts.flatMap((part) => Object.entries(part[figure]))) {
+      addTo(sums, currency, amount);
+    }
+    return sums;
+  };
+  return {
+    format: [...new Set(parts.map((part) => part.format))].join(", "),
+    records: sumOf(parts.map((part) => part.records)),
+    credits: total("credits"),
+    debits: total("debits"),
+    fees: total("fees"),
+    failures: parts.flatMap((part) => part.failures),
+    warnings: parts.flatMap((part) => part.warnings),
+  };
+}
+
+/** The built-in format that a file has, as a source with default settings. */
+async function recognise({ path, isSheet }: PlainFile, given: string): Promise<Source | undefined> {
+  const start = await startOfFile(path);
+  if (start.length === 0) throw new ReadError("the file is empty");
+  if (looksLikeXml(start)) return sourceSchema.parse({ format: "camt", files: "*" });
+  if (looksLikeZengin(start)) return sourceSchema.parse({ format: "zengin", files: "*" });
+  const encoding = isSheet ? "utf-8" : given;
+  for (const [format, side] of [
+    ["stripe", "bank"],
+    ["adyen", "bank"],
+    ["paypay", "merchant"],
+  ]) {
+    const source = sourceSchema.parse({ format, side, files: "*", encoding });
+    if (await fitsSource(path, source, encoding)) return source;
+  }
+  return undefined;
+}
+
+async function proposalFor(
+  { path, config }: Inspecting,
+  file: Omit<PlainFile, "suffix">,
+  given: string,
+): Promise<Proposal | undefined> {
+  const encoding = file.isSheet ? "utf-8" : given;
+  const columns = await sampleColumns(file.path, encoding).catch((error: unknown) => {
+    if (!(error instanceof ReadError)) throw error;
+    const message = error.message.replace("set the source's encoding", "give its --encoding");
+    throw new ReadError(message, error.line);
+  });
+  return propose(columns, { file: relative(".", path), encoding, currency: config.currency });
+}
+
+/** Tries a proposal on the whole file, so that the message can say whether it works. */
+async function unknownTable(inspecting: Inspecting, proposal?: Proposal): Promise<UnknownTable> {
+  const { duckdb, path } = inspecting;
+  const unknown = `${path}: this file is in no built-in format, so it needs a mapping`;
+  if (proposal === undefined) {
+    const lacks = "No header with an id, a date and an amount was found, so none is proposed";
+    return new UnknownTable(`${unknown}. ${lacks}. Write one, and name it with --source NAME`);
+  }
+  let outcome: string;
+  try {
+    const source = sourceSchema.parse(proposal.settings);
+    const files = await unpackFor(source, path, duckdb.scratchFile("unpacked"));
+    const { records, failures } = await inspectAll(inspecting, files);
+    outcome = [`reads ${records.toLocaleString("en")} records`, ...failures].join(", but ");
+  } catch (error) {
+    if (!(error instanceof SurgegateError)) throw error;
+    outcome = `does not read it all yet (${error.message})`;
+  }
+  const next =
+    "Paste it under reconcile.sources, check it, and inspect the file with --source NAME";
+  return new UnknownTable(`${unknown}. The proposed one ${outcome}. ${next}`, proposal);
+}
+
+async function byContent(inspecting: Inspecting, encoding: string): Promise<Inspection> {
+  const plainFiles = await unpack(inspecting.path, {
+    folder: inspecting.duckdb.scratchFile("unpacked"),
+    isDataSheet: async (path) =>
+      (await proposalFor(inspecting, { path, isSheet: true }, encoding)) !== undefined,
+  });
+  const files: SourceFile[] = [];
+  for (const file of plainFiles) {
+    const source = await recognise(file, encoding);
+    if (source === undefined) {
+      throw await unknownTable(inspecting, await proposalFor(inspecting, file, encoding));
+    }
+    files.push({ ...file, source });
+  }
+  return inspectAll(inspecting, files);
+}
+
+function sourceNamed({ sources }: ReconcileConfig, name: string): Source {
+  const source = Object.hasOwn(sources, name) ? sources[name] : undefined;
+  if (source !== undefined) return source;
+  const message = `reconcile.sources has no "${name}"; it has ${Object.keys(sources).join(", ") || "none"}`;
+  throw new SurgegateError("unknown_source", message);
+}
+
+/** Throws an `UnknownTable`, with a proposed mapping, for a table that has no source. */
+export async function inspectFile(path: string, options: InspectOptions = {}): Promise<Inspection> {
+  const { config = reconcileSchema.parse({}), encoding = "utf-8" } = options;
+  const source = options.source === undefined ? undefined : sourceNamed(config, options.source);
+  await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-inspect-"));
+  using duckdb = await DuckDb.open(scratch.path, config.memoryMb);
+  const inspecting = { duckdb, config, path };
+  return await naming(path, async () => {
+    if (source === undefined) return byContent(inspecting, encoding);
+    return inspectAll(inspecting, await unpackFor(source, path, duckdb.scratchFile("unpacked")));
+  });
 }

@@ -17,6 +17,7 @@ export const ROW_COLUMNS = {
   id: "VARCHAR",
   /** `merchant#number`: the till's own number for a sale. */
   serial: "VARCHAR",
+  /** On the platform, what the bank calls a payment. In a processor's report, its second id. */
   bank_reference: "VARCHAR",
   /** The deposit that will carry this payment's money. */
   batch: "VARCHAR",
@@ -38,6 +39,18 @@ export const ROW_COLUMNS = {
   /** The reward that the checkout was told had been granted. */
   promised: "BIGINT",
   note: "VARCHAR",
+  /** A refund's own id, where its file gives one. Its `id` is then its sale's. */
+  refund_id: "VARCHAR",
+  /** A processor's own fee, reserve or correction, which changes a deposit and no payment. */
+  is_adjustment: "BOOLEAN",
+  /** The fee is the difference between a processor's gross and net, so its sign is certain. */
+  is_fee_final: "BOOLEAN",
+  /** The account, day and sum of the camt entry that this line comes from. */
+  booking: "VARCHAR",
+  /** The line is a whole camt entry whose payments the file does not list. */
+  is_lump: "BOOLEAN",
+  /** The id of the camt.054 that lists this line, or that a lump names as holding its details. */
+  message: "VARCHAR",
 } as const;
 
 export type RowColumn = keyof typeof ROW_COLUMNS;
@@ -86,6 +99,18 @@ export interface Statement {
   lastDay: Day;
   opening: number;
   closing: number;
+  /** It starts or ends in the middle of a day, as a page or an intraday report does. */
+  isInterim?: boolean;
+}
+
+/** One page of a statement that a bank has split. */
+export interface Page {
+  /** Two pages belong to one statement if they share any of these. */
+  keys: string[];
+  number: number;
+  isLast: boolean;
+  /** The days that the statement reports whole once all of its pages have arrived. */
+  days: Day[];
 }
 
 /** The figures of a file that could be read. */
@@ -108,5 +133,8 @@ export interface ReadFile extends Figures {
   hasTrailer: boolean;
   /** Days that it says it reports on, with or without rows. */
   days: Day[];
+  /** Set by a format that can report part of a day: the days that this file reports whole. */
+  wholeDays?: Day[];
+  pages?: Page[];
   statements: Statement[];
 }

@@ -34,13 +34,38 @@ it.each([
   ["2026-02-30", "not a date"],
   ["46386", "spreadsheet's day number"],
   ["2026-12-30 24:00", "no such time"],
-  ["2026-12-30 10:00 CST", "not an offset or a time zone"],
+  ["2026-12-30 10:00 CST", '"CST" is ambiguous'],
 ])("refuses %s", (text, cause) => {
   expect(() => parseTimestamp(text)).toThrow(cause);
 });
 
 it("lets dateOrder settle an ambiguous date", () => {
-  expect(parseTimestamp("05/03/2026", "dmy").day).toBe("2026-03-05");
-  expect(parseTimestamp("05/03/2026", "mdy").day).toBe("2026-05-03");
-  expect(parseTimestamp("261201", "ymd").day).toBe("2026-12-01");
+  expect(parseTimestamp("05/03/2026", { dateOrder: "dmy" }).day).toBe("2026-03-05");
+  expect(parseTimestamp("05/03/2026", { dateOrder: "mdy" }).day).toBe("2026-05-03");
+  expect(parseTimestamp("261201", { dateOrder: "ymd" }).day).toBe("2026-12-01");
+});
+
+it("reads every IANA name, old or new, in a column of its own or after the time", () => {
+  const aliases = ["Asia/Kolkata", "Europe/Kyiv", "Etc/GMT+9", "US/Pacific", "Japan", "EST5EDT"];
+  for (const zone of [...Intl.supportedValuesOf("timeZone"), ...aliases]) {
+    const format = new Intl.DateTimeFormat("en", { timeZone: zone, timeZoneName: "longOffset" });
+    const offset = format.format(Date.UTC(2026, 6, 1, 12)).split("GMT")[1] || "+00:00";
+    expect(parseTimestamp(`2026-07-01 12:00 ${zone}`).offset, zone).toBe(offset);
+    expect(parseTimestamp("2026-07-01 12:00", { rowZone: zone }).offset, zone).toBe(offset);
+  }
+});
+
+it.each([
+  ["PST", "Asia/Tokyo", "-08:00"],
+  ["PST", "Asia/Manila", "+08:00"],
+  ["cest", "UTC", "+02:00"],
+  ["BST", "UTC", "+01:00"],
+  ["ART", "UTC", "-03:00"],
+  ["IST", "Europe/Dublin", "+01:00"],
+  ["CST", "America/New_York", "-06:00"],
+  ["CST", "Asia/Shanghai", "+08:00"],
+  ["Pacific Time (US & Canada)", "UTC", "-07:00"],
+  ["(GMT+05:30) Chennai, Mumbai", "UTC", "+05:30"],
+])("reads %s in a source in %s as %s", (rowZone, sourceZone, offset) => {
+  expect(parseTimestamp("2026-07-01 12:00", { rowZone, sourceZone }).offset).toBe(offset);
 });

@@ -1,7 +1,7 @@
 // Dates and times as people and programs write them.
-import { inTimeZone } from "../../contracts/config/wall-clock.ts";
 import { calendarDay, type Day } from "../days.ts";
 import { quoted, ReadError } from "./read-error.ts";
+import { offsetOf } from "./zones.ts";
 
 export interface Timestamp {
   day: Day;
@@ -11,18 +11,21 @@ export interface Timestamp {
   offset?: string;
 }
 
+export interface TimeStyle {
+  dateOrder?: string;
+  /** The zone that the row gives in a column of its own. */
+  rowZone?: string;
+  /** The source's zone, which settles an ambiguous abbreviation. */
+  sourceZone?: string;
+}
+
 export const ERA_YEAR_ZERO = { reiwa: 2018, heisei: 1988 };
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
-const NAMED_OFFSETS: Record<string, string> = {
-  Z: "+00:00",
-  UTC: "+00:00",
-  GMT: "+00:00",
-  JST: "+09:00",
-};
 
+// A word after a slash is part of a zone's name, as in Europe/Monaco.
 const WEEKDAY =
-  /\([月火水木金土日]\)|[月火水木金土日]曜日?|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?,?/i;
+  /\([月火水木金土日]\)|[月火水木金土日]曜日?|(?<!\/)\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?,?/i;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:[T ]?(\d\d)(\d\d)(\d\d)?)?(?![\d:])/;
 const CLOCK =
   /(?:T|\bat )?(?<before>午前|午後)? ?(?<hour>\d{1,2})[:時](?<minute>\d{1,2})(?:[:分](?<second>\d{1,2})(?:[.,]\d+)?秒?|分)? ?(?<after>[ap]\.?m\b\.?)?(?<zone>.*)$/i;
@@ -86,25 +89,12 @@ function parseClock(clock: Record<string, string | undefined>, written: string):
   return [hour, minute, second].map((part) => String(part).padStart(2, "0")).join(":");
 }
 
-function parseOffset(zone: string, day: Day, time: string): string {
-  const [, sign, hours = "", minutes = "00"] =
-    /^(?:UTC|GMT)? ?([+-])(\d\d?):?(\d\d)?$/i.exec(zone) ?? [];
-  if (sign !== undefined) return `${sign}${hours.padStart(2, "0")}:${minutes}`;
-  const named = NAMED_OFFSETS[zone.toUpperCase()];
-  if (named !== undefined) return named;
-  // Other abbreviations, such as CST, name several zones.
-  if (Intl.supportedValuesOf("timeZone").includes(zone)) {
-    return inTimeZone(`${day}T${time}`, zone).offset;
-  }
-  throw new ReadError(`${quoted(zone)} is not an offset or a time zone such as Asia/Tokyo`);
-}
-
 /**
  * Reads a date, with the time and zone that may follow it.
  *
  * @example parseTimestamp("令和8年12月30日 午後3時05分") // { day: "2026-12-30", time: "15:05:00" }
  */
-export function parseTimestamp(written: string, dateOrder?: string): Timestamp {
+export function parseTimestamp(written: string, style: TimeStyle = {}): Timestamp {
   const text = written
     .normalize("NFKC")
     .replace(WEEKDAY, " ")
@@ -116,9 +106,10 @@ export function parseTimestamp(written: string, dateOrder?: string): Timestamp {
     .replace(/ (\d\d)(\d\d)(\d\d)$/, " $1:$2:$3");
 
   const clock = CLOCK.exec(text);
-  const day = parseDay(text.slice(0, clock?.index).trim(), written, dateOrder);
+  const day = parseDay(text.slice(0, clock?.index).trim(), written, style.dateOrder);
   if (clock?.groups === undefined) return { day };
   const time = parseClock(clock.groups, written);
-  const zone = clock.groups.zone?.trim();
-  return zone ? { day, time, offset: parseOffset(zone, day, time) } : { day, time };
+  const zone = clock.groups.zone?.trim() || style.rowZone?.normalize("NFKC").trim();
+  if (!zone) return { day, time };
+  return { day, time, offset: offsetOf(zone, `${day}T${time}`, style.sourceZone) };
 }

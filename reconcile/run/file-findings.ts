@@ -63,16 +63,22 @@ async function missingFiles({ duckdb }: RunContext): Promise<Finding[]> {
   });
 }
 
-/** A statement that starts after all earlier ones have ended must open where one of them closed. */
+/**
+ * A statement that starts after all earlier ones have ended must open where one of them closed. The
+ * pages and intraday reports of a day may arrive in any order, so any of them may be the first.
+ */
 function gapsIn(statements: Statement[]): Finding[] {
   const ordered = statements.toSorted((a, b) => a.firstDay.localeCompare(b.firstDay));
+  const byFirstDay = Map.groupBy(statements, (it) => it.firstDay);
   let ending: Statement[] = [];
   return ordered.flatMap((next) => {
     const [last] = ending;
+    const follows = ({ opening }: Statement): boolean =>
+      ending.some((it) => it.closing === opening);
     const isGap =
       last !== undefined &&
       next.firstDay > last.lastDay &&
-      !ending.some((it) => it.closing === next.opening);
+      !byFirstDay.get(next.firstDay)?.some(follows);
     if (last === undefined || next.lastDay > last.lastDay) ending = [next];
     else if (next.lastDay === last.lastDay) ending.unshift(next);
     if (!isGap) return [];

@@ -7,11 +7,17 @@ import type { FileOutcome } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, daysFrom, earliest, latest, startOf } from "../days.ts";
 import { firstRun } from "../desk/runs.ts";
 import type { UnreadFile } from "../match/lookup-tables.ts";
-import { checkControl, type Control, CONTROL_SUFFIX, readControl } from "../read/control-file.ts";
+import {
+  checkControl,
+  checkControlFits,
+  type Control,
+  CONTROL_SUFFIX,
+  readControl,
+} from "../read/control-file.ts";
 import { extentOf } from "../read/coverage.ts";
 import { findFiles, type FoundFile } from "../read/find-files.ts";
 import { dumpQuery } from "../read/mapped/query.ts";
-import { asReadError, readSourceFile } from "../read/read-file.ts";
+import { asReadError, readSourceFile, unpackFor } from "../read/read-file.ts";
 import { withLocation, ReadError } from "../read/read-error.ts";
 import type { RunContext } from "./context.ts";
 import { filesWhere, type StoredFile } from "../desk/files.ts";
@@ -77,9 +83,27 @@ class Ingestion {
           .where((eb) => eb.and(stamp))
           .executeTakeFirst();
         if (unchanged !== undefined) return;
-        await this.#read(source, settings, found, await readControl(found.path));
-        this.result.stamps.push(stamp);
+        const refusedBefore = this.result.refused.length;
+        await this.#readUnpacked(source, settings, found);
+        if (this.result.refused.length === refusedBefore) this.result.stamps.push(stamp);
       });
+    }
+  }
+
+  /** Each file of an archive, and each sheet of a workbook, is read or refused on its own. */
+  async #readUnpacked(source: string, settings: Source, found: FoundFile): Promise<void> {
+    const control = await readControl(found.path);
+    const folder = this.#context.duckdb.scratchFile("unpacked");
+    try {
+      const files = await unpackFor(settings, found.path, folder);
+      checkControlFits(files.length, control);
+      const isOnlyOne = found.isOnlyOne && files.length === 1;
+      for (const file of files) {
+        const plain = { ...found, path: file.path, name: found.name + file.suffix, isOnlyOne };
+        await this.#attempt(source, plain, () => this.#read(source, file.source, plain, control));
+      }
+    } finally {
+      await rm(folder, { recursive: true, force: true });
     }
   }
 

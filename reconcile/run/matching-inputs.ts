@@ -3,6 +3,8 @@ import { reversedFor } from "../act/ledger-actions.ts";
 import { addDays, type Day, earliest } from "../days.ts";
 import { lastRun } from "../desk/runs.ts";
 import type { Tables } from "../match/engine.ts";
+import { withItemRowsMerged } from "../match/item-rows.ts";
+import { withLumpsCountedOnce } from "../match/lump-entries.ts";
 import { lookupTables, type UnreadFile } from "../match/lookup-tables.ts";
 import { loadRelatedRecords, type RelatedRecords } from "../match/related-records.ts";
 import { RewardLoader } from "../match/rewards.ts";
@@ -62,7 +64,10 @@ export async function prepareMatchingInputs(
     context.secrets.optional("SURGEGATE_DRAW_KEY"),
   );
   await rewards.loadDay(day);
-  const { records, earlier } = await loadCompleteHistory(context, fresh, since);
+  const { records: asRead, earlier } = await loadCompleteHistory(context, fresh, since);
+  const countedOnce = await withLumpsCountedOnce(duckdb, asRead);
+  const records = await withItemRowsMerged(duckdb, countedOnce, config);
+  await duckdb.view("records", records);
 
   const leftOpen = (await lastRun(db)) === undefined ? "" : "UNION FROM left_open";
   await rewards.loadIds(

@@ -70,12 +70,18 @@ export function summaryOf(result: Result): string {
     ? "are in several currencies"
     : `give ${money(result.amount)}`;
 
+  // A payment's mark has three digits each for its copies on the platform, in the journal and at
+  // the bank.
+  const copies = Math.max(Math.floor(result.mark / 1e6), Math.floor(result.mark / 1e3) % 1e3);
+  const itemRowsHint =
+    copies > 1 ? "; if its file has one row for each item, set itemRows: true on the source" : "";
+
   const summaries: Partial<Record<CaseClass, string>> = {
     amount_mismatch: `the amounts or currencies differ: ${amounts}`,
     merchant_mismatch: `a ${payment} is in another merchant's journal`,
     status_mismatch: `the sides disagree on whether a ${payment} went through`,
     fee_mismatch: `the acquirer took ${money(result.bank_fee)} of a ${payment}, not ${money(result.fee)}`,
-    duplicate: `one side has this ${result.refund > 0 ? "refund" : "sale"} more than once`,
+    duplicate: `one side has this ${result.refund > 0 ? "refund" : "sale"} more than once${itemRowsHint}`,
     excess_refund: `the refunds of a ${payment} add up to more than it`,
     unacknowledged: `the journal lacks a ${payment}, but that is not certain enough to act on`,
     reversal_held: `the journal lacks a ${payment}, and the night's reversals are over the cap`,

@@ -8,7 +8,7 @@
 
 -- Maps a journal's serial or a bank's reference to the payment's id. An alias that two payments
 -- share is ambiguous, and is left out.
-CREATE TABLE aliases AS
+CREATE TABLE payment_aliases AS
 SELECT side, alias, min(id) AS id
 FROM (
   SELECT 'merchant' AS side, serial AS alias, id FROM records
@@ -16,16 +16,81 @@ FROM (
   UNION ALL
   SELECT 'bank', bank_reference, id FROM records
   WHERE side = 'platform' AND bank_reference <> id
+  UNION ALL
+  -- A processor's report has two ids for a payment, and the platform may know either.
+  SELECT 'bank', b.id, p.id
+  FROM records p
+  JOIN (SELECT DISTINCT id, bank_reference FROM records WHERE side = 'bank' AND bank_reference <> id) b
+    ON b.bank_reference = coalesce(p.bank_reference, p.id)
+  WHERE p.side = 'platform' AND p.id <> b.id
 ) names
 GROUP BY side, alias
 HAVING min(id) = max(id);
 
--- Refunds often repeat their sale's id, so a refund is known by its id and its size.
-CREATE VIEW keyed AS
-SELECT r.*, coalesce(a.id, r.id) AS item, greatest(-r.amount, 0) AS refund
+-- Adds the own ids of refunds. Once one side has named a refund's sale, the other sides need not.
+CREATE TABLE aliases AS
+SELECT side, alias, id, false AS is_refund FROM payment_aliases
+UNION ALL
+SELECT s.side, f.alias, f.id, true
+FROM (
+  SELECT r.refund_id AS alias, min(coalesce(a.id, r.id)) AS id
+  FROM records r
+  LEFT JOIN payment_aliases a ON a.side = r.side AND a.alias = r.id
+  WHERE r.refund_id <> r.id
+  GROUP BY r.refund_id
+  HAVING min(coalesce(a.id, r.id)) = max(coalesce(a.id, r.id))
+) f
+CROSS JOIN (SELECT 'platform' AS side UNION ALL SELECT 'merchant' UNION ALL SELECT 'bank') s
+LEFT JOIN payment_aliases a ON a.side = s.side AND a.alias = f.alias
+WHERE a.alias IS NULL;
+
+CREATE VIEW named AS
+SELECT r.*, CASE WHEN a.is_refund AND r.amount >= 0 THEN r.id ELSE coalesce(a.id, r.id) END AS item
 FROM records r
 LEFT JOIN aliases a ON a.side = r.side AND a.alias = r.id
 WHERE r.status <> 'ignored';
+
+-- Finds the sales that have several refunds of one size, going by the refunds' own ids.
+CREATE TABLE equal_refunds AS
+SELECT item, amount, least(max(refunds), 1000) AS refunds
+FROM (
+  SELECT item, amount, count(DISTINCT refund_id) AS refunds
+  FROM named WHERE refund_id IS NOT NULL AND amount < 0
+  GROUP BY side, item, amount
+) counted
+WHERE refunds > 1
+GROUP BY item, amount;
+
+-- Numbers those refunds on each side, completed ones first, so that the sides' first ones match each
+-- other, and so on. A side with no ids for them tells them apart by their time and their order.
+CREATE TABLE refund_numbers AS
+WITH identified AS (
+  SELECT n.side, n.item, n.amount, n.place, n.status, e.refunds,
+    CASE WHEN n.refund_id IS NULL THEN n.feed ELSE '' END AS feed,
+    coalesce(n.refund_id, concat_ws(' ', n.id, CAST(n.day AS STRING), CAST(n.second_of_day AS STRING), n.entry,
+      CAST(row_number() OVER (
+        PARTITION BY n.file_no, n.id, n.amount, n.day, n.second_of_day, n.entry, n.status ORDER BY n.place
+      ) AS STRING))) AS name
+  FROM named n
+  JOIN equal_refunds e ON e.item = n.item AND e.amount = n.amount
+), dated AS (
+  SELECT *, min(place) OVER same_refund AS first_place,
+    max(CASE status WHEN 'failed' THEN 2 WHEN 'completed' THEN 1 ELSE 0 END) OVER same_refund = 1
+      AS went_through
+  FROM identified
+  WINDOW same_refund AS (PARTITION BY side, item, amount, feed, name)
+)
+SELECT place, CAST(least(refunds, dense_rank() OVER (
+  PARTITION BY side, item, amount, feed ORDER BY went_through DESC, first_place
+)) - 1 AS BIGINT) AS equal_before
+FROM dated;
+
+-- A refund is known by its sale's id and by `refund`, which is 0 for the sale itself. It is the
+-- refund's size, which has at most 12 digits, plus 10^12 for each equal refund before it.
+CREATE VIEW keyed AS
+SELECT r.*, greatest(-r.amount, 0) + coalesce(n.equal_before, 0) * 1000000000000 AS refund
+FROM named r
+LEFT JOIN refund_numbers n ON n.place = r.place;
 
 -- Finds the records that one side has more than once.
 CREATE TABLE repeats AS
@@ -131,7 +196,9 @@ SELECT
   p.status AS platform_status, m.status AS merchant_status, b.status AS bank_status,
   p.amount, m.amount AS merchant_amount, b.amount AS bank_amount,
   m.currency AS merchant_currency, b.currency AS bank_currency,
-  p.fee AS platform_fee, b.fee AS bank_fee,
+  p.fee AS platform_fee, b.fee AS stated_bank_fee,
+  coalesce(b.is_fee_final, false) AS is_fee_final, b.account IS NOT NULL AS is_on_statement,
+  coalesce(b.is_adjustment, false) AS is_adjustment,
   coalesce(p.copies, 0) AS platform_copies,
   coalesce(m.copies, 0) AS merchant_copies,
   coalesce(b.copies, 0) AS bank_copies,

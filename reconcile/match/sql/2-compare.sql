@@ -1,12 +1,18 @@
 -- Stage 2: compares amounts, fees, deposits and rewards.
 
--- Adds the fee that the acquirer should take, and what earlier runs did with the payment.
+-- Adds the fee that the acquirer should take, and what earlier runs did with the payment. A fee is
+-- negative if it was returned. `feeOnRefund: returned` says so for files that give fees no sign,
+-- and does not apply to a statement or a processor's report, whose sums show the sign.
 CREATE VIEW priced AS
 SELECT i.*, t.needs_bank, t.deposit_fee, t.reported_through, i.day + t.settle_days AS settles_by,
   coalesce(i.platform_status = 'completed', false) AS on_platform,
   coalesce(i.merchant_status = 'completed', false) AS in_journal,
   coalesce(i.bank_status = 'completed', false) AS at_bank,
-  coalesce(i.platform_fee, CASE
+  CASE WHEN i.refund > 0 AND t.returns_fee AND NOT (i.is_fee_final OR i.is_on_statement)
+    THEN -abs(i.stated_bank_fee) ELSE i.stated_bank_fee END AS bank_fee,
+  coalesce(CASE WHEN i.refund > 0 AND t.returns_fee THEN -abs(i.platform_fee) ELSE i.platform_fee END, CASE
+    -- A processor's fees vary from card to card, so they are checked only against an agreed rate.
+    WHEN i.is_fee_final AND (t.fee_ppm = 0 OR i.refund > 0) THEN i.stated_bank_fee
     WHEN t.fee_ppm = 0 OR (i.refund > 0 AND NOT t.returns_fee) THEN 0
     ELSE CAST(floor((abs(coalesce(i.amount, i.bank_amount)) * t.fee_ppm + t.fee_bias) * 0.000001) AS BIGINT)
       * CASE WHEN i.refund > 0 THEN -1 ELSE 1 END
@@ -33,11 +39,13 @@ SELECT *,
 FROM priced;
 
 -- Finds items that an earlier run classified on their own, and whose id has since turned out to be
--- another payment's alias or a batch's name. What was paid or expected under that id is taken back.
+-- another payment's alias, a batch's name, or a lump sum that another file details. What
+-- was paid or expected under that id is taken back.
 CREATE TABLE superseded AS
 WITH renamed AS (
   SELECT * FROM earlier
-  WHERE subject = 'payment' AND id IN (SELECT alias FROM aliases UNION ALL SELECT batch FROM batches)
+  WHERE subject = 'payment' AND id IN (SELECT alias FROM aliases UNION ALL SELECT batch FROM batches
+    UNION ALL SELECT id FROM records WHERE booking IS NOT NULL AND status = 'ignored')
 )
 SELECT e.*
 FROM items i
@@ -79,7 +87,7 @@ JOIN methods t ON t.method = coalesce(b.method, '');
 
 CREATE TABLE refunds AS
 SELECT id, max(day) AS last_day,
-  CAST(sum(CASE WHEN platform_status = 'completed' THEN refund * platform_copies ELSE 0 END) AS BIGINT)
+  CAST(sum(CASE WHEN platform_status = 'completed' THEN -amount * platform_copies ELSE 0 END) AS BIGINT)
     AS refunded,
   count(*) FILTER (WHERE bank_status = 'completed' AND platform_status IS NULL) > 0 AS bank_took_back
 FROM items

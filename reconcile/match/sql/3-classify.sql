@@ -78,6 +78,7 @@ SELECT *, CASE
   -- This refund is the platform's own record of crediting the customer after our reversal.
   WHEN refund = reversed_amount AND platform_copies <= 1 THEN 'reversed'
 
+  WHEN is_adjustment THEN 'adjustment'
   WHEN is_before_first_day AND paid_before = 0 THEN 'before_first_day'
   WHEN NOT (on_platform OR in_journal OR at_bank)
     THEN CASE WHEN paid_before = 0 THEN 'void' ELSE 'status_mismatch' END
@@ -173,7 +174,7 @@ SELECT 'payment' AS subject, id, refund, day, merchant, user_id,
   CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
   bank_fee, net, class, fingerprint AS mark, in_force AS decision,
   in_force IS NULL
-    AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement', 'before_first_day')
+    AND class NOT IN ('matched', 'void', 'reversed', 'dropped_acknowledgement', 'before_first_day', 'adjustment')
     AS is_open,
   CASE WHEN class = 'awaiting_bank' THEN run_day >= settles_by ELSE files_overdue END AS overdue,
   refund = 0 AND on_platform AND user_id IS NOT NULL AND NOT has_refunds AND NOT was_reversed

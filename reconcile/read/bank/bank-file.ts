@@ -8,6 +8,7 @@ import {
   type Figures,
   type Origin,
   originColumns,
+  type Page,
   type ReadFile,
   ROW_COLUMNS,
   selectRows,
@@ -26,11 +27,17 @@ export interface BankLine {
   currency: string;
   day: Day;
   status: "completed" | "pending" | "failed";
+  /** These three tie a camt entry to its details in another file. See `ROW_COLUMNS`. */
+  booking?: string;
+  isLump?: boolean;
+  message?: string;
 }
 
 export interface BankFile extends Figures {
   lines: BankLine[];
   days: Day[];
+  wholeDays?: Day[];
+  pages?: Page[];
   statements: Statement[];
   /** The last statement seen so far for each account and currency. */
   lastStatements: Map<string, Statement>;
@@ -59,7 +66,10 @@ export function addStatement(file: BankFile, next: Statement, moved: number, lin
   file.lastStatements.set(account, next);
   const newestFirst = before !== undefined && before.firstDay > next.firstDay;
   const [older, newer] = newestFirst ? [next, before] : [before, next];
-  if (older !== undefined && older.closing !== newer.opening) {
+  // Each intraday report may start again from the day's opening balance.
+  const isSameDayAgain =
+    (older?.isInterim || newer.isInterim) && older !== undefined && newer.firstDay <= older.lastDay;
+  if (older !== undefined && !isSameDayAgain && older.closing !== newer.opening) {
     const cause =
       `the balance chain breaks: one statement closes at ${show(older.closing)}, ` +
       `and the next opens at ${show(newer.opening)}`;
@@ -91,6 +101,7 @@ export async function saveBankFile(
   const rows = lines.map((line) => ({
     ...line,
     id: referenceOf(line, reference),
+    is_lump: line.isLump,
     note: line.texts.join(" / "),
     status: line.texts.some((text) => ignore?.test(text)) ? "ignored" : line.status,
   }));

@@ -1,17 +1,11 @@
 // Reads one `Ntry` of a camt message: a booked sum, and the payments inside it.
 import { showMoney } from "../../../contracts/money.ts";
-import { type Day, dayAt } from "../../days.ts";
+import type { Day } from "../../days.ts";
 import { sumOf } from "../../money.ts";
-import { parseAmount } from "../amounts.ts";
-import { atLine, quoted, ReadError } from "../read-error.ts";
-import { parseTimestamp } from "../times.ts";
+import { ReadError } from "../read-error.ts";
 import type { BankLine } from "./bank-file.ts";
+import { dayOf, decimalOf, flagOf, type Money, signedMoneyOf, signOf } from "./camt-values.ts";
 import type { Element } from "./element.ts";
-
-export interface Money {
-  amount: number;
-  currency: string;
-}
 
 export interface Entry extends Money {
   day: Day;
@@ -26,61 +20,35 @@ export interface EntryContext {
   timeZone: string;
   /** The day to use for an entry that has no date of its own. */
   day: Day | undefined;
+  /** The message's id, if it is a camt.054. */
+  message: string | undefined;
 }
 
-const REFERENCES = ["Refs/EndToEndId", "RmtInf/Strd/CdtrRefInf/Ref", "RmtInf/Ustrd"];
+const REFERENCES = [
+  "Refs/EndToEndId",
+  "RmtInf/Strd/CdtrRefInf/Ref",
+  "RmtInf/Strd/CdtrRefInf/CdtrRef",
+  "RmtInf/Ustrd",
+];
 const PARTIES = ["Dbtr/Nm", "Dbtr/Pty/Nm", "Cdtr/Nm", "Cdtr/Pty/Nm"].map((it) => `RltdPties/${it}`);
 
-export function decimalOf(element: Element, currency: string): number {
-  return atLine(element.line, () => {
-    if (!/^\d*\.?\d*$/.test(element.value)) {
-      throw new ReadError(`${quoted(element.value)} is not an unsigned decimal amount`);
-    }
-    return parseAmount(element.value, { currency, decimalMark: "." });
-  });
-}
+/** Where a detail gives its booked amount. */
+const BOOKED_AMOUNTS = ["Amt", "AmtDtls/TxAmt/Amt"];
+/** Where a detail in another currency may give what it was worth in the account's. */
+const CONVERTED_AMOUNTS = ["CntrValAmt", "AnncdPstngAmt", "InstdAmt", "PrtryAmt"].map(
+  (name) => `AmtDtls/${name}/Amt`,
+);
 
-function moneyOf(element: Element): Money {
-  const currency = element.currency ?? "";
-  if (!/^[A-Z]{3}$/.test(currency)) throw new ReadError("the amount has no Ccy", element.line);
-  return { amount: decimalOf(element, currency), currency };
-}
-
-function signOf(element: Element, inherited?: number): number {
-  const indicator = element.text("CdtDbtInd");
-  if (indicator === "CRDT" || indicator === "DBIT") return indicator === "CRDT" ? 1 : -1;
-  if (indicator === undefined && inherited !== undefined) return inherited;
-  throw new ReadError(`the ${element.name} has no CdtDbtInd of CRDT or DBIT`, element.line);
-}
-
-/**
- * `CdtDbtInd` gives the real direction even for a reversal, so `RvslInd` must not flip the sign.
- */
-export function signedMoneyOf(element: Element): Money {
-  const stated = element.first("Amt");
-  if (stated === undefined) throw new ReadError(`the ${element.name} has no Amt`, element.line);
-  const { amount, currency } = moneyOf(stated);
-  return { amount: amount * signOf(element) || 0, currency };
-}
-
-/** A plain date is taken as it is. An instant is converted to the day in `timeZone`. */
-export function dayOf(element: Element | undefined, timeZone: string): Day | undefined {
-  if (element === undefined) return undefined;
-  const written = element.value.replace(/^([\d-]{10})(?:Z|[+-][\d:]+)$/, "$1");
-  const { day, time, offset } = atLine(element.line, () => parseTimestamp(written));
-  return offset === undefined ? day : dayAt(Date.parse(`${day}T${time}${offset}`), timeZone);
-}
-
-function chargesOf(element: Element, currency: string): number {
+/** A charge marked as not included was billed apart, and is left out unless `countsAll`. */
+function chargesOf(element: Element, currency: string, countsAll: boolean): number {
   const records = [...element.all("Chrgs"), ...element.all("Chrgs/Rcrd")].filter(
     (record) => record.first("Amt")?.currency === currency,
   );
-  const amounts = records.map((record) => {
-    const charge = decimalOf(record.first("Amt") ?? record, currency);
-    return charge * -signOf(record, -1);
-  });
+  const amounts = records
+    .filter((record) => countsAll || flagOf(record, "ChrgInclInd") !== false)
+    .map((record) => decimalOf(record.first("Amt") ?? record, currency) * -signOf(record, -1));
   const total = element.first("Chrgs/TtlChrgsAndTaxAmt");
-  if (amounts.length > 0 || total?.currency !== currency) return sumOf(amounts);
+  if (records.length > 0 || total?.currency !== currency) return sumOf(amounts);
   return decimalOf(total, currency);
 }
 
@@ -89,18 +57,31 @@ function textsOf(element: Element | undefined, paths: string[]): string[] {
   return texts.filter((text) => text !== "" && text !== "NOTPROVIDED");
 }
 
-/** The detail's amount in the entry's currency, if it has one. */
-function amountOf(detail: Element, currency: string, sign: number): number | undefined {
-  const stated = ["Amt", "AmtDtls/TxAmt/Amt"]
-    .flatMap((path) => detail.all(path))
-    .find((amount) => amount.currency === currency);
-  return stated === undefined ? undefined : decimalOf(stated, currency) * signOf(detail, sign);
+/** Each detail's amount in the entry's currency. Undefined unless every detail has one. */
+function amountsOf(entry: Element, paths: string[], currency: string): number[] | undefined {
+  const sign = signOf(entry);
+  const amounts = detailsOf(entry).map((detail) => {
+    const stated = paths.flatMap((path) => detail.all(path)).find((it) => it.currency === currency);
+    return stated && decimalOf(stated, currency) * signOf(detail, sign);
+  });
+  return amounts.every((amount) => amount !== undefined) ? amounts : undefined;
+}
+
+/** In version 01 an entry holds its batch and its details itself, with no `NtryDtls`. */
+function groupsOf(entry: Element): Element[] {
+  const groups = entry.all("NtryDtls");
+  return groups.length > 0 ? groups : [entry];
+}
+
+function detailsOf(entry: Element): Element[] {
+  return groupsOf(entry).flatMap((group) => group.all("TxDtls"));
 }
 
 /** A bank may detail only some of a batch's payments, but never more than it has. */
 function undetailedIn(group: Element): number {
   const details = group.all("TxDtls").length;
-  return Number(group.text("Btch/NbOfTxs") ?? details) - details;
+  const counts = group.all("Btch/NbOfTxs").map((count) => Number(count.value));
+  return counts.length === 0 ? 0 : sumOf(counts) - details;
 }
 
 function checkBatch(group: Element): ReadError[] {
@@ -110,45 +91,68 @@ function checkBatch(group: Element): ReadError[] {
   return [new ReadError(cause, group.line)];
 }
 
-type Part = Pick<BankLine, "line" | "texts" | "amount" | "fee">;
+type Part = Pick<BankLine, "line" | "texts" | "amount" | "fee" | "isLump">;
 
-/**
- * Splits an entry into payments. Returns an error if their amounts less fees do not add up to it.
- */
-function partsOf(entry: Element, { amount, currency }: Money): Part[] | ReadError {
-  const details = entry.all("NtryDtls/TxDtls");
-  const [first] = details;
-  const own = textsOf(entry, ["AddtlNtryInf", "AcctSvcrRef", "NtryRef"]);
-  const ofBatch = textsOf(entry, ["NtryDtls/Btch/PmtInfId"]);
-  const amounts = details.map((detail) => amountOf(detail, currency, signOf(entry)));
-  const entryFee = chargesOf(entry, currency);
-  const isPartial = entry.all("NtryDtls").some((group) => undetailedIn(group) > 0);
+const ownTexts = (entry: Element): string[] =>
+  textsOf(entry, ["AddtlNtryInf", "AcctSvcrRef", "NtryRef"]);
+const batchTexts = (entry: Element): string[] =>
+  textsOf(entry, ["NtryDtls/Btch/PmtInfId", "Btch/PmtInfId"]);
 
-  if (details.length === 0 || isPartial || amounts.includes(undefined)) {
-    const ofDetail = textsOf(first, [...REFERENCES, ...PARTIES]);
-    const isBatch = isPartial || details.length > 1;
-    const texts = isBatch ? [...ofBatch, ...ofDetail] : [...ofDetail, ...ofBatch];
-    return [{ line: entry.line, texts: [...texts, ...own], amount }];
-  }
+/** An entry that cannot be split goes by a detail's texts only if all of its details share them. */
+function wholeEntry(entry: Element, amount: number, isPartial: boolean): Part {
+  const details = detailsOf(entry);
+  const ofDetails = details.map((it) => textsOf(it, [...REFERENCES, ...PARTIES]));
+  const [ofFirst = []] = ofDetails;
+  const shared = ofDetails.every((texts) => texts[0] === ofFirst[0]) ? ofFirst : [];
+  const isBatch = isPartial || details.length > 1;
+  const texts = isBatch ? [...batchTexts(entry), ...shared] : [...shared, ...batchTexts(entry)];
+  const isLump = isBatch || textsOf(details[0], REFERENCES).length === 0;
+  return { line: entry.line, texts: [...texts, ...ownTexts(entry)], amount, isLump };
+}
 
+/** The details with these amounts. Undefined if, less their charges, they are not the entry's sum. */
+function splitEntry(entry: Element, amounts: number[], money: Money): Part[] | undefined {
+  const details = detailsOf(entry);
+  const ofEntry = [...batchTexts(entry), ...ownTexts(entry)];
   const parts = details.map((detail, index) => ({
     line: detail.line,
-    texts: [...textsOf(detail, [...REFERENCES, ...PARTIES]), ...ofBatch, ...own],
+    texts: [...textsOf(detail, [...REFERENCES, ...PARTIES]), ...ofEntry],
     amount: amounts[index] ?? 0,
+    // Some banks give a batch one detail, which only repeats the entry's sum.
+    isLump: details.length === 1 && textsOf(detail, REFERENCES).length === 0,
   }));
-  const gross = sumOf(parts.map((part) => part.amount));
-  if (gross === amount) return parts;
-  const fees = details.map((detail) => chargesOf(detail, currency));
-  if (gross - sumOf(fees) === amount) {
-    return parts.map((part, index) => ({ ...part, fee: fees[index] ?? 0 }));
-  }
-  if (gross - entryFee === amount) {
-    if (parts.length === 1) return parts.map((part) => ({ ...part, fee: entryFee }));
+  const taken = sumOf(amounts) - money.amount;
+  if (taken === 0) return parts;
+
+  // A bank that marks a charge as not included may have taken it from the entry all the same.
+  for (const countsAll of [false, true]) {
+    const fees = details.map((detail) => chargesOf(detail, money.currency, countsAll));
+    const withFees = parts.map((part, index) => ({ ...part, fee: fees[index] ?? 0 }));
+    if (sumOf(fees) === taken) return withFees;
+    const entryFee = chargesOf(entry, money.currency, countsAll);
+    if (entryFee !== taken && entryFee + sumOf(fees) !== taken) continue;
+    if (parts.length === 1) return parts.map((part) => ({ ...part, fee: taken }));
     // A charge on a whole batch belongs to none of its payments.
-    const texts = [`charges ${own[0] ?? ""}`.trim()];
-    return [...parts, { line: entry.line, texts, amount: 0, fee: entryFee }];
+    const texts = [`charges ${ownTexts(entry)[0] ?? ""}`.trim()];
+    const charge = { line: entry.line, texts, amount: 0, fee: entryFee };
+    return [...(entryFee === taken ? parts : withFees), charge];
   }
-  const [ofDetails, ofEntry] = [gross, amount].map((it) => showMoney(it, currency));
+  return undefined;
+}
+
+/** Splits an entry into payments. Returns an error if their booked amounts contradict it. */
+function partsOf(entry: Element, money: Money): Part[] | ReadError {
+  const { amount, currency } = money;
+  const isPartial = groupsOf(entry).some((group) => undetailedIn(group) > 0);
+  if (isPartial || detailsOf(entry).length === 0) return [wholeEntry(entry, amount, isPartial)];
+
+  const booked = amountsOf(entry, BOOKED_AMOUNTS, currency);
+  const amounts = booked ?? amountsOf(entry, [...BOOKED_AMOUNTS, ...CONVERTED_AMOUNTS], currency);
+  const parts = amounts && splitEntry(entry, amounts, money);
+  if (parts !== undefined) return parts;
+  // Converted amounts are rounded one by one, so they may miss the entry's sum in a sound file.
+  if (booked === undefined) return [wholeEntry(entry, amount, false)];
+  const [ofDetails, ofEntry] = [sumOf(booked), amount].map((it) => showMoney(it, currency));
   const cause = `the details disagree: they add up to ${ofDetails}, but the entry is ${ofEntry}`;
   return new ReadError(cause, entry.line);
 }
@@ -168,9 +172,11 @@ export function readEntry(entry: Element, context: EntryContext): Entry {
     currency: money.currency,
     day,
     status: isBooked ? "completed" : "pending",
+    booking: `${context.account} ${day} ${money.currency} ${money.amount}`,
+    message: context.message ?? entry.text("AddtlInfInd/MsgId"),
   } as const;
   const parts = partsOf(entry, money);
-  const failures = entry.all("NtryDtls").flatMap(checkBatch);
+  const failures = groupsOf(entry).flatMap(checkBatch);
   const whole = { ...money, day, isCredit: signOf(entry) > 0, isBooked };
   if (parts instanceof ReadError) return { ...whole, lines: [], failures: [...failures, parts] };
   return { ...whole, lines: parts.map((part) => ({ ...shared, ...part })), failures };

@@ -1,10 +1,13 @@
 // ISO 20022 camt.052, 053 and 054, in any version.
 import { showMoney } from "../../../contracts/money.ts";
-import { earliest, latest } from "../../days.ts";
+import { addDays, earliest, latest } from "../../days.ts";
 import { addTo, sumOf } from "../../money.ts";
-import { ReadError } from "../read-error.ts";
+import { parseAmount } from "../amounts.ts";
+import { atLine, ReadError } from "../read-error.ts";
 import { addStatement, type BankFile, countMovement, emptyBankFile } from "./bank-file.ts";
-import { dayOf, decimalOf, type Entry, readEntry, signedMoneyOf } from "./camt-entry.ts";
+import { type Entry, readEntry } from "./camt-entry.ts";
+import { balancesOf, dayOfBalance, lastWholeDay, paginationOf } from "./camt-period.ts";
+import { dayOf, signedMoneyOf } from "./camt-values.ts";
 import type { Element } from "./element.ts";
 import { parseDocuments } from "./xml.ts";
 
@@ -18,12 +21,22 @@ export function looksLikeXml(bytes: Buffer): boolean {
   return bytes.toString("utf8", 0, 256).trimStart().startsWith("<");
 }
 
-/** Messages may sit inside a bank's own envelope. */
-function messagesIn(element: Element): Element[] {
-  return Object.hasOwn(MESSAGES, element.name) ? [element] : element.children.flatMap(messagesIn);
+const ACCOUNT_IDS = ["IBAN", "Othr/Id", "BBAN", "UPIC", "PrtryAcct/Id"].map(
+  (it) => `Acct/Id/${it}`,
+);
+
+/** In version 01, a message's name ends with its version. */
+function kindOf({ name }: Element): { format: string; block: string } | undefined {
+  const unversioned = name.replace(/V01$/, "");
+  return Object.hasOwn(MESSAGES, unversioned) ? MESSAGES[unversioned] : undefined;
 }
 
-function checkSummary(block: Element, entries: Entry[]): ReadError[] {
+/** Messages may sit inside a bank's own envelope. */
+function messagesIn(element: Element): Element[] {
+  return kindOf(element) ? [element] : element.children.flatMap(messagesIn);
+}
+
+function checkSummary(block: Element, entries: Entry[], isPage: boolean): ReadError[] {
   const groups = {
     TtlNtries: entries,
     TtlCdtNtries: entries.filter((entry) => entry.isCredit),
@@ -37,12 +50,20 @@ function checkSummary(block: Element, entries: Entry[]): ReadError[] {
     const readings = [all, all.filter((entry) => entry.isBooked)];
     const counts = readings.map((group) => group.length);
     const sums = readings.map((group) => sumOf(group.map((entry) => Math.abs(entry.amount))));
+    // A sum may also be signed, which makes that of the debits negative and that of all the net.
+    sums.push(...readings.map((group) => sumOf(group.map((entry) => entry.amount))));
     const [count, sum] = [summary.text("NbOfNtries"), summary.first("Sum")];
+    // A page may carry the summary of its whole statement.
+    if (isPage && !(Number(count) <= all.length)) return [];
     const causes: string[] = [];
     if (count !== undefined && !counts.includes(Number(count))) {
       causes.push(`the summary's ${name} counts ${count} entries, but there are ${all.length}`);
     }
-    if (sum !== undefined && !sums.includes(decimalOf(sum, currency))) {
+    const style = { currency, decimalMark: "." };
+    if (
+      sum !== undefined &&
+      !sums.includes(atLine(sum.line, () => parseAmount(sum.value, style)))
+    ) {
       const found = showMoney(sums[0] ?? 0, currency);
       causes.push(`the summary's ${name} sums to ${sum.value}, but the entries give ${found}`);
     }
@@ -50,53 +71,70 @@ function checkSummary(block: Element, entries: Entry[]): ReadError[] {
   });
 }
 
-function balanceOf(block: Element, ...codes: string[]): Element | undefined {
-  const balances = block.all("Bal");
-  return codes.flatMap((code) => balances.filter((it) => it.text("Tp/CdOrPrtry/Cd") === code))[0];
+function addEntries(file: BankFile, entries: Entry[]): void {
+  file.records += entries.length;
+  for (const entry of entries) {
+    if (entry.isBooked) countMovement(file, entry.currency, entry.amount);
+    for (const failure of entry.failures) file.failures.push(failure);
+    for (const line of entry.lines) {
+      file.lines.push(line);
+      if (line.fee && line.status === "completed") addTo(file.fees, line.currency, line.fee);
+    }
+  }
 }
 
-function readBlock(file: BankFile, block: Element, timeZone: string): void {
-  const account = block.text("Acct/Id/IBAN", "Acct/Id/Othr/Id") ?? "";
-  const created = dayOf(block.first("CreDtTm"), timeZone);
-  const entries = block.all("Ntry").map((it) => readEntry(it, { account, timeZone, day: created }));
+function readBlock(
+  file: Required<BankFile>,
+  message: Element,
+  block: Element,
+  timeZone: string,
+): void {
+  const account = block.text(...ACCOUNT_IDS) ?? "";
+  const createdOn = dayOf(block.first("CreDtTm") ?? message.first("GrpHdr/CreDtTm"), timeZone);
+  const messageId = file.format === "camt.054" ? message.text("GrpHdr/MsgId") : undefined;
+  const context = { account, timeZone, day: createdOn, message: messageId };
+  const entries = block.all("Ntry").map((entry) => readEntry(entry, context));
   const booked = entries.filter((entry) => entry.isBooked);
+  const bookingDays = [...new Set(booked.map((entry) => entry.day))];
+  const page = paginationOf(message, block, account, latest(bookingDays) ?? createdOn);
+  addEntries(file, entries);
+  file.failures.push(...checkSummary(block, entries, page !== undefined));
 
-  file.records += entries.length;
-  for (const entry of booked) countMovement(file, entry.currency, entry.amount);
-  for (const failure of entries.flatMap((entry) => entry.failures)) file.failures.push(failure);
-  for (const line of entries.flatMap((entry) => entry.lines)) {
-    file.lines.push(line);
-    if (line.fee && line.status === "completed") addTo(file.fees, line.currency, line.fee);
-  }
-  file.failures.push(...checkSummary(block, entries));
-
-  const [opening, closing] = [balanceOf(block, "OPBD", "PRCD"), balanceOf(block, "CLBD")];
-  const closedOn = dayOf(closing?.first("Dt/Dt", "Dt/DtTm"), timeZone);
-  const days = [...new Set(booked.map((entry) => entry.day)), closedOn].filter(
-    (it) => it !== undefined,
-  );
+  const balances = balancesOf(block, page);
+  const { opening, closing } = balances;
+  const days = [...bookingDays, dayOfBalance(closing, timeZone)].filter((it) => it !== undefined);
   for (const day of days) file.days.push(day);
   const [firstDay, lastDay] = [earliest(days), latest(days)];
-  if (!opening || !closing || firstDay === undefined || lastDay === undefined) return;
+  if (firstDay === undefined || lastDay === undefined) return;
+
+  const wholeThrough =
+    file.format === "camt.053"
+      ? lastDay
+      : (lastWholeDay(block, balances, createdOn, timeZone) ?? addDays(lastDay, -1));
+  const wholeDays = days.filter((day) => day <= wholeThrough);
+  if (page === undefined) file.wholeDays.push(...wholeDays);
+  else file.pages.push({ ...page, days: wholeDays });
+  if (opening === undefined || closing === undefined) return;
 
   const { amount, currency } = signedMoneyOf(opening);
-  const balances = { opening: amount, closing: signedMoneyOf(closing).amount };
   const moved = sumOf(booked.filter((it) => it.currency === currency).map((it) => it.amount));
-  addStatement(file, { account, currency, firstDay, lastDay, ...balances }, moved, closing.line);
+  const isInterim = page !== undefined || !balances.isFinal || wholeThrough < lastDay;
+  const statement = { account, currency, firstDay, lastDay, opening: amount, isInterim };
+  addStatement(file, { ...statement, closing: signedMoneyOf(closing).amount }, moved, closing.line);
 }
 
 export function readCamt(bytes: Buffer, timeZone: string): BankFile {
   const messages = parseDocuments(bytes).flatMap(messagesIn);
-  const format = MESSAGES[messages[0]?.name ?? ""]?.format;
+  const format = messages[0] && kindOf(messages[0])?.format;
   if (format === undefined) throw new ReadError("the XML is not camt.052, 053 or 054", 1);
 
-  const file = emptyBankFile(format);
+  const file = { ...emptyBankFile(format), wholeDays: [], pages: [] };
   for (const message of messages) {
-    const kind = MESSAGES[message.name];
+    const kind = kindOf(message);
     if (kind?.format !== format) {
       throw new ReadError(`a ${kind?.format} message follows a ${format}`, message.line);
     }
-    for (const block of message.all(kind.block)) readBlock(file, block, timeZone);
+    for (const block of message.all(kind.block)) readBlock(file, message, block, timeZone);
   }
   return file;
 }

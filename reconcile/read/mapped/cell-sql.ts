@@ -69,9 +69,10 @@ const PARSERS: Record<string, (...texts: string[]) => string> = {
     const decimals = unit === "minor" ? 0 : undefined;
     return String(parseAmount(text, { currency, decimals, decimalMark: mark || undefined }));
   },
-  parse_timestamp: (text = "", order = "") => {
+  parse_timestamp: (text = "", order = "", rowZone = "", sourceZone = "") => {
     if (text.trim() === "") throw new ReadError("the row has no date");
-    const { day, time, offset = "" } = parseTimestamp(text, order || undefined);
+    const style = { dateOrder: order || undefined, rowZone, sourceZone };
+    const { day, time, offset = "" } = parseTimestamp(text, style);
     return time === undefined ? day : `${day} ${time}${offset}`;
   },
 };
@@ -163,9 +164,21 @@ const PLAIN_TIMESTAMP =
   "20\\d\\d(-\\d\\d-|/\\d\\d/)\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[+-]\\d\\d:\\d\\d)?)?";
 
 /** A day, with its time and offset if it has them, as text that DuckDB casts. */
-export function timestampSql(cell: string, { dateOrder }: Mapping): string {
-  return `CASE WHEN regexp_full_match(${cell}, '${PLAIN_TIMESTAMP}') THEN ${cell}
-    ELSE ${byParser("parse_timestamp", cell, literal(dateOrder))} END`;
+export function timestampSql(
+  cell: string,
+  zoneCell: string,
+  sourceZone: string,
+  { dateOrder }: Mapping,
+): string {
+  const other = byParser(
+    "parse_timestamp",
+    cell,
+    literal(dateOrder),
+    zoneCell,
+    literal(sourceZone),
+  );
+  return `CASE WHEN ${zoneCell} = '' AND regexp_full_match(${cell}, '${PLAIN_TIMESTAMP}') THEN ${cell}
+    ELSE ${other} END`;
 }
 
 /** Converts a timestamp to local time in `businessZone`. A date with no time is never shifted. */

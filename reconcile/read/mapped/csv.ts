@@ -6,13 +6,8 @@ import { sumOf, type Sums } from "../../money.ts";
 import { parseAmount } from "../amounts.ts";
 import { atLine, ReadError } from "../read-error.ts";
 import type { Origin, ReadFile } from "../rows.ts";
-import {
-  fieldColumns,
-  type Headers,
-  type Mapping,
-  requiredHeaders,
-  TOTALS_LABELS,
-} from "./mapping.ts";
+import { TOTALS_LABELS } from "./footer.ts";
+import { fieldColumns, type Mapping, requiredHeaders } from "./mapping.ts";
 import { cellRefusal, defineCellParsers } from "./cell-sql.ts";
 import { csvRefusal, openTable } from "./table.ts";
 import { type MappedTable, rowsSql } from "./to-rows.ts";
@@ -21,8 +16,8 @@ export interface CsvOptions {
   format: string;
   encoding: string;
   totalsRow?: string;
-  /** Read where the file has them, beside the fields' own names. */
-  optionalHeaders?: Headers;
+  /** For a processor's report: gives the SQL of the values that a mapping cannot express. */
+  reportValues?: (mapped: MappedTable) => Record<string, string>;
   lineShift?: number;
 }
 
@@ -39,6 +34,10 @@ interface CurrencyFigures {
   fees: number;
   total: number;
   volume: number;
+  /** The number of sales with a positive fee, and with a negative one. */
+  positiveFees: number;
+  negativeFees: number;
+  refundsWithNegativeFee: number;
 }
 
 function figuresOf(duckdb: DuckDb, rows: string): Promise<CurrencyFigures[]> {
@@ -48,19 +47,35 @@ function figuresOf(duckdb: DuckDb, rows: string): Promise<CurrencyFigures[]> {
       ${sum("amount", "status = 'completed' AND amount > 0")} AS credits,
       ${sum("-amount", "status = 'completed' AND amount < 0")} AS debits,
       ${sum("fee", "status = 'completed'")} AS fees,
-      ${sum("amount")} AS total, ${sum("abs(amount)")} AS volume
+      ${sum("amount")} AS total, ${sum("abs(amount)")} AS volume,
+      count(*) FILTER (fee > 0 AND amount > 0) AS positiveFees,
+      count(*) FILTER (fee < 0 AND amount > 0) AS negativeFees,
+      count(*) FILTER (fee < 0 AND amount <= 0) AS refundsWithNegativeFee
     FROM ${parquet([rows])} GROUP BY currency ORDER BY currency`);
+}
+
+/**
+ * Files differ on whether a charged fee is positive or negative, so the sign that most sales' fees
+ * have means charged, and the opposite sign means returned. In a file with no such fee, every fee is
+ * charged. Returns the SQL that makes a charged fee positive, or undefined if it already is.
+ */
+function feeCorrection(figures: CurrencyFigures[]): string | undefined {
+  const positive = sumOf(figures.map((it) => it.positiveFees));
+  const negative = sumOf(figures.map((it) => it.negativeFees));
+  if (negative > positive) return "-fee";
+  const needsAbs = positive === 0 && figures.some((it) => it.refundsWithNegativeFee > 0);
+  return needsAbs ? "abs(fee)" : undefined;
 }
 
 function checkTotalsRow(mapped: MappedTable, figures: CurrencyFigures[]): ReadError[] {
   const { table, columns, mapping, origin } = mapped;
-  if (table.totals === undefined) return [];
+  if (table.totals === undefined || mapped.reportValues !== undefined) return [];
   const { line, cells } = table.totals;
   const currency = figures[0]?.currency ?? mapping.currency ?? origin.currency;
   const decimals = mapping.amountsIn === "minor" ? 0 : undefined;
   const style = { currency, decimals, decimalMark: mapping.decimalMark };
-  const read = (index: number | undefined): number =>
-    index === undefined ? 0 : atLine(line, () => parseAmount(cells[index] || "0", style));
+  const read = (indexes: number[] = []): number =>
+    sumOf(indexes.map((index) => atLine(line, () => parseAmount(cells[index] || "0", style))));
 
   const stated = read(columns.amount) + read(columns.credit) - Math.abs(read(columns.debit));
   const total = sumOf(figures.map((it) => it.total));
@@ -84,15 +99,20 @@ export async function readCsv(
     throw new ReadError(`the file is cut off: its last row is not "${totalsRow}"`, table.lastLine);
   }
 
-  const columns = fieldColumns(table, mapping, options.optionalHeaders ?? {});
-  const mapped = { table, mapping, columns, origin };
+  const mapped: MappedTable = { table, mapping, columns: fieldColumns(table, mapping), origin };
+  mapped.reportValues = options.reportValues?.(mapped);
   await defineCellParsers(duckdb);
-  const rows = await duckdb.save("rows", rowsSql(mapped, format)).catch((error: unknown) => {
+  let rows = await duckdb.save("rows", rowsSql(mapped, format)).catch((error: unknown) => {
     throw cellRefusal(error) ?? csvRefusal(error, table) ?? error;
   });
   await rm(table.file);
 
-  const figures = await figuresOf(duckdb, rows);
+  let figures = await figuresOf(duckdb, rows);
+  const fee = mapped.reportValues === undefined ? feeCorrection(figures) : undefined;
+  if (fee !== undefined) {
+    rows = await duckdb.save("rows", `SELECT * REPLACE (${fee} AS fee) FROM ${parquet([rows])}`);
+    figures = await figuresOf(duckdb, rows);
+  }
   const sums = (name: "credits" | "debits" | "fees"): Sums =>
     Object.fromEntries(figures.filter((it) => it[name] !== 0).map((it) => [it.currency, it[name]]));
   return {
@@ -109,11 +129,4 @@ export async function readCsv(
     days: [],
     statements: [],
   };
-}
-
-/** A line of a CSV file that we write for `readCsv` itself. */
-export function csvLine(cells: readonly string[]): string {
-  const inQuotes = (cell: string): string =>
-    `"${cell.replaceAll('"', '""').replace(/[\r\n]/g, " ")}"`;
-  return `${cells.map((cell) => (/[",\r\n]/.test(cell) ? inQuotes(cell) : cell)).join(",")}\n`;
 }

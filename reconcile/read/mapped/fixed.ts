@@ -8,7 +8,8 @@ import { sumOf } from "../../money.ts";
 import { type FixedRecord, splitRecords } from "../fixed-width-records.ts";
 import { quoted, ReadError } from "../read-error.ts";
 import type { Origin, ReadFile } from "../rows.ts";
-import { csvLine, readCsv, type ReadTable } from "./csv.ts";
+import { readCsv, type ReadTable } from "./csv.ts";
+import { csvLine } from "./lines.ts";
 
 type FixedSource = SourceOf<"fixed">;
 

@@ -54,6 +54,14 @@ export async function* readBlocks(file: string, encoding: string): AsyncGenerato
   if (rest !== "") yield block(`${rest.replace(/\r$/, "")}\n`, !rest.endsWith("\r"));
 }
 
+/** Headers are the same whatever their case, width, spaces or separators. */
+export function plainHeader(header: string): string {
+  return header
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_\-\u200b\ufeff]/g, "");
+}
+
 /** The cells of one line. */
 export function splitCells(line: string, delimiter: string): string[] {
   const cell = new RegExp(`(?:^|[${delimiter}])(?: *"((?:[^"]|"")*)" *|([^${delimiter}]*))`, "g");
@@ -95,4 +103,11 @@ export class RecordJoiner {
     if (this.#open.length === 0) return;
     throw new ReadError("a quote is never closed; the file may be cut off", this.#openedOn);
   }
+}
+
+/** A line of a CSV file that we write for ourselves to read. */
+export function csvLine(cells: readonly string[]): string {
+  const inQuotes = (cell: string): string =>
+    `"${cell.replaceAll('"', '""').replace(/[\r\n]/g, " ")}"`;
+  return `${cells.map((cell) => (/[",\r\n]/.test(cell) ? inQuotes(cell) : cell)).join(",")}\n`;
 }

@@ -7,7 +7,7 @@ import type { SourceOf } from "../../../contracts/config/reconcile-sources.ts";
 import { messageOf } from "../../../contracts/errors.ts";
 import { clockAt } from "../../days.ts";
 import { ReadError } from "../read-error.ts";
-import { csvLine } from "./csv.ts";
+import { csvLine } from "./lines.ts";
 
 const FLUSH_CHARS = 1 << 18;
 

@@ -3,21 +3,21 @@ import { open } from "node:fs/promises";
 import { messageOf } from "../../../contracts/errors.ts";
 import { type DuckDb, literal } from "../../duckdb.ts";
 import { ReadError } from "../read-error.ts";
-import { type Block, countLines, readBlocks, RecordJoiner, splitCells } from "./lines.ts";
+import { splitTail, type Totals, withoutFooter } from "./footer.ts";
+import {
+  type Block,
+  countLines,
+  plainHeader,
+  readBlocks,
+  RecordJoiner,
+  splitCells,
+} from "./lines.ts";
 
-const DELIMITERS = [",", "\t", ";", "|"];
-const MAX_TITLE_LINES = 100;
+export const DELIMITERS = [",", "\t", ";", "|"];
+export const MAX_TITLE_LINES = 100;
 const MAX_COLUMNS = 1000;
 /** Room for the empty cells that spreadsheets leave at the end of a row. */
 export const SPARE_COLUMNS = 4;
-
-/** Headers are the same whatever their case, width, spaces or separators. */
-export function plainHeader(header: string): string {
-  return header
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_\-\u200b\ufeff]/g, "");
-}
 
 export interface TableOptions {
   encoding: string;
@@ -38,7 +38,7 @@ export interface Table {
   /** The copy that the query reads. */
   file: string;
   lastLine: number;
-  totals?: { line: number; cells: string[] };
+  totals?: Totals;
 }
 
 interface Header {
@@ -65,18 +65,22 @@ function findHeader(text: string, required: TableOptions["required"]): Header {
   throw new ReadError(`${cause}; check the source's columns and encoding`, closest.line);
 }
 
+/** Whether a file has these columns, which tells a workbook's data from its cover sheet. */
+export async function hasColumns(path: string, options: TableOptions): Promise<boolean> {
+  try {
+    for await (const { text } of readBlocks(path, options.encoding)) {
+      return findHeader(text, options.required).headers.length > 0;
+    }
+  } catch (error) {
+    if (!(error instanceof ReadError)) throw error;
+  }
+  return false;
+}
+
 function afterLine(block: Block, line: number): Block {
   let start = 0;
   for (let passed = 0; passed < line; passed++) start = block.text.indexOf("\n", start) + 1;
   return { ...block, text: block.text.slice(start), firstLine: line + 1 };
-}
-
-/** Splits text before its last line that has anything in it. */
-function splitTail(text: string): [body: string, tail: string] {
-  let end = text.length;
-  while (end > 0 && /[\s,;|"]/.test(text[end - 1] ?? "")) end--;
-  const start = end === 0 ? 0 : text.lastIndexOf("\n", end - 1) + 1;
-  return [text.slice(0, start), text.slice(start)];
 }
 
 function queryOf(file: string, { delimiter, headers }: Header, linesBefore: number): string {
@@ -123,26 +127,13 @@ export async function openTable(
     throw new ReadError(`the header has more than ${MAX_COLUMNS} columns`, header.line);
   }
 
+  const { headers, delimiter } = header;
+  const width = headers.findLastIndex((name) => name !== "") + 1;
+  const end = { text: tail, lastLine, lacksLineEnd, delimiter, width };
+  const { records, totals } = withoutFooter(end, totalsLabels);
+  await write(records);
   const headerLine = header.line + lineShift;
-  const table = {
-    headers: header.headers,
-    headerLine,
-    query: queryOf(file, header, headerLine),
-    file,
-  };
-  const line = lastLine - countLines(tail) + 1;
-  const cells = splitCells(tail.slice(0, tail.indexOf("\n")), header.delimiter);
-  const label = plainHeader(cells.find((cell) => cell !== "") ?? "");
-  const named = header.headers.findLastIndex((name) => name !== "") + 1;
-  if (totalsLabels.some((it) => plainHeader(it) === label)) {
-    return { ...table, lastLine: line - 1, totals: { line, cells } };
-  }
-  if (lacksLineEnd && line === lastLine && label !== "" && cells.length < named) {
-    const cause = `the file is cut off: its last row has ${cells.length} of ${named} cells`;
-    throw new ReadError(cause, line);
-  }
-  await write(tail);
-  return { ...table, lastLine };
+  return { headers, headerLine, query: queryOf(file, header, headerLine), file, lastLine, totals };
 }
 
 /** DuckDB's own complaint about a table's text, as a refusal. Undefined for any other error. */

@@ -5,7 +5,7 @@ import { literal } from "../../duckdb.ts";
 import { decimalsOf } from "../../../contracts/currencies.ts";
 import { ReadError } from "../read-error.ts";
 import { type Origin, originColumns, selectRows } from "../rows.ts";
-import { columnOf, KIND_WORDS, type Mapping, STATUS_WORDS } from "./mapping.ts";
+import { columnOf, type FieldColumns, KIND_WORDS, type Mapping, STATUS_WORDS } from "./mapping.ts";
 import {
   amountSql,
   decimalsSql,
@@ -21,9 +21,14 @@ import { SPARE_COLUMNS, type Table } from "./table.ts";
 export interface MappedTable {
   table: Table;
   mapping: Mapping;
-  columns: Partial<Record<Field, number>>;
+  columns: FieldColumns;
   origin: Origin;
+  /** For a processor's report: SQL that replaces some of the values that `values` reads. */
+  reportValues?: Record<string, string>;
 }
+
+/** What people write in `refundOf` on a row that is not a refund. */
+const NO_ID = "['0', '-', 'n/a', 'na', 'none', 'null']";
 
 function defaultOf({ mapping, origin }: MappedTable, field: Field): string | undefined {
   const currency = mapping.currency ?? origin.currency;
@@ -35,18 +40,32 @@ function has(mapped: MappedTable, field: Field): boolean {
 }
 
 function cellSql(mapped: MappedTable, field: Field): string {
-  const [index, fallback] = [mapped.columns[field], defaultOf(mapped, field)];
+  const [index, fallback] = [mapped.columns[field]?.[0], defaultOf(mapped, field)];
   if (index === undefined) return literal(fallback ?? "");
   if (fallback === undefined) return `c${index}`;
   return `if(c${index} = '' OR c${index} = ' ', ${literal(fallback)}, c${index})`;
 }
 
+/** A field's amount, or the sum of its columns. It is NULL if they are all empty. */
+function moneySql(mapped: MappedTable, field: Field): string {
+  const { mapping } = mapped;
+  const indexes = mapped.columns[field] ?? [];
+  if (!has(mapped, field)) return "NULL";
+  if (indexes.length <= 1) return amountSql(cellSql(mapped, field), mapping);
+  const parts = indexes.map((index) => amountSql(`c${index}`, mapping));
+  const fallback = amountSql(literal(defaultOf(mapped, field) ?? ""), mapping);
+  return `coalesce(CAST(list_sum([${parts.join(", ")}]) AS BIGINT), ${fallback})`;
+}
+
 /** Leaves out blank rows and repeated headers, and refuses rows of the wrong width. */
-function records({ table, columns }: MappedTable): string {
+function records({ table, columns, reportValues }: MappedTable): string {
   const width = table.headers.length;
   const cells = Array.from({ length: width + SPARE_COLUMNS }, (_, index) => `c${index}`);
-  const lastMapped = `c${Math.max(...Object.values(columns))}`;
-  const key = columns.paidAt ?? columns.amount ?? 0;
+  const lastRead = reportValues
+    ? table.headers.findLastIndex((header) => header !== "" && !header.startsWith("reserved"))
+    : Math.max(...Object.values(columns).flat());
+  const lastMapped = `c${lastRead}`;
+  const key = (columns.paidAt ?? columns.amount)?.[0] ?? 0;
   const startsWithDigit = `c${key} >= '0' AND c${key} < ':'`;
   const isBlank = `regexp_full_match(concat(${cells.join(", ")}), '[\\s\\x{3000}\\x{a0}]*')`;
   const asHeader = `regexp_replace(lower(c${key}), '[\\s_\\x{feff}-]', '', 'g')`;
@@ -101,19 +120,20 @@ function meanings(
 
 /** Reads each cell. A row that the filter drops counts in the totals, so only its money is read. */
 function values(mapped: MappedTable): string {
-  const { mapping } = mapped;
+  const { mapping, origin } = mapped;
   const ifKept = (field: Field, read: (cell: string) => string): string =>
     has(mapped, field) ? `CASE WHEN kept THEN ${read(cellSql(mapped, field))} END` : "NULL";
   const id = (field: Field): string => ifKept(field, idSql);
-  const amount = (field: Field): string =>
-    has(mapped, field) ? amountSql(cellSql(mapped, field), mapping) : "NULL";
+  const amount = (field: Field): string => moneySql(mapped, field);
 
-  const timeFields = (["paidAt", "time", "timeZone"] as const).filter((it) => has(mapped, it));
+  const timeFields = (["paidAt", "time"] as const).filter((it) => has(mapped, it));
   const stamp = timeFields.map((field) => cellSql(mapped, field)).join(" || ' ' || ");
+  const [rowZone, sourceZone] = [cellSql(mapped, "timeZone"), mapping.timeZone ?? origin.timeZone];
   const statuses = meanings(STATUS_WORDS, mapping.statuses);
   const kinds = meanings(KIND_WORDS, mapping.kinds);
   const read = {
     sn: id("transactionSn"),
+    refund_of: id("refundOf"),
     till_number: id("serial"),
     merchant: id("merchantId"),
     bank_reference: id("bankReference"),
@@ -129,9 +149,10 @@ function values(mapped: MappedTable): string {
     fee: amount("fee"),
     reward: amount("rewardAmount"),
     note: ifKept("note", (cell) => `nullif(left(trim(${cell}), 255), '')`),
-    stamp: ifKept("paidAt", () => timestampSql(stamp, mapping)),
+    stamp: ifKept("paidAt", () => timestampSql(stamp, rowZone, sourceZone, mapping)),
     status: ifKept("status", (cell) => wordSql(cell, statuses, "statuses")),
     kind: ifKept("kind", (cell) => wordSql(cell, kinds, "kinds")),
+    ...mapped.reportValues,
   };
   const list = Object.entries(read).map(([name, sql]) => `${sql} AS ${name}`);
   return `SELECT line, kept, currency, ${list.join(", ")} FROM (${withCurrency(mapped)})`;
@@ -140,8 +161,12 @@ function values(mapped: MappedTable): string {
 function combined(mapped: MappedTable): string {
   const { mapping, origin } = mapped;
   const localTime = localTimeSql("stamp", mapping.timeZone ?? origin.timeZone, origin.timeZone);
+  // A row that names another as its sale is a refund, unless its kind says otherwise.
+  const sale = `if(kind = 'sale' OR refund_of = coalesce(sn, till_number)
+    OR list_contains(${NO_ID}, lower(refund_of)), NULL, refund_of)`;
   return `
-    SELECT *, merchant || '#' || till_number AS serial,
+    SELECT *, ${has(mapped, "refundOf") || mapped.reportValues ? sale : "NULL"} AS sale,
+      merchant || '#' || till_number AS own_serial,
       CASE WHEN kept THEN ${localTime} END AS local_time,
       coalesce(written, credit - abs(debit), credit, -abs(debit)) AS stated
     FROM (${values(mapped)})`;
@@ -152,14 +177,31 @@ function required(value: string, what: string): string {
   return `CASE WHEN kept AND ${value} IS NULL THEN ${refusal} ELSE ${value} END`;
 }
 
+// In a journal that has serials and no ids, a refund names its sale by the sale's serial.
+const SERIAL = "if(sn IS NULL AND sale IS NOT NULL, merchant || '#' || sale, own_serial)";
+
 const IDS: Record<Mapping["side"], string> = {
-  platform: required("sn", "transactionSn"),
-  merchant: required("coalesce(sn, serial)", "transactionSn or serial"),
-  bank: "coalesce(sn, note, CAST(local_time AS DATE) || ' ' || stated)",
+  platform: required("coalesce(sale, sn)", "transactionSn"),
+  merchant: required(
+    `if(sn IS NULL AND own_serial IS NOT NULL, ${SERIAL}, coalesce(sale, sn))`,
+    "transactionSn or serial",
+  ),
+  bank: "coalesce(sale, sn, note, CAST(local_time AS DATE) || ' ' || stated)",
 };
 
-const AS_READ = "line serial bank_reference batch entry user_id currency campaign note".split(" ");
+const AS_READ = "line bank_reference batch entry user_id currency campaign note fee".split(" ");
 
+/** The columns that a processor's report fills differently from any other table. */
+const REPORT_COLUMNS = {
+  refund_id: "if(kind = 'refund', sn, NULL)",
+  is_adjustment: "kind = 'adjustment'",
+  is_fee_final: "true",
+  // Only the bank can show that a payout arrived. Without a deposit, an adjustment changes nothing.
+  status: `if(NOT kept OR kind = 'payout' OR (kind = 'adjustment' AND batch IS NULL),
+    'ignored', 'completed')`,
+};
+
+/** A fee keeps the sign that the file gives it. */
 export function rowsSql(mapped: MappedTable, format: string): string {
   const { table, mapping, origin } = mapped;
   const needsMerchant = mapping.side !== "bank";
@@ -174,13 +216,14 @@ export function rowsSql(mapped: MappedTable, format: string): string {
     id: IDS[mapping.side],
     merchant: needsMerchant ? required("merchant", "merchantId") : "NULL",
     method: "lower(method)",
-    amount: required("if(kind = 'refund', -abs(stated), stated)", "amount"),
-    // Files differ on a fee's sign. It is charged on a sale, and returned on a refund.
-    fee: "if(kind = 'refund' OR stated < 0, -abs(fee), abs(fee))",
+    serial: `if(own_serial IS NULL, NULL, ${SERIAL})`,
+    refund_id: "if(sale IS NULL, NULL, coalesce(sn, own_serial))",
+    amount: required("if(kind = 'refund' OR sale IS NOT NULL, -abs(stated), stated)", "amount"),
     day: "local_time",
     second_of_day: "if(strlen(stamp) > 10, epoch_ms(local_time) // 1000 % 86400, NULL)",
     status: "if(kept, coalesce(status, 'completed'), 'ignored')",
     promised: `if(${wasGranted} AND reward > 0, reward, NULL)`,
+    ...(mapped.reportValues && REPORT_COLUMNS),
   });
   return `SELECT ${rows} FROM (${combined(mapped)})`;
 }

@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { expect, it } from "vitest";
+import { numberCell, workbook, zip } from "../../testing/archives.ts";
+import { camt, detail, entry } from "../../testing/camt.ts";
+import { csv, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
+
+const sources = {
+  payments: { ...SOURCES.payments, files: "platform/*" },
+  tills: { ...SOURCES.tills, files: "pos/{merchant}/*" },
+  bank: { format: "camt", files: "bank/*" },
+};
+const HEADER = ["transactionSn", "paidAt", "amount", "note"];
+/** The last second of the day. */
+const LATE = numberCell("46357.999988425923", 1);
+
+it("reads every file of a .zip, and a .gz, and counts a packed copy once", async () => {
+  const fixture = reconcileFixture({ sources });
+  const rows = ["a", "b"].map((id) => sale(id, 100, { method: "transfer" }));
+  const statement = (id) => camt("053", [entry(100, [detail(id, 100)])]);
+  fixture.write("platform/1.csv.gz", gzipSync(csv(rows)));
+  fixture.write("platform/2.csv", csv(rows));
+  fixture.write(
+    "pos/shop/1.zip",
+    zip({ "day/": "", "day/1.csv": csv(rows), "__MACOSX/._1.csv": "x" }),
+  );
+  fixture.write("pos/shop/1.zip.control", `{ day: ${DAY}, records: 2 }`);
+  fixture.write(
+    "bank/1.zip",
+    zip({ "a.xml": statement("a"), "b.xml.gz": gzipSync(statement("b")) }),
+  );
+  const { files } = await fixture.run();
+  expect(files.map((it) => `${it.file} ${it.outcome}`)).toEqual([
+    "platform/1.csv.gz read",
+    "platform/2.csv resent",
+    "pos/shop/1.zip read",
+    "bank/1.zip/a.xml read",
+    "bank/1.zip/b.xml.gz read",
+  ]);
+  expect([fixture.paid(), await fixture.open()]).toEqual([["a 100", "b 100"], []]);
+});
+
+it("keeps a workbook's ids, dates and amounts exact, on every sheet that has the columns", async () => {
+  const tills = { ...sources.tills, decimalMark: ",", encoding: "shift_jis" };
+  const fixture = reconcileFixture({ sources: { ...sources, tills }, currency: "USD" });
+  const ids = ["000042", "12345678901234567891", "123456789012345", "early", "東京"];
+  fixture.platform(ids.map((id) => sale(id, "19.99")));
+  const amount = numberCell("19.989999999999998");
+  const row = (id, date = LATE) => [id, date, amount];
+  const sheets = {
+    Cover: [["Sales report"]],
+    One: [["Sales"], [], HEADER, row(numberCell(42, 2)), row(numberCell(ids[1]))],
+    Two: [HEADER, row(numberCell("1.23456789012345E+14")), row('<c t="s"><v>0</v></c>')],
+  };
+  const strings = "<si><r><t>東</t></r><r><t>京</t></r><rPh><t>トウキョウ</t></rPh></si>";
+  fixture.write("pos/shop/1.xlsx", workbook(sheets, { strings }));
+  const from1904 = { Sheet: [HEADER, row("early", numberCell(46357 - 1462, 1))] };
+  fixture.write("pos/shop/2.xlsx", workbook(from1904, { from1904: true }));
+  await fixture.run();
+  expect([fixture.paid(), await fixture.open()]).toEqual([
+    ids.map((id) => `${id} 19.99`).sort(),
+    [],
+  ]);
+});
+
+// testing/workbooks/write.py writes these two.
+it.each(["openpyxl", "libreoffice"])("reads a workbook that %s wrote", async (program) => {
+  const fixture = reconcileFixture({ sources, currency: "USD" });
+  const paid = ["000042 1234.50", "123456789012345 0.30", "12345678901234567891 19.99"];
+  fixture.platform(paid.map((line) => sale(...line.split(" "))));
+  const file = new URL(`../../testing/workbooks/${program}.xlsx`, import.meta.url);
+  fixture.write("pos/shop/1.xlsx", readFileSync(file));
+  fixture.write("pos/shop/1.xlsx.control", `{ day: ${DAY}, records: 3 }`);
+  await fixture.run();
+  expect([fixture.paid(), await fixture.open()]).toEqual([paid, []]);
+});
+
+it("refuses what it cannot read exactly, and names each format that it does not read", async () => {
+  const fixture = reconcileFixture({ sources });
+  const withRow = (...row) => workbook({ Sheet: [HEADER, row] });
+  const text = csv([sale("a", 1)]);
+  const megabyte = gzipSync(Buffer.alloc(1 << 20, "a"));
+  const files = [
+    [withRow(numberCell("1.2345678901234501E+19"), LATE, "1"), ":2: a spreadsheet turned the id"],
+    [withRow(numberCell("1234567890123450"), LATE, "1"), ":2: a spreadsheet turned the id"],
+    [withRow("a", LATE, "<c><f>B1*2</f></c>"), '"=B1*2" is not an amount'],
+    [withRow("a", LATE, "1").subarray(0, 200), "broken or cut off"],
+    [gzipSync(text).subarray(0, 40), "the .gz file is broken or cut off"],
+    [Buffer.concat(Array(65).fill(megabyte)), "it unpacks to more than 64 MB"],
+    [zip({ "a.csv": text }, 2 ** 31), "it unpacks to more than 64 MB"],
+    [zip({ "a.csv": text }, 10), "broken or cut off"],
+    [gzipSync(gzipSync(gzipSync(gzipSync(text)))), "packed more than 3 times"],
+    [zip({}), "is empty"],
+    ["%PDF-1.7\n", "this is a PDF, which is not read; ask the bank for camt.053"],
+    [Buffer.from("d0cf11e0a1b11ae1", "hex"), "an .xls workbook"],
+    [zip({ "a.sta": ":20:START\r\n:25:123/456\r\n:60F:C261201EUR1,00\r\n" }), "an MT940"],
+    ["01,BANK,US,261201,0200,1,,,2/\n02,US,BANK,1,261201,,USD,2/\n", "a BAI2 statement"],
+  ];
+  for (const [index, [content]] of files.entries())
+    fixture.write(`pos/shop/${10 + index}`, content);
+  expect((await fixture.run()).files.map((it) => it.cause)).toEqual(
+    files.map(([, cause]) => expect.stringContaining(cause)),
+  );
+});
