@@ -22,7 +22,13 @@ it("takes the set-up that the docs give", () => {
 
 it("reads a till's and an acquirer's file by the docs' mappings", async () => {
   const fixture = reconcileFixture();
-  const sources = Object.assign({}, ...examplesIn("reference/reconciliation-sources.md"));
+  const pages = [
+    "workbooks-and-archives",
+    "bank-files",
+    "processor-reports",
+    "reconciliation-sources",
+  ];
+  const sources = Object.assign({}, ...pages.flatMap((page) => examplesIn(`reference/${page}.md`)));
   const inspect = (source, lines) => {
     const name = fixture.write(source, iconv.encode(lines.join("\r\n"), "shift_jis"));
     return inspectFile(join(fixture.folder, name), {

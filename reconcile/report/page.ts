@@ -25,7 +25,7 @@ const count = (value: number): string => value.toLocaleString("en");
 const words = (name: string): string => name.replaceAll("_", " ");
 
 function toneOf(name: string): string {
-  if (name === "matched") return "good";
+  if (name === "matched" || name === "adjustment") return "good";
   if (name.endsWith("_by_decision")) return "decided";
   if (name === "reversed" || name === "dropped_acknowledgement") return "undone";
   return name.startsWith("awaiting") || name === "not_due" || name === "before_first_day"

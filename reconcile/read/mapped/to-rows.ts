@@ -198,7 +198,7 @@ const REPORT_COLUMNS = {
   is_fee_final: "true",
   // Only the bank can show that a payout arrived. Without a deposit, an adjustment changes nothing.
   status: `if(NOT kept OR kind = 'payout' OR (kind = 'adjustment' AND batch IS NULL),
-    'ignored', 'completed')`,
+    'ignored', status)`,
 };
 
 /** A fee keeps the sign that the file gives it. */

@@ -93,6 +93,8 @@ function reportValues(report: Report, mapped: MappedTable): Record<string, strin
     refund_of: `if(${kind} = 'refund', ${payment}, NULL)`,
     bank_reference: `if(list_contains(['sale', 'refund'], ${kind}), ${row.otherPaymentId}, NULL)`,
     note: `left(concat_ws(' ', ${type}, ${payment}, ${row.description}), 255)`,
+    // A row that is in no payout yet is money that the processor still holds.
+    status: columns.batch ? `if(${batch} IS NULL, 'pending', 'completed')` : "'completed'",
     written: row.gross,
     credit: "NULL",
     debit: "NULL",

@@ -25,6 +25,7 @@ it("pays Stripe's charges when the bank shows their payout, net of fees, refunds
     ["ch_b", 50],
     ["ch_b", -50],
     ["pi_c", 80],
+    ["pi_unpaid", 7],
   ]);
   const rows = [
     stripeRow("charge", "ch_a", "a", 100, 3.2),
@@ -36,16 +37,21 @@ it("pays Stripe's charges when the bank shows their payout, net of fees, refunds
     stripeRow("partial_capture_reversal", "re_3", "c", -20, -0.58),
     stripeRow("fee", "", "", -2),
     stripeRow("risk_reserved_funds", "", "", -5),
+    stripeRow("charge", "ch_unpaid", "unpaid", 7, 0, { automatic_payout_id: "" }),
   ];
   expect(await fixture.inspect(csv(rows))).toMatchObject({
     format: "stripe",
-    records: 9,
+    records: 10,
     credits: { USD: 25_000 },
     debits: { USD: 9700 },
     fees: { USD: 2257 },
   });
   fixture.write("processor/1.csv", csv(rows));
-  expect(counts(await fixture.run())).toEqual({ awaiting_deposit: 6, adjustment: 2 });
+  expect(counts(await fixture.run())).toEqual({
+    awaiting_deposit: 6,
+    awaiting_bank: 1,
+    adjustment: 2,
+  });
 
   // A report for a longer period lists the same rows again.
   fixture.write("processor/2.csv", csv(rows.toReversed()));
