@@ -7,7 +7,7 @@ import type {
   ResolutionPage,
   ResolutionRecord,
 } from "../../contracts/messages/resolutions.ts";
-import type { Client } from "../api/client.ts";
+import { type Client, Problem } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { pluralize, sentence } from "../text/format.ts";
 import { Dialog } from "../ui/dialog.tsx";
@@ -32,10 +32,18 @@ export async function prepareDraft(
   { reason: typedReason, ...choice }: Resolution,
 ): Promise<Draft> {
   const reason = checkedReason(typedReason);
-  const preview = await client.act<Preview>("POST", "v1/audit/resolutions/preview", {
-    cases,
-    ...choice,
-  });
+  const preview = await client
+    .act<Preview>("POST", "v1/audit/resolutions/preview", {
+      cases,
+      ...choice,
+    })
+    .catch((error: unknown) => {
+      // A preview changes nothing, so the client's warning that it may have been done would mislead.
+      const isUnanswered = error instanceof Problem && error.code === "no_answer";
+      throw isUnanswered
+        ? new Error("the admitter does not answer. Nothing has been decided")
+        : error;
+    });
   const { count, leftOut, version } = preview;
   if (count === 0) {
     const example = leftOut.first[0] === undefined ? "" : `. For example, ${leftOut.first[0].why}`;

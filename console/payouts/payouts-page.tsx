@@ -88,6 +88,7 @@ export function PayoutsPage(): VNode {
         <FilterField label="Last day" kind="day" value={query.to} onChange={filterBy("to")} />
         <FilterField
           label="Or find a payment"
+          pauseMs={900}
           placeholder="Any part of its id"
           value={query.payment}
           onChange={(payment) => change({ ...NO_FILTER, payment })}

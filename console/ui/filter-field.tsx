@@ -9,6 +9,8 @@ interface FilterFieldProps {
   onChange: (value: string) => void;
   kind?: "text" | "day" | "amount";
   placeholder?: string;
+  /** A longer pause suits a search that is costly for the server. */
+  pauseMs?: number;
 }
 
 /** A field that narrows a list. It reports what was typed once the typing pauses. */
@@ -18,6 +20,7 @@ export function FilterField({
   onChange,
   kind = "text",
   placeholder,
+  pauseMs = TYPING_PAUSE_MS,
 }: FilterFieldProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
@@ -34,7 +37,7 @@ export function FilterField({
     timer.current = setTimeout(() => {
       timer.current = undefined;
       onChange(typed.trim());
-    }, TYPING_PAUSE_MS);
+    }, pauseMs);
   };
   const shared = { ref: input, autocomplete: "off", placeholder };
   return (

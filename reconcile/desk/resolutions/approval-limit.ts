@@ -42,5 +42,5 @@ export function approvalRule(limit: ApprovalLimit, atStake: Record<string, numbe
   if (above === undefined) return null;
   const [currency, sum] = above;
   const most = showMoney(limit[currency] ?? 0, currency);
-  return `this decision is about ${showMoney(sum, currency)}, and one above ${most} needs a second person's approval`;
+  return `this decision covers ${showMoney(sum, currency)}, and one above ${most} needs a second person's approval`;
 }
