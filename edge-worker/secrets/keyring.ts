@@ -1,15 +1,26 @@
-import { base64url, jwtVerify, type JWTPayload } from "jose";
+import { base64url, type JWTPayload } from "jose";
 import QuickLRU from "quick-lru";
 import { keyFingerprint, parsePassKeys, type SigningKeys } from "../../contracts/tokens/keys.ts";
 import { MAX_TOKEN_LENGTH, WORKER_PROOF_MESSAGE } from "../../contracts/tokens/pass.ts";
 
 const TOKENS_KEPT = 10_000;
-/** Callers check expiry, because results are cached and the grace period depends on the route. */
-const VERIFY_OPTIONS = { algorithms: ["HS256"], clockTolerance: Number.MAX_SAFE_INTEGER };
 
 const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** Throws unless the part holds JSON. Spreading makes an object of any other value. */
+function decodeJson(part: string): JWTPayload {
+  return { ...(JSON.parse(decoder.decode(base64url.decode(part))) as JWTPayload) };
+}
+
+/** The key that a token's header names, unless the header asks for anything but plain HS256. */
+function keyIdIn(header: string): string | undefined {
+  const { alg, kid, crit } = decodeJson(header);
+  return alg === "HS256" && crit === undefined && typeof kid === "string" ? kid : undefined;
+}
 
 export interface Verified {
+  /** Callers check expiry, because results are cached and the grace period depends on the route. */
   claims: JWTPayload;
   /** True if the token was signed by a key that is no longer first in the list. */
   isOutdated: boolean;
@@ -59,17 +70,19 @@ export class Keyring {
     return base64url.encode(new Uint8Array(signature));
   }
 
+  /** Verifies by hand, as `sign` signs: jose's general checks add about a fifth to a poll's time. */
   async #verifyAnew(token: string): Promise<Verified | undefined> {
     try {
-      const { payload, protectedHeader } = await jwtVerify(
-        token,
-        ({ kid = "" }) => this.#imported.get(kid) ?? this.#import(kid),
-        VERIFY_OPTIONS,
-      );
-      const verified = {
-        claims: payload,
-        isOutdated: protectedHeader.kid !== this.#passKeys[0].id,
-      };
+      const [header = "", payload = "", signature = "", extra] = token.split(".");
+      const kid = header === this.#header ? this.#passKeys[0].id : keyIdIn(header);
+      if (kid === undefined || extra !== undefined) return undefined;
+      const key = this.#imported.get(kid) ?? (await this.#import(kid));
+      const signed = encoder.encode(`${header}.${payload}`);
+      if (!(await crypto.subtle.verify("HMAC", key, base64url.decode(signature), signed)))
+        return undefined;
+      const claims = decodeJson(payload);
+      if (![claims.iat ?? 0, claims.exp ?? 0].every(Number.isFinite)) return undefined;
+      const verified = { claims, isOutdated: kid !== this.#passKeys[0].id };
       // The token is copied, because a slice of a Cookie header keeps the whole header in memory.
       this.#verified.set(structuredClone(token), verified);
       return verified;
