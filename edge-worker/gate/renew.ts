@@ -11,6 +11,7 @@ import { passNetworkOf } from "../http/pass-network.ts";
 import { acceptsHtml } from "../http/request.ts";
 import { forward } from "../origin/forward.ts";
 import { isDueForRenewal, renewedAt } from "../room/renewal.ts";
+import { notePresence } from "./presence.ts";
 import { attachPass, type Pass, passOf, signPass } from "../tokens/passes.ts";
 
 /**
@@ -77,6 +78,8 @@ async function forwardAndRenew(request: Request, contexts: RequestContext[]): Pr
  */
 export function forwardUngated(incoming: Incoming): Promise<Response> {
   const { request } = incoming;
-  const contexts = acceptsHtml(request) ? contextsWithPassCookie(incoming) : [];
+  if (!acceptsHtml(request)) return forward(request);
+  notePresence(incoming);
+  const contexts = contextsWithPassCookie(incoming);
   return contexts.length === 0 ? forward(request) : forwardAndRenew(request, contexts);
 }

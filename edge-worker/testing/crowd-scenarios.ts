@@ -94,6 +94,14 @@ function shareOfWaitInRange({ ranges, admittedAt = Infinity }: Visitor): number 
   return right / (admittedAt - (ranges[0]?.shownAt ?? 0));
 }
 
+function medianWidthOf(ranges: Visitor["ranges"]): number {
+  return median(
+    ranges.map(
+      ({ shownAt, earliest, latest }) => (latest - shownAt) / Math.max(1, earliest - shownAt),
+    ),
+  );
+}
+
 /** How well the shown ranges held, for the visitors who waited and got in. */
 export function estimatesInLeavingCrowd(crowd: LeavingCrowd): {
   abandoned: number;
@@ -103,6 +111,8 @@ export function estimatesInLeavingCrowd(crowd: LeavingCrowd): {
   anyRangeHeld: number;
   /** The median of the high end over the low end, among ranges that start at a minute or more. */
   medianWidth: number;
+  /** The same median among the first ranges alone, however soon they start. */
+  firstWidth: number;
 } {
   const { seed, rate } = crowd;
   const { visitors } = simulateCrowd({
@@ -122,9 +132,8 @@ export function estimatesInLeavingCrowd(crowd: LeavingCrowd): {
       waited.map((it) => shareOfWaitInRange({ ...it, ranges: it.ranges.slice(0, 1) })),
     ),
     anyRangeHeld: mean(waited.map(shareOfWaitInRange)),
-    medianWidth: median(
-      longRanges.map(({ shownAt, earliest, latest }) => (latest - shownAt) / (earliest - shownAt)),
-    ),
+    medianWidth: medianWidthOf(longRanges),
+    firstWidth: medianWidthOf(waited.flatMap(({ ranges }) => ranges.slice(0, 1))),
   };
 }
 

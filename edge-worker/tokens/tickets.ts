@@ -123,8 +123,10 @@ export function attachTicket(
   setCookie(context.request, headers, cookie);
 }
 
+export const ticketCookieName = (room: string): string => `surgegate_ticket_${room}`;
+
 function ticketCookie({ room }: RequestContext): Cookie {
-  return { name: `surgegate_ticket_${room.name}`, domain: room.cookieDomain };
+  return { name: ticketCookieName(room.name), domain: room.cookieDomain };
 }
 
 /** A browser that has its pass is done with its ticket, and starts afresh on its next visit. */

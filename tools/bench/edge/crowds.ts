@@ -35,11 +35,15 @@ for (const arriving of ["burst", "steady"] as const) {
   for (const leaving of ["at once", "gradually"] as const) {
     for (const abandonment of leaving === "at once" ? [0, 0.3, 0.6, 0.9] : [0.3, 0.6, 0.9]) {
       const result = estimatesInLeavingCrowd({ seed, abandonment, leaving, arriving, rate: 5 });
-      const { abandoned, firstRangeHeld, anyRangeHeld, medianWidth } = result;
+      const { abandoned, firstRangeHeld, anyRangeHeld, firstWidth, medianWidth } = result;
       printFigure(
         `waits within the shown range, ${arriving} arrivals, ${percent(abandoned)} leave ${leaving}`,
-        `${percent(firstRangeHeld)} at joining, ${percent(anyRangeHeld)} at any moment (median width ${medianWidth.toFixed(1)}×)`,
+        `${percent(firstRangeHeld)} at joining, ${percent(anyRangeHeld)} at any moment`,
         atLeast90(Math.min(firstRangeHeld, anyRangeHeld)),
+      );
+      printFigure(
+        "  the range's high end over its low end",
+        `${firstWidth.toFixed(1)}× at joining, ${medianWidth.toFixed(1)}× overall`,
       );
     }
   }

@@ -61,8 +61,11 @@ export function startBaselineWorker(expression: string): Promise<RunningWorker> 
   return run({ "worker.js": source });
 }
 
-/** Our Worker with the reference routes, and a room that admits so slowly that its line only grows. */
-export async function startSurgegateWorker(origin?: string): Promise<RunningWorker> {
+/** Our Worker with the reference routes, and by default a room so slow that its line only grows. */
+export async function startSurgegateWorker(
+  origin?: string,
+  admitPerSecond = 1,
+): Promise<RunningWorker> {
   const config = configSchema.parse({
     edge: { origin },
     routes: [
@@ -70,7 +73,7 @@ export async function startSurgegateWorker(origin?: string): Promise<RunningWork
       { path: "/sale/checkout", class: "checkout", room: "sale" },
       { path: "/sale/*", class: "browse", room: "sale" },
     ],
-    rooms: { sale: { admitPerSecond: { fixed: 1 }, claimWindow: "1h" } },
+    rooms: { sale: { admitPerSecond: { fixed: admitPerSecond }, claimWindow: "1h" } },
   });
   return run(await renderWorker({ config, directory: ".", version: "bench" }));
 }
