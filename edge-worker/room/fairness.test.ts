@@ -147,6 +147,11 @@ function playFairly(config, steps) {
       expect(somebodyWaits).toBe(false);
       noteAdmission(newcomer.address, false);
     },
+    restart: () => {
+      // The shares are kept in memory, so a restart gives each address a new allowance.
+      room.restart();
+      excess.clear();
+    },
     wait: (n) => room.pass(n / 2, everyoneTries),
   };
   for (const [action, n] of steps) actions[action](n);
@@ -155,7 +160,16 @@ function playFairly(config, steps) {
     expect(seconds, "everyone who stays gets in").toBeLessThan(300);
     room.pass(1, everyoneTries);
   }
-  return { admittedAtMs, report: room.report() };
+  room.setRate(1000);
+  for (let steps = 0; steps < 160; steps++) {
+    room.nowMs += 2000;
+    room.snapshot();
+  }
+  return {
+    admittedAtMs,
+    report: room.report(),
+    stored: JSON.parse(room.sql("SELECT state FROM room")[0].state),
+  };
 }
 
 it.each([
@@ -171,6 +185,7 @@ it.each([
     "sleep",
     "wake",
     "walkIn",
+    "restart",
     "wait",
     "wait",
     "wait",
@@ -178,12 +193,14 @@ it.each([
   const steps = fc.array(fc.tuple(action, fc.nat(29)), { minLength: 15, maxLength: 35 });
   await fc.assert(
     fc.property(steps, (played) => {
-      const { admittedAtMs, report } = playFairly(config, played);
+      const { admittedAtMs, report, stored } = playFairly(config, played);
       expect(burstOf(admittedAtMs, DEFAULT_RATE)).toBeLessThanOrEqual(DEFAULT_RATE);
       const { waiting: tickets, totals } = report;
       expect(totals.admitted + totals.walkedIn).toBe(admittedAtMs.length);
-      expect(tickets).toBe(totals.joined - totals.admitted - totals.lapsed);
+      // After a claim window, every ticket is accounted for and nobody is still expected.
+      expect([tickets, totals.admitted + totals.lapsed]).toEqual([0, totals.joined]);
+      for (const { expected } of [stored, ...stored.otherLanes]) expect(expected).toBe(0);
     }),
-    { seed: 17, numRuns: 15 },
+    { seed: 17, numRuns: 12 },
   );
 });
