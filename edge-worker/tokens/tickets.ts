@@ -29,7 +29,7 @@ type TicketClaims = {
 
 const audienceOf = ({ room }: RequestContext): string => `ticket:${room.name}`;
 
-export async function signTicket(context: RequestContext, ticket: Ticket): Promise<SignedTicket> {
+async function signTicket(context: RequestContext, ticket: Ticket): Promise<SignedTicket> {
   const claims: TicketClaims = {
     aud: audienceOf(context),
     // A Worker that knows no lanes must not take a lane's ticket for that number in the main lane.

@@ -11,17 +11,16 @@ const LIVE = 500;
 const RATE = 20;
 const GIVE_UP_SECONDS = 300;
 
+type Reply = VisitorStatus & { pass?: string };
+
 await using ours = await startSurgegateWorker(undefined, RATE);
 
-async function call(
-  name: "tickets" | "status" | "pass",
-  ticket: string | null,
-): Promise<VisitorStatus> {
+async function call(name: "tickets" | "status" | "pass", ticket: string | null): Promise<Reply> {
   const response = await fetch(ours.url + visitorPath("sale", name), {
     method: name === "status" ? "GET" : "POST",
     headers: ticket === null ? {} : { [TICKET_HEADER]: ticket },
   });
-  return (await response.json()) as VisitorStatus;
+  return (await response.json()) as Reply;
 }
 
 // The room is paused meanwhile, so that all the abandoned tickets are ahead at the start.
