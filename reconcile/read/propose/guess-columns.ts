@@ -82,11 +82,17 @@ const TOTAL_FEE_HEADER = /^(total)?fees?(total|amount)?$/;
 /** A header without the unit or the punctuation that may follow it, as in "Amount (EUR)". */
 const bareHeader = ({ header }: Column): string => plainHeader(header).replace(/\(.*\)|[.#:]/g, "");
 
+/** A few bad cells must not hide a column. Trying the proposal then names their lines. */
+function mostlyFits(column: Column, fits: (cell: string) => boolean): boolean {
+  const cells = filledCells([column]).slice(0, 100);
+  return cells.filter(fits).length * 2 >= cells.length;
+}
+
 export function guessColumns(columns: Column[]): Guesses {
   const guesses: Guesses = {};
   const unused = new Set(columns);
   const candidates = (fits: (cell: string) => boolean): Column[] =>
-    [...unused].filter((column) => filledCells([column]).slice(0, 100).every(fits));
+    [...unused].filter((column) => mostlyFits(column, fits));
   const take = (field: Field, chosen: Column[]): void => {
     if (chosen.length > 0) guesses[field] = chosen;
     for (const column of chosen) unused.delete(column);

@@ -66,3 +66,12 @@ it("marks what the file cannot settle, and pays nothing on a status that it does
   expect(yaml).toContain("JPY has no decimals.\n  currency: USD");
   expect([read.records, read.credits]).toEqual([1, {}]);
 });
+
+it("still proposes a mapping for a table with a bad cell, and names that cell's line", async () => {
+  const fixture = reconcileFixture();
+  const name = fixture.write("sales.csv", `Order,Date,Total\nA,${DAY},5\nB,${DAY},n/a\n`);
+  await expect(inspectFile(join(fixture.folder, name))).rejects.toMatchObject({
+    message: expect.stringContaining('sales.csv:3: "n/a" is not an amount'),
+    proposal: { settings: { columns: { amount: "Total" } } },
+  });
+});
