@@ -124,6 +124,14 @@ describe("with rooms, a sidecar and Prometheus", () => {
     expect((await admitter.get("/v1/rooms/sale")).admitPerSecond).toBeGreaterThan(25);
   });
 
+  it("says why a room has not taken the live settings, and goes on setting its rate", async () => {
+    fakes.room.settingsVersion = "older";
+    await using admitter = await hostAdmitter(config, folder.path);
+    const room = () => admitter.get("/v1/rooms/sale");
+    await expect.poll(async () => (await room()).worker.settingsProblem).toContain("404");
+    expect(await room()).toMatchObject({ problem: null, admitPerSecond: 50 });
+  });
+
   it("lowers the rate for a signal over its limit, and says so everywhere", async () => {
     fakes.cpu = "0.71";
     await using admitter = await hostAdmitter(config, folder.path);

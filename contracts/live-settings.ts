@@ -2,7 +2,7 @@
 // file to the room, which stores them and passes them on to the Worker's isolates.
 import type { RoomConfig } from "./config/rooms.ts";
 
-/** To make another setting live, add it here, and read it at each use in the Worker. */
+/** To make another setting live, add it here and in the Worker's control/check-settings.ts. */
 const LIVE_KEYS = [
   "schedule",
   "afterEnd",

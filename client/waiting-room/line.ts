@@ -100,7 +100,12 @@ async function answerOf(response: Response): Promise<Answer> {
 }
 
 /** Calls the Worker, and retries until it gets a status or an error that is final. */
-async function callWorker(call: string, refusal: Refusal, options: LineOptions): Promise<Answer> {
+async function callWorker(
+  call: string,
+  refusal: Refusal,
+  options: LineOptions,
+  waitSeconds = 0,
+): Promise<Answer> {
   const { fetch: send, tokens, turnstile, invite, signal } = options;
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
     const ticket = tokens.get(TICKET_HEADER);
@@ -111,7 +116,7 @@ async function callWorker(call: string, refusal: Refusal, options: LineOptions):
     if (call === "tickets" && invite !== undefined) {
       headers["Surgegate-Invite"] = typeof invite === "string" ? invite : await invite();
     }
-    if (call === "status") headers.Prefer = `wait=${LONG_POLL_SECONDS}`;
+    if (waitSeconds > 0) headers.Prefer = `wait=${waitSeconds}`;
     const method = call === "status" ? "GET" : "POST";
     const request = new Request(new URL(call, refusal.join), { method, signal });
     const answer = await sendWithinOrigin(request, { fetch: send, tokenHeaders: () => headers })
@@ -142,8 +147,10 @@ export async function waitForPass(refusal: Refusal, options: LineOptions): Promi
       // With the gate switched off there is neither a refusal nor a pass.
       if (answer.code === undefined) return tokens.set(PASS_HEADER, answer.pass ?? null);
     }
-    if (state === "called" || !mayPollNow) await sleep(answer.retryAfterSeconds ?? 1, signal);
-    answer = await callWorker("status", refusal, options);
+    const sleeps = state === "called" || !mayPollNow;
+    if (sleeps) await sleep(answer.retryAfterSeconds ?? 1, signal);
+    // After a sleep there may be news already, so that poll asks to be held only for a moment.
+    answer = await callWorker("status", refusal, options, sleeps ? 1 : LONG_POLL_SECONDS);
     mayPollNow = heldAnswers.has(answer);
   }
 }

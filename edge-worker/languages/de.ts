@@ -30,7 +30,7 @@ export const de: Translation = {
     position: "Ihr Platz in der Warteschlange",
     countdown: "Start in",
     progress: "Fortschritt in der Warteschlange",
-    eta: "Geschätzte Wartezeit",
+    eta: "Wartezeit (ca.)",
     etaSoon: "Unter einer Minute",
     etaRange: "{from} – {to}",
     closingTab:

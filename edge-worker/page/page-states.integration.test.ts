@@ -149,7 +149,7 @@ describe.each(BROWSERS)("in %s, the waiting page", (browser) => {
 
   it("shows a changed logo after a deploy", async () => {
     const { page, url } = await arrive("documented");
-    const width = () => page.locator("img").evaluate((image) => image.naturalWidth);
+    const width = () => page.locator(".sg-logo").evaluate((image) => image.naturalWidth);
     await page.goto(url);
     expect(await width()).toBe(900);
     writeFileSync(join(folder.path, "logo.svg"), logoOfWidth(50));

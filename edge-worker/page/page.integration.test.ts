@@ -195,7 +195,7 @@ describe("an operator's page", () => {
     for (const field of ["message", "notice"]) await expectField(page, field, MARKUP);
     expect(await page.title()).toBe(MARKUP);
     expect(
-      await page.locator("img").evaluateAll((images) => images.map((it) => it.naturalWidth)),
+      await page.locator("img[src]").evaluateAll((images) => images.map((it) => it.naturalWidth)),
     ).toEqual([40]);
     expect(await page.locator("header").evaluate((it) => getComputedStyle(it).color)).toBe(
       "rgb(255, 255, 255)",

@@ -6,8 +6,6 @@ import { data, showWarning } from "./screen.ts";
 import { turnstileToken } from "./turnstile.ts";
 
 const TIMEOUT_MS = 15_000;
-/** Less than the 30 s after which many proxies give up on a request. */
-const LONG_POLL_SECONDS = 25;
 const MAX_BACKOFF_SECONDS = 20;
 
 export interface Reply {
@@ -56,10 +54,6 @@ export async function callWorker(call: Call, waitSeconds = 0): Promise<Reply> {
     showWarning(reply);
     await sleep(backoff, backoff);
   }
-}
-
-export function longPoll(): Promise<Reply> {
-  return callWorker("status", LONG_POLL_SECONDS);
 }
 
 /** Tabs that open together join one after the other, so the second finds the first one's cookie. */

@@ -2,7 +2,7 @@
 import type { VisitorStatus } from "../../../contracts/messages/visitor.ts";
 import { PROBE_COOKIE } from "../../http/page-names.ts";
 import { shouldRejoin } from "../view.ts";
-import { callWorker, join, longPoll } from "./calls.ts";
+import { callWorker, join } from "./calls.ts";
 import { bindBackLink, leave } from "./leave.ts";
 import { listen, TRANSPORTS } from "./live.ts";
 import { sleep } from "./sleep.ts";
@@ -11,6 +11,8 @@ import { bindTransfer } from "./transfer.ts";
 
 /** A wait this short is not worth a connection. */
 const SHORT_WAIT_SECONDS = 3;
+/** Less than the 30 s after which many proxies give up on a request. */
+const LONG_POLL_SECONDS = 25;
 const RECONNECT_SPREAD_SECONDS = 4;
 /** Transports that failed are tried again after this many polls: the cause may have been a deploy. */
 const POLLS_BEFORE_RETRY = 30;
@@ -26,10 +28,13 @@ let arePollsHeld = true;
 
 const needsAction = ({ state }: VisitorStatus): boolean => state === "called" || state === "lapsed";
 
-/** The Worker holds a poll until there is news, unless it has too many connections. */
+/**
+ * The Worker holds a poll until there is news, unless it has too many connections. After a sleep
+ * there may be news already, so that poll asks to be held only for a moment.
+ */
 async function poll({ retryAfterSeconds }: VisitorStatus): Promise<VisitorStatus | undefined> {
   if (!arePollsHeld) await sleep(retryAfterSeconds);
-  const { status, wasHeld } = await longPoll();
+  const { status, wasHeld } = await callWorker("status", arePollsHeld ? LONG_POLL_SECONDS : 1);
   arePollsHeld = wasHeld;
   return status;
 }

@@ -25,7 +25,8 @@ export async function turnstileToken(sitekey: string): Promise<string> {
     const options = {
       sitekey,
       action: TURNSTILE_ACTION,
-      language: data.language,
+      // Turnstile takes a language and a country, but no tag such as zh-Hans or es-419.
+      language: /-\w{3}/.test(data.language) ? "auto" : data.language,
       callback: resolve,
       // The widget tries again by itself.
       "error-callback": () => showWarning("checkFailed"),
