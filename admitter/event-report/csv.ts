@@ -67,7 +67,7 @@ function figureCells({ rooms, backend, campaigns }: Figures): Row {
       latency_p99_mean_ms: backend.meanP99Ms,
       latency_p99_worst_ms: backend.worstP99Ms,
       latency_target_ms: backend.targetMs,
-      seconds_over_target: backend.secondsOverTarget,
+      seconds_over_target: backend.targetMs && backend.secondsOverTarget,
       forwarded: isReported ? backend.forwarded : null,
       shed: isReported ? backend.shed : null,
     }),

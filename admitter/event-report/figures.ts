@@ -1,7 +1,7 @@
 // Works out the report's means, rates and percentiles from the sums of an interval.
 import type { Figures, LaneFigures, RoomFigures } from "../../contracts/messages/event-report.ts";
 import { waitPercentile } from "../../contracts/messages/wait-counts.ts";
-import type { Interval, LineInterval, RoomInterval } from "../history/interval.ts";
+import { type Interval, type LineInterval, type RoomInterval, UNREACHABLE } from "../history/interval.ts";
 import { rounded, roundedOrNull, sumOf } from "../numbers.ts";
 
 function perSecond(total: number, seconds: number): number | null {
@@ -31,6 +31,7 @@ function lineFigures({ counts, peakWaiting, waits }: LineInterval): LaneFigures 
 function roomFigures(room: RoomInterval): RoomFigures {
   const { joined, admitted, walkedIn, bypassed } = room.counts;
   const causes = Object.entries(room.causes).toSorted(([, a], [, b]) => b.seconds - a.seconds);
+  const withRate = causes.filter(([cause]) => cause !== UNREACHABLE);
   return {
     ...lineFigures(room),
     walkedIn,
@@ -38,13 +39,13 @@ function roomFigures(room: RoomInterval): RoomFigures {
     arrivalsPerSecond: perSecond(joined + walkedIn, room.seconds),
     admittedPerSecond: perSecond(admitted + walkedIn, room.seconds),
     admitPerSecond: perSecond(
-      sumOf(causes, ([, { allowed }]) => allowed),
-      sumOf(causes, ([, { seconds }]) => seconds),
+      sumOf(withRate, ([, { allowed }]) => allowed),
+      sumOf(withRate, ([, { seconds }]) => seconds),
     ),
     causes: causes.map(([cause, { seconds, allowed, reason }]) => ({
       cause,
       seconds: rounded(seconds),
-      admitPerSecond: perSecond(allowed, seconds) ?? 0,
+      admitPerSecond: cause === UNREACHABLE ? null : perSecond(allowed, seconds),
       reason,
     })),
     lanes: mapValues(room.lanes, lineFigures),
@@ -64,8 +65,8 @@ export function figuresOf(interval: Interval): Figures {
       shedPerSecond: perSecond(traffic.shed, traffic.seconds),
       meanP99Ms: perSecond(latency.p99SumMs, latency.seconds),
       worstP99Ms: latency.seconds > 0 ? rounded(interval.worstP99Ms) : null,
-      targetMs: perSecond(latency.targetSumMs, latency.seconds),
-      secondsMeasured: Math.round(latency.seconds),
+      targetMs: perSecond(latency.targetSumMs, latency.secondsWithTarget),
+      secondsWithTarget: Math.round(latency.secondsWithTarget),
       secondsOverTarget: Math.round(latency.secondsOverTarget),
     },
     campaigns: mapValues(interval.campaigns, ({ spent, seconds, last }) => ({

@@ -38,7 +38,7 @@ svg { width: 100%; height: 9rem; overflow: visible; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35rem 1rem 0.35rem 0; border-bottom: 1px solid #e3e7f0; text-align: left; vertical-align: top; }
 th { font-size: 0.8rem; font-weight: 500; }
-td:not(.prose) { white-space: nowrap; }
+th, td:not(.prose) { white-space: nowrap; }
 .prose { overflow-wrap: anywhere; }
 .number { text-align: right; }
 @media (width < 44rem) {

@@ -105,6 +105,13 @@ describe("the report", () => {
     );
   });
 
+  it("compares latency with no target while the config sets none", async () => {
+    const site = setUp();
+    site.record(0, 10, () => ({ p99Ms: 90, latencyP99Ms: null }));
+    const { backend } = (await site.report()).total;
+    expect(backend).toMatchObject({ meanP99Ms: 90, targetMs: null, secondsOverTarget: 0 });
+  });
+
   it("counts on from zero when a room's counters start again", async () => {
     const site = setUp();
     site.record(0, 10, surge);

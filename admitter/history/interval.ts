@@ -8,6 +8,9 @@ export interface LineInterval {
   waits: WaitCounts;
 }
 
+/** The cause while a room does not answer. The rate that it then uses is not known. */
+export const UNREACHABLE = "unreachable";
+
 export interface CauseInterval {
   seconds: number;
   /** The rate times the seconds. */
@@ -36,7 +39,7 @@ export interface Interval {
   seconds: number;
   traffic: { seconds: number; forwarded: number; shed: number };
   /** The sums are of each second's P99 and target. */
-  latency: { seconds: number; secondsOverTarget: number; p99SumMs: number; targetSumMs: number };
+  latency: { seconds: number; secondsWithTarget: number; secondsOverTarget: number; p99SumMs: number; targetSumMs: number };
   worstP99Ms: number;
   rooms: Record<string, RoomInterval>;
   campaigns: Record<string, CampaignInterval>;

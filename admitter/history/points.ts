@@ -1,6 +1,11 @@
 // What the console's live charts show of one second.
-import type { AdmitterStatus, HistoryPoint } from "../../contracts/messages/admitter.ts";
+import type { AdmitterStatus, HistoryPoint, RoomStatus } from "../../contracts/messages/admitter.ts";
 import { rounded, roundedOrNull } from "../numbers.ts";
+
+/** Before its opening a room has a rate ready, but admits nobody. */
+export function rateInForce({ heldBy, admitPerSecond }: RoomStatus): number {
+  return heldBy === "early" ? 0 : admitPerSecond;
+}
 
 export function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPoint {
   const { core, checkout, browse, shed } = status.traffic;
@@ -17,7 +22,8 @@ export function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPo
     campaigns: {},
   };
   for (const room of status.rooms.filter(({ problem }) => problem === null)) {
-    const { waiting, admitPerSecond, arrivalsPerSecond, admittedPerSecond } = room;
+    const { waiting, arrivalsPerSecond, admittedPerSecond } = room;
+    const admitPerSecond = rateInForce(room);
     point.rooms[room.name] = { waiting, admitPerSecond, arrivalsPerSecond, admittedPerSecond };
   }
   for (const { name, latest, problem } of status.campaigns) {

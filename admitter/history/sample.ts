@@ -12,11 +12,13 @@ import {
   type Interval,
   type LineInterval,
   type RoomInterval,
+  UNREACHABLE,
 } from "./interval.ts";
+import { rateInForce } from "./points.ts";
 
 export interface Sample {
   status: AdmitterStatus;
-  config: Pick<Config, "rooms">;
+  config: Pick<Config, "rooms" | "targets">;
   /** The P99 of the last second. */
   p99Ms: number | null;
   /** The latest report of each room that is answering, and when it came. */
@@ -65,7 +67,7 @@ function laneInterval(before: LaneReport | undefined, now: LaneReport): LineInte
 }
 
 function causeOf(room: RoomStatus, { status, config }: Sample): string {
-  if (room.problem !== null) return "unreachable";
+  if (room.problem !== null) return UNREACHABLE;
   if (room.heldBy !== null) return room.heldBy;
   if (room.override !== null) return "override";
   const bounds = config.rooms[room.name]?.admitPerSecond;
@@ -78,10 +80,9 @@ function roomInterval(
   baselines: Baselines,
   seconds: number,
 ): RoomInterval {
-  const { reason } = room;
-  const admitPerSecond = room.heldBy === "early" ? 0 : room.admitPerSecond;
+  const reason = room.problem ?? room.reason;
   const causes = {
-    [causeOf(room, sample)]: { seconds, allowed: admitPerSecond * seconds, reason },
+    [causeOf(room, sample)]: { seconds, allowed: rateInForce(room) * seconds, reason },
   };
   const answer = sample.reports.get(room.name);
   if (answer === undefined) {
@@ -133,6 +134,7 @@ export function intervalOf(sample: Sample, baselines: Baselines, seconds: number
   const toMs = Date.parse(status.now);
   const reported = health === "noReports" ? 0 : seconds;
   const measured = p99Ms === null ? 0 : seconds;
+  const withTarget = sample.config.targets.latencyP99Ms === null ? 0 : measured;
   const rooms = status.rooms.map(
     (room) => [room.name, roomInterval(room, sample, baselines, seconds)] as const,
   );
@@ -147,9 +149,10 @@ export function intervalOf(sample: Sample, baselines: Baselines, seconds: number
     },
     latency: {
       seconds: measured,
-      secondsOverTarget: (p99Ms ?? 0) > targetMs ? seconds : 0,
+      secondsWithTarget: withTarget,
+      secondsOverTarget: (p99Ms ?? 0) > targetMs ? withTarget : 0,
       p99SumMs: (p99Ms ?? 0) * measured,
-      targetSumMs: targetMs * measured,
+      targetSumMs: targetMs * withTarget,
     },
     worstP99Ms: p99Ms ?? 0,
     rooms: Object.fromEntries(rooms),

@@ -11,7 +11,7 @@ export function statusAt(atMs, { room = {}, campaign = {}, ...rest } = {}) {
     configVersion: "v1",
     configProblems: [],
     decision: { cause: "latency", reason: "P99 is high", brakeUnitsPerSecond: null },
-    latency: { p99Ms: 20, targetMs: 40, hasTarget: true, health: "ok" },
+    latency: { p99Ms: 20, targetMs: 40, health: "ok" },
     traffic: { core: 1, checkout: 2, browse: 7, shed: 0 },
     rooms: [{ ...open, waiting: 0, admitPerSecond: 5, reason: "P99 is high", worker: {}, ...room }],
     campaigns: [{ name: "giveaway", latest, lastSeenAt: now, problem: null }],
@@ -22,13 +22,13 @@ export function statusAt(atMs, { room = {}, campaign = {}, ...rest } = {}) {
   };
 }
 
-export function sampleAt(atMs, { totals = {}, waitCounts = {}, p99Ms = 20, ...changes } = {}) {
+export function sampleAt(atMs, { totals = {}, waitCounts = {}, p99Ms = 20, latencyP99Ms = 40, ...changes } = {}) {
   const counts = { ...NO_TOTALS, ...totals };
   const waiting = counts.joined - counts.admitted - counts.lapsed;
   const report = { totals: counts, waiting, lanes: { main: { ...counts, waiting, waitCounts } } };
   return {
     status: statusAt(atMs, changes),
-    config: { rooms: { sale: { admitPerSecond: { min: 1, max: 100 } } } },
+    config: { rooms: { sale: { admitPerSecond: { min: 1, max: 100 } } }, targets: { latencyP99Ms } },
     p99Ms,
     reports: new Map([["sale", { report, atMs }]]),
   };

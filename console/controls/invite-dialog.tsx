@@ -40,7 +40,7 @@ function MintedDialog({ minted, onClose }: { minted: Invites; onClose: () => voi
       <p>Valid until {dateAndTime(expiresAt)}. Surgegate keeps no copy, so take them now.</p>
       <label>
         Links
-        <textarea rows={5} wrap="off" readOnly value={lines.join("\n")} />
+        <textarea rows={5} wrap="off" readOnly defaultValue={lines.join("\n")} />
       </label>
     </Dialog>
   );

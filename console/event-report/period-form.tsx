@@ -13,8 +13,8 @@ const HOUR_MS = 3_600_000;
 const CUSTOM = 0;
 export const DEFAULT_HOURS = 24;
 const OPTIONS = [
-  { value: 1, label: "1 hour" },
-  { value: DEFAULT_HOURS, label: "24 hours" },
+  { value: 1, label: "1 h" },
+  { value: DEFAULT_HOURS, label: "24 h" },
   { value: 7 * 24, label: "7 days" },
   { value: 30 * 24, label: "30 days" },
   { value: CUSTOM, label: "Other" },

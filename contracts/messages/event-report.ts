@@ -38,7 +38,7 @@ const roomFiguresSchema = z.object({
       z.object({
         cause: z.string(),
         seconds: z.number(),
-        admitPerSecond: z.number(),
+        admitPerSecond: z.number().nullable().describe("Null while the room did not answer."),
         reason: z.string().describe("The last reason given with this cause."),
       }),
     )
@@ -58,7 +58,7 @@ const figuresSchema = z.object({
     meanP99Ms: z.number().nullable().describe("The mean of each second's P99."),
     worstP99Ms: z.number().nullable(),
     targetMs: z.number().nullable(),
-    secondsMeasured: z.number(),
+    secondsWithTarget: z.number().describe("Those in which requests ended, and a target was set."),
     secondsOverTarget: z.number(),
   }),
   campaigns: z.record(

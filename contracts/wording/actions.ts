@@ -26,5 +26,5 @@ export function whatWasDone({ action, room, campaign }: Action): string {
 export function outcomeOf({ action, problem }: Action): string {
   if (problem === null) return "Done";
   const isStored = action === "override" || action === "endOverride";
-  return isStored ? "Saved, but not in force then" : "Not confirmed";
+  return isStored ? "Saved for later" : "Not confirmed";
 }

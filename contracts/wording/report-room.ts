@@ -7,6 +7,7 @@ import {
   formatNumber,
   orUnknown,
   perSecond,
+  UNKNOWN,
   withShare,
 } from "./figures.ts";
 import type { ChartLine, ReportChart, ReportSection, ReportTable } from "./report-layout.ts";
@@ -104,7 +105,7 @@ function causesTable({ causes }: RoomFigures): ReportTable {
     rows: causes.map(({ cause, seconds, admitPerSecond, reason }) => [
       causeName(cause),
       formatDuration(seconds),
-      perSecond(admitPerSecond),
+      orUnknown(admitPerSecond, perSecond),
       reason,
     ]),
   };
@@ -127,11 +128,12 @@ function spansOf(name: string, { steps, total }: EventReport): Span[] {
     const { cause, reason, admitPerSecond } = main;
     const atMs = Math.max(step.atMs, total.atMs);
     const untilMs = Math.min(step.untilMs, total.untilMs);
+    const rates = admitPerSecond === null ? [] : [admitPerSecond];
     const last = spans.at(-1);
     if (last?.cause === cause && last.untilMs === atMs) {
-      Object.assign(last, { untilMs, reason }).rates.push(admitPerSecond);
+      Object.assign(last, { untilMs, reason }).rates.push(...rates);
     } else {
-      spans.push({ atMs, untilMs, cause, reason, rates: [admitPerSecond] });
+      spans.push({ atMs, untilMs, cause, reason, rates });
     }
   }
   return spans;
@@ -143,6 +145,7 @@ function spansTable(spans: Span[], showTime: (atMs: number) => string): ReportTa
     spans.toSorted((a, b) => secondsOf(b) - secondsOf(a)).slice(0, MAX_SPANS),
   );
   const rangeOf = (rates: number[]): string => {
+    if (rates.length === 0) return UNKNOWN;
     const ends = [Math.min(...rates), Math.max(...rates)].map(formatNumber);
     return `${[...new Set(ends)].join(" to ")}/s`;
   };

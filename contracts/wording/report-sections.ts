@@ -39,7 +39,7 @@ const REQUEST_LINES: ChartLine[] = [
 ];
 
 function backendSection({ backend }: Figures): ReportSection {
-  const { forwarded, shed, targetMs, secondsOverTarget, secondsMeasured } = backend;
+  const { forwarded, shed, targetMs, secondsOverTarget, secondsWithTarget } = backend;
   const maxAxisTop = (targetMs ?? Infinity) * AXIS_TOP_IN_TARGETS;
   const shortLatency = (ms: number): string =>
     ms < 1000 ? milliseconds(ms) : `${formatNumber(ms / 1000)} s`;
@@ -49,9 +49,9 @@ function backendSection({ backend }: Figures): ReportSection {
       "Mean P99 latency": orUnknown(backend.meanP99Ms, milliseconds),
       "Worst second": orUnknown(backend.worstP99Ms, milliseconds),
       "Mean target": orUnknown(targetMs, milliseconds),
-      "Over target": withShare(secondsOverTarget, secondsMeasured, formatDuration),
-      "Requests forwarded": formatNumber(forwarded),
-      "Requests shed": withShare(shed, forwarded + shed),
+      "Over target": targetMs === null ? "No target" : withShare(secondsOverTarget, secondsWithTarget, formatDuration),
+      Forwarded: formatNumber(forwarded),
+      Shed: withShare(shed, forwarded + shed),
     },
     charts: [
       {
@@ -91,7 +91,7 @@ function campaignSection([name, campaign]: [string, Figures["campaigns"][string]
   return {
     title: `Campaign ${name}`,
     facts: {
-      "Spent in the period": format(campaign.spent),
+      Spent: format(campaign.spent),
       "Left at its end": format(campaign.remaining),
       ...(campaign.stranded > 0 && { Stranded: format(campaign.stranded) }),
       Budget: format(campaign.budget),

@@ -11,6 +11,8 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { execa } from "execa";
 import { expect, it, onTestFinished } from "vitest";
+import { reportFromFolder } from "../../admitter/index.ts";
+import { hostAdmitter } from "../../admitter/testing/fake-services.ts";
 import { openBooks, verify } from "../../budget/ledger/index.ts";
 import { reconcile } from "../../reconcile/index.ts";
 import { loadConfig } from "../../service/config/load.ts";
@@ -86,6 +88,17 @@ it("holds every store, the config and its files, and no secret, for its owner al
     isOpen: true,
     payouts: { restores: [{ lastRun: 2 }] },
   });
+});
+
+it("holds the history of a running admitter, which the report can be read from again", async () => {
+  const site = storedSite();
+  await using admitter = await hostAdmitter({}, site.dataDir);
+  const { total } = await admitter.get("/v1/report");
+  await site.backUp();
+
+  const elsewhere = emptySite();
+  await elsewhere.restore(site.archive);
+  expect((await reportFromFolder(elsewhere.dataDir, {})).total.atMs).toBe(total.atMs);
 });
 
 it("closes only the gap that a statement is about, and pays nothing while the books' is open", async () => {

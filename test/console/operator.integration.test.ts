@@ -288,7 +288,7 @@ it("reports the event after a restart, in the console and from the command", asy
     card(page, "Room sale"),
     /Arrivals 2 Admissions 1 .* Median wait \d+ s .* members .* Paused/,
   );
-  await expectText(card(page, "Campaign giveaway"), /Spent in the period ¥10,000/);
+  await expectText(card(page, "Campaign giveaway"), /Spent ¥10,000/);
   await expectText(card(page, "Operators’ actions"), /on-call ended sale Sold out Done/);
   await expectUsable(page);
   await page.setViewportSize(PHONE.viewport);
