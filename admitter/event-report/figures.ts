@@ -1,7 +1,12 @@
 // Works out the report's means, rates and percentiles from the sums of an interval.
 import type { Figures, LaneFigures, RoomFigures } from "../../contracts/messages/event-report.ts";
 import { waitPercentile } from "../../contracts/messages/wait-counts.ts";
-import { type Interval, type LineInterval, type RoomInterval, UNREACHABLE } from "../history/interval.ts";
+import {
+  type Interval,
+  type LineInterval,
+  type RoomInterval,
+  UNREACHABLE,
+} from "../history/interval.ts";
 import { rounded, roundedOrNull, sumOf } from "../numbers.ts";
 
 function perSecond(total: number, seconds: number): number | null {

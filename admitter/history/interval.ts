@@ -39,7 +39,13 @@ export interface Interval {
   seconds: number;
   traffic: { seconds: number; forwarded: number; shed: number };
   /** The sums are of each second's P99 and target. */
-  latency: { seconds: number; secondsWithTarget: number; secondsOverTarget: number; p99SumMs: number; targetSumMs: number };
+  latency: {
+    seconds: number;
+    secondsWithTarget: number;
+    secondsOverTarget: number;
+    p99SumMs: number;
+    targetSumMs: number;
+  };
   worstP99Ms: number;
   rooms: Record<string, RoomInterval>;
   campaigns: Record<string, CampaignInterval>;

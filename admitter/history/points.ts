@@ -1,5 +1,9 @@
 // What the console's live charts show of one second.
-import type { AdmitterStatus, HistoryPoint, RoomStatus } from "../../contracts/messages/admitter.ts";
+import type {
+  AdmitterStatus,
+  HistoryPoint,
+  RoomStatus,
+} from "../../contracts/messages/admitter.ts";
 import { rounded, roundedOrNull } from "../numbers.ts";
 
 /** Before its opening a room has a rate ready, but admits nobody. */

@@ -22,13 +22,19 @@ export function statusAt(atMs, { room = {}, campaign = {}, ...rest } = {}) {
   };
 }
 
-export function sampleAt(atMs, { totals = {}, waitCounts = {}, p99Ms = 20, latencyP99Ms = 40, ...changes } = {}) {
+export function sampleAt(
+  atMs,
+  { totals = {}, waitCounts = {}, p99Ms = 20, latencyP99Ms = 40, ...changes } = {},
+) {
   const counts = { ...NO_TOTALS, ...totals };
   const waiting = counts.joined - counts.admitted - counts.lapsed;
   const report = { totals: counts, waiting, lanes: { main: { ...counts, waiting, waitCounts } } };
   return {
     status: statusAt(atMs, changes),
-    config: { rooms: { sale: { admitPerSecond: { min: 1, max: 100 } } }, targets: { latencyP99Ms } },
+    config: {
+      rooms: { sale: { admitPerSecond: { min: 1, max: 100 } } },
+      targets: { latencyP99Ms },
+    },
     p99Ms,
     reports: new Map([["sale", { report, atMs }]]),
   };

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { AdmitterStatus, HistoryPoint } from "../../contracts/messages/admitter.ts";
 import { RecentActions, useActions } from "../activity/actions.tsx";
-import { compact, UNKNOWN } from "../text/format.ts";
+import { compact } from "../text/format.ts";
 import { ToggleGroup } from "../ui/toggle-group.tsx";
 import { Banner } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
@@ -64,7 +64,7 @@ export function LivePage({
   const roomOptions = rooms.map(({ name, waiting, problem }) => ({
     value: name,
     label: name,
-    count: problem === null ? compact(waiting) : UNKNOWN,
+    count: problem === null ? compact(waiting) : "",
   }));
   const afterAction = (): void => {
     onActed();

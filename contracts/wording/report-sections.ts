@@ -49,7 +49,10 @@ function backendSection({ backend }: Figures): ReportSection {
       "Mean P99 latency": orUnknown(backend.meanP99Ms, milliseconds),
       "Worst second": orUnknown(backend.worstP99Ms, milliseconds),
       "Mean target": orUnknown(targetMs, milliseconds),
-      "Over target": targetMs === null ? "No target" : withShare(secondsOverTarget, secondsWithTarget, formatDuration),
+      "Over target":
+        targetMs === null
+          ? "No target"
+          : withShare(secondsOverTarget, secondsWithTarget, formatDuration),
       Forwarded: formatNumber(forwarded),
       Shed: withShare(shed, forwarded + shed),
     },
