@@ -3,7 +3,7 @@ import { z } from "zod";
 import { caseFilterSchema, decisionSchema, resolutionSchema, sumsSchema } from "./reconcile.ts";
 
 /** As many as fit in a request's body. A filter may match more. */
-export const MAX_CASE_IDS = 5000;
+const MAX_CASE_IDS = 5000;
 
 const selectionSchema = z
   .union(

@@ -8,7 +8,7 @@ import { CookieJar } from "tough-cookie";
 import { bind } from "../../service/http/listen.ts";
 
 export const CLIENT_ID = "surgegate";
-export const ROLES = { sre: "operator", accounts: "finance", staff: "viewer" };
+const ROLES = { sre: "operator", accounts: "finance", staff: "viewer" };
 
 const LOGIN_FORM = `<!doctype html><title>Log in</title><link rel="icon" href="data:,">
   <form method="post"><label>Login <input name="login"></label>

@@ -35,7 +35,7 @@ export function deskApi(
   context: ServiceContext,
 ): Api {
   const api = createApi();
-  api.use("/v1/*", context.auth.allow("finance"));
+  api.on(["GET", "POST"], "/v1/*", context.auth.allow("finance"));
   api.on("POST", "/v1/*", (_, next) => applyConfig().then(next));
   addCaseRoutes(api, desk, context);
   addRunRoutes(api, desk, schedule, context);
