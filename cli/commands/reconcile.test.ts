@@ -92,7 +92,9 @@ it("refuses a decision above the limit for approvals, whatever --by and --config
       "--config",
       config,
     ];
-    expect(await surgegate(["reconcile", ...args], { cwd: fixture.folder })).toMatchObject({
+    expect(
+      await surgegate(["reconcile", ...args, "--data", fixture.dataDir], { cwd: fixture.folder }),
+    ).toMatchObject({
       exitCode: 1,
       stderr: expect.stringContaining("one above JPY 99 needs a second person's approval"),
     });
