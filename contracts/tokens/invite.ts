@@ -12,7 +12,7 @@ export const INVITE_PARAMETER = "surgegate_invite";
 /** Envoy puts this in front of the path of an invite link that has not come through the Worker. */
 export const INVITE_LINK_PREFIX = "/.surgegate/invite";
 
-export const MAX_ACCOUNT_LENGTH = 256;
+const MAX_ACCOUNT_LENGTH = 256;
 
 export interface Invitation {
   room: string;
