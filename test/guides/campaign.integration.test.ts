@@ -47,15 +47,22 @@ it(
     await expect.poll(async () => (await first.shell("surgegate doctor")).exitCode).toBe(0);
 
     await expectToRun(first.shell, shellBlocks("guides/campaign-night.md"));
-    const { actions } = await first.admitter.get("/v1/actions");
-    expect(actions.map(({ action }) => action).toReversed()).toEqual([
-      "notice",
-      "override",
-      "endOverride",
-      "pause",
-      "resume",
-      "endNotice",
-    ]);
+    // The sidecar reports its actions after it has answered.
+    const logged = async () => (await first.admitter.get("/v1/actions")).actions;
+    await expect
+      .poll(async () => (await logged()).map(({ action }) => action).toReversed())
+      .toEqual([
+        "notice",
+        "override",
+        "endOverride",
+        "pause",
+        "resume",
+        "end",
+        "resume",
+        "pauseCampaign",
+        "resumeCampaign",
+        "endNotice",
+      ]);
 
     writeFileSync(config, readFileSync(config, "utf8").replace("10_000_000_000", "12_000_000_000"));
     const campaign = ({ sidecar }) => sidecar.get("/v1/campaigns/giveaway");
