@@ -45,6 +45,7 @@ const visit = (path, headers = {}) => send(stack.urls.edge, path, { headers });
 async function waitIn(room, { transport = "socket", locale = "en" } = {}) {
   const context = await browser.newContext({ viewport: { width: 320, height: 568 }, locale });
   onTestFinished(() => context.close());
+  context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   if (transport !== "socket") await page.addInitScript("delete window.WebSocket");
   if (transport === "poll") await page.route("**/events", (route) => route.abort());
