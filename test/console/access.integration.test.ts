@@ -75,8 +75,8 @@ it("tells a viewer what the role may not do", async () => {
   await expectText(page.getByRole("heading", { level: 1 }), "Room tickets");
 
   const panel = card(page, "Rate and controls");
-  await expectText(panel, /Acting needs a token with the operator role/);
-  expect(await panel.getByRole("button", { disabled: true }).count()).toBe(4);
+  await expectText(panel, /Acting needs the operator role/);
+  expect(await panel.getByRole("button", { disabled: true }).count()).toBe(6);
   await expectUsable(page);
   await link(page, "Audit desk").click();
   await expectText(page.getByRole("main"), /You may not see this.*role finance/);
