@@ -14,6 +14,7 @@ import { answers, type Api, createApi, jsonBody } from "../../service/http/api.t
 import { isLoopback } from "../../service/http/loopback.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { ServiceContext } from "../../service/service.ts";
+import { providerClient } from "./client.ts";
 import {
   type Attempt,
   authorizationUrl,
@@ -101,7 +102,12 @@ export function signInApi(context: ServiceContext): Api {
     const attempt = newAttempt(page);
     // After a sign-out, the next person at this browser must not be let in as the last one.
     const mustLogIn = readCookie(c, "signedOut") !== undefined;
-    const url = await authorizationUrl(await auth.oidc.client(config), config, attempt, mustLogIn);
+    const url = await authorizationUrl(
+      await providerClient(context, config),
+      config,
+      attempt,
+      mustLogIn,
+    );
     const cookie = { value: encodeAttempt(attempt), isSecure: isHttps(attempt.page) };
     writeCookie(c, "attempt", cookie, ATTEMPT_SECONDS);
     return c.json({ url: url.href }, 200);
@@ -112,7 +118,7 @@ export function signInApi(context: ServiceContext): Api {
     config: OidcConfig,
     attempt: Attempt,
   ): Promise<SignInFailure | undefined> {
-    const client = await auth.oidc.client(config);
+    const client = await providerClient(context, config);
     const tokens = tokensOf(await redeemCode(client, attempt, new URL(c.req.url).search));
     const caller = tokens && (await auth.oidc.callerOf(config, tokens.authorization));
     if (tokens === undefined || caller === undefined) {

@@ -11,6 +11,7 @@ import {
   providerUnreachable,
 } from "../../service/identity/oidc.ts";
 import type { ServiceContext } from "../../service/service.ts";
+import { providerClient } from "./client.ts";
 import type { SignInCookie } from "./cookies.ts";
 
 const MAX_SESSIONS = 10_000;
@@ -68,9 +69,12 @@ export class Sessions {
   }
 
   async #renew(config: OidcConfig, session: Session, refreshToken: string): Promise<void> {
-    const { auth, log } = this.#context;
+    const { log } = this.#context;
     try {
-      const response = await openid.refreshTokenGrant(await auth.oidc.client(config), refreshToken);
+      const response = await openid.refreshTokenGrant(
+        await providerClient(this.#context, config),
+        refreshToken,
+      );
       const tokens = tokensOf(response);
       if (tokens === undefined) session.tokens.refreshToken = undefined;
       else session.tokens = { ...tokens, refreshToken: tokens.refreshToken ?? refreshToken };
@@ -104,7 +108,7 @@ export class Sessions {
 
   /** Forgets the session at once, and then asks the provider to revoke its refresh token. */
   async end(config: OidcConfig | undefined, cookie: SignInCookie): Promise<void> {
-    const { auth, log } = this.#context;
+    const { log } = this.#context;
     const session = this.#sessions.get(keyOf(cookie));
     if (session === undefined) return;
     this.#sessions.delete(keyOf(cookie));
@@ -113,7 +117,7 @@ export class Sessions {
     const { refreshToken } = session.tokens;
     if (refreshToken === undefined || config?.issuer !== session.issuer) return;
     try {
-      const client = await auth.oidc.client(config);
+      const client = await providerClient(this.#context, config);
       if (client.serverMetadata().revocation_endpoint === undefined) return;
       await openid.tokenRevocation(client, refreshToken);
     } catch (error) {

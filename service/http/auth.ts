@@ -34,13 +34,12 @@ function requireRole(caller: Caller | undefined, roles: Role[]): Caller {
 
 export class Auth {
   readonly tokens: TokenHolders;
-  readonly oidc: Oidc;
+  readonly oidc = new Oidc();
   readonly #oidcConfig: () => OidcConfig | undefined;
   #readSession: SessionReader | undefined;
 
   constructor(secrets: Secrets, oidcConfig: () => OidcConfig | undefined) {
     this.tokens = new TokenHolders(secrets);
-    this.oidc = new Oidc(secrets);
     this.#oidcConfig = oidcConfig;
   }
 

@@ -7,7 +7,6 @@ import QuickLRU from "quick-lru";
 import type { OidcConfig } from "../../contracts/config/console.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import { Refusal } from "../http/problem.ts";
-import type { Secrets } from "../secrets.ts";
 import type { Caller } from "./caller.ts";
 import { callerFromClaims } from "./claims.ts";
 
@@ -44,43 +43,30 @@ export function isRejection(error: unknown): boolean {
   return isAnswer && [400, 401, 403].includes(error.status);
 }
 
-/** A client that has a secret sends it by HTTP Basic, unless the provider takes it only by POST. */
-function clientAuthentication(secret: string | undefined): openid.ClientAuth {
-  if (secret === undefined) return openid.None();
-  return (server, ...request) => {
-    const methods = server.token_endpoint_auth_methods_supported;
-    const takesBasic = methods?.includes("client_secret_basic") ?? true;
-    const method = takesBasic ? openid.ClientSecretBasic : openid.ClientSecretPost;
-    return method(secret)(server, ...request);
-  };
-}
-
-async function discover({ issuer, clientId }: OidcConfig, secrets: Secrets): Promise<Provider> {
-  const url = new URL(issuer);
-  const authentication = clientAuthentication(secrets.optional("SURGEGATE_OIDC_CLIENT_SECRET"));
-  const client = await openid.discovery(url, clientId, undefined, authentication, {
+export function clientOptions({ issuer }: OidcConfig): openid.DiscoveryRequestOptions {
+  return {
     timeout: TIMEOUT_SECONDS,
     // The config allows plain HTTP only for a provider on loopback.
     // oxlint-disable-next-line typescript/no-deprecated
-    execute: url.protocol === "http:" ? [openid.allowInsecureRequests] : [],
-  });
+    execute: new URL(issuer).protocol === "http:" ? [openid.allowInsecureRequests] : [],
+  };
+}
+
+async function discover(config: OidcConfig): Promise<Provider> {
+  const [url, options] = [new URL(config.issuer), clientOptions(config)];
+  const client = await openid.discovery(url, config.clientId, undefined, openid.None(), options);
   return { client, keys: createRemoteJWKSet(new URL(client.serverMetadata().jwks_uri ?? "")) };
 }
 
 export class Oidc {
-  readonly #secrets: Secrets;
   #discovered: { key: string; provider: Promise<Provider> } | undefined;
   /** Verified claims, kept until their ID token expires. */
   readonly #claims = new QuickLRU<string, JWTPayload>({ maxSize: PEOPLE_KEPT });
 
-  constructor(secrets: Secrets) {
-    this.#secrets = secrets;
-  }
-
   #provider(config: OidcConfig): Promise<Provider> {
     const key = `${config.issuer} ${config.clientId}`;
     if (this.#discovered?.key !== key) {
-      const provider = discover(config, this.#secrets).catch((error: unknown) => {
+      const provider = discover(config).catch((error: unknown) => {
         this.#discovered = undefined;
         throw providerUnreachable(config, error);
       });
@@ -89,8 +75,8 @@ export class Oidc {
     return this.#discovered.provider;
   }
 
-  async client(config: OidcConfig): Promise<openid.Configuration> {
-    return (await this.#provider(config)).client;
+  async serverMetadata(config: OidcConfig): Promise<openid.ServerMetadata> {
+    return (await this.#provider(config)).client.serverMetadata();
   }
 
   async #verify(config: OidcConfig, authorization: string): Promise<JWTPayload | undefined> {
