@@ -49,7 +49,7 @@ static_resources:
                               - SURGEGATE_CONTROL_KEY
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"51d9a93581e1","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core","name":"/pay/*"},{"path":"/sale/checkout","class":"checkout","room":"sale","name":"/sale/checkout"},{"path":"/sale/*","class":"browse","room":"sale","name":"/sale/*"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"7fc4ebd480d1","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                   - name: surgegate_forwarding
                     typed_config:
                       "@type": type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
@@ -350,7 +350,7 @@ static_resources:
                             value: logger
                         configuration:
                           "@type": type.googleapis.com/google.protobuf.StringValue
-                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core"},{"path":"/sale/checkout","class":"checkout","room":"sale"},{"path":"/sale/*","class":"browse","room":"sale"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"51d9a93581e1","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
+                          value: '{"role":"logger","format":1,"scope":"surgegate","routes":[{"path":"/pay/*","class":"core","name":"/pay/*"},{"path":"/sale/checkout","class":"checkout","room":"sale","name":"/sale/checkout"},{"path":"/sale/*","class":"browse","room":"sale","name":"/sale/*"}],"rooms":{"sale":{"cookie":"surgegate_pass_sale","checkoutGraceMs":60000}},"configVersion":"7fc4ebd480d1","mode":"enforce","requestsPerSecond":5000,"perPass":{"perSecond":20,"burst":100}}'
                 local_reply_config:
                   mappers:
                     - filter:

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { METHODS } from "../paths/methods.ts";
 import { patternOf } from "../paths/pattern.ts";
-import { name } from "./values.ts";
+import { durationBetween, name } from "./values.ts";
 
 /**
  * Envoy matches each segment from the first inner `*` on with a regular expression, and refuses one
@@ -55,6 +55,9 @@ export const routeSchema = z.strictObject({
       "core and open are never queued or refused, and open is not timed. browse is shed before checkout.",
     ),
   room: name.optional().describe("The room whose pass a checkout or browse request needs."),
+  latencyP99: durationBetween("1ms", "30s")
+    .optional()
+    .describe("This route's own P99 target, in place of targets.latencyP99."),
 });
 
 export type Route = z.output<typeof routeSchema>;

@@ -1,11 +1,15 @@
 // Once a second, one VM of each Envoy posts a report to the admitter and gets its share back.
 // The call carries the control key as a bearer token.
 import { z } from "zod";
+import { MAX_ROUTE_NAME_LENGTH } from "../config/route-names.ts";
 import { mode } from "../config/values.ts";
 
 export const REPORT_PATH = "/v1/reports";
 
-/** Load is counted in units: a checkout is this many, any other request is one. */
+/**
+ * A checkout takes this many tokens from the brake's bucket, and any other request takes one. The
+ * admitter learns what requests really cost, and converts its limit to these tokens.
+ */
 export const CHECKOUT_UNITS = 5;
 
 /** Bucket 0 holds up to 1 ms, each next one is 9% wider, and the last holds all that is slower. */
@@ -34,8 +38,19 @@ const totalsSchema = z.object({
   overloadErrors: count,
   /** A histogram of the forwarded requests that have ended. The filter's refusals are left out. */
   latency: z.array(count).length(LATENCY_BUCKETS),
-  /** Load units requested, whether forwarded or shed, in the bins of `PASS_AGE_BINS`. */
+  /** Brake tokens requested, whether forwarded or shed, in the bins of `PASS_AGE_BINS`. */
   unitsByPassAge: z.array(count).length(PASS_AGE_BINS.length),
+});
+
+/** The counts of one route since the Envoy started. Its lists leave out the zeros at their end. */
+const routeTotalsSchema = z.object({
+  name: z.string().max(MAX_ROUTE_NAME_LENGTH),
+  /** Requests sent to the backend. The gated ones are those of class `checkout` or `browse`. */
+  ungated: count,
+  gated: count,
+  latency: z.array(count).max(LATENCY_BUCKETS),
+  /** Requests with a pass, whether forwarded or shed, in the bins of `PASS_AGE_BINS`. */
+  byPassAge: z.array(count).max(PASS_AGE_BINS.length),
 });
 
 export const filterReportSchema = z.object({
@@ -50,12 +65,14 @@ export const filterReportSchema = z.object({
   /** `keyFingerprint` of each pass key, to show keys that differ between tiers. */
   keyFingerprints: z.array(z.string().max(64)).max(8),
   totals: totalsSchema,
+  /** A filter of release 0.1.0 sends none, and an admitter of that release ignores them. */
+  routes: z.array(routeTotalsSchema).optional(),
 });
 
 export const shareSchema = z.object({
   /** This Envoy's part of `limits.requestsPerSecond`. It may be fractional. */
   requestsPerSecond: z.number().nonnegative(),
-  /** This Envoy's part of the emergency limit on gated load. Null while the brake is off. */
+  /** This Envoy's part of the brake's limit, in brake tokens. Null while the brake is off. */
   unitsPerSecond: z.number().nonnegative().nullable(),
   validForMs: count,
   /** The rate that the filter uses once this share has expired. The brake is then off. */
@@ -66,5 +83,6 @@ export const shareSchema = z.object({
 });
 
 export type FilterTotals = z.output<typeof totalsSchema>;
+export type RouteTotals = z.output<typeof routeTotalsSchema>;
 export type FilterReport = z.output<typeof filterReportSchema>;
 export type Share = z.output<typeof shareSchema>;

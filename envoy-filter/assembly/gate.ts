@@ -1,7 +1,7 @@
 import { Request } from "./host/messages";
 import { CurrentLimits } from "./limits/current-limits";
 import { PassBuckets } from "./limits/pass-buckets";
-import { CHECKOUT_UNITS, SharedBuckets } from "./limits/shared-buckets";
+import { SharedBuckets } from "./limits/shared-buckets";
 import { findPass } from "./pass/find-pass";
 import { NetworkCheck } from "./pass/network";
 import { Pass } from "./pass/pass";
@@ -48,7 +48,7 @@ export class Gate {
       this.totals.add(Total.OverPassLimit);
     } else {
       const passAgeSeconds = wallClockMs / 1000 - pass.issuedAtSeconds;
-      this.totals.addDemand(isCheckout ? CHECKOUT_UNITS : 1, passAgeSeconds);
+      this.totals.addDemand(route.nameIndex, isCheckout, passAgeSeconds);
     }
     return decision;
   }

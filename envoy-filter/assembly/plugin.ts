@@ -33,6 +33,8 @@ export enum Outcome {
 export class Plugin {
   missedTicks: i32 = 0;
   readonly totals: Totals;
+  /** The `nameIndex` of the request that `onRequest` saw last. */
+  lastRoute: i32 = 0;
   private readonly stats: Stats = new Stats();
   private readonly classifier: Classifier;
   private readonly limits: CurrentLimits;
@@ -48,7 +50,7 @@ export class Plugin {
   ) {
     const needsKeys = !settings.isLogger && settings.rooms.size > 0;
     const verifier = new Verifier(needsKeys ? readPassKeys() : []);
-    const totals = new Totals(settings.scope);
+    const totals = new Totals(settings.scope, settings.routeNames);
     const limits = new CurrentLimits(settings, nowMs);
     this.verifier = verifier;
     this.totals = totals;
@@ -67,6 +69,7 @@ export class Plugin {
   onRequest(nowMs: f64): Outcome {
     const request = readRequest();
     const route = this.classifier.classify(request);
+    this.lastRoute = route.nameIndex;
     if (route.routeClass === RouteClass.Core) return Outcome.Core;
     if (route.routeClass === RouteClass.Open) return Outcome.Open;
     if (route.routeClass === RouteClass.Other) return Outcome.Other;
@@ -90,9 +93,10 @@ export class Plugin {
    * logger in a separate VM. That runs after a request has ended, and so cannot make it fail.
    */
   onAccessLog(): void {
-    if (this.classifier.classify(readRequest()).routeClass !== RouteClass.Core) return;
-    if (sampleEndedRequest(this.totals, mayStillBeUploading()))
-      this.totals.add(Total.ForwardedCore);
+    const route = this.classifier.classify(readRequest());
+    if (route.routeClass !== RouteClass.Core) return;
+    if (sampleEndedRequest(this.totals, route.nameIndex, mayStillBeUploading()))
+      this.totals.addForwarded(route.nameIndex, Total.ForwardedCore);
   }
 
   /** When several plugins have one scope, only the newest sets the gauges and sends reports. */

@@ -9,6 +9,7 @@ import { Total } from "./reporting/totals";
  */
 export class Stream {
   private outcome: Outcome = Outcome.Refused;
+  private route: i32 = 0;
   private isUploading: bool = true;
 
   constructor(private readonly plugin: Plugin) {}
@@ -16,18 +17,20 @@ export class Stream {
   /** Whether the request goes on to the backend. */
   onHeaders(isLast: bool): bool {
     this.outcome = this.plugin.onRequest(monotonicMs());
+    this.route = this.plugin.lastRoute;
     if (isLast) this.onUploaded();
     return this.outcome !== Outcome.Refused;
   }
 
   onUploaded(): void {
-    if (this.isUploading && this.shouldTime()) this.plugin.totals.add(this.forwardedTotal());
+    if (this.isUploading && this.shouldTime())
+      this.plugin.totals.addForwarded(this.route, this.forwardedTotal());
     this.isUploading = false;
   }
 
   onEnd(): void {
     if (!this.shouldTime()) return;
-    if (sampleEndedRequest(this.plugin.totals, this.isUploading)) this.onUploaded();
+    if (sampleEndedRequest(this.plugin.totals, this.route, this.isUploading)) this.onUploaded();
   }
 
   /**

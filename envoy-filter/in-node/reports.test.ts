@@ -69,6 +69,44 @@ describe("reports", () => {
     expect(envoy.totals().forwarded.core).toBe(1);
   });
 
+  it("count and time each route under its name, through a config that reorders them", () => {
+    const envoy = new MockEnvoy();
+    envoy.open("/sale/x", withPass()).end(answered(200, 30));
+    envoy.open("/sale/checkout", withPass()).end(answered(200, 300));
+    envoy.open("/about").end(answered(200, 3));
+    envoy.advance(200);
+    const settings = settingsFor();
+    const first = { path: "/new", name: "/new", class: "core" };
+    envoy.configure(JSON.stringify({ ...settings, routes: [first, ...settings.routes] }));
+    envoy.open("/sale/y", withPass()).end(answered(200, 30));
+    envoy.advance(1200);
+    const timed = envoy.reports.at(-1).routes.filter(({ latency }) => latency.length > 0);
+    expect(
+      timed.map((it) => [it.name, it.ungated, it.gated, sum(it.byPassAge), sampled(it)]),
+    ).toEqual([
+      ["other paths", 1, 0, 0, [bucketOf(3.5)]],
+      ["/sale/checkout", 0, 1, 1, [bucketOf(300.5)]],
+      ["/sale/*", 0, 2, 2, [bucketOf(30.5), bucketOf(30.5)]],
+    ]);
+  });
+
+  it("name at most 32 routes, first those with a target, and count the rest together", () => {
+    const routes = Array.from({ length: 200 }, (_, at) => ({
+      path: `/${at}/"${"x".repeat(200)}`,
+      class: "browse",
+      room: "sale",
+    }));
+    routes[199].latencyP99 = "1s";
+    const envoy = new MockEnvoy({ routes });
+    for (const { path } of routes) envoy.open(path, withPass()).end(answered(200, 999_999));
+    envoy.advance(1200);
+    const report = envoy.reports.at(-1);
+    expect(report.routes.map(({ gated }) => gated)).toEqual([168, ...Array(32).fill(1)]);
+    expect(report.routes.at(-1).name).toMatch(/^\/199\/%22x+$/);
+    // An admitter accepts 64 KiB, and running totals grow by a digit at a time.
+    expect(JSON.stringify(report).replaceAll(/\b\d\b/g, "1234567890").length).toBeLessThan(65_536);
+  });
+
   it("count demand by the age of the pass, shed or not", () => {
     const envoy = new MockEnvoy({ limits: { requestsPerSecond: 1 } });
     const aged = (seconds) => withPass(mintPass({ iat: envoy.wallClockMs / 1000 - seconds }));

@@ -2,6 +2,7 @@
 import type { Config } from "../../contracts/config/config.ts";
 import { hostOfUrl } from "../../contracts/config/hosts.ts";
 import { passCookieName } from "../../contracts/config/rooms.ts";
+import { namedRoutes } from "../../contracts/config/route-names.ts";
 import { REPORT_PATH } from "../../contracts/messages/filter.ts";
 import { hasInnerStar } from "../../contracts/paths/pattern.ts";
 import { toAscii } from "../../contracts/paths/readings.ts";
@@ -46,12 +47,15 @@ function formatOf({ routes }: Config): number {
 /** The settings that the admitter cannot update, so that changing them needs a new Envoy config. */
 function fixedSettings(config: Config): object {
   const { requirePass } = config.filter;
+  const names = namedRoutes(config.routes);
   return {
     format: formatOf(config),
     scope: "surgegate",
     originHost: originHost(config),
     routes: config.routes.map((route) => ({
       ...route,
+      name: names.get(route),
+      latencyP99: undefined,
       path: toAscii(route.path),
       room: requirePass ? route.room : undefined,
     })),

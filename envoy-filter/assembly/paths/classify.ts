@@ -14,19 +14,24 @@ import { WorkBudget } from "./work-budget";
 export class Classification {
   routeClass: RouteClass = RouteClass.Open;
   room: Room | null = null;
+  /** The index in `Settings.routeNames` under which the request is counted. */
+  nameIndex: i32 = 0;
 
   /** Merges in the route that one more reading matches, or null if it matches none. */
   add(route: Route | null): void {
     if (route === null) {
       this.routeClass = max(this.routeClass, RouteClass.Other);
     } else if (!isGated(route.routeClass)) {
+      if (route.routeClass > this.routeClass) this.nameIndex = route.nameIndex;
       this.routeClass = max(this.routeClass, route.routeClass);
     } else if (!isGated(this.routeClass)) {
       this.routeClass = route.routeClass;
       this.room = route.room;
+      this.nameIndex = route.nameIndex;
     } else if (route.room !== this.room) {
       this.routeClass = RouteClass.Ambiguous;
     } else if (this.routeClass === RouteClass.Checkout) {
+      if (route.routeClass !== RouteClass.Checkout) this.nameIndex = route.nameIndex;
       this.routeClass = route.routeClass;
     }
   }
@@ -53,6 +58,7 @@ export class Classifier {
     const result = this.result;
     result.routeClass = RouteClass.Open;
     result.room = null;
+    result.nameIndex = 0;
     const hosts = this.hostReader.candidateHosts(request);
     const methods = this.methodsMatter
       ? request.methods | methodsInQuery(request.target)

@@ -71,6 +71,7 @@ export class Route {
     readonly methods: MethodSet,
     readonly routeClass: RouteClass,
     readonly room: Room | null,
+    readonly nameIndex: i32,
   ) {
     this.isPrefix = pattern.endsWith("/*");
     const path = toAscii(this.isPrefix ? pattern.slice(0, -2) : pattern);

@@ -58,7 +58,8 @@ export class Reporter {
       "nowMs": ${i64(wallClockMs())},
       "configVersion": "${this.settings.configVersion}",
       "keyFingerprints": [${this.fingerprints}],
-      "totals": ${totals.toJson()}
+      "totals": ${totals.toJson()},
+      "routes": ${totals.routesToJson()}
     }`;
     // prettier-ignore
     const headers = [

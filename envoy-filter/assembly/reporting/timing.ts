@@ -30,7 +30,7 @@ export function mayStillBeUploading(): bool {
  * Records a request's latency. It records nothing and returns false if the client stalled in its
  * upload, since that says nothing about the backend.
  */
-export function sampleEndedRequest(totals: Totals, isUploading: bool): bool {
+export function sampleEndedRequest(totals: Totals, route: i32, isUploading: bool): bool {
   const response = readResponse(HeaderMap.Response);
   // The service time is preferred because it leaves out slow clients. Envoy rounds it down, hence
   // the 0.5. Some gateways suppress its header, so there are two fallbacks.
@@ -40,6 +40,6 @@ export function sampleEndedRequest(totals: Totals, isUploading: bool): bool {
     if (isUploading && response.status < 500) return false;
     latencyMs = numberProperty(REQUEST_DURATION_NS) / 1e6;
   }
-  totals.addResponse(latencyMs, response.status);
+  totals.addResponse(route, latencyMs, response.status);
   return true;
 }

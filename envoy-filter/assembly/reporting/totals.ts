@@ -1,5 +1,6 @@
-// Mirrors `totalsSchema` in contracts/messages/filter.ts.
-import { MAX_ATTEMPTS, SharedRecord } from "../host/shared-record";
+// Mirrors `totalsSchema` and `routeTotalsSchema` in contracts/messages/filter.ts.
+import { CHECKOUT_UNITS } from "../limits/shared-buckets";
+import { Counts } from "./counts";
 
 const LATENCY_BUCKETS = 128;
 const PASS_AGE_BINS: StaticArray<f64> = [0, 2, 5, 10, 20, 30, 45, 60, 80, 100, 120, 180, 300, 900];
@@ -19,69 +20,93 @@ export enum Total {
   Count = FirstPassAge + PASS_AGE_BIN_COUNT,
 }
 
-/** Counts in the VM's own memory, and adds them to the Envoy's running totals on each tick. */
+enum RouteTotal {
+  Ungated,
+  Gated,
+  FirstLatency,
+  FirstPassAge = FirstLatency + LATENCY_BUCKETS,
+  Count = FirstPassAge + PASS_AGE_BIN_COUNT,
+}
+
+function routeToJson(name: string, counts: Counts): string {
+  counts.load();
+  const latency = counts.shortList(RouteTotal.FirstLatency, RouteTotal.FirstPassAge);
+  const byPassAge = counts.shortList(RouteTotal.FirstPassAge, RouteTotal.Count);
+  return (
+    `{"name":"${name}","ungated":${counts.one(RouteTotal.Ungated)},` +
+    `"gated":${counts.one(RouteTotal.Gated)},"latency":${latency},"byPassAge":${byPassAge}}`
+  );
+}
+
+/** The running totals of all requests, and of each route. A `route` is an index of `routeNames`. */
 export class Totals {
-  private readonly pending: StaticArray<f64> = new StaticArray<f64>(Total.Count);
-  private hasPending: bool = false;
-  private readonly shared: SharedRecord;
+  private readonly all: Counts;
+  private readonly routes: Counts[] = [];
 
-  constructor(scope: string) {
-    this.shared = new SharedRecord(scope, "totals", Total.Count);
-  }
-
-  add(total: Total, count: f64 = 1): void {
-    this.pending[total] += count;
-    this.hasPending = true;
-  }
-
-  /** Records one backend response. The status is 0 when the client gave up first. */
-  addResponse(latencyMs: f64, status: i32): void {
-    const bucket = latencyMs > 1 ? i32(ceil(8 * Math.log2(latencyMs))) : 0;
-    this.add(Total.FirstLatency + min(bucket, LATENCY_BUCKETS - 1));
-    if (status >= 502 && status <= 504) this.add(Total.OverloadErrors);
-  }
-
-  addDemand(units: f64, passAgeSeconds: f64): void {
-    let bin = 0;
-    while (bin + 1 < PASS_AGE_BIN_COUNT && passAgeSeconds >= PASS_AGE_BINS[bin + 1]) bin++;
-    this.add(Total.FirstPassAge + bin, units);
-  }
-
-  flush(): void {
-    const shared = this.shared;
-    for (let attempt = 0; this.hasPending && attempt < MAX_ATTEMPTS; attempt++) {
-      shared.read();
-      for (let i = 0; i < Total.Count; i++) shared.set(i, shared.get(i) + this.pending[i]);
-      if (!shared.write()) continue;
-      this.pending.fill(0);
-      this.hasPending = false;
+  constructor(
+    scope: string,
+    private readonly routeNames: string[],
+  ) {
+    this.all = new Counts(scope, "totals", Total.Count);
+    // The records are keyed by name, so a pushed config that reorders the routes keeps their totals.
+    for (let route = 0; route < routeNames.length; route++) {
+      this.routes.push(new Counts(scope, `route ${routeNames[route]}`, RouteTotal.Count));
     }
   }
 
+  add(total: Total): void {
+    this.all.add(total);
+  }
+
+  addForwarded(route: i32, total: Total): void {
+    this.all.add(total);
+    this.routes[route].add(total === Total.ForwardedCore ? RouteTotal.Ungated : RouteTotal.Gated);
+  }
+
+  /** Records one backend response. The status is 0 when the client gave up first. */
+  addResponse(route: i32, latencyMs: f64, status: i32): void {
+    const unbounded = latencyMs > 1 ? i32(ceil(8 * Math.log2(latencyMs))) : 0;
+    const bucket = min(unbounded, LATENCY_BUCKETS - 1);
+    this.all.add(Total.FirstLatency + bucket);
+    this.routes[route].add(RouteTotal.FirstLatency + bucket);
+    if (status >= 502 && status <= 504) this.all.add(Total.OverloadErrors);
+  }
+
+  addDemand(route: i32, isCheckout: bool, passAgeSeconds: f64): void {
+    let bin = 0;
+    while (bin + 1 < PASS_AGE_BIN_COUNT && passAgeSeconds >= PASS_AGE_BINS[bin + 1]) bin++;
+    this.all.add(Total.FirstPassAge + bin, isCheckout ? CHECKOUT_UNITS : 1);
+    this.routes[route].add(RouteTotal.FirstPassAge + bin);
+  }
+
+  flush(): void {
+    this.all.flush();
+    for (let route = 0; route < this.routes.length; route++) this.routes[route].flush();
+  }
+
   toJson(): string {
-    this.shared.read();
+    const all = this.all;
+    all.load();
     return `{
       "forwarded": {
-        "core": ${this.one(Total.ForwardedCore)},
-        "checkout": ${this.one(Total.ForwardedCheckout)},
-        "browse": ${this.one(Total.ForwardedBrowse)}
+        "core": ${all.one(Total.ForwardedCore)},
+        "checkout": ${all.one(Total.ForwardedCheckout)},
+        "browse": ${all.one(Total.ForwardedBrowse)}
       },
-      "shed": { "checkout": ${this.one(Total.ShedCheckout)}, "browse": ${this.one(Total.ShedBrowse)} },
-      "overPassLimit": ${this.one(Total.OverPassLimit)},
-      "withoutPass": ${this.one(Total.WithoutPass)},
-      "overloadErrors": ${this.one(Total.OverloadErrors)},
-      "latency": [${this.range(Total.FirstLatency, Total.FirstPassAge)}],
-      "unitsByPassAge": [${this.range(Total.FirstPassAge, Total.Count)}]
+      "shed": { "checkout": ${all.one(Total.ShedCheckout)}, "browse": ${all.one(Total.ShedBrowse)} },
+      "overPassLimit": ${all.one(Total.OverPassLimit)},
+      "withoutPass": ${all.one(Total.WithoutPass)},
+      "overloadErrors": ${all.one(Total.OverloadErrors)},
+      "latency": ${all.list(Total.FirstLatency, Total.FirstPassAge)},
+      "unitsByPassAge": ${all.list(Total.FirstPassAge, Total.Count)}
     }`;
   }
 
-  private one(total: Total): string {
-    return i64(this.shared.get(total)).toString();
-  }
-
-  private range(first: Total, end: Total): string {
-    const counts: string[] = [];
-    for (let total = first; total < end; total++) counts.push(this.one(total));
-    return counts.join(",");
+  routesToJson(): string {
+    const routes: string[] = [];
+    for (let route = 0; route < this.routes.length; route++) {
+      routes.push(routeToJson(this.routeNames[route], this.routes[route]));
+    }
+    return `[${routes.join(",")}]`;
   }
 }

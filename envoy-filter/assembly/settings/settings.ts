@@ -26,6 +26,8 @@ export class Settings {
   mode: Mode = Mode.Enforce;
   originHost: string = "";
   routes: Route[] = [];
+  /** The names that traffic is reported under. The first is for requests of no named route. */
+  routeNames: string[] = ["other paths"];
   rooms: Map<string, Room> = new Map();
   requestsPerSecond: f64 = 0;
   passPerSecond: f64 = 0;
@@ -78,7 +80,16 @@ export class Settings {
     const listed = json.has("methods") ? this.methods(json.get("methods")) : ANY_METHOD;
     // A payment from a page of another origin needs its CORS preflight to pass as well.
     const methods = routeClass === RouteClass.Core ? listed | OPTIONS : listed;
-    this.routes.push(new Route(path, host, methods, routeClass, room));
+    this.routes.push(new Route(path, host, methods, routeClass, room, this.nameIndex(json)));
+  }
+
+  private nameIndex(route: Json): i32 {
+    if (!route.has("name")) return 0;
+    const name = this.text(route, "name");
+    const isPlain = isVisibleAscii(name.replaceAll(" ", "")) && !name.includes('"');
+    this.check(isPlain && !name.includes("\\"), 'a route\'s "name" must be ASCII, without quotes');
+    if (!this.routeNames.includes(name)) this.routeNames.push(name);
+    return this.routeNames.indexOf(name);
   }
 
   private methods(list: Json): MethodSet {
