@@ -4,9 +4,10 @@ import type { ServiceContext } from "../service/service.ts";
 import { Campaigns } from "./campaigns.ts";
 import { Fleet, LEASE_MS } from "./fleet/fleet.ts";
 import { grantShare } from "./fleet/shares.ts";
+import { SILENT_SECONDS } from "./law/constants.ts";
 import { MAX_PASS_AGE_SECONDS, recordIssued } from "./law/forecast.ts";
 import { policyFrom } from "./law/inputs.ts";
-import { decide, type Decision, SILENT_SECONDS } from "./law/law.ts";
+import { decide, type Decision } from "./law/law.ts";
 import { initialState, type LawState } from "./law/state.ts";
 import { mean, rounded } from "./numbers.ts";
 import { RemovedRooms } from "./rooms/removed-rooms.ts";
@@ -25,7 +26,8 @@ const GRACE_SECONDS = 3;
  * Updates a saved state for the time that the admitter was down. Rooms kept admitting then, at
  * their last rate and later at their fallback, so those passes are added to the forecast.
  */
-function resumeState({ law, savedAtMs }: Saved, fallbackPerSecond: number): LawState {
+function resumeState({ law, savedAtMs }: Saved, setFallback: number): LawState {
+  const fallbackPerSecond = setFallback || (law.provenRate ?? 0);
   const gapSeconds = Math.min((Date.now() - savedAtMs) / 1000, MAX_PASS_AGE_SECONDS);
   const recentRate = mean(law.forecast.issued.slice(0, RATE_VALID_MS / 1000));
   for (let second = 1; second < gapSeconds; second++) {
@@ -62,7 +64,7 @@ export class Admitter {
     stopping: AbortSignal,
   ) {
     const controlKey = context.secrets.key("SURGEGATE_CONTROL_KEY");
-    const { fallback } = policyFrom(context.loaded().config).rate;
+    const setFallback = policyFrom(context.loaded().config).rate.fallback;
     this.context = context;
     this.#file = file;
     this.#expected = { envoys: saved?.envoys ?? 0, untilMs: performance.now() + LEASE_MS };
@@ -72,7 +74,7 @@ export class Admitter {
     const edgeContext = { context, controlKey, stopping };
     this.rooms = new Rooms(edgeContext, this.campaigns, saved?.overrides ?? {});
     this.removedRooms = new RemovedRooms(edgeContext);
-    this.law = saved === null ? initialState() : resumeState(saved, fallback);
+    this.law = saved === null ? initialState() : resumeState(saved, setFallback);
     this.decision = this.#decide(null);
   }
 
@@ -109,6 +111,7 @@ export class Admitter {
       previous,
     );
     this.rooms.totalPerSecond = decision.admitPerSecond;
+    this.rooms.totalFallbackPerSecond = decision.fallbackPerSecond;
     return decision;
   }
 

@@ -200,7 +200,7 @@ describe("with rooms, a sidecar and Prometheus", () => {
 
 describe("across a restart", () => {
   it("keeps what the law learned, overrides and the action log", async () => {
-    const idle = async (admitter) => (await admitter.get("/v1/status")).latency.idleP99Ms;
+    const idle = async (admitter) => (await admitter.get("/v1/status")).routes[0]?.normalMs ?? 0;
     {
       await using admitter = await hostAdmitter(config, folder.path);
       await admitter.report(reportingEnvoy("a").second({ browse: 40 }));
@@ -223,8 +223,8 @@ describe("across a restart", () => {
 
   it("sets a damaged state file aside, and refuses one from a newer release", async () => {
     const file = join(folder.path, "admitter-state.json");
-    writeFileSync(file, '{"format":2}');
-    await expect(hostAdmitter(config, folder.path)).rejects.toThrow("has format 2");
+    writeFileSync(file, '{"format":3}');
+    await expect(hostAdmitter(config, folder.path)).rejects.toThrow("has format 3");
     writeFileSync(file, '{"format":1,"law');
     await using admitter = await hostAdmitter(config, folder.path);
     expect((await admitter.get("/v1/rooms/sale")).admitPerSecond).toBe(50);

@@ -6,17 +6,43 @@ import { reportingEnvoy } from "../testing/reports.ts";
 import { Fleet, MAX_ENVOYS } from "./fleet.ts";
 import { grantShare } from "./shares.ts";
 
+const countsOf = ({ latency, routes }) => ({
+  answers: sum(latency),
+  perSecond: sum(routes.map(({ gated }) => gated)),
+});
+
 describe("traffic", () => {
+  it("adds up each route over the Envoys, and takes an older filter's traffic as one route", () => {
+    const fleet = new Fleet();
+    const route = (name, gated) => ({
+      name,
+      ungated: 0,
+      gated,
+      latency: [0, gated],
+      byPassAge: [],
+    });
+    const [a, b, older] = ["a", "b", "older"].map((name) => reportingEnvoy(name));
+    fleet.record({ ...a.second(), routes: [route("/x", 5)] }, 1000);
+    // A pushed config adds /y, whose totals may be from long ago.
+    fleet.record({ ...a.second(), routes: [route("/y", 900), route("/x", 12)] }, 2000);
+    fleet.record({ ...b.second(), routes: [route("/x", 3)] }, 2000);
+    fleet.record(older.second({ browse: 40 }), 2000);
+    expect(fleet.takeTraffic(2000).routes).toMatchObject([
+      route("/x", 10),
+      { name: "other paths", gated: 40 },
+    ]);
+  });
+
   it("counts each request once, though reports are lost, repeated or late", () => {
     const [fleet, envoy] = [new Fleet(), reportingEnvoy("a")];
     const [first, lost, third] = [1, 2, 3].map(() => envoy.second({ browse: 100 }));
     fleet.record(first, 1000);
     fleet.record(first, 1100);
-    expect(fleet.takeTraffic(1500)).toMatchObject({ started: 100, forwarded: { browse: 100 } });
+    expect(countsOf(fleet.takeTraffic(1500))).toEqual({ answers: 100, perSecond: 100 });
     expect(fleet.takeTraffic(2500)).toBeNull();
     fleet.record(third, 3000);
     fleet.record(lost, 3100);
-    expect(fleet.takeTraffic(3500)).toMatchObject({ started: 200, forwarded: { browse: 100 } });
+    expect(countsOf(fleet.takeTraffic(3500))).toEqual({ answers: 200, perSecond: 100 });
     expect(fleet.totals.forwarded.browse).toBe(300);
   });
 
@@ -24,7 +50,7 @@ describe("traffic", () => {
     const [fleet, envoy] = [new Fleet(), reportingEnvoy("a", 3_600_000)];
     fleet.record(envoy.second({ browse: 1e6, latencyMs: 900 }), 0);
     fleet.record(envoy.second({ browse: 50 }), 1000);
-    expect(fleet.takeTraffic(1000)).toMatchObject({ started: 50, forwarded: { browse: 50 } });
+    expect(countsOf(fleet.takeTraffic(1000))).toEqual({ answers: 50, perSecond: 50 });
   });
 
   it("assumes that a silent Envoy continues as before, until its share expires", () => {
@@ -32,7 +58,7 @@ describe("traffic", () => {
     fleet.record(reportingEnvoy("silent").second({ browse: 70 }), 0);
     const loads = [1, 2, 3, 4, 5, 6].map((second) => {
       fleet.record(steady.second({ browse: 30 }), second * 1000);
-      return fleet.takeTraffic(second * 1000).forwarded.browse;
+      return countsOf(fleet.takeTraffic(second * 1000)).perSecond;
     });
     expect(loads).toEqual([100, 100, 100, 100, 100, 30]);
   });

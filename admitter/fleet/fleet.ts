@@ -1,9 +1,8 @@
 // Tracks the Envoys and their traffic from their reports. Callers pass in a monotonic time.
-import type { FilterReport, FilterTotals } from "../../contracts/messages/filter.ts";
+import type { FilterReport, FilterTotals, RouteTotals } from "../../contracts/messages/filter.ts";
 import type { Traffic } from "../law/inputs.ts";
-import { units } from "../law/load.ts";
-import { sum } from "../numbers.ts";
-import { addTotals, NO_TOTALS, scaleTotals, totalsSince } from "./totals.ts";
+import { addRoutes, asOneRoute, routeRates } from "./route-totals.ts";
+import { addTotals, brakeTokens, NO_TOTALS, scaleTotals, totalsSince } from "./totals.ts";
 
 /** How long a share is valid. An Envoy that is silent for longer has left the fleet. */
 export const LEASE_MS = 5000;
@@ -16,10 +15,11 @@ export interface Envoy {
   report: FilterReport;
   seenAtMs: number;
   /** The totals that have been counted, and the uptime that they were taken at. */
-  counted: Pick<FilterReport, "totals" | "uptimeMs">;
+  counted: Pick<FilterReport, "totals" | "routes" | "uptimeMs">;
   /** Its counts per second between its last two reports. */
   rates: FilterTotals;
-  /** The gated requests and units per second that it receives, shed or not, smoothed. */
+  routeRates: RouteTotals[];
+  /** The gated requests and brake tokens per second that it receives, shed or not, smoothed. */
   demand: { requests: number; units: number };
   sharePerSecond: number;
 }
@@ -46,18 +46,21 @@ export class Fleet {
 
     const added = totalsSince(report.totals, envoy.counted.totals);
     envoy.rates = scaleTotals(added, 1000 / spanMs);
+    envoy.routeRates = report.routes
+      ? routeRates(report.routes, envoy.counted, spanMs)
+      : [asOneRoute(envoy.rates)];
     const { forwarded, shed } = envoy.rates;
     const requests = forwarded.checkout + forwarded.browse + shed.checkout + shed.browse;
     envoy.demand = {
       requests: smoothed(envoy.demand.requests, requests),
-      units: smoothed(envoy.demand.units, units(forwarded) + units(shed)),
+      units: smoothed(envoy.demand.units, brakeTokens(forwarded) + brakeTokens(shed)),
     };
     envoy.report = report;
     envoy.counted = report;
     this.totals = addTotals(this.totals, added);
     // Samples from a long gap describe the past, so the control law must not see them as current.
-    if (spanMs <= LEASE_MS)
-      this.#sinceLastTick = addTotals(this.#sinceLastTick ?? NO_TOTALS, added);
+    if (spanMs > LEASE_MS) envoy.routeRates = [];
+    else this.#sinceLastTick = addTotals(this.#sinceLastTick ?? NO_TOTALS, added);
     return envoy;
   }
 
@@ -70,6 +73,7 @@ export class Fleet {
       seenAtMs: nowMs,
       counted: justStarted ? { totals: NO_TOTALS, uptimeMs: 0 } : report,
       rates: NO_TOTALS,
+      routeRates: [],
       demand: { requests: 0, units: 0 },
       sharePerSecond: 0,
     };
@@ -97,15 +101,22 @@ export class Fleet {
     return this.reporting(nowMs).reduce((all, envoy) => addTotals(all, envoy.rates), NO_TOTALS);
   }
 
-  /** The traffic since the last call, or null if nothing has been reported. */
-  takeTraffic(nowMs: number): Traffic | null {
+  /** The traffic since the last call, or null if nothing has been reported.
+   * `latency` holds each answer exactly once, for display. */
+  takeTraffic(nowMs: number): (Traffic & { latency: number[] }) | null {
     this.#forgetSilentFor(LISTED_AFTER_SILENCE_MS, nowMs);
     const sinceLastTick = this.#sinceLastTick;
     this.#sinceLastTick = null;
     if (sinceLastTick === null) return null;
-    const { forwarded, shed, unitsByPassAge } = this.rates(nowMs);
-    const { latency, overloadErrors } = sinceLastTick;
-    const started = sum(Object.values(sinceLastTick.forwarded));
-    return { forwarded, shed, unitsByPassAge, started, latency, overloadErrors };
+    const { forwarded, shed, overloadErrors } = this.rates(nowMs);
+    return {
+      routes: addRoutes(
+        [],
+        this.reporting(nowMs).flatMap((envoy) => envoy.routeRates),
+      ),
+      tokens: { forwarded: brakeTokens(forwarded), shed: brakeTokens(shed) },
+      errorsPerSecond: overloadErrors,
+      latency: sinceLastTick.latency,
+    };
   }
 }

@@ -1,9 +1,15 @@
 // Arithmetic on the running totals that filters report.
 import {
+  CHECKOUT_UNITS,
   type FilterTotals,
   LATENCY_BUCKETS,
   PASS_AGE_BINS,
 } from "../../contracts/messages/filter.ts";
+
+/** The tokens that these requests take from the brake's bucket in a filter. */
+export function brakeTokens(requests: { checkout: number; browse: number }): number {
+  return requests.checkout * CHECKOUT_UNITS + requests.browse;
+}
 
 /** Computes a + factor × b for each count, with a minimum of zero. */
 function combine(a: FilterTotals, b: FilterTotals, factor: number): FilterTotals {
@@ -41,8 +47,8 @@ export const NO_TOTALS: FilterTotals = {
   unitsByPassAge: PASS_AGE_BINS.map(() => 0),
 };
 
-export function addTotals(a: FilterTotals, b: FilterTotals): FilterTotals {
-  return combine(a, b, 1);
+export function addTotals(a: FilterTotals, b: FilterTotals, factor = 1): FilterTotals {
+  return combine(a, b, factor);
 }
 
 export function totalsSince(later: FilterTotals, earlier: FilterTotals): FilterTotals {

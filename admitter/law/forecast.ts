@@ -3,17 +3,12 @@
 // load is per pass issued, which accounts for visitors who never use theirs.
 import { z } from "zod";
 import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
-import { clamp, mean, pushNewest, sum, sumOf } from "../numbers.ts";
-import type { Timing } from "./inputs.ts";
-import { RECENT_SECONDS } from "./load.ts";
+import { clamp, pushNewest, sumOf } from "../numbers.ts";
+import { GUESS_FADE, MEMORY_PASSES, MEMORY_SECONDS, VISIT_SHARE } from "./constants.ts";
+import type { Load } from "./load.ts";
+import { toward, windowGain } from "./window.ts";
 
-export const MAX_PASS_AGE_SECONDS = 900;
-/** The assumed cost of a visit, until the site's own traffic has been measured. */
-const GUESSED_VISIT_UNITS = 12;
-/** Fewer passes than this may belong to testers or bots, so their load counts for little. */
-const TRUSTED_PASSES = 50;
-/** A soft ceiling may be exceeded by this fraction of the load's noise. */
-const SOFT_CEILING_TOLERANCE = 0.5;
+export const MAX_PASS_AGE_SECONDS = Math.max(...PASS_AGE_BINS);
 
 /** The filter's last bin has no end, and is left out. */
 const BINS = PASS_AGE_BINS.slice(1).map((to, bin) => ({ from: PASS_AGE_BINS[bin] ?? 0, to }));
@@ -22,20 +17,35 @@ type Bin = (typeof BINS)[number];
 export const forecastStateSchema = z.object({
   /** Passes issued in each second, newest first. */
   issued: z.array(z.number()).default(() => []),
-  /** For each age bin, decaying sums of the units requested and of the passes of that age. */
+  /** For each age bin, fading sums of the units requested and of the passes of that age. */
   bins: z.array(z.object({ units: z.number(), passes: z.number() })).default(() => []),
+  /** The moving average of the load that passes do not account for, such as `core` requests. */
+  otherUnits: z.number().nullable().default(null),
+  /** The moving average of how far admissions fall short of the rate while people wait. */
+  shortfall: z.number().default(0),
+  visitSeconds: z.number().nullable().default(null),
 });
 
-export type ForecastState = z.output<typeof forecastStateSchema>;
+type ForecastState = z.output<typeof forecastStateSchema>;
 
-/**
- * Returns the highest steady rate that keeps the load under a ceiling, which may be negative. A
- * soft ceiling limits only the mean load, so the next few seconds may exceed it slightly.
- */
-export type RateUnder = (ceilingUnits: number, kind?: "hard" | "soft") => number;
+export interface Forecast {
+  /** The highest steady rate that keeps the load under a ceiling from now on. It may be negative. */
+  rateUnder: (ceilingUnits: number) => number;
+  /** The rate that brings a load in the long run. */
+  rateFor: (units: number) => number;
+}
 
 export function recordIssued(state: ForecastState, passes: number): void {
   pushNewest(state.issued, passes, MAX_PASS_AGE_SECONDS);
+}
+
+/**
+ * A called visitor takes up to a second to come back, and a room saves few admissions for later. So
+ * it admits up to one visitor a second fewer than its rate, which matters to a small site.
+ */
+export function learnShortfall(state: ForecastState, rate: number, issued: number): void {
+  const shortfall = toward(state.shortfall, rate - issued, 1 / MEMORY_SECONDS);
+  state.shortfall = clamp(shortfall, 0, 1);
 }
 
 /** Returns a function that counts the issued passes that will be in an age bin in `seconds`. */
@@ -48,68 +58,62 @@ function passCounter({ issued }: ForecastState): (bin: Bin, seconds: number) => 
   return ({ from, to }, seconds) => youngerThan(to - seconds) - youngerThan(from - seconds);
 }
 
-export function learnLoadByAge(state: ForecastState, unitsByAge: number[], timing: Timing): void {
+/** Old passes fade only as new ones replace them, so nothing is forgotten while nobody enters. */
+export function learnLoadByAge(state: ForecastState, { unitsByPassAge }: Load): void {
   const passesIn = passCounter(state);
-  const kept = 1 - 1 / timing.memory;
-  state.bins = BINS.map((bin, index) => ({
-    units: (state.bins[index]?.units ?? 0) * kept + (unitsByAge[index] ?? 0),
-    passes: (state.bins[index]?.passes ?? 0) * kept + passesIn(bin, 0),
-  }));
+  state.bins = BINS.map((bin, index) => {
+    const { units = 0, passes = 0 } = state.bins[index] ?? {};
+    const added = passesIn(bin, 0);
+    if (added === 0) return { units, passes };
+    const kept = 1 - Math.min(added / (bin.to - bin.from) / MEMORY_PASSES, 1 / MEMORY_SECONDS);
+    return { units: units * kept + (unitsByPassAge[index] ?? 0), passes: passes * kept + added };
+  });
 }
 
-/**
- * Estimates the units per second of one pass at each age. A bin with little data is assumed to be
- * like the bin before it.
- */
-function loadByAge(state: ForecastState, timing: Timing): (Bin & { perPass: number })[] {
-  const guessWeight = 3 * timing.memory;
-  const even = GUESSED_VISIT_UNITS / timing.visit;
-  const issued = sum(state.issued);
-  const trust = issued ** 2 / (issued ** 2 + TRUSTED_PASSES ** 2);
-  // Each bin is a weighted mean of its measurements and a guess based on the bin before it.
+/** The units a second of one pass at each age. An age with few passes is guessed from the one before. */
+function loadByAge(state: ForecastState, assumedSeconds: number): (Bin & { perPass: number })[] {
   let perPass = 1;
   return BINS.map((bin, index) => {
     const { units = 0, passes = 0 } = state.bins[index] ?? {};
-    const guess = bin.from < timing.visit ? even + trust * Math.max(0, perPass - even) : 0;
-    perPass = (trust * units + guessWeight * guess) / (trust * passes + guessWeight);
+    const guess = bin.from < assumedSeconds ? GUESS_FADE * perPass : 0;
+    // The guess weighs as much as three passes.
+    const guessed = 3 * (bin.to - bin.from);
+    perPass = (units + guessed * guess) / (passes + guessed);
     return { from: bin.from, to: bin.to, perPass };
   });
 }
 
-/** The load that passes do not account for: `core` traffic, and whatever the forecast has missed. */
-function unexplainedLoad(newestFirst: number[], noise: number): number {
-  const recent = mean(newestFirst.slice(0, RECENT_SECONDS));
-  // The longer mean is steadier, so it is used unless the last seconds differ by more than noise.
-  return clamp(mean(newestFirst), recent - 2 * noise, recent + 2 * noise);
-}
-
 /**
- * At each horizon, load = the load from issued passes + unexplained load + rate × the load that one
- * pass a second adds by then. Solving for the rate gives one answer for each horizon, and the
- * lowest is returned. `loads` is newest first.
+ * At each horizon, load = the load from issued passes + other load + rate × the load that one pass a
+ * second adds by then. Solving for the rate gives one answer for each horizon, and the lowest counts.
  */
-export function forecast(state: ForecastState, loads: number[], timing: Timing): RateUnder {
-  const bins = loadByAge(state, timing);
+export function forecast(state: ForecastState, load: Load, assumedSeconds: number): Forecast {
+  const bins = loadByAge(state, assumedSeconds);
   const passesIn = passCounter(state);
-  const loadFromPasses = (seconds: number): number =>
+  const fromPasses = (seconds: number): number =>
     sumOf(bins, (bin) => bin.perPass * passesIn(bin, seconds));
-  const recentLoads = loads.slice(0, timing.settle);
-  // Requests arrive at random, so a mean over a few seconds is off by about this much.
-  const noise = Math.sqrt(mean(recentLoads));
-  const unexplained = unexplainedLoad(
-    recentLoads.map((load, ago) => load - loadFromPasses(-ago)),
-    noise,
-  );
-  const horizons = timing.horizons.map((seconds) => ({
-    committedLoad: loadFromPasses(seconds) + unexplained,
-    perRate: sumOf(bins, (bin) => bin.perPass * clamp(seconds - bin.from, 0, bin.to - bin.from)),
-    slack: SOFT_CEILING_TOLERANCE * noise * Math.max(0, 1 - seconds / timing.visit),
-  }));
-  return (ceilingUnits, kind = "hard") => {
-    const rates = horizons.map(({ committedLoad, perRate, slack }) => {
-      const spareUnits = ceilingUnits - committedLoad + (kind === "soft" ? slack : 0);
-      return spareUnits / perRate;
-    });
-    return Math.min(...rates);
+  const unitsByAge = (seconds: number): number =>
+    sumOf(bins, (bin) => bin.perPass * clamp(seconds - bin.from, 0, bin.to - bin.from));
+  const visitUnits = unitsByAge(Infinity);
+  const visitSeconds = bins.find(({ to }) => unitsByAge(to) >= VISIT_SHARE * visitUnits)?.to ?? 0;
+  const otherUnits = toward(state.otherUnits, load.units - fromPasses(0), windowGain(load.answers));
+  Object.assign(state, { otherUnits, visitSeconds });
+
+  const horizons = [1 / 8, 1 / 4, 1 / 2, 1].map((part) => {
+    const seconds = Math.ceil(part * visitSeconds);
+    const committed = fromPasses(seconds) + otherUnits;
+    return { committed, perRate: unitsByAge(seconds), slack: 1 - part };
+  });
+  // The load varies by about its square root anyway, so the next seconds may pass the ceiling by that.
+  return {
+    rateUnder: (units) => {
+      if (units === Infinity) return Infinity;
+      const noise = Math.sqrt(Math.max(0, units));
+      const passes = Math.min(
+        ...horizons.map((at) => (units + noise * at.slack - at.committed) / at.perRate),
+      );
+      return passes + Math.min(state.shortfall, passes / 2);
+    },
+    rateFor: (units) => (units - otherUnits) / visitUnits,
   };
 }

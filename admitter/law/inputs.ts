@@ -1,19 +1,16 @@
 // The inputs of the control law: each second's observation, and the policy from the config.
 import type { Config } from "../../contracts/config/config.ts";
+import { namedRoutes } from "../../contracts/config/route-names.ts";
+import type { RouteTotals } from "../../contracts/messages/filter.ts";
 import { sumOf } from "../numbers.ts";
 
-/** The last second's traffic, summed over all Envoys. load.ts defines the units of load. */
+/** The traffic of the last second, summed over all Envoys. */
 export interface Traffic {
-  /** Requests a second that were sent to the backend. */
-  forwarded: { core: number; checkout: number; browse: number };
-  /** Requests a second that were refused. */
-  shed: { checkout: number; browse: number };
-  /** Units a second asked for, by the age of the pass. */
-  unitsByPassAge: number[];
-  /** These three are counts, not rates: each request is in exactly one second's counts. */
-  started: number;
-  overloadErrors: number;
-  latency: number[];
+  /** Each route's counts per second. */
+  routes: RouteTotals[];
+  /** The brake tokens a second that the forwarded requests took, and that the shed ones asked for. */
+  tokens: { forwarded: number; shed: number };
+  errorsPerSecond: number;
 }
 
 export interface SignalReading {
@@ -39,48 +36,40 @@ export interface Observation {
   isEdgeDown?: boolean;
 }
 
-/** The law's time constants, in seconds. */
-export interface Timing {
-  visit: number;
-  /** How far ahead load is forecast. */
-  horizons: number[];
-  /** How long latency samples and the load per pass are remembered. */
-  memory: number;
-  /** A load or a latency counts as sustained after this long. */
-  settle: number;
-  /** How late a signal is, and how far back it looks if its query does not say. */
-  signalLag: number;
-  signalWindow: number;
-}
-
 export interface Policy {
-  targetMs: number;
+  /** Null when the config sets no target for all routes. */
+  targetMs: number | null;
+  /** The routes that have a target of their own, by name. */
+  routeTargetsMs: Map<string, number>;
+  /**
+   * The routes whose requests cost at least `CHECKOUT_UNITS`. A signal watches a resource, such as a
+   * database, whose use does not show in a request's time, and checkouts usually use it most.
+   */
+  costlyRoutes: Set<string>;
   mayRelax: boolean;
   engage: "forecast" | "threshold";
-  /** The sums of the rooms' `admitPerSecond` settings. */
+  /** The sums of the rooms' `admitPerSecond` settings. `fallback` counts only those that are set. */
   rate: { min: number; start: number; max: number; fallback: number };
   requestsPerSecond: number;
   /** No room queues anyone, so the brake alone has to keep the load under the ceiling. */
   hasNoWaitingRoom: boolean;
-  timing: Timing;
+  /** How long a visit is taken to be, until passes of that age have been seen. */
+  assumedVisitSeconds: number;
 }
 
-/** The times scale with the visit. Each has a minimum, because reports come once a second. */
-function timingFor(visit: number): Timing {
-  const part = (fraction: number, floor: number): number =>
-    Math.max(floor, Math.round(visit * fraction));
-  return {
-    visit,
-    horizons: [part(1 / 12, 3), part(1 / 4, 4), part(1 / 2, 6), part(1, 6)],
-    memory: part(1 / 4, 6),
-    settle: part(1 / 12, 3),
-    // Prometheus's delay does not grow with the visit, so these two have a maximum.
-    signalLag: Math.min(5, part(1 / 24, 0)),
-    signalWindow: Math.min(15, part(1 / 8, 3)),
-  };
+function routeTargets(routes: Config["routes"]): Map<string, number> {
+  const targets = [...namedRoutes(routes)].flatMap(([{ latencyP99 }, name]) =>
+    latencyP99 === undefined ? [] : [[name, latencyP99] as const],
+  );
+  return new Map(targets);
 }
 
-export function policyFrom({ targets, rooms, limits, filter }: Config): Policy {
+function checkoutRoutes(routes: Config["routes"]): Set<string> {
+  const checkouts = [...namedRoutes(routes)].filter(([route]) => route.class === "checkout");
+  return new Set(checkouts.map(([, name]) => name));
+}
+
+export function policyFrom({ targets, routes, rooms, limits, filter }: Config): Policy {
   const rates = Object.values(rooms).map((room) => room.admitPerSecond);
   // Rooms with a fixed rate are left out of the lower bounds. Otherwise an idle one's rate would go
   // to the other rooms during an overload.
@@ -88,16 +77,18 @@ export function policyFrom({ targets, rooms, limits, filter }: Config): Policy {
   const floors = steered.length > 0 ? steered : rates;
   return {
     targetMs: targets.latencyP99Ms,
+    routeTargetsMs: routeTargets(routes),
+    costlyRoutes: targets.signals.length > 0 ? checkoutRoutes(routes) : new Set(),
     mayRelax: targets.relaxLatency,
     engage: targets.engage,
     rate: {
       min: sumOf(floors, (rate) => rate.min),
       start: sumOf(floors, (rate) => rate.start),
       max: sumOf(rates, (rate) => rate.max),
-      fallback: sumOf(floors, (rate) => rate.fallback),
+      fallback: sumOf(floors, (rate) => (rate.isFallbackSet ? rate.fallback : 0)),
     },
     requestsPerSecond: limits.requestsPerSecond,
     hasNoWaitingRoom: !filter.requirePass || rates.length === 0,
-    timing: timingFor(targets.visitLengthMs / 1000),
+    assumedVisitSeconds: targets.visitLengthMs / 1000,
   };
 }

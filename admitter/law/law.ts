@@ -1,120 +1,57 @@
 // The control law. It estimates how much load the backend can take (the ceiling), forecasts the
 // load that issued passes will bring, and admits the highest rate that stays under the ceiling.
-// docs/concepts/control-law.md has the maths. The service and the simulator both run this code.
+// docs/concepts/control-law.md explains it. The service and the simulator both run this code.
 import type { Cause } from "../../contracts/messages/admitter.ts";
-import { clamp, mean, pushNewest } from "../numbers.ts";
-import { OVERLOADED_SECONDS_TO_ACT, MIN_BRAKE_UNITS, updateBrake } from "./brake.ts";
-import { trackEdgeOutage } from "./edge-outage.ts";
-import { forecast, learnLoadByAge, recordIssued } from "./forecast.ts";
+import { clamp } from "../numbers.ts";
+import { brakeStateSchema, gatedUnitsUnder } from "./brake.ts";
+import { BACK_OFF, DISENGAGE_SECONDS, MAX_WINDOW_SECONDS, SILENT_SECONDS } from "./constants.ts";
+import { recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
-import { setKneeFromOverload, probeKnee } from "./knee.ts";
-import {
-  isOnTarget,
-  isSlowWithoutLoad,
-  assessLatency,
-  type Latency,
-  resetIdleLatency,
-  targetInForceMs,
-} from "./latency.ts";
-import { type Measurements, type Limit, limitsOnRate } from "./limits.ts";
-import { forwardedUnits, type Load, loadOf, LOADS_KEPT } from "./load.ts";
+import { learn, type Measurements } from "./learn.ts";
+import { type Limit, limitsOnRate } from "./limits.ts";
 import * as reasons from "./reasons.ts";
-import { findSignalState, learnSignal } from "./signal-ceiling.ts";
-import { initialState, type LawState } from "./state.ts";
+import type { LawState } from "./state.ts";
+import { configuredTargetMs, targetInForceMs } from "./targets.ts";
 
 export interface Decision {
   /** The rate for all rooms together. */
   admitPerSecond: number;
+  /** The rate for all rooms together if the admitter dies, for those that set no `fallback`. */
+  fallbackPerSecond: number;
   cause: Cause;
   reason: string;
   signal: string | null;
   ceilingUnits: number | null;
-  /** Gated units a second that the fleet may forward. Null while the brake is open. */
+  /** Brake tokens a second that the fleet may forward. Null while the brake is open. */
   brakeUnits: number | null;
 }
 
-/** Reports are not aligned with our ticks, so a gap shorter than this is normal. */
-export const SILENT_SECONDS = 3;
-const LONG_SILENT_SECONDS = 60;
-/** How long a backend must stay slow under little load before its target is relaxed. */
-const SECONDS_BEFORE_RELAXING = 45;
-const QUIET_SECONDS_TO_DISENGAGE = 30;
-
 const isOver = ({ value, limit }: SignalReading): boolean => value !== null && value > limit;
 
-function isOverloadedOrBraking({ latency, brake }: LawState): boolean {
-  return latency.overloadedSeconds >= OVERLOADED_SECONDS_TO_ACT || brake.unitsPerSecond !== null;
-}
-
-function relaxIfLoadIsNotTheCause(state: LawState, load: Load, policy: Policy): void {
-  if (!policy.mayRelax) return;
-  const { ineffective } = state.brake;
-  if (ineffective !== null && ineffective.seconds >= SECONDS_BEFORE_RELAXING) {
-    resetIdleLatency(state.latency, ineffective.p99Ms);
-  } else if (isSlowWithoutLoad(state.latency, load.sustained, policy)) {
-    resetIdleLatency(state.latency, state.latency.smoothP99Ms);
-  } else {
-    return;
+/** In an overload nobody new should enter, so that admitted visitors are served first. */
+function overloadLimit(state: LawState, { overload, load }: Measurements): Limit | null {
+  if (overload.reason !== null && (overload.isConfirmed || state.brake.units !== null)) {
+    return { rate: 0, cause: "overload", reason: overload.reason };
   }
-  const { brake, knee } = initialState();
-  Object.assign(state, { brake, knee });
-}
-
-function learn(
-  state: LawState,
-  traffic: Traffic,
-  signals: SignalReading[],
-  policy: Policy,
-): Measurements {
-  const { timing } = policy;
-  pushNewest(state.loads, forwardedUnits(traffic), LOADS_KEPT);
-  const load = loadOf(traffic, state.loads, timing);
-
-  relaxIfLoadIsNotTheCause(state, load, policy);
-  const latency = assessLatency(state.latency, traffic, policy);
-  const wasOpen = state.brake.overloads === 0;
-  updateBrake(state.brake, latency, load, policy);
-  if (wasOpen && state.brake.overloads > 0) setKneeFromOverload(state.knee, latency, load);
-  const isRateAtMin = state.rate === policy.rate.min && !policy.hasNoWaitingRoom;
-  if (!isOverloadedOrBraking(state)) probeKnee(state.knee, latency, load, timing, isRateAtMin);
-  state.signals = signals.flatMap((signal) => {
-    return learnSignal(findSignalState(state.signals, signal), signal, state.loads, timing) ?? [];
-  });
-  // Retries in an overload would overstate the load of a pass, and an edge outage understate it.
-  if (!isOverloadedOrBraking(state) && state.edgeOutage === null) {
-    learnLoadByAge(state.forecast, traffic.unitsByPassAge, timing);
-  }
-
-  const rateUnder = forecast(state.forecast, state.loads, timing);
-  return { traffic, signals, load, latency, rateUnder };
-}
-
-/**
- * During an overload nobody new should enter, so that admitted visitors are served first. The limit
- * is 0, and the rooms' configured minimum is applied to it later.
- */
-function overloadLimit({ latency, load }: Measurements): Limit {
-  if (latency.overloadedSeconds > 0) {
-    return { rate: 0, cause: "overload", reason: reasons.overloadReason(latency) };
-  }
+  if (state.brake.units === null) return null;
   const shedShare = load.shed / Math.max(1, load.shed + load.gated);
   return { rate: 0, cause: "brake", reason: reasons.brakeReason(shedShare) };
 }
 
 /** For `engage: threshold`: queueing starts when a target is breached, and ends after the crowd. */
-function isEngaged(
-  state: LawState,
-  observation: Observation,
-  latency: Latency,
-  rate: number,
-): boolean {
+function isEngaged(state: LawState, observation: Observation, isBreached: boolean): boolean {
   const { signals, waiting, arrivalsPerSecond } = observation;
-  const breached = isOverloadedOrBraking(state) || !isOnTarget(latency) || signals.some(isOver);
-  const isSignalLost = signals.some(({ value }) => value === null);
-  const crowded = waiting > 0 || arrivalsPerSecond >= 0.7 * rate;
-  const holds = breached || isSignalLost || (state.engagedSeconds > 0 && crowded);
-  state.engagedSeconds = holds ? QUIET_SECONDS_TO_DISENGAGE : Math.max(0, state.engagedSeconds - 1);
+  const isSignalBad = signals.some((signal) => signal.value === null || isOver(signal));
+  const isCrowded = waiting > 0 || arrivalsPerSecond >= BACK_OFF * (state.rate ?? 0);
+  const holds = isBreached || isSignalBad || (state.engagedSeconds > 0 && isCrowded);
+  state.engagedSeconds = holds ? DISENGAGE_SECONDS : Math.max(0, state.engagedSeconds - 1);
   return state.engagedSeconds > 0;
+}
+
+/** The lowest ceiling that the backend itself has shown, by its latency or by a signal. */
+function measuredCeiling(limits: Limit[]): number {
+  const measured = limits.filter(({ cause }) => cause !== "slowStart" && cause !== "requestLimit");
+  return Math.min(...measured.map(({ ceilingUnits = Infinity }) => ceilingUnits));
 }
 
 /** With no room to queue people, the brake also keeps the load under the measured ceilings. */
@@ -123,24 +60,29 @@ function brakeWithoutRooms(
   limits: Limit[],
   { load }: Measurements,
 ): number | null {
-  const measured = limits.filter(({ cause }) => cause !== "slowStart" && cause !== "requestLimit");
-  const allowed = Math.min(
-    state.brake.unitsPerSecond ?? Infinity,
-    ...measured.map(({ ceilingUnits = Infinity }) => ceilingUnits - load.core),
-  );
-  return allowed === Infinity ? null : Math.max(MIN_BRAKE_UNITS, allowed);
+  const underCeilings = gatedUnitsUnder(measuredCeiling(limits), load);
+  const allowed = Math.min(state.brake.units ?? Infinity, underCeilings);
+  return allowed === Infinity ? null : allowed * load.tokensPerUnit;
+}
+
+function relaxedNotes({ targets }: LawState, policy: Policy): string[] {
+  return targets.flatMap(({ route }) => {
+    const configuredMs = configuredTargetMs(route, policy) ?? 0;
+    const targetMs = targetInForceMs(targets, route, policy) ?? 0;
+    return targetMs > configuredMs ? [reasons.relaxedNote(route, configuredMs, targetMs)] : [];
+  });
 }
 
 function decision(state: LawState, limit: Limit, policy: Policy): Decision {
-  const targetMs = targetInForceMs(state.latency, policy);
-  const notes = targetMs > policy.targetMs ? [reasons.relaxedNote(policy.targetMs, targetMs)] : [];
+  const { min, start, max } = policy.rate;
   return {
-    admitPerSecond: clamp(limit.rate, policy.rate.min, policy.rate.max),
+    admitPerSecond: clamp(limit.rate, min, max),
+    fallbackPerSecond: clamp(state.provenRate ?? start, min, max),
     cause: limit.cause,
-    reason: [limit.reason, ...notes].join("; "),
+    reason: [limit.reason, ...relaxedNotes(state, policy)].join("; "),
     signal: limit.signal ?? null,
-    ceilingUnits: limit.ceilingUnits ?? null,
-    brakeUnits: state.brake.unitsPerSecond,
+    ceilingUnits: limit.ceilingUnits === Infinity ? null : (limit.ceilingUnits ?? null),
+    brakeUnits: state.brake.units && state.brake.units * state.brake.tokensPerUnit,
   };
 }
 
@@ -150,21 +92,27 @@ function decideFromReports(
   traffic: Traffic,
   policy: Policy,
 ): Decision {
-  const measurements = learn(state, traffic, observation.signals, policy);
-  const limits = limitsOnRate(state, measurements, policy);
-  const { max } = policy.rate;
+  const measurements = learn(state, observation, traffic, policy);
+  const limits = limitsOnRate(state, observation.signals, measurements, policy);
+  const { min, start, max } = policy.rate;
+  const { rateFor } = measurements;
+  state.provenRate = Math.min(
+    rateFor(BACK_OFF * measuredCeiling(limits)),
+    Math.max(start, rateFor(state.peakUnits)),
+  );
 
-  let binding = limits.reduce((lowest, limit) => (limit.rate < lowest.rate ? limit : lowest));
-  if (isOverloadedOrBraking(state)) binding = overloadLimit(measurements);
+  const overloaded = overloadLimit(state, measurements);
+  let binding =
+    overloaded ?? limits.reduce((lowest, next) => (next.rate < lowest.rate ? next : lowest));
   if (!policy.hasNoWaitingRoom && binding.rate > max && !observation.signals.some(isOver)) {
     binding = { rate: max, cause: "roomMax", reason: reasons.AT_ROOM_MAX };
   }
-  if (state.edgeOutage !== null && state.edgeOutage.rate < binding.rate) {
-    binding = { rate: state.edgeOutage.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
+  if (observation.isEdgeDown && state.rate !== null && state.rate < binding.rate) {
+    binding = { rate: state.rate, cause: "noReports", reason: reasons.EDGE_WAS_DOWN };
   }
-  state.rate = clamp(binding.rate, policy.rate.min, max);
-  const { latency } = measurements;
-  if (policy.engage === "threshold" && !isEngaged(state, observation, latency, state.rate)) {
+  state.rate = clamp(binding.rate, min, max);
+  const isBreached = overloaded !== null || measurements.pressure.isOverTarget;
+  if (policy.engage === "threshold" && !isEngaged(state, observation, isBreached)) {
     return decision(state, { rate: max, cause: "notEngaged", reason: reasons.NOT_ENGAGED }, policy);
   }
   const decided = decision(state, binding, policy);
@@ -173,17 +121,17 @@ function decideFromReports(
 }
 
 /**
- * Without reports the load is unknown. The rate drops to the recent mean of admissions, and to half
- * of that after a minute, but never below the fallback unless a signal is over its limit.
+ * Without reports the load is unknown. The rate drops to one that has proved safe, and to half of
+ * that after a minute, but not below a configured fallback unless a signal is over its limit.
  */
 function decideWithoutReports(state: LawState, observation: Observation, policy: Policy): Decision {
   const { silentSeconds, rate } = state;
-  state.brake = initialState().brake;
-  state.latency.overloadedSeconds = 0;
+  state.brake = brakeStateSchema.parse({});
+  state.overload.seconds = 0;
 
   const over = observation.signals.find(isOver);
   if (over !== undefined) {
-    state.rate = 0.9 * (rate ?? policy.rate.start);
+    state.rate = BACK_OFF * (rate ?? policy.rate.start);
     const named = { reason: reasons.signalReason(over), signal: over.name };
     return decision(state, { rate: state.rate, cause: "signal", ...named }, policy);
   }
@@ -191,9 +139,8 @@ function decideWithoutReports(state: LawState, observation: Observation, policy:
     const reason = reasons.NEVER_REPORTED;
     return decision(state, { rate: policy.rate.start, cause: "noReports", reason }, policy);
   }
-  const recentRate = mean(state.forecast.issued.slice(0, Math.ceil(policy.timing.visit)));
-  if (silentSeconds === SILENT_SECONDS) state.rate = Math.min(rate, recentRate);
-  if (silentSeconds === LONG_SILENT_SECONDS) state.rate = rate / 2;
+  if (silentSeconds === SILENT_SECONDS) state.rate = Math.min(rate, state.provenRate ?? rate);
+  if (silentSeconds === MAX_WINDOW_SECONDS) state.rate = rate / 2;
   const held = Math.max(state.rate ?? 0, policy.rate.fallback);
   const reason = reasons.noReportsReason(silentSeconds);
   return decision(state, { rate: held, cause: "noReports", reason }, policy);
@@ -210,8 +157,9 @@ export function decide(
   policy: Policy,
   previous: Decision | null,
 ): Decision {
-  recordIssued(state.forecast, observation.issuedPerSecond);
-  state.edgeOutage = trackEdgeOutage(state, observation.isEdgeDown ?? false, policy);
+  // A room that does not answer may be issuing nothing, and passes that were never issued would
+  // make a visit look cheaper than it is.
+  recordIssued(state.forecast, observation.isEdgeDown ? 0 : observation.issuedPerSecond);
   if (observation.traffic !== null) {
     state.silentSeconds = 0;
     return decideFromReports(state, observation, observation.traffic, policy);

@@ -1,11 +1,20 @@
 // Each ceiling on load becomes a limit on the rate.
 import type { Cause } from "../../contracts/messages/admitter.ts";
-import type { RateUnder } from "./forecast.ts";
-import type { Policy, SignalReading, Traffic } from "./inputs.ts";
-import type { Latency } from "./latency.ts";
-import { type Load, units } from "./load.ts";
+import { mean } from "../numbers.ts";
+import { estimatedUnits } from "./ceiling.ts";
+import {
+  GROWTH,
+  GROWTH_WITH_SIGNAL,
+  LIGHT_REQUESTS,
+  LIMIT_USE,
+  MIN_WINDOW_SECONDS,
+  SAFE_UTILISATION,
+} from "./constants.ts";
+import type { Policy, SignalReading } from "./inputs.ts";
+import type { Measurements } from "./learn.ts";
 import * as reasons from "./reasons.ts";
-import { findSignalState } from "./signal-ceiling.ts";
+import { unitMs } from "./routes.ts";
+import { findSignalState, signalCeiling } from "./signal-ceiling.ts";
 import type { LawState } from "./state.ts";
 
 export interface Limit {
@@ -16,75 +25,69 @@ export interface Limit {
   ceilingUnits?: number;
 }
 
-/** The results of the earlier steps for this second. */
-export interface Measurements {
-  traffic: Traffic;
-  signals: SignalReading[];
-  load: Load;
-  latency: Latency;
-  rateUnder: RateUnder;
-}
-
-/** Load that is always allowed, so that an idle site can start. A low starting rate shrinks it. */
-const BASE_ALLOWANCE = { maxUnits: 100, unitsPerStartRate: 10 };
-/** The law plans for this fraction of `limits.requestsPerSecond`, leaving room for bursts. */
-const REQUEST_LIMIT_USE = 0.95;
-
-function kneeLimit({ knee }: LawState, { latency, rateUnder }: Measurements): Limit[] {
-  if (knee.units === null) return [];
-  const reason = reasons.kneeReason(latency, knee.hitUnits);
-  return [{ rate: rateUnder(knee.units), cause: "latency", reason, ceilingUnits: knee.units }];
+function latencyLimit({ ceiling }: LawState, { pressure, rateUnder }: Measurements): Limit[] {
+  if (ceiling.units === null) return [];
+  const reason = reasons.ceilingReason(pressure, ceiling.units);
+  return [
+    { rate: rateUnder(ceiling.units), cause: "latency", reason, ceilingUnits: ceiling.units },
+  ];
 }
 
 /** A signal with no value is never read as idle. Its last ceiling stays, or else the rate. */
-function signalLimits(
+function signalLimit(
   state: LawState,
-  { signals, rateUnder }: Measurements,
+  signal: SignalReading,
+  { rateUnder }: Measurements,
   policy: Policy,
-): Limit[] {
-  return signals.flatMap((signal): Limit[] => {
-    const isLost = signal.value === null;
-    const cause = isLost ? "signalLost" : "signal";
-    const named = { cause, reason: reasons.signalReason(signal), signal: signal.name } as const;
-    const ceilingUnits = findSignalState(state.signals, signal)?.ceilingUnits;
-    if (typeof ceilingUnits === "number") {
-      return [{ ...named, rate: rateUnder(ceilingUnits, "soft"), ceilingUnits }];
-    }
-    const held = Math.max(state.rate ?? policy.rate.start, policy.rate.fallback);
-    return isLost ? [{ ...named, rate: held }] : [];
-  });
+): Limit {
+  const cause = signal.value === null ? "signalLost" : "signal";
+  const named = { cause, reason: reasons.signalReason(signal), signal: signal.name } as const;
+  const learned = findSignalState(state.signals, signal);
+  if (learned === undefined) {
+    return { ...named, rate: Math.max(state.rate ?? policy.rate.start, policy.rate.fallback) };
+  }
+  const ceilingUnits = signalCeiling(learned, signal.limit);
+  // Other jobs may explain all of a quiet site's signal, which must not keep its first visitors out.
+  const isQuiet = learned.value < LIMIT_USE * signal.limit && learned.units < LIGHT_REQUESTS;
+  const rate = Math.max(rateUnder(ceilingUnits), isQuiet ? policy.rate.start : -Infinity);
+  return { ...named, rate, ceilingUnits };
 }
 
 /** Keeps the load under `limits.requestsPerSecond`, since the filter would shed any more. */
-function requestLimit({ traffic, load, rateUnder }: Measurements, policy: Policy): Limit {
-  const requests = traffic.forwarded.checkout + traffic.forwarded.browse;
-  const unitsPerRequest = requests > 0 ? units(traffic.forwarded) / requests : 1;
-  const ceilingUnits = load.core + REQUEST_LIMIT_USE * policy.requestsPerSecond * unitsPerRequest;
+function requestLimit({ load, rateUnder }: Measurements, policy: Policy): Limit {
+  const unitsPerRequest = load.gatedRequests > 0 ? load.gated / load.gatedRequests : 1;
+  const gatedUnits = LIMIT_USE * policy.requestsPerSecond * unitsPerRequest;
+  const ceilingUnits = load.units - load.gated + gatedUnits;
   const reason = reasons.requestLimitReason(policy.requestsPerSecond);
   return { rate: rateUnder(ceilingUnits - load.shed), cause: "requestLimit", reason, ceilingUnits };
 }
 
-/**
- * Limits how fast the load grows: it may nearly triple at idle latency, and not grow at the
- * setpoint. The limit falls steeply at the first rise of latency, as a sharp knee gives no other
- * warning.
- */
-function slowStart({ load, latency, rateUnder }: Measurements, policy: Policy): Limit {
-  const growth = 0.3 * latency.headroom + 1.4 * latency.headroom ** 8;
-  const baseAllowance = Math.min(
-    BASE_ALLOWANCE.maxUnits,
-    BASE_ALLOWANCE.unitsPerStartRate * policy.rate.start,
+/** Limits how far the load may grow beyond what the backend has served. */
+function slowStart(state: LawState, { pressure, rateUnder }: Measurements, policy: Policy): Limit {
+  const safeUnits = (SAFE_UTILISATION * 1000) / (unitMs(state.routes) ?? Infinity);
+  const recentUnits = mean(state.loads.slice(0, MIN_WINDOW_SECONDS));
+  // A signal gives its own ceiling long before the backend is full, so the load may grow faster.
+  const growth = state.signals.length > 0 ? GROWTH_WITH_SIGNAL : GROWTH;
+  const grownUnits = Math.max(growth * recentUnits + safeUnits, state.peakUnits);
+  const ceilingUnits = Math.min(
+    grownUnits,
+    estimatedUnits(state.ceiling, Math.min(1, pressure.value)),
   );
-  const ceilingUnits = baseAllowance + load.recent * (1 + growth);
-  const rate = Math.max(policy.rate.start, rateUnder(ceilingUnits));
-  return { rate, cause: "slowStart", reason: reasons.slowStartReason(latency), ceilingUnits };
+  const lowestRate = state.ceiling.units === null ? policy.rate.start : 0;
+  const rate = Math.max(lowestRate, rateUnder(ceilingUnits));
+  return { rate, cause: "slowStart", reason: reasons.slowStartReason(pressure), ceilingUnits };
 }
 
-export function limitsOnRate(state: LawState, measurements: Measurements, policy: Policy): Limit[] {
+export function limitsOnRate(
+  state: LawState,
+  signals: SignalReading[],
+  measurements: Measurements,
+  policy: Policy,
+): Limit[] {
   return [
-    ...signalLimits(state, measurements, policy),
-    ...kneeLimit(state, measurements),
+    ...signals.map((signal) => signalLimit(state, signal, measurements, policy)),
+    ...latencyLimit(state, measurements),
     requestLimit(measurements, policy),
-    slowStart(measurements, policy),
+    slowStart(state, measurements, policy),
   ];
 }

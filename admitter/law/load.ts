@@ -1,37 +1,47 @@
-// Measures load in units a second. A checkout is CHECKOUT_UNITS units, and any other request is
-// one.
-import { CHECKOUT_UNITS } from "../../contracts/messages/filter.ts";
-import { mean } from "../numbers.ts";
-import type { Timing, Traffic } from "./inputs.ts";
+// Sums one second's traffic over the routes, in requests and in units of load.
+import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
+import { sum, sumOf } from "../numbers.ts";
+import { totalMs } from "./histogram.ts";
+import type { Traffic } from "./inputs.ts";
 
-export const LOADS_KEPT = 330;
-/** One second's load is too noisy to use, so `recent` is a mean over this many. */
-export const RECENT_SECONDS = 3;
-
+/** Every field is per second, except `inFlight`. */
 export interface Load {
-  core: number;
+  /** Requests: those forwarded, the gated ones among them, those that ended, and those that failed. */
+  requests: number;
+  gatedRequests: number;
+  answers: number;
+  errors: number;
+  /** The mean number of requests in the backend, by Little's law. */
+  inFlight: number;
+  /** Units: those forwarded, the gated ones among them, those shed, and those answered well. */
+  units: number;
   gated: number;
   shed: number;
-  /** The mean of all forwarded load over RECENT_SECONDS. `sustained` is over `timing.settle`. */
-  recent: number;
-  sustained: number;
+  served: number;
+  unitsByPassAge: number[];
+  /** Converts gated units to the tokens that the filters' brake counts. */
+  tokensPerUnit: number;
 }
 
-export function units(requests: { checkout: number; browse: number }): number {
-  return requests.checkout * CHECKOUT_UNITS + requests.browse;
-}
-
-export function forwardedUnits({ forwarded }: Pick<Traffic, "forwarded">): number {
-  return forwarded.core + units(forwarded);
-}
-
-/** `loads` is newest first, and includes this second. */
-export function loadOf(traffic: Traffic, loads: readonly number[], timing: Timing): Load {
+export function loadOf(traffic: Traffic, costs: Map<string, number>): Load {
+  const { routes, tokens, errorsPerSecond } = traffic;
+  const unitsOf = (count: (route: Traffic["routes"][number]) => number): number =>
+    sumOf(routes, (route) => count(route) * (costs.get(route.name) ?? 1));
+  const answers = sumOf(routes, (route) => sum(route.latency));
+  const gated = unitsOf((route) => route.gated);
+  const tokensPerUnit = gated > 0 && tokens.forwarded > 0 ? tokens.forwarded / gated : 1;
+  const goodShare = answers > 0 ? Math.max(0, 1 - errorsPerSecond / answers) : 0;
   return {
-    core: traffic.forwarded.core,
-    gated: units(traffic.forwarded),
-    shed: units(traffic.shed),
-    recent: mean(loads.slice(0, RECENT_SECONDS)),
-    sustained: mean(loads.slice(0, timing.settle)),
+    requests: sumOf(routes, (route) => route.gated + route.ungated),
+    gatedRequests: sumOf(routes, (route) => route.gated),
+    answers,
+    errors: errorsPerSecond,
+    inFlight: sumOf(routes, (route) => totalMs(route.latency)) / 1000,
+    units: gated + unitsOf((route) => route.ungated),
+    gated,
+    shed: tokens.shed / tokensPerUnit,
+    served: goodShare * unitsOf((route) => sum(route.latency)),
+    unitsByPassAge: PASS_AGE_BINS.map((_, bin) => unitsOf((route) => route.byPassAge[bin] ?? 0)),
+    tokensPerUnit,
   };
 }

@@ -1,31 +1,35 @@
 // The reasons shown to operators. docs/guides/tuning.md lists them, with what to do about each.
 import { rounded } from "../numbers.ts";
 import type { SignalReading } from "./inputs.ts";
-import type { Latency } from "./latency.ts";
+import type { Pressure } from "./pressure.ts";
 
 const ms = (value: number): string => `${Math.round(value)} ms`;
 const percent = (ratio: number): string => `${Math.round(ratio * 100)}%`;
 
-export function overloadReason({ failing, p99NowMs, targetMs }: Latency): string {
-  if (p99NowMs !== null && p99NowMs > targetMs) {
-    return `P99 latency is ${ms(p99NowMs)}, over ${ms(targetMs)}`;
-  }
-  return `${percent(failing)} of requests fail or hang at the backend`;
+export function targetReason(route: string | null, p99Ms: number, targetMs: number): string {
+  const subject = route === null ? "P99 latency" : `P99 latency of ${route}`;
+  return `${subject} is ${ms(p99Ms)}, ${p99Ms > targetMs ? "over" : "under"} ${ms(targetMs)}`;
+}
+
+export function stretchReason(stretch: number): string {
+  return `requests take ${stretch.toFixed(1)} times their normal time`;
+}
+
+export function queueingReason(delayMs: number): string {
+  return `requests are queueing at the backend, and take ${ms(delayMs)} longer than normal`;
+}
+
+export function failingReason(share: number): string {
+  return `${percent(share)} of requests fail or hang at the backend`;
 }
 
 export function brakeReason(shedShare: number): string {
   return `recovering from high latency: ${percent(shedShare)} of gated load is still shed`;
 }
 
-export function kneeReason(
-  { healthyP99Ms, headroom, targetMs }: Latency,
-  hitUnits: number,
-): string {
-  if (healthyP99Ms !== null && headroom === 0) {
-    const relation = healthyP99Ms > targetMs ? "over" : "close to";
-    return `P99 latency is ${ms(healthyP99Ms)}, ${relation} ${ms(targetMs)}`;
-  }
-  return `P99 latency neared or passed ${ms(targetMs)} at a load of ${rounded(hitUnits)} units/s`;
+export function ceilingReason({ description, isOverTarget }: Pressure, units: number): string {
+  if (isOverTarget) return description;
+  return `${description}, and the backend slows down past a load of ${rounded(units)} units/s`;
 }
 
 export function signalReason({ name, value, limit, unit }: SignalReading): string {
@@ -42,27 +46,26 @@ export function requestLimitReason(requestsPerSecond: number): string {
   return `a higher rate would pass limits.requestsPerSecond (${requestsPerSecond})`;
 }
 
-export function slowStartReason({ healthyP99Ms, targetMs }: Latency): string {
-  const growing = "the rate grows with the load that the backend has shown it can take";
-  if (healthyP99Ms === null) return `little traffic yet; ${growing}`;
-  return `P99 latency is ${ms(healthyP99Ms)}, under ${ms(targetMs)}; ${growing}`;
+export function slowStartReason({ description }: Pressure): string {
+  return `${description}; the rate grows with the load that the backend has shown it can take`;
 }
 
 export function noReportsReason(seconds: number): string {
   return `no Envoy has reported for ${seconds} s, so the rate is held back`;
 }
 
-export function relaxedNote(configuredMs: number, targetMs: number): string {
+export function relaxedNote(route: string | null, configuredMs: number, targetMs: number): string {
   return (
-    `the latency target is relaxed from ${ms(configuredMs)} to ${ms(targetMs)}, ` +
+    `the latency target${route === null ? "" : ` of ${route}`} is relaxed from ${ms(configuredMs)} to ${ms(targetMs)}, ` +
     `because the idle backend's P99 is ${ms(targetMs / 2)}`
   );
 }
 
+export const LITTLE_TRAFFIC = "little traffic yet";
 export const NEVER_REPORTED = "no Envoy has reported yet, so the starting rate holds";
 export const RESUMED = "the admitter has just started, so its saved rate and brake hold";
 export const NOT_ENGAGED = "no target is breached, and engage is set to threshold";
 export const AT_ROOM_MAX = "every target is met, and the rate is at admitPerSecond.max";
 
 export const EDGE_WAS_DOWN =
-  "the rooms have not been answering, so the backend only looks idle; holding the rate";
+  "the rooms are not answering, so the backend only looks idle; holding the rate";

@@ -1,22 +1,17 @@
 // Estimates the load at which a signal, such as database CPU, would reach its limit.
 import { z } from "zod";
-import { clamp, mean } from "../numbers.ts";
-import type { SignalReading, Timing } from "./inputs.ts";
-
-/** The law steers to this fraction of the limit, so that noise does not keep the signal over it. */
-const SETPOINT = 0.98;
-const MAX_OVER_USUAL = 1.03;
+import { mean } from "../numbers.ts";
+import { LIMIT_USE, MIN_WINDOW_SECONDS } from "./constants.ts";
+import type { SignalReading } from "./inputs.ts";
+import { toward } from "./window.ts";
 
 export const signalStateSchema = z.object({
   name: z.string(),
   query: z.string(),
-  smooth: z.number(),
-  /** The lowest value seen and the load at that time, which show what other jobs use. */
-  lowest: z.object({ value: z.number(), units: z.number() }),
-  /** The moving average of the ceiling over half a visit. */
-  usualUnits: z.number().nullable().default(null),
-  /** Null until the signal has risen with load. It is kept while the signal has no value. */
-  ceilingUnits: z.number().nullable(),
+  /** Moving averages of the signal, and of the load that it describes. */
+  value: z.number(),
+  units: z.number(),
+  lowest: z.number(),
 });
 
 export type SignalState = z.output<typeof signalStateSchema>;
@@ -29,49 +24,33 @@ export function findSignalState(
   return states.find(({ name, query }) => name === signal.name && query === signal.query);
 }
 
-/** A signal describes the past, so it is compared with the load of that time. */
-function loadDuringSignal(signal: SignalReading, loads: readonly number[], timing: Timing): number {
-  const lag = Math.min(timing.signalLag, Math.floor(loads.length / 2));
-  return mean(loads.slice(lag, lag + (signal.windowSeconds ?? timing.signalWindow)));
+/** A signal describes the past, so it is paired with the load of that time. `loads` is newest first. */
+export function learnSignal(
+  previous: SignalState | undefined,
+  { name, query, value, windowSeconds }: SignalReading,
+  loads: readonly number[],
+  visitSeconds: number,
+): SignalState | undefined {
+  if (value === null) return previous;
+  // A query with no range usually reads a gauge that is itself an average, sized to the site's pace.
+  const seconds = windowSeconds ?? Math.ceil(visitSeconds / 8);
+  const lag = Math.floor(Math.min(MIN_WINDOW_SECONDS, seconds / 4, loads.length / 2));
+  const units = mean(loads.slice(lag, lag + seconds));
+  const gain = 1 / MIN_WINDOW_SECONDS;
+  return {
+    name,
+    query,
+    lowest: Math.min(previous?.lowest ?? value, value),
+    value: toward(previous?.value ?? null, value, gain),
+    units: toward(previous?.units ?? null, units, gain),
+  };
 }
 
 /**
- * Extends the line from the lowest reading through the present one, and returns the load at which
- * it reaches the limit. Returns null while the two readings are too close to give a slope.
+ * Takes the signal to rise in proportion to the load, from a base that other jobs cause. The base is
+ * at most half of the signal, because the lowest reading may itself have been taken under load.
  */
-function extrapolate(
-  { smooth, lowest }: Pick<SignalState, "smooth" | "lowest">,
-  units: number,
-  limit: number,
-): number | null {
-  if (smooth >= limit) return (units * limit) / smooth;
-  const rise = smooth - lowest.value;
-  if (rise <= (limit - lowest.value) / 10) return null;
-  const proportional = units / smooth;
-  const unitsPerRise = clamp((units - lowest.units) / rise, proportional, 3 * proportional);
-  return units + (limit - smooth) * unitsPerRise;
-}
-
-export function learnSignal(
-  previous: SignalState | undefined,
-  signal: SignalReading,
-  loads: readonly number[],
-  timing: Timing,
-): SignalState | undefined {
-  const { name, query, value, limit } = signal;
-  if (value === null) return previous;
-  const units = loadDuringSignal(signal, loads, timing);
-  const before = previous?.smooth ?? value;
-  const smooth = before + (value - before) / Math.max(1, timing.signalWindow / 4);
-  const lowest =
-    previous && previous.lowest.value < smooth ? previous.lowest : { value: smooth, units };
-  const estimate = extrapolate({ smooth, lowest }, units, SETPOINT * limit);
-  // The ceiling falls at once but rises slowly. Between waves of checkouts the backend looks less
-  // busy than the load suggests, and a ceiling based on that would admit a larger next wave.
-  const usualBefore = previous?.usualUnits ?? estimate ?? 0;
-  const usualUnits = estimate && usualBefore + (estimate - usualBefore) / (2 * timing.memory);
-  const ceiling = estimate && Math.min(estimate, MAX_OVER_USUAL * (usualUnits ?? estimate));
-  // Smoothing must not let load grow while the signal is over its limit.
-  const ceilingUnits = value > limit ? Math.min(ceiling ?? Infinity, units) : ceiling;
-  return { name, query, smooth, lowest, usualUnits, ceilingUnits };
+export function signalCeiling({ value, units, lowest }: SignalState, limit: number): number {
+  const base = Math.min(lowest, value / 2, limit / 2);
+  return value > 0 ? (units * (LIMIT_USE * limit - base)) / (value - base) : Infinity;
 }

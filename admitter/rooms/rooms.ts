@@ -18,6 +18,7 @@ export interface Room {
   client: RoomClient;
   override: Override | null;
   admitPerSecond: number;
+  fallbackPerSecond: number;
 }
 
 /** Abandoned tickets are no demand. An older room reports only its tickets. */
@@ -32,10 +33,20 @@ function demandOf({ lastResponse, flow }: RoomClient): number {
   return heldBy === "full" ? flow.admittedPerSecond : 0;
 }
 
-function rateRequestOf({ config, client, override }: Omit<Room, "admitPerSecond">): RateRequest {
+function rateRequestOf({
+  config,
+  client,
+  override,
+}: Pick<Room, "config" | "client" | "override">): RateRequest {
   const demand = demandOf(client);
   if (override === null) return { ...config.admitPerSecond, demand };
   return { min: override.admitPerSecond, max: override.admitPerSecond, demand };
+}
+
+function fallbackRequestOf({ config, client }: Pick<Room, "config" | "client">): RateRequest {
+  const { min, max, fallback, isFallbackSet } = config.admitPerSecond;
+  const bounds = isFallbackSet ? { min: fallback, max: fallback } : { min, max };
+  return { ...bounds, demand: demandOf(client) };
 }
 
 /** The configured rooms, each with its part of the rate. */
@@ -46,6 +57,8 @@ export class Rooms {
   readonly overrides: Map<string, Override>;
   /** The rate that the control law allows for all rooms together. */
   totalPerSecond = 0;
+  /** The rate that it has found safe for them if the admitter dies. */
+  totalFallbackPerSecond = 0;
 
   constructor(edgeContext: EdgeContext, campaigns: Campaigns, overrides: Record<string, Override>) {
     this.#edgeContext = edgeContext;
@@ -74,7 +87,12 @@ export class Rooms {
       }),
     );
     const rates = splitRate(this.totalPerSecond, rooms.map(rateRequestOf));
-    return rooms.map((room, index) => ({ ...room, admitPerSecond: rates[index] ?? 0 }));
+    const fallbacks = splitRate(this.totalFallbackPerSecond, rooms.map(fallbackRequestOf));
+    return rooms.map((room, index) => ({
+      ...room,
+      admitPerSecond: rates[index] ?? 0,
+      fallbackPerSecond: fallbacks[index] ?? 0,
+    }));
   }
 
   find(name: string): Room | undefined {
@@ -96,12 +114,12 @@ export class Rooms {
   }
 
   /** Sends a room its rate and settings, to which it responds with its latest report. Never rejects. */
-  sendRate({ config, client, admitPerSecond }: Room): Promise<void> {
+  sendRate({ config, client, admitPerSecond, fallbackPerSecond }: Room): Promise<void> {
     const { campaign } = config;
     const rate = {
       admitPerSecond,
       validForMs: RATE_VALID_MS,
-      fallbackPerSecond: config.admitPerSecond.fallback,
+      fallbackPerSecond,
       mode: this.#edgeContext.context.loaded().config.mode,
       campaignClosed: campaign === undefined ? false : this.#campaigns.isClosed(campaign),
     };

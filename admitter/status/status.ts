@@ -2,10 +2,8 @@
 import type { AdmitterStatus, EnvoyStatus } from "../../contracts/messages/admitter.ts";
 import type { Admitter } from "../admitter.ts";
 import { type Envoy, LEASE_MS } from "../fleet/fleet.ts";
-import { policyFrom } from "../law/inputs.ts";
-import { targetInForceMs } from "../law/latency.ts";
-import { forwardedUnits } from "../law/load.ts";
 import { rounded, roundedOrNull } from "../numbers.ts";
+import { latencyStatus, routeStatuses } from "./latency-status.ts";
 import { roomStatus } from "./room-status.ts";
 
 function envoyStatus(envoy: Envoy): EnvoyStatus {
@@ -23,19 +21,6 @@ function envoyStatus(envoy: Envoy): EnvoyStatus {
     clockSkewMs: report.nowMs - seenAtMs,
     configVersion: report.configVersion,
     keyFingerprints: report.keyFingerprints,
-  };
-}
-
-function latencyStatus(admitter: Admitter, isReported: boolean): AdmitterStatus["latency"] {
-  const policy = policyFrom(admitter.context.loaded().config);
-  const p99Ms = roundedOrNull(admitter.recentLatency.p99Ms());
-  const healthIfReported = p99Ms === null ? "noTraffic" : "ok";
-  return {
-    p99Ms,
-    targetMs: rounded(targetInForceMs(admitter.law.latency, policy)),
-    configuredTargetMs: policy.targetMs,
-    idleP99Ms: roundedOrNull(admitter.law.latency.idleP99Ms),
-    health: isReported ? healthIfReported : "noReports",
   };
 }
 
@@ -60,11 +45,14 @@ export function statusOf(admitter: Admitter): AdmitterStatus {
       cause: decision.cause,
       signal: decision.signal,
       reason: decision.reason,
-      loadUnitsPerSecond: rounded(forwardedUnits({ forwarded })),
+      loadUnitsPerSecond: rounded(
+        latency.health === "noReports" ? 0 : (admitter.law.loads[0] ?? 0),
+      ),
       ceilingUnitsPerSecond: roundedOrNull(decision.ceilingUnits),
       brakeUnitsPerSecond: roundedOrNull(decision.brakeUnits),
     },
     latency,
+    routes: routeStatuses(admitter),
     traffic: {
       core: rounded(forwarded.core),
       checkout: rounded(forwarded.checkout),

@@ -53,16 +53,28 @@ const storedLaw = {
   forecast: { issued: [34], bins: [{ units: 35, passes: 36 }] },
 };
 
-it("reads and writes the law's state under the keys of format 1", async () => {
+it("opens format 1, and keeps what it then writes", async () => {
   using folder = scratchFolder();
   const path = join(folder.path, "admitter-state.json");
   const stored = { format: 1, savedAtMs: 0, law: storedLaw, overrides: {}, envoys: 1 };
   writeFileSync(path, JSON.stringify(stored));
 
   const file = new StateFile(folder.path);
-  const { law, overrides, envoys } = await file.read(createLogger("admitter", "silent"));
-  expect(law).toMatchObject({ edgeOutage: { rate: 4 }, latency: { overloadedSeconds: 7 } });
+  const log = createLogger("admitter", "silent");
+  const { law, overrides, envoys } = await file.read(log);
+  expect(law).toMatchObject({
+    rate: 1,
+    loads: [2],
+    silentSeconds: 3,
+    engagedSeconds: 6,
+    targets: [{ route: null, idleP99Ms: 13, isIdleProven: true }],
+    brake: { units: 16, tokensPerUnit: 1 },
+    ceiling: { units: 24 },
+    signals: [{ name: "cpu", value: 29, lowest: 30, units: 2 }],
+    forecast: storedLaw.forecast,
+  });
 
   await file.write({ law, overrides, envoys });
-  expect(JSON.parse(readFileSync(path, "utf8")).law).toEqual(storedLaw);
+  expect(JSON.parse(readFileSync(path, "utf8")).format).toBe(2);
+  expect((await file.read(log)).law).toEqual(law);
 });

@@ -6,39 +6,15 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import { overrideSchema } from "../../contracts/messages/admitter.ts";
 import type { Logger } from "../../service/log.ts";
 import { lawStateSchema } from "../law/state.ts";
+import { lawFromFormat1 } from "./law-format-1.ts";
 import { WriteQueue } from "./write-queue.ts";
 
-const FORMAT = 1;
-
-/** Maps the keys of the law's state that format 1 stores under another name to that name. */
-const STORED_NAMES: Record<string, string> = {
-  edgeOutage: "cutOff",
-  overloadedSeconds: "hotSeconds",
-  overloadedSecond: "hotSecond",
-  healthyHistograms: "calm",
-  healthySeconds: "calmSeconds",
-  overSetpointSeconds: "stuckSeconds",
-  overSetpointFromUnits: "stuckFromUnits",
-  minRateSeconds: "starvedSeconds",
-  ineffective: "futile",
-  lowest: "quiet",
-};
-const CODE_NAMES = Object.fromEntries(
-  Object.entries(STORED_NAMES).map(([inCode, stored]) => [stored, inCode]),
-);
-
-function renameKeys(value: unknown, names: Record<string, string>): unknown {
-  if (Array.isArray(value)) return value.map((item) => renameKeys(item, names));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [names[key] ?? key, renameKeys(item, names)]),
-  );
-}
+const FORMAT = 2;
 
 const savedSchema = z.object({
   format: z.literal(FORMAT),
   savedAtMs: z.number(),
-  law: z.preprocess((stored) => renameKeys(stored, CODE_NAMES), lawStateSchema),
+  law: lawStateSchema,
   overrides: z.record(z.string(), overrideSchema),
   /** How many Envoys were reporting. */
   envoys: z.int().nonnegative(),
@@ -58,8 +34,10 @@ export class StateFile {
   async read(log: Logger): Promise<Saved | null> {
     try {
       const content: unknown = JSON.parse(await readFile(this.#path, "utf8"));
-      const { format } = z.object({ format: z.int() }).parse(content);
-      if (format <= FORMAT) return savedSchema.parse(content);
+      const stored = z.looseObject({ format: z.int() }).parse(content);
+      const { format } = stored;
+      const law = format === 1 ? lawFromFormat1(stored.law) : stored.law;
+      if (format <= FORMAT) return savedSchema.parse({ ...stored, format: FORMAT, law });
       throw new SurgegateError(
         "newer_format",
         `${this.#path} has format ${format}, and this release reads up to ${FORMAT}; ` +
@@ -77,8 +55,7 @@ export class StateFile {
 
   /** Replaces the file atomically, after any write in progress. */
   write(state: Omit<Saved, "format" | "savedAtMs">): Promise<void> {
-    const law = renameKeys(state.law, STORED_NAMES);
-    const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state, law });
+    const text = JSON.stringify({ format: FORMAT, savedAtMs: Date.now(), ...state });
     return this.writes.add(async () => {
       await writeFile(`${this.#path}.new`, text);
       await rename(`${this.#path}.new`, this.#path);

@@ -52,7 +52,9 @@ export function describeAdmitterStatus({
   const p99 = latency.p99Ms === null ? "no recent requests" : `${number(latency.p99Ms)} ms`;
   return [
     `Mode: ${mode}`,
-    `P99: ${p99}, target ${number(latency.targetMs)} ms`,
+    latency.hasTarget
+      ? `P99: ${p99}, target ${number(latency.targetMs)} ms`
+      : `P99: ${p99}; requests take ${latency.stretch.toFixed(1)} times their normal time`,
     ...signals.map(describeSignal),
     ...rooms.map(describeRoom),
     ...campaigns.map(describeCampaign),

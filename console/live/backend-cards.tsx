@@ -1,9 +1,13 @@
 import type { VNode } from "preact";
-import type { AdmitterStatus, SignalStatus } from "../../contracts/messages/admitter.ts";
+import type {
+  AdmitterStatus,
+  HistoryPoint,
+  SignalStatus,
+} from "../../contracts/messages/admitter.ts";
 import { formatNumber, milliseconds, perSecond, signalFormat, UNKNOWN } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Headline } from "../ui/card.tsx";
-import { Chart } from "./chart.tsx";
+import { Chart, type Series } from "./chart.tsx";
 import type { Timeline } from "./timeline.ts";
 
 interface BackendCardProps {
@@ -22,14 +26,30 @@ function TargetBadge({ value, target }: { value: number | null; target: number }
   return <Badge tone="good">Under target</Badge>;
 }
 
+const P99_SERIES: Series<HistoryPoint> = {
+  label: "P99",
+  color: "violet",
+  variant: "area",
+  read: (point) => point.latencyP99Ms,
+};
+const TARGET_SERIES: Series<HistoryPoint> = {
+  label: "Target",
+  color: "red",
+  variant: "dashed",
+  read: (point) => point.latencyTargetMs,
+};
+
 function latencyCaption({
   health,
+  hasTarget,
+  stretch,
   targetMs,
   configuredTargetMs,
 }: AdmitterStatus["latency"]): string {
-  const target = `target ${milliseconds(targetMs)}`;
+  const target = hasTarget ? `target ${milliseconds(targetMs)}` : "no target is set";
   if (health === "noReports") return `no Envoy is reporting; ${target}`;
   if (health === "noTraffic") return `no traffic; ${target}`;
+  if (!hasTarget) return `requests take ${stretch.toFixed(1)} times their normal time`;
   if (targetMs > configuredTargetMs) {
     return `${target}, relaxed from ${milliseconds(configuredTargetMs)}`;
   }
@@ -38,25 +58,19 @@ function latencyCaption({
 
 export function LatencyCard({ status: { latency }, timeline }: BackendCardProps): VNode {
   const p99Ms = latency.health === "ok" ? latency.p99Ms : null;
+  const badge = latency.hasTarget && <TargetBadge value={p99Ms} target={latency.targetMs} />;
   return (
-    <Card title="P99 latency" aside={<TargetBadge value={p99Ms} target={latency.targetMs} />}>
+    <Card title="P99 latency" aside={badge}>
       <Headline value={p99Ms === null ? UNKNOWN : milliseconds(p99Ms)}>
         {latencyCaption(latency)}
       </Headline>
       <Chart
+        key={latency.hasTarget}
         timeline={timeline}
         format={milliseconds}
         axisLabel={(ms) => (ms < 1000 ? milliseconds(ms) : `${formatNumber(ms / 1000)} s`)}
         maxAxisTop={latency.targetMs * AXIS_TOP_IN_TARGETS}
-        series={[
-          { label: "P99", color: "violet", variant: "area", read: (point) => point.latencyP99Ms },
-          {
-            label: "Target",
-            color: "red",
-            variant: "dashed",
-            read: (point) => point.latencyTargetMs,
-          },
-        ]}
+        series={latency.hasTarget ? [P99_SERIES, TARGET_SERIES] : [P99_SERIES]}
       />
     </Card>
   );

@@ -4,7 +4,7 @@ import { compact, timeOfDay, UNKNOWN } from "../text/format.ts";
 import { createPlot, type Line, type Plot } from "../ui/plot.ts";
 import type { Timeline } from "./timeline.ts";
 
-interface Series<Point> extends Line {
+export interface Series<Point> extends Line {
   label: string;
   read: (point: Point) => number | null | undefined;
 }

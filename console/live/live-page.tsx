@@ -12,6 +12,7 @@ import { FleetCard } from "./fleet-card.tsx";
 import { LanesCard } from "./lanes-card.tsx";
 import { FlowCard, LineCard } from "./room-cards.tsx";
 import { RoomBadges, RoomPanel } from "./room-panel.tsx";
+import { RoutesCard } from "./routes-card.tsx";
 import { timelineOf } from "./timeline.ts";
 import { useChosenRoom } from "./use-chosen-room.ts";
 import { KEPT_SECONDS } from "./use-history.ts";
@@ -126,6 +127,7 @@ export function LivePage({
         <TrafficCard status={status} timeline={timeline} />
       </div>
       {room && <LanesCard room={room} />}
+      <RoutesCard status={status} />
       <div class="with-side">
         <FleetCard status={status} />
         <RecentActions actions={actions} />

@@ -7,26 +7,35 @@ export interface AdmitRate {
   start: number;
   max: number;
   fallback: number;
+  /** Unless it is set, `fallback` holds only until the admitter sends a rate that it has learned. */
+  isFallbackSet: boolean;
 }
 
 const MAX_RATE = 100_000;
+/** `min` and `start` suit a site that takes one visitor a second. The admitter soon raises the rate. */
+const DEFAULT = { min: 0.2, start: 1, fallback: 10 };
 const rate = quantity.pipe(z.number().positive().max(MAX_RATE)).optional();
 
 const written = z.strictObject({
   fixed: rate.describe("One rate at all times, in place of the other four keys."),
-  min: rate.describe("The admitter never goes below this. Default 1."),
-  start: rate.describe("The rate before anything is known about the backend. Default 10."),
+  min: rate.describe("The admitter never goes below this. Default 0.2."),
+  start: rate.describe("The rate before anything is known about the backend. Default 1."),
   max: rate.describe("The admitter never goes above this. Default 100000."),
-  fallback: rate.describe("The rate while the admitter is down. Default: start."),
+  fallback: rate.describe(
+    "The rate while the admitter is down. Default: a rate that it has found to be safe.",
+  ),
 });
 
 function withDefaults(given: z.output<typeof written>): AdmitRate {
   const { fixed } = given;
-  if (fixed !== undefined) return { min: fixed, start: fixed, max: fixed, fallback: fixed };
+  if (fixed !== undefined)
+    return { min: fixed, start: fixed, max: fixed, fallback: fixed, isFallbackSet: true };
   const max = given.max ?? MAX_RATE;
-  const min = given.min ?? Math.min(1, max, given.start ?? 1, given.fallback ?? 1);
-  const start = given.start ?? Math.min(Math.max(10, min), max);
-  return { min, start, max, fallback: given.fallback ?? start };
+  const min = given.min ?? Math.min(DEFAULT.min, max, given.start ?? max, given.fallback ?? max);
+  const inBounds = (value: number): number => Math.min(Math.max(value, min), max);
+  const start = given.start ?? inBounds(DEFAULT.start);
+  const fallback = given.fallback ?? given.start ?? inBounds(DEFAULT.fallback);
+  return { min, start, max, fallback, isFallbackSet: given.fallback !== undefined };
 }
 
 export const admitRateSchema = written
@@ -35,12 +44,12 @@ export const admitRateSchema = written
     path: ["fixed"],
   })
   .transform(withDefaults)
-  .superRefine(({ min, max, ...others }, context) => {
+  .superRefine(({ min, max, start, fallback }, context) => {
     if (min > max) {
       context.addIssue({ code: "custom", path: ["min"], message: `lower it to max (${max})` });
       return;
     }
-    for (const [key, value] of Object.entries(others)) {
+    for (const [key, value] of Object.entries({ start, fallback })) {
       if (value >= min && value <= max) continue;
       const message = `expected a rate from min (${min}) to max (${max})`;
       context.addIssue({ code: "custom", path: [key], message });

@@ -114,8 +114,8 @@ const signalsSchema = z
 export const targetsSchema = z
   .strictObject({
     latencyP99: durationBetween("1ms", "30s")
-      .prefault("40ms")
-      .describe("The backend's P99 latency, as Envoy sees it."),
+      .optional()
+      .describe("A P99 latency to stay under. Without it, the admitter steers by queueing delay."),
     relaxLatency: z
       .boolean()
       .default(true)
@@ -127,10 +127,10 @@ export const targetsSchema = z
       .describe("forecast: queue before a target would be breached. threshold: only once it is."),
     visitLength: durationBetween("1s", "10m")
       .prefault("2m")
-      .describe("About how long an admitted visitor stays. It sets how fast the admitter reacts."),
+      .describe("How long a visit is assumed to last, until the admitter has measured it."),
   })
   .transform(({ latencyP99, visitLength, ...targets }) => ({
     ...targets,
-    latencyP99Ms: latencyP99,
+    latencyP99Ms: latencyP99 ?? null,
     visitLengthMs: visitLength,
   }));

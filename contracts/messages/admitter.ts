@@ -86,6 +86,16 @@ export const signalStatusSchema = z.object({
   lastGoodAt: time.nullable(),
 });
 
+const routeStatusSchema = z.object({
+  name: z.string().describe('Such as "POST /basket/*". "other paths" is the rest of the traffic.'),
+  requestsPerSecond: z.number(),
+  typicalMs: z.number().nullable().describe("The geometric mean of its fastest three quarters."),
+  normalMs: z.number().describe("Its typical time without a queue."),
+  cost: z.number().describe("The units of load in one request."),
+  p99Ms: z.number().nullable(),
+  targetMs: z.number().nullable().describe("Its own latencyP99, which may be relaxed."),
+});
+
 export const envoyStatusSchema = z.object({
   instance: z.string(),
   reporting: z.boolean().describe("False once its share has expired. Listed for 5 more minutes."),
@@ -138,14 +148,24 @@ export const statusSchema = z.object({
   }),
   latency: z.object({
     p99Ms: z.number().nullable(),
-    targetMs: z.number().describe("The target in use. Above the configured one while relaxed."),
+    hasTarget: z
+      .boolean()
+      .default(true)
+      .describe("False while the config sets no targets.latencyP99."),
+    targetMs: z
+      .number()
+      .describe(
+        "The target in use, which may be relaxed. With none, a latency at which the brake sheds.",
+      ),
     configuredTargetMs: z.number(),
-    idleP99Ms: z.number().nullable(),
+    idleP99Ms: z.number().nullable().describe("Null without a target."),
+    stretch: z.number().default(1).describe("How many times their normal time requests take."),
     health: z.enum(["ok", "noTraffic", "noReports"]),
   }),
   traffic: z
     .object({ core: z.number(), checkout: z.number(), browse: z.number(), shed: z.number() })
     .describe("Requests a second, over all Envoys."),
+  routes: z.array(routeStatusSchema).default([]),
   signals: z.array(signalStatusSchema),
   rooms: z.array(roomStatusSchema),
   fleet: z.array(envoyStatusSchema),
@@ -203,6 +223,7 @@ export type Cause = (typeof CAUSES)[number];
 export type Override = z.output<typeof overrideSchema>;
 export type RoomStatus = z.output<typeof roomStatusSchema>;
 export type SignalStatus = z.output<typeof signalStatusSchema>;
+export type RouteStatus = z.output<typeof routeStatusSchema>;
 export type EnvoyStatus = z.output<typeof envoyStatusSchema>;
 export type PolledCampaign = z.output<typeof polledCampaignSchema>;
 export type AdmitterStatus = z.output<typeof statusSchema>;

@@ -24,7 +24,7 @@ describe("reading a config", () => {
   it("fills in defaults", () => {
     const { config } = parse("rooms: { sale: {} }");
     expect(config.rooms.sale).toMatchObject({ passTtlMs: 900_000, claimWindowMs: 300_000 });
-    expect(config.targets.latencyP99Ms).toBe(40);
+    expect(config.targets.latencyP99Ms).toBeNull();
     expect(config.mode).toBe("enforce");
   });
 

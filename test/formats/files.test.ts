@@ -73,7 +73,7 @@ describe.each(RELEASES)("what release %s stored", (release) => {
     vi.useFakeTimers({ toFake: ["Date"], now: stored.savedAtMs + 1000 });
     onTestFinished(() => vi.useRealTimers());
     const saved = await new StateFile(copy.dataDir).read(createLogger("admitter", "silent"));
-    expect(saved).toMatchObject({ envoys: 1, law: { rate: 1, knee: { units: 160 } } });
+    expect(saved).toMatchObject({ envoys: 1, law: { rate: 1, ceiling: { units: 160 } } });
 
     await using edge = await startFakeServices();
     const config = { edge: { url: edge.url }, rooms: { sale: {} } };

@@ -13,7 +13,7 @@ import type { Promotion } from "./promotion.ts";
 
 /** What a request takes when nothing is ahead of it. */
 const SERVICE_MS = 3;
-/** The default of `targets.latencyP99`. */
+/** The `targets.latencyP99` of the reference case. */
 export const SLOW_MS = 40;
 export const SLOW_ANSWERS = "shop_slow_answers_total";
 const MERCHANTS = ["kitchen", "garden", "books"] as const;

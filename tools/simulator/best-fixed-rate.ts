@@ -3,10 +3,16 @@ import { mean } from "../../admitter/index.ts";
 import { seededRandom } from "../shared/random.ts";
 import { run, type Second } from "./model/run.ts";
 import { fixedRate } from "./model/controllers.ts";
-import { type Limits, plateauOf, surgeOf } from "./score.ts";
+import { unitsPerPass } from "./model/request-kinds.ts";
+import { isOverTarget, type Limits, plateauOf, surgeOf } from "./score.ts";
 import type { Conditions, Site } from "./site.ts";
 
 const BISECTION_STEPS = 9;
+/**
+ * With no latency target, a fixed rate is healthy up to these means. They keep a pool at the top of
+ * the 65% to 85% that real apps are held to, and a single shared core in the middle of it.
+ */
+const HEALTHY = { utilisation: 0.85, delayPerWork: 3 };
 
 /**
  * Returns the site without its stalls, and with each changing condition at its mean. Otherwise the
@@ -25,16 +31,25 @@ function withMeanConditions(site: Site, seconds: Second[]): Site {
     changes: [],
     stalls: [],
     pauses: 0,
+    coldCaches: { ...site.coldCaches, slowdown: 1 },
     autoscaling: null,
   };
 }
 
-/** True if, in the run's second half, P99 is on target in 98% of seconds and mean CPU is too. */
+/** True if, in the run's second half, 98% of seconds are on target and the means are too. */
 function meetsTargets(seconds: Second[], limits: Limits): boolean {
   const plateau = plateauOf(seconds);
-  const over = plateau.filter(({ p99Ms }) => p99Ms > limits.latencyP99Ms);
-  const cpu = mean(plateau.map((second) => second.cpu));
-  return over.length <= plateau.length / 50 && cpu <= (limits.cpu ?? Infinity);
+  const over = plateau.filter((second) => isOverTarget(second, limits));
+  const meanOf = (key: "cpu" | "utilisation" | "delayMs" | "workMs"): number =>
+    mean(plateau.map((second) => second[key]));
+  const hasRoom =
+    meanOf("utilisation") <= HEALTHY.utilisation &&
+    meanOf("delayMs") <= HEALTHY.delayPerWork * meanOf("workMs");
+  return (
+    over.length <= plateau.length / 50 &&
+    meanOf("cpu") <= (limits.cpu ?? Infinity) &&
+    (limits.latencyP99Ms !== null || hasRoom)
+  );
 }
 
 export function bestFixedRate(
@@ -45,8 +60,8 @@ export function bestFixedRate(
 ): { rate: number; baseline: Second[] } {
   const steady = withMeanConditions(site, seconds);
   const endless = { ...steady, surgeEnds: Infinity };
-  const unitsPerPass = (steady.pages + steady.checkoutUnits) * (1 - steady.noShows);
-  let [highestGood, lowestBad] = [0, steady.capacity / unitsPerPass];
+  // The extra half covers what a room admits under its rate.
+  let [highestGood, lowestBad] = [0, steady.capacity / unitsPerPass(steady) + 0.5];
   for (let step = 0; step < BISECTION_STEPS; step++) {
     const rate = (highestGood + lowestBad) / 2;
     if (meetsTargets(run(endless, fixedRate(rate), seededRandom(seed)), limits)) highestGood = rate;

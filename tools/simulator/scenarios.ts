@@ -45,6 +45,30 @@ const { capacity } = REFERENCE_SITE;
 const LATENCY_BOUND = { sharpness: 16, capacity: 4400, cpuAtCapacity: 0.45 };
 const COLLAPSING = { overloadSlowdown: 3, retries: 0.95 };
 
+/** django-oscar as measured: two workers share a core, and a visit is nine requests of 20 ms. */
+export const SMALL_SHOP = site({
+  pool: { workers: 2, cores: 1 },
+  capacity: 50,
+  serviceMs: 1,
+  workSigma: 0.22,
+  timeoutMs: 30_000,
+  hasCpuSignal: false,
+  corePerSecond: 0,
+  calmPerSecond: 0.3,
+  surgePerSecond: 17,
+  rampSeconds: 1,
+  pages: 8,
+  checkoutUnits: 1,
+  checkoutAt: { from: 14, to: 19 },
+  browsingSeconds: 1e6,
+});
+const SMALL_SHOP_TARGETS: Targets = {
+  minPurchases: 85,
+  maxOverTarget: 2,
+  maxShed: 0.05,
+  fullWithinSeconds: 120,
+};
+
 export function repeatedStalls(first: number, every: number, seconds: number): Interval[] {
   const count = Math.ceil((SURGE_SECONDS - first) / every);
   return Array.from({ length: count }, (_, index) => {
@@ -171,6 +195,43 @@ export const SCENARIOS = {
     about: "Other jobs use 25% of the CPU, and 45% for 5 minutes",
     site: site({ otherJobs: 0.25, changes: [{ from: 500, to: 800, otherJobs: 0.45 }] }),
     targets: WITH_CPU,
+  },
+  "small-shop": {
+    about: "Two workers share a core, under a crowd of three times what they can serve",
+    site: SMALL_SHOP,
+    targets: SMALL_SHOP_TARGETS,
+  },
+  "small-shop-halves": {
+    about: "Eight workers share a core, and half of it is taken away after 5 minutes",
+    site: {
+      ...SMALL_SHOP,
+      pool: { workers: 8, cores: 1 },
+      changes: [{ from: 300, to: Infinity, capacity: SMALL_SHOP.capacity / 2 }],
+    },
+    targets: { ...SMALL_SHOP_TARGETS, maxShed: 0.2, recoversWithinSeconds: 90 },
+  },
+  "slow-payments": {
+    about: "A backend with room to spare, where one visitor in five makes a payment of 1.5 s",
+    site: {
+      ...SMALL_SHOP,
+      pool: { workers: 200, cores: 200 },
+      capacity: 20_000,
+      surgePerSecond: 20,
+      requestKinds: [
+        { route: "/card", class: "checkout", share: 0.2, units: 1, outsideMs: 1500, from: 30 },
+      ],
+    },
+    targets: { minPurchases: 97, maxOverTarget: 0, maxShed: 0, fullWithinSeconds: 90 },
+  },
+  "large-pool": {
+    about: "500 workers, whose latency gives no warning before they are all busy",
+    site: site({
+      pool: { workers: 500, cores: 500 },
+      serviceMs: 1,
+      timeoutMs: 10_000,
+      hasCpuSignal: false,
+    }),
+    targets: BY_LATENCY,
   },
 } satisfies Record<string, Scenario>;
 

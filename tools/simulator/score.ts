@@ -4,7 +4,8 @@ import type { Second } from "./model/run.ts";
 import type { Targets } from "./scenarios.ts";
 
 export interface Limits {
-  latencyP99Ms: number;
+  /** Null when the config sets no target. A second is then judged by its queueing delay. */
+  latencyP99Ms: number | null;
   /** Null when no signal watches the CPU. */
   cpu: number | null;
 }
@@ -13,12 +14,14 @@ export interface Limits {
 export interface Score {
   /** Completed purchases, relative to those of the best fixed rate. */
   purchases: number;
-  /** The seconds with P99 over its target. `hotCpu` is the seconds with CPU well over its limit. */
+  /** The seconds over target. `hotCpu` is the seconds with CPU well over its limit. */
   overTarget: number;
   hotCpu: number;
   /** The admitted visitors' requests, retries included, that were shed or timed out. */
   shed: number;
   checkoutsShed: number;
+  /** The mean share of the backend that is busy in the second half of the run. */
+  utilisation: number;
   longestBadSpellSeconds: number;
   /** The time until the load reaches 90% of the best fixed rate's. Null if it never does. */
   fullAfterSeconds: number | null;
@@ -28,6 +31,14 @@ export interface Score {
 const HOT_CPU = 72 / 65;
 /** A period of bad seconds ends only after this many good ones in a row. */
 export const GOOD_SECONDS = 5;
+
+/** With no latency target, a second is over target if its requests queued this long on average. */
+const MAX_DELAY_MS = 1000;
+/** A backend that is busier than this has no room for a burst, even if it has not failed yet. */
+const MAX_UTILISATION = 95;
+
+export const isOverTarget = (second: Second, { latencyP99Ms }: Limits): boolean =>
+  latencyP99Ms === null ? second.delayMs > MAX_DELAY_MS : second.p99Ms > latencyP99Ms;
 
 export const surgeOf = (run: Second[]): Second[] => run.filter(({ second }) => second >= 0);
 export const plateauOf = (run: Second[]): Second[] => run.slice(run.length / 2);
@@ -57,7 +68,7 @@ function fullAfter(surge: Second[], baseline: Second[]): number | null {
 
 export function score(run: Second[], baseline: Second[], limits: Limits): Score {
   const surge = surgeOf(run);
-  const isOver = (second: Second): boolean => second.p99Ms > limits.latencyP99Ms;
+  const isOver = (second: Second): boolean => isOverTarget(second, limits);
   const isHot = ({ cpu }: Second): boolean => cpu > HOT_CPU * (limits.cpu ?? Infinity);
   const bad = surge.filter((second) => isOver(second) || lost(second) > asked(second) / 100);
   return {
@@ -69,13 +80,15 @@ export function score(run: Second[], baseline: Second[], limits: Limits): Score 
       sumOf(surge, (it) => it.lost.checkout),
       sumOf(surge, (it) => it.asked.checkout),
     ),
+    utilisation: 100 * mean(plateauOf(run).map(({ utilisation }) => utilisation)),
     longestBadSpellSeconds: longestRun(bad.map(({ second }) => second)),
     fullAfterSeconds: fullAfter(surge, baseline),
   };
 }
 
-export function isGood({ purchases, overTarget, shed, hotCpu }: Score): boolean {
-  return purchases >= 80 && overTarget <= 5 && shed <= 1 && hotCpu <= 10;
+export function isGood({ purchases, overTarget, shed, hotCpu, utilisation }: Score): boolean {
+  const hasRoom = hotCpu <= 10 && utilisation <= MAX_UTILISATION;
+  return purchases >= 80 && overTarget <= 5 && shed <= 1 && hasRoom;
 }
 
 /** The figures that miss their targets. */

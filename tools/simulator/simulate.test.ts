@@ -11,19 +11,11 @@ const configWith = (settings) => loadedConfig({ rooms: { sale: {} }, ...settings
 const meanOf = (seconds, key) => seconds.reduce((sum, it) => sum + it[key], 0) / seconds.length;
 
 describe("the law, with default settings", () => {
-  const { "other-jobs": otherJobs, ...others } = SCENARIOS;
-  const withTargets = Object.entries(others).filter(([, { targets }]) => targets);
+  const withTargets = Object.entries(SCENARIOS).filter(([, { targets }]) => targets);
 
   it.each(withTargets)("meets its targets in %s", (_, scenario) => {
     const { score } = simulate(scenario, 1).law;
     expect(misses(score, scenario.targets), JSON.stringify(score)).toEqual([]);
-  });
-
-  // Reaching 85% of purchases here needs a change to the control law, so the benchmark
-  // admission/scenarios reports it as missed. Once it is met, this scenario joins the ones above.
-  it("meets every target but purchases when other jobs use the CPU", () => {
-    const { score } = simulate(otherJobs, 1).law;
-    expect(misses(score, otherJobs.targets)).toEqual(["purchases"]);
   });
 
   it("forms one line for one surge, and clears it", () => {

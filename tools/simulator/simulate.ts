@@ -18,16 +18,21 @@ export interface Simulation {
   fixed: { rate: number; run: Second[]; score: Score };
 }
 
+/** The model has its own routes. The admitter needs to know only which of them is the checkout. */
+const MODEL_ROUTES: Config["routes"] = [{ path: "/checkout", class: "checkout" }];
+
 const USUAL_VISIT_MS = 120_000;
 
-/** Default settings, plus a CPU signal and a request limit too high for any site to reach. */
+/**
+ * Default settings, with a request limit too high for any site to reach. A site with a latency
+ * curve also gets the reference case's targets, and a pool gets none.
+ */
 function defaultConfig(site: Site): Config {
+  const signals = [{ name: "cpu", prometheus: "http://127.0.0.1", query: "cpu", limit: 0.65 }];
   return configSchema.parse({
     rooms: Object.fromEntries(site.roomWeights.map((_, room) => [`room-${room}`, {}])),
     limits: { requestsPerSecond: 1_000_000 },
-    targets: {
-      signals: [{ name: "cpu", prometheus: "http://127.0.0.1", query: "cpu", limit: 0.65 }],
-    },
+    targets: site.pool === null ? { latencyP99: "40ms", signals } : {},
   });
 }
 
@@ -54,7 +59,7 @@ export function simulate(scenario: Scenario, seed: number, given?: Config): Simu
   // The model has only one resource. Every ratio signal measures it, and the others are left out.
   const signals = whole.targets.signals.filter(({ unit }) => unit === "ratio" && site.hasCpuSignal);
   const leftOut = (given?.targets.signals ?? []).filter((signal) => !signals.includes(signal));
-  const config = { ...whole, targets: { ...whole.targets, signals } };
+  const config = { ...whole, routes: MODEL_ROUTES, targets: { ...whole.targets, signals } };
   const limits = {
     latencyP99Ms: scenario.judgedAtMs ?? config.targets.latencyP99Ms,
     cpu: signals.length === 0 ? null : Math.min(...signals.map(({ limit }) => limit)),

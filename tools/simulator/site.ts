@@ -12,7 +12,7 @@ export interface Conditions {
   otherJobs: number;
   /** The fraction of the passes that are never used. */
   noShows: number;
-  /** The median latency with no load. */
+  /** The median latency with no load. On a pool, it is the time that a request takes outside it. */
   serviceMs: number;
 }
 
@@ -21,7 +21,42 @@ export interface Interval {
   to: number;
 }
 
+/** Requests wait for a worker, and the busy workers share the cores. */
+export interface Pool {
+  workers: number;
+  cores: number;
+}
+
+export type RequestClass = "core" | "checkout" | "browse";
+
+export interface RequestKind {
+  /** The route that it is reported under. Several kinds may share one. */
+  route: string;
+  class: RequestClass;
+  /** Its fraction of the requests of its class. */
+  share: number;
+  /** Its work, where a page is one unit. */
+  units: number;
+  /** The time that it spends without a worker, as in a long poll or a call to a third party. */
+  outsideMs: number;
+  /** Nobody makes this request before this time. */
+  from: number;
+}
+
 export interface Site extends Conditions {
+  /**
+   * With a pool, a request's time follows from its work and its wait for a worker. Without one,
+   * every request takes the same time whatever its work, and `sharpness` sets how load slows it.
+   */
+  pool: Pool | null;
+  /** The work of one kind of request is log-normal. At 0.45, its P99 is 2.85 times its median. */
+  workSigma: number;
+  /** A request that has waited this long fails. */
+  timeoutMs: number;
+  /** The backend starts this many times slower, and warms up with this time constant. */
+  coldCaches: { slowdown: number; seconds: number };
+  /** The requests that differ from a plain page, checkout or core request. */
+  requestKinds: RequestKind[];
   changes: (Interval & Partial<Conditions>)[];
   /** The intervals in which the backend almost stops. */
   stalls: Interval[];
@@ -31,7 +66,7 @@ export interface Site extends Conditions {
   autoscaling: { cpu: number; afterSeconds: number; step: number; steps: number } | null;
   /** Latency is multiplied by 1 + utilisation ^ sharpness / (1 - utilisation). */
   sharpness: number;
-  /** How many times slower the backend works when its queue is full. */
+  /** How many times slower the backend works when a second of work is queued. */
   overloadSlowdown: number;
   /** The CPU shown at saturation: below 1 when something else runs out first. */
   cpuAtCapacity: number;
@@ -50,7 +85,7 @@ export interface Site extends Conditions {
   pages: number;
   /** Browsing fades with this time constant, and ends at the checkout. */
   browsingSeconds: number;
-  /** What a checkout really costs, whatever the filter counts it as. */
+  /** The work of a checkout, in pages. */
   checkoutUnits: number;
   /** When in a visit the checkout comes. */
   checkoutAt: Interval;
@@ -70,6 +105,11 @@ export interface Site extends Conditions {
 
 /** The reference case: visitors go from 150 to 2,500 a second, and about 550 can be served. */
 export const REFERENCE_SITE: Site = {
+  pool: null,
+  workSigma: 0.45,
+  timeoutMs: 1000,
+  coldCaches: { slowdown: 1, seconds: 30 },
+  requestKinds: [],
   capacity: 10_500,
   corePerSecond: 150,
   otherJobs: 0,
@@ -117,8 +157,10 @@ export function resized(site: Site, factor: number): Site {
     ...(sized.capacity && { capacity: sized.capacity * factor }),
     ...(sized.corePerSecond && { corePerSecond: sized.corePerSecond * factor }),
   });
+  const grown = (count: number): number => Math.max(1, Math.round(count * factor));
   return {
     ...scaled(site),
+    pool: site.pool && { workers: grown(site.pool.workers), cores: grown(site.pool.cores) },
     changes: site.changes.map(scaled),
     calmPerSecond: site.calmPerSecond * factor,
     surgePerSecond: site.surgePerSecond * factor,

@@ -2,13 +2,10 @@
 // behind modelled Envoys.
 import * as admitter from "../../../admitter/index.ts";
 import type { Config } from "../../../contracts/config/config.ts";
-import {
-  CHECKOUT_UNITS,
-  type FilterTotals,
-  type Share,
-} from "../../../contracts/messages/filter.ts";
+import { CHECKOUT_UNITS, type Share } from "../../../contracts/messages/filter.ts";
 import type { Random } from "../../shared/random.ts";
 import { CALM_SECONDS, during, type Site } from "../site.ts";
+import { addCounts, type Counts, NO_COUNTS } from "./counts.ts";
 import { normal } from "./noise.ts";
 import type { Requests } from "./visitors.ts";
 
@@ -23,7 +20,7 @@ export interface RateController {
   rates(lines: Line[]): number[];
   /** The requests that the filters let through. */
   forward(asked: Requests, second: number): Requests;
-  observe(second: number, counts: FilterTotals, cpu: number, lines: Line[]): void;
+  observe(second: number, counts: Counts, cpu: number, lines: Line[]): void;
   decision: admitter.Decision | null;
 }
 
@@ -52,7 +49,7 @@ function throughFilter(asked: Requests, requests: number, units: number): Reques
 
 interface ModelEnvoy {
   weight: number;
-  totals: FilterTotals;
+  counts: Counts;
   share: Share | null;
   sharedAt: number;
 }
@@ -69,7 +66,7 @@ export class AdmitterController implements RateController {
   readonly #state = admitter.initialState();
   readonly #fleet = new admitter.Fleet();
   readonly #envoys: ModelEnvoy[];
-  readonly #unreported: FilterTotals[] = [];
+  readonly #unreported: Counts[] = [];
   readonly #cpus: number[] = [];
   decision: admitter.Decision | null = null;
 
@@ -78,7 +75,7 @@ export class AdmitterController implements RateController {
     this.#config = config;
     this.#random = random;
     this.#policy = admitter.policyFrom(config);
-    const beforeFirstReport = { totals: admitter.NO_TOTALS, share: null, sharedAt: 0 };
+    const beforeFirstReport = { counts: NO_COUNTS, share: null, sharedAt: 0 };
     this.#envoys = site.envoyWeights.map((weight) => ({ weight, ...beforeFirstReport }));
   }
 
@@ -114,7 +111,7 @@ export class AdmitterController implements RateController {
 
   #readSignals(): admitter.SignalReading[] {
     const { ofVisit, min, max } = CPU_WINDOW;
-    const suited = Math.round(admitter.clamp(this.#policy.timing.visit * ofVisit, min, max));
+    const suited = Math.round(admitter.clamp(this.#policy.assumedVisitSeconds * ofVisit, min, max));
     const usual = this.#site.cpuWindowSeconds ?? suited;
     const lag = Math.min(Math.floor(usual / 4), this.#cpus.length - 1);
     return this.#config.targets.signals.map(({ name, limit, unit, query }) => {
@@ -125,20 +122,20 @@ export class AdmitterController implements RateController {
     });
   }
 
-  observe(second: number, counts: FilterTotals, cpu: number, lines: Line[]): void {
+  observe(second: number, counts: Counts, cpu: number, lines: Line[]): void {
     const nowMs = (second + CALM_SECONDS + 1) * 1000;
     admitter.pushNewest(this.#cpus, cpu, 330);
     // A report covers the second that just ended, so a `reportDelaySeconds` of 1 adds no delay
     // here.
     this.#unreported.push(counts);
     const isDue = this.#unreported.length >= this.#site.reportDelaySeconds;
-    const reported = (isDue && this.#unreported.shift()) || admitter.NO_TOTALS;
+    const reported = (isDue && this.#unreported.shift()) || NO_COUNTS;
 
     for (const [index, envoy] of this.#envoys.entries()) {
-      envoy.totals = admitter.addTotals(envoy.totals, admitter.scaleTotals(reported, envoy.weight));
+      envoy.counts = addCounts(envoy.counts, reported, envoy.weight);
       if (this.#isLost(index, second)) continue;
       const identity = { instance: `envoy-${index}`, configVersion: "", keyFingerprints: [] };
-      const report = { ...identity, uptimeMs: nowMs, nowMs, totals: envoy.totals };
+      const report = { ...identity, uptimeMs: nowMs, nowMs, ...envoy.counts };
       const member = this.#fleet.record(report, nowMs);
       const brakeUnits = this.decision?.brakeUnits ?? null;
       const fleetLimits = { config: this.#config, brakeUnits, unreportedEnvoys: 0 };

@@ -14,3 +14,11 @@ export function poisson(expected: number, random: Random): number {
   for (let product = random(); product > threshold; product *= random()) count += 1;
   return count;
 }
+
+/** Draws how many of `trials` succeed, using the normal approximation for many trials. */
+export function binomial(trials: number, chance: number, random: Random): number {
+  if (trials <= 50)
+    return Array.from({ length: trials }, random).filter((it) => it < chance).length;
+  const drawn = trials * chance + Math.sqrt(trials * chance * (1 - chance)) * normal(random);
+  return Math.min(trials, Math.max(0, Math.round(drawn)));
+}

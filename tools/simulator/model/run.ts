@@ -1,8 +1,10 @@
 // Simulates a site second by second: the arrivals, the lines, the filters and the backend.
-import { clamp, type Decision, NO_TOTALS, p99Ms, sum, sumOf } from "../../../admitter/index.ts";
+import { clamp, type Decision, p99Ms, sum, sumOf } from "../../../admitter/index.ts";
 import type { Random } from "../../shared/random.ts";
 import { CALM_SECONDS, type Conditions, conditionsAt, type Site, SURGE_SECONDS } from "../site.ts";
 import { Backend } from "./backend.ts";
+import { countsOf } from "./counts.ts";
+import { drawKinds, kindsAt } from "./request-kinds.ts";
 import { poisson } from "./noise.ts";
 import type { Line, RateController } from "./controllers.ts";
 import { type Requests, Visitors } from "./visitors.ts";
@@ -17,9 +19,13 @@ export interface Second {
   asked: Requests;
   /** The requests that were shed or timed out. */
   lost: Requests;
-  /** The load sent to the backend, with checkouts at their true cost. */
+  /** The load sent to the backend, at its true cost. */
   units: number;
   p99Ms: number;
+  /** The mean time that requests lost to other requests, and that their own work took. */
+  delayMs: number;
+  workMs: number;
+  utilisation: number;
   cpu: number;
   conditions: Conditions;
   decision: Decision | null;
@@ -30,9 +36,13 @@ function arrivalRateAt(site: Site, second: number): number {
   return site.calmPerSecond + (site.surgePerSecond - site.calmPerSecond) * surging;
 }
 
+/** As measured: a room with a line admits a little under its rate, as called visitors have to poll. */
+const SHORTFALL = { share: 0.28, most: 0.4 };
+
 function admit(line: Line, arrivals: number, rate: number): void {
   const present = line.waiting + arrivals;
-  const issued = Math.min(present, rate);
+  const shortfall = line.waiting > 0 ? Math.min(SHORTFALL.most, SHORTFALL.share * rate) : 0;
+  const issued = Math.min(present, rate - shortfall);
   Object.assign(line, { arrivals, issued, waiting: present - issued });
 }
 
@@ -48,13 +58,16 @@ export function run(site: Site, controller: RateController, random: Random): Sec
       admit(line, poisson(arrivalRateAt(site, second) * line.weight, random), rates[room] ?? 0);
     }
     const issued = sumOf(lines, (line) => line.issued);
-    const { unitsByPassAge, ...asked } = visitors.ask(issued * (1 - conditions.noShows));
+    const { askedByAge, ...asked } = visitors.ask(issued * (1 - conditions.noShows));
 
     const core = poisson(conditions.corePerSecond, random);
     const { checkout, browse } = controller.forward(asked, second);
-    const requests = core + checkout + browse;
-    const units = core + checkout * site.checkoutUnits + browse;
-    const { timedOut, cpu, capacity, latency } = backend.serve(requests, units, second, conditions);
+    const kinds = kindsAt(site, second);
+    const sent = drawKinds(kinds, { core, checkout, browse }, random);
+    const requests = sum(sent);
+    const units = sum(kinds.map((kind, index) => kind.units * (sent[index] ?? 0)));
+    const served = backend.serve(kinds, sent, second, conditions);
+    const { timedOut, cpu, capacity, delayMs, workMs, utilisation } = served;
     const failed = Math.min(1, timedOut / Math.max(1, requests));
 
     const shed = {
@@ -69,9 +82,8 @@ export function run(site: Site, controller: RateController, random: Random): Sec
       checkout: lost.checkout / Math.max(1, asked.checkout),
       browse: lost.browse / Math.max(1, asked.browse),
     });
-    const forwarded = { core, checkout, browse };
-    const counts = { forwarded, shed, overloadErrors: timedOut, latency, unitsByPassAge };
-    controller.observe(second, { ...NO_TOTALS, ...counts }, cpu, lines);
+    const counts = countsOf({ kinds, sent, askedByAge, shed, served });
+    controller.observe(second, counts, cpu, lines);
 
     return {
       second,
@@ -82,7 +94,10 @@ export function run(site: Site, controller: RateController, random: Random): Sec
       asked,
       lost,
       units,
-      p99Ms: p99Ms(latency) ?? 0,
+      p99Ms: p99Ms(counts.totals.latency) ?? 0,
+      delayMs,
+      workMs,
+      utilisation,
       cpu,
       conditions: { ...conditions, capacity },
       decision: controller.decision,

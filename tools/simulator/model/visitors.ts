@@ -1,6 +1,6 @@
 // The people who hold passes, and the requests that they make.
 import { clamp, pushNewest, sum } from "../../../admitter/index.ts";
-import { CHECKOUT_UNITS, PASS_AGE_BINS } from "../../../contracts/messages/filter.ts";
+import { PASS_AGE_BINS } from "../../../contracts/messages/filter.ts";
 import type { Random } from "../../shared/random.ts";
 import type { Site } from "../site.ts";
 import { poisson } from "./noise.ts";
@@ -59,7 +59,7 @@ export class Visitors {
   }
 
   /** Starts `visits` new visits, and returns the requests of all visitors in this second. */
-  ask(visits: number): Requests & { unitsByPassAge: number[] } {
+  ask(visits: number): Requests & { askedByAge: Requests[] } {
     pushNewest(this.#begun, visits, this.#profile.length);
     this.#asked = this.#retrying.map((retrying, bin) => {
       const expected = this.#expected(PASS_AGE_BINS[bin] ?? 0, PASS_AGE_BINS[bin + 1] ?? Infinity);
@@ -73,7 +73,7 @@ export class Visitors {
     return {
       checkout: sum(this.#asked.map(({ checkout }) => checkout)),
       browse: sum(this.#asked.map(({ browse }) => browse)),
-      unitsByPassAge: this.#asked.map(({ checkout, browse }) => checkout * CHECKOUT_UNITS + browse),
+      askedByAge: this.#asked,
     };
   }
 

@@ -11,6 +11,7 @@ export const FIGURES: {
   show: (value: number | null) => string;
 }[] = [
   { key: "purchases", label: "purchases", show: percent(0) },
+  { key: "utilisation", label: "backend busy", show: percent(0) },
   { key: "overTarget", label: "seconds over target", show: percent(1) },
   { key: "hotCpu", label: "seconds of hot CPU", show: percent(1) },
   { key: "shed", label: "requests lost", show: percent(2) },

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { type Chart, chart } from "../../html-report/chart.ts";
 import { htmlDocument, table } from "../../html-report/document.ts";
+import { median } from "../../shared/statistics.ts";
 import type { Second } from "../model/run.ts";
 import type { Simulation } from "../simulate.ts";
 import { CALM_SECONDS } from "../site.ts";
@@ -12,6 +13,7 @@ function charts({ law, fixed, limits }: Simulation): Chart[] {
     { kind: "fixed", values: fixed.run.map(value) },
     { kind: "law", values: law.run.map(value) },
   ];
+  const usualP99Ms = median(fixed.run.map((second) => second.p99Ms));
   const arrivals = law.run.map((second) => second.arrivals);
   return [
     { title: "Arrivals a second", lines: [{ kind: "crowd", values: arrivals }] },
@@ -24,8 +26,8 @@ function charts({ law, fixed, limits }: Simulation): Chart[] {
     {
       title: "P99 latency, ms (higher peaks are cut off)",
       lines: both((second) => second.p99Ms),
-      target: limits.latencyP99Ms,
-      most: 2.5 * limits.latencyP99Ms,
+      ...(limits.latencyP99Ms !== null && { target: limits.latencyP99Ms }),
+      most: 2.5 * (limits.latencyP99Ms ?? usualP99Ms),
     },
     {
       title: "CPU, %",

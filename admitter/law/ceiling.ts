@@ -1,0 +1,111 @@
+// Estimates the load that the backend can take, from how its latency responds to load.
+import { z } from "zod";
+import {
+  AIM_IN_FLIGHT,
+  BACK_OFF,
+  DRIFT_SECONDS,
+  GROWTH,
+  LIMIT_USE,
+  PROBE_CREEP,
+  PROBE_SECONDS,
+  SETTLE_SECONDS,
+} from "./constants.ts";
+import type { Load } from "./load.ts";
+import type { Overload } from "./overload.ts";
+import { toward, windowGain } from "./window.ts";
+
+const episodeSchema = z.object({
+  /** It began with a stall, which says nothing about how much load the backend can take. */
+  isStall: z.boolean(),
+  /** Nobody was waiting when it began, so it was not the law that had raised the load. */
+  isSudden: z.boolean(),
+  unitsBefore: z.number().nullable(),
+  mostServed: z.number(),
+  calmSeconds: z.number(),
+});
+
+export const ceilingStateSchema = z.object({
+  /** The load to stay under. It is null until the backend has been under pressure. */
+  units: z.number().nullable().default(null),
+  /** What it was last lowered to, the seconds of pressure near that load, and the seconds since. */
+  hitUnits: z.number().default(0),
+  secondsOfPressure: z.number().default(0),
+  secondsWithRoom: z.number().default(0),
+  /** Moving averages over the seconds that did not look overloaded. */
+  meanUnits: z.number().nullable().default(null),
+  meanInFlight: z.number().nullable().default(null),
+  /** The overload in progress, which lasts through a few good seconds. */
+  episode: episodeSchema.nullable().default(null),
+});
+
+export type CeilingState = z.output<typeof ceilingStateSchema>;
+
+interface Conditions {
+  pressure: number;
+  /** The mean load of the last `SETTLE_SECONDS`. */
+  sustainedUnits: number;
+  isBraking: boolean;
+  hasLine: boolean;
+}
+
+export function averageLoad(state: CeilingState, load: Load): void {
+  const gain = windowGain(load.answers);
+  state.meanUnits = toward(state.meanUnits, load.units, gain);
+  state.meanInFlight = toward(state.meanInFlight, load.inFlight, gain);
+}
+
+/** One server with a mean of n requests in it is busy for n / (1 + n) of the time. */
+const utilisationAt = (pressure: number): number => 1 - 1 / (1 + pressure * AIM_IN_FLIGHT);
+
+/** The load at which the pressure would be 1, if the backend were one server. */
+export function estimatedUnits({ meanUnits }: CeilingState, pressure: number): number {
+  const utilisation = utilisationAt(pressure);
+  return utilisation > 0 ? ((meanUnits ?? 0) * utilisationAt(1)) / utilisation : Infinity;
+}
+
+function lower(state: CeilingState, units: number): void {
+  // Pressure at a clearly higher load than before disproves the earlier ceiling.
+  if (BACK_OFF ** 2 * units > state.hitUnits) state.secondsOfPressure = 0;
+  state.units = state.hitUnits = Math.max(1, units);
+  state.secondsOfPressure += 1;
+  state.secondsWithRoom = 0;
+}
+
+/** The ceiling rises slowly at first and then faster, and sooner if little pressure had set it. */
+function raise(state: CeilingState, units: number, { pressure, sustainedUnits }: Conditions): void {
+  state.secondsWithRoom += 1;
+  const period = Math.min(DRIFT_SECONDS, PROBE_SECONDS * state.secondsOfPressure);
+  const growth = (PROBE_CREEP + 3 * (state.secondsWithRoom / period) ** 2) / period;
+  const raised = units * (1 + (1 - pressure) * growth);
+  // The ceiling is wrong if the backend has ample room under the load that had overloaded it.
+  const isCarried = BACK_OFF * sustainedUnits > LIMIT_USE * units && pressure < 1 / 2;
+  const isDisproved = isCarried && state.secondsWithRoom >= SETTLE_SECONDS;
+  state.units = isDisproved || raised > GROWTH * state.hitUnits ? null : raised;
+}
+
+/** In an overload the backend serves all that it can, which measures its capacity. */
+function followOverload(state: CeilingState, overload: Overload, hasLine: boolean): void {
+  const begun = {
+    isStall: overload.isHanging,
+    isSudden: !hasLine,
+    unitsBefore: state.units,
+    mostServed: 0,
+  };
+  const episode = (state.episode = { ...(state.episode ?? begun), calmSeconds: 0 });
+  if (!overload.isConfirmed || episode.isStall) return;
+  episode.mostServed = Math.max(episode.mostServed, overload.served);
+  lower(state, BACK_OFF * Math.min(episode.mostServed, episode.unitsBefore ?? Infinity));
+  if (episode.isSudden) state.secondsOfPressure = 1;
+  state.meanUnits = Math.min(state.meanUnits ?? 0, state.hitUnits);
+}
+
+export function moveCeiling(state: CeilingState, overload: Overload, conditions: Conditions): void {
+  const { pressure, isBraking, hasLine } = conditions;
+  if (overload.reason !== null) return followOverload(state, overload, hasLine);
+  if (state.episode !== null && !isBraking && ++state.episode.calmSeconds >= SETTLE_SECONDS) {
+    state.episode = null;
+  }
+  if (pressure > 1)
+    lower(state, Math.min(state.units ?? Infinity, estimatedUnits(state, pressure)));
+  else if (state.units !== null) raise(state, state.units, conditions);
+}
