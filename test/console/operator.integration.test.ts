@@ -196,7 +196,7 @@ it("mints invites that work, ends the room with a message, and alerts on its lin
   await page.getByRole("combobox", { name: "Lane" }).selectOption("members");
   await expectUsable(page);
   await button(page, "Mint 2 links").click();
-  const lines = (await page.getByLabel("Links", { exact: true }).inputValue()).split("\n");
+  const lines = (await page.getByRole("textbox", { name: "Links" }).inputValue()).split("\n");
   await expectUsable(page);
   await button(page, "Close").click();
   const invite = new URL(lines[1].split("\t")[1]).searchParams.get("surgegate_invite");
