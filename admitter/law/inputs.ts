@@ -49,7 +49,7 @@ export interface Policy {
   mayRelax: boolean;
   engage: "forecast" | "threshold";
   /** The sums of the rooms' `admitPerSecond` settings. `fallback` counts only those that are set. */
-  rate: { min: number; start: number; max: number; fallback: number };
+  rate: { min: number; start: number; max: number; fallback: number; burst: number };
   requestsPerSecond: number;
   /** No room queues anyone, so the brake alone has to keep the load under the ceiling. */
   hasNoWaitingRoom: boolean;
@@ -84,6 +84,7 @@ export function policyFrom({ targets, routes, rooms, limits, filter }: Config): 
     rate: {
       min: sumOf(floors, (rate) => rate.min),
       start: sumOf(floors, (rate) => rate.start),
+      burst: sumOf(floors, (rate) => rate.burst),
       max: sumOf(rates, (rate) => rate.max),
       fallback: sumOf(floors, (rate) => (rate.isFallbackSet ? rate.fallback : 0)),
     },

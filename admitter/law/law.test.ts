@@ -268,11 +268,22 @@ describe("without reports", () => {
 
 it("gives a fallback that follows what the backend has served, and what overloaded it", () => {
   const run = lawWith({ limits: { requestsPerSecond: 1e6 } });
-  expect(run(1, { silent: true }).fallbackPerSecond).toBe(1);
+  expect(run(1, { silent: true, issued: 0 }).fallbackPerSecond).toBe(10);
   expect(run(130, { offered: 4000 }).fallbackPerSecond).toBeCloseTo(1000, -2);
   const { fallbackPerSecond } = run(4, { offered: 4000, capacity: 2400, latencyMs: 512 });
   expect(fallbackPerSecond).toBeGreaterThan(300);
   expect(fallbackPerSecond).toBeLessThan(600);
+});
+
+it("lets a first few visitors into a quiet site at once, unless start is set", () => {
+  const quiet = { offered: 0, waiting: 0 };
+  const run = lawWith();
+  expect(run(30, quiet).admitPerSecond).toBe(10);
+  expect(run(1, { ...quiet, issued: 10 }).admitPerSecond).toBe(1);
+  expect(run(10, quiet).admitPerSecond).toBe(10);
+  expect(
+    lawWith({ rooms: { sale: { admitPerSecond: { start: 2 } } } })(30, quiet).admitPerSecond,
+  ).toBe(2);
 });
 
 it("does not raise the rate while nobody uses it", () => {

@@ -2,9 +2,15 @@
 // load that issued passes will bring, and admits the highest rate that stays under the ceiling.
 // docs/concepts/control-law.md explains it. The service and the simulator both run this code.
 import type { Cause } from "../../contracts/messages/admitter.ts";
-import { clamp } from "../numbers.ts";
+import { clamp, sum } from "../numbers.ts";
 import { brakeStateSchema, gatedUnitsUnder } from "./brake.ts";
-import { BACK_OFF, DISENGAGE_SECONDS, MAX_WINDOW_SECONDS, SILENT_SECONDS } from "./constants.ts";
+import {
+  BACK_OFF,
+  DISENGAGE_SECONDS,
+  MAX_WINDOW_SECONDS,
+  SETTLE_SECONDS,
+  SILENT_SECONDS,
+} from "./constants.ts";
 import { recordIssued } from "./forecast.ts";
 import type { Observation, Policy, SignalReading, Traffic } from "./inputs.ts";
 import { learn, type Measurements } from "./learn.ts";
@@ -146,6 +152,12 @@ function decideWithoutReports(state: LawState, observation: Observation, policy:
   return decision(state, { rate: held, cause: "noReports", reason }, policy);
 }
 
+/** A few visitors at once cannot overload even a small site, so a quiet one starts at a higher rate. */
+function withBurst(policy: Policy, { forecast }: LawState): Policy {
+  const unused = policy.rate.burst - sum(forecast.issued.slice(0, SETTLE_SECONDS));
+  return { ...policy, rate: { ...policy.rate, start: Math.max(policy.rate.start, unused) } };
+}
+
 /**
  * One second of the law. It updates `state`, and does no I/O.
  *
@@ -154,12 +166,13 @@ function decideWithoutReports(state: LawState, observation: Observation, policy:
 export function decide(
   state: LawState,
   observation: Observation,
-  policy: Policy,
+  configured: Policy,
   previous: Decision | null,
 ): Decision {
   // A room that does not answer may be issuing nothing, and passes that were never issued would
   // make a visit look cheaper than it is.
   recordIssued(state.forecast, observation.isEdgeDown ? 0 : observation.issuedPerSecond);
+  const policy = withBurst(configured, state);
   if (observation.traffic !== null) {
     state.silentSeconds = 0;
     return decideFromReports(state, observation, observation.traffic, policy);
