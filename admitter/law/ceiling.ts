@@ -27,7 +27,7 @@ const episodeSchema = z.object({
 export const ceilingStateSchema = z.object({
   /** The load to stay under. It is null until the backend has been under pressure. */
   units: z.number().nullable().default(null),
-  /** What it was last lowered to, the seconds of pressure near that load, and the seconds since. */
+  /** What it was last lowered to, the seconds of pressure since it was set, and those since the last. */
   hitUnits: z.number().default(0),
   secondsOfPressure: z.number().default(0),
   secondsWithRoom: z.number().default(0),
@@ -64,8 +64,7 @@ export function estimatedUnits({ meanUnits }: CeilingState, pressure: number): n
 }
 
 function lower(state: CeilingState, units: number): void {
-  // Pressure at a clearly higher load than before disproves the earlier ceiling.
-  if (BACK_OFF ** 2 * units > state.hitUnits) state.secondsOfPressure = 0;
+  if (state.units === null) state.secondsOfPressure = 0;
   state.units = state.hitUnits = Math.max(1, units);
   state.secondsOfPressure += 1;
   state.secondsWithRoom = 0;
@@ -76,7 +75,8 @@ function raise(state: CeilingState, units: number, { pressure, sustainedUnits }:
   state.secondsWithRoom += 1;
   const period = Math.min(DRIFT_SECONDS, PROBE_SECONDS * state.secondsOfPressure);
   const growth = (PROBE_CREEP + 3 * (state.secondsWithRoom / period) ** 2) / period;
-  const raised = units * (1 + (1 - pressure) * growth);
+  // A little pressure is the only warning that a pool gives, so it slows the rise a lot.
+  const raised = units * (1 + (1 - pressure) ** 3 * growth);
   // The ceiling is wrong if the backend has ample room under the load that had overloaded it.
   const isCarried = BACK_OFF * sustainedUnits > LIMIT_USE * units && pressure < 1 / 2;
   const isDisproved = isCarried && state.secondsWithRoom >= SETTLE_SECONDS;

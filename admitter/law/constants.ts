@@ -22,9 +22,7 @@ export const MAX_COST = 10;
 // What the law steers to
 
 /** With this many requests in it on average, one server is 77% busy. */
-export const AIM_IN_FLIGHT = 3.3;
-/** Slow routes make a long queue out of few requests. This typical delay keeps the P99 under 1 s. */
-export const AIM_DELAY_MS = 100;
+export const AIM_IN_FLIGHT = 3.4;
 /** At this multiple of their normal time, requests keep a pool of 2 to 20 workers 75% to 95% busy. */
 export const AIM_STRETCH = 1.7;
 /** The law aims at this fraction of a latency target, so that noise stays under the target too. */

@@ -101,17 +101,11 @@ export function forecast(state: ForecastState, load: Load, assumedSeconds: numbe
 
   const horizons = [1 / 8, 1 / 4, 1 / 2, 1].map((part) => {
     const seconds = Math.ceil(part * visitSeconds);
-    const committed = fromPasses(seconds) + otherUnits;
-    return { committed, perRate: unitsByAge(seconds), slack: 1 - part };
+    return { committed: fromPasses(seconds) + otherUnits, perRate: unitsByAge(seconds) };
   });
-  // The load varies by about its square root anyway, so the next seconds may pass the ceiling by that.
   return {
     rateUnder: (units) => {
-      if (units === Infinity) return Infinity;
-      const noise = Math.sqrt(Math.max(0, units));
-      const passes = Math.min(
-        ...horizons.map((at) => (units + noise * at.slack - at.committed) / at.perRate),
-      );
+      const passes = Math.min(...horizons.map((at) => (units - at.committed) / at.perRate));
       return passes + Math.min(state.shortfall, passes / 2);
     },
     rateFor: (units) => (units - otherUnits) / visitUnits,

@@ -1,8 +1,8 @@
 // Says how close the backend is to the latency that the law steers to.
-import { AIM_DELAY_MS, AIM_IN_FLIGHT, AIM_STRETCH } from "./constants.ts";
+import { AIM_IN_FLIGHT, AIM_STRETCH } from "./constants.ts";
 import type { Policy } from "./inputs.ts";
 import * as reasons from "./reasons.ts";
-import { delayMsOf, type RouteState, stretchOf } from "./routes.ts";
+import { type RouteState, stretchOf } from "./routes.ts";
 import { inForceMs, type Target, targetPressure } from "./targets.ts";
 
 export interface Pressure {
@@ -20,9 +20,7 @@ export interface Pressure {
 function fromQueueing(routes: RouteState[], inFlight: number): Pressure {
   const stretch = stretchOf(routes);
   const byStretch = Math.max(0, stretch - 1) / (AIM_STRETCH - 1);
-  // Normal times vary a little, which on a slow route is not a queue, so the delay at most doubles it.
-  const byDelay = Math.min(delayMsOf(routes) / AIM_DELAY_MS, 2 * byStretch);
-  const value = Math.min(Math.max(byStretch, byDelay), inFlight / AIM_IN_FLIGHT);
+  const value = Math.min(byStretch, inFlight / AIM_IN_FLIGHT);
   return { value, isOverTarget: value > 1, description: reasons.stretchReason(stretch) };
 }
 
