@@ -6,7 +6,10 @@ const TIMEOUT_MS = 3000;
 
 export interface JsonRequest {
   url: string;
+  /** Sent as a bearer token. */
   token: string | undefined;
+  /** These may hold a secret, so a request that has any follows no redirect. */
+  headers?: Record<string, string>;
   /** A request with a body is sent as a POST. */
   body?: object;
   signal: AbortSignal;
@@ -31,12 +34,14 @@ export async function fetchJson<Answer>(
 ): Promise<Answer> {
   const { url, token, body, signal } = request;
   const { origin } = new URL(url);
-  const headers = new Headers(body && { "content-type": "application/json" });
+  const headers = new Headers(request.headers);
+  if (body !== undefined) headers.set("content-type", "application/json");
   if (token !== undefined) headers.set("authorization", `Bearer ${token}`);
 
   const response = await fetch(url, {
     ...(body && { method: "POST", body: JSON.stringify(body) }),
     headers,
+    redirect: request.headers === undefined ? "follow" : "manual",
     signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
   }).catch((cause: Error) => {
     throw new Error(`cannot reach ${origin}: ${messageOf(cause.cause ?? cause)}`, { cause });

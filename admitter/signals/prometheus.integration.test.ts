@@ -1,13 +1,12 @@
 import { createServer } from "node:http";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { targetsSchema } from "../../contracts/config/targets.ts";
 import { startPrometheus } from "../../tools/stack/prometheus.ts";
 import { bind } from "../../service/http/listen.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
 import { hostAdmitter, startFakeServices } from "../testing/fake-services.ts";
 import { reportingEnvoy } from "../testing/reports.ts";
-import { readSignal } from "./prometheus.ts";
+import { readAt } from "../testing/signals.ts";
 
 const startMs = Date.now();
 const exported = { cpu: 0.71, flakyIsUp: true };
@@ -52,16 +51,15 @@ const exporter = createServer((request, response) => {
 const folder = scratchFolder();
 let prometheus;
 
-function read(signal) {
-  const written = { name: "load", prometheus: prometheus.url, limit: 0.65, ...signal };
-  const [parsed] = targetsSchema.parse({ signals: [written] }).signals;
-  return readSignal(parsed, { token: undefined, signal: new AbortController().signal });
-}
+const read = (signal) => readAt(prometheus.url, signal);
 
 beforeAll(async () => {
   const url = `http://127.0.0.1:${await bind(exporter, { host: "127.0.0.1", port: 0 })}`;
   const jobs = { tidb: `${url}/tidb`, other: `${url}/other`, flaky: `${url}/flaky` };
-  prometheus = await startPrometheus({ dataDir: folder.path, jobs });
+  // A selector with store="far" is also sent to a remote store, which always answers 500.
+  const far = { url: `${url}/down`, read_recent: true, required_matchers: { store: "far" } };
+  const config = { remote_read: [far] };
+  prometheus = await startPrometheus({ dataDir: folder.path, jobs, config });
 });
 
 afterAll(async () => {
@@ -83,6 +81,18 @@ describe("answers of a real Prometheus", () => {
     [{ query: "max(db_cpu" }, { health: "failed", problem: expect.stringContaining("parse") }],
   ])("reads %j as %j", async (signal, answer) => {
     await expect.poll(() => read(signal)).toMatchObject(answer);
+  });
+
+  it("takes no value from a max() that lacks a store", async () => {
+    const query = 'max(db_cpu or db_cpu{store="far"})';
+    const url = `${prometheus.url}/api/v1/query?query=${encodeURIComponent(query)}`;
+    await expect
+      .poll(async () => (await fetch(url)).json())
+      .toMatchObject({
+        status: "success",
+        data: { result: [{ value: [expect.any(Number), "0.71"] }] },
+      });
+    expect(await read({ query })).toMatchObject({ health: "partial", value: null });
   });
 
   it("does not take an old sample for the present", async () => {
@@ -121,12 +131,12 @@ it("keeps the rate down when an overloaded database stops being scraped", async 
     await admitter.report(envoy.second({ browse: 200 }));
     return admitter.get("/v1/status");
   };
-  const over = { admitPerSecond: 1, reason: "db-cpu is 90%, over 65%" };
+  const over = { admitPerSecond: 0.2, reason: "db-cpu is 90%, over 65%" };
   await expect.poll(status).toMatchObject({ decision: over });
 
   exported.flakyIsUp = false;
   await expect.poll(status).toMatchObject({
-    decision: { admitPerSecond: 1, cause: "signalLost", signal: "db-cpu" },
+    decision: { admitPerSecond: 0.2, cause: "signalLost", signal: "db-cpu" },
     signals: [{ health: "empty", value: null, lastGoodAt: expect.any(String) }],
   });
 

@@ -1,14 +1,15 @@
 // Reads one signal from Prometheus's query API. It has a value only if the query gives exactly one
-// recent, finite sample.
+// recent, finite sample, worked out from all of the server's data.
 import { z } from "zod";
 import { duration } from "../../contracts/config/values.ts";
 import type { SignalConfig } from "../../contracts/config/targets.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { SignalStatus } from "../../contracts/messages/admitter.ts";
-import { fetchJson, type JsonRequest, joinUrl } from "../fetch-json.ts";
+import { fetchJson, joinUrl } from "../fetch-json.ts";
+import { authenticationOf, type Credentials } from "./authentication.ts";
 
 export type Answer = Pick<SignalStatus, "health" | "value" | "problem">;
-type Access = Pick<JsonRequest, "token" | "signal">;
+type Access = Credentials & { signal: AbortSignal };
 
 const sample = z.tuple([z.number(), z.string()]);
 const answerSchema = z.object({
@@ -17,7 +18,13 @@ const answerSchema = z.object({
     z.object({ resultType: z.literal("scalar"), result: sample }),
     z.object({ resultType: z.enum(["matrix", "string"]) }),
   ]),
+  warnings: z.array(z.string()).nullish(),
+  /** Set by a VictoriaMetrics cluster. */
+  isPartial: z.boolean().optional(),
 });
+
+/** The server answered without some of its data, so a `max()` may lack the busiest series. */
+class PartialAnswer extends Error {}
 
 const NO_SERIES =
   "the query matches no recent series; a rate() over [1m] needs a scrape every 30 s or faster";
@@ -33,15 +40,41 @@ export function windowSeconds(query: string): number | null {
   return ranges.length === 0 ? null : Math.ceil(Math.max(...ranges) / 1000);
 }
 
+/** Asks each kind of server for fresh and whole data. A server ignores what it does not know. */
+function parametersOf(query: string, { maxAgeMs }: SignalConfig): URLSearchParams {
+  return new URLSearchParams({
+    query,
+    // Prometheus from 2.43 and Thanos leave out samples that are older than this.
+    lookback_delta: `${maxAgeMs}ms`,
+    // Thanos is to fail when one of its stores does.
+    partial_response: "false",
+    // VictoriaMetrics has its own names for those two.
+    max_lookback: `${maxAgeMs}ms`,
+    deny_partial_response: "1",
+    // By default it also gives the value of 30 s ago, stamped with the present. Either of these
+    // stops that, and older versions know only the second. It refuses an offset of zero.
+    latency_offset: "1ms",
+    nocache: "1",
+  });
+}
+
+/** Thanos and some versions of Prometheus list hints about a query among their warnings. */
+const isHint = (warning: string): boolean => warning.startsWith("PromQL info:");
+
 async function samplesOf(
   query: string,
   signal: SignalConfig,
   access: Access,
 ): Promise<z.output<typeof sample>[]> {
-  // From version 2.43, Prometheus itself leaves out samples older than the look-back.
-  const search = new URLSearchParams({ query, lookback_delta: `${signal.maxAgeMs}ms` });
+  const search = parametersOf(query, signal);
   const url = joinUrl(signal.prometheus, `/api/v1/query?${search.toString()}`);
-  const { data } = await fetchJson(answerSchema, { url, ...access });
+  const request = { url, ...authenticationOf(signal, access), signal: access.signal };
+  const { data, warnings, isPartial } = await fetchJson(answerSchema, request);
+  const warning = warnings?.find((it) => !isHint(it));
+  if (warning !== undefined) {
+    throw new PartialAnswer(`the answer may lack some series: ${warning.slice(0, 300)}`);
+  }
+  if (isPartial) throw new PartialAnswer("the answer lacks the series of a storage node");
   if (data.resultType === "scalar") return [data.result];
   if (data.resultType === "vector") return data.result.map(({ value }) => value);
   throw new Error(`the query gives a ${data.resultType}, not one number`);
@@ -84,6 +117,6 @@ export async function readSignal(signal: SignalConfig, access: Access): Promise<
     }
     return { health: "ok", value, problem: null };
   } catch (error) {
-    return unusable("failed", messageOf(error));
+    return unusable(error instanceof PartialAnswer ? "partial" : "failed", messageOf(error));
   }
 }

@@ -2,6 +2,7 @@ import type { SignalConfig } from "../../contracts/config/targets.ts";
 import type { SignalStatus } from "../../contracts/messages/admitter.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { SignalReading } from "../law/inputs.ts";
+import type { Credentials } from "./authentication.ts";
 import { type Answer, readSignal, windowSeconds } from "./prometheus.ts";
 
 type Latest = Answer & Pick<SignalStatus, "lastGoodAt">;
@@ -13,19 +14,22 @@ const PENDING: Latest = {
   lastGoodAt: null,
 };
 
-/** The key includes the query, so that a changed query does not inherit the old one's value. */
-const keyOf = ({ name, prometheus, query }: SignalConfig): string =>
-  JSON.stringify([name, prometheus, query]);
+/** A signal whose query, server or tenant has changed does not inherit the old value. */
+const keyOf = ({ name, prometheus, query, username, headers }: SignalConfig): string =>
+  JSON.stringify([name, prometheus, query, username, headers]);
 
 /** The latest answer of each configured signal. */
 export class Signals {
   readonly #context: ServiceContext;
-  readonly #token: string | undefined;
+  readonly #credentials: Credentials;
   readonly #latest = new Map<string, Latest>();
 
   constructor(context: ServiceContext) {
     this.#context = context;
-    this.#token = context.secrets.optional("SURGEGATE_PROMETHEUS_TOKEN");
+    this.#credentials = {
+      token: context.secrets.optional("SURGEGATE_PROMETHEUS_TOKEN"),
+      password: context.secrets.optional("SURGEGATE_PROMETHEUS_PASSWORD"),
+    };
   }
 
   #configured(): SignalConfig[] {
@@ -38,7 +42,7 @@ export class Signals {
 
   async poll(stopping: AbortSignal): Promise<void> {
     const reads = this.#configured().map(async (signal) => {
-      const answer = await readSignal(signal, { token: this.#token, signal: stopping });
+      const answer = await readSignal(signal, { ...this.#credentials, signal: stopping });
       if (stopping.aborted) return;
       const before = this.#latestOf(signal);
       const isGood = answer.health === "ok";

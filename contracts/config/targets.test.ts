@@ -35,6 +35,15 @@ it.each([
   ]);
 });
 
+it.each([
+  ["Authorization", "Basic eDp5", "use the secret"],
+  ["X-Scope-OrgID", "a\nb", "one line"],
+])("refuses the header %s: %j", (header, value, message) => {
+  expect(parse({ query: "x", limit: 1, headers: { [header]: value } }).error.issues).toMatchObject([
+    { path: ["signals", 0, "headers", header], message: expect.stringContaining(message) },
+  ]);
+});
+
 it("refuses two signals of one name", () => {
   const { issues } = parse({ preset: "tidb-cpu" }, { query: "x", limit: 1 }).error;
   expect(issues).toMatchObject([{ path: ["signals", 1, "name"] }]);

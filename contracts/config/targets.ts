@@ -13,9 +13,27 @@ const limit = z.union(
   { error: "expected a number or a percentage, such as 0.65 or 65%" },
 );
 
+const headerName = z.string().regex(/^[\w-]+$/, { error: "not a header's name" });
+const headerValue = z
+  .union([z.string(), z.int().transform(String)])
+  .pipe(z.string().regex(/^[ -~]*$/, { error: "a header's value is one line of ASCII" }));
+
 const writtenSignal = z.strictObject({
   name: name.describe("The signal's name in metrics, the console and the rate's reason."),
   prometheus: httpUrl.describe("The base URL of a server that speaks Prometheus's query API."),
+  username: z
+    .string()
+    .regex(/^[^:]+$/, { error: "expected a user name without a colon" })
+    .or(z.int().transform(String))
+    .optional()
+    .describe("For basic auth. The password is the secret SURGEGATE_PROMETHEUS_PASSWORD."),
+  tokenHeader: headerName
+    .optional()
+    .describe("Sends SURGEGATE_PROMETHEUS_TOKEN in this header, in place of a bearer token."),
+  headers: z
+    .record(headerName, headerValue)
+    .optional()
+    .describe("Sent with each query, such as Mimir's X-Scope-OrgID. They are not secret."),
   query: z.string().trim().min(1).optional().describe("PromQL that gives exactly one series."),
   preset: z.enum(PRESET_NAMES).optional().describe("A ready-made query, in place of query."),
   labels: z
@@ -33,6 +51,9 @@ const writtenSignal = z.strictObject({
 export interface SignalConfig {
   name: string;
   prometheus: string;
+  username?: string;
+  tokenHeader?: string;
+  headers?: Record<string, string>;
   query: string;
   limit: number;
   unit: "ratio" | "number";
@@ -57,6 +78,15 @@ function checkQuery(given: Written, context: z.RefinementCtx): void {
     const message = "this preset would measure everything that Prometheus scrapes";
     refuse("labels", `${message}; narrow it, as in ${preset.needsLabels}`);
   }
+}
+
+function checkHeaders({ headers = {} }: Written, context: z.RefinementCtx): void {
+  const header = Object.keys(headers).find((it) => it.toLowerCase() === "authorization");
+  if (header === undefined) return;
+  const message =
+    "a credential must not be in the config; use the secret SURGEGATE_PROMETHEUS_TOKEN, or " +
+    "username with the secret SURGEGATE_PROMETHEUS_PASSWORD";
+  context.addIssue({ code: "custom", path: ["headers", header], message });
 }
 
 const limitOf = (given: Written): number => given.limit?.value ?? presetOf(given)?.limit ?? 0;
@@ -88,6 +118,9 @@ function resolveSignal(given: Written): SignalConfig {
   return {
     name: given.name,
     prometheus: given.prometheus,
+    username: given.username,
+    tokenHeader: given.tokenHeader,
+    headers: given.headers,
     query: presetOf(given)?.query(matchers.join(",")) ?? given.query ?? "",
     limit: limitOf(given),
     unit: unitOf(given),
@@ -98,6 +131,7 @@ function resolveSignal(given: Written): SignalConfig {
 const signalSchema = writtenSignal
   .superRefine(checkQuery, whenWellFormed("query", "preset", "labels"))
   .superRefine(checkLimit, whenWellFormed("limit", "preset", "unit"))
+  .superRefine(checkHeaders, whenWellFormed("headers"))
   .transform(resolveSignal);
 
 const signalsSchema = z

@@ -81,7 +81,16 @@ export const signalStatusSchema = z.object({
   value: z.number().nullable().describe("Null unless health is ok."),
   limit: z.number(),
   unit: z.enum(["ratio", "number"]).describe("Show a ratio as a percentage."),
-  health: z.enum(["ok", "pending", "empty", "notANumber", "stale", "manySeries", "failed"]),
+  health: z.enum([
+    "ok",
+    "pending",
+    "empty",
+    "notANumber",
+    "stale",
+    "manySeries",
+    "partial",
+    "failed",
+  ]),
   problem,
   lastGoodAt: time.nullable(),
 });

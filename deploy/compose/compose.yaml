@@ -79,6 +79,7 @@ services:
       <<: *auth-secrets
       SURGEGATE_INVITE_KEYS: ${SURGEGATE_INVITE_KEYS:-}
       SURGEGATE_OIDC_CLIENT_SECRET: ${SURGEGATE_OIDC_CLIENT_SECRET:-}
+      SURGEGATE_PROMETHEUS_PASSWORD: ${SURGEGATE_PROMETHEUS_PASSWORD:-}
       SURGEGATE_PROMETHEUS_TOKEN: ${SURGEGATE_PROMETHEUS_TOKEN:-}
     # The names of the webhooks' secrets depend on the config, so they have a file of their own.
     env_file: [{ path: .env.webhooks, required: false }]

@@ -11,6 +11,8 @@ export interface PrometheusOptions {
   port?: number;
   /** The URLs to scrape, by job. Each is scraped once a second. */
   jobs: Record<string, string>;
+  /** More top-level keys for its config file. */
+  config?: object;
 }
 
 function findPrometheus(): string {
@@ -35,7 +37,7 @@ export async function startPrometheus(
   await mkdir(dataDir, { recursive: true });
   await writeFile(
     configFile,
-    stringify({ global: { scrape_interval: "1s" }, scrape_configs: scrapes }),
+    stringify({ global: { scrape_interval: "1s" }, scrape_configs: scrapes, ...options.config }),
   );
 
   const address = `127.0.0.1:${await freePort(options.port)}`;

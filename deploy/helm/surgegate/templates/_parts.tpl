@@ -34,6 +34,7 @@ admitter:
   optionalSecrets:
     - SURGEGATE_INVITE_KEYS
     - SURGEGATE_OIDC_CLIENT_SECRET
+    - SURGEGATE_PROMETHEUS_PASSWORD
     - SURGEGATE_PROMETHEUS_TOKEN
     {{- range dig "alerts" "webhooks" list (fromYaml .Values.config) }}
     {{- $secret := printf "SURGEGATE_WEBHOOK_%s" (toString . | upper | replace "-" "_") }}
