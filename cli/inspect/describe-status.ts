@@ -19,8 +19,11 @@ export function describeRoom({
   reason,
   problem,
   totals,
+  lanes = {},
 }: RoomStatus): string {
-  const figures = `${state}, ${number(waiting)} waiting, ${number(admitPerSecond)} a second`;
+  const absent = Object.values(lanes).reduce((sum, lane) => sum + lane.waiting - lane.present, 0);
+  const left = absent > 0 ? `, ${number(absent)} absent` : "";
+  const figures = `${state}, ${number(waiting - absent)} waiting${left}, ${number(admitPerSecond)} a second`;
   const bypassed = totals?.bypassed ? `, ${number(totals.bypassed)} bypassed` : "";
   return `Room ${name}: ${figures}${bypassed} (${problem ?? reason})`;
 }
