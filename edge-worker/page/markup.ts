@@ -143,7 +143,7 @@ export function lineMarkup(card: Card): string {
   // A notice may be long, so the script reads it from its element in place of a second copy.
   const forScript = {
     ...data,
-    texts: scriptTexts(pageState, data),
+    texts: scriptTexts(pageState, data, fields),
     status: { ...data.status, notice: null },
   };
   return [

@@ -2,8 +2,7 @@
 // page with every text would be well over its limit of 20 KB. The script fetches the others if it
 // comes to need one.
 import type { PageTexts } from "../../contracts/config/room-page.ts";
-import { OVERFLOW_LANE } from "../../contracts/messages/lanes.ts";
-import { FORM_OUTCOME_TEXTS, type PageData, type PageState } from "./view.ts";
+import type { Fields, PageData, PageState } from "./view.ts";
 
 type Key = keyof PageTexts;
 
@@ -22,12 +21,16 @@ const ALWAYS: Key[] = [
   "reconnecting",
 ];
 
-export function scriptTexts(pageState: PageState, data: PageData): Partial<PageTexts> {
+export function scriptTexts(
+  pageState: PageState,
+  data: PageData,
+  shown: Fields,
+): Partial<PageTexts> {
   const { texts, status, form } = data;
   const keys = [...ALWAYS, ...textsOf(pageState)];
   if (status.ticket === null) keys.push("cannotJoin");
-  if (status.lane === OVERFLOW_LANE) keys.push("overflowLane");
-  if (form === undefined) keys.push("closingTab", "transfer");
-  else keys.push("formUnsent", "formWhy", FORM_OUTCOME_TEXTS[form.outcome]);
+  if (form === undefined) keys.push("transfer");
+  // This text is long, so if the page shows it already, the script reads it from there.
+  if (form === undefined && shown.closingTab === "") keys.push("closingTab");
   return Object.fromEntries(keys.map((key) => [key, texts[key]]));
 }

@@ -13,13 +13,15 @@ beforeAll(async () => {
     await site.room(name).setRate(0.001, { campaignClosed: true });
     await site.room(name).notice(NOTICE);
   }
-  ({ ticket } = (await site.room("sale").joinMany(3))[2]);
+  const join = () => site.room("sale").post("tickets", { "cf-connecting-ip": "198.18.0.1" });
+  const joined = await Promise.all(Array.from({ length: 25 }, join));
+  ({ ticket } = joined.find(({ body }) => body.lane === "overflow").body);
   await site.room("checked").command("pause");
 });
 afterAll(() => site.stop());
 
 it.each(Object.keys(BUILT_IN))(
-  "is under 20 KB in %s, with a refused invite, a closed campaign and the longest notice",
+  "is under 20 KB in %s, in the overflow lane, with a refused invite, a closed campaign and the longest notice",
   async (language) => {
     const browser = { accept: "text/html", "accept-language": language, "surgegate-invite": "bad" };
     const waiting = { ...browser, ...withTicket(ticket) };

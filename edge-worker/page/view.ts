@@ -97,7 +97,7 @@ export function pageStateOf(status: VisitorStatus): PageState {
   return ticket === null || state === "lapsed" ? "joining" : "waiting";
 }
 
-export const FORM_OUTCOME_TEXTS = {
+const FORM_OUTCOME_TEXTS = {
   kept: "formKept",
   fileOrTooLarge: "formTooLarge",
   notKept: "formNotKept",
@@ -106,6 +106,8 @@ export const FORM_OUTCOME_TEXTS = {
 /** Says that the form was not sent, why, and what happens next, each on its own line. */
 function formText(pageState: PageState, { form, texts }: PageData): string {
   if (form === undefined || pageState === "sent") return "";
+  // The script has none of a form's texts at first, and fetches them when it finds this one missing.
+  if (!texts.formUnsent) return texts.formUnsent;
   if (["ended", "cookies", "uninvited"].includes(pageState)) return texts.formUnsent;
   const next = texts[FORM_OUTCOME_TEXTS[form.outcome]];
   const why = pageState === "refused" ? [] : [texts.formWhy];

@@ -22,6 +22,7 @@ export function find<Found extends HTMLElement>(selector: string): Found {
 const root = find("");
 export const data = JSON.parse(root.dataset.page ?? "") as PageData;
 data.status.notice = find("[data-field=notice]").textContent || null;
+data.texts.closingTab ??= find("[data-field=closingTab]").textContent;
 
 /** The state that the Worker rendered. Templates know it as the attribute `data-scene`. */
 export const initialPageState = root.dataset.scene as PageState;
