@@ -21,6 +21,24 @@ describe("one address", () => {
     );
   });
 
+  it("gets no new allowance from a restart", () => {
+    const room = clockedRoom({ admitPerSecond: { fixed: 20 } });
+    const saved = room.join(20, hoarder);
+    room.pass(10);
+    room.pass(10, () => room.walkIn(hoarder));
+    room.restart();
+    expect(lanesOf(room.join(10, hoarder)).overflow).toHaveLength(10);
+    room.join(100, stranger);
+    room.pass(1);
+    expect(saved.map(room.redeem).filter(isPass).length).toBeLessThanOrEqual(1);
+  });
+
+  it("is stored only while it is near its share, so the room's row stays small", () => {
+    const room = clockedRoom({ admitPerSecond: { fixed: 20 } });
+    room.join(20_000, (index) => ({ address: `2001:db8:1:${Math.floor(index / 20)}` }));
+    expect(room.sql("SELECT state FROM room")[0].state.length).toBeLessThan(2000);
+  });
+
   it("has the whole rate, in order, while nobody else waits", () => {
     const room = clockedRoom({ admitPerSecond: { fixed: 10 } });
     const tickets = room.join(200, hoarder);

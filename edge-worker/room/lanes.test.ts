@@ -132,6 +132,13 @@ describe("lanes", () => {
     expect(room.report().lanes.members).toMatchObject({ share: 0, waiting: 0, admitted: 100 });
   });
 
+  it("are emptied even if a deploy removes them right after their first ticket", () => {
+    const room = roomWith();
+    const tickets = room.join(3, invited("members"));
+    room.restart(1, { ...config, lanes: {} });
+    expect(room.redeemWhenCalled(tickets, 2)).toHaveLength(3);
+  });
+
   it("take the name of an object's property for no lane", () => {
     expect(roomWith().join(1, invited("constructor"))[0].lane).toBeUndefined();
   });

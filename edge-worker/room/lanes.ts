@@ -46,7 +46,7 @@ export class Lanes {
   findOrAdd(name: string): Lane {
     const found = this.find(name);
     if (found !== undefined) return found;
-    const state = newLaneState(name);
+    const state = { ...newLaneState(name), share: this.#configuredShare(name) ?? 0 };
     this.#state.lanes.push(state);
     const lane = this.#open(state);
     this.#all.push(lane);

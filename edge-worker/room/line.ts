@@ -33,9 +33,9 @@ export class Line {
   readonly #turnover = new Turnover();
   readonly #accounts: Accounts;
   /** Sends an address's surplus to the overflow lane as it joins, so that positions are true. */
-  readonly #ticketShare = new AddressShare();
+  readonly #ticketShare: AddressShare;
   /** Holds the share where tickets alone do not, as when most others have left. */
-  readonly #admissionShare = new AddressShare();
+  readonly #admissionShare: AddressShare;
   readonly #state: RoomState;
   readonly #rules: RoomRules;
   readonly #randomUint32: () => number;
@@ -46,6 +46,10 @@ export class Line {
     this.passes = new Passes(sql, state, rules, this.#turnover);
     this.lanes = new Lanes(sql, state, rules, this.#turnover);
     this.#accounts = new Accounts(sql);
+    this.#ticketShare = new AddressShare((state.ticketShare ??= { total: 0, lowBuckets: [] }));
+    this.#admissionShare = new AddressShare(
+      (state.admissionShare ??= { total: 0, lowBuckets: [] }),
+    );
     this.#state = state;
     this.#rules = rules;
     this.#randomUint32 = randomUint32;

@@ -28,6 +28,12 @@ export interface LaneState {
   waitSeconds: RoomReport["waitSeconds"];
 }
 
+/** What outlives a restart of one count of the addresses' shares. See address-share.ts. */
+export interface ShareState {
+  total: number;
+  lowBuckets: { addressHash: number; fullAtTotal: number }[];
+}
+
 /** The room's counters. Nothing is stored for an uninvited visitor until they are called. */
 export interface RoomState {
   line: string;
@@ -36,6 +42,9 @@ export interface RoomState {
   overflowGroups: OverflowGroup[];
   /** The secret key of the address hashes in tickets. Absent until the first is needed. */
   addressKey?: number;
+  /** Both are absent from a room that a release without address shares stored. */
+  ticketShare?: ShareState;
+  admissionShare?: ShareState;
   /** The clock that claim windows run on. It stands still through pauses and downtime. */
   claimClockMs: number;
   /** The fraction of the next call that has accrued at the rate. */
