@@ -1,8 +1,10 @@
 import type { Mode } from "../../contracts/config/values.ts";
 import { modeOf, type RequestContext } from "../context.ts";
-import { networkOf } from "../http/address.ts";
+import { countedAddressOf } from "../http/address.ts";
 import { passNetworkOf } from "../http/pass-network.ts";
-import { inviteOf, isInviteOnly, isStillInviteOnly, ticketToKeep } from "../invites/invite-of.ts";
+import { inviteOf } from "../invites/invite-of.ts";
+import { isInviteOnly, isStillInviteOnly, needsInvite } from "../invites/invite-only.ts";
+import { ticketToKeep } from "../invites/ticket-to-keep.ts";
 import { withTimeout } from "../room-client/clock.ts";
 import { type Invitee, type Ticket, ticketId, unsigned } from "../room/messages.ts";
 import { placesAhead } from "../status/lane-position.ts";
@@ -36,7 +38,7 @@ export async function redeem(context: RequestContext, ticket: Ticket): Promise<P
   );
   if (answer === "lapsed") lapsedTickets.set(ticketId(ticket), true);
   // The room's answer may have brought the news that it has become invite-only.
-  const isAllowed = ticket.invited || !isInviteOnly(context);
+  const isAllowed = !needsInvite(context, ticket);
   return typeof answer === "object" && isAllowed ? signPass(context, answer) : undefined;
 }
 
@@ -54,7 +56,7 @@ async function requestWalkIn(
   const wasOpen = (client.latest?.phase ?? "open") === "open";
   const isClosed = !shadow && !wasOpen && (await client.snapshot(background))?.phase !== "open";
   if (isClosed) return undefined;
-  const address = networkOf(request);
+  const address = countedAddressOf(request);
   // Only an account can get the same pass twice, so only its networks need counting here.
   const network = invitee && passNetworkOf(request);
   const operation = { kind: "walkIn", shadow, address, invitee, network } as const;

@@ -1,7 +1,9 @@
 import type { RequestContext } from "../context.ts";
-import { networkOf } from "../http/address.ts";
+import { countedAddressOf } from "../http/address.ts";
 import { problem, roomUnreachable } from "../http/responses.ts";
-import { inviteOf, isInviteOnly, isStillInviteOnly, ticketToKeep } from "../invites/invite-of.ts";
+import { inviteOf } from "../invites/invite-of.ts";
+import { isInviteOnly, isStillInviteOnly } from "../invites/invite-only.ts";
+import { ticketToKeep } from "../invites/ticket-to-keep.ts";
 import { isVoid } from "../status/lane-position.ts";
 import { inviteRequired } from "../status/problems.ts";
 import { isLive } from "../status/queue-status.ts";
@@ -23,7 +25,7 @@ export async function join(context: RequestContext): Promise<SignedTicket | Resp
     return inviteRequired(context, inviteRefused);
   }
 
-  const address = networkOf(request);
+  const address = countedAddressOf(request);
   // An invited visitor is not held up by others at their address, but cannot flood the room either.
   const limitedBy = invitee?.account ?? address;
   if (limitedBy !== undefined && !joinLimit.allows(limitedBy, Date.now())) return tooManyJoins();

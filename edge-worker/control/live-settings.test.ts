@@ -5,7 +5,7 @@ import { roomControlPath } from "../../contracts/messages/room.ts";
 import { mintPass } from "../../envoy-filter/testing/passes.ts";
 import { secrets, tokens } from "../../test/support/fixtures.ts";
 import { send } from "../../test/support/http.ts";
-import { startSite, withPass } from "../testing/site.ts";
+import { startSite, withPass, withTicket } from "../testing/site.ts";
 import { sentSettingsOf } from "../testing/sqlite.ts";
 
 const early = { schedule: { opensAt: "2999-01-01T00:00:00Z" } };
@@ -20,6 +20,7 @@ beforeAll(async () => {
     renewed: {},
     refused: {},
     daily: {},
+    closing: early,
   };
   site = await startSite({ rooms });
   await sendSettings("removed", sentSettingsOf(early));
@@ -53,6 +54,17 @@ it("renews by the edited terms in an isolate that serves only pass holders", asy
     return decodeJwt(headers["surgegate-pass"]).exp - now;
   };
   await expect.poll(secondsLeft).toBeGreaterThanOrEqual(40 * 60);
+});
+
+it("ends the stream of an uninvited ticket when its room becomes invite-only", async () => {
+  const room = site.room("closing");
+  const headers = withTicket((await room.join()).ticket);
+  const stream = await fetch(site.url + room.path("events"), { headers });
+  await sendSettings("closing", sentSettingsOf({ ...early, inviteOnly: true }));
+  expect(await stream.text()).toContain('"state":"waiting"');
+  for (const call of ["status", "events"]) {
+    expect((await site.get(room.path(call), headers)).body.code).toBe("invite_required");
+  }
 });
 
 it("works out a repeat in a time zone on workerd", async () => {

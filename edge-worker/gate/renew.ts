@@ -11,8 +11,8 @@ import { passNetworkOf } from "../http/pass-network.ts";
 import { acceptsHtml } from "../http/request.ts";
 import { forward } from "../origin/forward.ts";
 import { isDueForRenewal, renewedAt } from "../room/renewal.ts";
-import { notePresence } from "./presence.ts";
 import { attachPass, type Pass, passOf, signPass } from "../tokens/passes.ts";
+import { notePresence } from "./presence.ts";
 
 /**
  * The renewed pass, if one is due. The Worker signs it without waiting for the room, so that a slow

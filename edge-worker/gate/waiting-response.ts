@@ -5,7 +5,8 @@ import { formOf } from "../forms/submitted-form.ts";
 import { withCors } from "../http/cors.ts";
 import { acceptsHtml } from "../http/request.ts";
 import { linkRefusalOf } from "../invites/cookies.ts";
-import { type Invite, inviteOf, isInviteOnly } from "../invites/invite-of.ts";
+import { hasInvitedPlace, type Invite, inviteOf } from "../invites/invite-of.ts";
+import { isInviteOnly } from "../invites/invite-only.ts";
 import { statusForPage } from "../page/join-for-page.ts";
 import { type PageOptions, waitingPage } from "../page/page.ts";
 import { inviteRequired, waitingProblem } from "../status/problems.ts";
@@ -22,7 +23,7 @@ async function problemResponse(context: RequestContext, ticket?: SignedTicket): 
   const status = await queueStatus(context, ticket);
   // A lapsed ticket is ignored before an opening, so its holder joins in time for the shuffle.
   if (status.state === "lapsed" && status.opensInSeconds !== null) return problemResponse(context);
-  const invite = await inviteOf(context);
+  const invite = hasInvitedPlace(ticket, status) ? {} : await inviteOf(context);
   const refusal = lacksInvite(context, invite, status)
     ? inviteRequired(context, invite.inviteRefused)
     : waitingProblem(context, status, invite.inviteRefused);
@@ -44,7 +45,8 @@ export async function waitingResponse(
   const pressedButton = form?.outcome === "kept" && form.resentBy === "button";
   const { status, ticket, refusal } = await statusForPage(context, held, pressedButton);
   const invite = await inviteOf(context);
-  const linkRefused = invite.inviteRefused ?? (invite.invitee ? undefined : linkRefusalOf(request));
+  const isInvited = invite.invitee !== undefined || hasInvitedPlace(ticket, status);
+  const linkRefused = isInvited ? undefined : (invite.inviteRefused ?? linkRefusalOf(request));
   const options: PageOptions = { ...refusal, linkRefused };
   if (lacksInvite(context, invite, status)) options.pageState = "uninvited";
   const response =

@@ -17,10 +17,10 @@ export function addressOf(request: Request): ipaddr.IPv4 | ipaddr.IPv6 | undefin
 }
 
 /**
- * The key by which joins are limited: an IPv4 address, or an IPv6 /64, since one subscriber has a
- * whole /64. Joins from loopback are not limited, and all malformed addresses share one key.
+ * What the join limit and the address share count as one address: an IPv4 address, or an IPv6 /64,
+ * since one subscriber has a whole /64. Loopback is exempt, and all malformed addresses are one.
  */
-export function networkOf(request: Request): string | undefined {
+export function countedAddressOf(request: Request): string | undefined {
   const address = addressOf(request);
   if (address === undefined) return "malformed";
   if (address.range() === "loopback") return undefined;

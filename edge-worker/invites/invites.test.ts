@@ -26,7 +26,13 @@ const cookiesOf = ({ headers }) => ({
 let site, sale, vip;
 beforeAll(async () => {
   const lanes = { members: { share: "30%" } };
-  const rooms = { sale: { lanes }, vip: { inviteOnly: true }, calm: {} };
+  const rooms = {
+    sale: { lanes },
+    vip: { inviteOnly: true },
+    calm: {},
+    long: { lanes },
+    crowded: {},
+  };
   const routes = [
     { path: "/static/*", class: "open" },
     { path: "/pay/*", class: "core" },
@@ -56,6 +62,27 @@ describe("an invite in the header", () => {
     expect(lane).toBe("main");
     expect((await sale.post("tickets", headers({}))).body.ticket).toBe(ticket);
     expect((await sale.post("tickets", headers({ lane: "members" }))).body.lane).toBe("members");
+  });
+
+  it("does not move someone to a lane in which they would wait far longer", async () => {
+    const long = site.room("long");
+    await long.setRate(0);
+    const { ticket } = await long.join();
+    const member = () => withInvite(mint({ aud: "long", lane: "members" }));
+    await Promise.all(Array.from({ length: 40 }, () => long.post("tickets", member())));
+    const { body } = await long.post("tickets", { ...withTicket(ticket), ...member() });
+    expect(body).toMatchObject({ ticket, lane: "main", position: 1 });
+  });
+
+  it("is not called expired to someone who joined with it in time", async () => {
+    const { ticket } = (await sale.post("tickets", withInvite(mint({ lane: "members" })))).body;
+    const headers = { ...withTicket(ticket), ...withInvite(mint({ exp: 1000 })) };
+    for (const path of [sale.path("status"), "/sale/a"]) {
+      const { body } = await site.get(path, headers);
+      expect(body).toMatchObject({ state: "waiting", lane: "members" });
+      expect(body).not.toHaveProperty("inviteRefused");
+    }
+    expect((await site.get("/sale/a", { ...HTML, ...headers })).body).not.toContain("has expired");
   });
 
   it("gives one account one pass while nobody waits, and is kept from the backend", async () => {
@@ -173,6 +200,17 @@ describe("the link to another device", () => {
   it("does not replace a better place", async () => {
     const [better, worse] = [await sale.join(), await sale.join()];
     const opened = await open(await linkOf(worse.ticket), withTicket(better.ticket));
+    expect(cookiesOf(opened).cookie).toBe("");
+  });
+
+  it("does not put someone in the overflow lane while the line stands still", async () => {
+    const crowded = site.room("crowded");
+    await crowded.setRate(0);
+    const hoard = () => crowded.post("tickets", { "cf-connecting-ip": "198.18.0.1" });
+    const hoarded = await Promise.all(Array.from({ length: 25 }, hoard));
+    const { ticket } = hoarded.find(({ body }) => body.lane === "overflow").body;
+    const { url } = (await site.get(crowded.path("transfer"), withTicket(ticket))).body;
+    const opened = await open(url, withTicket((await crowded.join()).ticket));
     expect(cookiesOf(opened).cookie).toBe("");
   });
 

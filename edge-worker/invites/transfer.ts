@@ -1,6 +1,7 @@
 // Continuing on another device. A short-lived link, shown as a QR code, gives the second device a
 // copy of the ticket. Both devices then hold one place, and the room gives them the same pass.
 import { renderSVG } from "uqr";
+import { OVERFLOW_LANE } from "../../contracts/messages/lanes.ts";
 import { type Transfer, visitorPath } from "../../contracts/messages/visitor.ts";
 import type { RequestContext } from "../context.ts";
 import { sameSiteUrl, visitorOrigin } from "../http/request.ts";
@@ -74,7 +75,8 @@ async function holdsBetterPlace(context: RequestContext, offered: SignedTicket):
   if (held.lane === offered.lane) return (own.position ?? 0) < (other.position ?? 0);
   if (own.etaSeconds !== null && other.etaSeconds !== null)
     return own.etaSeconds < other.etaSeconds;
-  return held.invited === true && offered.invited !== true;
+  // While the line stands still there is no estimate, so the kinds of the tickets decide.
+  return offered.lane === OVERFLOW_LANE || (held.invited === true && offered.invited !== true);
 }
 
 /** Where the link leads. It sets the ticket's cookie, and redirects to the page that was waited for. */

@@ -1,6 +1,7 @@
 import type { RequestContext } from "../context.ts";
 import { roomUnreachable } from "../http/responses.ts";
-import { noTicket } from "../status/problems.ts";
+import { needsInvite } from "../invites/invite-only.ts";
+import { inviteRequired, noTicket } from "../status/problems.ts";
 import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { canOpenStream, holdConnections, sendToPolling } from "./connections.ts";
 import { schedulerOf } from "./stream-scheduler.ts";
@@ -50,6 +51,7 @@ export async function getEvents(context: RequestContext): Promise<Response> {
   const ticket = await ticketOf(context);
   if (ticket === undefined) return noTicket(context);
   if ((await context.client.snapshot(context.background)) === undefined) return roomUnreachable();
+  if (needsInvite(context, ticket)) return inviteRequired(context);
   if (!canOpenStream(context.env)) return sendToPolling();
 
   const { readable, writable } = new IdentityTransformStream();

@@ -1,7 +1,8 @@
 import type { RequestContext } from "../context.ts";
 import { problem } from "../http/responses.ts";
+import { isStillInviteOnly } from "../invites/invite-only.ts";
 import { stubOf } from "../room-client/stubs.ts";
-import { noTicket } from "../status/problems.ts";
+import { inviteRequired, noTicket } from "../status/problems.ts";
 import { ticketOf } from "../tokens/tickets.ts";
 import { canOpenSocket, sendToPolling } from "./connections.ts";
 import { hubName } from "./hub-name.ts";
@@ -21,6 +22,7 @@ export async function getSocket(context: RequestContext): Promise<Response> {
   }
   const ticket = await ticketOf(context);
   if (ticket === undefined) return noTicket(context);
+  if (!ticket.invited && (await isStillInviteOnly(context))) return inviteRequired(context);
   if (!canOpenSocket(env)) return sendToPolling();
   const headers = { upgrade: "websocket", [VERIFIED_TICKET_HEADER]: JSON.stringify(ticket) };
   try {

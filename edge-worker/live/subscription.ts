@@ -1,5 +1,6 @@
 // Decides when an open event stream, WebSocket or long poll is sent a status.
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
+import { needsInvite } from "../invites/invite-only.ts";
 import type { Snapshot } from "../room/messages.ts";
 import type { TicketWithToken } from "../status/from-snapshot.ts";
 import { isPastClaimWindow, placesAhead } from "../status/lane-position.ts";
@@ -15,8 +16,8 @@ function broadcastStateOf(snapshot: Snapshot): string {
   if (lastBroadcastState?.snapshot !== snapshot) {
     const { line, phase, mode, voidThrough, opensAtMs, notice, campaignClosed } = snapshot;
     const stopped = phase === "open" || phase === "queueing" ? null : phase;
-    const broadcastState = [line, stopped, mode, voidThrough, opensAtMs, notice, campaignClosed];
-    lastBroadcastState = { snapshot, text: JSON.stringify(broadcastState) };
+    const news = [line, stopped, mode, voidThrough, opensAtMs, notice, campaignClosed];
+    lastBroadcastState = { snapshot, text: JSON.stringify([...news, snapshot.settingsVersion]) };
   }
   return lastBroadcastState.text;
 }
@@ -55,7 +56,10 @@ export class Subscription {
     this.#broadcastState = broadcastStateOf(snapshot);
     this.#dueAtMs = Date.now() + status.retryAfterSeconds * 1000 - SLACK_MS;
     this.#wasCalled = placesAhead(this.#ticket, snapshot) === 0;
-    const isLast = status.state === "lapsed" || isPastClaimWindow(this.#ticket, snapshot);
+    const isLast =
+      status.state === "lapsed" ||
+      isPastClaimWindow(this.#ticket, snapshot) ||
+      needsInvite(context, this.#ticket);
     return { status, isLast };
   }
 }

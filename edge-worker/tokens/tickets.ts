@@ -1,5 +1,5 @@
 // A ticket has no expiry of its own, however long the wait. Only the room decides that it has
-// lapsed, or that a reset has voided it (room/reset.ts).
+// lapsed, or that a reset has voided it.
 import { TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 import type { RequestContext } from "../context.ts";
 import { type Cookie, cookiesNamed, deleteCookie, setCookie } from "../http/cookies.ts";

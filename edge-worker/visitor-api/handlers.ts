@@ -4,7 +4,8 @@ import { redeem } from "../admission/admit.ts";
 import { join } from "../admission/join.ts";
 import { modeOf, type RequestContext } from "../context.ts";
 import { json, roomUnreachable } from "../http/responses.ts";
-import { inviteOf, isInviteOnly, isStillInviteOnly } from "../invites/invite-of.ts";
+import { hasInvitedPlace, inviteOf } from "../invites/invite-of.ts";
+import { isStillInviteOnly, needsInvite } from "../invites/invite-only.ts";
 import { holdPoll } from "../live/long-poll.ts";
 import { statusForPage } from "../page/join-for-page.ts";
 import { placeFrame } from "../page/page.ts";
@@ -16,8 +17,9 @@ import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts"
 import { joinByForm } from "./join-form.ts";
 
 async function statusResponse(context: RequestContext, ticket?: SignedTicket): Promise<Response> {
-  const { inviteRefused } = await inviteOf(context);
-  const response = json({ ...(await queueStatus(context, ticket)), inviteRefused });
+  const status = await queueStatus(context, ticket);
+  const { inviteRefused } = hasInvitedPlace(ticket, status) ? {} : await inviteOf(context);
+  const response = json(inviteRefused === undefined ? status : { ...status, inviteRefused });
   attachTicket(context, ticket, response.headers);
   return response;
 }
@@ -53,7 +55,7 @@ export async function getStatus(context: RequestContext): Promise<Response> {
   if (ticket === undefined || (await holdsPass(context))) return responseWithoutTicket(context);
   const snapshot = await context.client.snapshot(context.background);
   if (snapshot === undefined) return roomUnreachable();
-  if (!ticket.invited && isInviteOnly(context)) return inviteRequired(context);
+  if (needsInvite(context, ticket)) return inviteRequired(context);
   const heldSeconds = context.request.headers.has("prefer") && (await holdPoll(context, ticket));
   const response = await statusResponse(context, ticket);
   if (heldSeconds) response.headers.set("preference-applied", `wait=${heldSeconds}`);
