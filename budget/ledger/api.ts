@@ -14,7 +14,10 @@ import type { SqlStore } from "./books/transaction.ts";
 import { eventSchema, eventsAfter } from "./events/feed.ts";
 import type { SyncJobs } from "./sync/sync-jobs.ts";
 
-const campaignParams = z.object({ id: z.string() });
+// PostgreSQL fails a query whose text holds NUL, which would be answered as an outage.
+const campaignParams = z.object({
+  id: z.string().refine((name) => !name.includes("\0"), { error: "expected a campaign's name" }),
+});
 const wholeNumber = z
   .string()
   .regex(/^\d{1,15}$/, { error: "expected a whole number" })

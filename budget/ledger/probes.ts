@@ -52,8 +52,8 @@ export async function migrationState({
 }: Stores & { dataDir: string }): Promise<{ pending: string[]; unknown: string[] }> {
   let applied: string[] = [];
   if (config.database !== undefined || existsSync(sqliteFile(dataDir))) {
-    const { db } = openDatabase(config.database, dataDir, secrets);
-    applied = await appliedMigrations(db).finally(() => db.destroy());
+    const { db, dialect } = openDatabase(config.database, dataDir, secrets);
+    applied = await appliedMigrations(db, dialect).finally(() => db.destroy());
   }
   return {
     pending: MIGRATIONS.filter((name) => !applied.includes(name)),

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { sql } from "kysely";
 import { messageOf } from "../../contracts/errors.ts";
 import { ActionReporter } from "../../service/action-reporter.ts";
 import { CheckedClock } from "../../service/clock/checked-clock.ts";
@@ -9,7 +8,7 @@ import { openBooks } from "./books/books.ts";
 import { creditDue } from "./books/credits.ts";
 import type { SqlStore } from "./books/transaction.ts";
 import { openDatabase } from "./database/open.ts";
-import type { Database } from "./database/tables.ts";
+import { serverClock } from "./database/server-clock.ts";
 import { EventRelay, unpublishedCount } from "./events/relay.ts";
 import { SyncJobs } from "./sync/sync-jobs.ts";
 import { LedgerMetrics } from "./metrics.ts";
@@ -29,11 +28,6 @@ async function createRelay(
   return new EventRelay(store, kafkaPublisher(kafka, secrets), randomUUID());
 }
 
-async function mysqlTimeMs(db: Database): Promise<number> {
-  const { rows } = await sql<{ seconds: number }>`select unix_timestamp() as seconds`.execute(db);
-  return Number(rows[0]?.seconds) * 1000;
-}
-
 export const startLedger: StartService = async (context) => {
   const { loaded, dataDir, secrets, log } = context;
   const { config } = loaded();
@@ -45,7 +39,7 @@ export const startLedger: StartService = async (context) => {
   // Migrations use their own connection, which has no timeout, because they may take long.
   const migrate = async (): Promise<void> =>
     (await openBooks({ config, dataDir, secrets })).close();
-  // A MySQL server that is down may come back, so the database job keeps retrying the migration. A
+  // A server that is down may come back, so the database job keeps retrying the migration. A
   // broken SQLite file will not recover, so it fails the start instead.
   let isMigrated = dialect === "sqlite";
   if (isMigrated) await migrate();
@@ -55,7 +49,7 @@ export const startLedger: StartService = async (context) => {
   await syncJobs.connections.firstAttempt();
   const clock = await CheckedClock.start("ledger", context, {
     Redis: () => syncJobs.connections.timeMs(),
-    ...(dialect === "mysql" && { MySQL: () => mysqlTimeMs(db) }),
+    ...serverClock(db, dialect),
   });
 
   const databaseJob = startJob(log, "the database", async () => {

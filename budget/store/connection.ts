@@ -5,6 +5,7 @@ import type { RedisConfig } from "../../contracts/config/stores.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Logger } from "../../service/log.ts";
 import type { Secrets } from "../../service/secrets.ts";
+import { type StoreTls, storeTls } from "../../service/stores/tls.ts";
 import type { RedisLink, ScriptCall, ScriptResult } from "./scripts.ts";
 
 const WAIT_MS = 100;
@@ -35,16 +36,16 @@ function addressOf(text: string): Address {
   return { host: text.slice(0, colon).replace(/[[\]]/g, ""), port: Number(text.slice(colon + 1)) };
 }
 
-function tlsTo(host: string): { servername?: string } {
-  return isIP(host) ? {} : { servername: host };
+function tlsTo(host: string, tls: StoreTls): StoreTls & { servername?: string } {
+  return isIP(host) ? tls : { ...tls, servername: host };
 }
 
 function open(config: RedisConfig, secrets: Secrets, server: Address | undefined): Redis {
   const password = secrets.optional("SURGEGATE_REDIS_PASSWORD");
-  const tls = config.tls ? {} : undefined;
+  const tls = storeTls("REDIS", secrets, config.tls || config.url?.startsWith("rediss:"));
   const options = { ...SEND_ONCE, username: config.username, password, tls };
   if (server !== undefined)
-    return new Redis({ ...options, ...server, tls: tls && tlsTo(server.host) });
+    return new Redis({ ...options, ...server, tls: tls && tlsTo(server.host, tls) });
   if (config.url !== undefined) {
     // Given the URL itself, ioredis would take a user with no password to mean an empty one.
     const url = new URL(config.url);
@@ -55,7 +56,7 @@ function open(config: RedisConfig, secrets: Secrets, server: Address | undefined
       port,
       db: Number(url.pathname.slice(1)),
       username: decodeURIComponent(url.username) || config.username,
-      tls: tls || url.protocol === "rediss:" ? tlsTo(host) : undefined,
+      tls: tls && tlsTo(host, tls),
     });
   }
   return new Redis({
@@ -64,7 +65,7 @@ function open(config: RedisConfig, secrets: Secrets, server: Address | undefined
     sentinels: config.sentinels?.map(addressOf),
     sentinelPassword: secrets.optional("SURGEGATE_SENTINEL_PASSWORD"),
     sentinelTLS: tls,
-    enableTLSForSentinelMode: config.tls,
+    enableTLSForSentinelMode: tls !== undefined,
     sentinelCommandTimeout: 500,
     sentinelRetryStrategy: () => RETRY_MS,
     sentinelReconnectStrategy: () => 1000,

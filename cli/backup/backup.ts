@@ -20,7 +20,13 @@ import { shareDataFolder } from "../../service/data-folder-lock.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 import { type Contents, writeArchive } from "./archive.ts";
 import { ADMITTER_FILES, BACKUP_FORMAT, ENTRIES, type Manifest } from "./manifest.ts";
-import { filesNamedBy, type NeededSecret, secretsNeededBy, storesLeftOut } from "./requirements.ts";
+import {
+  filesNamedBy,
+  type NeededSecret,
+  secretsNeededBy,
+  type StoreLeftOut,
+  storesLeftOut,
+} from "./requirements.ts";
 
 const LOCK_RETRY_MS = 250;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
@@ -37,7 +43,7 @@ export interface BackupResult {
   createdAt: string;
   bytes: number;
   holds: string[];
-  leftOut: ("mysql" | "s3")[];
+  leftOut: StoreLeftOut[];
   /** Files that the config names and that do not exist. */
   missingFiles: string[];
   secrets: NeededSecret[];

@@ -11,14 +11,20 @@ import { ENTRIES } from "./manifest.ts";
 import { type NeededSecret, storesLeftOut } from "./requirements.ts";
 import type { RestoreResult } from "./restore.ts";
 
+const booksNotBackedUp = (server: string): string =>
+  `The books are in ${server}, and are NOT in this file. Back them up with ${server}'s own tools.`;
+const booksNotRestored = (server: string): string =>
+  `The books are in ${server}, and were not touched. If you restore them too, run "surgegate gap declare --only books" before any ledger starts.`;
+
 const NOT_BACKED_UP = {
-  mysql: "The books are in MySQL, and are NOT in this file. Back them up with MySQL's own tools.",
+  mysql: booksNotBackedUp("MySQL"),
+  postgres: booksNotBackedUp("PostgreSQL"),
   s3: "The lake is in S3, and is NOT in this file. Its objects never change, so keep the bucket, or a copy of it.",
 };
 
 const NOT_RESTORED = {
-  mysql:
-    'The books are in MySQL, and were not touched. If you restore them too, run "surgegate gap declare --only books" before any ledger starts.',
+  mysql: booksNotRestored("MySQL"),
+  postgres: booksNotRestored("PostgreSQL"),
   s3: "The lake is in S3, and was not touched. It must hold every object that it had at the time of the backup.",
 };
 

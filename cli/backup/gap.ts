@@ -53,7 +53,7 @@ function readBooksGap(context: GapContext): Promise<NonNullable<Gaps["books"]>> 
 const isOpenInBooks = ({ books }: Pick<Gaps, "books">): boolean =>
   books?.restores.slice(-1).some(({ closedAtMs }) => closedAtMs === undefined) ?? false;
 
-/** With `skipsServer`, books that are in MySQL are not read. */
+/** With `skipsServer`, books that are on a database server are not read. */
 export async function readGaps(context: GapContext, { skipsServer = false } = {}): Promise<Gaps> {
   const readsBooks =
     hasBooks(context) && !(skipsServer && context.loaded.config.database !== undefined);

@@ -2,6 +2,7 @@
 import { webhookSecretName } from "../../contracts/config/alerts.ts";
 import type { Config } from "../../contracts/config/config.ts";
 import { needsInvites } from "../../contracts/config/invites.ts";
+import { type SqlServer, sqlServerOf } from "../../contracts/config/stores.ts";
 import type { SecretName } from "../../service/secrets.ts";
 
 /** The paths as they are written in the config. Reconciliation's input files are not included. */
@@ -61,10 +62,12 @@ export function secretsNeededBy(config: Config): NeededSecret[] {
   return all.filter(([, isNeeded]) => isNeeded).map(([name, , ifLost]) => ({ name, ifLost }));
 }
 
+export type StoreLeftOut = SqlServer | "s3";
+
 /** Stores that have their own backup tools. */
-export function storesLeftOut({ database, reconcile }: Config): ("mysql" | "s3")[] {
+export function storesLeftOut({ database, reconcile }: Config): StoreLeftOut[] {
   return [
-    ...(database === undefined ? [] : ["mysql" as const]),
+    ...(database === undefined ? [] : [sqlServerOf(database.url)]),
     ...(reconcile?.lake.s3 === undefined ? [] : ["s3" as const]),
   ];
 }

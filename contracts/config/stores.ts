@@ -53,13 +53,27 @@ export const redisSchema = z
     error: "sentinels and name go together: name is the master's, such as mymaster",
   });
 
+export type SqlServer = "mysql" | "postgres";
+
+/** The kind of server that a database's URL names. TiDB counts as MySQL. */
+export function sqlServerOf(url: string): SqlServer {
+  return /^postgres(?:ql)?:/i.test(url) ? "postgres" : "mysql";
+}
+
 export const databaseSchema = z.strictObject({
   url: z
     .string()
     .check(withoutPassword("SURGEGATE_DATABASE_PASSWORD"))
-    .check(z.url({ protocol: /^mysql$/, error: "expected mysql://user@host:3306/database" }))
-    .regex(/^mysql:\/\/[^/]+\/[^/?]+/, { error: "the URL must end in the database's name" })
-    .describe("MySQL or TiDB. Its password goes in SURGEGATE_DATABASE_PASSWORD."),
+    .check(
+      z.url({
+        protocol: /^(?:mysql|postgres|postgresql)$/,
+        error: "expected mysql://user@host:3306/database or postgres://user@host:5432/database",
+      }),
+    )
+    .regex(/^(?:mysql|postgres|postgresql):\/\/[^/]+\/[^/?]+/, {
+      error: "the URL must end in the database's name",
+    })
+    .describe("MySQL, TiDB or PostgreSQL. Its password goes in SURGEGATE_DATABASE_PASSWORD."),
   tls: z.boolean().optional().describe("Use TLS, and check the server's certificate."),
 });
 

@@ -16,7 +16,7 @@ import {
 } from "../read/control-file.ts";
 import { extentOf } from "../read/coverage.ts";
 import { findFiles, type FoundFile } from "../read/find-files.ts";
-import { dumpQuery } from "../read/mapped/query.ts";
+import { dumpQuery } from "../read/mapped/query/dump.ts";
 import { asReadError, readSourceFile, unpackFor } from "../read/read-file.ts";
 import { withLocation, ReadError } from "../read/read-error.ts";
 import type { RunContext } from "./context.ts";
@@ -127,14 +127,11 @@ class Ingestion {
     };
 
     await this.#attempt(source, found, async () => {
-      const url = secrets.optional("SURGEGATE_PAYMENTS_URL");
-      if (url === undefined)
-        throw new ReadError("set SURGEGATE_PAYMENTS_URL to mysql://user:password@host/database");
       const [fromMs, toMs] = [startOf(first, config.timeZone), Math.max(endMs, nowMs())];
       this.#context.onProgress(`querying ${source}`);
       await dumpQuery(
         settings,
-        { url, fromMs, toMs, timeZone: settings.timeZone ?? config.timeZone, signal },
+        { secrets, fromMs, toMs, timeZone: settings.timeZone ?? config.timeZone, signal },
         found.path,
       );
       await this.#read(

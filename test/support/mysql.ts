@@ -6,10 +6,13 @@ import { scratchFolder } from "./fixtures.ts";
 /** A server for all the tests of a file. The result is filled in before the first of them. */
 export function mysqlForTests() {
   const folder = scratchFolder();
-  const mysql = {};
-  beforeAll(async () => {
-    Object.assign(mysql, await startMysql({ dataDir: folder.path }));
-  });
+  const mysql = {
+    /** Starts it again after `stop`, with its data and on its port. */
+    async start() {
+      Object.assign(mysql, await startMysql({ dataDir: folder.path, port: mysql.port }));
+    },
+  };
+  beforeAll(() => mysql.start());
   afterAll(async () => {
     await mysql.stop?.("SIGKILL");
     folder.remove();

@@ -15,6 +15,8 @@ export interface ChildOptions extends Program {
   isReady: { prints: string } | (() => Promise<boolean>);
   /** Receives each line of stdout and stderr. */
   onLine?: (line: string) => void;
+  /** Another user to run it as, and a working folder that this user can enter. */
+  runAs?: { uid?: number; gid?: number; cwd: string };
   /** Aborts the start. */
   signal?: AbortSignal;
 }
@@ -53,6 +55,7 @@ function stopWhenOrphaned(pid: number): () => Promise<unknown> {
 /** Starts a program and waits until it is ready. A failed start leaves no process behind. */
 export async function startChild(options: ChildOptions): Promise<Child> {
   const subprocess = execa(options.file, options.args, {
+    ...options.runAs,
     env: options.env,
     stdin: "ignore",
     all: true,

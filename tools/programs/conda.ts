@@ -8,12 +8,17 @@ import { cachedFolder } from "./find.ts";
  *
  * @example await condaProgram("valkey-server=9.1.0", "valkey-server")
  */
-export async function condaProgram(spec: string, command: string): Promise<string> {
-  const folder = await cachedFolder(spec.replace("=", "-"), async (draft) => {
+export async function condaProgram(
+  spec: string,
+  command: string,
+  cacheHome?: string,
+): Promise<string> {
+  async function install(draft: string, finalFolder: string): Promise<void> {
     console.error(`Fetching ${spec} from conda-forge.`);
+    // Programs have paths written into them at installation, which must hold after the draft is renamed.
+    const where = ["--prefix", join(draft, "env"), "--relocate-prefix", join(finalFolder, "env")];
     try {
-      const prefix = join(draft, "env");
-      await execa`micromamba create --yes --quiet --prefix ${prefix} --override-channels --channel conda-forge ${spec}`;
+      await execa`micromamba create --yes --quiet ${where} --override-channels --channel conda-forge ${spec}`;
     } catch (cause) {
       throw new SurgegateError(
         "program_missing",
@@ -22,6 +27,6 @@ export async function condaProgram(spec: string, command: string): Promise<strin
         { cause },
       );
     }
-  });
-  return join(folder, "env/bin", command);
+  }
+  return join(await cachedFolder(spec.replace("=", "-"), install, cacheHome), "env/bin", command);
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { SurgegateError } from "../../contracts/errors.ts";
@@ -28,16 +28,19 @@ export function installedProgram(variable: string, commands: string[]): string |
  */
 export async function cachedFolder(
   name: string,
-  fetch: (folder: string) => Promise<void>,
+  fetch: (draft: string, finalFolder: string) => Promise<void>,
+  cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
 ): Promise<string> {
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "surgegate");
+  const cache = join(cacheHome, "surgegate");
   const folder = join(cache, name);
   if (existsSync(folder)) return folder;
 
   await mkdir(cache, { recursive: true });
   const draft = await mkdtemp(`${folder}.fetching-`);
   try {
-    await fetch(draft);
+    await fetch(draft, folder);
+    // A temporary folder is private, and a server may have to run as another user.
+    await chmod(draft, 0o755);
     await rename(draft, folder);
   } catch (error) {
     if (!existsSync(folder)) throw error;

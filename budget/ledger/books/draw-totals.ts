@@ -6,6 +6,7 @@ import { drawnStakeOf, keptStakeOf, owedFor } from "../../rules/forfeit.ts";
 import { decodeRecord, type RewardRecord } from "../../rules/record.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { DrawTotalsRow, ForfeitableWinRow } from "../database/tables.ts";
+import { upsert } from "../database/upsert.ts";
 import type { CampaignAccounts } from "./campaign-accounts.ts";
 
 /** A purchase with a draw that is newly booked, or whose record has changed. */
@@ -111,9 +112,7 @@ export async function updateDrawTotals(
     if (totals !== undefined) apply(accounts, totals, change, wins);
   }
 
-  for (const rows of chunksOf([...byUser.values()])) {
-    await trx.replaceInto("ledger_draw_totals").values(rows).execute();
-  }
+  await upsert(trx, "ledger_draw_totals", [...byUser.values()]);
   for (const rows of chunksOf(wins.added)) {
     await trx.insertInto("ledger_forfeitable_wins").values(rows).execute();
   }

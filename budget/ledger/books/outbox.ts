@@ -3,7 +3,7 @@
 import { decodeRecord, encodeRecord, type RewardRecord } from "../../rules/record.ts";
 import { awaitsPurchase } from "../../rules/refund.ts";
 import type { OutboxEntry } from "../../store/index.ts";
-import { chunksOf } from "../database/chunks.ts";
+import { upsert } from "../database/upsert.ts";
 import { type CampaignAccounts, remainingOf } from "./campaign-accounts.ts";
 import { bookForfeits } from "./forfeits.ts";
 import { REVERSAL_REFUND, reversedAmong } from "./reversals.ts";
@@ -83,9 +83,7 @@ async function copyCounters(
     name,
     value: Number(value),
   }));
-  for (const chunk of chunksOf(rows)) {
-    await journal.trx.replaceInto("ledger_counters").values(chunk).execute();
-  }
+  await upsert(journal.trx, "ledger_counters", rows);
 }
 
 /** Books the entries that directly follow the campaign's last booked one. */

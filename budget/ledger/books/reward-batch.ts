@@ -3,6 +3,7 @@ import { decodeRecord, encodeRecord, outcomeOf, type RewardRecord } from "../../
 import { netOf, type RefundRequest, withRefund } from "../../rules/refund.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Account, Database, RewardRow, Tables } from "../database/tables.ts";
+import { upsert } from "../database/upsert.ts";
 import type { CampaignAccounts } from "./campaign-accounts.ts";
 import { type DrawChange, addsRefund, updateDrawTotals } from "./draw-totals.ts";
 
@@ -173,8 +174,7 @@ export class RewardBatch {
     }
     for (const rows of chunksOf(added))
       await trx.insertInto("ledger_rewards").values(rows).execute();
-    for (const rows of chunksOf(replaced))
-      await trx.replaceInto("ledger_rewards").values(rows).execute();
+    await upsert(trx, "ledger_rewards", replaced);
     for (const rows of chunksOf(this.#corrections)) {
       await trx.insertInto("ledger_corrections").values(rows).execute();
     }

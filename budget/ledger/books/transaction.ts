@@ -19,8 +19,10 @@ export interface BooksTransaction extends JournalWriter {
   openCampaign(name: string, currency: string): Promise<CampaignAccounts>;
 }
 
-/** The error numbers of a lock timeout, a deadlock and TiDB's conflicts. Each commits nothing. */
+/** MySQL's numbers for a lock timeout and a deadlock, and TiDB's for conflicts. Each commits nothing. */
 const RETRYABLE_ERRNOS = [1205, 1213, 8002, 8022, 8028, 9007];
+/** PostgreSQL's codes for a lock timeout, a deadlock and a serialization failure. */
+const RETRYABLE_CODES = ["55P03", "40P01", "40001"];
 const ATTEMPTS = 4;
 
 /** Runs `work` with the books locked, and commits all of it or nothing. `work` may run again. */
@@ -32,8 +34,9 @@ export async function inTransaction<Result>(
     try {
       return await runTransaction(store, work);
     } catch (error) {
-      const { errno = 0 } = error as { errno?: number };
-      if (attempt === ATTEMPTS || !RETRYABLE_ERRNOS.includes(errno)) throw error;
+      const { errno = 0, code = "" } = error as { errno?: number; code?: string };
+      const isRetryable = RETRYABLE_ERRNOS.includes(errno) || RETRYABLE_CODES.includes(code);
+      if (attempt === ATTEMPTS || !isRetryable) throw error;
     }
   }
 }

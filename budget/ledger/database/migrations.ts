@@ -7,11 +7,12 @@ import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
 import type { Database, Dialect } from "./tables.ts";
 
 /**
- * A text type that is compared byte for byte. MySQL's `utf8mb4_bin` would ignore trailing spaces.
+ * A text type that is compared and sorted byte for byte. MySQL's `utf8mb4_bin` would ignore trailing
+ * spaces, and PostgreSQL's default collation usually sorts as a dictionary does.
  */
 function textType(dialect: Dialect, length: number): RawBuilder<unknown> {
   const mysql = `varchar(${length}) character set utf8mb4 collate utf8mb4_0900_bin`;
-  return sql.raw(dialect === "mysql" ? mysql : "text");
+  return sql.raw({ sqlite: "text", mysql, postgres: 'text collate "C"' }[dialect]);
 }
 
 type Step = (db: Kysely<unknown>) => Promise<void>;
@@ -20,7 +21,11 @@ function steps(dialect: Dialect): Record<string, Step> {
   const isMysql = dialect === "mysql";
   const [word, id, counter] = [64, 128, 191].map((length) => textType(dialect, length));
   const json = sql.raw(isMysql ? "mediumtext character set utf8mb4" : "text");
-  const int = sql.raw(isMysql ? "bigint" : "integer");
+  const int = sql.raw(dialect === "sqlite" ? "integer" : "bigint");
+  // PostgreSQL has no REPLACE, and needs none, because it rolls back a migration that was interrupted.
+  const replace = sql.raw(dialect === "postgres" ? "insert" : "replace");
+  // In PostgreSQL any error aborts the transaction, so a step that has run before must not raise one.
+  const ifNotExists = sql.raw(dialect === "postgres" ? "if not exists" : "");
   const run =
     (statement: RawBuilder<unknown>): Step =>
     async (db) => {
@@ -29,8 +34,9 @@ function steps(dialect: Dialect): Record<string, Step> {
   const index =
     (name: string, table: string, columns: string[]): Step =>
     async (db) => {
+      const statement = db.schema.createIndex(name).on(table).columns(columns);
       try {
-        await db.schema.createIndex(name).on(table).columns(columns).execute();
+        await (dialect === "postgres" ? statement.ifNotExists() : statement).execute();
       } catch (error) {
         if ((error as { code?: string }).code !== "ER_DUP_KEYNAME") throw error;
       }
@@ -38,7 +44,7 @@ function steps(dialect: Dialect): Record<string, Step> {
   const column =
     (table: string, name: string, definition: RawBuilder<unknown>): Step =>
     async (db) => {
-      const statement = sql`alter table ${sql.table(table)} add column ${sql.ref(name)} ${definition}`;
+      const statement = sql`alter table ${sql.table(table)} add column ${ifNotExists} ${sql.ref(name)} ${definition}`;
       try {
         await statement.execute(db);
       } catch (error) {
@@ -51,7 +57,7 @@ function steps(dialect: Dialect): Record<string, Step> {
     "001-head": run(sql`create table if not exists ledger_head (
       only_row ${int} primary key, id ${word} not null,
       revision ${int} not null, last_entry ${int} not null)`),
-    "002-first-head": run(sql`replace into ledger_head values (1, ${randomUUID()}, 0, 0)`),
+    "002-first-head": run(sql`${replace} into ledger_head values (1, ${randomUUID()}, 0, 0)`),
     "003-campaigns": run(sql`create table if not exists ledger_campaigns (
       name ${word} primary key, currency ${word} not null, revision ${int} not null,
       budget ${int} not null, granted ${int} not null, stranded ${int} not null,
@@ -78,7 +84,7 @@ function steps(dialect: Dialect): Record<string, Step> {
       user_id ${id}, transaction_sn ${id}, detail ${json})`),
     "009-counters": run(sql`create table if not exists ledger_counters (
       campaign ${word} not null, name ${counter} not null, value ${int} not null,
-      primary key (campaign, name)) ${sql.raw(isMysql ? "" : "without rowid")}`),
+      primary key (campaign, name)) ${sql.raw(dialect === "sqlite" ? "without rowid" : "")}`),
     "010-corrections": run(sql`create table if not exists ledger_corrections (
       campaign ${word} not null, number ${int} not null, transaction_sn ${id} not null,
       counters ${json} not null, primary key (campaign, number))`),
@@ -87,7 +93,7 @@ function steps(dialect: Dialect): Record<string, Step> {
     "012-relay": run(sql`create table if not exists ledger_relay (
       name ${word} primary key, published ${int} not null,
       holder ${word} not null, held_until_ms ${int} not null)`),
-    "013-first-relay": run(sql`replace into ledger_relay values ('kafka', 0, '', 0)`),
+    "013-first-relay": run(sql`${replace} into ledger_relay values ('kafka', 0, '', 0)`),
     "014-releases": run(sql`create table if not exists ledger_releases (
       campaign ${word} not null, id ${id} not null, amount ${int} not null,
       primary key (campaign, id))`),
@@ -118,13 +124,21 @@ function steps(dialect: Dialect): Record<string, Step> {
   };
 }
 
-function migrator(db: Database, dialect: Dialect): Migrator {
+/** A PostgreSQL database can hold several sets of books, each in a schema of its own. */
+async function ownSchema(db: Database, dialect: Dialect): Promise<string | undefined> {
+  if (dialect !== "postgres") return undefined;
+  const { rows } = await sql<{ name: string | null }>`select current_schema() as name`.execute(db);
+  return rows[0]?.name ?? undefined;
+}
+
+async function migrator(db: Database, dialect: Dialect): Promise<Migrator> {
   const migrations = Object.entries(steps(dialect)).map(([name, step]) => {
     return [name, { up: step }] as const;
   });
   return new Migrator({
     db,
     provider: { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) },
+    migrationTableSchema: await ownSchema(db, dialect),
     migrationTableName: "ledger_migrations",
     migrationLockTableName: "ledger_migrations_lock",
   });
@@ -132,7 +146,9 @@ function migrator(db: Database, dialect: Dialect): Migrator {
 
 /** Brings the database to this release's format. It refuses one from a later release. */
 export async function migrate(db: Database, dialect: Dialect): Promise<void> {
-  const { error: cause } = await migrator(db, dialect).migrateToLatest();
+  const { error: cause } = await migrator(db, dialect)
+    .then((it) => it.migrateToLatest())
+    .catch((error: unknown) => ({ error }));
   if (cause === undefined) return;
   const isNewer = messageOf(cause).includes("previously executed migration");
   const why = isNewer ? "a later release of Surgegate has migrated it" : messageOf(cause);
@@ -143,8 +159,10 @@ export async function migrate(db: Database, dialect: Dialect): Promise<void> {
 
 export const MIGRATIONS = Object.keys(steps("sqlite"));
 
-export async function appliedMigrations(db: Database): Promise<string[]> {
-  const tables = await db.introspection.getTables();
+export async function appliedMigrations(db: Database, dialect: Dialect): Promise<string[]> {
+  const schema = await ownSchema(db, dialect);
+  const all = await db.introspection.getTables();
+  const tables = all.filter((table) => schema === undefined || table.schema === schema);
   if (!tables.some(({ name }) => name === "ledger_migrations")) return [];
   const { rows } = await sql<{ name: string }>`select name from ledger_migrations`.execute(db);
   return rows.map(({ name }) => name);

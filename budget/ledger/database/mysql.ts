@@ -1,7 +1,8 @@
 import type { Socket } from "node:net";
 import { MysqlDialect, type MysqlPool } from "kysely";
 import type { PoolConnection } from "mysql2";
-import type { DatabaseConfig } from "../../../contracts/config/stores.ts";
+import { mysqlOptions } from "../../../service/stores/mysql.ts";
+import type { ServerAccess } from "./server-access.ts";
 
 // Every session sets these, whatever the server's defaults are. The driver escapes with
 // backslashes, which some SQL modes turn off. TiDB takes locks and honours READ COMMITTED only in
@@ -24,17 +25,12 @@ function setTimeouts(connection: PoolConnection, socketTimeoutMs: number): void 
   );
 }
 
-export function mysqlDialect(
-  { url, tls }: DatabaseConfig,
-  password: string | undefined,
-  socketTimeoutMs: number | undefined,
-): MysqlDialect {
+export function mysqlDialect({ url, tls, password, socketTimeoutMs }: ServerAccess): MysqlDialect {
   async function openPool(): Promise<MysqlPool> {
     const { createPool } = await import("mysql2");
     const pool = createPool({
-      uri: url,
+      ...mysqlOptions(url, tls),
       ...(password && { password }),
-      ...(tls && { ssl: { verifyIdentity: true } }),
       charset: "utf8mb4",
       // This returns a BIGINT that is too large for a number as a string, and does not round it.
       supportBigNumbers: true,

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { Kysely } from "kysely";
-import type { DatabaseConfig } from "../../../contracts/config/stores.ts";
+import { type DatabaseConfig, sqlServerOf } from "../../../contracts/config/stores.ts";
 import type { Secrets } from "../../../service/secrets.ts";
-import { mysqlDialect } from "./mysql.ts";
 import { sqliteDialect } from "../../../service/sqlite-dialect.ts";
+import { storeTls } from "../../../service/stores/tls.ts";
+import { mysqlDialect } from "./mysql.ts";
+import { postgresDialect } from "./postgres.ts";
 import type { Database, Dialect } from "./tables.ts";
 
 export function sqliteFile(dataDir: string): string {
@@ -11,7 +13,7 @@ export function sqliteFile(dataDir: string): string {
 }
 
 /**
- * Connects at the first query. A MySQL connection that is silent for `socketTimeoutMs` is dropped.
+ * Connects at the first query. A connection to a server that is silent for `socketTimeoutMs` is dropped.
  */
 export function openDatabase(
   config: DatabaseConfig | undefined,
@@ -22,9 +24,13 @@ export function openDatabase(
   if (config === undefined) {
     return { db: new Kysely({ dialect: sqliteDialect(sqliteFile(dataDir)) }), dialect: "sqlite" };
   }
-  const password = secrets?.optional("SURGEGATE_DATABASE_PASSWORD");
-  return {
-    db: new Kysely({ dialect: mysqlDialect(config, password, socketTimeoutMs) }),
-    dialect: "mysql",
+  const access = {
+    url: config.url,
+    password: secrets?.optional("SURGEGATE_DATABASE_PASSWORD"),
+    tls: storeTls("DATABASE", secrets, config.tls),
+    socketTimeoutMs,
   };
+  const dialect = sqlServerOf(config.url);
+  const connect = { mysql: mysqlDialect, postgres: postgresDialect }[dialect];
+  return { db: new Kysely({ dialect: connect(access) }), dialect };
 }

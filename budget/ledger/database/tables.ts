@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { SqlServer } from "../../../contracts/config/stores.ts";
 
 /** One row. Every writer locks it first, so journal entries are numbered in the order they commit. */
 export interface HeadRow {
@@ -137,4 +138,4 @@ export interface Tables {
 }
 
 export type Database = Kysely<Tables>;
-export type Dialect = "sqlite" | "mysql";
+export type Dialect = "sqlite" | SqlServer;

@@ -8,6 +8,7 @@ import {
 import type { KafkaConfig } from "../../../contracts/config/stores.ts";
 import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
 import type { Secrets } from "../../../service/secrets.ts";
+import { storeTls } from "../../../service/stores/tls.ts";
 import type { LedgerEvent } from "./feed.ts";
 import type { Publisher } from "./relay.ts";
 
@@ -33,7 +34,8 @@ async function createIfMissing(client: BaseOptions, topic: string): Promise<void
 }
 
 export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher {
-  const { brokers, topic, tls, sasl } = config;
+  const { brokers, topic, sasl } = config;
+  const tls = storeTls("KAFKA", secrets, config.tls);
   const password = secrets.optional("SURGEGATE_KAFKA_PASSWORD");
   const client: BaseOptions = {
     clientId: "surgegate-ledger",
@@ -41,7 +43,7 @@ export function kafkaPublisher(config: KafkaConfig, secrets: Secrets): Publisher
     // The client treats a value below 2 as retrying for ever.
     retries: 3,
     retryDelay: 200,
-    ...(tls && { tls: {} }),
+    ...(tls && { tls }),
     ...(sasl && { sasl: { ...sasl, password } }),
   };
 

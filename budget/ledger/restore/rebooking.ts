@@ -5,6 +5,7 @@ import type { CampaignAccounts } from "../books/campaign-accounts.ts";
 import { RewardBatch } from "../books/reward-batch.ts";
 import { chunksOf } from "../database/chunks.ts";
 import type { Database } from "../database/tables.ts";
+import { upsert } from "../database/upsert.ts";
 
 export async function readCounters(
   db: Database,
@@ -29,12 +30,11 @@ export async function changeCounters(
 ): Promise<void> {
   const names = given.map(([name]) => name);
   const present = await readCounters(trx, campaign, names);
-  const rows = given.map(([name, value]) => {
+  // A scan of Redis may give a name twice.
+  const rows = [...new Map(given)].map(([name, value]) => {
     return { campaign, name, value: combine(present.get(name) ?? 0, value) };
   });
-  for (const chunk of chunksOf(rows)) {
-    await trx.replaceInto("ledger_counters").values(chunk).execute();
-  }
+  await upsert(trx, "ledger_counters", rows);
 }
 
 /** Runs `change` on these transactions' records, then saves them and updates their cap counters. */

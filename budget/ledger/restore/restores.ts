@@ -4,6 +4,7 @@ import type { RestoreDeclaration, GapApproval } from "../../../contracts/restore
 import { allCampaigns } from "../books/campaign-accounts.ts";
 import { type SqlStore, inTransaction, type BooksTransaction } from "../books/transaction.ts";
 import type { Database } from "../database/tables.ts";
+import { upsert } from "../database/upsert.ts";
 
 export interface CampaignGap {
   /** What was granted or stranded in the restored books. */
@@ -68,7 +69,7 @@ export function gapOf(restore: BooksRestore, campaign: string): CampaignGap {
 
 async function save(trx: Database, restore: BooksRestore): Promise<void> {
   const row = { number: restore.number, record: JSON.stringify(restore) };
-  await trx.replaceInto("ledger_restores").values(row).execute();
+  await upsert(trx, "ledger_restores", [row]);
 }
 
 /** Runs `work` in one transaction with the open restore, which it may change. With none, it does nothing. */

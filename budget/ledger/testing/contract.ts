@@ -239,6 +239,7 @@ export function ledgerContract(settings: () => Promise<object>) {
       const release = (body, token = tokens.operator) => call(url, body, token);
       const some = { releaseId: "a", amount: 4000, reason: "reconciled" };
       expect((await release(some, tokens.finance)).status).toBe(403);
+      expect((await call(url.replace("/releases", "%00/releases"), some)).status).toBe(400);
       expect(await release({ ...some, reason: " " })).toMatchObject({
         status: 400,
         body: { field: "reason" },

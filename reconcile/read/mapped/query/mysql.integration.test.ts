@@ -1,8 +1,8 @@
 import { createConnection } from "mysql2/promise";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { startMysql } from "../../../tools/stack/mysql.ts";
-import { scratchFolder } from "../../../test/support/fixtures.ts";
-import { after, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
+import { startMysql } from "../../../../tools/stack/mysql.ts";
+import { scratchFolder } from "../../../../test/support/fixtures.ts";
+import { after, DAY, reconcileFixture, sale, SOURCES } from "../../../testing/fixture.ts";
 
 const folder = scratchFolder();
 let mysql;
