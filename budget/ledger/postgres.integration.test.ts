@@ -3,6 +3,8 @@ import { sql } from "kysely";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { askPostgres, postgresForTests } from "../../test/support/postgres.ts";
 import { isSuspended } from "../../tools/programs/usage.ts";
+import { latestRecords } from "./books/booked-rewards.ts";
+import { readRewards } from "./books/reward-batch.ts";
 import { inTransaction } from "./books/transaction.ts";
 import { MIGRATIONS } from "./database/migrations.ts";
 import { openDatabase } from "./database/open.ts";
@@ -69,6 +71,32 @@ it("keeps two sets of books apart in two schemas of one database", async () => {
   const staging = `${url}?options=-csearch_path%3Dstaging`;
   expect(await migrationState(optionsFor(staging))).toEqual({ pending: MIGRATIONS, unknown: [] });
   expect(await reversals((await booksAt(staging)).db)).toEqual([]);
+});
+
+it("finds ids and the latest rewards by index, in a campaign that the statistics do not know", async () => {
+  const url = await postgres.database("plans");
+  const { db } = await booksAt(url);
+  const fill = (campaign) => `insert into ledger_rewards
+    select '${campaign}', md5(n::text), 'u', 'granted', 1, n, null, '' from generate_series(1, 3000) n`;
+  await askPostgres(
+    url,
+    `alter table ledger_rewards set (autovacuum_enabled = off);
+    ${fill("old")}; analyze ledger_rewards; ${fill("new")}`,
+  );
+  const plans = [];
+  const explaining = db.withPlugin({
+    transformQuery: ({ node }) => ({ ...node, explain: { kind: "ExplainNode" } }),
+    async transformResult({ result }) {
+      plans.push(result.rows.map((row) => row["QUERY PLAN"]).join("\n"));
+      return result;
+    },
+  });
+  await readRewards(explaining, "new", ["a", "b", "c", "d"]);
+  await latestRecords(explaining, "new", 10);
+  expect(plans).toEqual([
+    expect.stringContaining("ledger_rewards_pkey"),
+    expect.stringContaining("ledger_rewards_by_time"),
+  ]);
 });
 
 it("runs a transaction again after a deadlock", async () => {

@@ -7,6 +7,7 @@ import type { Logger } from "../../service/log.ts";
 import type { Secrets } from "../../service/secrets.ts";
 import { type StoreTls, storeTls } from "../../service/stores/tls.ts";
 import type { RedisLink, ScriptCall, ScriptResult } from "./scripts.ts";
+import { catchSocketErrors } from "./socket-errors.ts";
 
 const WAIT_MS = 100;
 const RETRY_MS = 100;
@@ -43,7 +44,7 @@ function tlsTo(host: string, tls: StoreTls): StoreTls & { servername?: string } 
 function open(config: RedisConfig, secrets: Secrets, server: Address | undefined): Redis {
   const password = secrets.optional("SURGEGATE_REDIS_PASSWORD");
   const tls = storeTls("REDIS", secrets, config.tls || config.url?.startsWith("rediss:"));
-  const options = { ...SEND_ONCE, username: config.username, password, tls };
+  const options = { ...SEND_ONCE, lazyConnect: true, username: config.username, password, tls };
   if (server !== undefined)
     return new Redis({ ...options, ...server, tls: tls && tlsTo(server.host, tls) });
   if (config.url !== undefined) {
@@ -96,15 +97,23 @@ export class RedisConnection implements RedisLink {
     }
     this.#redis = open(config, secrets, server);
     let isDown = false;
+    let sentinelCause = "";
+    catchSocketErrors(this.#redis, (error) => {
+      sentinelCause = ` (${error.message.trim()})`;
+    });
     this.#redis.on("ready", () => {
       if (isDown) log.info("Redis is back");
       isDown = false;
     });
     this.#redis.on("error", (error: unknown) => {
-      this.failure = messageOf(error);
+      const message = messageOf(error);
+      this.failure = message.startsWith("All sentinels") ? message + sentinelCause : message;
+      sentinelCause = "";
       if (!isDown) log.warn({ cause: this.failure }, "Redis is out of reach");
       isDown = true;
     });
+    // The listener above hears of a failure, and the client tries again by itself.
+    this.#redis.connect().catch(() => {});
   }
 
   get isReady(): boolean {

@@ -43,6 +43,7 @@ describe("reading a config", () => {
     ["redis", "redis://:hunter2@cache:6379", "SURGEGATE_REDIS_PASSWORD"],
     ["redis", "rediss://app:hunter2/#@cache", "SURGEGATE_REDIS_PASSWORD"],
     ["database", "mysql://app@server:hunter2@db/books", "SURGEGATE_DATABASE_PASSWORD"],
+    ["database", "postgres://app:hunter2@db/books", "SURGEGATE_DATABASE_PASSWORD"],
     ["database", "mysql://app@db/books?password=hunter2", "SURGEGATE_DATABASE_PASSWORD"],
   ])("refuses the password in the %s URL %s, without repeating it", (store, url, variable) => {
     const problems = problemsOf(`${store}: { url: "${url}" }`).join("\n");

@@ -41,13 +41,26 @@ async function fetchJars(folder: string): Promise<void> {
   })`${maven} --batch-mode --quiet dependency:copy-dependencies -DoutputDirectory=jars`;
 }
 
-function properties(dataDir: string, port: number, controllerPort: number): string {
+function mutualTls({ ca, keyAndCert }: NonNullable<KafkaOptions["tls"]>): Record<string, string> {
+  return {
+    "listener.security.protocol.map": "SSL:SSL,CONTROLLER:PLAINTEXT",
+    "inter.broker.listener.name": "SSL",
+    "ssl.keystore.type": "PEM",
+    "ssl.keystore.location": keyAndCert,
+    "ssl.truststore.type": "PEM",
+    "ssl.truststore.location": ca,
+    "ssl.client.auth": "required",
+  };
+}
+
+function properties({ dataDir, tls }: KafkaOptions, port: number, controllerPort: number): string {
+  const protocol = tls ? "SSL" : "PLAINTEXT";
   const settings = {
     "process.roles": "broker,controller",
     "node.id": 1,
     "controller.quorum.voters": `1@127.0.0.1:${controllerPort}`,
     "controller.listener.names": "CONTROLLER",
-    listeners: `PLAINTEXT://127.0.0.1:${port},CONTROLLER://127.0.0.1:${controllerPort}`,
+    listeners: `${protocol}://127.0.0.1:${port},CONTROLLER://127.0.0.1:${controllerPort}`,
     "log.dirs": join(dataDir, "log"),
     "num.partitions": 3,
     // A killed broker cannot come back until its old session has run out.
@@ -58,6 +71,7 @@ function properties(dataDir: string, port: number, controllerPort: number): stri
     "offsets.topic.num.partitions": 1,
     "transaction.state.log.replication.factor": 1,
     "transaction.state.log.min.isr": 1,
+    ...(tls && mutualTls(tls)),
   };
   return Object.entries(settings)
     .map(([key, value]) => `${key}=${value}\n`)
@@ -67,6 +81,8 @@ function properties(dataDir: string, port: number, controllerPort: number): stri
 export interface KafkaOptions {
   dataDir: string;
   port?: number;
+  /** Paths of PEM files. With them, the broker demands a certificate from every client. */
+  tls?: { ca: string; keyAndCert: string };
 }
 
 export interface RunningKafka extends Child {
@@ -75,14 +91,15 @@ export interface RunningKafka extends Child {
 }
 
 /** One broker on loopback. Started again on the same folder, it keeps its topics. */
-export async function startKafka({ dataDir, ...options }: KafkaOptions): Promise<RunningKafka> {
+export async function startKafka(options: KafkaOptions): Promise<RunningKafka> {
+  const { dataDir } = options;
   const java = needed("java");
   const jars = join(await cachedFolder(`kafka-${VERSION}`, fetchJars), "jars/*");
   const jvm = ["-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jars];
   const port = await freePort(options.port);
   const file = join(dataDir, "kafka.properties");
   await mkdir(dataDir, { recursive: true });
-  await writeFile(file, properties(dataDir, port, await freePort()));
+  await writeFile(file, properties(options, port, await freePort()));
   if (!existsSync(join(dataDir, "log"))) {
     await execa(java, [...jvm, "kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", file]);
   }

@@ -11,6 +11,8 @@ import { installedProgram } from "../programs/find.ts";
 export interface MysqlOptions {
   dataDir: string;
   port?: number;
+  /** More of mysqld's arguments. */
+  args?: string[];
 }
 
 export interface RunningMysql extends Child {
@@ -49,7 +51,7 @@ export async function startMysql({ dataDir, ...options }: MysqlOptions): Promise
   const child = await startChild({
     name: "MySQL",
     file,
-    args: [...common, ...listening, "--mysqlx=OFF", "--skip-log-bin", "--performance-schema=OFF"],
+    args: [...common, ...listening, "--mysqlx=OFF", "--skip-log-bin", "--performance-schema=OFF", ...(options.args ?? [])],
     isReady: () => database("surgegate").then(() => true),
   });
   return { ...child, port, url: `${server}/surgegate`, database };

@@ -117,10 +117,12 @@ export function latestRecords(
   campaign: string,
   count: number,
 ): Promise<Pick<RewardRow, "transaction_sn" | "record">[]> {
+  // Every row has such a time, but PostgreSQL uses the index by time only if the query says so.
   return db
     .selectFrom("ledger_rewards")
     .select(["transaction_sn", "record"])
     .where("campaign", "=", campaign)
+    .where("known_at_ms", ">=", 0)
     .orderBy("known_at_ms", "desc")
     .limit(count)
     .execute();

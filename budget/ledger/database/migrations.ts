@@ -32,11 +32,15 @@ function steps(dialect: Dialect): Record<string, Step> {
       await statement.execute(db);
     };
   const index =
-    (name: string, table: string, columns: string[]): Step =>
+    (name: string, table: string, columns: string[], postgresWhere?: RawBuilder<boolean>): Step =>
     async (db) => {
-      const statement = db.schema.createIndex(name).on(table).columns(columns);
+      let statement = db.schema.createIndex(name).on(table).columns(columns);
+      if (dialect === "postgres") {
+        statement = statement.ifNotExists();
+        if (postgresWhere) statement = statement.where(postgresWhere);
+      }
       try {
-        await (dialect === "postgres" ? statement.ifNotExists() : statement).execute();
+        await statement.execute();
       } catch (error) {
         if ((error as { code?: string }).code !== "ER_DUP_KEYNAME") throw error;
       }
@@ -71,11 +75,14 @@ function steps(dialect: Dialect): Record<string, Step> {
       credit_due_ms ${int}, record ${json} not null,
       primary key (campaign, transaction_sn))`),
     "005-rewards-by-user": index("ledger_rewards_by_user", "ledger_rewards", ["user_id"]),
+    // Until its statistics know a new campaign, PostgreSQL would look up ids by reading all of the
+    // campaign's entries in this index. The condition holds for every row, and keeps the index for
+    // queries that select by time.
     "006-rewards-by-time": index("ledger_rewards_by_time", "ledger_rewards", [
       "campaign",
       "known_at_ms",
       "transaction_sn",
-    ]),
+    ], sql`known_at_ms >= 0`),
     "007-rewards-by-due": index("ledger_rewards_by_due", "ledger_rewards", ["credit_due_ms"]),
     "008-journal": run(sql`create table if not exists ledger_journal (
       entry ${int} primary key, kind ${word} not null, at_ms ${int} not null,

@@ -47,7 +47,7 @@ export interface Setup extends AsyncDisposable {
   serve(name: "sidecar" | "ledger"): Promise<Child & { url: string }>;
 }
 
-export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup> {
+export async function setUp(campaigns: ConfigInput["campaigns"], database?: ConfigInput["database"]): Promise<Setup> {
   await using cleanUp = new AsyncDisposableStack();
   const folder = mkdtempSync(join(tmpdir(), "surgegate-bench-"));
   cleanUp.defer(() => rmSync(folder, { recursive: true }));
@@ -57,6 +57,7 @@ export async function setUp(campaigns: ConfigInput["campaigns"]): Promise<Setup>
   const ledgerPort = await freePort();
   const input = {
     campaigns,
+    database,
     redis: { url: redis.url },
     ledger: { url: `http://127.0.0.1:${ledgerPort}` },
   };
