@@ -78,11 +78,12 @@ function steps(dialect: Dialect): Record<string, Step> {
     // Until its statistics know a new campaign, PostgreSQL would look up ids by reading all of the
     // campaign's entries in this index. The condition holds for every row, and keeps the index for
     // queries that select by time.
-    "006-rewards-by-time": index("ledger_rewards_by_time", "ledger_rewards", [
-      "campaign",
-      "known_at_ms",
-      "transaction_sn",
-    ], sql`known_at_ms >= 0`),
+    "006-rewards-by-time": index(
+      "ledger_rewards_by_time",
+      "ledger_rewards",
+      ["campaign", "known_at_ms", "transaction_sn"],
+      sql`known_at_ms >= 0`,
+    ),
     "007-rewards-by-due": index("ledger_rewards_by_due", "ledger_rewards", ["credit_due_ms"]),
     "008-journal": run(sql`create table if not exists ledger_journal (
       entry ${int} primary key, kind ${word} not null, at_ms ${int} not null,
