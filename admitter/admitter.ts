@@ -15,6 +15,7 @@ import { RATE_VALID_MS, Rooms } from "./rooms/rooms.ts";
 import { Services } from "./services.ts";
 import { Signals } from "./signals/signals.ts";
 import { RecentLatency } from "./status/recent-latency.ts";
+import { RecentRoutes } from "./status/recent-routes.ts";
 import type { Saved, StateFile } from "./store/state-file.ts";
 
 /** A change of the rate below this fraction, with the same cause, is logged only at debug level. */
@@ -45,6 +46,7 @@ export class Admitter {
   readonly startedAt = new Date();
   readonly fleet = new Fleet();
   readonly recentLatency = new RecentLatency();
+  readonly recentRoutes = new RecentRoutes();
   readonly signals: Signals;
   readonly campaigns: Campaigns;
   readonly services: Services;
@@ -103,6 +105,7 @@ export class Admitter {
   #decide(previous: Decision | null): Decision {
     const traffic = this.fleet.takeTraffic(performance.now());
     this.recentLatency.add(traffic?.latency);
+    if (traffic !== null) this.recentRoutes.add(traffic.routes);
     const observation = { traffic, signals: this.signals.readings(), ...this.rooms.observe() };
     const decision = decide(
       this.law,

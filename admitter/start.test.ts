@@ -198,6 +198,20 @@ describe("with rooms, a sidecar and Prometheus", () => {
   });
 });
 
+it("shows a route against its normal time, also while it is overloaded", async () => {
+  await using admitter = await hostAdmitter(config, folder.path);
+  const envoy = reportingEnvoy("a");
+  const after = async (latencyMs) => {
+    await admitter.report(envoy.second({ browse: 40, latencyMs }));
+    return admitter.get("/v1/status");
+  };
+  await expect.poll(async () => (await after(8)).routes).toHaveLength(1);
+  await expect.poll(async () => (await after(2048)).latency.stretch).toBeGreaterThan(2);
+  const { routes, latency } = await after(2048);
+  expect(routes).toMatchObject([{ name: "other paths", normalMs: expect.closeTo(8, 0), cost: 1 }]);
+  expect(latency.hasTarget).toBe(false);
+});
+
 describe("across a restart", () => {
   it("keeps what the law learned, overrides and the action log", async () => {
     const idle = async (admitter) => (await admitter.get("/v1/status")).routes[0]?.normalMs ?? 0;

@@ -27,7 +27,8 @@ export interface Limit {
 
 function latencyLimit({ ceiling }: LawState, { pressure, rateUnder }: Measurements): Limit[] {
   if (ceiling.units === null) return [];
-  const reason = reasons.ceilingReason(pressure, ceiling.units);
+  const { description, isOverTarget } = pressure;
+  const reason = isOverTarget ? description : reasons.ceilingReason(description, ceiling.units);
   return [
     { rate: rateUnder(ceiling.units), cause: "latency", reason, ceilingUnits: ceiling.units },
   ];
@@ -75,7 +76,8 @@ function slowStart(state: LawState, { pressure, rateUnder }: Measurements, polic
   );
   const lowestRate = state.ceiling.units === null ? policy.rate.start : 0;
   const rate = Math.max(lowestRate, rateUnder(ceilingUnits));
-  return { rate, cause: "slowStart", reason: reasons.slowStartReason(pressure), ceilingUnits };
+  const reason = reasons.slowStartReason(pressure.description);
+  return { rate, cause: "slowStart", reason, ceilingUnits };
 }
 
 export function limitsOnRate(

@@ -1,7 +1,6 @@
 // The reasons shown to operators. docs/guides/tuning.md lists them, with what to do about each.
 import { rounded } from "../numbers.ts";
 import type { SignalReading } from "./inputs.ts";
-import type { Pressure } from "./pressure.ts";
 
 const ms = (value: number): string => `${Math.round(value)} ms`;
 const percent = (ratio: number): string => `${Math.round(ratio * 100)}%`;
@@ -12,7 +11,7 @@ export function targetReason(route: string | null, p99Ms: number, targetMs: numb
 }
 
 export function stretchReason(stretch: number): string {
-  return `requests take ${stretch.toFixed(1)} times their normal time`;
+  return `requests take ${Math.max(1, stretch).toFixed(1)} times their normal time`;
 }
 
 export function queueingReason(delayMs: number): string {
@@ -27,9 +26,8 @@ export function brakeReason(shedShare: number): string {
   return `recovering from high latency: ${percent(shedShare)} of gated load is still shed`;
 }
 
-export function ceilingReason({ description, isOverTarget }: Pressure, units: number): string {
-  if (isOverTarget) return description;
-  return `${description}, and the backend slows down past a load of ${rounded(units)} units/s`;
+export function ceilingReason(latency: string, units: number): string {
+  return `${latency}, and the backend slows down past a load of ${rounded(units)} units/s`;
 }
 
 export function signalReason({ name, value, limit, unit }: SignalReading): string {
@@ -46,8 +44,8 @@ export function requestLimitReason(requestsPerSecond: number): string {
   return `a higher rate would pass limits.requestsPerSecond (${requestsPerSecond})`;
 }
 
-export function slowStartReason({ description }: Pressure): string {
-  return `${description}; the rate grows with the load that the backend has shown it can take`;
+export function slowStartReason(latency: string): string {
+  return `${latency}; the rate grows with the load that the backend has shown it can take`;
 }
 
 export function noReportsReason(seconds: number): string {

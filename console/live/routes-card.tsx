@@ -35,11 +35,8 @@ const COLUMNS: Column<RouteStatus>[] = [
 
 export function RoutesCard({ status: { routes, latency } }: { status: AdmitterStatus }): VNode {
   const rows = latency.health === "noReports" ? [] : routes;
-  const aside = (
-    <span class="soft">A queue slows every route. One slow route has its own cause.</span>
-  );
   return (
-    <Card title="Routes" aside={rows.length > 0 && aside} class="routes">
+    <Card title="Routes" class="routes">
       {rows.length > 0 ? (
         <Table label="Routes" columns={COLUMNS} rows={rows} />
       ) : (

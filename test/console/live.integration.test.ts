@@ -22,10 +22,17 @@ beforeAll(async () => {
   stack = await startTestStack({
     routes: saleRoutes,
     rooms: { sale: { campaign: "giveaway", admitPerSecond: { fixed: 7 } } },
+    targets: { latencyP99: "1s" },
     campaigns: { giveaway: { currency: "JPY", budget: 1_000_000, cashback: "20%" } },
   });
 });
 afterAll(() => stack?.stop());
+
+it("shows each route against its normal time", async () => {
+  const page = await open(stack.urls.admitter, tokens.viewer);
+  await fetch(`${stack.urls.edge}/pay/status`);
+  await expectText(card(page, "Routes"), /\/pay\/\* (Normal|[\d.]+ × normal) [\d.,]+ ms [\d.,]+ ms/);
+});
 
 it("shows the rate, the backend, the fleet and the budget as they change", async () => {
   const page = await open(stack.urls.admitter, tokens.viewer);
