@@ -25,6 +25,7 @@ it("sheds with no waiting room, and its brake opens while it is dead", async () 
   const settings = {
     routes: saleRoutes.map(({ path, class: kind }) => ({ path, class: kind })),
     filter: { requirePass: false },
+    targets: { latencyP99: "40ms" },
   };
   await using stack = await startTestStack(settings, { shopCapacity: 60 });
   async function isShedding() {

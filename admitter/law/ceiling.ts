@@ -33,7 +33,7 @@ export const ceilingStateSchema = z.object({
   secondsWithRoom: z.number().default(0),
   /** Moving averages over the seconds that did not look overloaded. */
   meanUnits: z.number().nullable().default(null),
-  meanInFlight: z.number().nullable().default(null),
+  meanUtilisation: z.number().nullable().default(null),
   /** The overload in progress, which lasts through a few good seconds. */
   episode: episodeSchema.nullable().default(null),
 });
@@ -46,16 +46,26 @@ interface Conditions {
   sustainedUnits: number;
   isBraking: boolean;
   hasLine: boolean;
+  hasTarget: boolean;
+}
+
+/** One server with a mean of n requests in it is busy for n / (1 + n) of the time. */
+const utilisationWith = (inFlight: number): number => inFlight / (1 + inFlight);
+const utilisationAt = (pressure: number): number => utilisationWith(pressure * AIM_IN_FLIGHT);
+
+/**
+ * The requests in the backend, averaged by the utilisation that they imply. In a plain mean, the
+ * long queue of one burst would count as if the server had been more than fully busy.
+ */
+export function usualInFlight({ meanUtilisation }: CeilingState): number {
+  return meanUtilisation === null ? 0 : meanUtilisation / (1 - meanUtilisation);
 }
 
 export function averageLoad(state: CeilingState, load: Load): void {
   const gain = windowGain(load.answers);
   state.meanUnits = toward(state.meanUnits, load.units, gain);
-  state.meanInFlight = toward(state.meanInFlight, load.inFlight, gain);
+  state.meanUtilisation = toward(state.meanUtilisation, utilisationWith(load.inFlight), gain);
 }
-
-/** One server with a mean of n requests in it is busy for n / (1 + n) of the time. */
-const utilisationAt = (pressure: number): number => 1 - 1 / (1 + pressure * AIM_IN_FLIGHT);
 
 /** The load at which the pressure would be 1, if the backend were one server. */
 export function estimatedUnits({ meanUnits }: CeilingState, pressure: number): number {
@@ -70,17 +80,25 @@ function lower(state: CeilingState, units: number): void {
   state.secondsWithRoom = 0;
 }
 
+/**
+ * True if the backend has ample room under the load that had overloaded it. Only a latency target
+ * shows that: by its stretch, a large pool has ample room until the moment that it is full.
+ */
+function isDisproved(state: CeilingState, units: number, conditions: Conditions): boolean {
+  const { pressure, sustainedUnits, hasTarget } = conditions;
+  const isCarried = BACK_OFF * sustainedUnits > LIMIT_USE * units && pressure < 1 / 2;
+  return hasTarget && isCarried && state.secondsWithRoom >= SETTLE_SECONDS;
+}
+
 /** The ceiling rises slowly at first and then faster, and sooner if little pressure had set it. */
-function raise(state: CeilingState, units: number, { pressure, sustainedUnits }: Conditions): void {
+function raise(state: CeilingState, units: number, conditions: Conditions): void {
   state.secondsWithRoom += 1;
   const period = Math.min(DRIFT_SECONDS, PROBE_SECONDS * state.secondsOfPressure);
   const growth = (PROBE_CREEP + 3 * (state.secondsWithRoom / period) ** 2) / period;
   // A little pressure is the only warning that a pool gives, so it slows the rise a lot.
-  const raised = units * (1 + (1 - pressure) ** 3 * growth);
-  // The ceiling is wrong if the backend has ample room under the load that had overloaded it.
-  const isCarried = BACK_OFF * sustainedUnits > LIMIT_USE * units && pressure < 1 / 2;
-  const isDisproved = isCarried && state.secondsWithRoom >= SETTLE_SECONDS;
-  state.units = isDisproved || raised > GROWTH * state.hitUnits ? null : raised;
+  const raised = units * (1 + (1 - conditions.pressure) ** 3 * growth);
+  const isOutdated = raised > GROWTH * state.hitUnits || isDisproved(state, units, conditions);
+  state.units = isOutdated ? null : raised;
 }
 
 /** In an overload the backend serves all that it can, which measures its capacity. */

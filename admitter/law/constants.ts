@@ -21,7 +21,7 @@ export const MAX_COST = 10;
 
 // What the law steers to
 
-/** With this many requests in it on average, one server is 77% busy. */
+/** With this many requests in it, one server is 77% busy. */
 export const AIM_IN_FLIGHT = 3.4;
 /** At this multiple of their normal time, requests keep a pool of 2 to 20 workers 75% to 95% busy. */
 export const AIM_STRETCH = 1.7;

@@ -61,6 +61,17 @@ describe("with no target", () => {
     expect(run(30, { offered: 850 }).admitPerSecond).toBeGreaterThan(250);
   });
 
+  it("does not take one burst for a busy server", () => {
+    const ceilingAfter = (burstMs) => {
+      const run = lawWith();
+      run(60, { offered: 20, latencyMs: 15 });
+      run(120, { offered: 20, latencyMs: 40 });
+      run(5, { offered: 20, latencyMs: burstMs });
+      return run(1, { offered: 20, latencyMs: 40 }).ceilingUnits;
+    };
+    expect(ceilingAfter(550)).toBeGreaterThan(0.85 * ceilingAfter(40));
+  });
+
   it("follows a cache that warms", () => {
     const run = lawWith();
     run(20, { latencyMs: 64 });

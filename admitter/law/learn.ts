@@ -1,7 +1,7 @@
 // Updates everything that the law knows about the backend from one second of traffic.
 import { mean, pushNewest } from "../numbers.ts";
 import { updateBrake } from "./brake.ts";
-import { averageLoad, ceilingStateSchema, moveCeiling } from "./ceiling.ts";
+import { averageLoad, ceilingStateSchema, moveCeiling, usualInFlight } from "./ceiling.ts";
 import { DRIFT_SECONDS, OVERLOAD_SECONDS, SETTLE_SECONDS } from "./constants.ts";
 import { type Forecast, forecast, learnLoadByAge, learnShortfall } from "./forecast.ts";
 import type { Observation, Policy, Traffic } from "./inputs.ts";
@@ -74,7 +74,7 @@ export function learn(
   const isCalm = overload.reason === null;
   if (isCalm) updateAverages(state, second, hasLine);
 
-  const pressure = highestPressure(routes, state.ceiling.meanInFlight ?? 0, targets, policy);
+  const pressure = highestPressure(routes, usualInFlight(state.ceiling), targets, policy);
   // An overload starts a new spell, because it shows what the backend can serve now.
   const isNewOverload =
     state.overload.seconds === OVERLOAD_SECONDS && !state.ceiling.episode?.mostServed;
@@ -84,6 +84,7 @@ export function learn(
     sustainedUnits,
     isBraking,
     hasLine,
+    hasTarget: policy.targetMs !== null,
   });
   const isSlow = state.ceiling.episode !== null || pressure.value > 1;
   if (!isSlow || isNewOverload) state.slowSpell = null;

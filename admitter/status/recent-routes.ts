@@ -10,7 +10,8 @@ export class RecentRoutes {
 
   add(routes: RouteTotals[]): void {
     const blended = routes.map(
-      ({ name, latency }) => [name, blend(this.timesOf(name), latency, 1 / SECONDS_MERGED)] as const,
+      ({ name, latency }) =>
+        [name, blend(this.timesOf(name), latency, 1 / SECONDS_MERGED)] as const,
     );
     this.#times = new Map(blended);
   }

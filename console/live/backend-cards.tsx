@@ -58,7 +58,9 @@ function latencyCaption({
 
 export function LatencyCard({ status: { latency }, timeline }: BackendCardProps): VNode {
   const p99Ms = latency.health === "ok" ? latency.p99Ms : null;
-  const badge = (latency.hasTarget || p99Ms === null) && <TargetBadge value={p99Ms} target={latency.targetMs} />;
+  const badge = (latency.hasTarget || p99Ms === null) && (
+    <TargetBadge value={p99Ms} target={latency.targetMs} />
+  );
   return (
     <Card title="P99 latency" aside={badge}>
       <Headline value={p99Ms === null ? UNKNOWN : milliseconds(p99Ms)}>

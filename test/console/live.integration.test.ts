@@ -31,7 +31,10 @@ afterAll(() => stack?.stop());
 it("shows each route against its normal time", async () => {
   const page = await open(stack.urls.admitter, tokens.viewer);
   await fetch(`${stack.urls.edge}/pay/status`);
-  await expectText(card(page, "Routes"), /\/pay\/\* (Normal|[\d.]+ × normal) [\d.,]+ ms [\d.,]+ ms/);
+  await expectText(
+    card(page, "Routes"),
+    /\/pay\/\* (Normal|[\d.]+ × normal) [\d.,]+ ms [\d.,]+ ms/,
+  );
 });
 
 it("shows the rate, the backend, the fleet and the budget as they change", async () => {

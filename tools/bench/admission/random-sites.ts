@@ -1,5 +1,5 @@
 // The control law in the simulator, on random sites that no tuning saw. Seeds 1 to 200 and 10,001 to
-// 20,100 have been used for tuning. `--curves` draws large sites that have a target and a signal.
+// 30,100 are not held out. `--curves` draws large sites that have a target and a signal.
 import { parseArgs } from "node:util";
 import { randomCurveSite } from "../../simulator/random-curve-site.ts";
 import { randomSite } from "../../simulator/random-site.ts";
@@ -15,7 +15,7 @@ const { values: options, positionals } = parseArgs({
   options: { curves: { type: "boolean" } },
   allowPositionals: true,
 });
-const firstSeed = Number(positionals[0] ?? 30_001);
+const firstSeed = Number(positionals[0] ?? 40_001);
 const drawSite = options.curves ? randomCurveSite : randomSite;
 const targets = options.curves ? { median: 90, good: 80 } : { median: 94, good: 90 };
 
@@ -32,4 +32,7 @@ for (const { key, label, show } of FIGURES) {
   printFigure(label, figure, key === "purchases" ? target : undefined);
 }
 const good = scores.filter(isGood).length;
-printFigure("good sites", `${good} of ${SITES}`, { text: `${targets.good}`, met: good >= targets.good });
+printFigure("good sites", `${good} of ${SITES}`, {
+  text: `${targets.good}`,
+  met: good >= targets.good,
+});
