@@ -80,14 +80,11 @@ function lower(state: CeilingState, units: number): void {
   state.secondsWithRoom = 0;
 }
 
-/**
- * True if the backend has ample room under the load that had overloaded it. Only a latency target
- * shows that: by its stretch, a large pool has ample room until the moment that it is full.
- */
-function isDisproved(state: CeilingState, units: number, conditions: Conditions): boolean {
-  const { pressure, sustainedUnits, hasTarget } = conditions;
+/** True if the backend has ample room under the load that had overloaded it. */
+function isTooLow(state: CeilingState, units: number, conditions: Conditions): boolean {
+  const { pressure, sustainedUnits } = conditions;
   const isCarried = BACK_OFF * sustainedUnits > LIMIT_USE * units && pressure < 1 / 2;
-  return hasTarget && isCarried && state.secondsWithRoom >= SETTLE_SECONDS;
+  return isCarried && state.secondsWithRoom >= SETTLE_SECONDS;
 }
 
 /** The ceiling rises slowly at first and then faster, and sooner if little pressure had set it. */
@@ -97,8 +94,11 @@ function raise(state: CeilingState, units: number, conditions: Conditions): void
   const growth = (PROBE_CREEP + 3 * (state.secondsWithRoom / period) ** 2) / period;
   // A little pressure is the only warning that a pool gives, so it slows the rise a lot.
   const raised = units * (1 + (1 - conditions.pressure) ** 3 * growth);
-  const isOutdated = raised > GROWTH * state.hitUnits || isDisproved(state, units, conditions);
-  state.units = isOutdated ? null : raised;
+  state.units = raised > GROWTH * state.hitUnits ? null : raised;
+  if (!isTooLow(state, units, conditions)) return;
+  // A large pool shows no stretch until it is full, so without a target only this load is proven.
+  state.hitUnits = conditions.sustainedUnits;
+  state.units = conditions.hasTarget ? null : conditions.sustainedUnits;
 }
 
 /** In an overload the backend serves all that it can, which measures its capacity. */
