@@ -38,7 +38,8 @@ export function planGiveaway(seed: number): Giveaway {
     config: {
       version: 1,
       routes: SHOP_ROUTES,
-      rooms: { sale: { campaign: CAMPAIGN } },
+      // As in the reference config. The default rates suit a far smaller site than this shop.
+      rooms: { sale: { campaign: CAMPAIGN, admitPerSecond: { min: 1, start: 10 } } },
       targets: { latencyP99: "40ms", visitLength: `${VISIT_SECONDS}s` },
       campaigns: {
         [CAMPAIGN]: {
