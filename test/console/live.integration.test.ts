@@ -30,11 +30,12 @@ afterAll(() => stack?.stop());
 
 it("shows each route against its normal time", async () => {
   const page = await open(stack.urls.admitter, tokens.viewer);
-  await fetch(`${stack.urls.edge}/pay/status`);
-  await expectText(
-    card(page, "Routes"),
-    /\/pay\/\* (Normal|[\d.]+ × normal) [\d.,]+ ms [\d.,]+ ms/,
-  );
+  await expect
+    .poll(async () => {
+      await (await fetch(`${stack.urls.edge}/pay/status`)).text();
+      return card(page, "Routes").innerText();
+    })
+    .toMatch(/\/pay\/\*\s+(Normal|[\d.]+ × normal)\s+[\d.,]+\sm?s\s+[\d.,]+\sm?s/);
 });
 
 it("shows the rate, the backend, the fleet and the budget as they change", async () => {
