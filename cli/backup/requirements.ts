@@ -27,6 +27,11 @@ export function secretsNeededBy(config: Config): NeededSecret[] {
   const ifSet = "needed if the server has a password";
   const all: [SecretName, boolean, string][] = [
     ["SURGEGATE_LAKE_KEY", hasFolderLake, "the lake cannot be read without the key that wrote it"],
+    [
+      "SURGEGATE_LAKE_KEY",
+      reconcile?.lake.s3?.endpoint !== undefined,
+      "if the S3 server does not encrypt, the lake cannot be read without the key that wrote it",
+    ],
     ["SURGEGATE_DRAW_KEY", hasLottery, "with a new one, earlier draws cannot be checked"],
     [
       "SURGEGATE_PASS_KEYS",

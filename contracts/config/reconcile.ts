@@ -66,7 +66,7 @@ const lakeSchema = z
         kmsKeyId: z.string().optional().describe("Encrypts with this KMS key, not with S3's own."),
       })
       .optional()
-      .describe("An S3 bucket, with server-side encryption."),
+      .describe("An S3 bucket. If the server cannot encrypt, SURGEGATE_LAKE_KEY does."),
   })
   .refine((lake) => lake.folder === undefined || lake.s3 === undefined, {
     error: "give either folder or s3",

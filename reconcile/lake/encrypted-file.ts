@@ -4,6 +4,7 @@ import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:cr
 import { createReadStream, createWriteStream } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
+import { SurgegateError } from "../../contracts/errors.ts";
 
 const MAGIC = Buffer.from("SGLAKE01");
 const SALT_BYTES = 16;
@@ -36,11 +37,7 @@ export async function encryptFile(plain: string, encrypted: string, key: FileKey
 }
 
 /** Returns false, and leaves no output, if the key is wrong or the file is damaged. */
-export async function decryptFile(
-  encrypted: string,
-  plain: string,
-  key: FileKey,
-): Promise<boolean> {
+async function decryptFile(encrypted: string, plain: string, key: FileKey): Promise<boolean> {
   await using handle = await open(encrypted);
   const tagAt = (await handle.stat()).size - TAG_BYTES;
   if (tagAt <= HEAD_BYTES) return false;
@@ -57,4 +54,25 @@ export async function decryptFile(
     if ((error as NodeJS.ErrnoException).syscall !== undefined) throw error;
     return false;
   }
+}
+
+/** Tries each secret in turn. If none fits, the error calls the file `shownAs`. */
+export async function decryptWithAnyKey(
+  encrypted: string,
+  plain: string,
+  { secrets, name, shownAs }: { secrets: readonly string[]; name: string; shownAs: string },
+): Promise<void> {
+  for (const secret of secrets) {
+    if (await decryptFile(encrypted, plain, { secret, name })) return;
+  }
+  throw new SurgegateError(
+    "lake_unreadable",
+    `${shownAs} cannot be decrypted: SURGEGATE_LAKE_KEY is not the key that wrote it, or it is damaged`,
+  );
+}
+
+export async function isEncryptedFile(file: string): Promise<boolean> {
+  await using handle = await open(file);
+  const { buffer: start } = await handle.read(Buffer.alloc(MAGIC.length), { position: 0 });
+  return start.equals(MAGIC);
 }

@@ -3,10 +3,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { glob, link, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { SurgegateError } from "../../contracts/errors.ts";
 import { flushToDisk } from "../flush-to-disk.ts";
 import type { Lake } from "./lake.ts";
-import { encryptFile, decryptFile } from "./encrypted-file.ts";
+import { decryptWithAnyKey, encryptFile } from "./encrypted-file.ts";
 
 const ENDING = ".enc";
 
@@ -52,13 +51,8 @@ export class FolderLake implements Lake {
   async get(name: string, file: string): Promise<boolean> {
     const path = this.#pathOf(name);
     if (!existsSync(path)) return false;
-    for (const secret of this.#secrets) {
-      if (await decryptFile(path, file, { secret, name })) return true;
-    }
-    throw new SurgegateError(
-      "lake_unreadable",
-      `${path} cannot be decrypted: SURGEGATE_LAKE_KEY is not the key that wrote it, or it is damaged`,
-    );
+    await decryptWithAnyKey(path, file, { secrets: this.#secrets, name, shownAs: path });
+    return true;
   }
 
   /**

@@ -1,6 +1,6 @@
 /**
  * The store of every run's records and results, as Parquet. An object is written once and never
- * changes.
+ * changes. The folder of a local file must be writable, for temporary files.
  */
 export interface Lake extends Disposable {
   /** The folder or the S3 URL, to show in error messages. */

@@ -14,7 +14,7 @@ export async function openLake(
 ): Promise<Lake> {
   if (lake.s3 !== undefined) {
     const { S3Lake } = await import("./s3.ts");
-    return new S3Lake(lake.s3);
+    return new S3Lake(lake.s3, secrets);
   }
   const folder = lake.folder === undefined ? defaultFolder : resolve(directory, lake.folder);
   return new FolderLake(folder, secrets.keys("SURGEGATE_LAKE_KEY"));

@@ -9,7 +9,10 @@ export async function rekeyLake(options: Omit<RunOptions, "dryRun">): Promise<nu
   await using cleanUp = new AsyncDisposableStack();
   const place = await openContext(options, cleanUp);
   if (!(place.lake instanceof FolderLake)) {
-    throw new SurgegateError("bad_config", "a lake in S3 is encrypted with the server's keys");
+    throw new SurgegateError(
+      "bad_config",
+      "objects in S3 are never rewritten. If SURGEGATE_LAKE_KEY encrypted any, keep the old key in it",
+    );
   }
   // With the wrong --data, this would find nothing to do, and the old key would be thrown away.
   await checkLakeMatchesDesk(place);
