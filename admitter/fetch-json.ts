@@ -1,6 +1,7 @@
 // The admitter's calls to rooms, the sidecar and Prometheus.
 import type { z } from "zod";
 import { messageOf } from "../contracts/errors.ts";
+import { blockedByCloudflare, USER_AGENT } from "../service/http/outgoing.ts";
 
 const TIMEOUT_MS = 3000;
 
@@ -35,6 +36,7 @@ export async function fetchJson<Answer>(
   const { url, token, body, signal } = request;
   const { origin } = new URL(url);
   const headers = new Headers(request.headers);
+  if (!headers.has("user-agent")) headers.set("user-agent", USER_AGENT);
   if (body !== undefined) headers.set("content-type", "application/json");
   if (token !== undefined) headers.set("authorization", `Bearer ${token}`);
 
@@ -47,6 +49,8 @@ export async function fetchJson<Answer>(
     throw new Error(`cannot reach ${origin}: ${messageOf(cause.cause ?? cause)}`, { cause });
   });
   const answer: unknown = await response.json().catch(() => undefined);
+  const blocked = blockedByCloudflare(response);
+  if (blocked !== undefined) throw new Error(`${origin}: ${blocked}`);
   if (!response.ok) throw new Error(`${origin} answered ${response.status}${detailOf(answer)}`);
   const parsed = schema.safeParse(answer);
   if (!parsed.success) throw new Error(`${origin} gave an answer of an unexpected shape`);

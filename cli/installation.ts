@@ -9,6 +9,7 @@ import { problemSchema } from "../service/http/problem.ts";
 import type { Secrets } from "../service/secrets.ts";
 import type { LoadedConfig } from "../service/service.ts";
 import { configCommand, type ConfigOptions, dataOption } from "./program.ts";
+import { blockedByCloudflare, USER_AGENT } from "../service/http/outgoing.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -57,6 +58,7 @@ export async function openInstallation(options: InstallationOptions): Promise<In
       headers: {
         authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}`,
         "content-type": "application/json",
+        "user-agent": USER_AGENT,
       },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch((error: Error) => {
@@ -65,6 +67,10 @@ export async function openInstallation(options: InstallationOptions): Promise<In
     });
 
     const json: unknown = await response.json().catch(() => undefined);
+    const blocked = blockedByCloudflare(response);
+    if (blocked !== undefined) {
+      throw new SurgegateError("unreachable", `the ${service} does not answer: ${blocked}`);
+    }
     const answer = schema.safeParse(json);
     // A service that is not ready answers /readyz with 503, and with the checks that say why.
     if ((response.ok || response.status === 503) && answer.success) return answer.data;

@@ -6,6 +6,7 @@ import { messageOf } from "../contracts/errors.ts";
 import { every, type Loop } from "./every.ts";
 import type { Secrets } from "./secrets.ts";
 import type { ServiceContext } from "./service.ts";
+import { USER_AGENT } from "./http/outgoing.ts";
 
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 3000;
@@ -27,6 +28,7 @@ export async function sendAction(
     headers: {
       authorization: `Bearer ${secrets.key("SURGEGATE_CONTROL_KEY")}`,
       "content-type": "application/json",
+      "user-agent": USER_AGENT,
     },
     body: JSON.stringify(action),
     signal: stopping === undefined ? timeout : AbortSignal.any([stopping, timeout]),

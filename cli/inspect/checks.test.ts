@@ -54,14 +54,6 @@ describe("doctor", () => {
     ]);
   });
 
-  it("finds a Redis that evicts keys or has no append-only file", () => {
-    const value = { maxmemory_policy: "allkeys-lru", aof_enabled: "0" };
-    expect(checks.checkRedis({ value }).map(({ fix }) => fix)).toEqual([
-      expect.stringContaining("maxmemory-policy noeviction"),
-      expect.stringContaining("appendonly yes"),
-    ]);
-  });
-
   it("tells a database that is behind from one that is ahead", () => {
     const fixFor = (value) => checks.checkMigrations({ value })[0]?.fix;
     expect(fixFor({ pending: ["2"], unknown: [] })).toMatch(/Start this version's ledger/);

@@ -1,6 +1,7 @@
 // The checks of `surgegate doctor` that are pure functions of what it has read.
 import { webhookSecretName } from "../../contracts/config/alerts.ts";
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
+import { BLOCKED_BY_CLOUDFLARE } from "../../service/http/outgoing.ts";
 import type { ReadResult, ServiceState, InstallationState } from "./read-state.ts";
 import { partVersions } from "./versions.ts";
 
@@ -8,6 +9,10 @@ export interface Fault {
   problem: string;
   fix: string;
 }
+
+export const ALLOW_IN_CLOUDFLARE =
+  "Add a WAF rule that lets the admitter and this machine reach /.surgegate/ " +
+  "(docs/reference/worker.md#security-rules).";
 
 /** A pass can expire within seconds, so the clocks that issue and check it must agree closely. */
 const MAX_SKEW_MS = 2000;
@@ -101,9 +106,11 @@ export function checkClocks({ services, admitter }: InstallationState): Fault[] 
 
 export function checkRooms({ rooms }: AdmitterStatus): Fault[] {
   const fix = "Check edge.url, that the Worker is deployed, and its SURGEGATE_CONTROL_KEY.";
-  return rooms.flatMap(({ name, problem }) =>
-    problem === null ? [] : [{ problem: `room ${name}: ${problem}`, fix }],
-  );
+  return rooms.flatMap(({ name, problem }) => {
+    if (problem === null) return [];
+    const isBlocked = problem.includes(BLOCKED_BY_CLOUDFLARE);
+    return [{ problem: `room ${name}: ${problem}`, fix: isBlocked ? ALLOW_IN_CLOUDFLARE : fix }];
+  });
 }
 
 export function checkSignals({ signals }: AdmitterStatus): Fault[] {
@@ -132,25 +139,6 @@ export function checkFleet({ fleet }: AdmitterStatus): Fault[] {
       problem: `Envoy ${instance} stopped reporting at ${lastSeenAt}`,
       fix,
     }));
-}
-
-export function checkRedis({ value: info, failure }: ReadResult<Record<string, string>>): Fault[] {
-  if (info === undefined)
-    return [{ problem: failure, fix: "Start Redis, or correct its address." }];
-  const faults: Fault[] = [];
-  if (info.maxmemory_policy !== "noeviction") {
-    faults.push({
-      problem: `Redis may evict budgets, caps and answers (${info.maxmemory_policy})`,
-      fix: 'Set "maxmemory-policy noeviction" on the master and every replica.',
-    });
-  }
-  if (info.aof_enabled !== "1") {
-    faults.push({
-      problem: "Redis has no append-only file, so a restart loses the grants not yet booked",
-      fix: 'Set "appendonly yes" on the master and every replica.',
-    });
-  }
-  return faults;
 }
 
 export function checkMigrations({

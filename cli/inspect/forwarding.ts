@@ -3,7 +3,8 @@
 import { z } from "zod";
 import { messageOf } from "../../contracts/errors.ts";
 import { ECHO_ADDRESS_HEADER, ECHO_PATH } from "../../contracts/messages/forwarding.ts";
-import type { Fault } from "./checks.ts";
+import { blockedByCloudflare, USER_AGENT } from "../../service/http/outgoing.ts";
+import { ALLOW_IN_CLOUDFLARE, type Fault } from "./checks.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -40,7 +41,11 @@ export async function checkForwarding(edgeUrl: string): Promise<Fault[]> {
   const url = new URL(ECHO_PATH, edgeUrl);
   let response: Response;
   try {
-    response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
+    response = await fetch(url, {
+      headers: { "user-agent": USER_AGENT },
+      redirect: "manual",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
   } catch (error) {
     const why = messageOf((error as Error).cause ?? error);
     const fix = "Check edge.url, and that the Worker is deployed.";
@@ -49,6 +54,9 @@ export async function checkForwarding(edgeUrl: string): Promise<Fault[]> {
   const addressAtWorker = response.headers.get(ECHO_ADDRESS_HEADER);
   const echo = echoSchema.safeParse(await response.json().catch(() => undefined)).data;
   if (addressAtWorker === null) {
+    const blocked = blockedByCloudflare(response);
+    if (blocked !== undefined)
+      return [{ problem: `${url.href}: ${blocked}`, fix: ALLOW_IN_CLOUDFLARE }];
     const fix = "Deploy this version's Worker, with a route for /.surgegate/* on edge.url.";
     return [{ problem: `the Worker did not forward ${url.href} (HTTP ${response.status})`, fix }];
   }

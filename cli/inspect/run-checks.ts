@@ -3,18 +3,39 @@ import { migrationState, redisInfo, redisRights } from "../../budget/ledger/inde
 import type { Installation } from "../installation.ts";
 import * as checks from "./checks.ts";
 import { checkForwarding } from "./forwarding.ts";
+import { checkGate, hasGate } from "./gate.ts";
 import { checkInviteKeys } from "./invite-keys.ts";
 import { checkOffSwitch, localAdminUrls } from "./off-switch.ts";
 import { readState, tryRead } from "./read-state.ts";
 import { checkRedisRights } from "./redis-rights.ts";
+import { checkRedis, durabilityAdvice } from "./redis-settings.ts";
 
-/** The faults that each check found, by its name. Parts that the config lacks are not checked. */
+export interface EnvoyAddresses {
+  /** The URLs of Envoy's listeners. */
+  envoy?: string[];
+  /** The URLs of Envoy's admin interfaces. */
+  envoyAdmin?: string[];
+}
+
+/** Each part is keyed by the name of a check. */
+export interface CheckResults {
+  checks: Record<string, checks.Fault[]>;
+  /** Why a check that applies could not be made. */
+  skipped: Record<string, string>;
+  /** Advice on something that endangers no promise. */
+  notes: Record<string, string>;
+}
+
+/** Parts that the config lacks are not checked. */
 export async function runChecks(
   installation: Installation,
-  envoyAdminUrls: string[] = localAdminUrls(installation.loaded.config),
-): Promise<Record<string, checks.Fault[]>> {
+  addresses: EnvoyAddresses,
+): Promise<CheckResults> {
   const { loaded, secrets, dataDir } = installation;
   const { config } = loaded;
+  const { envoy, envoyAdmin = localAdminUrls(config) } = addresses;
+  const skipped: CheckResults["skipped"] = {};
+  const notes: CheckResults["notes"] = {};
   const state = await readState(installation);
   const faults: Record<string, checks.Fault[]> = {
     services: checks.checkServices(state),
@@ -32,14 +53,25 @@ export async function runChecks(
     if (config.alerts !== undefined) faults.webhooks = checks.checkWebhooks(admitterStatus);
   }
   if (config.edge.url !== undefined) faults.forwarding = await checkForwarding(config.edge.url);
-  if (envoyAdminUrls.length > 0) {
-    faults["off-switch"] = (await Promise.all(envoyAdminUrls.map(checkOffSwitch))).flat();
+  if (hasGate(config)) {
+    const gate = await checkGate(config, envoy);
+    if (gate.skipped === undefined) faults.gate = gate.faults;
+    else skipped.gate = gate.skipped;
+  }
+  if (envoyAdmin.length > 0) {
+    faults["off-switch"] = (await Promise.all(envoyAdmin.map(checkOffSwitch))).flat();
+  } else {
+    skipped["off-switch"] =
+      "Envoy is not on this machine. Name its admin interface with --envoy-admin.";
   }
   if (config.redis !== undefined) {
     const stores = { config, secrets, dataDir };
-    faults.redis = checks.checkRedis(await tryRead(redisInfo(stores)));
+    const info = await tryRead(redisInfo(stores));
+    faults.redis = checkRedis(info);
+    const advice = info.value && durabilityAdvice(info.value);
+    if (advice !== undefined) notes.redis = advice;
     faults.acl = checkRedisRights(await tryRead(redisRights(stores)));
     faults.migrations = checks.checkMigrations(await tryRead(migrationState(stores)));
   }
-  return faults;
+  return { checks: faults, skipped, notes };
 }

@@ -44,6 +44,9 @@ const istioSchema = z.strictObject({
 const envoyGatewaySchema = z.strictObject({
   namespace: kubernetesName.default("default").describe("The Gateway's namespace."),
   gateway: kubernetesName.default("eg").describe("The Gateway's name."),
+  gatewayClass: kubernetesName
+    .optional()
+    .describe("With mergeGateways: the GatewayClass, which the policy then targets."),
   listeners: z
     .array(z.string().min(1))
     .min(1)

@@ -22,7 +22,12 @@ function addCluster(value: object): object {
 }
 
 export function patchPolicy({ filter }: Config, listeners: string[], pieces: Pieces): object {
-  const { namespace, gateway } = filter.envoyGateway;
+  const { namespace, gateway, gatewayClass } = filter.envoyGateway;
+  // With mergeGateways, Envoy Gateway ignores a policy that targets a Gateway.
+  const target =
+    gatewayClass === undefined
+      ? { kind: "Gateway", name: gateway }
+      : { kind: "GatewayClass", name: gatewayClass };
   const listenerPatches = listeners.flatMap((listener) => [
     ...pieces.httpFilters.map((httpFilter, index) =>
       addToListener(listener, `http_filters/${index}`, httpFilter),
@@ -35,7 +40,7 @@ export function patchPolicy({ filter }: Config, listeners: string[], pieces: Pie
     kind: "EnvoyPatchPolicy",
     metadata: { name: "surgegate", namespace },
     spec: {
-      targetRef: { group: "gateway.networking.k8s.io", kind: "Gateway", name: gateway },
+      targetRef: { group: "gateway.networking.k8s.io", ...target },
       type: "JSONPatch",
       jsonPatches: [...pieces.clusters.map(addCluster), ...listenerPatches],
     },
@@ -51,6 +56,9 @@ export function envoyProxy({ filter }: Config): object {
     apiVersion: API_VERSION,
     kind: "EnvoyProxy",
     metadata: { name: "surgegate", namespace: filter.envoyGateway.namespace },
-    spec: { provider: { type: "Kubernetes", kubernetes: { envoyDeployment } } },
+    spec: {
+      ...(filter.envoyGateway.gatewayClass !== undefined && { mergeGateways: true }),
+      provider: { type: "Kubernetes", kubernetes: { envoyDeployment } },
+    },
   };
 }

@@ -115,6 +115,18 @@ describe("the rendered files", () => {
     }
   });
 
+  it.each([
+    [{}, { kind: "Gateway", name: "eg" }, undefined],
+    [{ gatewayClass: "shared" }, { kind: "GatewayClass", name: "shared" }, true],
+  ])("with %j aim Envoy Gateway's policy at %j", async (settings, target, mergeGateways) => {
+    const envoyGateway = { listeners: ["tcp-443"], ...settings };
+    const files = await render({ ...full, filter: { envoyGateway } });
+    for (const name of ["3-filter.yaml", "off/filter.yaml"]) {
+      expect(parse(files[`envoy-gateway/${name}`]).spec.targetRef).toMatchObject(target);
+    }
+    expect(parse(files["envoy-gateway/2-proxy.yaml"]).spec.mergeGateways).toBe(mergeGateways);
+  });
+
   it("have no Envoy Gateway policy until its listeners are named", async () => {
     const policy = (await render(full))["envoy-gateway/3-filter.yaml"];
     expect(parse(policy)).toBeNull();

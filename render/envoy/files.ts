@@ -62,7 +62,9 @@ function kubernetesFiles(loaded: LoadedConfig, wasm: Buffer, sha256: string): Fi
     "istio/off/filter.yaml": yamlFile(offStep, envoyFilter(config, off)),
     "envoy-gateway/1-module.yaml": module(config.filter.envoyGateway.proxyNamespace),
     "envoy-gateway/2-proxy.yaml": yamlFile(
-      "Step 2: name this in the Gateway's infrastructure.parametersRef, or merge it into yours.",
+      config.filter.envoyGateway.gatewayClass === undefined
+        ? "Step 2: name this in the Gateway's infrastructure.parametersRef, or merge it into yours."
+        : "Step 2: merge this into the EnvoyProxy that the GatewayClass's parametersRef names.",
       envoyProxy(config),
     ),
     "envoy-gateway/3-filter.yaml": listeners
