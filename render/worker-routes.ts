@@ -33,6 +33,33 @@ function canSkipWorker(route: Route, earlier: Route[]): boolean {
   return !earlier.some((it) => isGated(it) && mayOverlap(patternOf(it), patternOf(route)));
 }
 
+/** Cloudflare's pattern `${host}${prefix}*`. */
+interface Prefix {
+  host: string;
+  prefix: string;
+}
+
+const shareHosts = (one: string, other: string): boolean =>
+  hostMatches(one, other) || hostMatches(other, one);
+
+/**
+ * The pattern that takes an ungated route off the Worker. An exact `core` path gets a final `*`,
+ * because payments often have a query string. That also matches longer paths, so `keep` sends
+ * back to the Worker those that lie below the path or have a gated route of their own.
+ */
+function exemptionOf(
+  route: Route,
+  host: string,
+  gated: Prefix[],
+): { skip: string; keep: Prefix[] } {
+  const path = new URL(route.path, "https://host").pathname;
+  const longer = gated.filter((it) => shareHosts(it.host, host) && it.prefix.startsWith(path));
+  const canWiden =
+    route.class === "core" && !/[*/]$/.test(path) && longer.every(({ prefix }) => prefix !== path);
+  if (!canWiden) return { skip: host + path, keep: [] };
+  return { skip: `${host}${path}*`, keep: [{ host, prefix: `${path}/` }, ...longer] };
+}
+
 /**
  * Routes only gated paths and `/.surgegate/` to the Worker, so that payments never depend on it.
  */
@@ -56,18 +83,20 @@ export function workerRoutes({ routes, edge }: Config): WorkerRoutes {
       ),
   );
 
-  const ungatedInside = routes
+  const exemptions = routes
     .filter((route, index) => canSkipWorker(route, routes.slice(0, index)))
     .flatMap((route) =>
       outermost
         .filter(({ prefix }) => prefixOf(route).startsWith(prefix))
-        .filter(
-          ({ host }) => hostMatches(host, route.host ?? host) || hostMatches(route.host, host),
-        )
-        .map(({ host }) => `${route.host ?? host}${new URL(route.path, "https://host").pathname}`),
+        .filter(({ host }) => shareHosts(host, route.host ?? host))
+        .map(({ host }) => exemptionOf(route, route.host ?? host, gated)),
     );
+  const skipped = new Set(exemptions.map(({ skip }) => skip));
+  const patternsOf = (prefixes: Prefix[]): string[] =>
+    prefixes.map(({ host, prefix }) => `${host}${prefix}*`);
+  const kept = patternsOf(exemptions.flatMap(({ keep }) => keep)).filter((it) => !skipped.has(it));
   return {
-    patterns: [...new Set(outermost.map(({ host, prefix }) => `${host}${prefix}*`))],
-    ungatedInside: [...new Set(ungatedInside)],
+    patterns: [...new Set([...patternsOf(outermost), ...kept])],
+    ungatedInside: [...skipped],
   };
 }

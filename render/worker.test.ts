@@ -50,6 +50,7 @@ describe("a rendered folder", () => {
     const { output } = await dryRun(join(folder.path, "wrangler.toml"));
     expect(output).not.toContain("WARNING");
     expect(files["wrangler.toml"]).toContain("workers_dev = false");
+    expect(files["wrangler.toml"]).toContain('code_update_strategy]\nmode = "immediate"');
   });
 
   it.each([
@@ -85,6 +86,32 @@ describe("the Worker's routes", () => {
       patterns: ["shop.example/*"],
       ungatedInside: ["shop.example/pay/*"],
     });
+  });
+
+  it("take an exact core path off the Worker with its query, and keep gated paths on it", () => {
+    const routes = [
+      { path: "/pay", class: "core" },
+      { path: "/hook", class: "core" },
+      { path: "/hook/*", class: "core" },
+      { path: "/", class: "core" },
+      { path: "/robots.txt", class: "open" },
+      { path: "/payday/*", class: "browse", room: "sale" },
+      { path: "/*", class: "browse", room: "sale" },
+    ];
+    const { patterns, ungatedInside } = routesFor({ routes });
+    // Cloudflare matches the path with its query, and the most specific pattern wins.
+    const runsWorker = (target) => {
+      const url = `shop.example${target}`;
+      const matches = (it) => (it.endsWith("*") ? url.startsWith(it.slice(0, -1)) : url === it);
+      const rank = (it) => (it.endsWith("*") ? it.length : Infinity);
+      const matching = [...patterns, ...ungatedInside].filter(matches);
+      return patterns.includes(matching.toSorted((a, b) => rank(b) - rank(a))[0]);
+    };
+    expect(
+      ["/pay", "/pay?id=1", "/hook?a", "/hook/x?a", "/", "/robots.txt"].filter(runsWorker),
+    ).toEqual([]);
+    const gated = ["/pay/offer", "/payday", "/payday/x?a", "/shop", "/robots.txt2"];
+    expect(gated.filter(runsWorker)).toEqual(gated);
   });
 
   it("end before an inner *", () => {

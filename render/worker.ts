@@ -24,6 +24,7 @@ function routeLines(config: Config): string[] {
     "# These core and open paths lie inside those routes, and the Worker forwards them at once. To",
     "# keep them off it altogether, add each in Cloudflare's dashboard as a route with no Worker:",
     ...ungatedInside.map((pattern) => `#   ${pattern}`),
+    "# A pattern such as /pay* also matches /payday. Give such a gated page a route in surgegate.yaml.",
   ];
 }
 
@@ -57,6 +58,10 @@ function wranglerToml(config: Config, main: string): string {
     "[observability]",
     "enabled = true",
     "logs.invocation_logs = false",
+    "",
+    "# By default, a busy room would run its old code and settings for 5 minutes after a deploy.",
+    "[durable_objects.code_update_strategy]",
+    'mode = "immediate"',
     "",
     ...bindings,
     "[[migrations]]",

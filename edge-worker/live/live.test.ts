@@ -103,3 +103,16 @@ it("spreads a long line over as many hubs as it needs, and a short one over one"
   expect([...sizes.values()][0]).toBe(400);
   expect(Math.max(...sizes.values())).toBeLessThanOrEqual(TICKETS_PER_HUB);
 });
+
+it("leaves a socket's extensions to the runtime on Cloudflare", async () => {
+  const env = { SURGEGATE_PLATFORM: "cloudflare" };
+  await using site = await startSite({ rooms: { sale: {} } }, { env });
+  const room = site.room("sale");
+  await room.command("pause");
+  const { ticket } = await room.join();
+  const socket = new WebSocket(site.url + room.path("socket"), { headers: withTicket(ticket) });
+  const [{ data }] = await once(socket, "message");
+  socket.close();
+  expect(socket.extensions).toContain("permessage-deflate");
+  expect(JSON.parse(data)).toMatchObject({ state: "paused" });
+});

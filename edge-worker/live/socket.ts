@@ -11,6 +11,7 @@ import { VERIFIED_TICKET_HEADER } from "./hub-object.ts";
 /**
  * Browsers ask for compression, whose state would make each socket four times as large. workerd
  * grants it unless the answer names another extension, and leaves a name it does not know unsent.
+ * Cloudflare does not promise to leave it unsent, and a browser would refuse it, so it is not used there.
  */
 const NO_COMPRESSION = { "sec-websocket-extensions": "none" };
 
@@ -29,7 +30,8 @@ export async function getSocket(context: RequestContext): Promise<Response> {
     const hub = stubOf(env.HUBS, hubName(room.name, ticket));
     const { webSocket } = await hub.fetch(request.url, { headers });
     if (webSocket === null) return sendToPolling();
-    return new Response(null, { status: 101, webSocket, headers: NO_COMPRESSION });
+    const extensions = env.SURGEGATE_PLATFORM === "cloudflare" ? {} : NO_COMPRESSION;
+    return new Response(null, { status: 101, webSocket, headers: extensions });
   } catch {
     return sendToPolling();
   }

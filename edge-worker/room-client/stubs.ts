@@ -49,7 +49,8 @@ export async function sendCommand(
   env: Env,
 ): Promise<CommandResult["report"]> {
   const { name, settingsVersion } = room;
-  const result = await logFailure(name, stubOf(env.ROOMS, name).obey(command, settingsVersion));
+  const method = command.action === "settings" ? "applySettings" : "obey";
+  const result = await logFailure(name, stubOf(env.ROOMS, name)[method](command, settingsVersion));
   client.update(result);
   return result.report;
 }

@@ -20,6 +20,11 @@ export class RoomObject extends DurableObject<unknown> {
     return this.#transact((room, nowMs) => room.applyCommand(command, nowMs, heldVersion));
   }
 
+  /** An older room would take this command for a resume if it came through `obey`. */
+  applySettings(command: ControlCommand, heldVersion?: string): CommandResult {
+    return this.obey(command, heldVersion);
+  }
+
   override alarm(): void {
     this.#alarmAtMs = Infinity;
     this.#transact((room, nowMs) => room.tick(nowMs));

@@ -80,7 +80,7 @@ export async function startSite(
 export const withTicket = (ticket) => (ticket ? { "surgegate-ticket": ticket } : {});
 export const withPass = (pass) => ({ "surgegate-pass": pass });
 
-function roomAt(url, name) {
+export function roomAt(url, name) {
   const path = (call) => `/.surgegate/rooms/${name}/${call}`;
   const post = (call, headers = {}) => send(url, path(call), { method: "POST", headers });
   const control = async (call, json) => {

@@ -6,6 +6,7 @@ import { writeAdmitter } from "./admitter.ts";
 import { writeBooksAndRedis, writeMysqlBooks } from "./budget.ts";
 import { writeDeskAndLake } from "./reconcile.ts";
 import { writeRoom } from "./room.ts";
+import { writeWorker } from "./worker.ts";
 import { setClock, WRITTEN_AT_MS } from "./clock.ts";
 
 const folder = resolve(process.argv[2]);
@@ -17,6 +18,7 @@ setClock(WRITTEN_AT_MS);
 await writeDeskAndLake(folder);
 await writeAdmitter(folder);
 await writeRoom(folder);
+await writeWorker(folder);
 
 // Lock files hold no data. With `.origin` files, every checkout of a fixture would count as a
 // restore.
