@@ -7,6 +7,7 @@ interface ShardCalls extends Rpc.DurableObjectBranded {
 
 interface RoomCalls extends ShardCalls {
   obey(command: ControlCommand, heldVersion?: string): CommandResult;
+  applySettings(command: ControlCommand, heldVersion?: string): CommandResult;
 }
 
 export interface Env {
