@@ -3,9 +3,10 @@ import { sql } from "kysely";
 import type { CaseDecision, Waiver } from "../match/lookup-tables.ts";
 import type { Finding } from "./case-updates.ts";
 import type { DeskDatabase } from "./database.ts";
+import { paymentKeyOf } from "./payment-key.ts";
 
 /** The latest decision on each payment, deposit and reward. */
-export function lastDecisions(db: DeskDatabase): Promise<CaseDecision[]> {
+export async function lastDecisions(db: DeskDatabase): Promise<CaseDecision[]> {
   const latest = db
     .selectFrom("cases")
     .select([
@@ -15,14 +16,17 @@ export function lastDecisions(db: DeskDatabase): Promise<CaseDecision[]> {
     .where("status", "=", "resolved")
     .where("kind", "in", ["payment", "deposit", "reward"])
     .groupBy(["kind", "subject", "part"]);
-  return db
+  const decisions = await db
     .selectFrom("cases")
     .innerJoin(latest.as("latest"), "last_id", "cases.id")
     .select(["kind as subject", "subject as id", "part as campaign", "class"])
     .select(["decision", "decided_amount as amount", "was_dismissed"])
     .select(sql<number>`cast(mark as integer)`.as("fingerprint"))
-    .select(sql<number>`iif(kind = 'reward', 0, cast(part as integer))`.as("refund"))
     .execute();
+  return decisions.map((it) => ({
+    ...it,
+    ...paymentKeyOf(it.subject === "reward" ? "0" : it.campaign),
+  }));
 }
 
 /** The missing journals that a person chose not to wait for. */

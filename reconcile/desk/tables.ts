@@ -9,7 +9,7 @@ export interface CaseKey {
   kind: "payment" | "deposit" | "reward" | "journal" | "other";
   /** The id of the payment or batch, or the name of the file, account or merchant. */
   subject: string;
-  /** Tells cases of one subject apart: "0" for a sale, a refund's key, or a reward's campaign. */
+  /** Tells cases of one subject apart: a payment's `casePartOf`, or a reward's campaign. */
   part: string;
   class: CaseClass;
 }

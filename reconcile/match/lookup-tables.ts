@@ -12,6 +12,7 @@ export interface CaseDecision {
   subject: string;
   id: string;
   refund: number;
+  refund_no: number;
   campaign: string;
   class: string;
   fingerprint: number;
@@ -226,6 +227,7 @@ const DECISION_COLUMNS = {
   subject: "VARCHAR",
   id: "VARCHAR",
   refund: "BIGINT",
+  refund_no: "INTEGER",
   campaign: "VARCHAR",
   class: "VARCHAR",
   fingerprint: "BIGINT",

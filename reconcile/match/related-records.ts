@@ -8,6 +8,7 @@ const EARLIER_COLUMNS = {
   subject: "VARCHAR",
   id: "VARCHAR",
   refund: "BIGINT",
+  refund_no: "INTEGER",
   day: "DATE",
   merchant: "VARCHAR",
   user_id: "VARCHAR",
@@ -97,14 +98,17 @@ async function findRelatedRecords(duckdb: DuckDb, seeds: string): Promise<string
 
 async function findEarlierResults(duckdb: DuckDb, files: string[]): Promise<string> {
   const columns = Object.keys(EARLIER_COLUMNS).join(", ");
+  // The results of release 0.1.0 lack `refund_no`.
+  const withAllColumns = [await emptyFile(duckdb, EARLIER_COLUMNS), ...files];
   await duckdb.run(`
     CREATE OR REPLACE VIEW past_results AS
-    SELECT ${columns}, file_index AS age FROM read_parquet([${literals(files)}], hive_partitioning = false)`);
+    SELECT * REPLACE (coalesce(refund_no, 1) AS refund_no), file_index AS age FROM read_parquet(
+      [${literals(withAllColumns)}], hive_partitioning = false, union_by_name = true)`);
   return duckdb.save(
     "earlier",
     `SELECT ${columns} FROM past_results
      WHERE id IN (SELECT id FROM related UNION SELECT batch FROM records)
-     QUALIFY row_number() OVER (PARTITION BY subject, id, refund ORDER BY age DESC) = 1`,
+     QUALIFY row_number() OVER (PARTITION BY subject, id, refund, refund_no ORDER BY age DESC) = 1`,
   );
 }
 

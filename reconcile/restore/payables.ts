@@ -41,10 +41,12 @@ export async function definePayables({ duckdb, db, id, config }: RunContext): Pr
   // A payment's refunds share its id, so they use up its negative line one after the other.
   await duckdb.run(`
     CREATE TABLE paid_already AS
-    SELECT id, refund, line, sign(payable) * least(abs(payable), greatest(0, lost - used_by_earlier)) AS amount
+    SELECT id, refund, refund_no, line,
+      sign(payable) * least(abs(payable), greatest(0, lost - used_by_earlier)) AS amount
     FROM (
-      SELECT r.id, r.refund, r.payable, l.line, abs(l.amount) AS lost,
-        sum(abs(r.payable)) OVER (PARTITION BY l.line ORDER BY r.refund) - abs(r.payable) AS used_by_earlier
+      SELECT r.id, r.refund, r.refund_no, r.payable, l.line, abs(l.amount) AS lost,
+        sum(abs(r.payable)) OVER (PARTITION BY l.line ORDER BY r.refund, r.refund_no)
+          - abs(r.payable) AS used_by_earlier
       FROM results r
       JOIN lost_lines l ON l.id = r.id AND l.currency = r.currency AND sign(l.amount) = sign(r.payable)
       WHERE abs(r.day - l.day) <= ${config.lookBackDays});
@@ -52,7 +54,8 @@ export async function definePayables({ duckdb, db, id, config }: RunContext): Pr
     CREATE VIEW unpaid AS
     SELECT * FROM (
       SELECT r.id, r.merchant, r.day, r.currency, CAST(r.payable - coalesce(p.amount, 0) AS BIGINT) AS payable
-      FROM results r LEFT JOIN paid_already p ON p.id = r.id AND p.refund = r.refund
+      FROM results r
+      LEFT JOIN paid_already p ON p.id = r.id AND p.refund = r.refund AND p.refund_no = r.refund_no
       WHERE r.payable <> 0)
     WHERE payable <> 0;
 

@@ -5,6 +5,7 @@ import { addAction, type LostGrant, type Reversal } from "../act/ledger-actions.
 import type { StagedPayouts } from "../act/payout-files.ts";
 import { addDays, startOf } from "../days.ts";
 import { CaseUpdates, type Finding } from "../desk/case-updates.ts";
+import { paymentKeyOf } from "../desk/payment-key.ts";
 import { tightenApprovalLimit } from "../desk/resolutions/approval-limit.ts";
 import { lapseChangedProposals } from "../desk/resolutions/review.ts";
 import { literal } from "../duckdb.ts";
@@ -99,11 +100,18 @@ async function recordSumsPaid({ db, duckdb }: RunContext): Promise<void> {
     .select(["id", "subject", "part", "paid"])
     .where("kind", "=", "payment")
     .execute();
-  const columns = { id: "BIGINT", subject: "VARCHAR", part: "VARCHAR", paid: "BIGINT" };
-  await duckdb.load("payment_cases", columns, cases);
+  const columns = {
+    id: "BIGINT",
+    subject: "VARCHAR",
+    refund: "BIGINT",
+    refund_no: "INTEGER",
+    paid: "BIGINT",
+  };
+  const keyed = cases.map((found) => ({ ...found, ...paymentKeyOf(found.part) }));
+  await duckdb.load("payment_cases", columns, keyed);
   const changed = await duckdb.all<{ id: number; paid: number }>(`
     SELECT c.id, r.paid FROM results r
-    JOIN payment_cases c ON c.subject = r.id AND c.part = CAST(r.refund AS VARCHAR)
+    JOIN payment_cases c ON c.subject = r.id AND c.refund = r.refund AND c.refund_no = r.refund_no
     WHERE r.subject = 'payment' AND c.paid IS DISTINCT FROM r.paid`);
   for (const { id, paid } of changed) await updateCase(db, id, { paid });
 }

@@ -5,6 +5,7 @@ import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
 import { startOf } from "../days.ts";
 import type { CarriedOut, Finding } from "../desk/case-updates.ts";
+import { casePartOf } from "../desk/payment-key.ts";
 import { literals } from "../duckdb.ts";
 import { type Result, type RewardResult, rewardSummaryOf, summaryOf } from "./summaries.ts";
 import type { RunContext } from "./context.ts";
@@ -46,7 +47,7 @@ function keyOf(result: Result): CaseKey {
   return {
     kind: result.subject,
     subject: result.id,
-    part: String(result.refund),
+    part: casePartOf(result),
     class: result.class,
   };
 }

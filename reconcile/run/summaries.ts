@@ -2,6 +2,7 @@
 import type { CaseClass } from "../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { Day } from "../days.ts";
+import type { PaymentKey } from "../desk/payment-key.ts";
 
 interface ClassifiedRow {
   id: string;
@@ -15,9 +16,8 @@ interface ClassifiedRow {
 }
 
 /** A row of the SQL's `results`. */
-export interface Result extends ClassifiedRow {
+export interface Result extends ClassifiedRow, PaymentKey {
   subject: "payment" | "deposit";
-  refund: number;
   merchant_amount: number | null;
   merchant_currency: string | null;
   bank_amount: number | null;

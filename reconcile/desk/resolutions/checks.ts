@@ -5,6 +5,7 @@ import { showMoney } from "../../../contracts/money.ts";
 import { addDays } from "../../days.ts";
 import { ADVICE } from "../advice.ts";
 import type { DeskDatabase } from "../database.ts";
+import { paymentKeyOf } from "../payment-key.ts";
 import { type Choice, copiesOf } from "./effect.ts";
 import type { SelectedCase } from "./selection.ts";
 
@@ -51,7 +52,7 @@ export async function describeDecision(db: DeskDatabase, id: number): Promise<st
  * return two items of the same price.
  */
 function amountRange(found: SelectedCase): [number, number] {
-  const refundSize = Number(found.part);
+  const refundSize = paymentKeyOf(found.part).refund;
   if (refundSize > 0) return [-refundSize * Math.max(...copiesOf(found)), 0];
   return [0, Math.max(0, found.largestRecord)];
 }

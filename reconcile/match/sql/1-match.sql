@@ -52,7 +52,7 @@ WHERE r.status <> 'ignored';
 
 -- Finds the sales that have several refunds of one size, going by the refunds' own ids.
 CREATE TABLE equal_refunds AS
-SELECT item, amount, least(max(refunds), 1000) AS refunds
+SELECT item, amount, max(refunds) AS refunds
 FROM (
   SELECT item, amount, count(DISTINCT refund_id) AS refunds
   FROM named WHERE refund_id IS NOT NULL AND amount < 0
@@ -82,13 +82,13 @@ WITH identified AS (
 )
 SELECT place, CAST(least(refunds, dense_rank() OVER (
   PARTITION BY side, item, amount, feed ORDER BY went_through DESC, first_place
-)) - 1 AS BIGINT) AS equal_before
+)) AS INTEGER) AS refund_no
 FROM dated;
 
--- A refund is known by its sale's id and by `refund`, which is 0 for the sale itself. It is the
--- refund's size, which has at most 12 digits, plus 10^12 for each equal refund before it.
+-- A refund is known by its sale's id, its size (`refund`), and its number among the sale's refunds of
+-- that size (`refund_no`). For the sale itself these are 0 and 1.
 CREATE VIEW keyed AS
-SELECT r.*, greatest(-r.amount, 0) + coalesce(n.equal_before, 0) * 1000000000000 AS refund
+SELECT r.*, greatest(-r.amount, 0) AS refund, coalesce(n.refund_no, 1) AS refund_no
 FROM named r
 LEFT JOIN refund_numbers n ON n.place = r.place;
 
@@ -97,51 +97,53 @@ CREATE TABLE repeats AS
 SELECT k.*
 FROM keyed k
 JOIN (
-  SELECT side, item, refund FROM keyed GROUP BY side, item, refund HAVING count(*) > 1
-) r ON r.side = k.side AND r.item = k.item AND r.refund = k.refund;
+  SELECT side, item, refund, refund_no FROM keyed
+  GROUP BY side, item, refund, refund_no HAVING count(*) > 1
+) r ON r.side = k.side AND r.item = k.item AND r.refund = k.refund AND r.refund_no = k.refund_no;
 
 -- Counts how often a repeated record really occurred. Two copies in one file count as two. A copy
 -- in another file (resent or overlapping) or another feed (a notice, then the statement) adds
 -- nothing.
 CREATE VIEW occurrences AS
 WITH in_each_file AS (
-  SELECT side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry,
-    max(fee) AS fee, count(*) AS copies
+  SELECT side, item, refund, refund_no, amount, currency, merchant, account, feed, day,
+    second_of_day, entry, max(fee) AS fee, count(*) AS copies
   FROM repeats
   WHERE status = 'completed'
-  GROUP BY side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry,
-    file_no
+  GROUP BY side, item, refund, refund_no, amount, currency, merchant, account, feed, day,
+    second_of_day, entry, file_no
 ), across_files AS (
-  SELECT side, item, refund, amount, currency, merchant, account, feed,
+  SELECT side, item, refund, refund_no, amount, currency, merchant, account, feed,
     CASE WHEN side = 'bank' THEN day END AS booked_on, max(fee) AS fee, max(copies) AS copies
   FROM in_each_file
-  GROUP BY side, item, refund, amount, currency, merchant, account, feed, day, second_of_day, entry
+  GROUP BY side, item, refund, refund_no, amount, currency, merchant, account, feed, day,
+    second_of_day, entry
 ), in_each_feed AS (
-  SELECT side, item, refund, amount, currency, merchant, account, booked_on,
+  SELECT side, item, refund, refund_no, amount, currency, merchant, account, booked_on,
     max(fee) AS fee, sum(copies) AS copies
   FROM across_files
-  GROUP BY side, item, refund, amount, currency, merchant, account, booked_on, feed
+  GROUP BY side, item, refund, refund_no, amount, currency, merchant, account, booked_on, feed
 ), across_feeds AS (
-  SELECT side, item, refund, amount - coalesce(max(fee), 0) AS moved, max(copies) AS copies
+  SELECT side, item, refund, refund_no, amount - coalesce(max(fee), 0) AS moved, max(copies) AS copies
   FROM in_each_feed
-  GROUP BY side, item, refund, amount, currency, merchant, account, booked_on
+  GROUP BY side, item, refund, refund_no, amount, currency, merchant, account, booked_on
 )
-SELECT side, item, refund, CAST(sum(copies) AS BIGINT) AS copies,
+SELECT side, item, refund, refund_no, CAST(sum(copies) AS BIGINT) AS copies,
   CAST(sum(copies * moved) AS BIGINT) AS moved
 FROM across_feeds
-GROUP BY side, item, refund;
+GROUP BY side, item, refund, refund_no;
 
 -- Picks one record from each set of repeats: the latest completed one, unless a failure follows it
 -- in a later file or at a later time. If their order is unknown, the record counts as a duplicate,
 -- so that a person decides.
 CREATE TABLE resolved_repeats AS
-SELECT s.side, s.item, s.refund, h.moved,
+SELECT s.side, s.item, s.refund, s.refund_no, h.moved,
   CASE WHEN s.failed_in = s.completed_in AND coalesce(s.failed_at = s.completed_at, true)
     THEN h.copies + 1 ELSE coalesce(h.copies, 1) END AS copies,
   CASE WHEN s.failed_in > s.completed_in OR s.failed_at > s.completed_at THEN s.last_failed
     ELSE coalesce(s.last_completed, s.last_failed, s.last_of_all) END AS place
 FROM (
-  SELECT side, item, refund, max(place) AS last_of_all,
+  SELECT side, item, refund, refund_no, max(place) AS last_of_all,
     max(place) FILTER (WHERE status = 'completed') AS last_completed,
     max(place) FILTER (WHERE status = 'failed') AS last_failed,
     max(file_no) FILTER (WHERE status = 'completed') AS completed_in,
@@ -151,16 +153,18 @@ FROM (
   FROM (
     SELECT *, CAST(day AS STRING) || lpad(CAST(second_of_day AS STRING), 5, '0') AS moment FROM repeats
   ) timed
-  GROUP BY side, item, refund
+  GROUP BY side, item, refund, refund_no
 ) s
-LEFT JOIN occurrences h ON h.side = s.side AND h.item = s.item AND h.refund = s.refund;
+LEFT JOIN occurrences h
+  ON h.side = s.side AND h.item = s.item AND h.refund = s.refund AND h.refund_no = s.refund_no;
 
 -- Keeps one record for each side of each sale or refund, with its number of copies.
 CREATE VIEW deduplicated AS
 SELECT k.*, coalesce(f.copies, 1) AS copies,
   coalesce(f.moved, k.amount - coalesce(k.fee, 0)) AS moved
 FROM keyed k
-LEFT JOIN resolved_repeats f ON f.side = k.side AND f.item = k.item AND f.refund = k.refund
+LEFT JOIN resolved_repeats f
+  ON f.side = k.side AND f.item = k.item AND f.refund = k.refund AND f.refund_no = k.refund_no
 WHERE f.place IS NULL OR f.place = k.place;
 
 CREATE TABLE batches AS
@@ -188,6 +192,7 @@ CREATE VIEW joined AS
 SELECT
   coalesce(p.item, m.item, b.item) AS id,
   coalesce(p.refund, m.refund, b.refund) AS refund,
+  coalesce(p.refund_no, m.refund_no, b.refund_no) AS refund_no,
   coalesce(p.day, m.day, b.day) AS day,
   coalesce(p.merchant, m.merchant) AS merchant,
   coalesce(p.currency, m.currency, b.currency) AS currency,
@@ -209,9 +214,10 @@ SELECT
   CASE WHEN b.account IS NULL THEN coalesce(b.batch, p.batch) END AS batch
 FROM (SELECT * FROM deduplicated WHERE side = 'platform') p
 FULL JOIN (SELECT * FROM deduplicated WHERE side = 'merchant') m
-  ON m.item = p.item AND m.refund = p.refund
+  ON m.item = p.item AND m.refund = p.refund AND m.refund_no = p.refund_no
 FULL JOIN bank_lines b
-  ON b.item = coalesce(p.item, m.item) AND b.refund = coalesce(p.refund, m.refund);
+  ON b.item = coalesce(p.item, m.item) AND b.refund = coalesce(p.refund, m.refund)
+    AND b.refund_no = coalesce(p.refund_no, m.refund_no);
 
 CREATE TABLE items AS
 SELECT * FROM joined;

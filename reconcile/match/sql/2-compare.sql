@@ -24,7 +24,8 @@ SELECT i.*, t.needs_bank, t.deposit_fee, t.reported_through, i.day + t.settle_da
   coalesce(e.paid, 0) AS paid_before, coalesce(e.reversed, false) AS was_reversed
 FROM items i
 JOIN methods t ON t.method = i.method
-LEFT JOIN earlier e ON e.subject = 'payment' AND e.id = i.id AND e.refund = i.refund;
+LEFT JOIN earlier e
+  ON e.subject = 'payment' AND e.id = i.id AND e.refund = i.refund AND e.refund_no = i.refund_no;
 
 CREATE VIEW compared AS
 SELECT *,
@@ -49,7 +50,7 @@ WITH renamed AS (
 )
 SELECT e.*
 FROM items i
-RIGHT JOIN renamed e ON e.id = i.id AND e.refund = i.refund
+RIGHT JOIN renamed e ON e.id = i.id AND e.refund = i.refund AND e.refund_no = i.refund_no
 WHERE i.id IS NULL;
 
 -- Each run adjusts the batch's total from the run before, so that settled payments are not read
@@ -63,7 +64,7 @@ FROM (
   FROM compared WHERE deposit IS NOT NULL
   UNION ALL
   SELECT e.batch, -e.net, e.day, e.method, e.currency, NULL
-  FROM items i JOIN earlier e ON i.id = e.id AND i.refund = e.refund
+  FROM items i JOIN earlier e ON i.id = e.id AND i.refund = e.refund AND i.refund_no = e.refund_no
   WHERE e.subject = 'payment' AND e.batch IS NOT NULL
   UNION ALL
   SELECT batch, -net, day, method, currency, NULL FROM superseded WHERE batch IS NOT NULL
@@ -105,7 +106,7 @@ FROM (
   UNION ALL
   SELECT r.merchant, r.amount, r.day
   FROM items i
-  JOIN repeats r ON r.item = i.id AND r.refund = i.refund
+  JOIN repeats r ON r.item = i.id AND r.refund = i.refund AND r.refund_no = i.refund_no
   WHERE r.side = 'merchant' AND r.amount IS DISTINCT FROM i.amount
 ) unexplained
 GROUP BY merchant, amount;

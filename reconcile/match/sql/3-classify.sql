@@ -24,7 +24,7 @@ LEFT JOIN decisions n ON n.subject = 'deposit' AND n.id = d.id AND n.class = d.c
 -- Payments that a person dismissed, perhaps as paid by hand, while they were known only by a
 -- journal's serial or a bank's reference.
 CREATE TABLE dismissed_aliases AS
-SELECT DISTINCT a.id, n.refund
+SELECT DISTINCT a.id, n.refund, n.refund_no
 FROM aliases a
 JOIN decisions n ON n.subject = 'payment' AND n.id = a.alias AND n.was_dismissed;
 
@@ -64,8 +64,9 @@ LEFT JOIN sales_with_serial_in_journal k ON k.id = i.id
 LEFT JOIN refunds f ON f.id = i.id
 LEFT JOIN (SELECT id, amount FROM earlier WHERE reversed) v ON v.id = i.id
 LEFT JOIN deposits d ON d.id = i.deposit
-LEFT JOIN dismissed_aliases a ON a.id = i.id AND a.refund = i.refund
-LEFT JOIN decisions n ON n.subject = 'payment' AND n.id = i.id AND n.refund = i.refund;
+LEFT JOIN dismissed_aliases a ON a.id = i.id AND a.refund = i.refund AND a.refund_no = i.refund_no
+LEFT JOIN decisions n
+  ON n.subject = 'payment' AND n.id = i.id AND n.refund = i.refund AND n.refund_no = i.refund_no;
 
 -- The first condition that holds gives the class.
 CREATE VIEW classified AS
@@ -168,7 +169,7 @@ FROM decided;
 -- Sums in two currencies cannot be set against each other. So a payment that was paid out in one
 -- keeps that currency and sum, and only a dismissal closes its case.
 CREATE TABLE results AS
-SELECT 'payment' AS subject, id, refund, day, merchant, user_id,
+SELECT 'payment' AS subject, id, refund, refund_no, day, merchant, user_id,
   coalesce(paid_currency, currency) AS currency, method, deposit AS batch,
   CASE WHEN paid_currency IS NULL THEN amount ELSE paid_before END AS amount,
   CASE WHEN in_journal THEN merchant_amount END AS merchant_amount, bank_amount, fee,
@@ -185,12 +186,12 @@ SELECT 'payment' AS subject, id, refund, day, merchant, user_id,
   CASE WHEN paid_currency IS NOT NULL THEN currency END AS new_currency
 FROM settled
 UNION ALL
-SELECT subject, id, refund, day, merchant, user_id, currency, method, NULL,
+SELECT subject, id, refund, refund_no, day, merchant, user_id, currency, method, NULL,
   NULL, NULL, NULL, NULL, NULL, 0, 'void', 0, NULL, false, false, false, false, false, 0, -paid,
   false, NULL, NULL, false, NULL
 FROM superseded
 UNION ALL
-SELECT 'deposit', id, 0, day, NULL, NULL, currency, method, NULL,
+SELECT 'deposit', id, 0, 1, day, NULL, NULL, currency, method, NULL,
   amount, NULL, bank_amount, NULL, NULL, net, class, fingerprint, decision, NOT is_settled,
   coalesce(overdue, false), false, false, false, 0, 0, false, NULL, bank_currency, currencies_differ,
   NULL

@@ -141,6 +141,20 @@ describe("a refund with its own id", () => {
     expect([fixture.paid(), await fixture.open()]).toEqual([["a -300", "a -300", "a 3000"], []]);
   });
 
+  it("has a case of its own beside an equal one, which takes no more than its size", async () => {
+    const fixture = withSources({ payments: linked, tills: linked }, { journalWithin: "0d" });
+    const rows = [sale("a", 3000), refund("r1", "a"), refund("r2", "a")];
+    fixture.platform(rows);
+    fixture.journal(rows.slice(0, 2), DAY);
+    await fixture.run();
+    expect(await fixture.open()).toEqual(["unacknowledged a"]);
+    await expect(fixture.resolve("a", "pay", -301)).rejects.toThrow("from JPY -300 to JPY 0");
+    await fixture.resolve("a", "pay", -250);
+    await fixture.run(after(1));
+    await fixture.run(after(2));
+    expect([fixture.paid(), await fixture.open()]).toEqual([["a -250", "a -300", "a 3000"], []]);
+  });
+
   it("names its sale by serial in a journal with no ids, and is still a case if it repeats or exceeds", async () => {
     const fixture = withSources({ payments: linked, tills: linked });
     const twice = [sale("b", 3000), refund("rb", "b"), refund("rb", "b")];
