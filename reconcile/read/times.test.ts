@@ -56,16 +56,45 @@ it("reads every IANA name, old or new, in a column of its own or after the time"
 });
 
 it.each([
-  ["PST", "Asia/Tokyo", "-08:00"],
+  ["PST", "America/Vancouver", "-07:00"],
+  ["PST", "Etc/GMT+8", "-08:00"],
+  ["MST", "America/Phoenix", "-07:00"],
+  ["CET", "Asia/Tokyo", "+02:00"],
+  ["CET", "Africa/Algiers", "+01:00"],
+  ["WET", "UTC", "+01:00"],
+  ["AEST", "UTC", "+10:00"],
+  ["London", "UTC", "+01:00"],
+  ["(GMT-08:00) Pacific Time (US & Canada)", "UTC", "-07:00"],
+  ["(UTC+01:00) Amsterdam, Berlin, Bern", "UTC", "+02:00"],
+  ["(UTC+02:00) Amsterdam", "UTC", "+02:00"],
   ["PST", "Asia/Manila", "+08:00"],
   ["cest", "UTC", "+02:00"],
   ["BST", "UTC", "+01:00"],
   ["ART", "UTC", "-03:00"],
   ["IST", "Europe/Dublin", "+01:00"],
-  ["CST", "America/New_York", "-06:00"],
+  ["CST", "America/Mexico_City", "-06:00"],
   ["CST", "Asia/Shanghai", "+08:00"],
   ["Pacific Time (US & Canada)", "UTC", "-07:00"],
   ["(GMT+05:30) Chennai, Mumbai", "UTC", "+05:30"],
 ])("reads %s in a source in %s as %s", (rowZone, sourceZone, offset) => {
   expect(parseTimestamp("2026-07-01 12:00", { rowZone, sourceZone }).offset).toBe(offset);
 });
+
+it.each([
+  ["2026-12-01 12:00 PST", "Asia/Tokyo", "-08:00"],
+  ["2026-12-01 12:00 CST", "America/New_York", "-06:00"],
+  ["2026-12-01 12:00 CET", "Asia/Tokyo", "+01:00"],
+  ["2026-10-25 02:30 CET", "Europe/Berlin", "+01:00"],
+  ["2026-11-01 01:30 PST", "UTC", "-08:00"],
+])("reads %s, which is not in summer time, in a source in %s as %s", (text, sourceZone, offset) => {
+  expect(parseTimestamp(text, { sourceZone }).offset).toBe(offset);
+});
+
+it.each(["2026-07-01 12:00 PST", "2026-07-01 12:00 EST", "2026-12-01 12:00 AEST"])(
+  "refuses %s, which names standard time in summer, unless the source's zone settles it",
+  (text) => {
+    expect(() => parseTimestamp(text, { sourceZone: "Asia/Tokyo" })).toThrow(
+      /is ambiguous: it may be standard time .* or summer time/,
+    );
+  },
+);

@@ -12,9 +12,10 @@ const BALANCE_LABELS = [
   "solde(final)?",
   "(期末|期首|最終|繰越|差引|現在|口座)?残高",
 ];
-/** A label, as `plainHeader` leaves it, may be followed by a date or the figure. */
+/** A label, as `plainHeader` leaves it, may be followed by a date, a currency or the figure. */
 const BALANCE_LABEL = new RegExp(
-  `^(${BALANCE_LABELS.join("|")})($|[:(]|(asof|asat|at|on|am|au)[a-z]{0,9}\\d)`,
+  `^(${BALANCE_LABELS.join("|")})($|[:(](?!\\p{L}{4})|(asof|asat|at|on|am|au)[a-z]{0,9}\\d)`,
+  "u",
 );
 
 const MAX_FOOTER_LINES = 5;
@@ -44,11 +45,19 @@ export function splitTail(text: string): [body: string, tail: string] {
   return [text.slice(0, start), text.slice(start)];
 }
 
-/** A spreadsheet pads a short line with empty cells, and then only its first cell is a label. */
+/**
+ * A spreadsheet pads a short line with empty cells, which makes it as long as a record. A record may
+ * have a label too, such as an item named "Balance", but it has an id, a date and an amount as well.
+ */
 function isBalanceLine(cells: string[], width: number): boolean {
   const filled = cells.filter((cell) => cell !== "");
-  const labels = cells.length < width ? filled : filled.slice(0, 1);
-  return filled.length < width && labels.some((cell) => BALANCE_LABEL.test(plainHeader(cell)));
+  const label = filled.find((cell) => BALANCE_LABEL.test(plainHeader(cell)));
+  if (label === undefined || filled.length >= width) return false;
+  if (cells.length < width) return true;
+  const others = filled.filter((cell) => cell !== label);
+  const datesAndFigures = others.filter((cell) => /\d/.test(cell));
+  const rest = others.filter((cell) => !/\d/.test(cell));
+  return datesAndFigures.length <= 2 && rest.every((cell) => /^([A-Z]{3}|\P{L}*)$/u.test(cell));
 }
 
 /** Whether a line has one of the usual labels of a totals row or a balance. */

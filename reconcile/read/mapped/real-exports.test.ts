@@ -228,3 +228,16 @@ it("skips a last line that gives a balance, and still refuses a row that was cut
     "acquirer/5.csv:3: the row has fewer cells than the header",
   ]);
 });
+
+it("tells a padded line that gives a balance from a last record with a label like one", async () => {
+  const columns = { transactionSn: "Ref" };
+  const fixture = withSources({ acquirer: { columns } });
+  const credits = async (lastLine) => {
+    const text = `Item,Ref,date,amount,Left\nTea,a1,${DAY},100,\n${lastLine}\n`;
+    return (await inspect(fixture, fixture.write("last.csv", text), "acquirer")).credits.JPY;
+  };
+  expect(await credits(`Balance,b2,${DAY},500,`)).toBe(600);
+  expect(await credits(`,Balance: invoice 12,${DAY},500,`)).toBe(600);
+  expect(await credits(`Closing balance (JPY),,${DAY},500,`)).toBe(100);
+  expect(await credits(`${DAY},Closing balance,,,500`)).toBe(100);
+});
