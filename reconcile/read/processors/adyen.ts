@@ -14,16 +14,34 @@ export const ADYEN: Report = {
     batch: ["Batch Number"],
   },
   types: {
-    sale: ["Settled"],
-    refund: ["Refunded", "Chargeback", "SecondChargeback", "SettledReversed"],
+    sale: ["Settled", "SettledBulk", "SettledInstallment"],
+    refund: [
+      "Refunded",
+      "RefundedBulk",
+      "RefundedInstallment",
+      "Chargeback",
+      "SecondChargeback",
+      "SettledReversed",
+    ],
     reversal: ["ChargebackReversed", "RefundedReversed"],
     payout: ["MerchantPayout"],
+    adjustment: [
+      "Fee",
+      "MiscCosts",
+      "PaymentCost",
+      "AuthorisationSchemeFee",
+      "InvoiceDeduction",
+      "DepositCorrection",
+      "Balancetransfer",
+    ],
   },
   row: ({ text, id, money }) => {
     const movement = (credit: string, debit: string): string =>
       `CAST(list_sum([${money(credit)}, -CAST(${money(debit)} AS BIGINT)]) AS BIGINT)`;
     const net = `coalesce(${movement("Net Credit (NC)", "Net Debit (NC)")}, 0)`;
-    const fees = FEE_HEADERS.map((header) => `coalesce(${money(header)}, 0)`).join(" + ");
+    const feeParts = FEE_HEADERS.map((header) => `coalesce(${money(header)}, 0)`).join(" + ");
+    // This optional column is the total of the others, and a report may have it in their place.
+    const fees = `coalesce(${money("Payment Fees (NC)")}, ${feeParts})`;
     // A deposit is in the net currency, so a converted payment is counted at what it became.
     const isConverted = `upper(${text("Gross Currency")}) <> currency`;
     const gross = `if(${isConverted}, NULL, ${movement("Gross Credit (GC)", "Gross Debit (GC)")})`;

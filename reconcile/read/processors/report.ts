@@ -35,10 +35,10 @@ export interface Report {
   /** The columns that a file must have, each under the first of its headers. */
   headers: Headers;
   /**
-   * The row types of each kind. A `reversal` gives back money that a refund or dispute took. Every
-   * type that is not listed is an adjustment.
+   * The row types of each kind. A `reversal` gives back money that a refund or dispute took. A type
+   * that is not listed is an adjustment, unless its row names a payment.
    */
-  types: Record<"sale" | "refund" | "reversal" | "payout", string[]>;
+  types: Record<"sale" | "refund" | "reversal" | "payout" | "adjustment", string[]>;
   /** The zone of times that give none, if the format has one. */
   timeZone?: string;
   row: (cells: Cells) => ReportRow;
@@ -75,8 +75,11 @@ function reportValues(report: Report, mapped: MappedTable): Record<string, strin
   const kinds = Object.entries(report.types).map(([kind, types]) => {
     return `WHEN ${positionSql(type, types.map(plainWord))} IS NOT NULL THEN ${literal(kind)}`;
   });
+  // Processors add types. One that moves a payment's money must reach a person, as a dispute does.
   const kind = `CASE WHEN ${type} = '' THEN refuse(line, 'the row has no type')
-    ${kinds.join(" ")} ELSE 'adjustment' END`;
+    ${kinds.join(" ")}
+    WHEN ${row.payment} IS NULL OR coalesce(${row.gross}, 0) = 0 THEN 'adjustment'
+    WHEN ${row.gross} < 0 THEN 'refund' ELSE 'reversal' END`;
   const chosenId = mapping.columns.transactionSn && columns.transactionSn?.[0];
   const payment =
     chosenId === undefined ? row.payment : `coalesce(${idSql(`c${chosenId}`)}, ${row.payment})`;

@@ -131,3 +131,23 @@ it("pays Adyen's batch when the bank shows it, and holds the report to its own p
     fees: { EUR: 10 },
   });
 });
+
+it("holds a sale whose money an unlisted type of row takes back, and not one that only has a cost", async () => {
+  const fixture = withPayments("adyen", "EUR", [
+    ["a", 100],
+    ["b", 50],
+  ]);
+  const rows = [
+    adyenRow("SettledBulk", "M1", "a", 100, 99),
+    adyenRow("PaymentCost", "M2", "a", undefined, -1),
+    adyenRow("Settled", "M3", "b", 50, 50),
+    adyenRow("CaptureFailed", "M4", "b", -50, -50),
+  ];
+  fixture.write("processor/1.csv", adyenReport(rows));
+  fixture.deposit("4", 98);
+  await fixture.run();
+  expect([fixture.paid(), await fixture.open()]).toEqual([
+    ["a 100.00"],
+    ["status_mismatch b", "unknown_bank_line b"],
+  ]);
+});

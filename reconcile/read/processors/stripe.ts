@@ -17,6 +17,18 @@ export const STRIPE: Report = {
     refund: ["refund", "dispute", "charge_failure"],
     reversal: ["dispute_reversal", "refund_failure"],
     payout: ["payout"],
+    // These may name a charge, but are between the platform and Stripe or a connected account.
+    adjustment: [
+      "fee",
+      "network_cost",
+      "tax",
+      "contribution",
+      "risk_reserved_funds",
+      "transfer",
+      "transfer_reversal",
+      "platform_earning",
+      "platform_earning_refund",
+    ],
   },
   timeZone: "UTC",
   row: ({ text, id, money }) => {
