@@ -107,6 +107,31 @@ describe("part of a day", () => {
     expect(await fixture.open()).toEqual(["missing_settlement lost"]);
   });
 
+  it("leaves no gap in the balances if each page has only one of them", async () => {
+    const fixture = withPayments([transfer("y", 1), ...payments.slice(0, 2), transfer("z", 2)]);
+    const whole = (day, opening, id, amount) =>
+      camt("053", [
+        balance("OPBD", opening),
+        balance("CLBD", opening + amount),
+        entry(amount, [detail(id, amount)], on(day)),
+      ]);
+    fixture.write("bank/0", whole(after(-1), 99, "y", 1));
+    fixture.write("bank/1", page(1, false, [balance("OPBD", 100), entry(5, [detail("a", 5)])]));
+    fixture.write("bank/2", page(2, true, [balance("CLBD", 112), entry(7, [detail("b", 7)])]));
+    fixture.write("bank/3", whole(after(1), 112, "z", 2));
+    await fixture.run();
+    expect([fixture.paid().length, await fixture.open()]).toEqual([4, []]);
+  });
+
+  it("is all that a notice shows, until the bank sends one for a later day", async () => {
+    const fixture = withPayments(payments);
+    fixture.write("bank/1", camt("054", [entry(5, [detail("a", 5)])]));
+    expect(counts(await fixture.run())).toEqual({ matched: 1, awaiting_bank: 2 });
+    fixture.write("bank/2", camt("054", [entry(7, [detail("b", 7)], on(after(1)))]));
+    await fixture.run(after(1));
+    expect(await fixture.open()).toEqual(["missing_settlement lost"]);
+  });
+
   it("is checked against its interim balance, from which the next day opens", async () => {
     const fixture = withPayments([transfer("z", 1), transfer("a", 5), transfer("b", 7)]);
     const statement = (type, day, opening, [code, closing], id, amount) =>

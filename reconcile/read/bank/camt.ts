@@ -112,15 +112,26 @@ function readBlock(
       ? lastDay
       : (lastWholeDay(block, balances, createdOn, timeZone) ?? addDays(lastDay, -1));
   const wholeDays = days.filter((day) => day <= wholeThrough);
+  // A bank sends its notices as it books, so a day's notice shows that the days before it are over.
+  if (file.format === "camt.054" && wholeThrough < firstDay) wholeDays.push(addDays(firstDay, -1));
   if (page === undefined) file.wholeDays.push(...wholeDays);
   else file.pages.push({ ...page, days: wholeDays });
-  if (opening === undefined || closing === undefined) return;
 
-  const { amount, currency } = signedMoneyOf(opening);
+  // A first page may have only its opening balance, and a last page only its closing one.
+  const known = page === undefined ? opening && closing : (closing ?? opening);
+  if (known === undefined) return;
+  const { amount, currency } = signedMoneyOf(known);
   const moved = sumOf(booked.filter((it) => it.currency === currency).map((it) => it.amount));
-  const isInterim = page !== undefined || !balances.isFinal || wholeThrough < lastDay;
-  const statement = { account, currency, firstDay, lastDay, opening: amount, isInterim };
-  addStatement(file, { ...statement, closing: signedMoneyOf(closing).amount }, moved, closing.line);
+  const statement = {
+    account,
+    currency,
+    firstDay,
+    lastDay,
+    opening: opening === undefined ? amount - moved : signedMoneyOf(opening).amount,
+    closing: closing === undefined ? amount + moved : amount,
+    isInterim: page !== undefined || !balances.isFinal || wholeThrough < lastDay,
+  };
+  addStatement(file, statement, moved, known.line);
 }
 
 export function readCamt(bytes: Buffer, timeZone: string): BankFile {
