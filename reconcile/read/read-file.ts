@@ -9,7 +9,8 @@ import { readCsv } from "./mapped/csv.ts";
 import { readFixed } from "./mapped/fixed.ts";
 import { type Mapping, payPayMapping, requiredHeaders } from "./mapped/mapping.ts";
 import { hasColumns } from "./mapped/table.ts";
-import { type PlainFile, unpack } from "./packed/unpack.ts";
+import { type PlainFile, startOfFile, unpack } from "./packed/unpack.ts";
+import { refuseUnreadFormat } from "./packed/unread-formats.ts";
 import { ADYEN } from "./processors/adyen.ts";
 import { readReport, reportMapping } from "./processors/report.ts";
 import { STRIPE } from "./processors/stripe.ts";
@@ -77,7 +78,8 @@ export async function unpackFor(
 }
 
 /**
- * Reads a plain file. Throws a `ReadError` if the file cannot be parsed. Control totals that fail are in `failures`.
+ * Reads a plain file. Throws a `ReadError` if the file cannot be parsed. Control totals that fail
+ * are in `failures`.
  */
 export async function readSourceFile(
   duckdb: DuckDb,
@@ -85,6 +87,7 @@ export async function readSourceFile(
   source: Source,
   origin: Origin,
 ): Promise<ReadFile> {
+  refuseUnreadFormat(await startOfFile(path));
   switch (source.format) {
     case "zengin": {
       const options = { near: origin.near, layout: source.layout };

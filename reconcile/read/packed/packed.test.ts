@@ -94,6 +94,7 @@ it("refuses what it cannot read exactly, and names each format that it does not 
     ["%PDF-1.7\n", "this is a PDF, which is not read; ask the bank for camt.053"],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), "an .xls workbook"],
     [zip({ "a.sta": ":20:START\r\n:25:123/456\r\n:60F:C261201EUR1,00\r\n" }), "an MT940"],
+    ["<html><table><tr><td>1</td></tr></table></html>", "a web page or an XML spreadsheet"],
     ["01,BANK,US,261201,0200,1,,,2/\n02,US,BANK,1,261201,,USD,2/\n", "a BAI2 statement"],
   ];
   for (const [index, [content]] of files.entries())
@@ -101,4 +102,14 @@ it("refuses what it cannot read exactly, and names each format that it does not 
   expect((await fixture.run()).files.map((it) => it.cause)).toEqual(
     files.map(([, cause]) => expect.stringContaining(cause)),
   );
+});
+
+it("reads the table beside a PDF in an archive, and one with a word where tar has its mark", async () => {
+  const fixture = reconcileFixture({ sources });
+  const start = `transactionSn,paidAt,amount,note\na,${DAY},5,`.padEnd(256);
+  fixture.write("pos/shop/1.zip", zip({ "a.pdf": "%PDF-1.7\n", "b.csv": `${start}Mustard\n` }));
+  expect((await fixture.run()).files).toMatchObject([
+    { cause: expect.stringContaining("1.zip/a.pdf: this is a PDF") },
+    { file: "pos/shop/1.zip/b.csv", records: 1 },
+  ]);
 });

@@ -66,11 +66,12 @@ class Unpacker {
 
   async unpack(path: string, suffix: string, layer: number): Promise<PlainFile[]> {
     const start = await startOfFile(path);
-    refuseUnreadFormat(start);
     const signature = start.toString("hex", 0, 4);
     const isGzip = signature.startsWith("1f8b");
     const isZip = signature === "504b0304" || signature === "504b0506";
     if (!isGzip && !isZip) return [{ path, suffix, isSheet: false }];
+    // An OpenDocument file is a zip archive too.
+    refuseUnreadFormat(start);
     if (layer >= MAX_LAYERS) throw new ReadError(`it is packed more than ${MAX_LAYERS} times over`);
     if (isGzip) return this.unpack(await this.#write(gunzip(path, this.#limit)), suffix, layer + 1);
 
@@ -112,7 +113,7 @@ class Unpacker {
   }
 }
 
-/** Returns the file itself if it is not packed. Refuses a format that is known and not read. */
+/** Returns the file itself if it is not packed. */
 export async function unpack(path: string, options: UnpackOptions): Promise<PlainFile[]> {
   const limit = new SizeLimit((await stat(path)).size);
   const files = await new Unpacker(options, limit).unpack(path, "", 0);

@@ -21,7 +21,13 @@ const FORMATS: [signature: RegExp, what: string, advice: string][] = [
   [/^\s*OFXHEADER:|<\?OFX /, "an OFX statement", ASK_THE_BANK],
   [/^PK[^]{28}mimetypeapplication\/vnd\.oasis/, "an OpenDocument file", "save it as .xlsx or CSV"],
   [
-    /^(7z\xbc\xaf|Rar!|BZh\d1AY)|^[^]{257}ustar/,
+    /^(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|table|\?mso-application)\b/i,
+    "a web page or an XML spreadsheet, as some .xls files are",
+    `save it as .xlsx or CSV, or ${ASK_THE_BANK}`,
+  ],
+  [
+    // oxlint-disable-next-line no-control-regex
+    /^(7z\xbc\xaf|Rar!|BZh\d1AY)|^[^]{257}ustar *\0/,
     "a tar, 7z, RAR or bzip2 archive",
     "use .zip or .gz",
   ],

@@ -1,6 +1,9 @@
-// Reads what the sheets of an .xlsx workbook share: their names, strings and number formats. The
-// libraries that read a whole workbook hold it in memory or turn long ids into floating-point
-// numbers, so this uses one library each for the archive, the XML and the formats.
+// Reads what the sheets of an .xlsx workbook share: their names, strings and number formats.
+//
+// No library that reads whole workbooks keeps long ids exact within a size limit. ExcelJS 4.4 passes
+// every number through parseFloat. read-excel-file 9.3 can keep a number's digits, but it unpacks the
+// whole archive in memory with no limit. So this uses one library each for the archive (yauzl), the
+// XML (saxes) and the number formats (numfmt).
 import { posix } from "node:path";
 import { ReadError } from "../read-error.ts";
 import { type NumberStyle, numberStyle } from "./cell-text.ts";

@@ -31,6 +31,10 @@ const isMoney = (cell: string): boolean =>
 const isClock = (cell: string): boolean => /^\d\d?:\d\d/.test(cell);
 const isAnything = (): boolean => true;
 
+/** Some statements give unsigned amounts, and a column that says which way each one went. */
+const DIRECTION_HEADER =
+  "(debit/?credit|credit/?debit|dr/?cr|cr/?dr|d/?c|c/?d)(indicator)?|af/?bij|soll/?haben|s/h|direction|入出金区分";
+
 /**
  * The fields in the order in which they choose, each with a test of its cells and the patterns of
  * its usual headers, best first. A pattern must match a whole header, as `plainHeader` leaves it.
@@ -72,11 +76,12 @@ const HINTS: [field: Field, fits: (cell: string) => boolean, ...headers: string[
   ["method", isAnything, "(payment)?method|支払い?方法"],
   ["batch", isAnything, "(batch|payout|deposit|settlement)(id|no|number)|batch"],
   ["status", isAnything, "(transaction|payment)?status|state|(取引)?ステータス"],
-  ["kind", isAnything, "kind|(transaction|event)?type|種別"],
+  ["kind", isAnything, DIRECTION_HEADER, "kind|(transaction|event)?type|種別"],
   ["note", isAnything, "note|description|memo|details|narrative|verwendungszweck|摘要|備考"],
 ];
 
 const FEE_HEADER = /fee|commission|markup|interchange|gebühr|手数料/;
+const NOT_A_FEE_HEADER = /rate|percent|%|率|currency|type|^net|after|before|coffee/;
 const TOTAL_FEE_HEADER = /^(total)?fees?(total|amount)?$/;
 
 /** A header without the unit or the punctuation that may follow it, as in "Amount (EUR)". */
@@ -105,7 +110,9 @@ export function guessColumns(columns: Column[]): Guesses {
     );
     take(field, named.slice(0, 1));
   }
-  const fees = candidates(isMoney).filter((column) => FEE_HEADER.test(bareHeader(column)));
+  const fees = candidates(isMoney).filter(
+    (it) => FEE_HEADER.test(bareHeader(it)) && !NOT_A_FEE_HEADER.test(plainHeader(it.header)),
+  );
   const total = fees.find((column) => TOTAL_FEE_HEADER.test(bareHeader(column)));
   take("fee", total === undefined ? fees : [total]);
 

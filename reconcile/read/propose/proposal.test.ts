@@ -48,6 +48,16 @@ it.each([
     { credits: { GBP: 1000 }, debits: { GBP: 400 }, fees: { GBP: 37 } },
   ],
   [
+    "a statement with unsigned amounts and their direction",
+    "Date,Reference,Debit/credit,Amount (EUR)\n2026-12-30,A1,Credit,12.00\n2026-12-30,A2,Debit,5.00\n",
+    { credits: { EUR: 1200 }, debits: { EUR: 500 } },
+  ],
+  [
+    "a list whose other columns only mention fees",
+    "Order,Date,Amount,Card fee,Fee rate,Net after fees\nA1,2026-12-30,1000,30,3,970\n",
+    { credits: { JPY: 1000 }, fees: { JPY: 30 } },
+  ],
+  [
     "headers that say nothing",
     "Alpha,Beta,Gamma\nX1,2026/12/30,500\nX2,2026/12/30,70\n",
     { credits: { JPY: 570 } },

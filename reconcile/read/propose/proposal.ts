@@ -38,6 +38,7 @@ const SYMBOLS = {
   "₩": "KRW",
 };
 const REFUND_WORD = /refund|return|chargeback|dispute|revers|erstattung|返/i;
+const DEBIT_WORD = /^(debit|dbit|dr?|out|withdrawal|af|soll|出金)$/i;
 
 const moneyColumns = ({ amount = [], credit = [], debit = [], fee = [] }: Guesses): Column[] => [
   ...amount,
@@ -109,8 +110,12 @@ function words(guesses: Guesses): Setting[] {
   }
   const kinds = unknownWords(guesses.kind, KIND_WORDS);
   if (kinds.length > 0) {
-    const byKind = Object.groupBy(kinds, (word) => (REFUND_WORD.test(word) ? "refund" : "sale"));
-    settings.push(["kinds", { ...byKind }, "leave out rows that are neither, with only"]);
+    // Beside the H of Haben, S stands for Soll, and not for a sale.
+    const isRefund = (word: string): boolean =>
+      REFUND_WORD.test(word) || DEBIT_WORD.test(word) || (word === "S" && kinds.includes("H"));
+    const byKind = Object.groupBy(kinds, (word) => (isRefund(word) ? "refund" : "sale"));
+    const check = "a refund is any money that goes out; leave out other rows with only";
+    settings.push(["kinds", { ...byKind }, check]);
   }
   return settings;
 }
@@ -156,7 +161,7 @@ export function propose(columns: Column[], context: ProposalContext): Proposal |
     ["format", "csv"],
     ["files", filesPattern(context.file)],
     ...(context.encoding === "utf-8" ? [] : [["encoding", context.encoding] satisfies Setting]),
-    ["columns", Object.fromEntries(headers)],
+    ["columns", Object.fromEntries(headers), "each is a guess, from its header or its cells"],
     ...(needsMerchant ? [merchant] : []),
     ...currency(guesses, context.currency),
     ...decimalMark(guesses),
