@@ -80,7 +80,7 @@ export function Confirmation({
 }: ConfirmationProps): VNode {
   const { client, name } = useSession();
   const { send, notice } = useSending(onOutcome);
-  const { count, effect, leftOut, approvalRule } = preview;
+  const { count, effect, leftOut, approvalRule, warning } = preview;
   const ids = Array.isArray(request.cases) ? request.cases : [];
   const what = ids.length === 1 ? `case ${ids[0]}` : pluralize(count, "case");
   const lookUp = async (): Promise<ResolutionRecord | undefined> =>
@@ -96,6 +96,11 @@ export function Confirmation({
     >
       <strong>{DECISIONS[request.decision]}.</strong>
       <EffectList effect={effect} />
+      {warning !== null && (
+        <Banner tone="warn" title="This could move the money twice.">
+          {sentence(warning)}
+        </Banner>
+      )}
       <LeftOut {...leftOut} />
       <blockquote>{request.reason}</blockquote>
       {approvalRule === null ? (

@@ -42,6 +42,7 @@ export const previewSchema = z.object({
     first: z.array(z.object({ id: z.int(), why: z.string() })).describe("Up to 20 of them."),
   }),
   approvalRule: z.string().nullable().describe("Why a second person must approve it, if one must."),
+  warning: z.string().nullable().describe("What to check first, if money could move twice."),
   version: z.string().describe("Stands for exactly these cases, as they are now."),
 });
 export type Preview = z.output<typeof previewSchema>;

@@ -33,7 +33,8 @@ export async function lastDecisions(db: DeskDatabase): Promise<CaseDecision[]> {
 export function waivers(db: DeskDatabase): Promise<Waiver[]> {
   return db
     .selectFrom("cases")
-    .select(["merchant", "day"])
+    .select(["merchant", "day", "currency"])
+    .distinct()
     .where("kind", "=", "journal")
     .where("decision", "=", "pay")
     .execute();

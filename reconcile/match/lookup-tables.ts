@@ -29,10 +29,11 @@ export interface UnreadFile {
   day?: Day;
 }
 
-/** A missing journal that a person chose not to wait for. */
+/** A missing journal that a person chose not to wait for, for the sales in one currency. */
 export interface Waiver {
   merchant: string | null;
   day: Day;
+  currency: string;
 }
 
 export interface InputFacts {
@@ -193,7 +194,7 @@ async function loadClaims(duckdb: DuckDb, coverage: InputFacts["coverage"]): Pro
  * or the platform's refunds of them.
  */
 async function journals(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
-  const { config, coverage, unreadFiles, waivers } = facts;
+  const { config, coverage, unreadFiles } = facts;
   const key = { merchant: "VARCHAR", day: "DATE" };
   const sideOf = (unread: UnreadFile): string | undefined => config.sources[unread.source]?.side;
   const blocking = [
@@ -202,7 +203,6 @@ async function journals(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
   ];
   await loadClaims(duckdb, coverage);
   await duckdb.load("unread_files", key, blocking);
-  await duckdb.load("waivers", key, waivers);
   const query = `
     WITH known AS (
       SELECT merchant, count(DISTINCT source) AS sources FROM claimed_merchants GROUP BY merchant
@@ -213,15 +213,14 @@ async function journals(duckdb: DuckDb, facts: InputFacts): Promise<string[]> {
       ) AS complete
       FROM claims c JOIN known USING (merchant) GROUP BY merchant, day
     )
-    SELECT coalesce(j.merchant, w.merchant) AS merchant, coalesce(j.day, w.day) AS day,
-      j.day IS NOT NULL AS arrived, w.day IS NOT NULL AS waived,
-      j.complete, b.complete AS complete_before, a.complete AS complete_after
+    SELECT j.merchant, j.day, j.complete, b.complete AS complete_before, a.complete AS complete_after
     FROM days j
     LEFT JOIN days b ON b.merchant = j.merchant AND b.day = j.day - 1
-    LEFT JOIN days a ON a.merchant = j.merchant AND a.day = j.day + 1
-    FULL JOIN (SELECT DISTINCT * FROM waivers) w ON w.merchant = j.merchant AND w.day = j.day`;
+    LEFT JOIN days a ON a.merchant = j.merchant AND a.day = j.day + 1`;
   return [await duckdb.save("journals", query)];
 }
+
+const WAIVER_COLUMNS = { merchant: "VARCHAR", day: "DATE", currency: "VARCHAR" };
 
 const DECISION_COLUMNS = {
   subject: "VARCHAR",
@@ -243,6 +242,7 @@ export async function lookupTables(duckdb: DuckDb, facts: InputFacts): Promise<T
     methods: await methods(duckdb, facts),
     exports: await exports(duckdb, facts),
     journals: await journals(duckdb, facts),
+    waivers: await saved(duckdb, WAIVER_COLUMNS, facts.waivers),
     decisions: await saved(duckdb, DECISION_COLUMNS, facts.decisions),
   };
 }

@@ -2,7 +2,6 @@
 import { SurgegateError } from "../../../contracts/errors.ts";
 import type { Decision } from "../../../contracts/messages/reconcile.ts";
 import { showMoney } from "../../../contracts/money.ts";
-import { addDays } from "../../days.ts";
 import { ADVICE } from "../advice.ts";
 import type { DeskDatabase } from "../database.ts";
 import { paymentKeyOf } from "../payment-key.ts";
@@ -15,7 +14,7 @@ export interface Objection {
   explain: (db: DeskDatabase) => Promise<string>;
 }
 
-const objection = (code: string, message: string): Objection => ({
+export const objection = (code: string, message: string): Objection => ({
   code,
   explain: () => Promise.resolve(message),
 });
@@ -91,36 +90,5 @@ export function objectionTo(found: SelectedCase, choice: Choice): Objection | un
       `case ${id} is about a payment that may be settled already: in case ${dismissedCase}, ` +
       `${await describeDecision(db, dismissedCase)}. To ${choice.decision} it all the same, decide ` +
       `it by itself and confirm an override (with the command, --override).`,
-  };
-}
-
-/**
- * A sale whose id was corrupted in the journal opens two cases: `unacknowledged` for the platform's
- * record, and `unknown_sale` for the journal's. Paying both pays the sale twice, and nobody would
- * notice among many cases. Returns a check that finds either, for use when cases are paid in bulk.
- */
-export async function lookAlikeCheck(
-  db: DeskDatabase,
-): Promise<(found: SelectedCase) => Objection | undefined> {
-  const pairs = { unknown_sale: "unacknowledged", unacknowledged: "unknown_sale" } as const;
-  const candidates = await db
-    .selectFrom("cases")
-    .select(["id", "class", "merchant", "amount", "currency", "day"])
-    .where("class", "in", Object.values(pairs))
-    .where((eb) => eb.or([eb("status", "=", "open"), eb("decision", "=", "pay")]))
-    .execute();
-  const keyOf = (it: Omit<(typeof candidates)[number], "id">): string =>
-    JSON.stringify([it.class, it.merchant, it.amount, it.currency, it.day]);
-  const idByKey = new Map(candidates.map((it) => [keyOf(it), it.id]));
-
-  return (found) => {
-    if (found.class !== "unknown_sale" && found.class !== "unacknowledged") return undefined;
-    const opposite = { ...found, class: pairs[found.class] };
-    const other = [0, -1, 1]
-      .map((days) => idByKey.get(keyOf({ ...opposite, day: addDays(found.day, days) })))
-      .find((id) => id !== undefined);
-    if (other === undefined) return undefined;
-    const why = `case ${found.id} may be the same sale as case ${other} under another id, so decide it by itself`;
-    return objection("bad_decision", why);
   };
 }

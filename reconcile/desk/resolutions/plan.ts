@@ -4,14 +4,9 @@ import type { Preview, Selection } from "../../../contracts/messages/resolutions
 import { matchesFilter } from "../case-filter.ts";
 import type { DeskDatabase } from "../database.ts";
 import { approvalLimit, approvalRule } from "./approval-limit.ts";
-import {
-  describeDecision,
-  errorOf,
-  lookAlikeCheck,
-  type Objection,
-  objectionTo,
-} from "./checks.ts";
+import { describeDecision, errorOf, objection, type Objection, objectionTo } from "./checks.ts";
 import { type Choice, effectOf, sumAtStake } from "./effect.ts";
+import { lookAlikeFinder } from "./look-alikes.ts";
 import { digestOf, hasIdIn, selectCases, type SelectedCase } from "./selection.ts";
 
 const LEFT_OUT_SHOWN = 20;
@@ -21,6 +16,7 @@ export interface Plan {
   leftOut: { id: number; objection: Objection }[];
   choice: Choice;
   approvalRule: string | null;
+  warning: string | null;
 }
 
 /**
@@ -42,24 +38,32 @@ export async function planResolution(
   if (manner === "bulk" && (choice.amount !== undefined || choice.override)) {
     throw new SurgegateError("bad_decision", "an amount or an override is for one case at a time");
   }
-  const isBulkPayment = manner === "bulk" && choice.decision === "pay";
-  const lookAlikeOf = isBulkPayment ? await lookAlikeCheck(db) : undefined;
+  const lookAlikeOf = choice.decision === "dismiss" ? undefined : await lookAlikeFinder(db);
+  const isAlone = mannerOf(selection) === "named";
   const cases: Plan["cases"] = [];
   const leftOut: Plan["leftOut"] = [];
+  let warning: string | null = null;
   for (const found of await selectCases(db, selection)) {
-    const objection = objectionTo(found, choice) ?? lookAlikeOf?.(found);
-    if (objection === undefined) cases.push(found);
-    else if (manner === "bulk") leftOut.push({ id: found.id, objection });
-    else throw await errorOf(db, objection);
+    const lookAlike = lookAlikeOf?.(found);
+    let objected = objectionTo(found, choice);
+    // Nobody would notice a look-alike among many cases, but two equal sales do happen.
+    if (lookAlike !== undefined) {
+      const doubt = `case ${found.id} may be the same sale as case ${lookAlike} under another id`;
+      if (isAlone) warning = `${doubt}. If it is, pay or reverse only one, and dismiss the other`;
+      else objected ??= objection("bad_decision", `${doubt}, so decide it by itself`);
+    }
+    if (objected === undefined) cases.push(found);
+    else if (manner === "bulk") leftOut.push({ id: found.id, objection: objected });
+    else throw await errorOf(db, objected);
   }
   const rule = approvalRule(await approvalLimit(db), sumAtStake(cases, choice));
-  return { cases, leftOut, choice, approvalRule: rule };
+  return { cases, leftOut, choice, approvalRule: rule, warning };
 }
 
 export async function previewOf(db: DeskDatabase, plan: Plan): Promise<Preview> {
   const first: Preview["leftOut"]["first"] = [];
-  for (const { id, objection } of plan.leftOut.slice(0, LEFT_OUT_SHOWN)) {
-    first.push({ id, why: await objection.explain(db) });
+  for (const left of plan.leftOut.slice(0, LEFT_OUT_SHOWN)) {
+    first.push({ id: left.id, why: await left.objection.explain(db) });
   }
   const { lastSeq } = await db
     .selectFrom("trail")
@@ -70,6 +74,7 @@ export async function previewOf(db: DeskDatabase, plan: Plan): Promise<Preview> 
     effect: effectOf(plan.cases, plan.choice),
     leftOut: { count: plan.leftOut.length, first },
     approvalRule: plan.approvalRule,
+    warning: plan.warning,
     // The end of the trail is included, so that a refusal can say who has decided what since.
     version: `${lastSeq ?? 0}.${digestOf(plan.cases)}`,
   };

@@ -142,3 +142,41 @@ it("leaves out of a bulk payment whatever could be paid twice", async () => {
   await fixture.run();
   expect(fixture.paid()).toEqual(["plain 300"]);
 });
+
+it.each([
+  ["intact", "reverse", "pay"],
+  ["1ntact", "pay", "reverse"],
+])(
+  "moves no money for a look-alike unnoticed, once %s was decided by %s",
+  async (decidedFirst, firstDecision, decision) => {
+    const fixture = reconcileFixture({ journalWithin: "0d" });
+    fixture.platform([sale("intact", 700)]);
+    fixture.journal([sale("1ntact", 700)], DAY);
+    await fixture.run();
+    const { desk, draft } = await deskOf(fixture);
+    await expect(
+      desk.resolutions.resolve([1, 2], { decision: "pay", reason: "both" }, FIRST),
+    ).rejects.toThrow("case 1 may be the same sale as case 2");
+
+    await fixture.resolve(decidedFirst, firstDecision);
+    expect(await draft(OPEN, decision)).toMatchObject({ count: 0, leftOut: { count: 1 } });
+    const [{ id }] = await fixture.cases();
+    expect((await draft([id], decision)).warning).toMatch(/may be the same sale as case/);
+    expect((await draft([id], "dismiss")).warning).toBeNull();
+  },
+);
+
+it("releases the sales of a missing journal only in the currency that was decided", async () => {
+  const fixture = reconcileFixture({ journalWithin: "0d" });
+  fixture.platform([
+    sale("small", 100, { currency: "JPY" }),
+    sale("large", 90_000, { currency: "USD" }),
+  ]);
+  await fixture.run();
+  const { draft } = await deskOf(fixture);
+  const { effect, confirm } = await draft({ currency: "JPY" }, "pay");
+  await confirm();
+  const run = await fixture.run();
+  expect([effect.released, run.payout.sums]).toEqual([{ JPY: 100 }, { JPY: 100 }]);
+  expect(await fixture.cases()).toMatchObject([{ class: "missing_file", currency: "USD" }]);
+});

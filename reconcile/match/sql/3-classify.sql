@@ -37,8 +37,8 @@ SELECT i.*, c.run_day,
   x.day IS NOT NULL AS has_export,
   -- A refund of the sale could be in any later export, so a reversal needs all of them.
   coalesce(x.has_all_since, false) AS has_later_exports,
-  coalesce(j.arrived, false) AS has_journal,
-  coalesce(j.waived, false) AS journal_waived,
+  j.day IS NOT NULL AS has_journal,
+  w.day IS NOT NULL AS journal_waived,
   -- Near midnight a till may have put the sale on the day before or after.
   coalesce(j.complete
     AND (j.complete_before OR i.second_of_day >= c.skew_seconds)
@@ -59,6 +59,7 @@ FROM compared i
 CROSS JOIN settings c
 LEFT JOIN exports x ON x.day = i.day
 LEFT JOIN journals j ON j.merchant = i.merchant AND j.day = i.day
+LEFT JOIN waivers w ON w.merchant = i.merchant AND w.day = i.day AND w.currency = i.currency
 LEFT JOIN unmatched_journal_lines s ON s.merchant = i.merchant AND s.amount = i.amount
 LEFT JOIN sales_with_serial_in_journal k ON k.id = i.id
 LEFT JOIN refunds f ON f.id = i.id

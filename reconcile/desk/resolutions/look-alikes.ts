@@ -1,0 +1,34 @@
+// A sale whose id was corrupted in the journal opens two cases: `unacknowledged` for the platform's
+// record, and `unknown_sale` for the journal's. Paying both pays the merchant twice, and paying one
+// while reversing the other pays both the merchant and the customer.
+import { addDays } from "../../days.ts";
+import type { DeskDatabase } from "../database.ts";
+import type { SelectedCase } from "./selection.ts";
+
+const COUNTERPARTS = { unknown_sale: "unacknowledged", unacknowledged: "unknown_sale" } as const;
+
+type Sale = Pick<SelectedCase, "class" | "merchant" | "amount" | "currency" | "day">;
+
+const keyOf = (sale: Sale): string =>
+  JSON.stringify([sale.class, sale.merchant, sale.amount, sale.currency, sale.day]);
+
+/** Gives the number of another case that may be the same sale, and that can move or has moved money. */
+type LookAlikeOf = (found: SelectedCase) => number | undefined;
+
+export async function lookAlikeFinder(db: DeskDatabase): Promise<LookAlikeOf> {
+  const candidates = await db
+    .selectFrom("cases")
+    .select(["id", "class", "merchant", "amount", "currency", "day"])
+    .where("class", "in", Object.values(COUNTERPARTS))
+    .where((eb) => eb.or([eb("status", "=", "open"), eb("decision", "in", ["pay", "reverse"])]))
+    .execute();
+  const idByKey = new Map(candidates.map((sale) => [keyOf(sale), sale.id]));
+
+  return (found) => {
+    if (found.class !== "unknown_sale" && found.class !== "unacknowledged") return undefined;
+    const counterpart = { ...found, class: COUNTERPARTS[found.class] };
+    return [0, -1, 1]
+      .map((days) => idByKey.get(keyOf({ ...counterpart, day: addDays(found.day, days) })))
+      .find((id) => id !== undefined);
+  };
+}
