@@ -53,7 +53,8 @@ async function setUp(environment = {}) {
     }
   };
   const types = () => receiver.taken().map(({ type }) => type);
-  return { receiver, logged, run, restart, types, statuses: () => alerts.statuses() };
+  const [statuses, sendTest] = [() => alerts.statuses(), () => alerts.sendTest("kei")];
+  return { receiver, logged, run, restart, types, statuses, sendTest };
 }
 
 describe("an alert", () => {
@@ -81,6 +82,12 @@ describe("an alert", () => {
     expect(() => new Webhook(WEBHOOK_KEY).verify(body.replace("40", "41"), headers)).toThrow(
       "No matching signature",
     );
+  });
+
+  it("names no rate for a room that is held", async () => {
+    const { receiver, run } = await setUp();
+    await run(5, { room: { ...queueing.room, heldBy: "full", reason: "full" } });
+    expect(receiver.taken()[0].text).toBe("Room sale is queueing: 40 waiting (full).");
   });
 
   it("cannot call a whole Slack channel through a text that it quotes", async () => {
@@ -158,11 +165,29 @@ describe("a receiver that fails", () => {
     expect(JSON.stringify(logged)).not.toMatch(/secret-path|127\.0/);
   });
 
-  it("is not asked again after a 410", async () => {
-    const { receiver, run } = await setUp();
+  it("gets nothing more after a 410, until an operator sends a test", async () => {
+    const { receiver, run, statuses, sendTest, types } = await setUp();
     receiver.answers.push(410);
     await run(30, queueing);
+    await run(30);
     expect(receiver.requests).toHaveLength(1);
+    expect(statuses()[0].problem).toMatch(/410, so it gets nothing more/);
+    sendTest();
+    await run(3);
+    expect(types()).toEqual(["room.queueing", "room.drained", "webhook.test"]);
+  });
+
+  it.each([
+    ["in seconds", () => "30"],
+    ["as a date", () => new Date(Date.now() + 31_000).toUTCString()],
+  ])("gets no other alert either during a Retry-After %s", async (_, retryAfter) => {
+    const { receiver, run, types } = await setUp();
+    const changes = { campaign: { status: "closed", remaining: 0 } };
+    receiver.answers.push([429, { "retry-after": retryAfter() }]);
+    await run(29, changes);
+    expect(receiver.requests).toHaveLength(1);
+    await run(4, changes);
+    expect(types()).toEqual(["campaign.low", "campaign.closed"]);
   });
 
   it("is never named by its URL when it cannot be reached", async () => {

@@ -8,7 +8,7 @@ import { StoredDocument } from "../store/history-database.ts";
 import { conditionsOf, type Message } from "./conditions.ts";
 import { type Delivery, nextDue, retryDelayMs, toGiveUp } from "./deliveries.ts";
 import { type Announced, Transitions } from "./transitions.ts";
-import { deliver, secretsProblem } from "./webhook.ts";
+import { deliver, type Failure, secretsProblem } from "./webhook.ts";
 
 /** An attempt that is cut off is made again after the restart, and Slack would show it twice. */
 const STOP_GRACE_MS = 3000;
@@ -30,7 +30,7 @@ export class Alerts {
   readonly #stopping = new AbortController();
   /** The attempt in progress and the last failure, by webhook. */
   readonly #attempts = new Map<string, Promise<void>>();
-  readonly #problems = new Map<string, string>();
+  readonly #failures = new Map<string, Failure>();
 
   constructor(context: ServiceContext, database: DatabaseSync) {
     this.#context = context;
@@ -59,7 +59,8 @@ export class Alerts {
     }
     this.#save();
 
-    for (const webhook of webhooks.filter((name) => !this.#attempts.has(name))) {
+    for (const webhook of webhooks) {
+      if (this.#attempts.has(webhook) || this.#failures.get(webhook)?.isGone) continue;
       const delivery = nextDue(this.#stored.value.deliveries, webhook, nowMs);
       if (delivery === undefined) continue;
       const attempt = this.#attempt(delivery).finally(() => this.#attempts.delete(webhook));
@@ -67,7 +68,9 @@ export class Alerts {
     }
   }
 
+  /** This also tries again a webhook that had answered 410. */
   sendTest(by: string): void {
+    this.#failures.clear();
     const text = `${by} is testing Surgegate's alerts.`;
     this.#queue({ key: "test", type: "webhook.test", text, data: { by } });
     this.#save();
@@ -102,15 +105,16 @@ export class Alerts {
     const { webhook, id } = delivery;
     const failure = await deliver(delivery, secrets, this.#stopping.signal);
     if (failure === null) {
-      this.#problems.delete(webhook);
+      this.#failures.delete(webhook);
+      this.#remove(delivery);
     } else {
       const { problem, retryAfterMs = 0 } = failure;
       const attempts = ++delivery.attempts;
       delivery.dueAtMs = Date.now() + retryDelayMs(attempts, retryAfterMs, Math.random());
-      this.#problems.set(webhook, problem);
+      delivery.holdsWebhook = failure.isBusy;
+      this.#failures.set(webhook, failure);
       log.warn({ webhook, id, attempts, problem }, "a webhook did not take an alert");
     }
-    if (failure === null || failure.isGone) this.#remove(delivery);
     this.#save();
   }
 
@@ -118,7 +122,8 @@ export class Alerts {
     return this.#webhooks().map((name) => ({
       name,
       undelivered: this.#stored.value.deliveries.filter(({ webhook }) => webhook === name).length,
-      problem: secretsProblem(name, this.#context.secrets) ?? this.#problems.get(name) ?? null,
+      problem:
+        secretsProblem(name, this.#context.secrets) ?? this.#failures.get(name)?.problem ?? null,
     }));
   }
 

@@ -35,10 +35,11 @@ const LOW_SHARE = 0.1;
 const REPLENISHED_SHARE = 0.12;
 
 function queueCondition(room: RoomStatus): Condition {
-  const { name, state, waiting, admitPerSecond, reason, problem } = room;
+  const { name, state, waiting, admitPerSecond, heldBy, reason, problem } = room;
   const data = { room: name, state, waiting, admitPerSecond, reason };
   const isQueueing = waiting > 0 && (state === "queueing" || state === "paused");
-  const line = `${formatNumber(waiting)} waiting, at a rate of ${formatNumber(admitPerSecond)} a second`;
+  const rate = heldBy === null ? `, at a rate of ${formatNumber(admitPerSecond)} a second` : "";
+  const line = `${formatNumber(waiting)} waiting${rate}`;
   const outcome = state === "ended" ? "has ended" : "has drained, and nobody has to wait";
   return {
     key: `queue ${name}`,

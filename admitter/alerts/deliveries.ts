@@ -15,6 +15,8 @@ export interface Delivery {
   createdAtMs: number;
   attempts: number;
   dueAtMs: number;
+  /** Its last answer asked for fewer requests, so the webhook gets nothing until this is due. */
+  holdsWebhook?: boolean;
 }
 
 /**
@@ -27,7 +29,10 @@ export function nextDue(all: Delivery[], webhook: string, nowMs: number): Delive
     same.slice(0, 1),
   );
   // No wait is longer than the limit, so a due time beyond it comes from a clock that was set back.
-  return firsts.find(({ dueAtMs }) => dueAtMs <= nowMs || dueAtMs > nowMs + MAX_RETRY_AFTER_MS);
+  const isDue = ({ dueAtMs }: Delivery): boolean =>
+    dueAtMs <= nowMs || dueAtMs > nowMs + MAX_RETRY_AFTER_MS;
+  const isHeld = firsts.some((delivery) => delivery.holdsWebhook === true && !isDue(delivery));
+  return isHeld ? undefined : firsts.find(isDue);
 }
 
 /** The wait doubles with each attempt. `random`, from 0 to 1, lengthens it by up to a quarter. */

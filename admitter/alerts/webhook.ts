@@ -6,6 +6,7 @@ import { messageOf, SurgegateError } from "../../contracts/errors.ts";
 import type { Secrets } from "../../service/secrets.ts";
 
 const TIMEOUT_MS = 15_000;
+const BUSY_STATUSES = [429, 502, 504];
 const KEY = /^(?:whsec_)?([A-Za-z0-9+/]{32,}={0,2})$/;
 
 interface Endpoint {
@@ -59,9 +60,24 @@ function headersOf({ url, keys }: Endpoint, id: string, body: string): Record<st
 
 export interface Failure {
   problem: string;
-  /** The receiver answered 410, which asks for no retry. */
+  /** The receiver answered 410, which asks that nothing more be sent to it. */
   isGone?: boolean;
+  /** The receiver asks for fewer requests, so its other alerts must wait too. */
+  isBusy?: boolean;
   retryAfterMs?: number;
+}
+
+function failureOf({ status, headers }: Response): Failure {
+  const problem = `it answered ${status}`;
+  if (status === 410) {
+    return { problem: `${problem}, so it gets nothing more until you send a test`, isGone: true };
+  }
+  // The header holds either seconds or a date.
+  const retryAfter = headers.get("retry-after") ?? "0";
+  const retryAfterMs = /^\d+$/.test(retryAfter)
+    ? Number(retryAfter) * 1000
+    : Date.parse(retryAfter) - Date.now() || 0;
+  return { problem, retryAfterMs, isBusy: retryAfterMs > 0 || BUSY_STATUSES.includes(status) };
 }
 
 /** The message of a network error may quote the URL, so only its code is passed on. */
@@ -89,12 +105,7 @@ export async function deliver(
       signal: AbortSignal.any([stopping, AbortSignal.timeout(TIMEOUT_MS)]),
     });
     await response.body?.cancel();
-    if (response.ok) return null;
-    return {
-      problem: `it answered ${response.status}`,
-      isGone: response.status === 410,
-      retryAfterMs: Number(response.headers.get("retry-after")) * 1000 || 0,
-    };
+    return response.ok ? null : failureOf(response);
   } catch (error) {
     return { problem: problemOf(error) };
   }
