@@ -74,6 +74,10 @@ export function signInApi(context: ServiceContext): Api {
   const api = createApi();
   const sessions = new Sessions(context);
   const oidcConfig = (): OidcConfig | undefined => context.loaded().config.console.oidc;
+  // OpenID Connect lets a provider ignore offline_access unless consent is asked for. Entra ID does
+  // not need that, and can then demand an administrator. So it is asked for only of a provider that
+  // has given no refresh token without it.
+  const issuersThatNeedConsent = new Set<string>();
 
   auth.acceptSessions(async (c) => {
     const [config, cookie] = [oidcConfig(), readCookie(c, "session")];
@@ -102,12 +106,9 @@ export function signInApi(context: ServiceContext): Api {
     const attempt = newAttempt(page);
     // After a sign-out, the next person at this browser must not be let in as the last one.
     const mustLogIn = readCookie(c, "signedOut") !== undefined;
-    const url = await authorizationUrl(
-      await providerClient(context, config),
-      config,
-      attempt,
-      mustLogIn,
-    );
+    const prompts = { mustLogIn, needsConsent: issuersThatNeedConsent.has(config.issuer) };
+    const client = await providerClient(context, config);
+    const url = await authorizationUrl(client, config, attempt, prompts);
     const cookie = { value: encodeAttempt(attempt), isSecure: isHttps(attempt.page) };
     writeCookie(c, "attempt", cookie, ATTEMPT_SECONDS);
     return c.json({ url: url.href }, 200);
@@ -124,6 +125,7 @@ export function signInApi(context: ServiceContext): Api {
     if (tokens === undefined || caller === undefined) {
       throw new Error("the ID token is not signed by one of the provider's published keys");
     }
+    if (tokens.refreshToken === undefined) issuersThatNeedConsent.add(config.issuer);
     if (caller.roles.length === 0) {
       log.warn({ by: caller.name, claim: config.groupsClaim }, "a person has no group with a role");
       return "no_role";

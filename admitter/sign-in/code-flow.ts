@@ -34,15 +34,23 @@ export function decodeAttempt(text: string | undefined): Attempt | undefined {
   return attemptSchema.safeParse(Object.fromEntries(new URLSearchParams(text))).data;
 }
 
-/** With `mustLogIn`, the provider asks who is there even if it remembers somebody. */
+interface Prompts {
+  /** The provider must ask who is there, even if it remembers somebody. */
+  mustLogIn: boolean;
+  /** The provider gives a refresh token only if the person is asked to consent to it. */
+  needsConsent: boolean;
+}
+
 export async function authorizationUrl(
   client: openid.Configuration,
   config: OidcConfig,
   { page, state, nonce, verifier }: Attempt,
-  mustLogIn: boolean,
+  { mustLogIn, needsConsent }: Prompts,
 ): Promise<URL> {
   const offered = client.serverMetadata().scopes_supported ?? ["profile", "email"];
   const scopes = config.scopes ?? USUAL_SCOPES.filter((scope) => offered.includes(scope));
+  const asksConsent = needsConsent && scopes.includes("offline_access");
+  const prompt = [mustLogIn && "login", asksConsent && "consent"].filter(Boolean).join(" ");
   return openid.buildAuthorizationUrl(client, {
     redirect_uri: new URL(CALLBACK_PATH, page).href,
     scope: [...new Set(["openid", ...scopes])].join(" "),
@@ -50,7 +58,7 @@ export async function authorizationUrl(
     nonce,
     code_challenge: await openid.calculatePKCECodeChallenge(verifier),
     code_challenge_method: "S256",
-    ...(mustLogIn && { prompt: "login" }),
+    ...(prompt !== "" && { prompt }),
   });
 }
 

@@ -21,6 +21,8 @@ const RETRY_RENEWAL_MS = 5000;
 export type TokenResponse = openid.TokenEndpointResponse & openid.TokenEndpointResponseHelpers;
 
 export interface ProviderTokens {
+  /** The provider's id for the person. */
+  subject: string;
   authorization: string;
   refreshToken: string | undefined;
   renewAtMs: number;
@@ -43,6 +45,7 @@ export function tokensOf(response: TokenResponse): ProviderTokens | undefined {
   if (idToken === undefined || claims === undefined) return undefined;
   const lifeMs = 1000 * Math.min(claims.exp - claims.iat, response.expires_in ?? Infinity);
   return {
+    subject: claims.sub,
     authorization: personAuthorization(idToken, response.access_token),
     refreshToken: response.refresh_token,
     renewAtMs: Date.now() + lifeMs * RENEW_AFTER_SHARE,
@@ -76,7 +79,8 @@ export class Sessions {
         refreshToken,
       );
       const tokens = tokensOf(response);
-      if (tokens === undefined) session.tokens.refreshToken = undefined;
+      // Without a new ID token for the same person, the session ends with the one that it has.
+      if (tokens?.subject !== session.tokens.subject) session.tokens.refreshToken = undefined;
       else session.tokens = { ...tokens, refreshToken: tokens.refreshToken ?? refreshToken };
     } catch (error) {
       log.warn({ by: session.name, cause: messageOf(error) }, "a session was not renewed");

@@ -3,7 +3,7 @@ import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { hostService } from "../../service/host.ts";
 import { createLogger } from "../../service/log.ts";
 import { loadedConfig, scratchFolder, secrets, tokens } from "../../test/support/fixtures.ts";
-import { signInAs, startProvider } from "../../test/support/oidc-provider.ts";
+import { CLIENT_ID, signInAs, startProvider } from "../../test/support/oidc-provider.ts";
 import { startAdmitter } from "../index.ts";
 
 const RENEWING = { issueRefreshToken: () => true };
@@ -107,6 +107,46 @@ it("ends a session with its ID token if the provider gives no refresh token", as
   const person = await signInAs((await setUp()).url, "first");
   advanceMinutes(11);
   expect((await person.get("/v1/whoami")).status).toBe(401);
+});
+
+it("asks for consent to renew sessions only once the provider has shown that it needs it", async () => {
+  const [strict, lenient] = [await setUp(), await setUp(RENEWING)];
+  const prompts = [];
+  for (const { server } of [strict, lenient]) {
+    server.on("authorization.success", ({ oidc }) => prompts.push(oidc.params.prompt));
+  }
+  await signInAs(lenient.url, "first");
+  await signInAs(lenient.url, "second");
+  await signInAs(strict.url, "first");
+  const person = await signInAs(strict.url, "second");
+  expect(prompts).toEqual([undefined, undefined, undefined, "consent"]);
+  advanceMinutes(11);
+  expect((await person.get("/v1/whoami")).roles).toEqual(["finance"]);
+});
+
+it("does not let a renewal turn a session into another person's", async () => {
+  let isSwapped = false;
+  const findAccount = (_, accountId) => {
+    const sub = isSwapped ? "second" : accountId;
+    return { accountId: sub, claims: () => ({ sub, name: sub, groups: ["accounts"] }) };
+  };
+  const { url } = await setUp({ ...RENEWING, findAccount, conformIdTokenClaims: false });
+  const person = await signInAs(url, "first");
+  isSwapped = true;
+  advanceMinutes(11);
+  expect(await person.get("/v1/whoami")).toMatchObject({ status: 401 });
+});
+
+it.each([
+  [{ aud: CLIENT_ID }, 200],
+  [{ aud: [CLIENT_ID, "other"], azp: CLIENT_ID }, 200],
+  [{ aud: [CLIENT_ID, "other"], azp: "other" }, 401],
+  [{ aud: [CLIENT_ID, "other"] }, 401],
+])("takes an ID token only if it was issued to the console: %j", async (audience, status) => {
+  const { url, provider } = await setUp();
+  const idToken = await provider.sign({ sub: "first", ...provider.accounts.first, ...audience });
+  const headers = { authorization: `OIDC ${idToken} unused` };
+  expect((await fetch(`${url}/v1/whoami`, { headers })).status).toBe(status);
 });
 
 it("follows a person's groups as it renews, until their account or sessionTtl ends", async () => {

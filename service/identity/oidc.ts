@@ -92,7 +92,8 @@ export class Oidc {
         clockTolerance: CLOCK_TOLERANCE_SECONDS,
       });
       // A token that another client of the provider obtained may name us as a second audience.
-      if ((payload.azp ?? config.clientId) !== config.clientId) return undefined;
+      const obtainedBy = [payload.azp ?? payload.aud].flat();
+      if (obtainedBy.some((id) => id !== config.clientId)) return undefined;
       const isComplete = config.groupsClaim in payload && ("name" in payload || "email" in payload);
       if (isComplete || userinfoEndpoint === undefined) return payload;
       // Many providers give these claims only at their UserInfo endpoint.

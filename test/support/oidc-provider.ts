@@ -3,6 +3,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { SignJWT } from "jose";
 import { Provider } from "oidc-provider";
 import { CookieJar } from "tough-cookie";
 import { bind } from "../../service/http/listen.ts";
@@ -83,6 +84,11 @@ export async function startProvider() {
     issuer,
     accounts,
     register,
+    sign: (claims) =>
+      new SignJWT({ iss: issuer, ...claims })
+        .setProtectedHeader({ alg: "RS256" })
+        .setExpirationTime("5m")
+        .sign(privateKey),
     config: { oidc: { issuer, clientId: CLIENT_ID, roles: ROLES } },
     [Symbol.asyncDispose]: async () => server.close().closeAllConnections(),
   };
