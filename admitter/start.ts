@@ -70,7 +70,9 @@ export const startAdmitter: StartService = async (context) => {
     repeat("tidy the history", TIDY_EVERY_MS, async () =>
       history.intervals.tidy(Date.now()) ? 0 : TIDY_EVERY_MS,
     ),
-    repeat("log changes of budgets", SECOND_MS, () => budgetChanges.check(statusOf(admitter))),
+    repeat("log changes of budgets", SECOND_MS, () =>
+      budgetChanges.check(statusOf(admitter), context.loaded().config),
+    ),
     repeat("check the alerts", SECOND_MS, async () => alerts.check(statusOf(admitter))),
   ];
 

@@ -16,6 +16,13 @@ const service = z.strictObject({ url: httpUrl.describe("Where the other parts re
 /** The whole of `surgegate.yaml`. Rules that span sections are in `cross-section.ts`. */
 export const configSchema = z.strictObject({
   version: z.literal(1).default(1).describe("The format of this file."),
+  editedBy: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("Who made the latest edit. Activity shows it with a change of budget."),
   backend: origin.optional().describe("The server behind Envoy. Absent: up starts the demo shop."),
   edge: edgeSchema.prefault({}).describe("The Worker."),
   admitter: service.optional().describe("The admitter."),
