@@ -6,7 +6,7 @@ import { queryString } from "../shell/use-query.ts";
 import { Card } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Banner, Empty } from "../ui/messages.tsx";
-import { Pager, usePages } from "../ui/pager.tsx";
+import { CursorPaging, usePages } from "../ui/cursor-paging.tsx";
 import { PagedTable } from "../ui/paging.tsx";
 import type { Column } from "../ui/table.tsx";
 import { LINE_COLUMNS, payoutHref } from "./links.tsx";
@@ -62,7 +62,7 @@ export function PaymentSearch({ search }: { search: string }): VNode {
               Runs before run {next} have not been searched yet. Go on to search them.
             </p>
           )}
-          <Pager pages={pages} next={next} />
+          <CursorPaging pages={pages} next={next} />
         </Card>
       )}
     </Loaded>

@@ -8,7 +8,7 @@ import { Card } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Banner, Empty } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
-import { Pager, usePages } from "../ui/pager.tsx";
+import { CursorPaging, usePages } from "../ui/cursor-paging.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
 const COLUMNS: Column<RunPage["runs"][number]>[] = [
@@ -62,7 +62,7 @@ export function RunsPage(): VNode {
                   To run one now: <code>surgegate reconcile</code>
                 </Empty>
               )}
-              <Pager pages={pages} next={next} />
+              <CursorPaging pages={pages} next={next} />
             </Card>
           </>
         )}

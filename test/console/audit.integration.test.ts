@@ -193,6 +193,7 @@ it("says who won a race, and what was recorded when the answer is lost", async (
   );
 
   await page.goto(`${admitter.url}/#/cases/2`);
+  await expectText(page.getByRole("heading", { level: 1 }), "Case 2");
   await choose(page, "Pay the merchant");
   await page.route("**/v1/audit/resolutions", (route) => route.abort(), { times: 1 });
   await button(page, "Resolve").click();

@@ -1,3 +1,4 @@
+// Paging for lists whose length is not known, where each page says where the next one starts.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
@@ -17,7 +18,7 @@ export function usePages(): Pages {
   };
 }
 
-export function Pager({ pages, next }: { pages: Pages; next: number | null }): VNode | null {
+export function CursorPaging({ pages, next }: { pages: Pages; next: number | null }): VNode | null {
   if (pages.cursor === undefined && next === null) return null;
   return (
     <div class="buttons">
