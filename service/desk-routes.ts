@@ -40,12 +40,14 @@ export const DESK_ROUTES = {
   summary: createRoute({
     method: "get",
     path: "/v1/desk",
+    operationId: "getDeskSummary",
     summary: "The desk's currencies, and what needs a second person's approval",
     responses: answers("The summary.", deskSummarySchema),
   }),
   cases: createRoute({
     method: "get",
     path: "/v1/cases",
+    operationId: "listCases",
     summary: "The audit desk's cases, oldest first",
     request: { query: caseQuerySchema },
     responses: answers("A page of cases.", casePageSchema),
@@ -53,6 +55,7 @@ export const DESK_ROUTES = {
   case: createRoute({
     method: "get",
     path: "/v1/cases/{id}",
+    operationId: "getCase",
     summary: "A case, with each side's records and its trail",
     request: { params },
     responses: answers("The case.", caseDetailSchema),
@@ -60,6 +63,7 @@ export const DESK_ROUTES = {
   resolveCase: createRoute({
     method: "post",
     path: "/v1/cases/{id}/resolution",
+    operationId: "resolveCase",
     summary: "Resolve a case. The next run moves any money",
     request: { params, body: jsonBody(resolutionSchema) },
     responses: answers("The case, which stays open if it awaits approval.", caseDetailSchema),
@@ -67,6 +71,7 @@ export const DESK_ROUTES = {
   preview: createRoute({
     method: "post",
     path: "/v1/resolutions/preview",
+    operationId: "previewResolution",
     summary: "What resolving these cases would do",
     request: { body: jsonBody(previewRequestSchema) },
     responses: answers("The count and the money. Nothing has changed.", previewSchema),
@@ -74,6 +79,7 @@ export const DESK_ROUTES = {
   resolve: createRoute({
     method: "post",
     path: "/v1/resolutions",
+    operationId: "resolveCases",
     summary: "Resolve the cases of a preview, all or none",
     request: { body: jsonBody(resolutionRequestSchema) },
     responses: resolutionAnswer,
@@ -81,6 +87,7 @@ export const DESK_ROUTES = {
   resolutions: createRoute({
     method: "get",
     path: "/v1/resolutions",
+    operationId: "listResolutions",
     summary: "Resolutions, newest first",
     request: { query: resolutionQuerySchema },
     responses: answers("A page of resolutions.", resolutionPageSchema),
@@ -88,6 +95,7 @@ export const DESK_ROUTES = {
   resolution: createRoute({
     method: "get",
     path: "/v1/resolutions/{id}",
+    operationId: "getResolution",
     summary: "One resolution",
     request: { params },
     responses: resolutionAnswer,
@@ -95,6 +103,7 @@ export const DESK_ROUTES = {
   approve: createRoute({
     method: "post",
     path: "/v1/resolutions/{id}/approval",
+    operationId: "approveResolution",
     summary: "Approve another person's resolution. The caller must be signed in",
     request: { params },
     responses: resolutionAnswer,
@@ -102,6 +111,7 @@ export const DESK_ROUTES = {
   reject: createRoute({
     method: "post",
     path: "/v1/resolutions/{id}/rejection",
+    operationId: "rejectResolution",
     summary: "Reject a resolution that awaits approval, or withdraw your own",
     request: { params, body: jsonBody(rejectionSchema) },
     responses: resolutionAnswer,
@@ -109,6 +119,7 @@ export const DESK_ROUTES = {
   runs: createRoute({
     method: "get",
     path: "/v1/runs",
+    operationId: "listRuns",
     summary: "The nightly runs, newest first",
     request: { query: z.object({ before: id.optional() }) },
     responses: answers("A page of runs.", runPageSchema),
@@ -116,6 +127,7 @@ export const DESK_ROUTES = {
   run: createRoute({
     method: "get",
     path: "/v1/runs/{id}",
+    operationId: "getRun",
     summary: "What a run read, found and did",
     request: { params },
     responses: answers("The run.", runSchema),
@@ -123,6 +135,7 @@ export const DESK_ROUTES = {
   report: createRoute({
     method: "get",
     path: "/v1/runs/{id}/reports/{name}",
+    operationId: "getRunReport",
     summary: "One of a run's reports",
     request: { params: fileParams },
     responses: { 200: { description: "The file, as HTML or CSV." } },
@@ -130,6 +143,7 @@ export const DESK_ROUTES = {
   payoutFile: createRoute({
     method: "get",
     path: "/v1/runs/{id}/payout-files/{name}",
+    operationId: "getPayoutFile",
     summary: "One of a run's payout files",
     request: { params: fileParams },
     responses: { 200: { description: "The file, byte for byte." } },
@@ -137,6 +151,7 @@ export const DESK_ROUTES = {
   payouts: createRoute({
     method: "get",
     path: "/v1/payouts",
+    operationId: "listPayouts",
     summary: "What each run paid each merchant, newest first",
     request: { query: payoutQuerySchema },
     responses: answers("A page of payouts.", payoutPageSchema),
@@ -144,6 +159,7 @@ export const DESK_ROUTES = {
   payout: createRoute({
     method: "get",
     path: "/v1/runs/{id}/payout",
+    operationId: "getPayout",
     summary: "What a run paid one merchant, with a page of its sales and refunds",
     request: { params, query: payoutDetailQuerySchema },
     responses: answers("The payout.", payoutDetailSchema),
@@ -151,6 +167,7 @@ export const DESK_ROUTES = {
   payoutLines: createRoute({
     method: "get",
     path: "/v1/payout-lines",
+    operationId: "searchPayoutLines",
     summary: "Find the payouts that hold a payment",
     request: { query: lineQuerySchema },
     responses: answers("The lines that were found.", lineSearchSchema),

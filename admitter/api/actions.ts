@@ -13,6 +13,7 @@ export function actionsApi(actions: ActionLog, auth: Auth): Api {
     createRoute({
       method: "get",
       path: "/v1/actions",
+      operationId: "listActions",
       summary: "Who did what, newest first",
       middleware: auth.allow(...READERS),
       request: { query: z.object({ limit }) },
@@ -25,9 +26,10 @@ export function actionsApi(actions: ActionLog, auth: Auth): Api {
     createRoute({
       method: "post",
       path: "/v1/actions",
+      operationId: "logAction",
       summary: "For the sidecar and the ledger: log what an operator did there",
       middleware: auth.allow("control"),
-      request: { body: jsonBody(actionSchema) },
+      request: { body: jsonBody(actionSchema.meta({ id: "ActionRequest" })) },
       responses: answers("The action. Repeating it logs nothing more.", actionSchema),
     }),
     async (c) => {

@@ -9,11 +9,12 @@ export function alertsApi(alerts: Alerts, auth: Auth): Api {
   const route = createRoute({
     method: "post",
     path: "/v1/alerts/test",
+    operationId: "sendTestAlert",
     summary: "Send an alert of the type webhook.test to every webhook",
     middleware: auth.allow("operator"),
     responses: answers(
       "The webhooks that will get it.",
-      z.object({ webhooks: z.array(z.string()) }),
+      z.object({ webhooks: z.array(z.string()) }).meta({ id: "TestAlertResult" }),
     ),
   });
   return createApi().openapi(route, (c) => {

@@ -25,6 +25,7 @@ interface CampaignCall {
   service: "sidecar" | "ledger";
   /** The last segment of the path, which is the same here and at the service. */
   segment: string;
+  operationId: string;
   summary: string;
   body?: z.ZodType;
   answer: z.ZodType;
@@ -35,6 +36,7 @@ const CALLS: CampaignCall[] = [
     action: "pauseCampaign",
     service: "sidecar",
     segment: "pause",
+    operationId: "pauseCampaign",
     summary: "Grant no rewards to new purchases",
     answer: campaignStatusSchema,
   },
@@ -42,6 +44,7 @@ const CALLS: CampaignCall[] = [
     action: "resumeCampaign",
     service: "sidecar",
     segment: "resume",
+    operationId: "resumeCampaign",
     summary: "End a campaign's pause",
     answer: campaignStatusSchema,
   },
@@ -49,6 +52,7 @@ const CALLS: CampaignCall[] = [
     action: "release",
     service: "ledger",
     segment: "releases",
+    operationId: "releaseStranded",
     summary: "Give stranded money back to the budget",
     body: releaseRequestSchema,
     answer: releaseResultSchema,
@@ -100,6 +104,7 @@ export function campaignsApi({ auth, loaded }: ServiceContext, actions: ActionLo
     const route: RouteConfig = createRoute({
       method: "post",
       path: `/v1/campaigns/{id}/${call.segment}`,
+      operationId: call.operationId,
       summary: call.summary,
       middleware: auth.allow("operator"),
       request: { params: z.object({ id: z.string() }), body: call.body && jsonBody(call.body) },

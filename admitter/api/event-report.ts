@@ -16,8 +16,8 @@ import type { History } from "../history/history.ts";
 import { READERS } from "./roles.ts";
 
 const FILES = [
-  { extension: "html", type: "text/html", render: reportHtml },
-  { extension: "csv", type: "text/csv", render: reportCsv },
+  { operationId: "getEventReportHtml", extension: "html", type: "text/html", render: reportHtml },
+  { operationId: "getEventReportCsv", extension: "csv", type: "text/csv", render: reportCsv },
 ];
 
 export function eventReportApi({ auth, dataDir, log }: ServiceContext, history: History): Api {
@@ -42,15 +42,17 @@ export function eventReportApi({ auth, dataDir, log }: ServiceContext, history: 
     createRoute({
       ...reading,
       path: "/v1/report",
+      operationId: "getEventReport",
       summary: "The report of an event: its totals, its steps and operators' actions",
       responses: answers("The report.", eventReportSchema),
     }),
     async (c) => c.json(await reportOf(c.req.valid("query")), 200),
   );
-  for (const { extension, type, render } of FILES) {
+  for (const { operationId, extension, type, render } of FILES) {
     const route = createRoute({
       ...reading,
       path: `/v1/report.${extension}`,
+      operationId,
       summary: `The same report as one ${extension.toUpperCase()} file`,
       responses: { 200: { description: "The file." } },
     });

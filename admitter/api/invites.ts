@@ -45,6 +45,7 @@ export function invitesApi(context: ServiceContext, actions: ActionLog): Api {
   const route = createRoute({
     method: "post",
     path: "/v1/rooms/{room}/invites",
+    operationId: "mintInvites",
     summary: "Mint one invite link for each account",
     middleware: context.auth.allow("operator"),
     request: { params: z.object({ room: z.string() }), body: jsonBody(inviteRequestSchema) },

@@ -9,6 +9,7 @@ export function reportsApi(admitter: Admitter): Api {
   const route = createRoute({
     method: "post",
     path: REPORT_PATH,
+    operationId: "reportEnvoyTotals",
     summary: "An Envoy reports its running totals, and gets its share",
     middleware: admitter.context.auth.allow("control"),
     request: { body: jsonBody(filterReportSchema) },

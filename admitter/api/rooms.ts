@@ -45,6 +45,7 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
     createRoute({
       method: "get",
       path: "/v1/rooms/{room}",
+      operationId: "getRoom",
       summary: "A room's state, its rate and the reason for it",
       middleware: auth.allow(...READERS),
       request: { params },
@@ -55,7 +56,9 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
 
   for (const { action, summary } of COMMANDS) {
     const path = `/v1/rooms/{room}/${action}` as const;
-    api.openapi(createRoute({ ...operatorRoute, method: "post", path, summary }), async (c) => {
+    const operationId = `${action}Room`;
+    const route = createRoute({ ...operatorRoute, method: "post", path, operationId, summary });
+    api.openapi(route, async (c) => {
       const { room } = c.req.valid("param");
       return c.json(await controls.command(room, c.var.caller.name, { action }), 200);
     });
@@ -64,6 +67,7 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
   api.openAPIRegistry.registerPath({
     method: "post",
     path: "/v1/rooms/{room}/end",
+    operationId: "endRoom",
     summary: "End the room now, and show a message to everyone who waits. /resume undoes it",
     request: { params, body: { ...jsonBody(endRequestSchema), required: false } },
     responses,
@@ -78,6 +82,7 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
     createRoute({
       ...override,
       method: "put",
+      operationId: "setOverride",
       summary: "Set the rate by hand for a while. The brake still works",
       request: { params, body: jsonBody(overrideRequestSchema) },
     }),
@@ -89,7 +94,12 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
     },
   );
   api.openapi(
-    createRoute({ ...override, method: "delete", summary: "Give the rate back to the law" }),
+    createRoute({
+      ...override,
+      method: "delete",
+      operationId: "endOverride",
+      summary: "Give the rate back to the law",
+    }),
     async (c) => {
       const { room } = c.req.valid("param");
       return c.json(await controls.endOverride(room, c.var.caller.name), 200);
@@ -101,6 +111,7 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
     createRoute({
       ...notice,
       method: "put",
+      operationId: "setNotice",
       summary: "Show a notice to everyone who waits",
       request: { params, body: jsonBody(noticeRequestSchema) },
     }),
@@ -111,7 +122,12 @@ export function roomsApi(controls: RoomControls, auth: Auth): Api {
     },
   );
   api.openapi(
-    createRoute({ ...notice, method: "delete", summary: "Take the notice down" }),
+    createRoute({
+      ...notice,
+      method: "delete",
+      operationId: "endNotice",
+      summary: "Take the notice down",
+    }),
     async (c) => {
       const { room } = c.req.valid("param");
       const command = { action: "notice", text: null } as const;

@@ -18,6 +18,7 @@ export function statusApi(admitter: Admitter, history: History, alerts: Alerts):
     createRoute({
       ...reading,
       path: "/v1/status",
+      operationId: "getStatus",
       summary: "The decision, the targets, and every room, Envoy and campaign",
       responses: answers("The present state.", statusSchema),
     }),
@@ -28,6 +29,7 @@ export function statusApi(admitter: Admitter, history: History, alerts: Alerts):
     createRoute({
       ...reading,
       path: "/v1/history",
+      operationId: "getHistory",
       summary: "One point a second for the last 30 minutes, oldest first",
       request: { query: z.object({ afterMs: z.coerce.number().nonnegative().default(0) }) },
       responses: answers("The points later than afterMs.", historySchema),
@@ -39,6 +41,7 @@ export function statusApi(admitter: Admitter, history: History, alerts: Alerts):
     createRoute({
       method: "get",
       path: "/v1/whoami",
+      operationId: "getCaller",
       summary: "The caller's name and roles",
       middleware: auth.allow(...API_ROLES),
       responses: answers("The caller.", whoamiSchema),

@@ -43,29 +43,41 @@ function refuseForgery({ req }: Context): void {
 const WAYS_ROUTE = createRoute({
   method: "get",
   path: "/v1/sign-in",
+  operationId: "getSignInProvider",
   summary: "Whether people can sign in by OpenID Connect",
   security: [],
   responses: answers(
     "The provider's host, or null if only tokens sign in.",
-    z.object({ provider: z.string().nullable() }),
+    z.object({ provider: z.string().nullable() }).meta({ id: "SignInProvider" }),
   ),
 });
 
 const START_ROUTE = createRoute({
   method: "post",
   path: "/v1/sign-in",
+  operationId: "startSignIn",
   summary: "The console begins a sign-in",
   security: [],
-  request: { body: jsonBody(z.strictObject({ page: z.url({ protocol: /^https?$/ }).max(1500) })) },
-  responses: answers("Where to send the browser.", z.object({ url: z.string() })),
+  request: {
+    body: jsonBody(
+      z
+        .strictObject({ page: z.url({ protocol: /^https?$/ }).max(1500) })
+        .meta({ id: "SignInRequest" }),
+    ),
+  },
+  responses: answers(
+    "Where to send the browser.",
+    z.object({ url: z.string() }).meta({ id: "SignInRedirect" }),
+  ),
 });
 
 const SIGN_OUT_ROUTE = createRoute({
   method: "post",
   path: "/v1/sign-out",
+  operationId: "signOut",
   summary: "The console ends its session",
   security: [],
-  responses: answers("The session has ended.", z.object({})),
+  responses: answers("The session has ended.", z.object({}).meta({ id: "SignedOut" })),
 });
 
 /** Also makes every route of the admitter accept the sessions that these routes start. */

@@ -23,6 +23,19 @@ const wholeNumber = z
   .regex(/^\d{1,15}$/, { error: "expected a whole number" })
   .transform(Number);
 
+const balanceSchema = z.object({ accrued: z.int(), credited: z.int() }).meta({ id: "Balance" });
+const walletSchema = z.record(z.string(), balanceSchema).meta({ id: "Wallet" });
+const eventPageSchema = z
+  .object({ events: z.array(eventSchema), next: z.int() })
+  .meta({ id: "EventPage" });
+const lookupRequestSchema = z
+  .object({ transactionSns: z.array(id).max(1000) })
+  .meta({ id: "LookupRequest" });
+const lookupResultSchema = z
+  .object({ records: z.array(z.string().nullable()) })
+  .meta({ id: "LookupResult" });
+const activationSchema = z.object({ isBooked: z.boolean() }).meta({ id: "Activation" });
+
 const REFUSALS: Record<string, [status: number, field: string]> = {
   unknown_campaign: [404, "id"],
   not_enough_stranded: [409, "amount"],
@@ -48,14 +61,14 @@ export function ledgerApi(
     }
   }
 
-  const balances = z.record(z.string(), z.object({ accrued: z.int(), credited: z.int() }));
   const wallet = createRoute({
     method: "get",
     path: "/v1/wallets/{userId}",
+    operationId: "getWallet",
     summary: "Read a user's rewards, net of refunds: accrued during the hold, then credited.",
     middleware: auth.allow("checkout", "operator", "finance"),
     request: { params: z.object({ userId: id }) },
-    responses: answers("Balances by currency.", balances),
+    responses: answers("Balances by currency.", walletSchema),
   });
   api.openapi(wallet, async (c) => {
     return c.json(await orRefusal(walletOf(store.db, c.req.valid("param").userId)), 200);
@@ -64,6 +77,7 @@ export function ledgerApi(
   const events = createRoute({
     method: "get",
     path: "/v1/events",
+    operationId: "listEvents",
     summary: "Read events in order. Pass each page's next as after.",
     middleware: auth.allow("operator", "finance"),
     request: {
@@ -72,7 +86,7 @@ export function ledgerApi(
         limit: wholeNumber.pipe(z.int().min(1).max(10_000)).optional().describe("Default: 1000."),
       }),
     },
-    responses: answers("A page.", z.object({ events: z.array(eventSchema), next: z.int() })),
+    responses: answers("A page.", eventPageSchema),
   });
   api.openapi(events, async (c) => {
     const { after = 0, limit = 1000 } = c.req.valid("query");
@@ -82,6 +96,7 @@ export function ledgerApi(
   const release = createRoute({
     method: "post",
     path: "/v1/campaigns/{id}/releases",
+    operationId: "releaseStranded",
     summary: "Give stranded money back to the budget.",
     middleware: auth.allow("operator"),
     request: { params: campaignParams, body: jsonBody(releaseRequestSchema) },
@@ -101,13 +116,14 @@ export function ledgerApi(
   const lookups = createRoute({
     method: "post",
     path: "/v1/campaigns/{id}/lookups",
+    operationId: "lookUpRecords",
     summary: "For sidecars: the records of ids that Redis may have forgotten.",
     middleware: auth.allow("control"),
     request: {
       params: campaignParams,
-      body: jsonBody(z.object({ transactionSns: z.array(id).max(1000) })),
+      body: jsonBody(lookupRequestSchema),
     },
-    responses: answers("In order.", z.object({ records: z.array(z.string().nullable()) })),
+    responses: answers("In order.", lookupResultSchema),
   });
   api.openapi(lookups, async (c) => {
     const { transactionSns } = c.req.valid("json");
@@ -118,10 +134,11 @@ export function ledgerApi(
   const activations = createRoute({
     method: "post",
     path: "/v1/campaigns/{id}/activations",
+    operationId: "activateCampaign",
     summary: "For sidecars: make a campaign that has left the config able to take refunds.",
     middleware: auth.allow("control"),
     request: { params: campaignParams },
-    responses: answers("Whether the books have it.", z.object({ isBooked: z.boolean() })),
+    responses: answers("Whether the books have it.", activationSchema),
   });
   api.openapi(activations, async (c) => {
     return c.json({ isBooked: await orRefusal(syncJobs.activate(c.req.valid("param").id)) }, 200);

@@ -17,18 +17,20 @@ const ACTION_KINDS = [
   "changeBudget",
 ] as const;
 
-export const actionSchema = z.object({
-  at: z.iso.datetime(),
-  by: z.string().describe("The name of the person or the token."),
-  action: z.enum(ACTION_KINDS),
-  room: z.string().nullable().default(null).describe("Null for an action on a campaign."),
-  campaign: z.string().optional(),
-  detail: z.string().nullable(),
-  problem: z.string().nullable().describe("Why it was not confirmed, or null."),
-});
+export const actionSchema = z
+  .object({
+    at: z.iso.datetime(),
+    by: z.string().describe("The name of the person or the token."),
+    action: z.enum(ACTION_KINDS),
+    room: z.string().nullable().default(null).describe("Null for an action on a campaign."),
+    campaign: z.string().optional(),
+    detail: z.string().nullable(),
+    problem: z.string().nullable().describe("Why it was not confirmed, or null."),
+  })
+  .meta({ id: "Action" });
 
 /** `GET /v1/actions?limit=`: newest first. */
-export const actionsSchema = z.object({ actions: z.array(actionSchema) });
+export const actionsSchema = z.object({ actions: z.array(actionSchema) }).meta({ id: "Actions" });
 
 export type Action = z.output<typeof actionSchema>;
 

@@ -75,13 +75,15 @@ const figuresSchema = z.object({
   ),
 });
 
-export const eventReportSchema = z.object({
-  stepSeconds: z.int(),
-  total: figuresSchema.describe("From the first to the last record in the period."),
-  steps: z.array(figuresSchema).describe("Oldest first. Time without records has no step."),
-  unrecordedSeconds: z.int().describe("How long the admitter was down."),
-  actions: z.array(actionSchema).describe("Oldest first."),
-});
+export const eventReportSchema = z
+  .object({
+    stepSeconds: z.int(),
+    total: figuresSchema.describe("From the first to the last record in the period."),
+    steps: z.array(figuresSchema).describe("Oldest first. Time without records has no step."),
+    unrecordedSeconds: z.int().describe("How long the admitter was down."),
+    actions: z.array(actionSchema).describe("Oldest first."),
+  })
+  .meta({ id: "EventReport" });
 
 export type ReportQuery = z.output<typeof reportQuerySchema>;
 export type Figures = z.output<typeof figuresSchema>;

@@ -53,34 +53,38 @@ const routeTotalsSchema = z.object({
   byPassAge: z.array(count).max(PASS_AGE_BINS.length),
 });
 
-export const filterReportSchema = z.object({
-  /** Random, and new whenever the totals start again from zero. */
-  instance: z.string().min(1).max(64),
-  /** Monotonic time since the totals began. It orders reports and gives the span between two. */
-  uptimeMs: count,
-  /** The Envoy's wall clock, to show skew. */
-  nowMs: count,
-  /** The version of the config that the filter's settings were rendered from. */
-  configVersion: z.string().max(64),
-  /** `keyFingerprint` of each pass key, to show keys that differ between tiers. */
-  keyFingerprints: z.array(z.string().max(64)).max(8),
-  totals: totalsSchema,
-  /** A filter of release 0.1.0 sends none, and an admitter of that release ignores them. */
-  routes: z.array(routeTotalsSchema).optional(),
-});
+export const filterReportSchema = z
+  .object({
+    /** Random, and new whenever the totals start again from zero. */
+    instance: z.string().min(1).max(64),
+    /** Monotonic time since the totals began. It orders reports and gives the span between two. */
+    uptimeMs: count,
+    /** The Envoy's wall clock, to show skew. */
+    nowMs: count,
+    /** The version of the config that the filter's settings were rendered from. */
+    configVersion: z.string().max(64),
+    /** `keyFingerprint` of each pass key, to show keys that differ between tiers. */
+    keyFingerprints: z.array(z.string().max(64)).max(8),
+    totals: totalsSchema,
+    /** A filter of release 0.1.0 sends none, and an admitter of that release ignores them. */
+    routes: z.array(routeTotalsSchema).optional(),
+  })
+  .meta({ id: "FilterReport" });
 
-export const shareSchema = z.object({
-  /** This Envoy's part of `limits.requestsPerSecond`. It may be fractional. */
-  requestsPerSecond: z.number().nonnegative(),
-  /** This Envoy's part of the brake's limit, in brake tokens. Null while the brake is off. */
-  unitsPerSecond: z.number().nonnegative().nullable(),
-  validForMs: count,
-  /** The rate that the filter uses once this share has expired. The brake is then off. */
-  fallbackRequestsPerSecond: z.number().nonnegative(),
-  /** `perPass` and `mode` come from the live config, and stay in force after the share expires. */
-  perPass: z.object({ perSecond: z.number().positive(), burst: z.number().positive() }),
-  mode,
-});
+export const shareSchema = z
+  .object({
+    /** This Envoy's part of `limits.requestsPerSecond`. It may be fractional. */
+    requestsPerSecond: z.number().nonnegative(),
+    /** This Envoy's part of the brake's limit, in brake tokens. Null while the brake is off. */
+    unitsPerSecond: z.number().nonnegative().nullable(),
+    validForMs: count,
+    /** The rate that the filter uses once this share has expired. The brake is then off. */
+    fallbackRequestsPerSecond: z.number().nonnegative(),
+    /** `perPass` and `mode` come from the live config, and stay in force after the share expires. */
+    perPass: z.object({ perSecond: z.number().positive(), burst: z.number().positive() }),
+    mode,
+  })
+  .meta({ id: "Share" });
 
 export type FilterTotals = z.output<typeof totalsSchema>;
 export type RouteTotals = z.output<typeof routeTotalsSchema>;

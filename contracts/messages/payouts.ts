@@ -21,7 +21,8 @@ const payoutSchema = z
     amount: z.int().describe("What was transferred."),
     carried: z.int().describe("A debt if negative. Otherwise money that had no account to go to."),
   })
-  .describe("sales - fee + brought = amount + carried.");
+  .describe("sales - fee + brought = amount + carried.")
+  .meta({ id: "Payout" });
 export type PayoutSummary = z.output<typeof payoutSchema>;
 
 export const payoutQuerySchema = z.object({
@@ -33,18 +34,22 @@ export const payoutQuerySchema = z.object({
 });
 export type PayoutQuery = z.output<typeof payoutQuerySchema>;
 
-export const payoutPageSchema = z.object({ payouts: z.array(payoutSchema), total: z.int() });
+export const payoutPageSchema = z
+  .object({ payouts: z.array(payoutSchema), total: z.int() })
+  .meta({ id: "PayoutPage" });
 export type PayoutPage = z.output<typeof payoutPageSchema>;
 
-const lineSchema = z.object({
-  run: z.int(),
-  transactionSn: z.string(),
-  merchantId: z.string(),
-  day: z.string().describe("The day of the sale or refund."),
-  currency: z.string(),
-  amount: z.int().describe("Negative for a refund, or for an earlier payout that is taken back."),
-  caseIds: z.array(z.int()).describe("The payment's cases."),
-});
+const lineSchema = z
+  .object({
+    run: z.int(),
+    transactionSn: z.string(),
+    merchantId: z.string(),
+    day: z.string().describe("The day of the sale or refund."),
+    currency: z.string(),
+    amount: z.int().describe("Negative for a refund, or for an earlier payout that is taken back."),
+    caseIds: z.array(z.int()).describe("The payment's cases."),
+  })
+  .meta({ id: "PayoutLine" });
 export type PayoutLine = z.output<typeof lineSchema>;
 
 export const payoutDetailQuerySchema = z.object({
@@ -57,15 +62,17 @@ export type PayoutDetailQuery = z.output<typeof payoutDetailQuerySchema>;
 
 const tally = z.object({ count: z.int(), sum: z.int() });
 
-export const payoutDetailSchema = payoutSchema.extend({
-  previousRun: z.int().nullable().describe("The run of the merchant's payout before this one."),
-  nextRun: z.int().nullable(),
-  files: z.array(z.string()).describe("The run's payout files, which cover every merchant."),
-  breakdown: z
-    .object({ sales: tally, refunds: tally, lines: z.array(lineSchema), total: z.int() })
-    .nullable()
-    .describe("Null if the run's list of sales is gone, and the lake cannot give it."),
-});
+export const payoutDetailSchema = payoutSchema
+  .extend({
+    previousRun: z.int().nullable().describe("The run of the merchant's payout before this one."),
+    nextRun: z.int().nullable(),
+    files: z.array(z.string()).describe("The run's payout files, which cover every merchant."),
+    breakdown: z
+      .object({ sales: tally, refunds: tally, lines: z.array(lineSchema), total: z.int() })
+      .nullable()
+      .describe("Null if the run's list of sales is gone, and the lake cannot give it."),
+  })
+  .meta({ id: "PayoutDetail" });
 export type PayoutDetail = z.output<typeof payoutDetailSchema>;
 
 export const lineQuerySchema = z.object({
@@ -74,10 +81,12 @@ export const lineQuerySchema = z.object({
 });
 export type LineQuery = z.output<typeof lineQuerySchema>;
 
-export const lineSearchSchema = z.object({
-  lines: z.array(lineSchema.extend({ runDay: z.string() })).describe("The newest run's first."),
-  hasMoreMatches: z.boolean().describe("Too many lines of one run match, so some are left out."),
-  unsearchedRuns: z.array(z.int()).describe("Runs whose list of sales is gone."),
-  next: z.int().nullable().describe("Pass as ?before= to search the older runs."),
-});
+export const lineSearchSchema = z
+  .object({
+    lines: z.array(lineSchema.extend({ runDay: z.string() })).describe("The newest run's first."),
+    hasMoreMatches: z.boolean().describe("Too many lines of one run match, so some are left out."),
+    unsearchedRuns: z.array(z.int()).describe("Runs whose list of sales is gone."),
+    next: z.int().nullable().describe("Pass as ?before= to search the older runs."),
+  })
+  .meta({ id: "PayoutLineSearch" });
 export type LineSearch = z.output<typeof lineSearchSchema>;

@@ -39,79 +39,87 @@ const caseStatusSchema = z
   .enum(["open", "resolved", "cleared"])
   .describe("resolved: by a person. cleared: by a later run.");
 
-const caseSchema = z.object({
-  id: z.int(),
-  class: caseClassSchema,
-  status: caseStatusSchema,
-  subject: z.string().describe("The transaction, batch, file or account that the case is about."),
-  summary: z.string(),
-  day: z.string(),
-  merchantId: z.string().nullable(),
-  amount: z.int().nullable(),
-  currency: z.string(),
-  openedAt: z.string(),
-  decisions: z.array(decisionSchema).describe("What it may be resolved with."),
-  awaitsResolution: z
-    .int()
-    .nullable()
-    .describe("The resolution of it that a second person has yet to approve."),
-});
+const caseSchema = z
+  .object({
+    id: z.int(),
+    class: caseClassSchema,
+    status: caseStatusSchema,
+    subject: z.string().describe("The transaction, batch, file or account that the case is about."),
+    summary: z.string(),
+    day: z.string(),
+    merchantId: z.string().nullable(),
+    amount: z.int().nullable(),
+    currency: z.string(),
+    openedAt: z.string(),
+    decisions: z.array(decisionSchema).describe("What it may be resolved with."),
+    awaitsResolution: z
+      .int()
+      .nullable()
+      .describe("The resolution of it that a second person has yet to approve."),
+  })
+  .meta({ id: "Case" });
 export type Case = z.output<typeof caseSchema>;
 
-const evidenceSchema = z.object({
-  side: z.enum(["platform", "bank", "merchant"]),
-  file: z.string(),
-  line: z.int(),
-  reference: z.string(),
-  at: z.string().describe("The day, with the time if the file gives one, in reconcile.timeZone."),
-  amount: z.int(),
-  fee: z.int().nullable(),
-  currency: z.string(),
-  status: z.string(),
-  merchantId: z.string().nullable(),
-  note: z.string().nullable(),
-});
+const evidenceSchema = z
+  .object({
+    side: z.enum(["platform", "bank", "merchant"]),
+    file: z.string(),
+    line: z.int(),
+    reference: z.string(),
+    at: z.string().describe("The day, with the time if the file gives one, in reconcile.timeZone."),
+    amount: z.int(),
+    fee: z.int().nullable(),
+    currency: z.string(),
+    status: z.string(),
+    merchantId: z.string().nullable(),
+    note: z.string().nullable(),
+  })
+  .meta({ id: "Evidence" });
 export type Evidence = z.output<typeof evidenceSchema>;
 
-const trailEntrySchema = z.object({
-  at: z.string(),
-  actor: z.string(),
-  action: z.enum([
-    "opened",
-    "resolved",
-    "cleared",
-    "carried_out",
-    "lapsed",
-    "proposed",
-    "approved",
-    "rejected",
-    "withdrawn",
-  ]),
-  decision: decisionSchema.nullable(),
-  amount: z.int().nullable().describe("The sum that was decided, or that a run paid out."),
-  reason: z.string(),
-});
+const trailEntrySchema = z
+  .object({
+    at: z.string(),
+    actor: z.string(),
+    action: z.enum([
+      "opened",
+      "resolved",
+      "cleared",
+      "carried_out",
+      "lapsed",
+      "proposed",
+      "approved",
+      "rejected",
+      "withdrawn",
+    ]),
+    decision: decisionSchema.nullable(),
+    amount: z.int().nullable().describe("The sum that was decided, or that a run paid out."),
+    reason: z.string(),
+  })
+  .meta({ id: "TrailEntry" });
 export type TrailEntry = z.output<typeof trailEntrySchema>;
 
 /** `GET /v1/cases/{id}`, and the answer to `POST /v1/cases/{id}/resolution`. */
-export const caseDetailSchema = caseSchema.extend({
-  advice: z.string(),
-  evidence: z.array(evidenceSchema),
-  trail: z.array(trailEntrySchema),
-  history: z
-    .array(trailEntrySchema.extend({ caseId: z.int(), currency: z.string() }))
-    .describe("What was decided and done in the other cases of the same payment, oldest first."),
-  paid: z
-    .int()
-    .nullable()
-    .describe(
-      "What runs have paid out for this sale or refund, before fees. Null for other cases.",
-    ),
-  takesAmount: z.boolean().describe("Whether pay may be given an amount."),
-  needsOverride: z
-    .boolean()
-    .describe("A case of this payment was dismissed, so pay and reverse need override."),
-});
+export const caseDetailSchema = caseSchema
+  .extend({
+    advice: z.string(),
+    evidence: z.array(evidenceSchema),
+    trail: z.array(trailEntrySchema),
+    history: z
+      .array(trailEntrySchema.extend({ caseId: z.int(), currency: z.string() }))
+      .describe("What was decided and done in the other cases of the same payment, oldest first."),
+    paid: z
+      .int()
+      .nullable()
+      .describe(
+        "What runs have paid out for this sale or refund, before fees. Null for other cases.",
+      ),
+    takesAmount: z.boolean().describe("Whether pay may be given an amount."),
+    needsOverride: z
+      .boolean()
+      .describe("A case of this payment was dismissed, so pay and reverse need override."),
+  })
+  .meta({ id: "CaseDetail" });
 export type CaseDetail = z.output<typeof caseDetailSchema>;
 
 const searchText = z.string().trim().min(1).max(200);
@@ -142,25 +150,29 @@ export const caseQuerySchema = caseFilterSchema.extend({
 });
 export type CaseQuery = z.output<typeof caseQuerySchema>;
 
-export const casePageSchema = z.object({
-  cases: z.array(caseSchema),
-  total: z.int(),
-  next: z.int().nullable().describe("Pass as ?after= for the next page."),
-});
+export const casePageSchema = z
+  .object({
+    cases: z.array(caseSchema),
+    total: z.int(),
+    next: z.int().nullable().describe("Pass as ?after= for the next page."),
+  })
+  .meta({ id: "CasePage" });
 export type CasePage = z.output<typeof casePageSchema>;
 
-export const resolutionSchema = z.strictObject({
-  decision: decisionSchema,
-  reason: z.string().trim().min(1, "give a reason").max(2000),
-  amount: z
-    .int()
-    .optional()
-    .describe("With pay: all that the merchant is due for it, if not the platform's amount."),
-  override: z
-    .boolean()
-    .optional()
-    .describe("Move money although an earlier case of the payment was dismissed as settled."),
-});
+export const resolutionSchema = z
+  .strictObject({
+    decision: decisionSchema,
+    reason: z.string().trim().min(1, "give a reason").max(2000),
+    amount: z
+      .int()
+      .optional()
+      .describe("With pay: all that the merchant is due for it, if not the platform's amount."),
+    override: z
+      .boolean()
+      .optional()
+      .describe("Move money although an earlier case of the payment was dismissed as settled."),
+  })
+  .meta({ id: "CaseResolutionRequest" });
 export type Resolution = z.output<typeof resolutionSchema>;
 
 export const sumsSchema = z.record(z.string(), z.int()).describe("By currency.");
@@ -188,36 +200,40 @@ const campaignCostSchema = z.object({
 export type CampaignCost = z.output<typeof campaignCostSchema>;
 
 /** `GET /v1/runs/{id}`, and what `surgegate reconcile --json` prints for each night. */
-export const runSchema = z.object({
-  id: z.int(),
-  day: z.string(),
-  dryRun: z.boolean(),
-  engine: z.enum(["duckdb", "spark"]),
-  startedAt: z.string(),
-  seconds: z.object({ reading: z.number(), matching: z.number(), total: z.number() }),
-  files: z.array(fileOutcomeSchema),
-  classes: z.record(z.string(), tally).describe("What was reconciled, by class."),
-  payout: tally.extend({
-    payments: z.int(),
-    files: z.array(z.string()).describe("Names for GET /v1/runs/{id}/payout-files/{name}."),
-  }),
-  reversals: tally,
-  lostGrants: tally.describe("Lost grants found. One that cannot be paid becomes a case."),
-  cases: z.object({ opened: z.int(), cleared: z.int(), open: z.int() }),
-  findings: z
-    .array(z.object({ class: z.string(), subject: z.string(), summary: z.string() }))
-    .describe("The first 1,000 reversals and new cases. The CSV reports hold all."),
-  campaigns: z.array(campaignCostSchema),
-  reports: z.array(z.string()).describe("Names for GET /v1/runs/{id}/reports/{name}."),
-});
+export const runSchema = z
+  .object({
+    id: z.int(),
+    day: z.string(),
+    dryRun: z.boolean(),
+    engine: z.enum(["duckdb", "spark"]),
+    startedAt: z.string(),
+    seconds: z.object({ reading: z.number(), matching: z.number(), total: z.number() }),
+    files: z.array(fileOutcomeSchema),
+    classes: z.record(z.string(), tally).describe("What was reconciled, by class."),
+    payout: tally.extend({
+      payments: z.int(),
+      files: z.array(z.string()).describe("Names for GET /v1/runs/{id}/payout-files/{name}."),
+    }),
+    reversals: tally,
+    lostGrants: tally.describe("Lost grants found. One that cannot be paid becomes a case."),
+    cases: z.object({ opened: z.int(), cleared: z.int(), open: z.int() }),
+    findings: z
+      .array(z.object({ class: z.string(), subject: z.string(), summary: z.string() }))
+      .describe("The first 1,000 reversals and new cases. The CSV reports hold all."),
+    campaigns: z.array(campaignCostSchema),
+    reports: z.array(z.string()).describe("Names for GET /v1/runs/{id}/reports/{name}."),
+  })
+  .meta({ id: "Run" });
 export type Run = z.output<typeof runSchema>;
 
 /** `GET /v1/runs`: the newest first, each without its `files` and `findings`. */
-export const runPageSchema = z.object({
-  runs: z.array(runSchema.omit({ files: true, findings: true })),
-  next: z.int().nullable().describe("Pass as ?before= for the next page."),
-  running: z.string().nullable().describe("What the scheduler's run is doing, if there is one."),
-  lastError: z.string().nullable().describe("Why the last attempt failed."),
-  nextRunAt: z.string().nullable(),
-});
+export const runPageSchema = z
+  .object({
+    runs: z.array(runSchema.omit({ files: true, findings: true })),
+    next: z.int().nullable().describe("Pass as ?before= for the next page."),
+    running: z.string().nullable().describe("What the scheduler's run is doing, if there is one."),
+    lastError: z.string().nullable().describe("Why the last attempt failed."),
+    nextRunAt: z.string().nullable(),
+  })
+  .meta({ id: "RunPage" });
 export type RunPage = z.output<typeof runPageSchema>;

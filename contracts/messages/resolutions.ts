@@ -31,50 +31,63 @@ export type Effect = z.output<typeof effectSchema>;
 /** `POST /v1/resolutions/preview`. It changes nothing. */
 export const previewRequestSchema = resolutionSchema
   .omit({ reason: true })
-  .extend({ cases: selectionSchema });
+  .extend({ cases: selectionSchema })
+  .meta({ id: "PreviewRequest" });
 export type PreviewRequest = z.output<typeof previewRequestSchema>;
 
-export const previewSchema = z.object({
-  count: z.int().describe("The cases that would be resolved."),
-  effect: effectSchema,
-  leftOut: z.object({
-    count: z.int(),
-    first: z.array(z.object({ id: z.int(), why: z.string() })).describe("Up to 20 of them."),
-  }),
-  approvalRule: z.string().nullable().describe("Why a second person must approve it, if one must."),
-  warning: z.string().nullable().describe("What to check first, if money could move twice."),
-  version: z.string().describe("Stands for exactly these cases, as they are now."),
-});
+export const previewSchema = z
+  .object({
+    count: z.int().describe("The cases that would be resolved."),
+    effect: effectSchema,
+    leftOut: z.object({
+      count: z.int(),
+      first: z.array(z.object({ id: z.int(), why: z.string() })).describe("Up to 20 of them."),
+    }),
+    approvalRule: z
+      .string()
+      .nullable()
+      .describe("Why a second person must approve it, if one must."),
+    warning: z.string().nullable().describe("What to check first, if money could move twice."),
+    version: z.string().describe("Stands for exactly these cases, as they are now."),
+  })
+  .meta({ id: "Preview" });
 export type Preview = z.output<typeof previewSchema>;
 
 const requestId = z.string().regex(/^[\w-]{16,64}$/, "must be 16 to 64 letters, digits, - and _");
 
 /** `POST /v1/resolutions`. */
-export const resolutionRequestSchema = resolutionSchema.extend({
-  cases: selectionSchema,
-  version: z.string().max(100).describe("The preview's. If the cases have changed, it is refused."),
-  requestId: requestId.describe("A random id. Sending it again returns the first answer."),
-});
+export const resolutionRequestSchema = resolutionSchema
+  .extend({
+    cases: selectionSchema,
+    version: z
+      .string()
+      .max(100)
+      .describe("The preview's. If the cases have changed, it is refused."),
+    requestId: requestId.describe("A random id. Sending it again returns the first answer."),
+  })
+  .meta({ id: "ResolutionRequest" });
 export type ResolutionRequest = z.output<typeof resolutionRequestSchema>;
 
 const statusSchema = z.enum(["awaiting_approval", "recorded", "rejected", "withdrawn", "lapsed"]);
 
-export const resolutionRecordSchema = z.object({
-  id: z.int(),
-  status: statusSchema,
-  decision: decisionSchema,
-  reason: z.string(),
-  override: z.boolean(),
-  count: z.int(),
-  effect: effectSchema,
-  by: z.string(),
-  at: z.string(),
-  isYours: z.boolean().describe("The caller is the person who decided, under whatever name."),
-  review: z
-    .object({ by: z.string(), at: z.string(), reason: z.string().nullable() })
-    .nullable()
-    .describe("Who approved, rejected or withdrew it, or why it lapsed."),
-});
+export const resolutionRecordSchema = z
+  .object({
+    id: z.int(),
+    status: statusSchema,
+    decision: decisionSchema,
+    reason: z.string(),
+    override: z.boolean(),
+    count: z.int(),
+    effect: effectSchema,
+    by: z.string(),
+    at: z.string(),
+    isYours: z.boolean().describe("The caller is the person who decided, under whatever name."),
+    review: z
+      .object({ by: z.string(), at: z.string(), reason: z.string().nullable() })
+      .nullable()
+      .describe("Who approved, rejected or withdrew it, or why it lapsed."),
+  })
+  .meta({ id: "Resolution" });
 export type ResolutionRecord = z.output<typeof resolutionRecordSchema>;
 
 export const resolutionQuerySchema = z.object({
@@ -85,18 +98,24 @@ export const resolutionQuerySchema = z.object({
 });
 export type ResolutionQuery = z.output<typeof resolutionQuerySchema>;
 
-export const resolutionPageSchema = z.object({
-  resolutions: z.array(resolutionRecordSchema),
-  total: z.int(),
-});
+export const resolutionPageSchema = z
+  .object({
+    resolutions: z.array(resolutionRecordSchema),
+    total: z.int(),
+  })
+  .meta({ id: "ResolutionPage" });
 export type ResolutionPage = z.output<typeof resolutionPageSchema>;
 
-export const rejectionSchema = resolutionSchema.pick({ reason: true });
+export const rejectionSchema = resolutionSchema
+  .pick({ reason: true })
+  .meta({ id: "RejectionRequest" });
 
 /** `GET /v1/desk`. */
-export const deskSummarySchema = z.object({
-  currencies: z.array(z.string()).describe("The books' currency, and then any other of a case."),
-  secondApprovalAbove: sumsSchema.nullable(),
-  awaitingApproval: z.int(),
-});
+export const deskSummarySchema = z
+  .object({
+    currencies: z.array(z.string()).describe("The books' currency, and then any other of a case."),
+    secondApprovalAbove: sumsSchema.nullable(),
+    awaitingApproval: z.int(),
+  })
+  .meta({ id: "DeskSummary" });
 export type DeskSummary = z.output<typeof deskSummarySchema>;

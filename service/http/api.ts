@@ -2,6 +2,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { z } from "zod";
 import type { ServiceEnv } from "./auth.ts";
+import { withNullAsAbsent } from "./null-as-absent.ts";
 import { plainMessage } from "./plain-messages.ts";
 import { problemSchema, Refusal } from "./problem.ts";
 
@@ -28,10 +29,11 @@ interface JsonContent<Schema> {
   content: { "application/json": { schema: Schema } };
 }
 
+/** A route's request body. Its optional fields also accept `null`. */
 export function jsonBody<Schema extends z.ZodType>(
   schema: Schema,
 ): JsonContent<Schema> & { required: true } {
-  return { required: true, content: { "application/json": { schema } } };
+  return { required: true, content: { "application/json": { schema: withNullAsAbsent(schema) } } };
 }
 
 /** A route's `responses`: this for 200, and a problem for anything else. */

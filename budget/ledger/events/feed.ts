@@ -19,24 +19,26 @@ const TYPES = {
   payment_reversed: "PaymentReversedEvent",
 } as const satisfies Record<EntryKind, string>;
 
-export const eventSchema = z.looseObject({
-  type: z.enum(TYPES),
-  event_id: z.string().describe("The same each time the event is delivered."),
-  sequence: z.int().describe("Its place in the journal, from 1, with no gaps."),
-  timestamp: z.iso.datetime().describe("When it was booked."),
-  campaign_id: z.string().optional(),
-  user_id: z.string().optional(),
-  transaction_sn: z.string().optional(),
-  currency: z.string(),
-  reward_amount: z.int().optional().describe("In the three events about a reward."),
-  amount: z.int().optional().describe("In the others that move money."),
-  restore_data: z
-    .string()
-    .optional()
-    .describe(
-      "Encrypted details of a grant or refund. Keep it: a restore rebuilds rewards from it.",
-    ),
-});
+export const eventSchema = z
+  .looseObject({
+    type: z.enum(TYPES),
+    event_id: z.string().describe("The same each time the event is delivered."),
+    sequence: z.int().describe("Its place in the journal, from 1, with no gaps."),
+    timestamp: z.iso.datetime().describe("When it was booked."),
+    campaign_id: z.string().optional(),
+    user_id: z.string().optional(),
+    transaction_sn: z.string().optional(),
+    currency: z.string(),
+    reward_amount: z.int().optional().describe("In the three events about a reward."),
+    amount: z.int().optional().describe("In the others that move money."),
+    restore_data: z
+      .string()
+      .optional()
+      .describe(
+        "Encrypted details of a grant or refund. Keep it: a restore rebuilds rewards from it.",
+      ),
+  })
+  .meta({ id: "LedgerEvent" });
 
 export type LedgerEvent = z.output<typeof eventSchema>;
 

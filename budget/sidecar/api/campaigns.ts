@@ -10,9 +10,11 @@ import type { Campaigns } from "../campaigns.ts";
 import { campaignNamed, unavailable, unconfirmed } from "./requests.ts";
 import { campaignParams } from "./schemas.ts";
 
-const statusAnswer = campaignStatusSchema.extend({
-  shadow: campaignStatusSchema.optional().describe("In shadow mode, what would have been spent."),
-});
+const statusAnswer = campaignStatusSchema
+  .extend({
+    shadow: campaignStatusSchema.optional().describe("In shadow mode, what would have been spent."),
+  })
+  .meta({ id: "CampaignStatusWithShadow" });
 
 export function campaignsApi(
   campaigns: Campaigns,
@@ -25,6 +27,7 @@ export function campaignsApi(
   const status = createRoute({
     method: "get",
     path: "/v1/campaigns/{id}",
+    operationId: "getCampaign",
     summary: "Read a campaign's status, money and forecast.",
     middleware: auth.allow(...API_ROLES, "control"),
     request: { params: campaignParams },
@@ -48,6 +51,7 @@ export function campaignsApi(
     const route = createRoute({
       method: "post",
       path: `/v1/campaigns/{id}/${action}`,
+      operationId: `${action}Campaign`,
       summary,
       middleware: auth.allow("operator"),
       request: { params: campaignParams },

@@ -3,6 +3,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { answers, type Api, createApi, jsonBody } from "../../../service/http/api.ts";
 import type { Auth } from "../../../service/http/auth.ts";
+import { withNullAsAbsent } from "../../../service/http/null-as-absent.ts";
 import { Refusal } from "../../../service/http/problem.ts";
 import type { Campaigns } from "../campaigns.ts";
 import type { Purchase } from "../../rules/record.ts";
@@ -48,10 +49,11 @@ export function rewardsApi(
   const latestTimeMs = (): number => Math.max(Date.now(), clock.nowMs());
 
   // The hot route checks its caller and body itself: hono runs a lone handler much faster than a chain.
-  const rewardRequest = z.compile(schemas.rewardRequest);
+  const rewardRequest = z.compile(withNullAsAbsent(schemas.rewardRequest));
   api.openAPIRegistry.registerPath({
     method: "post",
     path: "/v1/campaigns/{id}/rewards",
+    operationId: "requestReward",
     summary: "Ask for a purchase's reward. Asking again gives the same final answer.",
     request: { params: schemas.campaignParams, body: jsonBody(schemas.rewardRequest) },
     responses: answers("The answer. Ask again while it is pending.", schemas.rewardAnswer),
@@ -73,6 +75,7 @@ export function rewardsApi(
   const recorded = createRoute({
     method: "get",
     path: "/v1/campaigns/{id}/rewards/{transactionSn}",
+    operationId: "getReward",
     summary: "Read the answer that a transaction got.",
     middleware: auth.allow("checkout", "operator", "finance"),
     request: { params: schemas.rewardParams },
@@ -93,6 +96,7 @@ export function rewardsApi(
   const refund = createRoute({
     method: "post",
     path: "/v1/campaigns/{id}/rewards/{transactionSn}/refunds",
+    operationId: "refundPurchase",
     summary: "Take back a reward in proportion to a refund. It may come before the reward.",
     middleware: auth.allow("checkout"),
     request: { params: schemas.rewardParams, body: jsonBody(schemas.refundRequest) },
@@ -115,6 +119,7 @@ export function rewardsApi(
   const quote = createRoute({
     method: "post",
     path: "/v1/campaigns/{id}/quotes",
+    operationId: "quoteReward",
     summary: "See what a purchase would get now. It moves no money and makes no draw.",
     middleware: auth.allow("checkout"),
     request: { params: schemas.campaignParams, body: jsonBody(schemas.quoteRequest) },
