@@ -16,7 +16,10 @@ export type Purchase = {
   /** When the payment was made. It decides dates and daily caps. */
   purchasedAt?: Date | string;
   merchantId?: string;
+  /** The customer's tier, which selects their cashback and their lottery odds. */
   tier?: string;
+  /** How it was paid, such as `wallet`. It is required if the campaign lists methods. */
+  method?: string;
   /** What the campaign's caps name, such as `{ deviceId }`. */
   identifiers?: Record<string, string>;
 } & ({ amount: number } | { rewardAmount: number });

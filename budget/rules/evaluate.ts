@@ -10,8 +10,13 @@ export const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 export interface Evaluation {
   refusal: InactiveReason | undefined;
-  /** The reward without a lottery win. Of the caps, only `maxPerPayment` has been applied. */
+  /**
+   * The reward without a lottery win, whether it is a share of the purchase or a fixed sum. Of the
+   * caps, only `maxPerPayment` has been applied.
+   */
   cashback: number;
+  /** How much of the purchase must be kept for any of the reward to be kept. */
+  minKept?: number | undefined;
   /** What a win refunds, unless the cashback is more. It is 0 when there is no draw. */
   stake: number;
   /** How many draws one user may have. */
@@ -20,15 +25,33 @@ export interface Evaluation {
   limits: [counter: string, limit: number][];
 }
 
+function takesPart(lists: Campaign["merchants" | "methods"], name: string): boolean {
+  if (lists === undefined) return true;
+  const { include, exclude = {} } = lists;
+  return (include === undefined || Object.hasOwn(include, name)) && !Object.hasOwn(exclude, name);
+}
+
 function refusalOf(rules: Campaign, purchase: Purchase, atMs: number): InactiveReason | undefined {
   if (atMs < (rules.startsAtMs ?? 0)) return "not_started";
   if (atMs >= (rules.endsAtMs ?? Infinity)) return "ended";
   if ((purchase.amount ?? Infinity) < rules.minPurchase) return "below_minimum";
-  if (rules.merchants === undefined) return undefined;
-  const { include, exclude = {} } = rules.merchants;
-  const { merchantId = "" } = purchase;
-  const isIncluded = include === undefined || Object.hasOwn(include, merchantId);
-  return isIncluded && !Object.hasOwn(exclude, merchantId) ? undefined : "merchant";
+  const { merchantId = "", method } = purchase;
+  if (!takesPart(rules.merchants, merchantId)) return "merchant";
+  // A sidecar refuses a new request that lacks the method. So a purchase without one was granted
+  // before the campaign listed methods, or is a lost grant whose payment does not name it.
+  return method === undefined || takesPart(rules.methods, method) ? undefined : "method";
+}
+
+/** What a purchase earns before the lottery and the caps. */
+function baseRewardOf(rules: Campaign, purchase: Purchase): { asked: number; isFixed?: boolean } {
+  const { amount = 0, rewardAmount, tier } = purchase;
+  if (rewardAmount !== undefined) return { asked: rewardAmount };
+  const { cashbackPerMillionByTier: byTier, fixedReward } = rules;
+  const tierRate = tier !== undefined && Object.hasOwn(byTier, tier) ? byTier[tier] : undefined;
+  if (tierRate === undefined && fixedReward !== undefined) {
+    return { asked: fixedReward, isFixed: true };
+  }
+  return { asked: portionOf(amount, tierRate ?? rules.cashbackPerMillion, 1_000_000) };
 }
 
 export function evaluatePurchase(rules: Campaign, purchase: Purchase, nowMs: number): Evaluation {
@@ -51,10 +74,11 @@ export function evaluatePurchase(rules: Campaign, purchase: Purchase, nowMs: num
     return { refusal, cashback: 0, stake: 0, maxDraws: 0, limits: [total] };
 
   const maxPerPayment = rules.maxPerPayment ?? Infinity;
-  const asked = purchase.rewardAmount ?? portionOf(amount, rules.cashbackPerMillion, 1_000_000);
+  const { asked, isFixed } = baseRewardOf(rules, purchase);
+  const minKept = isFixed && rules.minPurchase > 0 ? rules.minPurchase : undefined;
   const stake = Math.min(amount, rules.lottery?.max ?? 0, maxPerPayment);
   const maxDraws = rules.lottery?.drawsPerUser ?? Number.MAX_SAFE_INTEGER;
-  return { refusal, cashback: Math.min(asked, maxPerPayment), stake, maxDraws, limits };
+  return { refusal, cashback: Math.min(asked, maxPerPayment), minKept, stake, maxDraws, limits };
 }
 
 export interface AllowedRewards {

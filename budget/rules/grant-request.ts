@@ -61,6 +61,7 @@ export function buildGrantRequest(purchase: Purchase, context: GrantContext): Gr
     purchase,
     stake,
     cashback: stake > 0 ? cashback : undefined,
+    minKept: evaluation.minKept,
     drawTerms: entry?.terms,
     counters: limits.slice(1).map(([counter]) => counter),
     refunds: [],

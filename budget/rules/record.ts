@@ -9,6 +9,8 @@ export interface Purchase {
   purchasedAtMs?: number | undefined;
   merchantId?: string | undefined;
   tier?: string | undefined;
+  /** How the purchase was paid. */
+  method?: string | undefined;
   identifiers?: Record<string, string> | undefined;
 }
 
@@ -19,6 +21,7 @@ export const INACTIVE_REASONS = [
   "too_late",
   "below_minimum",
   "merchant",
+  "method",
 ] as const;
 
 export type InactiveReason = (typeof INACTIVE_REASONS)[number];
@@ -60,6 +63,8 @@ export interface RewardRecord {
   stake: number;
   /** What the purchase would have earned without a win. It is stored only if there is a stake. */
   cashback?: number | undefined;
+  /** For a fixed reward, the campaign's `minPurchase`. A user who keeps less loses it all. */
+  minKept?: number | undefined;
   /** Stored only if there is a stake. Records from release 0.1.0 lack it. */
   drawTerms?: DrawTerms | undefined;
   /** The counters that it is charged to, besides its user's total. */
@@ -78,10 +83,11 @@ const DRAWS = ["none", "lost", "won"] as const;
 
 interface OptionalFields extends Pick<
   Purchase,
-  "rewardAmount" | "merchantId" | "tier" | "identifiers"
+  "rewardAmount" | "merchantId" | "tier" | "method" | "identifiers"
 > {
   stake?: number | undefined;
   cashback?: number | undefined;
+  minKept?: number | undefined;
   terms?: [keyId: string, oneIn: number, forfeitOnReturn: number] | undefined;
   counters?: string[] | undefined;
   refunds?: Refund[] | undefined;
@@ -109,9 +115,11 @@ export function encodeRecord(record: RewardRecord): string {
     rewardAmount: purchase?.rewardAmount,
     merchantId: purchase?.merchantId,
     tier: purchase?.tier,
+    method: purchase?.method,
     identifiers: purchase?.identifiers,
     stake: stake > 0 ? stake : undefined,
     cashback: record.cashback,
+    minKept: record.minKept,
     terms: terms && [terms.keyId, terms.oneIn, Number(terms.forfeitOnReturn)],
     counters: counters.length > 0 ? counters : undefined,
     refunds: refunds.length > 0 ? refunds : undefined,
@@ -135,6 +143,7 @@ export function decodeRecord(transactionSn: string, text: string): RewardRecord 
     purchasedAtMs: purchasedAtMs || undefined,
     merchantId: rest.merchantId,
     tier: rest.tier,
+    method: rest.method,
     identifiers: rest.identifiers,
   };
   return {
@@ -146,6 +155,7 @@ export function decodeRecord(transactionSn: string, text: string): RewardRecord 
     purchase: userId === "" ? undefined : purchase,
     stake: rest.stake ?? 0,
     cashback: rest.cashback,
+    minKept: rest.minKept,
     drawTerms: terms && { keyId: terms[0], oneIn: terms[1], forfeitOnReturn: terms[2] === 1 },
     counters: rest.counters ?? [],
     refunds: rest.refunds ?? [],
@@ -162,7 +172,7 @@ export function outcomeOf({ verdict }: RewardRecord): Outcome {
   return isInactive(verdict) ? "inactive" : verdict;
 }
 
-const COMPARED = ["userId", "amount", "rewardAmount", "merchantId", "tier"] as const;
+const COMPARED = ["userId", "amount", "rewardAmount", "merchantId", "tier", "method"] as const;
 
 /** A database column often drops or rounds the milliseconds, and a replay from it is the same purchase. */
 function isSameTime(firstMs: number | undefined, againMs: number | undefined): boolean {

@@ -1,5 +1,6 @@
-// A refund takes back the reward in proportion. The total depends only on the sum refunded, so the
-// order of refunds does not matter.
+// A refund takes back the reward in proportion, and all of a fixed reward once the rest of the purchase
+// is too small to earn it. The total depends only on the sum refunded, so the order of refunds does
+// not matter.
 import { portionOf } from "./money.ts";
 import type { Refund, RewardRecord } from "./record.ts";
 
@@ -27,7 +28,8 @@ export function netOf(record: RewardRecord): number {
 
 /** What its user may keep of the reward, given its refunds and its forfeit. */
 export function rewardUserKeeps(record: RewardRecord): number {
-  const { rewardAmount, stake, repaid, cashback = 0, forfeit } = record;
+  const { rewardAmount, stake, repaid, cashback = 0, forfeit, minKept = 0 } = record;
+  if (keptPortion(record.purchase?.amount ?? 0, record) < minKept) return 0;
   const prize =
     forfeit === undefined ? Infinity : Math.max(cashback, stake - repaid - forfeit.stake);
   return keptPortion(Math.min(rewardAmount, prize), record);

@@ -1,4 +1,5 @@
-// The fields that a campaign's rules depend on. Without one, a purchase would skip a cap or a merchant list.
+// The fields that a campaign's rules depend on. Without one, a purchase would skip a cap, or
+// a list of merchants or methods.
 import type { Campaign } from "../../contracts/config/campaigns.ts";
 import { holderOf } from "./counters.ts";
 import type { Purchase } from "./record.ts";
@@ -12,15 +13,18 @@ export interface MissingField {
 
 const normalized = (name: string): string => name.toLowerCase().replaceAll("_", "");
 
-function listsMerchants({ merchants }: Campaign): boolean {
-  if (merchants === undefined) return false;
-  return merchants.include !== undefined || Object.keys(merchants.exclude ?? {}).length > 0;
+export function leavesAnyOut(lists: Campaign["merchants" | "methods"]): boolean {
+  if (lists === undefined) return false;
+  return lists.include !== undefined || Object.keys(lists.exclude ?? {}).length > 0;
 }
 
 /** The first field that the rules need and the purchase lacks. */
 export function missingField(rules: Campaign, purchase: Purchase): MissingField | undefined {
-  if (purchase.merchantId === undefined && listsMerchants(rules)) {
+  if (purchase.merchantId === undefined && leavesAnyOut(rules.merchants)) {
     return { field: "merchantId", reason: "the campaign includes or excludes merchants" };
+  }
+  if (purchase.method === undefined && leavesAnyOut(rules.methods)) {
+    return { field: "method", reason: "the campaign includes or excludes payment methods" };
   }
   const cap = rules.caps.find((it) => !it.optional && holderOf(it, purchase) === undefined);
   if (cap === undefined) return undefined;

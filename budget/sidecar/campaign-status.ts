@@ -1,7 +1,7 @@
 // Adds to a campaign's figures what its rules say about a purchase made now, and withdraws a
 // forecast that those rules make false.
 import type { Campaign, Cap } from "../../contracts/config/campaigns.ts";
-import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
+import type { CampaignStatus, Offer } from "../../contracts/messages/campaign.ts";
 import { dailyTotal } from "../rules/counters.ts";
 import type { OpenCampaign } from "./campaigns.ts";
 
@@ -28,6 +28,22 @@ function heldByOf(now: Circumstances): CampaignStatus["heldBy"] {
 const isoOf = (atMs: number | undefined): string | undefined =>
   atMs === undefined ? undefined : new Date(atMs).toISOString();
 
+const percentOf = (perMillion: number): number => perMillion / 10_000;
+
+function offerOf(rules: Campaign): Offer {
+  const { fixedReward, lottery, minPurchase, methods } = rules;
+  const tiers = Object.entries(rules.cashbackPerMillionByTier);
+  return {
+    cashbackPercent: percentOf(rules.cashbackPerMillion),
+    cashbackPercentByTier: Object.fromEntries(tiers.map(([tier, rate]) => [tier, percentOf(rate)])),
+    fixedReward,
+    lotteryOneIn: lottery?.oneIn,
+    minPurchase,
+    includedMethods: methods?.include && Object.keys(methods.include),
+    excludedMethods: Object.keys(methods?.exclude ?? {}),
+  };
+}
+
 export function withRules(figures: CampaignStatus, now: Circumstances): CampaignStatus {
   const { rules, remainingToday } = now;
   const { exhaustsAt, remaining } = figures;
@@ -41,6 +57,7 @@ export function withRules(figures: CampaignStatus, now: Circumstances): Campaign
     remainingToday,
     startsAt: isoOf(rules.startsAtMs),
     endsAt: isoOf(rules.endsAtMs),
+    offer: offerOf(rules),
   };
 }
 

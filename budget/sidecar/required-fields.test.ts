@@ -19,6 +19,8 @@ describe.each(["enforce", "shadow"])("in %s mode", (mode) => {
     [{ caps: [{ per: "toString", max: 1 }] }, { identifiers: {} }, "identifiers.toString"],
     [{ caps: [{ per: "merchantId", max: 1 }] }, {}, "merchantId"],
     [{ merchants: { exclude: ["gift-cards"] } }, {}, "merchantId"],
+    [{ methods: { include: ["wallet"] } }, {}, "method"],
+    [{ methods: { exclude: ["card"] } }, { method: null }, "method"],
     [{ merchants: { include: ["shop"] } }, { identifiers: { merchantId: "shop" } }, "merchantId"],
     [
       {

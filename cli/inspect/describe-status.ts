@@ -6,7 +6,11 @@ import type {
 } from "../../contracts/messages/admitter.ts";
 import { alignColumns } from "../../service/terminal-table.ts";
 import { showMoney } from "../../contracts/money.ts";
-import { CAMPAIGN_STATES, campaignState } from "../../contracts/wording/campaigns.ts";
+import {
+  CAMPAIGN_STATES,
+  campaignState,
+  describeOffer,
+} from "../../contracts/wording/campaigns.ts";
 import type { PartVersion } from "./versions.ts";
 
 const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
@@ -36,13 +40,15 @@ function describeSignal({ name, value, limit, unit, problem, health }: SignalSta
 
 function describeCampaign({ name, latest, problem }: PolledCampaign): string {
   if (latest === null || problem !== null) return `Campaign ${name}: ${problem ?? "not read yet"}`;
-  const { remaining, budget, currency, stranded, exhaustsAt } = latest;
+  const { remaining, budget, currency, stranded, exhaustsAt, offer } = latest;
   const parts = [
     `${CAMPAIGN_STATES[campaignState(latest)].toLowerCase()}, ${showMoney(remaining, currency)} of ${showMoney(budget, currency)} left`,
     stranded > 0 && `${showMoney(stranded, currency)} stranded`,
     exhaustsAt !== null && `runs out at ${exhaustsAt}`,
   ];
-  return `Campaign ${name}: ${parts.filter(Boolean).join(", ")}`;
+  const figures = `Campaign ${name}: ${parts.filter(Boolean).join(", ")}`;
+  if (offer === undefined) return figures;
+  return `${figures}\n  Reward: ${describeOffer(offer, (amount) => showMoney(amount, currency))}`;
 }
 
 export function describeAdmitterStatus({

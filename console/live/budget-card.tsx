@@ -5,6 +5,7 @@ import {
   CAMPAIGN_STATES,
   type CampaignState,
   campaignState,
+  describeOffer,
 } from "../../contracts/wording/campaigns.ts";
 import { CampaignControls } from "../controls/campaign-controls.tsx";
 import { dateAndTime, secondsBetween, formatDuration, timeOfDay } from "../text/format.ts";
@@ -88,6 +89,7 @@ export function BudgetCard({ campaign, now, timeline, onActed }: BudgetCardProps
       "Left today": money(Math.min(remaining, remainingToday), currency),
     }),
     ...(isFresh && state === "open" && { Pace: `${compactMoney(burnPerSecond, currency)}/s` }),
+    ...(latest.offer && { Reward: describeOffer(latest.offer, (sum) => money(sum, currency)) }),
   };
   return (
     <Card title={title} aside={badge}>

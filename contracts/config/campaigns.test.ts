@@ -29,6 +29,15 @@ it.each([
   [{ dailyBudget: 5 }, "timeZone", "needs a timeZone"],
   [{ cashback: 0.2 }, "cashback", "with its sign"],
   [{ cashback: "200%" }, "cashback", "100%"],
+  [{ cashback: "20%", fixedReward: 500 }, "fixedReward", "remove one of the two"],
+  [{ fixedReward: 0 }, "fixedReward", "more than 0"],
+  [{ fixedReward: 4.99 }, "fixedReward", "whole number"],
+  [{ cashbackByTier: { premium: 30 } }, "cashbackByTier", "with its sign"],
+  [{ cashbackByTier: { premium: "130%" } }, "cashbackByTier", "100%"],
+  [{ methods: ["wallet"] }, "methods", "{ include: [...] }"],
+  [{ methods: { include: "wallet" } }, "methods", "a list of payment methods"],
+  [{ methods: { include: [] } }, "methods", "no purchase would earn"],
+  [{ methods: { include: ["a", "b"], exclude: ["b"] } }, "methods", "b is under include too"],
   [{ budget: 10.5 }, "budget", "whole number"],
   [{ merchants: { include: [123] } }, "merchants", "in quotes"],
   [{ lottery: { oneIn: 40, max: 1, forfeitOnReturn: false } }, "lottery", "or add drawsPerUser"],
@@ -40,6 +49,7 @@ it.each([
 it("lets Redis run ahead by 1% of the budget, and by at least two of the largest reward", () => {
   expect(parse({}).data.maxUnbooked).toBe(100_000);
   expect(parse({ lottery: { oneIn: 40, max: 80_000 } }).data.maxUnbooked).toBe(160_000);
+  expect(parse({ fixedReward: 70_000 }).data.maxUnbooked).toBe(140_000);
 });
 
 it("requires either a Redis URL or Sentinels", () => {

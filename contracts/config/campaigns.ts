@@ -26,9 +26,41 @@ export const identifierName = z.string().regex(/^[A-Za-z][A-Za-z0-9_]{0,31}$/, {
   error: "a name has 1 to 32 letters, digits and _, and starts with a letter",
 });
 
+const asSet = (names: string[]): Record<string, boolean> =>
+  Object.fromEntries(names.map((name) => [name, true]));
+
 const merchantIds = z
   .array(z.string({ error: 'put a merchant id in quotes, such as "00123"' }).min(1))
-  .transform((ids): Record<string, boolean> => Object.fromEntries(ids.map((id) => [id, true])));
+  .transform(asSet);
+
+const methodNames = z.array(z.string().min(1), {
+  error: "expected a list of payment methods, such as [wallet, card]",
+});
+
+const methodsSchema = z
+  .strictObject(
+    {
+      include: methodNames
+        .min(1, { error: "with an empty list, no purchase would earn a reward" })
+        .transform(asSet)
+        .optional()
+        .describe("Only purchases paid by these earn a reward."),
+      exclude: methodNames
+        .transform(asSet)
+        .optional()
+        .describe("Purchases paid by these earn nothing."),
+    },
+    {
+      error: ({ code }) =>
+        code === "invalid_type" ? "expected { include: [...] } or { exclude: [...] }" : undefined,
+    },
+  )
+  .superRefine(({ include = {}, exclude = {} }, context) => {
+    const both = Object.keys(exclude).find((name) => Object.hasOwn(include, name));
+    if (both === undefined) return;
+    const message = `${both} is under include too: keep it in one of the lists`;
+    context.addIssue({ code: "custom", path: ["exclude"], message });
+  });
 
 const TIME =
   /^(\d{4})[-/](\d\d?)[-/](\d\d?)[T ](\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?(Z|[+-]\d\d:\d\d)?$/;
@@ -108,6 +140,13 @@ const writtenSchema = z.strictObject({
   cashback: partsPerMillion
     .optional()
     .describe("The share of a purchase that is granted, rounded down."),
+  fixedReward: positiveMoney
+    .optional()
+    .describe("In place of cashback: what each purchase earns, whatever its amount."),
+  cashbackByTier: z
+    .record(z.string(), partsPerMillion)
+    .default({})
+    .describe("The cashback of each tier. Other customers get cashback or fixedReward."),
   lottery: lotterySchema.optional().describe("A chance of a full refund."),
   timeZone: zone
     .optional()
@@ -122,6 +161,9 @@ const writtenSchema = z.strictObject({
     })
     .optional()
     .describe("Which merchants take part. Every request must then carry a merchantId."),
+  methods: methodsSchema
+    .optional()
+    .describe("Which payment methods take part. Every request must then carry a method."),
   maxPerPayment: positiveMoney.optional().describe("A larger reward is reduced to this."),
   maxPerUser: money.optional().describe("The most that one user is granted in all."),
   maxPerUserPerDay: money.optional().describe("The most that one user is granted a day."),
@@ -173,8 +215,9 @@ function capsOf(written: Written): Cap[] {
   return [...lowest.values()];
 }
 
-function maxUnbookedOf({ maxUnbooked, budget, maxPerPayment, lottery }: Written): number {
-  const largestReward = maxPerPayment ?? lottery?.max ?? 0;
+function maxUnbookedOf(written: Written): number {
+  const { maxUnbooked, budget, maxPerPayment, lottery, fixedReward = 0 } = written;
+  const largestReward = maxPerPayment ?? Math.max(lottery?.max ?? 0, fixedReward);
   return maxUnbooked ?? Math.max(Math.ceil(budget / 100), 2 * largestReward);
 }
 
@@ -191,6 +234,11 @@ function checkPeriod(written: Written, context: z.RefinementCtx): void {
 
 const checkedSchema = writtenSchema
   .superRefine(checkPeriod, whenWellFormed("startsAt", "endsAt", "timeZone"))
+  .refine((it) => it.fixedReward === undefined || it.cashback === undefined, {
+    error: "a fixed reward takes the place of cashback: remove one of the two",
+    path: ["fixedReward"],
+    ...whenWellFormed("fixedReward", "cashback"),
+  })
   .refine((it) => it.timeZone !== undefined || capsOf(it).every((cap) => cap.every === undefined), {
     error: "a daily or monthly limit needs a timeZone, such as Asia/Tokyo",
     path: ["timeZone"],
@@ -207,12 +255,15 @@ export const campaignSchema = checkedSchema.transform((written) => {
     budget,
     mode,
     cashbackPerMillion: written.cashback ?? 0,
+    cashbackPerMillionByTier: written.cashbackByTier,
+    fixedReward: written.fixedReward,
     lottery,
     timeZone: written.timeZone ?? "UTC",
     startsAtMs,
     endsAtMs,
     minPurchase,
     merchants,
+    methods: written.methods,
     maxPerPayment,
     caps: capsOf(written),
     creditAfterMs: written.creditAfter,

@@ -1,6 +1,18 @@
 import { z } from "zod";
 import { id } from "./id.ts";
 
+const offerSchema = z
+  .object({
+    cashbackPercent: z.number(),
+    cashbackPercentByTier: z.record(z.string(), z.number()),
+    fixedReward: z.int().optional(),
+    lotteryOneIn: z.int().optional(),
+    minPurchase: z.int(),
+    includedMethods: z.array(z.string()).optional().describe("Absent: all that are not excluded."),
+    excludedMethods: z.array(z.string()),
+  })
+  .meta({ id: "Offer" });
+
 /** The sidecar's answer to `GET /v1/campaigns/{id}`. The admitter asks once a second. */
 export const campaignStatusSchema = z
   .object({
@@ -24,6 +36,7 @@ export const campaignStatusSchema = z
     remainingToday: z.int().optional().describe("What is left of today's dailyBudget."),
     startsAt: z.string().optional(),
     endsAt: z.string().optional(),
+    offer: offerSchema.optional().describe("What a purchase earns, before the caps."),
   })
   .meta({ id: "CampaignStatus" });
 
@@ -40,4 +53,5 @@ export const releaseResultSchema = z
   .object({ released: z.int(), stranded: z.int() })
   .meta({ id: "ReleaseResult" });
 
+export type Offer = z.output<typeof offerSchema>;
 export type CampaignStatus = z.output<typeof campaignStatusSchema>;

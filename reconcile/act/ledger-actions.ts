@@ -26,6 +26,8 @@ export interface LostGrant extends Payment {
   campaign: string;
   rewardAmount: number;
   purchasedAtMs: number;
+  /** The tier whose cashback explains the reward. The export does not name one. */
+  tier?: string | undefined;
 }
 
 export type Action = Reversal | LostGrant;
@@ -76,7 +78,7 @@ async function payLostGrant(
 ): Promise<string> {
   const { campaign, rewardAmount, transactionSn, userId, merchantId, amount, purchasedAtMs } =
     action;
-  const purchase = { transactionSn, userId, merchantId, amount, purchasedAtMs };
+  const purchase = { transactionSn, userId, merchantId, amount, purchasedAtMs, tier: action.tier };
   const books = await context.books();
   return books.payLostGrant({ campaign, purchase, rewardAmount, by, dryRun: context.dryRun });
 }

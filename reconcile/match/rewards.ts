@@ -4,6 +4,7 @@ import type { Config } from "../../contracts/config/config.ts";
 import type { BookedReward, Books } from "../../budget/ledger/index.ts";
 import { checkDraw } from "../../budget/rules/lottery.ts";
 import { allowedRewards } from "../../budget/rules/evaluate.ts";
+import { leavesAnyOut } from "../../budget/rules/required-fields.ts";
 import { addDays, type Day, dayAt, startOf } from "../days.ts";
 import type { DuckDb } from "../duckdb.ts";
 import { sumOf } from "../money.ts";
@@ -15,6 +16,8 @@ const REWARD_COLUMNS = {
   currency: "VARCHAR",
   day: "DATE",
   purchase_amount: "BIGINT",
+  /** The method that the checkout named, in lower case. NULL unless the reward depends on it. */
+  purchase_method: "VARCHAR",
   granted: "BIGINT",
   taken_back: "BIGINT",
   /** How much of the purchase the ledger knows to be refunded. */
@@ -105,6 +108,7 @@ export class RewardLoader {
         currency: reward.currency,
         day: this.#dayOf(purchase.purchasedAtMs ?? decidedAtMs),
         purchase_amount: reward.isFromEvent ? undefined : purchase.amount,
+        purchase_method: leavesAnyOut(campaign?.methods) ? purchase.method?.toLowerCase() : null,
         granted: reward.rewardAmount,
         taken_back: reward.takenBack,
         refunded: isWhollyRefunded ? null : sumOf(refunds.map((refund) => refund.amount ?? 0)),

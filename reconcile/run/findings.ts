@@ -1,12 +1,10 @@
 // Turns the SQL's results into cases and ledger actions.
 import { CASE_CLASSES, type Decision } from "../../contracts/messages/reconcile.ts";
-import { couldWin } from "../../budget/rules/lottery.ts";
-import { allowedRewards } from "../../budget/rules/evaluate.ts";
 import type { LostGrant, Reversal } from "../act/ledger-actions.ts";
-import { startOf } from "../days.ts";
 import type { CarriedOut, Finding } from "../desk/case-updates.ts";
 import { casePartOf } from "../desk/payment-key.ts";
 import { literals } from "../duckdb.ts";
+import { lostGrantOrRefusal } from "./lost-grants.ts";
 import { type Result, type RewardResult, rewardSummaryOf, summaryOf } from "./summaries.ts";
 import type { RunContext } from "./context.ts";
 import type { CaseKey } from "../desk/tables.ts";
@@ -87,41 +85,6 @@ export function reversals({ duckdb }: RunContext): Promise<Reversal[]> {
     SELECT 'reversal' AS kind, id AS transactionSn, user_id AS userId, merchant AS merchantId, amount,
       currency, day, decision IS NULL AS isAutomatic
     FROM results WHERE reverse_now ORDER BY id`);
-}
-
-/**
- * Returns the grant to pay, or the reason why it cannot be paid. The platform's export is the only
- * evidence of a lost grant, so the amount that it claims must fit the campaign's rules.
- */
-function lostGrantOrRefusal(
-  { loaded, config }: RunContext,
-  reward: RewardResult,
-  drawKey: string | undefined,
-): LostGrant | string {
-  const { id: transactionSn, user_id: userId, campaign, currency, day, promised } = reward;
-  const rules = Object.hasOwn(loaded.config.campaigns, campaign)
-    ? loaded.config.campaigns[campaign]
-    : undefined;
-  if (rules?.currency !== currency) return `it names no campaign in ${currency}`;
-  if (userId === null) return "the payment names no user";
-  if (reward.refunded > 0) return "part of the purchase has been refunded";
-
-  const purchasedAtMs = startOf(day, config.timeZone) + (reward.second_of_day ?? 0) * 1000;
-  const purchase = {
-    transactionSn,
-    userId,
-    merchantId: reward.merchant ?? "",
-    amount: reward.amount ?? 0,
-    purchasedAtMs,
-  };
-  const { cashback, prize } = allowedRewards(rules, purchase, purchasedAtMs);
-  if (promised === null || promised > Math.max(cashback, prize))
-    return "that is more than the rules allow";
-  if (promised > cashback && rules.lottery !== undefined && drawKey !== undefined) {
-    const isWin = couldWin(drawKey, campaign, transactionSn, rules.lottery);
-    if (!isWin) return "that is a lottery win, but its draw loses";
-  }
-  return { kind: "lostGrant", ...purchase, currency, day, campaign, rewardAmount: promised };
 }
 
 /**

@@ -45,6 +45,10 @@ export interface RewardResult extends ClassifiedRow {
   granted: number | null;
   allowed: number | null;
   draw_check: string | null;
+  /** The payment's method in the platform's export, in lower case. It is empty if that has none. */
+  method: string | null;
+  /** The method that the checkout named, if it contradicts `method`. */
+  other_method: string | null;
   promised: number | null;
   refunded: number;
 }
@@ -111,6 +115,9 @@ export function rewardSummaryOf(reward: RewardResult): string {
   if (reward.draw_check === "false_win") return `${granted} as a lottery win, but its draw loses`;
   if (reward.draw_check === "false_loss")
     return `${granted} with no lottery win, but its draw wins`;
+  if (reward.other_method !== null) {
+    return `${granted} for a payment by ${reward.other_method}, but it was paid by ${reward.method}`;
+  }
   const figures: [words: string, amount: number | null, currency: string][] = [
     ["its rules give", reward.allowed, reward.currency],
     ["the checkout was promised", reward.promised, saleCurrency],

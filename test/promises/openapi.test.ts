@@ -22,7 +22,7 @@ it("describes the sidecar, which takes null for every optional field", async () 
 
   const campaign = await budget.campaign({ caps: [{ per: "cardHash", max: 1, optional: true }] });
   const purchase = { transactionSn: "t", userId: "u", amount: 1000 };
-  const absent = ["rewardAmount", "purchasedAt", "merchantId", "tier", "identifiers"];
+  const absent = ["rewardAmount", "purchasedAt", "merchantId", "tier", "method", "identifiers"];
   const withNulls = { ...purchase, ...Object.fromEntries(absent.map((name) => [name, null])) };
   const granted = { outcome: "granted", rewardAmount: 200 };
   expect(await campaign.quote({ ...withNulls, transactionSn: null })).toEqual(granted);

@@ -32,6 +32,7 @@ function recordOf(lost: LostGrant, rules: Campaign | undefined, nowMs: number): 
     rewardAmount,
     purchase,
     decidedAtMs: nowMs,
+    minKept: offer?.minKept,
     counters,
     refunds: [],
     draw: "none",

@@ -48,7 +48,7 @@ export async function pastRewardsOf(campaigns: Campaigns, name: string): Promise
 }
 
 export function purchaseOf(body: z.output<typeof quoteRequest>, nowMs: number): Purchase {
-  const { transactionSn = "", userId, amount, rewardAmount, merchantId, tier, identifiers } = body;
+  const { transactionSn = "", userId, amount, rewardAmount, merchantId, identifiers } = body;
   if ((amount === undefined) === (rewardAmount === undefined)) {
     throw invalid("amount", "give either amount or rewardAmount");
   }
@@ -65,7 +65,8 @@ export function purchaseOf(body: z.output<typeof quoteRequest>, nowMs: number): 
     rewardAmount,
     purchasedAtMs,
     merchantId,
-    tier,
+    tier: body.tier,
+    method: body.method,
     identifiers,
   };
 }

@@ -29,7 +29,8 @@ const purchaseFields = {
     .optional()
     .describe("When the payment was made. Absent: now."),
   merchantId: id.optional().describe("Required if the campaign lists or caps merchants."),
-  tier: id.optional().describe("The customer's tier, for the lottery's odds."),
+  tier: id.optional().describe("The customer's tier, for its cashback and its lottery odds."),
+  method: id.optional().describe("How it was paid. Required if the campaign lists methods."),
   identifiers: identifiers
     .optional()
     .describe(

@@ -122,17 +122,20 @@ WHERE side = 'platform' AND serial IS NOT NULL
 
 CREATE VIEW sales AS
 SELECT i.id, i.day, i.second_of_day, i.merchant, i.user_id, i.currency, i.amount, i.campaign, i.promised,
-  i.platform_copies, coalesce(f.refunded, 0) AS refunded, f.last_day AS refunded_on
+  i.method, i.platform_copies, coalesce(f.refunded, 0) AS refunded, f.last_day AS refunded_on
 FROM items i
 LEFT JOIN refunds f ON f.id = i.id
 WHERE i.refund = 0 AND i.platform_status = 'completed';
 
 -- `allowed` is what the campaign's rules give for the purchase as the ledger was told it.
+-- The checkout and the export may have different names for methods, so `other_method` is set only
+-- if the checkout named one that the export uses too, and the export gives this payment another.
 CREATE TABLE reward_differences AS
 SELECT * FROM (
   SELECT w.id, w.campaign, coalesce(s.day, w.day) AS day, s.second_of_day, s.merchant, w.currency,
     coalesce(s.user_id, w.user_id) AS user_id, s.amount, w.purchase_amount, w.granted, w.allowed,
-    w.draw_check,
+    w.draw_check, s.method,
+    CASE WHEN s.method <> '' AND s.method <> m.method THEN m.method END AS other_method,
     s.currency AS sale_currency, s.promised, coalesce(s.refunded, 0) AS refunded,
     coalesce(s.refunded_on, w.day) AS since,
     CASE
@@ -141,18 +144,20 @@ SELECT * FROM (
         OR w.draw_check IN ('false_win', 'false_loss')
         OR (w.purchase_amount <> s.amount AND s.platform_copies = 1)
         OR w.user_id <> s.user_id OR w.currency <> s.currency
+        OR (s.method <> '' AND s.method <> m.method)
         OR (w.granted <> s.promised AND w.campaign = coalesce(s.campaign, w.campaign))
         THEN 'cashback_mismatch'
       WHEN s.refunded > w.refunded AND w.granted > w.taken_back THEN 'reward_not_returned'
     END AS class
   FROM sales s
   RIGHT JOIN rewards w ON w.id = s.id
+  LEFT JOIN methods m ON m.method = w.purchase_method
 ) checked
 WHERE class IS NOT NULL
 UNION ALL
 SELECT s.id, coalesce(s.campaign, c.only_campaign, ''), s.day, s.second_of_day, s.merchant,
-  s.currency, s.user_id, s.amount, NULL, NULL, NULL, NULL, s.currency, s.promised, s.refunded,
-  s.day, 'lost_grant'
+  s.currency, s.user_id, s.amount, NULL, NULL, NULL, NULL, s.method, NULL, s.currency, s.promised,
+  s.refunded, s.day, 'lost_grant'
 FROM sales s
 CROSS JOIN settings c
 LEFT JOIN rewards w ON w.id = s.id AND w.campaign = coalesce(s.campaign, w.campaign)
