@@ -5,14 +5,16 @@ import { execa } from "execa";
 import { findEnvoy } from "../../tools/programs/envoy.ts";
 import { packageFile } from "../../service/package-file.ts";
 
-/** The page's `sh` blocks, or those under one of its headings. */
-export function shellBlocks(page, heading?) {
+/** The page's blocks in one language, or those under one of its headings. */
+export function codeBlocks(language, page, heading?) {
   const text = readFileSync(packageFile(`docs/${page}`), "utf8");
   const section = heading ? text.split(/^## /m).find((it) => it.startsWith(heading)) : text;
-  return [...section.matchAll(/^( *)```sh\n([^]*?)^\1```/gm)].map(([, indent, block]) =>
-    block.replaceAll(new RegExp(`^${indent}`, "gm"), ""),
-  );
+  return [...section.matchAll(/^( *)```(\w+)\n([^]*?)^\1```/gm)]
+    .filter((match) => match[2] === language)
+    .map(([, indent, , block]) => block.replaceAll(new RegExp(`^${indent}`, "gm"), ""));
 }
+
+export const shellBlocks = (page, heading?) => codeBlocks("sh", page, heading);
 
 /** A shell in this folder, with `surgegate` and `envoy` on its PATH. It stops at the first error. */
 export async function shellIn(cwd, env = {}) {
