@@ -44,6 +44,7 @@ it("shows the rate, the backend, the fleet and the budget as they change", async
   await expectText(card(page, "Envoy fleet"), /1 of 1 reporting/);
   await expectText(card(page, "shop-cpu"), /\d% limit 65%/);
   await expectText(card(page, "Budget: giveaway"), /¥1,000,000 left, and nothing is being spent/);
+  await expectText(card(page, "Budget: giveaway"), /Reward 20% back/);
 
   const purchase = { transactionSn: "t1", userId: "ann", amount: 50_000 };
   const buy = () => stack.sidecar.post("/v1/campaigns/giveaway/rewards", purchase);
