@@ -1,5 +1,6 @@
 // Imports run one way. docs/internals/architecture.md gives the reasons.
-const PARTS = "edge-worker|envoy-filter|admitter|budget/sidecar|budget/ledger|reconcile|client";
+const PARTS =
+  "edge-worker|edge-server|envoy-filter|admitter|budget/sidecar|budget/ledger|reconcile|client";
 
 /** `from` may import itself, the packages it depends on, and of our code only `allowed`. */
 function only(from, allowed) {
@@ -16,7 +17,7 @@ const shared = ["^contracts/", "^service/"];
 // The Worker's folders and top-level files. Each may import only those that are listed after it.
 const WORKER_LAYERS = [
   ["worker.ts", "index.ts"],
-  ["gate/", "visitor-api/", "control/", "live/"],
+  ["gate/", "visitor-api/", "control/", "live/", "self-hosted/"],
   ["origin/", "forms/", "error-page/", "page/"],
   ["admission/", "invites/", "tokens/", "status/", "context.ts"],
   ["secrets/", "room-client/", "env.ts", "room/"],
@@ -37,6 +38,7 @@ export default {
     only("service", ["^contracts/"]),
     only("edge-worker", ["^contracts/", "^cloudflare:"]),
     ...workerLayerRules,
+    only("edge-server", [...shared, "^render/", "^edge-worker/index\\.ts$"]),
     only("envoy-filter", ["^contracts/"]),
     only("admitter", shared),
     only("console", ["^contracts/"]),

@@ -65,6 +65,7 @@ static_resources:
                             inviteQuery = "surgegate_invite=",
                             inviteLinkPrefix = "/.surgegate/invite",
                             noDirective = "surgegate-none",
+                            selfHostedEdge = nil,
                           }
 
                           -- IP addresses and ranges, as strings of "0" and "1". An address is in a range when it starts
@@ -302,6 +303,8 @@ static_resources:
                             headers:replace("x-forwarded-for", address)
                             headers:replace("x-envoy-external-address", address)
                             headers:replace("x-forwarded-proto", scheme)
+                            -- A self-hosted edge needs the rest of the request as it came. It then sends it back to Envoy.
+                            if settings.selfHostedEdge and handle:metadata():get("to_edge") then return end
                             for _, name in ipairs(COMPETING_HEADERS) do headers:remove(name) end
                             -- A monitor's token or an app's invite may also come on a path that does not pass through the Worker.
                             headers:remove("surgegate-bypass")

@@ -1,6 +1,6 @@
 # From the root of a checkout. Without --target, the image has every command and every service:
 #   docker build --file deploy/Dockerfile --tag surgegate:0.1.0 .
-# The targets admitter, sidecar, ledger and reconcile are smaller images of one service each:
+# The targets edge, admitter, sidecar, ledger and reconcile are smaller images of one service each:
 #   docker build --file deploy/Dockerfile --target sidecar --tag surgegate:0.1.0-sidecar .
 
 FROM node:24.18.1-bookworm-slim AS build
@@ -27,6 +27,11 @@ WORKDIR /etc/surgegate
 ENTRYPOINT ["surgegate"]
 CMD ["--help"]
 
+# workerd needs glibc 2.35 or later, so this image cannot be built on Alpine.
+FROM runtime AS edge
+COPY --from=build /src/dist/services/edge /opt/surgegate
+EXPOSE 8787 8788
+
 FROM runtime AS admitter
 COPY --from=build /src/dist/services/admitter /opt/surgegate
 EXPOSE 8080
@@ -46,4 +51,4 @@ EXPOSE 8083
 # This stage must stay last, because Docker builds the last stage when no target is named.
 FROM runtime AS full
 COPY --from=package /src/package /opt/surgegate
-EXPOSE 8080 8081 8082 8083
+EXPOSE 8080 8081 8082 8083 8787 8788

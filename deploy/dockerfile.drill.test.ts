@@ -30,7 +30,7 @@ it("builds images that run without the build tools", { timeout: INSTALL_LIMIT_MS
   expect((await shell`${surgegate} render`).stdout).toContain("filter.wasm");
   await expect(shell`${surgegate} reconcile runs`).rejects.toThrow("nothing has been reconciled");
 
-  for (const service of ["admitter", "sidecar", "ledger", "reconcile"]) {
+  for (const service of ["edge", "admitter", "sidecar", "ledger", "reconcile"]) {
     const { stdout } = await shell`${copyImage(service)} serve ${service} --help`;
     expect(stdout).toContain(`Usage: surgegate serve ${service}`);
   }

@@ -23,7 +23,7 @@ describe("the Dockerfile", () => {
   });
 
   it("is sent none of the files that hold secrets", () => {
-    const secrets = ["**/.surgegate", "**/.dev.vars", "**/.env"];
+    const secrets = ["**/.surgegate", "**/.dev.vars", "**/.env", "deploy/compose/private"];
     expect(read(".dockerignore").split("\n")).toEqual(expect.arrayContaining(secrets));
   });
 });

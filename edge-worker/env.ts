@@ -18,7 +18,7 @@ export interface Env {
   SURGEGATE_INVITE_KEYS?: string;
   SURGEGATE_CONTROL_KEY?: string;
   SURGEGATE_TOKENS?: string;
-  /** Under `surgegate serve edge`, answers with the present text of `SURGEGATE_TOKENS_FILE`. */
+  /** Under `surgegate serve edge`, answers with the tokens in force, which may follow a file. */
   TOKENS_FILE?: Fetcher;
   SURGEGATE_TURNSTILE_SECRET?: string;
   /** Replaces Cloudflare's siteverify address. */

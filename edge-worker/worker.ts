@@ -13,6 +13,7 @@ import { withReadableRedirect } from "./http/readable-redirect.ts";
 import { targetOf } from "./http/request.ts";
 import { problem } from "./http/responses.ts";
 import { echo } from "./origin/echo.ts";
+import { selfHostedEntry, statsEntry } from "./self-hosted/entry.ts";
 import { visitorRoutes } from "./visitor-api/routes.ts";
 
 export { HubObject } from "./live/hub-object.ts";
@@ -42,7 +43,7 @@ function handle(request: Request, env: Env, ctx: ExecutionContext): Promise<Resp
   return mayBeResentForm(request) ? gateResentForm(incoming) : gate(incoming);
 }
 
-export default {
+const worker = {
   async fetch(request, env, ctx) {
     const response = await handle(request, env, ctx);
     if (response.status < 300) return response;
@@ -51,3 +52,9 @@ export default {
     return followsRedirectsItself ? withReadableRedirect(response) : response;
   },
 } satisfies ExportedHandler<Env>;
+
+export default worker;
+
+// `surgegate serve edge` binds its sockets to these two. Cloudflare calls neither.
+export const selfHosted = selfHostedEntry(worker);
+export const selfHostedStats = statsEntry;

@@ -1,3 +1,4 @@
+import { edgeControlUrl } from "../../contracts/config/edge.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import { REMOVED_ROOMS_PATH, removedRoomsSchema } from "../../contracts/messages/room.ts";
 import { fetchJson, joinUrl } from "../fetch-json.ts";
@@ -31,9 +32,10 @@ export class RemovedRooms {
   async #send(): Promise<string | undefined> {
     const { context, controlKey, stopping } = this.#edgeContext;
     const { edge, mode, rooms: configured } = context.loaded().config;
-    if (edge.url === undefined) return undefined;
+    const edgeUrl = edgeControlUrl(edge);
+    if (edgeUrl === undefined) return undefined;
     const { rooms } = await fetchJson(removedRoomsSchema, {
-      url: joinUrl(edge.url, REMOVED_ROOMS_PATH),
+      url: joinUrl(edgeUrl, REMOVED_ROOMS_PATH),
       token: controlKey,
       body: { mode, configured: Object.keys(configured) },
       signal: stopping,

@@ -1,3 +1,4 @@
+import { edgeControlUrl } from "../../contracts/config/edge.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { LiveSettings } from "../../contracts/live-settings.ts";
 import {
@@ -48,7 +49,7 @@ export class RoomClient {
 
   async #post(path: RoomCall, body: RoomRate | RoomCommand | LiveSettings): Promise<RoomReport> {
     const { context, controlKey, stopping } = this.#edgeContext;
-    const edgeUrl = context.loaded().config.edge.url;
+    const edgeUrl = edgeControlUrl(context.loaded().config.edge);
     if (edgeUrl === undefined) throw new Error("edge.url is not set");
     const url = joinUrl(edgeUrl, roomControlPath(this.#name, path));
     const request = { url, token: controlKey, body, signal: stopping };

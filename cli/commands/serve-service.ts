@@ -25,7 +25,7 @@ const SERVERS = {
   sidecar: { port: 8081, description: "answer checkouts' requests for rewards" },
   ledger: { port: 8082, description: "book rewards, credit wallets and publish events" },
   reconcile: { port: 8083, description: "reconcile each night, and serve the audit desk" },
-  edge: { port: 8787, description: "run the Worker on this machine, in workerd" },
+  edge: { port: 8787, description: "run the waiting room without Cloudflare, in workerd" },
   shop: { port: 9000, description: "run the demo shop" },
 };
 
@@ -47,6 +47,7 @@ export function serverCommand(name: ServerName): Command {
   return configCommand(name, SERVERS[name].description)
     .hook("preAction", hideFilesFromOthers)
     .addOption(dataOption())
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--port <port>", "the port to listen on", parsedBy(port), SERVERS[name].port);
 }
 
@@ -63,9 +64,7 @@ export function serviceCommand<Options extends ServeOptions>(
       hostWithLiveConfig(start, { name, address, files: options, dataDir: options.data }),
     );
   }
-  return serverCommand(name)
-    .option("--host <address>", "the address to listen on", "127.0.0.1")
-    .action(serve);
+  return serverCommand(name).action(serve);
 }
 
 export function serveCommandWith(...subcommands: Command[]): Command {

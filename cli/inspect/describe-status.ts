@@ -70,11 +70,14 @@ export function describeAdmitterStatus({
   ].join("\n");
 }
 
+const NOT_COMPARED =
+  "not compared: a logo or a template cannot be read here; see surgegate validate";
+
 export function describeVersions(parts: PartVersion[]): string {
-  const rows = parts.map(({ tier, inForce, action }) => [
+  const rows = parts.map(({ tier, inForce, wanted, action }) => [
     tier,
     inForce ?? "unknown",
-    action ?? "up to date",
+    action ?? (wanted === null ? NOT_COMPARED : "up to date"),
   ]);
   return ["Config in force:", ...alignColumns(rows, "  ")].join("\n");
 }

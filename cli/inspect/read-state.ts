@@ -4,6 +4,7 @@ import { type AdmitterStatus, statusSchema } from "../../contracts/messages/admi
 import { type Readiness, readinessSchema } from "../../contracts/messages/readiness.ts";
 import type { Installation, ServiceName } from "../installation.ts";
 import { filterVersion } from "../../render/envoy/settings.ts";
+import { PageFilesError } from "../../render/page-files.ts";
 import { workerVersion } from "../../render/worker.ts";
 
 /** A value, or the message of the error that kept it from being read. */
@@ -20,8 +21,11 @@ export function tryRead<Value>(reading: Promise<Value>): Promise<ReadResult<Valu
 export type ServiceState = { name: ServiceName } & ReadResult<Readiness & { clockSkewMs: number }>;
 
 export interface InstallationState {
-  /** The config version that each part would report if it ran the config file as it is now. */
-  wanted: { services: string; worker: string; filter: string };
+  /**
+   * The config version that each part would report if it ran the config file as it is now. The
+   * Worker's covers its logos and templates, so it is null where those files cannot be read.
+   */
+  wanted: { services: string; worker: string | null; filter: string };
   /** The services that have an address in the config. */
   services: ServiceState[];
   /** Undefined when the config has no admitter. */
@@ -29,6 +33,12 @@ export interface InstallationState {
 }
 
 const SERVICES: ServiceName[] = ["admitter", "sidecar", "ledger", "reconcile"];
+
+/** A service's container is given the config, and often not the files that only the Worker needs. */
+function nullWithoutPageFiles(error: unknown): null {
+  if (error instanceof PageFilesError) return null;
+  throw error;
+}
 
 export async function readState({ loaded, call }: Installation): Promise<InstallationState> {
   async function read(name: ServiceName): Promise<NonNullable<ServiceState["value"]>> {
@@ -43,7 +53,7 @@ export async function readState({ loaded, call }: Installation): Promise<Install
   // If no service has an address, this call throws the error that says how to set one.
   if (configured.length === 0) await read("admitter");
   const [worker, services, admitter] = await Promise.all([
-    workerVersion(loaded),
+    workerVersion(loaded).catch(nullWithoutPageFiles),
     Promise.all(configured.map(async (name) => ({ name, ...(await tryRead(read(name))) }))),
     loaded.config.admitter && tryRead(call("admitter", "/v1/status", statusSchema)),
   ]);

@@ -6,7 +6,8 @@ export interface PartVersion {
   tier: string;
   /** The config version that the part runs, or null when it does not answer. */
   inForce: string | null;
-  wanted: string;
+  /** Null when it cannot be worked out here, and so was not compared. */
+  wanted: string | null;
   /** What the operator must do for the part to run the config file, or null when it already does. */
   action: string | null;
 }
@@ -26,14 +27,14 @@ function serviceAction({ value, failure }: ServiceState, wanted: string): string
 function deployedVersion(
   tier: string,
   inForce: string | null,
-  wanted: string,
+  wanted: string | null,
   fix: string,
 ): PartVersion {
   if (inForce === null) return { tier, inForce, wanted, action: NO_ANSWER };
-  return { tier, inForce, wanted, action: inForce === wanted ? null : fix };
+  return { tier, inForce, wanted, action: wanted === null || inForce === wanted ? null : fix };
 }
 
-function workerVersionOf({ name, worker }: RoomStatus, wanted: string): PartVersion {
+function workerVersionOf({ name, worker }: RoomStatus, wanted: string | null): PartVersion {
   const inForce = worker?.configVersion ?? null;
   const version = deployedVersion(`worker (${name})`, inForce, wanted, REDEPLOY_WORKER);
   if (version.action !== null || !worker?.settingsProblem) return version;

@@ -24,6 +24,9 @@ const outline = z.object({
   campaigns: z.record(z.string(), z.unknown()).catch({}),
   console: z.object({ oidc: z.unknown().optional() }).catch({}),
   reconcile: z.object({ secondApprovalAbove: z.unknown().optional() }).catch({}),
+  edge: z
+    .object({ url: text, origin: text, selfHosted: z.object({ url: text }).optional() })
+    .catch({}),
   filter: z.object({ requirePass: z.boolean() }).catch({ requirePass: true }),
 });
 
@@ -76,9 +79,24 @@ function* checkApproval(config: Outline): Generator<Contradiction> {
   yield { path: ["reconcile", "secondApprovalAbove"], message };
 }
 
+/** Envoy tells the edge's requests from visitors' by their host, so the two hosts must differ. */
+function* checkSelfHostedEdge({ edge }: Outline): Generator<Contradiction> {
+  if (edge.selfHosted?.url === undefined) return;
+  const [site, origin] = [edge.url, edge.origin].map((url) => URL.parse(url ?? "")?.host);
+  if (site !== undefined && origin !== undefined && origin !== site) return;
+  const message =
+    "this needs edge.url, and in edge.origin Envoy's address under a name that visitors do not use, such as http://envoy:10000";
+  yield { path: ["edge", "selfHosted", "url"], message };
+}
+
 export function findContradictions(written: unknown): Contradiction[] {
   const config = outline.safeParse(written).data;
   return config === undefined
     ? []
-    : [...checkRoutes(config), ...checkRooms(config), ...checkApproval(config)];
+    : [
+        ...checkRoutes(config),
+        ...checkRooms(config),
+        ...checkApproval(config),
+        ...checkSelfHostedEdge(config),
+      ];
 }

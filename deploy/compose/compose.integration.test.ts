@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
@@ -30,7 +30,7 @@ beforeAll(async () => {
 function containerOf(name) {
   const { build, command, environment, volumes, tmpfs } = services[name];
   const mounts = [
-    ...volumes.map(({ target, type, source }) => [target, type === "bind" ? "config" : source]),
+    ...volumes.map(({ target, source }) => [target, basename(source)]),
     ...tmpfs.map((target) => [target, `${name}-tmpfs`]),
   ];
   return {
@@ -73,13 +73,25 @@ describe("the compose file", () => {
   it("takes the secrets that the guide's commands make", async () => {
     using scratch = scratchFolder();
     const guide = readFileSync(packageFile("docs/guides/deploy-services.md"), "utf8");
-    const [, commands] = /## Make the secrets.*?```sh\n(.*?)```/s.exec(guide);
-    await execa({ cwd: scratch.path })`sh -e -c ${commands}`;
+    for (const section of ["Make the secrets", "Docker Compose"]) {
+      const [, commands] = new RegExp(`## ${section}.*?\`\`\`sh\n(.*?)\`\`\``, "s").exec(guide);
+      await execa({ cwd: scratch.path })`sh -e -c ${commands}`;
+    }
 
     const args = ["--file", composeFile, "--env-file", join(scratch.path, ".env"), "config"];
     const { envoy, sidecar } = parse((await compose(args)).stdout).services;
     expect(parsePassKeys(envoy.environment.SURGEGATE_PASS_KEYS)).toHaveLength(1);
-    expect(parseTokens(sidecar.environment.SURGEGATE_TOKENS)).toHaveLength(3);
+    const name = basename(sidecar.environment.SURGEGATE_TOKENS_FILE);
+    const tokensFile = join(scratch.path, "private/tokens", name);
+    expect(parseTokens(readFileSync(tokensFile, "utf8"))).toHaveLength(3);
+    // The containers' user can read the file, and no other user of the host can reach it.
+    const modeOf = (path) => statSync(path).mode & 0o777;
+    expect([modeOf(tokensFile), modeOf(join(scratch.path, "private"))]).toEqual([0o644, 0o700]);
+  });
+
+  it("lets Envoy start without the edge, and leave the owner of its volume alone", () => {
+    expect(Object.keys(services.envoy.depends_on)).toEqual(["render"]);
+    expect(services.envoy.volumes).toMatchObject([{ read_only: true, volume: { nocopy: true } }]);
   });
 
   it("publishes ports on loopback only, and none of Redis", () => {
@@ -93,7 +105,7 @@ describe("the compose file", () => {
     const { build, image } = services.render;
     expect(existsSync(join(build.context, build.dockerfile))).toBe(true);
     expect(image).toBe(`surgegate:${version}`);
-    for (const target of ["admitter", "sidecar", "ledger", "reconcile"]) {
+    for (const target of ["edge", "admitter", "sidecar", "ledger", "reconcile"]) {
       expect(services[target].build).toEqual({ ...build, target });
       expect(services[target].image).toBe(`${image}-${target}`);
     }
@@ -104,8 +116,13 @@ describe("the compose file", () => {
     const machine = await startMachine(
       example
         .replace("host: 0.0.0.0", `port: ${port}, adminPort: ${adminPort}`)
-        .replace("# reconcile:", "reconcile:"),
+        .replace("# reconcile:", "reconcile:")
+        .replace(/^ {2}origin: .*\n/m, "")
+        .replaceAll(/# (?=origin:|selfHosted:)/g, ""),
+      { 10_000: port },
     );
+    const tokensFile = join(machine.volume("tokens"), "SURGEGATE_TOKENS");
+    writeFileSync(tokensFile, allSecrets.SURGEGATE_TOKENS);
     await machine.run(containerOf("render"));
     await startRenderedEnvoy(machine, adminPort);
     for (const name of ["ledger", "sidecar", "admitter", "reconcile"]) await serve(machine, name);
@@ -115,6 +132,24 @@ describe("the compose file", () => {
     await expect.poll(async () => (await admitter.get("/v1/status")).fleet).toHaveLength(1);
     const statusOf = async (path) => (await send(`http://127.0.0.1:${port}`, path)).status;
     expect([await statusOf("/pay/1"), await statusOf("/sale/")]).toEqual([200, 403]);
+
+    const edge = await serve(machine, "edge");
+    const visit = async (path) =>
+      (await send(`http://127.0.0.1:${port}`, path, { headers: { host: "shop.example" } })).status;
+    await expect.poll(() => visit("/sale/")).toBe(200);
+
+    const headers = { authorization: `Bearer ${tokens.viewer}` };
+    const control = () => send(machine.urlOf(8787), "/.surgegate/control/rooms", { headers });
+    const answers = async () => [
+      (await send(machine.urlOf(8080), "/v1/status", { headers })).status,
+      (await control()).status,
+    ];
+    expect(await answers()).toEqual([200, 403]);
+    writeFileSync(tokensFile, `shop:checkout:${tokens.checkout}`);
+    await expect.poll(answers).toEqual([401, 401]);
+
+    await edge.stop("SIGKILL");
+    expect([await visit("/pay/1"), await visit("/sale/")]).toEqual([200, 503]);
 
     const [, ...admin] = services["envoy-admin"].entrypoint;
     const localAdmin = admin.map((arg) => arg.replace("9901", adminPort));

@@ -1,4 +1,4 @@
-# Everything but the Worker, on one machine. docs/guides/deploy-services.md has the steps.
+# Surgegate on one machine. docs/guides/deploy-services.md has the steps.
 name: surgegate
 
 x-surgegate: &surgegate
@@ -16,9 +16,23 @@ x-build: &build { context: ../.., dockerfile: deploy/Dockerfile }
 # The folder is mounted because editors replace a file, and a mounted file would keep its old text.
 x-config: &config ./config:/etc/surgegate:ro
 
+# The services follow the file in this folder, so removing a token needs no restart.
+x-tokens: &tokens
+  type: bind
+  source: ./private/tokens
+  target: /etc/surgegate-tokens
+  read_only: true
+  bind: { create_host_path: false }
+
 x-auth-secrets: &auth-secrets
   SURGEGATE_CONTROL_KEY: ${SURGEGATE_CONTROL_KEY:?set it in .env}
-  SURGEGATE_TOKENS: ${SURGEGATE_TOKENS:?set it in .env}
+  SURGEGATE_TOKENS_FILE: /etc/surgegate-tokens/SURGEGATE_TOKENS
+
+x-database-secrets: &database-secrets
+  SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}
+  SURGEGATE_DATABASE_TLS_CA: ${SURGEGATE_DATABASE_TLS_CA:-}
+  SURGEGATE_DATABASE_TLS_CERT: ${SURGEGATE_DATABASE_TLS_CERT:-}
+  SURGEGATE_DATABASE_TLS_KEY: ${SURGEGATE_DATABASE_TLS_KEY:-}
 
 x-healthcheck: &healthcheck
   interval: 5s
@@ -49,8 +63,10 @@ services:
       SURGEGATE_CONTROL_KEY: ${SURGEGATE_CONTROL_KEY:?set it in .env}
     ports: ["${ENVOY_ADDRESS:-127.0.0.1}:10000:10000"]
     extra_hosts: ["host.docker.internal:host-gateway"]
-    volumes: ["rendered:/rendered:ro"]
-    # Envoy does not depend on the admitter, because payments must go through while that is down.
+    # Docker makes working_dir as root when it creates this container, which is before `render` has
+    # run. Without nocopy, the still empty volume would take on that owner, and `render` could not write.
+    volumes: ["rendered:/rendered:ro,nocopy"]
+    # Envoy depends on neither the admitter nor the edge, because payments must go through without them.
     depends_on:
       render: { condition: service_completed_successfully }
 
@@ -70,6 +86,33 @@ services:
     restart: "no"
     network_mode: service:envoy
 
+  # The waiting room without Cloudflare. Visitors reach it through Envoy, so only the port of its
+  # probes and metrics is published. See docs/guides/self-hosted-edge.md.
+  edge:
+    <<: *surgegate
+    profiles: [edge]
+    image: surgegate:0.1.0-edge
+    build: { <<: *build, target: edge }
+    command:
+      - serve
+      - edge
+      - --host=0.0.0.0
+      - --port=8787
+      - --admin-host=0.0.0.0
+      - --admin-port=8788
+      - --data=/var/lib/surgegate
+    environment:
+      <<: *auth-secrets
+      SURGEGATE_PASS_KEYS: ${SURGEGATE_PASS_KEYS:?set it in .env}
+      SURGEGATE_INVITE_KEYS: ${SURGEGATE_INVITE_KEYS:-}
+      SURGEGATE_TURNSTILE_SECRET: ${SURGEGATE_TURNSTILE_SECRET:-}
+      SURGEGATE_MODE: ${SURGEGATE_MODE:-}
+    ports: ["127.0.0.1:8788:8788"]
+    volumes: [*config, *tokens, "edge:/var/lib/surgegate"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, node, --eval, "fetch('http://127.0.0.1:8788/readyz')"]
+
   admitter:
     <<: *surgegate
     image: surgegate:0.1.0-admitter
@@ -85,7 +128,7 @@ services:
     env_file: [{ path: .env.webhooks, required: false }]
     ports: ["127.0.0.1:8080:8080"]
     extra_hosts: ["host.docker.internal:host-gateway"]
-    volumes: [*config, "admitter:/var/lib/surgegate"]
+    volumes: [*config, *tokens, "admitter:/var/lib/surgegate"]
     healthcheck:
       <<: *healthcheck
       test: [CMD, node, --eval, "fetch('http://127.0.0.1:8080/readyz')"]
@@ -100,7 +143,7 @@ services:
       SURGEGATE_DRAW_KEY: ${SURGEGATE_DRAW_KEY:?set it in .env}
     ports: ["127.0.0.1:8081:8081"]
     networks: [default, stores]
-    volumes: [*config]
+    volumes: [*config, *tokens]
     healthcheck:
       <<: *healthcheck
       test: [CMD, node, --eval, "fetch('http://127.0.0.1:8081/readyz')"]
@@ -114,12 +157,14 @@ services:
     build: { <<: *build, target: ledger }
     command: [serve, ledger, --host=0.0.0.0, --port=8082, --data=/var/lib/surgegate]
     environment:
-      <<: *auth-secrets
-      SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}
+      <<: [*auth-secrets, *database-secrets]
       SURGEGATE_KAFKA_PASSWORD: ${SURGEGATE_KAFKA_PASSWORD:-}
+      SURGEGATE_KAFKA_TLS_CA: ${SURGEGATE_KAFKA_TLS_CA:-}
+      SURGEGATE_KAFKA_TLS_CERT: ${SURGEGATE_KAFKA_TLS_CERT:-}
+      SURGEGATE_KAFKA_TLS_KEY: ${SURGEGATE_KAFKA_TLS_KEY:-}
     ports: ["127.0.0.1:8082:8082"]
     networks: [default, stores]
-    volumes: [*config, "books:/var/lib/surgegate"]
+    volumes: [*config, *tokens, "books:/var/lib/surgegate"]
     healthcheck:
       <<: *healthcheck
       test: [CMD, node, --eval, "fetch('http://127.0.0.1:8082/readyz')"]
@@ -134,13 +179,15 @@ services:
     build: { <<: *build, target: reconcile }
     command: [serve, reconcile, --host=0.0.0.0, --port=8083, --data=/var/lib/surgegate]
     environment:
-      <<: *auth-secrets
+      <<: [*auth-secrets, *database-secrets]
       SURGEGATE_LAKE_KEY: ${SURGEGATE_LAKE_KEY:-}
       SURGEGATE_DRAW_KEY: ${SURGEGATE_DRAW_KEY:-}
-      SURGEGATE_DATABASE_PASSWORD: ${SURGEGATE_DATABASE_PASSWORD:-}
       SURGEGATE_PAYMENTS_URL: ${SURGEGATE_PAYMENTS_URL:-}
+      SURGEGATE_PAYMENTS_TLS_CA: ${SURGEGATE_PAYMENTS_TLS_CA:-}
+      SURGEGATE_PAYMENTS_TLS_CERT: ${SURGEGATE_PAYMENTS_TLS_CERT:-}
+      SURGEGATE_PAYMENTS_TLS_KEY: ${SURGEGATE_PAYMENTS_TLS_KEY:-}
     ports: ["127.0.0.1:8083:8083"]
-    volumes: [*config, "books:/var/lib/surgegate"]
+    volumes: [*config, *tokens, "books:/var/lib/surgegate"]
     healthcheck:
       <<: *healthcheck
       test: [CMD, node, --eval, "fetch('http://127.0.0.1:8083/readyz')"]
@@ -164,5 +211,6 @@ networks:
 volumes:
   admitter:
   books:
+  edge:
   redis:
   rendered:

@@ -1,9 +1,9 @@
-import { globSync, readFileSync, writeFileSync } from "node:fs";
+import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { parse, parseAllDocuments, stringify } from "yaml";
 import { packageFile } from "../../service/package-file.ts";
-import { scratchFolder } from "../../test/support/fixtures.ts";
+import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
 import { send } from "../../test/support/http.ts";
 import { allSecrets, startMachine } from "../testing/containers.ts";
 import { expectRewardToReachWallet } from "../testing/purchase.ts";
@@ -56,6 +56,30 @@ const most = {
   tolerations: [{ key: "payments", operator: "Exists" }],
 };
 
+const edgeConfig = `${config}edge:
+  url: https://shop.example
+  origin: http://envoy:10000
+  selfHosted: { url: "http://surgegate-edge.default:8787", trustedProxies: [private] }
+routes: [{ path: /sale/*, class: browse, room: sale }]
+rooms: { sale: { page: { logo: logo.svg } } }
+`;
+const withEdge = {
+  ...least,
+  config: edgeConfig,
+  image: most.image,
+  edge: { enabled: true },
+  configFiles: [{ configMap: { name: "waiting-page" } }],
+};
+const withTls = {
+  ...withEdge,
+  reconcile: { enabled: true },
+  tls: {
+    redis: { caSecret: "redis-ca" },
+    database: { caSecret: "sql", clientSecret: "sql" },
+    extraCaSecret: "company",
+  },
+};
+
 function template(values, options) {
   const args = ["template", "surgegate", chart, "--values", "-"];
   return helm(args, { input: stringify(values), ...options });
@@ -79,8 +103,8 @@ function podsOf(resources) {
 function containerOf({ containers: [{ name, image, args, env, volumeMounts }], volumes }) {
   const values = env.map((it) => [it.name, it.value ?? allSecrets[it.valueFrom.secretKeyRef.key]]);
   const mounts = volumeMounts.map((mount) => {
-    const { configMap, persistentVolumeClaim } = volumes.find((it) => it.name === mount.name);
-    const shared = configMap ? "config" : persistentVolumeClaim?.claimName;
+    const { projected, persistentVolumeClaim } = volumes.find((it) => it.name === mount.name);
+    const shared = projected ? mount.name : persistentVolumeClaim?.claimName;
     return [mount.mountPath, shared ?? `${name}-${mount.name}`];
   });
   const [, target] = image.split("-");
@@ -93,10 +117,40 @@ function containerOf({ containers: [{ name, image, args, env, volumeMounts }], v
   };
 }
 
+/** For each variable that names a mounted secret file, the Secret and the key that fill the file. */
+function secretFilesOf({ containers: [{ env, volumeMounts }], volumes }) {
+  const { mountPath } = volumeMounts.find(({ name }) => name === "secrets");
+  const { sources } = volumes.find(({ name }) => name === "secrets").projected;
+  const files = sources.flatMap(({ secret }) =>
+    secret.items.map(({ key, path }) => [
+      env.find(({ value }) => value === `${mountPath}/${path}`).name,
+      `${secret.name}/${key}`,
+    ]),
+  );
+  return Object.fromEntries(files);
+}
+
+async function startCluster(resources) {
+  const machine = await startMachine(ofKind(resources, "ConfigMap")[0].data["surgegate.yaml"]);
+  const tokensFile = join(machine.volume("secrets"), "SURGEGATE_TOKENS_FILE");
+  writeFileSync(tokensFile, allSecrets.SURGEGATE_TOKENS);
+  return machine;
+}
+
+async function servePod(machine, pod) {
+  const { ports, startupProbe, livenessProbe, readinessProbe } = pod.containers[0];
+  const port = ports[0].containerPort;
+  await machine.serve(containerOf(pod), { port, path: startupProbe.httpGet.path });
+  for (const { httpGet } of [livenessProbe, readinessProbe]) {
+    expect((await send(machine.urlOf(port), httpGet.path)).status).toBe(200);
+  }
+}
+
 describe("the Helm chart", () => {
   it.for([
     ["the fewest values", least, "1.27"],
     ["every option", most, "1.37"],
+    ["an edge and certificates", withTls, "1.27"],
   ])("lints with %s, and fits Kubernetes' schemas", async ([, values, version]) => {
     const file = join(scratch.path, "values.yaml");
     writeFileSync(file, stringify(values));
@@ -156,9 +210,43 @@ describe("the Helm chart", () => {
     const asked = /\.(?:keys?|optional)\("(SURGEGATE_\w+)"/g;
     const names = files.flatMap((file) => [...read(file).matchAll(asked)].map(([, name]) => name));
 
-    const { env } = podsOf(await resourcesOf(most))[part].containers[0];
-    const given = env.filter((it) => it.valueFrom).map((it) => it.name);
+    const pod = podsOf(await resourcesOf(most))[part];
+    const variables = pod.containers[0].env.filter((it) => it.valueFrom).map((it) => it.name);
+    const inFiles = Object.keys(secretFilesOf(pod)).map((name) => name.replace(/_FILE$/, ""));
+    const given = [...variables, ...inFiles];
     expect(new Set(given)).toEqual(new Set(names));
+  });
+
+  it("mounts the tokens in every pod, and a store's certificates in those that connect to it", async () => {
+    const { edge, sidecar, ledger, nightly } = podsOf(await resourcesOf(withTls));
+    const common = {
+      SURGEGATE_TOKENS_FILE: "surgegate/SURGEGATE_TOKENS",
+      NODE_EXTRA_CA_CERTS: "company/ca.crt",
+    };
+    const redis = { SURGEGATE_REDIS_TLS_CA_FILE: "redis-ca/ca.crt" };
+    const database = {
+      SURGEGATE_DATABASE_TLS_CA_FILE: "sql/ca.crt",
+      SURGEGATE_DATABASE_TLS_CERT_FILE: "sql/tls.crt",
+      SURGEGATE_DATABASE_TLS_KEY_FILE: "sql/tls.key",
+    };
+    expect([edge, sidecar, ledger, nightly].map(secretFilesOf)).toEqual([
+      common,
+      { ...common, ...redis },
+      { ...common, ...redis, ...database },
+      { ...common, ...database },
+    ]);
+  });
+
+  it("runs one edge, whose metrics are not scraped on the visitors' port", async () => {
+    const resources = await resourcesOf(withEdge);
+    const [deployment, service] = ["Deployment", "Service"].map((kind) =>
+      ofKind(resources, kind).find(({ metadata }) => metadata.name === "surgegate-edge"),
+    );
+    expect(deployment.spec).toMatchObject({ replicas: 1, strategy: { type: "Recreate" } });
+    expect(service.spec.ports).toMatchObject([
+      { name: "http", port: 8788 },
+      { name: "http-visitors", port: 8787 },
+    ]);
   });
 
   it("deploys a waiting room alone", async () => {
@@ -221,6 +309,8 @@ describe("the Helm chart", () => {
     [{ ledger: { sqlite: false } }, "the books would be lost"],
     [{ reconcile: { enabled: true }, config: config.replace("never", "02:00") }, "at: never"],
     [{ ledger: { replicas: 2 } }, "more than one ledger needs database"],
+    [{ edge: { enabled: true } }, 'selfHosted: { url: "http://surgegate-edge.default:8787"'],
+    [{ ...withEdge, configFiles: [] }, "set configFiles"],
     [{ admitter: { replicas: 2 } }, "replicas"],
     [{ existingSecrets: "ours" }, "existingSecrets"],
   ])("refuses mistake %#, and says what to do", async ([mistake, advice]) => {
@@ -231,21 +321,33 @@ describe("the Helm chart", () => {
 
   it("runs, container by container, and the desk sees the nightly job's run", async () => {
     const resources = await resourcesOf(most);
-    const machine = await startMachine(ofKind(resources, "ConfigMap")[0].data["surgegate.yaml"]);
+    const machine = await startCluster(resources);
     const { nightly, ...services } = podsOf(resources);
-    for (const pod of Object.values(services)) {
-      const { ports, startupProbe, livenessProbe, readinessProbe } = pod.containers[0];
-      const port = ports[0].containerPort;
-      await machine.serve(containerOf(pod), { port, path: startupProbe.httpGet.path });
-      for (const { httpGet } of [livenessProbe, readinessProbe]) {
-        expect((await send(machine.urlOf(port), httpGet.path)).status).toBe(200);
-      }
-    }
+    for (const pod of Object.values(services)) await servePod(machine, pod);
     await expectRewardToReachWallet(machine);
 
     expect(ofKind(resources, "CronJob")[0].spec.timeZone).toBe("Europe/London");
     await machine.run(containerOf(nightly));
     const { body: metrics } = await send(machine.urlOf(8083), "/metrics");
     expect(metrics).toMatch(/^surgegate_reconcile_last_success_timestamp_seconds [1-9]/m);
+  });
+
+  it("runs the edge with its logo, and status in a pod that has no logo", async () => {
+    const resources = await resourcesOf(withEdge);
+    const { edge, admitter } = podsOf(resources);
+    expect(edge.volumes[0].projected.sources).toContainEqual(withEdge.configFiles[0]);
+    const machine = await startCluster(resources);
+    const logo = join(machine.volume("config"), "logo.svg");
+    writeFileSync(logo, "<svg/>");
+    await Promise.all([servePod(machine, edge), servePod(machine, admitter)]);
+    expect((await send(machine.urlOf(8787), "/.surgegate/rooms/sale/logo")).body).toBe("<svg/>");
+
+    rmSync(logo);
+    const pod = containerOf(admitter);
+    const env = { ...pod.env, SURGEGATE_TOKEN: tokens.viewer };
+    const status = () => machine.run({ ...pod, env, args: ["status"] }).catch((failed) => failed);
+    await expect
+      .poll(async () => (await status()).stdout)
+      .toMatch(/worker \(sale\) .* not compared/);
   });
 });

@@ -22,6 +22,10 @@ scrape_configs:
   - job_name: surgegate-reconcile
     authorization: { credentials_file: surgegate-token }
     static_configs: [{ targets: ["127.0.0.1:8083"] }]
+  # Only for a self-hosted edge. The target is its --admin-port, never the port that visitors use.
+  # - job_name: surgegate-edge
+  #   authorization: { credentials_file: surgegate-token }
+  #   static_configs: [{ targets: ["127.0.0.1:8788"] }]
 
   # Each Envoy's admin interface. Leave this out if you scrape your Envoys already.
   - job_name: surgegate-envoy

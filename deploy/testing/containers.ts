@@ -19,7 +19,7 @@ export const allSecrets = {
 
 /** The image's WORKDIR. */
 const CONFIG_FOLDER = "/etc/surgegate";
-const SERVICE_PORTS = [8080, 8081, 8082, 8083];
+const SERVICE_PORTS = [8080, 8081, 8082, 8083, 8787, 8788];
 
 const images = scratchFolder();
 const bundled = new Set();
@@ -38,7 +38,7 @@ export async function imageFolder(target) {
  * Everything that it starts is stopped when the test ends. A container is
  * `{ name, target, args, env, mounts }`, where `mounts` names the volume at each path.
  */
-export async function startMachine(configText) {
+export async function startMachine(configText, otherPorts = {}) {
   const scratch = scratchFolder();
   const started = new AsyncDisposableStack();
   onTestFinished(() => started.disposeAsync());
@@ -51,7 +51,7 @@ export async function startMachine(configText) {
 
   const redis = started.adopt(await startRedis({ dataDir: volume("redis") }), (it) => it.stop());
   const backend = started.adopt(await startBackend(), (it) => it.stop());
-  const ports = { 6379: redis.port };
+  const ports = { ...otherPorts, 6379: redis.port };
   for (const port of SERVICE_PORTS) ports[port] = await freePort();
   const urlOf = (port) => `http://127.0.0.1:${ports[port]}`;
 
@@ -62,21 +62,29 @@ export async function startMachine(configText) {
   );
   writeFileSync(join(volume("config"), "surgegate.yaml"), local);
 
-  async function commandOf({ target, args, env, mounts }) {
+  async function commandOf({ target, args, env = {}, mounts }) {
     const mounted = (path) => {
-      const mount = Object.keys(mounts).find((it) => path.startsWith(it));
+      const mount = Object.keys(mounts).find((it) => `${path}/`.startsWith(`${it}/`));
       if (mount === undefined) throw new Error(`${path} is not on a volume`);
       return volume(mounts[mount]) + path.slice(mount.length);
     };
     const localArgs = args.map((arg) =>
       arg
-        .replace("--host=0.0.0.0", "--host=127.0.0.1")
-        .replace(/(?<=^--port=)\d+/, (port) => ports[port])
+        .replace("host=0.0.0.0", "host=127.0.0.1")
+        .replace(/(?<=^--(?:admin-)?port=)\d+/, (port) => ports[port])
         .replace(/(?<==)\/.*/, mounted),
     );
+    const localEnv = Object.entries(env).map(([name, value]) => [
+      name,
+      name.endsWith("_FILE") ? mounted(value) : value,
+    ]);
     const surgegate = join(await imageFolder(target), "bin/surgegate.js");
     const inFolder = ["-C", mounted(CONFIG_FOLDER), process.execPath];
-    return { file: "env", args: [...inFolder, surgegate, ...localArgs], env };
+    return {
+      file: "env",
+      args: [...inFolder, surgegate, ...localArgs],
+      env: Object.fromEntries(localEnv),
+    };
   }
 
   return {
@@ -89,6 +97,7 @@ export async function startMachine(configText) {
       const command = await commandOf(container);
       const child = await startChild({ name: container.name, ...command, isReady });
       started.defer(() => child.stop());
+      return child;
     },
     run: async (container) => {
       const { file, args, env } = await commandOf(container);

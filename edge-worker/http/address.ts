@@ -2,7 +2,7 @@ import ipaddr from "ipaddr.js";
 
 const GROUPS_IN_64_BITS = 4;
 
-/** Cloudflare always sets this header. A local workerd does not, and listens only on loopback. */
+/** Cloudflare sets this header, and so does self-hosted/entry.ts. Miniflare, in tests, does not. */
 export function visitorAddress({ headers }: Request): string {
   return headers.get("cf-connecting-ip") ?? "127.0.0.1";
 }

@@ -160,6 +160,8 @@ function envoy_on_request(handle)
   headers:replace("x-forwarded-for", address)
   headers:replace("x-envoy-external-address", address)
   headers:replace("x-forwarded-proto", scheme)
+  -- A self-hosted edge needs the rest of the request as it came. It then sends it back to Envoy.
+  if settings.selfHostedEdge and handle:metadata():get("to_edge") then return end
   for _, name in ipairs(COMPETING_HEADERS) do headers:remove(name) end
   -- A monitor's token or an app's invite may also come on a path that does not pass through the Worker.
   headers:remove("surgegate-bypass")

@@ -1,5 +1,5 @@
 import type { LoadedConfig } from "../../service/service.ts";
-import { admitterClusters, backendClusters, socketAddress } from "./clusters.ts";
+import { admitterClusters, backendClusters, edgeClusters, socketAddress } from "./clusters.ts";
 import { forwardingFilter } from "./forwarding.ts";
 import { localReplies } from "./local-replies.ts";
 import { envoyRoutes } from "./routes.ts";
@@ -70,7 +70,7 @@ export function renderEnvoy(loaded: LoadedConfig, options: EnvoyOptions = {}): s
     ...ADMIN_RUNTIME,
     static_resources: {
       listeners: [listener],
-      clusters: [...backends, ...admitterClusters(config)],
+      clusters: [...backends, ...edgeClusters(config), ...admitterClusters(config)],
     },
   });
 }

@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import type { Config } from "../../contracts/config/config.ts";
 import { CORE_CLUSTER, GATED_CLUSTER } from "./routes.ts";
+import { EDGE_CLUSTER } from "./self-hosted-edge.ts";
 import { ADMITTER_CLUSTER } from "./settings.ts";
 import { typed } from "./wasm.ts";
 
@@ -18,6 +19,14 @@ const CORE_LIMITS = {
 
 /** Bounded, so that gated requests to a stalled backend cannot take all of Envoy's sockets. */
 const GATED_LIMITS = { max_connections: 8192, max_pending_requests: 8192, max_requests: 16384 };
+
+/** The edge holds at most 19,660 streams and sockets, so these leave room for 8,192 requests. */
+const EDGE_LIMITS = {
+  ...GATED_LIMITS,
+  max_connections: 28_000,
+  max_requests: 36_000,
+  max_retries: 1024,
+};
 
 function tls(host: string, caFile: string): object {
   const isAddress = isIP(host) !== 0;
@@ -71,6 +80,14 @@ export function backendClusters(url: string, caFile: string): object[] {
     { ...cluster(CORE_CLUSTER, url, caFile), circuit_breakers: { thresholds: [CORE_LIMITS] } },
     { ...cluster(GATED_CLUSTER, url, caFile), circuit_breakers: { thresholds: [GATED_LIMITS] } },
   ];
+}
+
+/** Empty without a self-hosted edge. Envoy serves core paths before the edge's name resolves. */
+export function edgeClusters({ edge, filter }: Config): object[] {
+  const url = edge.selfHosted?.url;
+  if (url === undefined) return [];
+  const options = { wait_for_warm_on_init: false, circuit_breakers: { thresholds: [EDGE_LIMITS] } };
+  return [{ ...cluster(EDGE_CLUSTER, url, filter.caFile), ...options }];
 }
 
 /** Empty when the config names no admitter. */

@@ -4,9 +4,11 @@ import { readFileSync } from "node:fs";
 import type { Config } from "../../contracts/config/config.ts";
 import { hostOfUrl, visitorHosts } from "../../contracts/config/hosts.ts";
 import { ECHO_PATH, NO_DIRECTIVE } from "../../contracts/messages/forwarding.ts";
+import { CLOUDFLARE_RANGES, PRIVATE_RANGES } from "../../contracts/proxy-ranges.ts";
 import { INVITE_LINK_PREFIX, INVITE_PARAMETER } from "../../contracts/tokens/invite.ts";
 import { packageFile } from "../../service/package-file.ts";
-import { CLOUDFLARE_RANGES, PRIVATE_RANGES } from "./proxy-ranges.ts";
+
+export const FORWARDING_FILTER = "surgegate_forwarding";
 
 const SCRIPTS = ["addresses.lua", "forwarding.lua"];
 
@@ -30,6 +32,7 @@ export function forwardingSettings(config: Config): Record<string, string | stri
     inviteQuery: `${INVITE_PARAMETER}=`,
     inviteLinkPrefix: INVITE_LINK_PREFIX,
     noDirective: NO_DIRECTIVE,
+    selfHostedEdge: config.edge.selfHosted?.url,
   };
 }
 
@@ -44,7 +47,7 @@ export function forwardingFilter(config: Config): object {
     readFileSync(packageFile(`envoy-filter/forwarding/${name}`), "utf8"),
   );
   return {
-    name: "surgegate_forwarding",
+    name: FORWARDING_FILTER,
     typed_config: {
       "@type": "type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua",
       // The request keeps the route that it matched by the origin's name, so no route has to change.

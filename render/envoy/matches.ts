@@ -18,12 +18,10 @@ import {
   patternOf,
 } from "../../contracts/paths/pattern.ts";
 
-/** A regular expression on a header's value. A missing header does not match it. */
-export interface HeaderTest {
-  name: string;
-  regex: string;
-  isNegated?: boolean;
-}
+/** A header's exact value, or a regular expression on it. A missing header matches neither. */
+export type HeaderTest = { name: string; isNegated?: boolean } & (
+  { regex: string; exact?: never } | { exact: string; regex?: never }
+);
 
 /** Its path has no `*`: what follows an inner `*` is among the header tests. */
 export interface Match extends Pattern {

@@ -10,6 +10,7 @@ import {
   type Match,
   ungatedMatches,
 } from "./matches.ts";
+import { EDGE_PATHS, toEdge } from "./self-hosted-edge.ts";
 import { originHost } from "./settings.ts";
 import { FILTER_NAME, typed, WHILE_ENABLED } from "./wasm.ts";
 
@@ -28,9 +29,10 @@ const TO_GATED = { cluster: GATED_CLUSTER, timeout: "0s" };
 
 const EVERYTHING: Match = { path: "", isPrefix: true, ignoresCase: false, headers: [] };
 
-function headerMatcher({ name, regex, isNegated }: HeaderTest): object {
+function headerMatcher({ name, regex, exact, isNegated }: HeaderTest): object {
   const negation = isNegated ? { invert_match: true, treat_missing_header_as_empty: true } : {};
-  return { name, string_match: { safe_regex: { regex } }, ...negation };
+  const test = exact === undefined ? { safe_regex: { regex } } : { exact };
+  return { name, string_match: test, ...negation };
 }
 
 function routeMatch({ path, isPrefix, ignoresCase, headers }: Match): object {
@@ -60,14 +62,28 @@ function ungatedRoutes(route: Route, match: Match): object[] {
   ];
 }
 
+/** The edge's own paths. They ignore the off switch, so that open waiting pages keep working. */
+function edgeRoutes({ edge }: Config): object[] {
+  return toEdge(edge, EDGE_PATHS).map((it) => ({ ...it, match: routeMatch(it.match) }));
+}
+
+function gatedRoutes({ edge }: Config, route: Route, match: Match): object[] {
+  const throughEdge = (route.room === undefined ? [] : toEdge(edge, match)).map((it) => ({
+    ...it,
+    match: { ...routeMatch(it.match), runtime_fraction: WHILE_ENABLED },
+  }));
+  return [...throughEdge, withFilter("gated", match, TO_GATED)];
+}
+
 export function envoyRoutes(config: Config): object[] {
   const origin = originHost(config);
   const configured = config.routes.flatMap((route) =>
     isGated(route)
-      ? gatedMatches(route, origin).map((match) => withFilter("gated", match, TO_GATED))
+      ? gatedMatches(route, origin).flatMap((match) => gatedRoutes(config, route, match))
       : ungatedMatches(route, origin).flatMap((match) => ungatedRoutes(route, match)),
   );
   return [
+    ...edgeRoutes(config),
     ...configured,
     withFilter("other", EVERYTHING, TO_CORE),
     withoutFilter("switched_off", EVERYTHING),

@@ -55,7 +55,7 @@ describe("the tarball", () => {
     const { dependencies } = JSON.parse(readFileSync(join(unpacked, "package.json"), "utf8"));
     const imports = /(?:^import .*?|\b__require\()"((?:@[\w.-]+\/)?\w[\w:.-]*)/gm;
     const packages = foundInBundle(imports).filter((name) => !isBuiltin(name));
-    expect(packages).toContain("miniflare");
+    expect(packages).toContain("workerd");
     expect(packages.filter((name) => !(name in dependencies))).toEqual([]);
   });
 

@@ -14,11 +14,11 @@ const CLIENT_SETTINGS = [
 ].flat();
 
 /**
- * Miniflare and DuckDB hold native programs, so npm installs them, as `dependencies`. Every other
+ * workerd and DuckDB are native programs, so npm installs them, as `dependencies`. Every other
  * package that the command imports is bundled, and belongs in `devDependencies`.
  */
 function bundleCommand(): Promise<void> {
-  const external = /^(miniflare|@duckdb\/node-api)$/;
+  const external = /^(workerd|@duckdb\/node-api)$/;
   return bundleForNode({ entry: "cli/main.ts", packageFolder: packageFile("."), external });
 }
 

@@ -5,14 +5,18 @@ import manifest from "../../package.json" with { type: "json" };
 import { packageFile } from "../../service/package-file.ts";
 import { bundleForNode } from "./bundle-node.ts";
 
-/** DuckDB's native library, a package for each platform. Only the reconcile bundle gets a copy. */
-const DUCKDB_LIBRARY = /^@duckdb\/node-bindings-/;
+/** Native code, in a package for each platform. Only the bundle that needs it gets a copy. */
+const NATIVE_PACKAGES = /^(@duckdb\/node-bindings-|workerd$)/;
 
 /** `status` and `doctor` work out the config version of the Worker, which includes its code. */
 const IN_EVERY_BUNDLE = ["LICENSE", "bin/*.js", "dist/worker.js", "lua/**/*.lua"];
 
 /** What each service opens at run time, besides its code. */
 export const SERVICE_FILES = {
+  edge: [
+    "node_modules/workerd/{package.json,lib/main.js}",
+    "node_modules/@cloudflare/workerd-*/{package.json,bin/workerd}",
+  ],
   admitter: ["dist/console/*"],
   sidecar: [],
   ledger: [],
@@ -25,7 +29,7 @@ export type ServiceName = keyof typeof SERVICE_FILES;
 export async function bundleService(service: ServiceName, folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true });
   const entry = `cli/images/${service}.ts`;
-  await bundleForNode({ entry, packageFolder: folder, external: DUCKDB_LIBRARY });
+  await bundleForNode({ entry, packageFolder: folder, external: NATIVE_PACKAGES });
 
   const patterns = [...IN_EVERY_BUNDLE, ...SERVICE_FILES[service]];
   for await (const file of glob(patterns, { cwd: packageFile("."), exclude: ["**/testing/**"] })) {

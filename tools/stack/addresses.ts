@@ -42,8 +42,14 @@ export function overlayFor(config: Config, ports: Ports, adminPort: number): Con
   // The local edge takes the place of edge.url, whose host a browser may still be pointed at.
   const ownHost = host.safeParse(config.edge.url && hostOfUrl(config.edge.url)).data;
   const hosts = ownHost === undefined ? config.edge.hosts : [...config.edge.hosts, ownHost];
+  // The local edge stands in for Cloudflare, so a client on this machine may play any visitor.
+  const selfHosted = {
+    trustedProxies: ["127.0.0.1"],
+    addressHeader: "CF-Connecting-IP",
+    ...(config.edge.selfHosted?.url && { url: urlOf(ports.edge) }),
+  };
   const overlay: ConfigInput = {
-    edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts },
+    edge: { url: urlOf(ports.edge), origin: urlOf(ports.envoy), hosts, selfHosted },
     // Only the Worker is in front of this Envoy, and Envoy trusts the Worker without a list.
     filter: { trustedProxies: [], listen: { adminPort } },
     admitter: { url: urlOf(ports.admitter) },

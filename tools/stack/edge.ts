@@ -1,6 +1,9 @@
+// Miniflare stands in for Cloudflare in tests and benchmarks, which set `CF-Connecting-IP` and
+// `request.cf` themselves. What users run is edge-server/.
 import { resolve } from "node:path";
-import { Miniflare, type MiniflareOptions, Response } from "miniflare";
+import { Miniflare, type MiniflareOptions } from "miniflare";
 import { invariant, messageOf, SurgegateError } from "../../contracts/errors.ts";
+import { connectionLimit } from "../../edge-server/index.ts";
 import { COMPATIBILITY_DATE, OBJECT_CLASSES } from "../../edge-worker/index.ts";
 import { freePort } from "../programs/ports.ts";
 
@@ -9,8 +12,6 @@ export interface EdgeOptions {
   files: Record<string, string>;
   /** Values by their `SURGEGATE_` name. */
   secrets: Record<string, string | undefined>;
-  /** Gives the API tokens as they are now, in place of the fixed `SURGEGATE_TOKENS`. */
-  currentTokens?: () => string;
   dataDir: string;
   port?: number;
 }
@@ -25,22 +26,9 @@ export interface Edge {
 const HOST = "127.0.0.1";
 const WORKER_NAME = "surgegate";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-const DESCRIPTORS_PER_CONNECTION = 2;
-/** The other descriptors are left for polls, the origin and the Durable Objects' files. */
-const SHARE_FOR_LIVE_CONNECTIONS = 0.6;
-
-/** workerd inherits our limit on open files, and exits when it reaches it. */
-function connectionLimit(): number {
-  const report = process.report.getReport() as {
-    userLimits?: { open_files: { soft: number | "unlimited" } };
-  };
-  const soft = report.userLimits?.open_files.soft;
-  const descriptors = Math.min(65_536, typeof soft === "number" ? soft : Infinity);
-  return Math.floor((descriptors * SHARE_FOR_LIVE_CONNECTIONS) / DESCRIPTORS_PER_CONNECTION);
-}
 
 function miniflareOptions(
-  { files, secrets, currentTokens, dataDir }: EdgeOptions,
+  { files, secrets, dataDir }: EdgeOptions,
   port: number,
 ): MiniflareOptions {
   const contents = files["worker.js"];
@@ -56,12 +44,6 @@ function miniflareOptions(
   const exported = Object.values(OBJECT_CLASSES).map(
     (name) => [name, { type: "durable-object", storage: "sqlite" }] as const,
   );
-  const tokensFile = currentTokens && {
-    TOKENS_FILE: {
-      type: "fetcher",
-      handler: (): Response => new Response(currentTokens()),
-    } as const,
-  };
   return {
     host: HOST,
     port: 0,
@@ -79,7 +61,7 @@ function miniflareOptions(
             mainModule: "worker.js",
             modules: { "worker.js": { type: "esm", contents } },
           },
-          env: { ...Object.fromEntries([...texts, ...objects]), ...tokensFile },
+          env: Object.fromEntries([...texts, ...objects]),
           exports: Object.fromEntries(exported),
         },
         // The direct socket skips Miniflare's entry worker, which costs two thirds of the speed.

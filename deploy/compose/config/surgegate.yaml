@@ -3,7 +3,12 @@ version: 1
 
 # Yours to change: your server, your site at Cloudflare, and where Cloudflare reaches this Envoy.
 backend: http://host.docker.internal:9000
-edge: { url: "https://shop.example", origin: "https://envoy.shop.example" }
+edge:
+  url: https://shop.example
+  origin: https://envoy.shop.example
+  # Without Cloudflare, use --profile edge, and these two lines in place of that origin:
+  # origin: http://envoy:10000
+  # selfHosted: { url: "http://edge:8787", trustedProxies: [private] }
 
 # The services of compose.yaml.
 admitter: { url: "http://admitter:8080" }

@@ -1,6 +1,10 @@
 # The text of surgegate.yaml: --set-file config=surgegate.yaml. A change restarts nothing.
 config: ""
 
+# Files that the config names by a relative path, such as a logo or a template. Each entry is a source
+# of a projected volume, such as { configMap: { name: waiting-page } }. The edge needs them to start.
+configFiles: []
+
 # A Secret that you made, with keys such as SURGEGATE_CONTROL_KEY. Each service gets only its own.
 existingSecret: surgegate
 
@@ -14,6 +18,25 @@ image:
   perService: false
   pullPolicy: IfNotPresent
   pullSecrets: []
+
+# Names of Secrets with certificates. A caSecret has the key ca.crt, and a clientSecret has tls.crt and
+# tls.key, as cert-manager writes them. Naming either turns TLS on for that store.
+tls:
+  redis: { caSecret: "", clientSecret: "" }
+  database: { caSecret: "", clientSecret: "" }
+  kafka: { caSecret: "", clientSecret: "" }
+  # The database that reconciliation reads payments from.
+  payments: { caSecret: "", clientSecret: "" }
+  # A CA that every service trusts besides the public ones: for Prometheus, sign-in, S3 or edge.origin.
+  extraCaSecret: ""
+
+# The waiting room without Cloudflare. It is always one pod.
+edge:
+  enabled: false
+  resources:
+    requests: { cpu: "1", memory: 1Gi }
+    limits: { memory: 3Gi }
+  env: []
 
 admitter:
   enabled: true
@@ -62,6 +85,8 @@ reconcile:
 
 # Claims that the chart makes are kept when it is uninstalled.
 volumes:
+  # The rooms of a self-hosted edge.
+  edge: { size: 1Gi, storageClass: "", existingClaim: "" }
   # Pauses, overrides and the log of who did what.
   admitter: { size: 1Gi, storageClass: "", existingClaim: "" }
   # The SQLite books, the lake, reports and payout files.

@@ -13,11 +13,24 @@
 {{- if not $values.image.repository }}
   {{- $problems = append $problems "set image.repository to where you pushed the image of deploy/Dockerfile" }}
 {{- end }}
-{{- range $part, $service := include "surgegate.services" . | fromYaml }}
+{{- range $part, $service := omit (include "surgegate.services" . | fromYaml) "edge" }}
   {{- if not (get $config $part | default dict).url }}
     {{- $host := include "surgegate.name" (dict "root" $ "part" $part) }}
     {{- $line := printf "%s: { url: \"http://%s.%s:%v\" }" $part $host $.Release.Namespace $service.port }}
     {{- $problems = append $problems (printf "set %s.enabled=false, or add to surgegate.yaml: %s" $part $line) }}
+  {{- end }}
+{{- end }}
+{{- if $values.edge.enabled }}
+  {{- $selfHosted := ($config.edge).selfHosted | default dict }}
+  {{- if not (and $selfHosted.url $selfHosted.trustedProxies) }}
+    {{- $host := include "surgegate.name" (dict "root" $ "part" "edge") }}
+    {{- $line := printf "selfHosted: { url: \"http://%s.%s:8787\", trustedProxies: [YOUR-PROXIES] }" $host $.Release.Namespace }}
+    {{- $problems = append $problems (printf "set edge.enabled=false, or add under edge in surgegate.yaml: %s" $line) }}
+  {{- end }}
+  {{- range $name, $room := $config.rooms }}
+    {{- if and (or (($room).page).logo (($room).page).template) (not $values.configFiles) }}
+      {{- $problems = append $problems (printf "the edge needs the logo or template of the room %s: set configFiles" $name) }}
+    {{- end }}
   {{- end }}
 {{- end }}
 {{- if and (or $values.sidecar.enabled $values.ledger.enabled) (not $config.redis) }}

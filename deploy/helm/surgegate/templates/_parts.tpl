@@ -25,8 +25,19 @@ labels:
   {{- end }}
 {{- end }}
 
-{{/* The enabled services, as YAML: each one's port, volume, and keys of the Secret. */}}
+{{/*
+The enabled services, as YAML: each one's port, volume, keys of the Secret, and the stores that it
+connects to. `port` has the probes and metrics. Only the edge has a second port, for visitors.
+*/}}
 {{- define "surgegate.services" -}}
+{{- if .Values.edge.enabled }}
+edge:
+  port: 8788
+  visitorsPort: 8787
+  volume: edge
+  requiredSecrets: [SURGEGATE_PASS_KEYS]
+  optionalSecrets: [SURGEGATE_INVITE_KEYS, SURGEGATE_TURNSTILE_SECRET, SURGEGATE_MODE]
+{{- end }}
 {{- if .Values.admitter.enabled }}
 admitter:
   port: 8080
@@ -45,11 +56,13 @@ admitter:
 {{- if .Values.sidecar.enabled }}
 sidecar:
   port: 8081
+  stores: [redis]
   optionalSecrets: [SURGEGATE_DRAW_KEY, SURGEGATE_REDIS_PASSWORD, SURGEGATE_SENTINEL_PASSWORD]
 {{- end }}
 {{- if .Values.ledger.enabled }}
 ledger:
   port: 8082
+  stores: [redis, database, kafka]
   volume: {{ ternary "books" "" .Values.ledger.sqlite }}
   optionalSecrets:
     - SURGEGATE_REDIS_PASSWORD
@@ -60,6 +73,7 @@ ledger:
 {{- if .Values.reconcile.enabled }}
 reconcile:
   port: 8083
+  stores: [database, payments]
   volume: books
   optionalSecrets:
     - SURGEGATE_LAKE_KEY

@@ -60,7 +60,13 @@ spec:
         - serve
         - {{ .part }}
         - --host=0.0.0.0
+        {{- if .service.visitorsPort }}
+        - --port={{ .service.visitorsPort }}
+        - --admin-host=0.0.0.0
+        - --admin-port={{ .service.port }}
+        {{- else }}
         - --port={{ .service.port }}
+        {{- end }}
         {{- end }}
         - --config=/etc/surgegate/surgegate.yaml
         - --data=/var/lib/surgegate
@@ -74,8 +80,9 @@ spec:
         readOnlyRootFilesystem: true
         capabilities: { drop: [ALL] }
       volumeMounts:
-        # The whole folder is mounted, because Kubernetes does not update a file that is mounted by subPath.
+        # Whole folders are mounted, because Kubernetes does not update a file that is mounted by subPath.
         - { name: config, mountPath: /etc/surgegate, readOnly: true }
+        - { name: secrets, mountPath: /etc/surgegate-secrets, readOnly: true }
         - { name: data, mountPath: /var/lib/surgegate }
         - { name: tmp, mountPath: /tmp }
         {{- with .settings.volumeMounts }}
@@ -83,8 +90,21 @@ spec:
         {{- end }}
   volumes:
     - name: config
-      configMap:
-        name: {{ include "surgegate.name" (dict "root" .root "part" "config") }}
+      projected:
+        sources:
+          - configMap:
+              name: {{ include "surgegate.name" (dict "root" .root "part" "config") }}
+          {{- with $values.configFiles }}
+          {{- toYaml . | nindent 10 }}
+          {{- end }}
+    - name: secrets
+      projected:
+        sources:
+          {{- range $variable, $file := include "surgegate.secretFiles" . | fromYaml }}
+          - secret:
+              name: {{ $file.secret | quote }}
+              items: [{ key: {{ $file.key }}, path: {{ $variable }} }]
+          {{- end }}
     - name: data
       {{- if $volume }}
       {{- $defaultClaim := include "surgegate.name" (dict "root" .root "part" $volume) }}
@@ -100,7 +120,7 @@ spec:
 {{- end }}
 
 {{- define "surgegate.env" -}}
-{{- $required := list "SURGEGATE_CONTROL_KEY" "SURGEGATE_TOKENS" -}}
+{{- $required := prepend (.service.requiredSecrets | default list) "SURGEGATE_CONTROL_KEY" -}}
 {{- range concat $required .service.optionalSecrets }}
 - name: {{ . }}
   valueFrom:
@@ -108,6 +128,9 @@ spec:
       name: {{ $.root.Values.existingSecret | quote }}
       key: {{ . }}
       optional: {{ not (has . $required) }}
+{{- end }}
+{{- range $variable, $_ := include "surgegate.secretFiles" . | fromYaml }}
+- { name: {{ $variable }}, value: /etc/surgegate-secrets/{{ $variable }} }
 {{- end }}
 {{- with .settings.env }}
 {{ toYaml . }}
@@ -117,6 +140,9 @@ spec:
 {{- define "surgegate.serving" -}}
 ports:
   - { name: http, containerPort: {{ .service.port }} }
+  {{- with .service.visitorsPort }}
+  - { name: http-visitors, containerPort: {{ . }} }
+  {{- end }}
 startupProbe:
   httpGet: { path: /healthz, port: http }
   periodSeconds: 2

@@ -1,5 +1,5 @@
 {{- $wanted := .Values.disruptionBudget }}
-{{- range $part := list "admitter" "sidecar" "ledger" }}
+{{- range $part := list "edge" "admitter" "sidecar" "ledger" }}
 {{- $settings := get $.Values $part }}
 {{- $isAlone := eq (int ($settings.replicas | default 1)) 1 }}
 {{- if and $settings.enabled (ternary $wanted.holdSingletons $wanted.enabled $isAlone) }}

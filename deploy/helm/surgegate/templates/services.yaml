@@ -27,4 +27,7 @@ spec:
   selector: {{- include "surgegate.selector" $it | nindent 4 }}
   ports:
     - { name: http, port: {{ $service.port }}, targetPort: http }
+    {{- with $service.visitorsPort }}
+    - { name: http-visitors, port: {{ . }}, targetPort: http-visitors }
+    {{- end }}
 {{- end }}

@@ -15,23 +15,26 @@ export interface Load {
   connections: number;
   /** Requests take these `Cookie` headers in turn. */
   cookies?: string[];
+  /** The visitor that a proxy would name in `X-Forwarded-For`. */
+  forwardedFor?: string;
 }
 
 /** Sends a load for some seconds, and returns how many requests were answered. */
 export async function drive(
   worker: RunningWorker,
-  { method, path, connections, cookies = ["a=b"] }: Load,
+  { method, path, connections, cookies = ["a=b"], forwardedFor }: Load,
   seconds: number,
 ): Promise<{ requests: number; perSecond: number }> {
   const list = join(worker.folder, "cookies.txt");
   const script = join(worker.folder, "load.lua");
+  const forwarded = forwardedFor === undefined ? "" : `, ["X-Forwarded-For"] = "${forwardedFor}"`;
   writeFileSync(list, cookies.join("\n"));
   writeFileSync(
     script,
     `local requests, turn = {}, 0
     function init()
       for cookie in io.lines(${JSON.stringify(list)}) do
-        requests[#requests + 1] = wrk.format("${method}", nil, { Cookie = cookie })
+        requests[#requests + 1] = wrk.format("${method}", nil, { Cookie = cookie${forwarded} })
       end
     end
     function request()

@@ -19,7 +19,7 @@ import { startEdge } from "../../../stack/edge.ts";
 const AT_ONCE = 500;
 
 export const PASS_KEY = { id: "bench", secret: randomBytes(32).toString("hex") };
-const secrets = {
+export const secrets = {
   SURGEGATE_PASS_KEYS: `${PASS_KEY.id}:${PASS_KEY.secret}`,
   SURGEGATE_CONTROL_KEY: randomBytes(32).toString("hex"),
 };

@@ -1,4 +1,4 @@
-// The addresses that the words in `filter.trustedProxies` stand for.
+// The addresses that the words in a `trustedProxies` list stand for.
 
 /** Loopback, private networks, and the shared range that some Kubernetes networks use. */
 export const PRIVATE_RANGES = [

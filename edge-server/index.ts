@@ -1,0 +1,2 @@
+export { connectionLimit } from "./connection-limit.ts";
+export { serveEdge } from "./edge.ts";
