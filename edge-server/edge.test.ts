@@ -147,7 +147,7 @@ it("opens the rooms that Miniflare stored, and finishes a request in flight when
   const folder = folderOfTest();
   const files = await renderWorker(loadedConfig(config));
   const miniflare = await startEdge({ files, secrets, dataDir: join(folder.path, "edge") });
-  onTestFinished(miniflare.stop);
+  onTestFinished(() => miniflare.stop());
   await roomAt(miniflare.url, "sale").command("pause");
   const tickets = await joinInTurn(roomAt(miniflare.url, "sale"), 2);
   await miniflare.stop();
