@@ -1,5 +1,5 @@
 // Every service's OpenAPI file must give a generated client usable names, and be true of `null`.
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { hostAdmitter } from "../../admitter/testing/fake-services.ts";
 import { startReconcile } from "../../reconcile/index.ts";
 import { DAY, reconcileFixture, sale } from "../../reconcile/testing/fixture.ts";
@@ -72,8 +72,9 @@ it("describes the audit desk, which takes null inside a filter too", async () =>
   const { loaded, dataDir } = fixture;
   const log = createLogger("test", "silent");
   const options = { name: "reconcile", loaded, dataDir, environment: secrets, log };
-  const { url, stop } = await hostService(startReconcile, options);
-  await using _running = { [Symbol.asyncDispose]: stop };
+  const desk = await hostService(startReconcile, options);
+  onTestFinished(() => desk.stop());
+  const { url } = desk;
 
   expectFitForGenerators(await fileOf(url));
   const cases = { status: null, class: null, maxAmount: null };
