@@ -106,17 +106,18 @@ it("runs a transaction again after a deadlock", async () => {
   // The session that looks for a deadlock first is the one that loses it.
   await sql`set local deadlock_timeout = '1h'`.execute(other);
   await other.updateTable("ledger_relay").set({ holder: "other" }).execute();
-  const waiting = "select from pg_stat_activity where wait_event_type = 'Lock'";
 
+  let otherDone = Promise.resolve();
+  async function makeOtherWaitForUs() {
+    const locked = other.updateTable("ledger_head").set({ revision: 7 }).execute();
+    otherDone = locked.then(() => other.commit().execute());
+    const waiting = "select from pg_stat_activity where wait_event_type = 'Lock'";
+    await expect.poll(() => askPostgres(url, waiting)).toHaveLength(1);
+  }
   let attempts = 0;
-  let otherDone;
   await inTransaction(books, async ({ trx }) => {
     await reverse(trx, `attempt-${++attempts}`);
-    if (attempts === 1) {
-      const locked = other.updateTable("ledger_head").set({ revision: 7 }).execute();
-      otherDone = locked.then(() => other.commit().execute());
-      await expect.poll(() => askPostgres(url, waiting)).toHaveLength(1);
-    }
+    if (attempts === 1) await makeOtherWaitForUs();
     await trx.updateTable("ledger_relay").set({ holder: "ours" }).execute();
   });
   await otherDone;

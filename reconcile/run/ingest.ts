@@ -18,7 +18,7 @@ import { extentOf } from "../read/coverage.ts";
 import { findFiles, type FoundFile } from "../read/find-files.ts";
 import { dumpQuery } from "../read/mapped/query/dump.ts";
 import { asReadError, readSourceFile, unpackFor } from "../read/read-file.ts";
-import { withLocation, ReadError } from "../read/read-error.ts";
+import { withLocation } from "../read/read-error.ts";
 import type { RunContext } from "./context.ts";
 import { filesWhere, type StoredFile } from "../desk/files.ts";
 

@@ -72,7 +72,11 @@ describe("Redis", () => {
 
   async function startWith(certificate) {
     const port = await freePort();
-    const redis = await startRedis({ dataDir: newFolder(), port, args: tlsArgs(port, certificate) });
+    const redis = await startRedis({
+      dataDir: newFolder(),
+      port,
+      args: tlsArgs(port, certificate),
+    });
     onTestFinished(() => redis.stop("SIGKILL"));
     return redis;
   }

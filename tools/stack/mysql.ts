@@ -51,7 +51,14 @@ export async function startMysql({ dataDir, ...options }: MysqlOptions): Promise
   const child = await startChild({
     name: "MySQL",
     file,
-    args: [...common, ...listening, "--mysqlx=OFF", "--skip-log-bin", "--performance-schema=OFF", ...(options.args ?? [])],
+    args: [
+      ...common,
+      ...listening,
+      "--mysqlx=OFF",
+      "--skip-log-bin",
+      "--performance-schema=OFF",
+      ...(options.args ?? []),
+    ],
     isReady: () => database("surgegate").then(() => true),
   });
   return { ...child, port, url: `${server}/surgegate`, database };

@@ -54,5 +54,11 @@ for (const [name, rounds] of Object.entries(rates)) {
   printFigure(`booking on ${name}`, figure);
 }
 for (const what of ["MySQL", "PostgreSQL"] as const) {
-  printRatio({ what, against: "SQLite", unit: "grants/s", ours: rates[what], baseline: rates.SQLite });
+  printRatio({
+    what,
+    against: "SQLite",
+    unit: "grants/s",
+    ours: rates[what],
+    baseline: rates.SQLite,
+  });
 }

@@ -47,7 +47,10 @@ export interface Setup extends AsyncDisposable {
   serve(name: "sidecar" | "ledger"): Promise<Child & { url: string }>;
 }
 
-export async function setUp(campaigns: ConfigInput["campaigns"], database?: ConfigInput["database"]): Promise<Setup> {
+export async function setUp(
+  campaigns: ConfigInput["campaigns"],
+  database?: ConfigInput["database"],
+): Promise<Setup> {
   await using cleanUp = new AsyncDisposableStack();
   const folder = mkdtempSync(join(tmpdir(), "surgegate-bench-"));
   cleanUp.defer(() => rmSync(folder, { recursive: true }));
