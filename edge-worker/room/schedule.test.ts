@@ -31,6 +31,15 @@ describe("a repeat in a time zone", () => {
     expect(nextOpening(berlin(time), day)).toBe(opening);
   });
 
+  it("keeps the length of an opening that the clocks move past its end", () => {
+    const schedule = { ...berlin("02:30"), endsAt: berlin("03:00").opensAt };
+    const rules = roomSchema.parse({ schedule });
+    expect(scheduleAt(Date.parse("2027-03-28T01:10:00Z"), rules)).toEqual({
+      opensAtMs: Date.parse("2027-03-28T01:30:00Z"),
+      endsAtMs: Date.parse("2027-03-28T02:00:00Z"),
+    });
+  });
+
   it("keeps the written offset when no zone is named", () => {
     const schedule = { ...berlin("10:00"), timeZone: undefined };
     expect(nextOpening(schedule, "2027-07-01")).toBe("2027-07-01T09:00:00.000Z");

@@ -48,13 +48,19 @@ function occurrenceAt(nowMs: number, schedule: Schedule): Occurrence {
   const last = lastFound.get(schedule);
   if (last !== undefined && last.previousEndMs <= nowMs && nowMs < last.endsAtMs) return last;
 
+  // An opening that the clocks skip can move past its end. That occurrence then keeps its length.
+  const endOf = (count: number): number => {
+    const opening = repeated(opensAtMs, count, repeat);
+    const end = repeated(endsAtMs, count, repeat);
+    return end > opening ? end : opening + (endsAtMs - opensAtMs);
+  };
   // The search starts early, because the clocks may have changed since the first occurrence.
   let count = Math.max(0, Math.floor((nowMs - endsAtMs) / (repeat.everyDays * DAY_MS)) - 1);
-  while (repeated(endsAtMs, count, repeat) <= nowMs) count += 1;
+  while (endOf(count) <= nowMs) count += 1;
   const found = {
     opensAtMs: repeated(opensAtMs, count, repeat),
-    endsAtMs: repeated(endsAtMs, count, repeat),
-    previousEndMs: count === 0 ? -Infinity : repeated(endsAtMs, count - 1, repeat),
+    endsAtMs: endOf(count),
+    previousEndMs: count === 0 ? -Infinity : endOf(count - 1),
   };
   lastFound.set(schedule, found);
   return found;
