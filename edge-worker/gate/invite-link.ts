@@ -22,7 +22,8 @@ interface InviteLink {
 export function inviteLinkOf(request: Request): InviteLink | undefined {
   if (!request.url.includes(MARKER)) return undefined;
   const [asked = "", ...afterMark] = targetOf(request).path.split("?");
-  const pairs = afterMark.join("?").split("&");
+  // A template that appends the invite to a link which has a query writes a second "?".
+  const pairs = afterMark.join("?").replaceAll(`?${MARKER}`, `&${MARKER}`).split("&");
   const token = pairs.findLast((pair) => INVITE_PAIR.test(pair))?.replace(INVITE_PAIR, "");
   if (token === undefined) return undefined;
   const isFromEnvoy = asked.startsWith(`${INVITE_LINK_PREFIX}/`);

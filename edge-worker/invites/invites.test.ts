@@ -158,6 +158,7 @@ describe("an invite link", () => {
     ["/vip/a?surgegate_invite=T", "/vip/a"],
     ["/calm/a?x=a+b%20c&surgegate_invite=T&y", "/calm/a?x=a+b%20c&y"],
     ["/static/a?surgegate_invite=old&amp;surgegate_invite=T", "/static/a"],
+    ["/calm/a?next=/b?c=1?surgegate_invite=T", "/calm/a?next=/b?c=1"],
     ["/pay/a?surgegate_invite=T", "/pay/a"],
     ["//elsewhere.example/?surgegate_invite=T", "//elsewhere.example/"],
     ["/.surgegate/invite/news?a=1&surgegate_invite=T", "/news?a=1"],
