@@ -7,6 +7,7 @@ import type {
 } from "../../contracts/messages/admitter.ts";
 import { showMoney } from "../../contracts/money.ts";
 import { formatNumber } from "../../contracts/wording/figures.ts";
+import { describeLine } from "../../contracts/wording/line.ts";
 
 export interface Message {
   type: string;
@@ -39,7 +40,7 @@ function queueCondition(room: RoomStatus): Condition {
   const data = { room: name, state, waiting, admitPerSecond, reason };
   const isQueueing = waiting > 0 && (state === "queueing" || state === "paused");
   const rate = heldBy === null ? `, at a rate of ${formatNumber(admitPerSecond)} a second` : "";
-  const line = `${formatNumber(waiting)} waiting${rate}`;
+  const line = `${describeLine(room)}${rate}`;
   const outcome = state === "ended" ? "has ended" : "has drained, and nobody has to wait";
   return {
     key: `queue ${name}`,

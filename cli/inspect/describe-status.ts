@@ -11,23 +11,14 @@ import {
   campaignState,
   describeOffer,
 } from "../../contracts/wording/campaigns.ts";
+import { describeLine } from "../../contracts/wording/line.ts";
 import type { PartVersion } from "./versions.ts";
 
 const number = (value: number): string => value.toLocaleString("en", { maximumFractionDigits: 1 });
 
-export function describeRoom({
-  name,
-  state,
-  waiting,
-  admitPerSecond,
-  reason,
-  problem,
-  totals,
-  lanes = {},
-}: RoomStatus): string {
-  const absent = Object.values(lanes).reduce((sum, lane) => sum + lane.waiting - lane.present, 0);
-  const left = absent > 0 ? `, ${number(absent)} absent` : "";
-  const figures = `${state}, ${number(waiting - absent)} waiting${left}, ${number(admitPerSecond)} a second`;
+export function describeRoom(room: RoomStatus): string {
+  const { name, state, admitPerSecond, reason, problem, totals } = room;
+  const figures = `${state}, ${describeLine(room)}, ${number(admitPerSecond)} a second`;
   const bypassed = totals?.bypassed ? `, ${number(totals.bypassed)} bypassed` : "";
   return `Room ${name}: ${figures}${bypassed} (${problem ?? reason})`;
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { HistoryPoint, RoomStatus } from "../../contracts/messages/admitter.ts";
+import { absentIn } from "../../contracts/wording/line.ts";
 import { formatNumber, perSecond, formatDuration, UNKNOWN } from "../text/format.ts";
 import { Card, Headline } from "../ui/card.tsx";
 import { Chart } from "./chart.tsx";
@@ -17,8 +18,12 @@ function lineCaption(room: RoomStatus): string {
   if (worker.mode === "shadow")
     return `${formatNumber(shadowQueued)} would have been sent to the line`;
   if (waiting === 0) return "nobody is waiting";
-  if (waitSeconds === null) return "nobody has come through it yet";
-  return `median wait ${formatDuration(waitSeconds.p50)}, P90 ${formatDuration(waitSeconds.p90)}`;
+  const waits =
+    waitSeconds === null
+      ? "nobody has come through it yet"
+      : `median wait ${formatDuration(waitSeconds.p50)}, P90 ${formatDuration(waitSeconds.p90)}`;
+  const absent = absentIn(room);
+  return absent > 0 ? `${formatNumber(absent)} of them absent; ${waits}` : waits;
 }
 
 export function LineCard({ room, timeline }: RoomCardProps): VNode {
