@@ -125,7 +125,9 @@ describe("the compose file", () => {
     writeFileSync(tokensFile, allSecrets.SURGEGATE_TOKENS);
     await machine.run(containerOf("render"));
     await startRenderedEnvoy(machine, adminPort);
-    for (const name of ["ledger", "sidecar", "admitter", "reconcile"]) await serve(machine, name);
+    const serveAll = (names) => Promise.all(names.map((name) => serve(machine, name)));
+    const [edge] = await serveAll(["edge", "admitter", "ledger"]);
+    await serveAll(["sidecar", "reconcile"]);
 
     await expectRewardToReachWallet(machine);
     const admitter = apiOf(machine.urlOf(8080), tokens.viewer);
@@ -133,7 +135,6 @@ describe("the compose file", () => {
     const statusOf = async (path) => (await send(`http://127.0.0.1:${port}`, path)).status;
     expect([await statusOf("/pay/1"), await statusOf("/sale/")]).toEqual([200, 403]);
 
-    const edge = await serve(machine, "edge");
     const visit = async (path) =>
       (await send(`http://127.0.0.1:${port}`, path, { headers: { host: "shop.example" } })).status;
     await expect.poll(() => visit("/sale/")).toBe(200);

@@ -5,6 +5,7 @@ import { parse, parseAllDocuments, stringify } from "yaml";
 import { packageFile } from "../../service/package-file.ts";
 import { scratchFolder, tokens } from "../../test/support/fixtures.ts";
 import { send } from "../../test/support/http.ts";
+import { freePort } from "../../tools/programs/ports.ts";
 import { allSecrets, startMachine } from "../testing/containers.ts";
 import { expectRewardToReachWallet } from "../testing/purchase.ts";
 import { helm, validateForKubernetes } from "../testing/tools.ts";
@@ -131,7 +132,8 @@ function secretFilesOf({ containers: [{ env, volumeMounts }], volumes }) {
 }
 
 async function startCluster(resources) {
-  const machine = await startMachine(ofKind(resources, "ConfigMap")[0].data["surgegate.yaml"]);
+  const configText = ofKind(resources, "ConfigMap")[0].data["surgegate.yaml"];
+  const machine = await startMachine(configText, { 10_000: await freePort() });
   const tokensFile = join(machine.volume("secrets"), "SURGEGATE_TOKENS_FILE");
   writeFileSync(tokensFile, allSecrets.SURGEGATE_TOKENS);
   return machine;
