@@ -3,7 +3,7 @@ import { toAscii } from "../paths/readings.ts";
 import type { Route } from "./routes.ts";
 
 /** These two limits keep a report under the 64 KiB that an admitter accepts. */
-export const MAX_NAMED_ROUTES = 32;
+const MAX_NAMED_ROUTES = 32;
 export const MAX_ROUTE_NAME_LENGTH = 160;
 
 /** The name of the requests that match no route, or one beyond `MAX_NAMED_ROUTES`. */

@@ -46,7 +46,7 @@ const LATENCY_BOUND = { sharpness: 16, capacity: 4400, cpuAtCapacity: 0.45 };
 const COLLAPSING = { overloadSlowdown: 3, retries: 0.95 };
 
 /** django-oscar as measured: two workers share a core, and a visit is nine requests of 20 ms. */
-export const SMALL_SHOP = site({
+const SMALL_SHOP = site({
   pool: { workers: 2, cores: 1 },
   capacity: 50,
   serviceMs: 1,

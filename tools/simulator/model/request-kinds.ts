@@ -20,7 +20,7 @@ export function kindsAt(site: Site, second: number): RequestKind[] {
 }
 
 /** The mean work of one request of a class, once every kind has begun. */
-export function meanUnits(site: Site, of: RequestClass): number {
+function meanUnits(site: Site, of: RequestClass): number {
   return sumOf(kindsAt(site, Infinity), (kind) =>
     kind.class === of ? kind.share * kind.units : 0,
   );
