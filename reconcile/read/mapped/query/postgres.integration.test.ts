@@ -50,7 +50,7 @@ it.each([
     expect(fixture.paid()).toEqual(["9223372036854775806 100"]);
     await fixture.run(after(1));
     expect([fixture.paid(), await fixture.open()]).toEqual([
-      ["9223372036854775806 100", "7 300"],
+      ["7 300", "9223372036854775806 100"],
       [],
     ]);
     expect(await fixture.events("PaymentReversedEvent")).toMatchObject([
