@@ -8,7 +8,7 @@ import { readZengin } from "./bank/zengin.ts";
 import { readCsv } from "./mapped/csv.ts";
 import { readFixed } from "./mapped/fixed.ts";
 import { type Mapping, payPayMapping, requiredHeaders } from "./mapped/mapping.ts";
-import { hasColumns } from "./mapped/table.ts";
+import { headerFault } from "./mapped/table.ts";
 import { type PlainFile, startOfFile, unpack } from "./packed/unpack.ts";
 import { refuseUnreadFormat } from "./packed/unread-formats.ts";
 import { ADYEN } from "./processors/adyen.ts";
@@ -46,9 +46,8 @@ function tableMapping(source: Source): Mapping | undefined {
 /** Whether a plain file has the columns that a source needs. */
 export async function fitsSource(path: string, source: Source, encoding: string): Promise<boolean> {
   const mapping = tableMapping(source);
-  return (
-    mapping !== undefined && hasColumns(path, { encoding, required: requiredHeaders(mapping) })
-  );
+  if (mapping === undefined) return false;
+  return (await headerFault(path, { encoding, required: requiredHeaders(mapping) })) === undefined;
 }
 
 /** A plain file, with the settings to read it by. */
@@ -67,6 +66,7 @@ export async function unpackFor(
     folder,
     decimalMark: mapping?.decimalMark,
     isDataSheet: (sheet) => fitsSource(sheet, source, "utf-8"),
+    required: mapping && requiredHeaders(mapping),
   });
   return files.map((file) => {
     if (!file.isSheet) return { ...file, source };

@@ -65,16 +65,21 @@ function findHeader(text: string, required: TableOptions["required"]): Header {
   throw new ReadError(`${cause}; check the source's columns and encoding`, closest.line);
 }
 
-/** Whether a file has these columns, which tells a workbook's data from its cover sheet. */
-export async function hasColumns(path: string, options: TableOptions): Promise<boolean> {
+/** Why a file has no header with these columns. Undefined if it has one. */
+export async function headerFault(
+  path: string,
+  options: TableOptions,
+): Promise<ReadError | undefined> {
   try {
     for await (const { text } of readBlocks(path, options.encoding)) {
-      return findHeader(text, options.required).headers.length > 0;
+      findHeader(text, options.required);
+      return undefined;
     }
   } catch (error) {
-    if (!(error instanceof ReadError)) throw error;
+    if (error instanceof ReadError) return error;
+    throw error;
   }
-  return false;
+  return new ReadError("the file is empty: it has no header", 1);
 }
 
 function afterLine(block: Block, line: number): Block {

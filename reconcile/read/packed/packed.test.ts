@@ -1,9 +1,13 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
+import { sourceSchema } from "../../../contracts/config/reconcile-sources.ts";
+import { scratchFolder } from "../../../test/support/fixtures.ts";
 import { numberCell, workbook, zip } from "../../testing/archives.ts";
 import { camt, detail, entry } from "../../testing/camt.ts";
-import { csv, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
+import { after, counts, csv, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
+import { unpackFor } from "../read-file.ts";
 
 const sources = {
   payments: { ...SOURCES.payments, files: "platform/*" },
@@ -112,4 +116,114 @@ it("reads the table beside a PDF in an archive, and one with a word where tar ha
     { cause: expect.stringContaining("1.zip/a.pdf: this is a PDF") },
     { file: "pos/shop/1.zip/b.csv", records: 1 },
   ]);
+});
+
+it("refuses a workbook by the name of a sheet of records with a wrong header, and reverses nothing", async () => {
+  const tills = { ...sources.tills, files: "pos/{merchant}/{day}.xlsx", complete: "onArrival" };
+  const fixture = reconcileFixture({ sources: { ...sources, tills }, journalWithin: "0d" });
+  fixture.platform([sale("a", 100), sale("b", 100)]);
+  const write = (header) =>
+    fixture.write(
+      `pos/shop/${DAY}.xlsx`,
+      workbook({ Early: [HEADER, ["a", DAY, "100"]], Late: [header, ["b", DAY, "100"]] }),
+    );
+  write(["transactionSn", "paidAt", "amuont"]);
+  const run = await fixture.run();
+  expect(run.files.at(-1).cause).toContain(
+    '.xlsx:1: the sheet "Late" looks like records, but the header has no column "amount"',
+  );
+  expect(counts(run)).not.toHaveProperty("reversed");
+  expect(await fixture.open()).toContainEqual(expect.stringContaining("refused_file"));
+
+  write(HEADER);
+  await fixture.run(after(1));
+  expect(fixture.paid()).toEqual(["a 100", "b 100"]);
+});
+
+it.each([
+  [
+    "Two",
+    true,
+    [
+      ["transactonSn", "paidAt", "amount"],
+      ["7", DAY, "5"],
+    ],
+  ],
+  [
+    "Two",
+    true,
+    [
+      ["Orders", "Day", "Paid"],
+      ["A-7", DAY, "5"],
+    ],
+  ],
+  [
+    "Two",
+    true,
+    [
+      ["Orders", "Day", "Paid"],
+      ["7", `${DAY} 10:00:00`, "5"],
+    ],
+  ],
+  [
+    "Two",
+    true,
+    [
+      ["Id", "Day", "Discount"],
+      ["7", DAY, "5"],
+    ],
+  ],
+  ["Two", true, [["b", LATE, "5"]]],
+  [
+    "Two",
+    true,
+    [
+      ["transactionSn", "payedAt", "amount"],
+      ["b", "Tuesday", "5"],
+    ],
+  ],
+  ["Two", false, [["Sales report"], ["Period", DAY, DAY], ["Printed", LATE], ["Total", "5"]]],
+  [
+    "Two",
+    false,
+    [
+      ["Date", "Orders", "Amount"],
+      [DAY, "12", "12000"],
+    ],
+  ],
+  [
+    "Two",
+    false,
+    [
+      ["Date", "Amount"],
+      [DAY, "12000"],
+    ],
+  ],
+  [
+    "Two",
+    false,
+    [
+      ["Store", "Sales", "Refunds"],
+      ["shop", "1200", "300"],
+    ],
+  ],
+  ["Two", false, []],
+  [
+    "Summary",
+    false,
+    [
+      ["Date", "Store", "Amount"],
+      [DAY, "shop", "5"],
+    ],
+  ],
+])("takes a sheet %s for records: %s, with %j", async (name, isRefused, rows) => {
+  const folder = scratchFolder();
+  onTestFinished(folder.remove);
+  const path = join(folder.path, "book.xlsx");
+  writeFileSync(path, workbook({ One: [HEADER, ["a", DAY, "1"]], [name]: rows }));
+  const outcome = await unpackFor(sourceSchema.parse(sources.tills), path, folder.path).then(
+    (files) => files.length,
+    (error) => error.message,
+  );
+  expect(outcome).toEqual(isRefused ? expect.stringContaining(`the sheet "${name}"`) : 1);
 });

@@ -9,6 +9,7 @@ import { messageOf } from "../../../contracts/errors.ts";
 import { ReadError } from "../read-error.ts";
 import { sheetAsCsv } from "./sheet.ts";
 import { SizeLimit } from "./size-limit.ts";
+import { looksLikeRecords, sheetRefusal } from "./skipped-sheets.ts";
 import { refuseUnreadFormat } from "./unread-formats.ts";
 import { readWorkbook, WORKBOOK_FILE } from "./workbook.ts";
 import { Zip } from "./zip.ts";
@@ -31,8 +32,10 @@ export interface UnpackOptions {
   folder: string;
   /** The mark with which to write a workbook's numbers. */
   decimalMark?: string;
-  /** Tells a workbook's sheets of records from its cover sheets and summaries. */
+  /** Whether a workbook's sheet can be read as records. */
   isDataSheet: (path: string) => Promise<boolean>;
+  /** The columns that records need. If given, a sheet of records that lacks one is refused. */
+  required?: readonly (readonly string[])[];
 }
 
 export async function startOfFile(path: string): Promise<Buffer> {
@@ -89,7 +92,7 @@ class Unpacker {
   }
 
   async #sheets(zip: Zip, suffix: string): Promise<PlainFile[]> {
-    const { decimalMark = ".", isDataSheet } = this.#options;
+    const { decimalMark = ".", isDataSheet, required } = this.#options;
     const workbook = await readWorkbook(zip);
     const source = { zip, workbook, decimalMark, limit: this.#limit };
     const all: PlainFile[] = [];
@@ -99,6 +102,9 @@ class Unpacker {
       const sheet = { path, suffix: `${suffix}/${name}`, isSheet: true };
       all.push(sheet);
       if (await isDataSheet(path)) withData.push(sheet);
+      else if (required && (await looksLikeRecords({ name, path }, required))) {
+        throw await sheetRefusal(`${suffix}/${name}`.slice(1), path, required);
+      }
     }
     // If no sheet fits, the reader says what the first one lacks.
     return withData.length > 0 ? withData : all.slice(0, 1);

@@ -22,9 +22,9 @@ export function parses(read: () => unknown): boolean {
   }
 }
 
-const isDate = (cell: string): boolean =>
+export const isDate = (cell: string): boolean =>
   DATE_ORDERS.some((dateOrder) => parses(() => parseTimestamp(cell, { dateOrder })));
-const isMoney = (cell: string): boolean =>
+export const isMoney = (cell: string): boolean =>
   /^[^\p{L}\d]*([A-Z]{1,3}\W{0,2})?\d[\d.,'’ ]*\P{L}{0,3}([A-Z]{3}|円)?\)?$/u.test(
     cell.normalize("NFKC"),
   );
