@@ -184,6 +184,11 @@ export const sourceSchema = z.discriminatedUnion(
       decimalMark: mapping.decimalMark,
       dateOrder: mapping.dateOrder,
       only: mapping.only,
+      batchName: z
+        .string()
+        .includes("{number}", { error: "must have {number} in it" })
+        .default("{number}")
+        .describe("What the bank's statement calls a batch. Adyen's may also have {account}."),
       columns: z
         .partialRecord(z.enum(["transactionSn", "batch"]), words)
         .default({})

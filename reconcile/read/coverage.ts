@@ -6,7 +6,7 @@ import { type DuckDb, parquet } from "../duckdb.ts";
 import type { Control } from "./control-file.ts";
 import type { FoundFile } from "./find-files.ts";
 import { ReadError } from "./read-error.ts";
-import type { Page, ReadFile } from "./rows.ts";
+import type { BatchAccount, Page, ReadFile } from "./rows.ts";
 
 export interface Coverage {
   days: Day[];
@@ -15,6 +15,8 @@ export interface Coverage {
   isComplete: boolean;
   /** The pages of split statements that a bank's file holds. Their days are not in `days`. */
   pages?: Page[];
+  /** The batches in a processor's report, if it names their merchant accounts. */
+  batchAccounts?: BatchAccount[];
 }
 
 export interface Extent extends Coverage {
@@ -67,12 +69,12 @@ export async function extentOf(
   const allDays = [...new Set([...rowDays, ...read.days, ...(claimedDays ?? [])])];
   const span = { firstDay: earliest(allDays), lastDay: latest(allDays) };
   if (source.side === "bank") {
-    const { wholeDays, pages } = read;
+    const { wholeDays, pages, batchAccounts } = read;
     // A file that only has a day in its name may still be a page, or a report made during that day.
     const isQuietDay = rowDays.length + read.days.length === 0 && read.format === "camt.053";
     const days =
       wholeDays === undefined || isQuietDay ? allDays : [...wholeDays, ...(control?.days ?? [])];
-    return { ...span, days, pages, merchants: [], isComplete: false };
+    return { ...span, days, pages, batchAccounts, merchants: [], isComplete: false };
   }
 
   if (queriedDays === undefined) checkClaim("the day", claimedDays, rowDays);

@@ -21,6 +21,8 @@ export const ROW_COLUMNS = {
   bank_reference: "VARCHAR",
   /** The deposit that will carry this payment's money. */
   batch: "VARCHAR",
+  /** The merchant account at a processor that the batch belongs to. */
+  batch_account: "VARCHAR",
   /** The bank's own number for a line, which tells equal movements apart. */
   entry: "VARCHAR",
   account: "VARCHAR",
@@ -113,6 +115,12 @@ export interface Page {
   days: Day[];
 }
 
+/** A batch, and the merchant account at a processor that it belongs to. */
+export interface BatchAccount {
+  batch: string;
+  account: string;
+}
+
 /** The figures of a file that could be read. */
 export interface Figures {
   format: string;
@@ -136,5 +144,6 @@ export interface ReadFile extends Figures {
   /** Set by a format that can report part of a day: the days that this file reports whole. */
   wholeDays?: Day[];
   pages?: Page[];
+  batchAccounts?: BatchAccount[];
   statements: Statement[];
 }

@@ -17,8 +17,10 @@ import {
 import { extentOf } from "../read/coverage.ts";
 import { findFiles, type FoundFile } from "../read/find-files.ts";
 import { dumpQuery } from "../read/mapped/query/dump.ts";
+import { checkBatchAccounts } from "../read/processors/batch-accounts.ts";
 import { asReadError, readSourceFile, unpackFor } from "../read/read-file.ts";
-import { withLocation } from "../read/read-error.ts";
+import { type ReadError, withLocation } from "../read/read-error.ts";
+import type { ReadFile } from "../read/rows.ts";
 import type { RunContext } from "./context.ts";
 import { filesWhere, type StoredFile } from "../desk/files.ts";
 
@@ -61,6 +63,7 @@ class Ingestion {
   readonly #context: RunContext;
   readonly #digests = new Set<string>();
   #lastFileNo: number;
+  #storedFiles: StoredFile[] | undefined;
 
   constructor(context: RunContext, lastFileNo: number) {
     this.#context = context;
@@ -145,6 +148,17 @@ class Ingestion {
     });
   }
 
+  /** Checks a report's batches against those of every earlier report, from any source. */
+  async #checkBatchNames({ batchAccounts = [] }: ReadFile): Promise<ReadError[]> {
+    if (batchAccounts.length === 0) return [];
+    this.#storedFiles ??= await filesWhere(this.#context.db, "source", "<>", "");
+    const files = [...this.#storedFiles, ...this.result.fresh];
+    return checkBatchAccounts(
+      batchAccounts,
+      files.flatMap((file) => file.coverage.batchAccounts ?? []),
+    );
+  }
+
   async #attempt(source: string, found: FoundFile, read: () => Promise<void>): Promise<void> {
     this.#context.signal?.throwIfAborted();
     try {
@@ -183,7 +197,11 @@ class Ingestion {
     const { timeZone, currency } = config;
     const origin = { source, fileNo: no, timeZone, currency, near: found.day ?? day, merchant };
     const read = await readSourceFile(duckdb, found.path, settings, origin);
-    const [failure] = [...read.failures, ...checkControl(read, control)];
+    const [failure] = [
+      ...read.failures,
+      ...checkControl(read, control),
+      ...(await this.#checkBatchNames(read)),
+    ];
     if (failure !== undefined) throw failure;
     const extent = await extentOf(duckdb, read, settings, { found, control, queriedDays });
     const { firstDay, lastDay, ...coverage } = extent;

@@ -196,6 +196,7 @@ const REPORT_COLUMNS = {
   refund_id: "if(kind = 'refund', sn, NULL)",
   is_adjustment: "kind = 'adjustment'",
   is_fee_final: "true",
+  batch_account: "batch_account",
   // Only the bank can show that a payout arrived. Without a deposit, an adjustment changes nothing.
   status: `if(NOT kept OR kind = 'payout' OR (kind = 'adjustment' AND batch IS NULL),
     'ignored', status)`,

@@ -49,6 +49,7 @@ export const ADYEN: Report = {
       payment: `coalesce(${id("Merchant Reference")}, ${id("Psp Reference")})`,
       otherPaymentId: id("Psp Reference"),
       ownId: `left(${text("Modification Reference")}, 80)`,
+      account: text("Merchant Account"),
       description: text("Modification Merchant Reference"),
       gross: `coalesce(nullif(${gross}, 0), ${net} + ${fees})`,
       net,

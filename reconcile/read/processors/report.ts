@@ -9,6 +9,7 @@ import { columnOf, type Headers, type Mapping } from "../mapped/mapping.ts";
 import type { MappedTable } from "../mapped/to-rows.ts";
 import { ReadError } from "../read-error.ts";
 import type { Origin, ReadFile } from "../rows.ts";
+import { batchAccountsIn, checkBatchAccounts } from "./batch-accounts.ts";
 
 type ReportSource = SourceOf<"stripe" | "adyen">;
 
@@ -26,6 +27,8 @@ export interface ReportRow {
   otherPaymentId: string;
   /** The id of the refund, dispute or adjustment itself. */
   ownId: string;
+  /** The merchant account, if the processor numbers each account's batches separately. */
+  account?: string;
   description: string;
   gross: string;
   net: string;
@@ -59,7 +62,21 @@ export function reportMapping(report: Report, source: ReportSource): Mapping {
   };
 }
 
-function reportValues(report: Report, mapped: MappedTable): Record<string, string> {
+/** Fills in the source's `batchName`. It gives NULL for a row that is in no batch. */
+function batchNameSql(template: string, number: string, account: string): string {
+  const parts = template.split(/(\{account\}|\{number\})/).map((part) => {
+    if (part === "{number}") return number;
+    if (part !== "{account}") return literal(part);
+    return `coalesce(${account}, refuse(line, 'the row has no Merchant Account for batchName'))`;
+  });
+  return `CASE WHEN ${number} IS NOT NULL THEN concat(${parts.join(", ")}) END`;
+}
+
+function reportValues(
+  report: Report,
+  source: ReportSource,
+  mapped: MappedTable,
+): Record<string, string> {
   const { table, mapping, columns } = mapped;
   const reading = (read: (cell: string) => string) => (header: string) => {
     const index = columnOf(table, [header]);
@@ -83,13 +100,17 @@ function reportValues(report: Report, mapped: MappedTable): Record<string, strin
   const chosenId = mapping.columns.transactionSn && columns.transactionSn?.[0];
   const payment =
     chosenId === undefined ? row.payment : `coalesce(${idSql(`c${chosenId}`)}, ${row.payment})`;
-  const batch = columns.batch === undefined ? "NULL" : idSql(`c${columns.batch[0]}`);
+  const number = columns.batch === undefined ? "NULL" : idSql(`c${columns.batch[0]}`);
+  const account = row.account ?? "NULL";
+  const batch = batchNameSql(source.batchName, number, account);
   const ownId = `coalesce(${row.ownId}, concat_ws(' ', ${type}, ${payment}, c${columns.paidAt?.[0]}))`;
   // A column whose header says UTC is in UTC, whichever zone the report was asked for in.
   const isUtc = table.headers[columns.paidAt?.[0] ?? -1]?.endsWith("utc") === true;
   return {
     ...(isUtc && { stamp: timestampSql(`c${columns.paidAt?.[0]}`, "'UTC'", "UTC", mapping) }),
     kind,
+    batch: `CASE WHEN kept THEN ${batch} END`,
+    batch_account: account,
     sn: `CASE ${kind} WHEN 'sale' THEN coalesce(${payment}, ${ownId})
       WHEN 'adjustment' THEN concat_ws(' ', ${type}, ${row.ownId}, 'in ' || ${batch})
       ELSE ${ownId} END`,
@@ -97,7 +118,7 @@ function reportValues(report: Report, mapped: MappedTable): Record<string, strin
     bank_reference: `if(list_contains(['sale', 'refund'], ${kind}), ${row.otherPaymentId}, NULL)`,
     note: `left(concat_ws(' ', ${type}, ${payment}, ${row.description}), 255)`,
     // A row that is in no payout yet is money that the processor still holds.
-    status: columns.batch ? `if(${batch} IS NULL, 'pending', 'completed')` : "'completed'",
+    status: columns.batch ? `if(${number} IS NULL, 'pending', 'completed')` : "'completed'",
     written: row.gross,
     credit: "NULL",
     debit: "NULL",
@@ -139,9 +160,13 @@ export async function readReport(
 ): Promise<ReadFile> {
   const read = await readCsv(duckdb, path, reportMapping(report, source), origin, {
     ...source,
-    reportValues: (mapped) => reportValues(report, mapped),
+    reportValues: (mapped) => reportValues(report, source, mapped),
   });
+  const batchAccounts = await batchAccountsIn(duckdb, read.rows);
+  const failures = checkBatchAccounts(batchAccounts);
   // A filter may leave out some of a batch's rows.
-  if (Object.keys(source.only).length > 0) return read;
-  return { ...read, failures: await checkPayouts(duckdb, read.rows, report) };
+  if (Object.keys(source.only).length === 0) {
+    failures.push(...(await checkPayouts(duckdb, read.rows, report)));
+  }
+  return { ...read, batchAccounts, failures };
 }

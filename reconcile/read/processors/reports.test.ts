@@ -4,8 +4,8 @@ import { after, counts, csv, DAY, reconcileFixture, sale, SOURCES } from "../../
 import { adyenReport, adyenRow, stripeRow } from "../../testing/processor-reports.ts";
 import { inspectFile } from "../inspect.ts";
 
-function withPayments(format, currency, payments, card = {}) {
-  const sources = { ...SOURCES, processor: { format, files: "processor/*" } };
+function withPayments(format, currency, payments, card = {}, settings = {}) {
+  const sources = { ...SOURCES, processor: { format, files: "processor/*", ...settings } };
   const fixture = reconcileFixture({ sources, currency, methods: { card }, journalWithin: "0d" });
   const rows = payments.map(([id, amount]) => sale(id, amount, { method: "card" }));
   fixture.platform(rows);
@@ -150,4 +150,37 @@ it("holds a sale whose money an unlisted type of row takes back, and not one tha
     ["a 100.00"],
     ["status_mismatch b", "unknown_bank_line b"],
   ]);
+});
+
+it("never adds up the batches of two merchant accounts that share a number", async () => {
+  const payments = [
+    ["a", 100],
+    ["b", 50],
+  ];
+  const fixture = withPayments("adyen", "EUR", payments);
+  const shop = adyenRow("Settled", "M1", "a", 100, 99);
+  const cafe = adyenRow("Settled", "M2", "b", 50, 49, { "Merchant Account": "Cafe" });
+  const shared = expect.stringMatching(
+    /"(Shop|Cafe)" and "(Shop|Cafe)" both have a batch 4; .*batchName/,
+  );
+  expect((await fixture.inspect(adyenReport([shop, cafe]))).failures).toEqual([shared]);
+
+  fixture.write("processor/1.csv", adyenReport([shop]));
+  fixture.write("processor/2.csv", adyenReport([cafe]));
+  for (const day of [DAY, after(1)]) {
+    const refused = (await fixture.run(day)).files.filter((it) => it.outcome === "refused");
+    expect(refused).toMatchObject([{ file: "processor/2.csv", cause: shared }]);
+  }
+
+  const named = withPayments(
+    "adyen",
+    "EUR",
+    payments,
+    {},
+    { batchName: "{account}, batch {number}" },
+  );
+  named.write("processor/1.csv", adyenReport([shop, cafe]));
+  named.deposit("Cafe, batch 4", 49);
+  await named.run();
+  expect([named.paid(), await named.open()]).toEqual([["b 50.00"], []]);
 });
