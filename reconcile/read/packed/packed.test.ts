@@ -222,8 +222,8 @@ it.each([
   const path = join(folder.path, "book.xlsx");
   writeFileSync(path, workbook({ One: [HEADER, ["a", DAY, "1"]], [name]: rows }));
   const outcome = await unpackFor(sourceSchema.parse(sources.tills), path, folder.path).then(
-    (files) => files.length,
+    (files) => `${files.length} sheet is read`,
     (error) => error.message,
   );
-  expect(outcome).toEqual(isRefused ? expect.stringContaining(`the sheet "${name}"`) : 1);
+  expect(outcome).toContain(isRefused ? `the sheet "${name}"` : "1 sheet is read");
 });
