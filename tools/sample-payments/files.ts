@@ -166,6 +166,8 @@ function transfers(sample: SampleDay): Files {
   const lines = [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.054.001.02"><BkToCstmrDbtCdtNtfctn><Ntfctn>',
+    // Only a notice whose period is the whole day shows that a transfer which it lacks is missing.
+    `<FrToDt><FrDtTm>${sample.day}T00:00:00</FrDtTm><ToDtTm>${sample.day}T23:59:59</ToDtTm></FrToDt>`,
     "<Acct><Id><Othr><Id>2345678</Id></Othr></Id></Acct>",
     ...entries(sample, "bank", "transfer").map(entry),
     "</Ntfctn></BkToCstmrDbtCdtNtfctn></Document>",
