@@ -47,6 +47,7 @@ interface Conditions {
   isBraking: boolean;
   hasLine: boolean;
   hasTarget: boolean;
+  visitSeconds: number;
 }
 
 /** One server with a mean of n requests in it is busy for n / (1 + n) of the time. */
@@ -90,7 +91,9 @@ function isTooLow(state: CeilingState, units: number, conditions: Conditions): b
 /** The ceiling rises slowly at first and then faster, and sooner if little pressure had set it. */
 function raise(state: CeilingState, units: number, conditions: Conditions): void {
   state.secondsWithRoom += 1;
-  const period = Math.min(DRIFT_SECONDS, PROBE_SECONDS * state.secondsOfPressure);
+  // A higher rate shows its whole load within one visit, so short visits allow quicker tests.
+  const probeSeconds = Math.min(PROBE_SECONDS, conditions.visitSeconds);
+  const period = Math.min(DRIFT_SECONDS, probeSeconds * state.secondsOfPressure);
   const growth = (PROBE_CREEP + 3 * (state.secondsWithRoom / period) ** 2) / period;
   // A little pressure is the only warning that a pool gives, so it slows the rise a lot.
   const raised = units * (1 + (1 - conditions.pressure) ** 3 * growth);

@@ -79,16 +79,17 @@ export function learn(
   const isNewOverload =
     state.overload.seconds === OVERLOAD_SECONDS && !state.ceiling.episode?.mostServed;
   const sustainedUnits = mean(state.loads.slice(0, SETTLE_SECONDS));
+  const visitSeconds = state.forecast.visitSeconds ?? policy.assumedVisitSeconds;
   moveCeiling(state.ceiling, overload, {
     pressure: pressure.value,
     sustainedUnits,
     isBraking,
     hasLine,
     hasTarget: policy.targetMs !== null,
+    visitSeconds,
   });
   const isSlow = state.ceiling.episode !== null || pressure.value > 1;
   if (!isSlow || isNewOverload) state.slowSpell = null;
-  const visitSeconds = state.forecast.visitSeconds ?? policy.assumedVisitSeconds;
   if (isSlow) {
     state.slowSpell ??= slowSpellSchema.parse({});
     const conditions = { overload, isAtMinRate: state.rate === policy.rate.min, visitSeconds };
