@@ -45,9 +45,11 @@ export async function startOfFile(path: string): Promise<Buffer> {
 }
 
 async function* gunzip(path: string, limit: SizeLimit): AsyncGenerator<Buffer> {
+  const unpacked = createGunzip();
+  // An error of either stream destroys `unpacked` with it, so the loop below reports it.
+  pipeline(createReadStream(path), unpacked).catch(() => undefined);
   try {
-    const chunks: AsyncIterable<Buffer> = createReadStream(path).compose(createGunzip());
-    for await (const chunk of chunks) {
+    for await (const chunk of unpacked as AsyncIterable<Buffer>) {
       limit.add(chunk.length);
       yield chunk;
     }
