@@ -51,8 +51,12 @@ export async function bundleForNode(options: BundleOptions): Promise<void> {
     format: "esm",
     target: "node24",
     plugins: [requireWhenUsed(options.external)],
-    // The Kafka client reads its Wasm from a file of its own, except in this variant, which embeds it.
-    alias: { "@platformatic/wasm-utils": "@platformatic/wasm-utils/bundled" },
+    alias: {
+      // The Kafka client reads its Wasm from a file of its own, except in this variant, which embeds it.
+      "@platformatic/wasm-utils": "@platformatic/wasm-utils/bundled",
+      // The PostgreSQL client can load native bindings, which Surgegate never asks for.
+      "pg-native": "data:text/javascript,",
+    },
     define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" },
     banner: { js: DEFINE_REQUIRE },
     metafile: true,
