@@ -116,6 +116,16 @@ describe("with a sidecar", () => {
     expect(early).toMatchObject({ outcome: "pending", problem: { code: "unknown_campaign" } });
   });
 
+  it("does not take a refund of NaN for a refund of everything", async () => {
+    const campaign = await budget.campaign();
+    await client.reward(campaign.name, purchase);
+    const refund = { transactionSn: purchase.transactionSn, refundId: "r", amount: NaN };
+    expect(await client.refund(campaign.name, refund)).toMatchObject({
+      outcome: "rejected",
+      problem: { field: "amount" },
+    });
+  });
+
   it("spends nothing on a discount that the till voided, whether the request was late or its answer lost", async () => {
     const campaign = await budget.campaign();
     const late = { ...purchase, transactionSn: "late", userId: "till" };

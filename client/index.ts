@@ -95,6 +95,14 @@ interface Call {
   outcomes: string[];
 }
 
+/**
+ * JSON writes NaN and Infinity as null, and a refund whose amount is null returns the whole purchase.
+ * Sent as text, such a number is refused by its field's name.
+ */
+function keepInvalidNumbers(_key: string, value: unknown): unknown {
+  return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+}
+
 function unanswered(outcome: Unanswered["outcome"], code: string, cause: unknown): Unanswered {
   const detail = cause instanceof Error ? cause.message : String(cause);
   return { outcome, rewardAmount: 0, problem: { code, detail } };
@@ -150,7 +158,7 @@ export function createRewardsClient({
       }
       request = {
         path: path.map(encodeURIComponent).join("/"),
-        body: JSON.stringify(body),
+        body: JSON.stringify(body, keepInvalidNumbers),
         outcomes,
       };
     } catch (error) {

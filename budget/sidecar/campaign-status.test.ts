@@ -1,9 +1,11 @@
 import { expect, it } from "vitest";
+import { campaignSchema } from "../../contracts/config/campaigns.ts";
 import { campaignState } from "../../contracts/wording/campaigns.ts";
 import { withRules } from "./campaign-status.ts";
 
 const nowMs = Date.parse("2027-03-01T00:00:00Z");
 const exhaustsAt = "2027-03-01T01:00:00.000Z";
+const campaign = campaignSchema.parse({ currency: "JPY", budget: 10_000, cashback: "20%" });
 const figures = { status: "open", remaining: 3600, burnPerSecond: 1, exhaustsAt };
 
 it.each([
@@ -22,6 +24,7 @@ it.each([
   ["an end that has come", { rules: { endsAtMs: nowMs } }, "ended", null],
   ["shadow mode", { isShadow: true }, "shadow", null],
 ])("gives the state and the forecast with %s", (_, circumstances, state, forecast) => {
-  const status = withRules(figures, { rules: {}, isShadow: false, nowMs, ...circumstances });
+  const rules = { ...campaign, ...circumstances.rules };
+  const status = withRules(figures, { isShadow: false, nowMs, ...circumstances, rules });
   expect([campaignState(status), status.exhaustsAt]).toEqual([state, forecast]);
 });

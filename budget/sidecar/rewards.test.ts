@@ -159,10 +159,13 @@ describe("a budget", () => {
 
 describe("bad input", () => {
   const tomorrow = new Date(Date.now() + 86_400_000).toISOString();
-  const amounts = [-5000, 0, 10.5, "100", "0x10", "nan", null, true, [1], 2 ** 53, 1e308];
+  const amounts = [-5000, 0, 10.5, "100", "0x10", "nan", true, [1], 2 ** 53, 1e308];
   const bodies = [
     ...amounts.map((amount) => ["amount", { amount }]),
     ...amounts.map((rewardAmount) => ["rewardAmount", { amount: undefined, rewardAmount }]),
+    // An optional field that is null counts as left out.
+    ["amount", { amount: null }],
+    ["amount", { amount: undefined, rewardAmount: null }],
     ["amount", { amount: undefined }],
     ["amount", { rewardAmount: 5 }],
     ...[7, "", "x".repeat(129), "a\nb", "\ud800", ".."].map((id) => [
