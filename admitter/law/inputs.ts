@@ -42,8 +42,9 @@ export interface Policy {
   /** The routes that have a target of their own, by name. */
   routeTargetsMs: Map<string, number>;
   /**
-   * The routes whose requests cost at least `CHECKOUT_UNITS`. A signal watches a resource, such as a
-   * database, whose use does not show in a request's time, and checkouts usually use it most.
+   * The routes whose requests cost at least `CHECKOUT_UNITS`. A signal or a latency target may be
+   * bound by a resource, such as a database, whose use does not show in a request's normal time.
+   * Checkouts usually use it most.
    */
   costlyRoutes: Set<string>;
   mayRelax: boolean;
@@ -75,10 +76,11 @@ export function policyFrom({ targets, routes, rooms, limits, filter }: Config): 
   // to the other rooms during an overload.
   const steered = rates.filter(({ min, max }) => min < max);
   const floors = steered.length > 0 ? steered : rates;
+  const hasTargets = targets.signals.length > 0 || targets.latencyP99Ms !== null;
   return {
     targetMs: targets.latencyP99Ms,
     routeTargetsMs: routeTargets(routes),
-    costlyRoutes: targets.signals.length > 0 ? checkoutRoutes(routes) : new Set(),
+    costlyRoutes: hasTargets ? checkoutRoutes(routes) : new Set(),
     mayRelax: targets.relaxLatency,
     engage: targets.engage,
     rate: {
