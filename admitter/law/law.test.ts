@@ -61,6 +61,15 @@ describe("with no target", () => {
     expect(run(30, { offered: 850 }).admitPerSecond).toBeGreaterThan(250);
   });
 
+  it("is back within 45 s of a short overload where visits are short", () => {
+    const run = lawWith();
+    run(60, { offered: 1000 });
+    expect(run(6, { offered: 1000, latencyMs: 128 }).cause).toBe("overload");
+    expect(run(1, { offered: 500 }).cause).toBe("latency");
+    run(45, { offered: 500 });
+    expect(run.state.ceiling.units ?? Infinity).toBeGreaterThan(1300);
+  });
+
   it("does not take one burst for a busy server", () => {
     const ceilingAfter = (burstMs) => {
       const run = lawWith();
