@@ -3,9 +3,6 @@ import { generateLoad } from "../../tools/rehearsal/load-generator.ts";
 import { saleRoutes, startTestStack } from "../support/stack.ts";
 
 const CAPACITY = 300;
-// How soon the rate returns depends on how long the overload lasted, which a busy machine stretches.
-// The law's own tests check that speed on a virtual clock, so this limit only ends a hung test.
-const RECOVERY = { timeout: 200_000 };
 
 it("lowers the rate when the shop slows, and raises it when the shop recovers", async () => {
   // The latency target is high, so that an overloaded shop exceeds it and a busy machine does not.
@@ -21,7 +18,7 @@ it("lowers the rate when the shop slows, and raises it when the shop recovers", 
   const load = generateLoad({
     url: stack.urls.edge,
     seed: 1,
-    phases: [{ seconds: 320, visitorsPerSecond: 30 }],
+    phases: [{ seconds: 120, visitorsPerSecond: 30 }],
     corePerSecond: 2,
     pages: 4,
     visitMs: 4000,
@@ -40,9 +37,9 @@ it("lowers the rate when the shop slows, and raises it when the shop recovers", 
     expect((await room()).reason).toMatch(/P99|shop-cpu/);
 
     await stack.shop.put("/lab/capacity", { unitsPerSecond: CAPACITY });
-    await expect.poll(rate, RECOVERY).toBeGreaterThan(12);
+    await expect.poll(rate).toBeGreaterThan(12);
   } finally {
     stopLoad.abort();
   }
   expect((await load).calledOutOfOrder).toBe(0);
-}, 360_000);
+});
