@@ -1,13 +1,14 @@
 // Faults that other Wasm filters and limiters have had. The long ones are in known-faults.drill.test.ts.
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "undici";
 import { describe, it } from "vitest";
 import { latencyBucketTopMs } from "../../contracts/messages/filter.ts";
 import { share, sum } from "../testing/config.ts";
 import { routesOf, managerOf } from "../testing/edits.ts";
 import { flood } from "../testing/load.ts";
 import { withPass } from "../testing/passes.ts";
-import { startSite } from "../testing/site.ts";
+import { send, startSite } from "../testing/site.ts";
 
 const samplesOver = (ms, { latency }) =>
   sum(latency.filter((_, bucket) => latencyBucketTopMs(bucket) >= ms));
@@ -65,18 +66,23 @@ describe.concurrent("the filter in Envoy", () => {
 
   it("names the limit that refused, and its Retry-After is enough (agentgateway 3328)", async ({
     expect,
+    onTestFinished,
   }) => {
     const limits = { requestsPerSecond: 1000, perPass: { perSecond: 0.5, burst: 1 } };
     await using site = await startSite({ limits });
+    // Each worker takes up a new share on its own tick, and one that still has the old rate gives the
+    // old rate's Retry-After. A single connection stays on one worker, which has one rate at a time.
+    const connection = new Client(site.envoy.url);
+    onTestFinished(() => connection.destroy());
     async function expectRefusalThenSuccess(headers, code) {
       let answer;
-      do answer = await site.get("/sale/x", headers());
+      do answer = await send(connection, "/sale/x", headers());
       while (answer.status === 200);
       expect(answer.headers["surgegate-refusal"]).toBe(code);
       // The next token is due almost exactly at Retry-After, and Node's timers can fire a little early.
       const retryAtMs = performance.now() + answer.headers["retry-after"] * 1000;
       while (performance.now() < retryAtMs) await sleep(retryAtMs - performance.now());
-      expect((await site.get("/sale/x", headers())).status).toBe(200);
+      expect((await send(connection, "/sale/x", headers())).status).toBe(200);
     }
     const greedy = withPass();
     await expectRefusalThenSuccess(() => greedy, "over_pass_limit");
