@@ -1,4 +1,4 @@
-// The advice shown with each class of case. docs/guides/finance.md explains the classes.
+// The advice shown with each class of case. docs/reference/reconciliation-results.md explains them.
 import type { CaseClass } from "../../contracts/messages/reconcile.ts";
 
 export const ADVICE: Record<CaseClass, string> = {
