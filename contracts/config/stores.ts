@@ -36,7 +36,7 @@ export const redisSchema = z
       .describe("Sentinels as host:port. Their password goes in SURGEGATE_SENTINEL_PASSWORD."),
     name: z.string().min(1).optional().describe("The master's name, as the Sentinels know it."),
     username: z.string().min(1).optional().describe("The ACL user on the Redis servers."),
-    tls: z.boolean().optional().describe("Use TLS to the Sentinels and the servers they name."),
+    tls: z.boolean().optional().describe("Use TLS to the server, and to any Sentinels."),
     minReplicas: z
       .int()
       .min(0)

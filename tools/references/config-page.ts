@@ -25,8 +25,32 @@ function fallbackOf(schema: JsonSchema, isRequired: boolean): string {
   return `\`${typeof value === "string" ? value : JSON.stringify(value)}\``;
 }
 
+const inCode = (values: unknown[]): string => values.map((it) => `\`${String(it)}\``).join(", ");
+
+function formatsOf({ properties }: JsonSchema): unknown[] {
+  const format = properties?.format;
+  return isSchema(format) ? (format.enum ?? [format.const]) : [];
+}
+
+/** A reconciliation source's keys depend on its `format`, so each row names the formats that take it. */
+function* rowsByFormat(key: string, choices: JsonSchema[]): Generator<Row> {
+  const found = choices.flatMap((choice) =>
+    [...rowsBelow(key, choice)].map((row) => ({ row, formats: formatsOf(choice) })),
+  );
+  for (const ofKey of Map.groupBy(found, ({ row: [path] }) => path).values()) {
+    // Formats that have the same row give the same line, which `table` prints once.
+    for (const { row } of ofKey) {
+      const [path, fallback, meaning] = row;
+      const alike = ofKey.filter((other) => other.row.join() === row.join());
+      yield [path, fallback, `${meaning} Formats: ${inCode(alike.flatMap((it) => it.formats))}.`];
+    }
+  }
+}
+
 function* rowsBelow(key: string, schema: JsonSchema): Generator<Row> {
-  for (const choice of schema.anyOf ?? schema.oneOf ?? []) yield* rowsBelow(key, choice);
+  const choices = schema.anyOf ?? schema.oneOf ?? [];
+  if (choices.some((choice) => formatsOf(choice).length > 0)) yield* rowsByFormat(key, choices);
+  else for (const choice of choices) yield* rowsBelow(key, choice);
   if (isSchema(schema.items)) yield* rowsBelow(`${key}[]`, schema.items);
   if (isSchema(schema.additionalProperties)) {
     yield* rowsBelow(`${key}.NAME`, schema.additionalProperties);
@@ -34,7 +58,7 @@ function* rowsBelow(key: string, schema: JsonSchema): Generator<Row> {
   for (const [name, inner] of Object.entries(schema.properties ?? {})) {
     if (!isSchema(inner)) continue;
     const path = key === "" ? name : `${key}.${name}`;
-    const values = inner.enum && `One of ${inner.enum.map((it) => `\`${it}\``).join(", ")}.`;
+    const values = inner.enum && `One of ${inCode(inner.enum)}.`;
     const words = inner.description?.replace(/[|<*]/g, "\\$&");
     const meaning = [words, values].filter(Boolean).join(" ");
     yield [path, fallbackOf(inner, schema.required?.includes(name) ?? false), meaning];
