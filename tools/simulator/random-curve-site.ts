@@ -2,7 +2,7 @@ import { drawsFrom } from "./draws.ts";
 import { repeatedStalls } from "./scenarios.ts";
 import { REFERENCE_SITE, type Site } from "./site.ts";
 
-/** A large site with fast pages and a latency curve, drawn from the ranges in docs/reference/performance/admission.md. */
+/** A large site with fast pages and a latency curve, drawn from the ranges in docs/reference/performance/simulator.md. */
 export function randomCurveSite(seed: number): Site {
   const { random, between, logUniform, whole } = drawsFrom(seed);
 

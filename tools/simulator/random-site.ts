@@ -1,4 +1,4 @@
-// Draws a site from the ranges in docs/reference/performance/admission.md.
+// Draws a site from the ranges in docs/reference/performance/simulator.md.
 import { type Draws, drawsFrom } from "./draws.ts";
 import { unitsPerPass } from "./model/request-kinds.ts";
 import { repeatedStalls } from "./scenarios.ts";
