@@ -108,6 +108,16 @@ it("refuses what it cannot read exactly, and names each format that it does not 
   );
 });
 
+it("counts the empty rows that a sheet leaves out toward the unpacked size", async () => {
+  const lastRow = '</row><row r="1048576">';
+  const sheets = Object.fromEntries(Array.from({ length: 70 }, (_, at) => [`s${at}`, [[lastRow]]]));
+  const fixture = reconcileFixture({ sources });
+  fixture.write("bank/1.xlsx", workbook(sheets));
+  expect((await fixture.run()).files).toMatchObject([
+    { cause: expect.stringContaining("it unpacks to more than 64 MB") },
+  ]);
+});
+
 it("reads the table beside a PDF in an archive, and one with a word where tar has its mark", async () => {
   const fixture = reconcileFixture({ sources });
   const start = `transactionSn,paidAt,amount,note\na,${DAY},5,`.padEnd(256);

@@ -93,9 +93,10 @@ class SheetWriter {
     this.#width = Math.max(this.#width, cells.length);
     const length = cells.length === 0 ? 0 : this.#width;
     const line = csvLine(Array.from({ length }, (_, index) => cells[index] ?? ""));
-    // A short reference to a long shared string makes the CSV larger than the XML.
-    this.#limit.add(line.length);
-    this.#csv += "\n".repeat(row - this.#row - 1) + line;
+    const lines = "\n".repeat(row - this.#row - 1) + line;
+    // Rows that are left out, and short references to long strings, make the CSV larger than the XML.
+    this.#limit.add(lines.length);
+    this.#csv += lines;
     [this.#row, this.#cells, this.#column, this.#rowChars] = [row, [], -1, 0];
   }
 }
