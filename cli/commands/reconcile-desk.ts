@@ -31,7 +31,7 @@ const signedAmount = z
   .regex(/^-?\d+$/, "expected a whole number")
   .transform(Number);
 const caseId = parsedBy(z.coerce.number().int().min(1));
-const words = parsedBy(z.string().trim().min(1, "it must not be empty").max(2000));
+const nonEmptyText = parsedBy(z.string().trim().min(1, "it must not be empty").max(2000));
 const classOption = (help: string): Option =>
   new Option("--class <class>", help).choices(CASE_CLASSES);
 
@@ -65,6 +65,7 @@ async function resolve(decision: Decision, ids: number[], options: ResolveOption
   for (const id of options.json ? resolved.resolvedIds : []) cases.push(await desk.case(id));
   const leftOpen = resolved.leftOpen.map(({ id }) => id);
   print(options, { cases, leftOpen }, () => resolvedText(resolved));
+  if (resolved.warning !== null) console.error(`Warning: ${resolved.warning}.`);
 }
 
 async function listRuns(options: InstallationOptions): Promise<void> {
@@ -105,7 +106,7 @@ export function deskCommands(): Command[] {
       .description("resolve cases, with a reason")
       .addArgument(new Argument("<decision>").choices(decisionSchema.options))
       .argument("[cases...]", "their numbers", (text, ids: number[]) => [...ids, caseId(text)], [])
-      .requiredOption("--reason <text>", "why, for the trail", words)
+      .requiredOption("--reason <text>", "why, for the trail", nonEmptyText)
       .addOption(classOption("every open case of this class, in place of numbers"))
       .option(
         "--amount <minor units>",
@@ -115,10 +116,10 @@ export function deskCommands(): Command[] {
       .addOption(
         new Option(
           "--override",
-          "pay or reverse although an earlier case of the payment was dismissed",
+          "pay or reverse although the payment may be settled already, by hand or under another id",
         ).conflicts("class"),
       )
-      .option("--by <name>", "who decided (default: the system's user)", words)
+      .option("--by <name>", "who decided (default: the system's user)", nonEmptyText)
       .action((decision: Decision, ids: number[], _, command: Command) => {
         const options = command.optsWithGlobals<ResolveOptions>();
         if (ids.length > 0 === (options.class !== undefined))

@@ -100,3 +100,15 @@ it("refuses a decision above the limit for approvals, whatever --by and --config
     });
   }
 });
+
+it("warns that a sale may have a second case under a corrupted id", async () => {
+  const fixture = reconcileFixture({ journalWithin: "0d" });
+  fixture.platform([sale("intact", 700)]);
+  fixture.journal([sale("1ntact", 700)], DAY);
+  await fixture.run();
+  const args = ["resolve", "pay", "1", "--reason", "asked", "--data", fixture.dataDir];
+  expect(await surgegate(["reconcile", ...args], { cwd: fixture.folder })).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining("Warning: case 1 may be the same sale as case 2"),
+  });
+});

@@ -62,8 +62,8 @@ export function DecisionPage({ id }: { id: number }): VNode {
                 <EffectList effect={record.effect} />
               )}
               {record.override && (
-                <Banner tone="warn" title="It overrides an earlier dismissal.">
-                  Check that the payment was not settled by hand.
+                <Banner tone="warn" title="It overrides an earlier decision.">
+                  Check that the payment was not settled by hand, or under another id.
                 </Banner>
               )}
               <blockquote>{record.reason}</blockquote>

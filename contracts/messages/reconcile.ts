@@ -170,7 +170,9 @@ export const resolutionSchema = z
     override: z
       .boolean()
       .optional()
-      .describe("Move money although an earlier case of the payment was dismissed as settled."),
+      .describe(
+        "Move money although the payment may be settled already, by hand or under another id.",
+      ),
   })
   .meta({ id: "CaseResolutionRequest" });
 export type Resolution = z.output<typeof resolutionSchema>;

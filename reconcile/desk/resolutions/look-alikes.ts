@@ -12,23 +12,34 @@ type Sale = Pick<SelectedCase, "class" | "merchant" | "amount" | "currency" | "d
 const keyOf = (sale: Sale): string =>
   JSON.stringify([sale.class, sale.merchant, sale.amount, sale.currency, sale.day]);
 
-/** Gives the number of another case that may be the same sale, and that can move or has moved money. */
-type LookAlikeOf = (found: SelectedCase) => number | undefined;
+/** Another case that may be the same sale, and that can move or has moved money. */
+export interface LookAlike {
+  id: number;
+  /** It has been paid or reversed. */
+  isDecided: boolean;
+}
 
+type LookAlikeOf = (found: SelectedCase) => LookAlike | undefined;
+
+/** Where a case has several look-alikes, the finder gives one that is decided, if any is. */
 export async function lookAlikeFinder(db: DeskDatabase): Promise<LookAlikeOf> {
   const candidates = await db
     .selectFrom("cases")
-    .select(["id", "class", "merchant", "amount", "currency", "day"])
+    .select(["id", "status", "class", "merchant", "amount", "currency", "day"])
     .where("class", "in", Object.values(COUNTERPARTS))
     .where((eb) => eb.or([eb("status", "=", "open"), eb("decision", "in", ["pay", "reverse"])]))
     .execute();
-  const idByKey = new Map(candidates.map((sale) => [keyOf(sale), sale.id]));
-
+  const byKey = new Map<string, LookAlike>();
+  for (const sale of candidates) {
+    if (byKey.get(keyOf(sale))?.isDecided) continue;
+    byKey.set(keyOf(sale), { id: sale.id, isDecided: sale.status !== "open" });
+  }
   return (found) => {
     if (found.class !== "unknown_sale" && found.class !== "unacknowledged") return undefined;
     const counterpart = { ...found, class: COUNTERPARTS[found.class] };
-    return [0, -1, 1]
-      .map((days) => idByKey.get(keyOf({ ...counterpart, day: addDays(found.day, days) })))
-      .find((id) => id !== undefined);
+    const withinADay = [0, -1, 1].flatMap(
+      (days) => byKey.get(keyOf({ ...counterpart, day: addDays(found.day, days) })) ?? [],
+    );
+    return withinADay.find(({ isDecided }) => isDecided) ?? withinADay[0];
   };
 }

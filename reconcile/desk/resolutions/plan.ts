@@ -6,7 +6,7 @@ import type { DeskDatabase } from "../database.ts";
 import { approvalLimit, approvalRule } from "./approval-limit.ts";
 import { describeDecision, errorOf, objection, type Objection, objectionTo } from "./checks.ts";
 import { type Choice, effectOf, sumAtStake } from "./effect.ts";
-import { lookAlikeFinder } from "./look-alikes.ts";
+import { type LookAlike, lookAlikeFinder } from "./look-alikes.ts";
 import { digestOf, hasIdIn, selectCases, type SelectedCase } from "./selection.ts";
 
 const LEFT_OUT_SHOWN = 20;
@@ -16,48 +16,67 @@ export interface Plan {
   leftOut: { id: number; objection: Objection }[];
   choice: Choice;
   approvalRule: string | null;
-  warning: string | null;
+  /** Set only if one case was selected. Among several, a case with a look-alike is objected to. */
+  lookAlike: LookAlike | undefined;
 }
+
+export const isOneCase = (selection: Selection): boolean =>
+  Array.isArray(selection) && selection.length === 1;
+
+const mayBeSameSale = (id: number | undefined, lookAlike: LookAlike): string =>
+  `case ${id} may be the same sale as case ${lookAlike.id} under another id`;
 
 /**
- * `named` is for cases that a person has each looked at: one that cannot take the decision refuses
- * them all. `bulk` leaves such a case out, and takes neither an amount nor an override.
+ * A bulk decision leaves out each case that cannot take it, and takes neither an amount nor an
+ * override. Any other is about cases that a person has each looked at, and one such case refuses all.
  */
-export type Manner = "named" | "bulk";
-
-export function mannerOf(selection: Selection): Manner {
-  return Array.isArray(selection) && selection.length === 1 ? "named" : "bulk";
-}
-
 export async function planResolution(
   db: DeskDatabase,
   selection: Selection,
   choice: Choice,
-  manner: Manner,
+  { isBulk }: { isBulk: boolean },
 ): Promise<Plan> {
-  if (manner === "bulk" && (choice.amount !== undefined || choice.override)) {
+  if (isBulk && (choice.amount !== undefined || choice.override)) {
     throw new SurgegateError("bad_decision", "an amount or an override is for one case at a time");
   }
   const lookAlikeOf = choice.decision === "dismiss" ? undefined : await lookAlikeFinder(db);
-  const isAlone = mannerOf(selection) === "named";
-  const cases: Plan["cases"] = [];
-  const leftOut: Plan["leftOut"] = [];
-  let warning: string | null = null;
+  const plan: Plan = { cases: [], leftOut: [], choice, approvalRule: null, lookAlike: undefined };
   for (const found of await selectCases(db, selection)) {
     const lookAlike = lookAlikeOf?.(found);
     let objected = objectionTo(found, choice);
     // Nobody would notice a look-alike among many cases, but two equal sales do happen.
-    if (lookAlike !== undefined) {
-      const doubt = `case ${found.id} may be the same sale as case ${lookAlike} under another id`;
-      if (isAlone) warning = `${doubt}. If it is, pay or reverse only one, and dismiss the other`;
-      else objected ??= objection("bad_decision", `${doubt}, so decide it by itself`);
+    if (isOneCase(selection)) {
+      plan.lookAlike = lookAlike;
+    } else if (lookAlike !== undefined) {
+      const why = `${mayBeSameSale(found.id, lookAlike)}, so decide it by itself`;
+      objected ??= objection("bad_decision", why);
     }
-    if (objected === undefined) cases.push(found);
-    else if (manner === "bulk") leftOut.push({ id: found.id, objection: objected });
+    if (objected === undefined) plan.cases.push(found);
+    else if (isBulk) plan.leftOut.push({ id: found.id, objection: objected });
     else throw await errorOf(db, objected);
   }
-  const rule = approvalRule(await approvalLimit(db), sumAtStake(cases, choice));
-  return { cases, leftOut, choice, approvalRule: rule, warning };
+  plan.approvalRule = approvalRule(await approvalLimit(db), sumAtStake(plan.cases, choice));
+  return plan;
+}
+
+export function warningOf({ cases: [found], lookAlike }: Plan): string | null {
+  if (lookAlike === undefined) return null;
+  const advice = "If it is, pay or reverse only one, and dismiss the other";
+  return `${mayBeSameSale(found?.id, lookAlike)}. ${advice}`;
+}
+
+/**
+ * Without a preview, a warning is read only after the decision, which cannot be undone. So a decision
+ * that could move a sale's money for the second time is refused until it is an override.
+ */
+export async function checkWithoutPreview(db: DeskDatabase, plan: Plan): Promise<void> {
+  const { cases, lookAlike, choice } = plan;
+  if (!lookAlike?.isDecided || choice.override) return;
+  throw new SurgegateError(
+    "override_needed",
+    `${mayBeSameSale(cases[0]?.id, lookAlike)}, in which ${await describeDecision(db, lookAlike.id)}. ` +
+      `If it is, dismiss it. To ${choice.decision} it all the same, confirm an override (with the command, --override).`,
+  );
 }
 
 export async function previewOf(db: DeskDatabase, plan: Plan): Promise<Preview> {
@@ -74,7 +93,7 @@ export async function previewOf(db: DeskDatabase, plan: Plan): Promise<Preview> 
     effect: effectOf(plan.cases, plan.choice),
     leftOut: { count: plan.leftOut.length, first },
     approvalRule: plan.approvalRule,
-    warning: plan.warning,
+    warning: warningOf(plan),
     // The end of the trail is included, so that a refusal can say who has decided what since.
     version: `${lastSeq ?? 0}.${digestOf(plan.cases)}`,
   };

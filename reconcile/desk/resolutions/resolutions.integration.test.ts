@@ -166,6 +166,29 @@ it.each([
   },
 );
 
+it("warns of a look-alike with no preview, and moves its money again only by an override", async () => {
+  const fixture = reconcileFixture({ journalWithin: "0d" });
+  fixture.platform([sale("intact", 700), sale("second", 700)]);
+  fixture.journal([sale("1ntact", 700)], DAY);
+  await fixture.run();
+  const { desk } = await deskOf(fixture);
+  const ids = Object.fromEntries((await fixture.cases()).map((it) => [it.subject, it.id]));
+  const pay = (subject, override) =>
+    desk.resolutions.resolve([ids[subject]], { decision: "pay", reason: "asked", override }, FIRST);
+
+  expect((await pay("intact")).warning).toContain(`the same sale as case ${ids["1ntact"]}`);
+  // The open case of "second" must not hide the one that was paid.
+  await expect(pay("1ntact")).rejects.toMatchObject({
+    code: "override_needed",
+    message: expect.stringContaining(
+      `as case ${ids.intact} under another id, in which first decided`,
+    ),
+  });
+  await fixture.run();
+  expect(fixture.paid()).toEqual(["intact 700"]);
+  expect((await pay("1ntact", true)).resolvedIds).toEqual([ids["1ntact"]]);
+});
+
 it("releases the sales of a missing journal only in the currency that was decided", async () => {
   const fixture = reconcileFixture({ journalWithin: "0d" });
   fixture.platform([

@@ -13,7 +13,14 @@ import type {
 } from "../../../contracts/messages/resolutions.ts";
 import { type ReconcilePaths, takeRunLock } from "../../data-folder.ts";
 import type { DeskDatabase } from "../database.ts";
-import { checkVersion, mannerOf, planResolution, previewOf } from "./plan.ts";
+import {
+  checkVersion,
+  checkWithoutPreview,
+  isOneCase,
+  planResolution,
+  previewOf,
+  warningOf,
+} from "./plan.ts";
 import { type Author, recordPlan } from "./record.ts";
 import { approve, lapseChangedProposals, reject } from "./review.ts";
 import { listResolutions, readResolution, type StoredResolution, toRecord } from "./stored.ts";
@@ -23,6 +30,8 @@ export interface Resolved {
   record: ResolutionRecord | undefined;
   resolvedIds: number[];
   leftOpen: { id: number; why: string }[];
+  /** Says that the case may be the same sale as another. */
+  warning: string | null;
 }
 
 export class Resolutions {
@@ -55,7 +64,7 @@ export class Resolutions {
       .transaction()
       .setAccessMode("read only")
       .execute(async (db) =>
-        previewOf(db, await planResolution(db, cases, choice, mannerOf(cases))),
+        previewOf(db, await planResolution(db, cases, choice, { isBulk: !isOneCase(cases) })),
       );
   }
 
@@ -75,7 +84,8 @@ export class Resolutions {
       throw new SurgegateError("request_id_reused", message);
     };
     const record = async (db: DeskDatabase): Promise<StoredResolution> => {
-      const plan = await planResolution(db, cases, { decision, amount, override }, mannerOf(cases));
+      const choice = { decision, amount, override };
+      const plan = await planResolution(db, cases, choice, { isBulk: !isOneCase(cases) });
       await checkVersion(db, cases, plan, version);
       return recordPlan(db, plan, request, by);
     };
@@ -89,17 +99,19 @@ export class Resolutions {
   /** Decides without a preview: all of the numbered cases or none, or a filter's cases in bulk. */
   resolve(selection: Selection, resolution: Resolution, by: Author): Promise<Resolved> {
     return this.#change(async (db) => {
-      const manner = Array.isArray(selection) ? "named" : "bulk";
-      const plan = await planResolution(db, selection, resolution, manner);
+      const isBulk = !Array.isArray(selection);
+      const plan = await planResolution(db, selection, resolution, { isBulk });
+      await checkWithoutPreview(db, plan);
       const leftOpen: Resolved["leftOpen"] = [];
       for (const { id, objection } of plan.leftOut)
         leftOpen.push({ id, why: await objection.explain(db) });
       // A decision that none of the cases takes is a mistake, which `recordPlan` refuses.
       const isMistake = plan.leftOut.some(({ objection }) => objection.code === "bad_decision");
       if (plan.cases.length === 0 && !isMistake)
-        return { record: undefined, resolvedIds: [], leftOpen };
+        return { record: undefined, resolvedIds: [], leftOpen, warning: null };
       const record = toRecord(await recordPlan(db, plan, resolution, by), by.person);
-      return { record, resolvedIds: plan.cases.map(({ id }) => id), leftOpen };
+      const resolvedIds = plan.cases.map(({ id }) => id);
+      return { record, resolvedIds, leftOpen, warning: warningOf(plan) };
     });
   }
 
