@@ -13,7 +13,12 @@ const shared = { ...patience, expect: { poll } };
 export default defineConfig({
   test: {
     maxWorkers: 2,
-    env: { WRANGLER_SEND_METRICS: "false", AWS_EC2_METADATA_DISABLED: "true" },
+    env: {
+      WRANGLER_SEND_METRICS: "false",
+      AWS_EC2_METADATA_DISABLED: "true",
+      // Tests start hundreds of Node processes, which would each compile the same source again.
+      NODE_COMPILE_CACHE: `${import.meta.dirname}/node_modules/.cache/node`,
+    },
     projects: [
       {
         test: {

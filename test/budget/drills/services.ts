@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { freePort } from "../../../tools/programs/ports.ts";
 import { GroupNode } from "../../../tools/stack/group-node.ts";
 import { startServe } from "../../../tools/stack/serve.ts";
-import { packageFile } from "../../../service/package-file.ts";
 import { call } from "../../support/budget.ts";
 import { surgegate } from "../../support/cli.ts";
 import { secrets } from "../../support/fixtures.ts";
@@ -27,7 +26,6 @@ export async function service(kind, party, dataDir, config) {
   const args = ["--config", file, "--data", dataDir];
   const environment = {
     ...secrets,
-    NODE_COMPILE_CACHE: packageFile("node_modules/.cache/drills"),
     SURGEGATE_REDIS_PASSWORD: passwordOf(party),
     SURGEGATE_SENTINEL_PASSWORD: passwordOf(party),
   };
