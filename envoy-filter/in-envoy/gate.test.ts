@@ -66,8 +66,8 @@ describe("the exchange with the admitter", () => {
     const configVersion = filterVersion(site.loaded);
     const keyFingerprints = await Promise.all(parsePassKeys(vectorKeys).map(keyFingerprint));
     expect(site.admitter.reports.at(-1)).toMatchObject({ configVersion, keyFingerprints });
-    expect(await site.stat("surgegate_filter_allowed_total")).toBe(3);
-    expect(await site.stat("surgegate_filter_pass_required_total")).toBe(1);
+    await expect.poll(() => site.stat("surgegate_filter_allowed_total")).toBe(3);
+    await expect.poll(() => site.stat("surgegate_filter_pass_required_total")).toBe(1);
 
     site.admitter.answer = (response) =>
       response.end(JSON.stringify(share({ requestsPerSecond: 0 })));
@@ -82,6 +82,8 @@ describe("an Envoy with no secrets", () => {
     await using site = await startSite({}, { secrets: none });
     expect((await site.get("/sale/x", withPass())).status).toBe(403);
     expect((await site.get("/pay/a")).status).toBe(200);
-    expect(site.lines.join("\n")).toContain("gated routes are closed: set SURGEGATE_PASS_KEYS");
+    await expect
+      .poll(() => site.lines.join("\n"))
+      .toContain("gated routes are closed: set SURGEGATE_PASS_KEYS");
   });
 });

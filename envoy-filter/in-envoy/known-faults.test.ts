@@ -120,7 +120,9 @@ describe.concurrent("the filter in Envoy", () => {
     const edit = (bootstrap) =>
       routesOf(managerOf(bootstrap)).forEach(({ route }) => (route.timeout = "0.3s"));
     await using site = await startSite({}, { edit, handle: () => "no answer" });
-    const answers = await Promise.all([site.get("/sale/x", withPass()), site.get("/pay/a")]);
+    // A worker starts a timeout from the time at which it woke. So a request that came together with
+    // another would time out early, by as long as the other took.
+    const answers = [await site.get("/sale/x", withPass()), await site.get("/pay/a")];
     expect(answers.map(({ status }) => status)).toEqual([504, 504]);
     await expect.poll(() => site.totals()?.overloadErrors).toBe(2);
     expect(samplesOver(290, site.totals())).toBe(2);

@@ -87,6 +87,7 @@ describe("configs pushed to a running Envoy (envoy 13690)", () => {
     const otherPass = withPass(mintPass({ key: OTHER_KEY }));
     expect((await fetch(otherUrl, { headers: otherPass })).status).toBe(200);
     expect((await fetch(otherUrl, { headers: withPass() })).status).toBe(403);
-    expect((await site.get("/new/x", otherPass)).status).toBe(403);
+    // This request may meet a worker that has yet to take up the last config.
+    await expect.poll(async () => (await site.get("/new/x", otherPass)).status).toBe(403);
   });
 });

@@ -12,7 +12,11 @@ import { loadedConfig, scratchFolder, secrets } from "../../test/support/fixture
 import { saleConfig } from "./config.ts";
 
 async function serve(handle) {
-  const server = createServer({ maxHeaderSize: 1 << 17 }, handle).listen(0, "127.0.0.1");
+  // If this server closed idle connections, Envoy could be sending on one, and would answer 503.
+  const server = createServer({ maxHeaderSize: 1 << 17, keepAliveTimeout: 0 }, handle).listen(
+    0,
+    "127.0.0.1",
+  );
   await once(server, "listening");
   const close = () => {
     server.close();

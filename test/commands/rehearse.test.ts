@@ -12,7 +12,7 @@ import { saleRoutes, startTestStack } from "../support/stack.ts";
 /** A site whose `answer` gives `[status, headers, body]`, and that remembers its requests. */
 async function startSite(answer = () => [200]) {
   const seen = [];
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     void text(request).then((body) => {
       const line = `${request.method} ${request.url}`;
       seen.push({ line, headers: request.headers, body });
