@@ -84,7 +84,8 @@ it("stops when aborted, and a later run of the app has the same place", async ()
 
 it("never repeats a request that was carried out and redirected to the line", async () => {
   const room = site.room("order");
-  const shopFetch = createWaitingFetch({ onProgress: () => void room.setRate(50) });
+  const openings = [];
+  const shopFetch = createWaitingFetch({ onProgress: () => openings.push(room.setRate(50)) });
   const finished = () => site.origin.seen.filter(({ target }) => target === "/order/finish").length;
   for (const [method, status, times] of [
     ["POST", 429, 1],
@@ -92,6 +93,7 @@ it("never repeats a request that was carried out and redirected to the line", as
   ]) {
     await room.setRate(50);
     await shopFetch(`${site.url}/order/cart`);
+    await Promise.all(openings);
     await room.setRate(0);
     expect((await shopFetch(`${site.url}/order/finish`, { method })).status).toBe(status);
     expect(finished()).toBe(times);

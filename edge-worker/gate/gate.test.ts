@@ -218,7 +218,9 @@ it("follows the admitter's mode, and lets those who wait in", async () => {
 });
 
 it.each(["shadow", "off"])("lets nobody past a new isolate that was rendered %s", async (mode) => {
-  await using rolledOut = await startSite({ mode, rooms: { sale: {} } });
+  // Such an isolate lets a visitor in if the room takes half a second, as it can on a busy machine.
+  const probe = "SHADOW_TIMEOUT_MS = 60_000;";
+  await using rolledOut = await startSite({ mode, rooms: { sale: {} } }, { probe });
   const room = rolledOut.room("sale");
   await room.setRate(0, { mode: "enforce" });
   await rolledOut.redeploy();

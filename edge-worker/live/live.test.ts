@@ -11,7 +11,10 @@ const transports = {
   async socket(url, ticket, connection) {
     const socket = new WebSocket(url, { headers: withTicket(ticket) });
     socket.onmessage = ({ data }) => connection.received.push(JSON.parse(data));
-    socket.onclose = () => (connection.isClosed = true);
+    // The close event waits for the TCP connection, which workerd keeps for 10 s after its close frame.
+    Object.defineProperty(connection, "isClosed", {
+      get: () => socket.readyState > WebSocket.OPEN,
+    });
     connection.close = () => socket.close();
     await Promise.race([once(socket, "open"), once(socket, "error")]);
     expect(socket.extensions).toBe("");
