@@ -97,8 +97,8 @@ describe("the room API", () => {
     await using admitter = await hostAdmitter(config, folder.path);
     const body = { admitPerSecond: 3, forSeconds: 1 };
     await admitter.send("PUT", "/v1/rooms/sale/override", { body });
+    await expect.poll(async () => (await admitter.get("/v1/rooms/sale")).override).toBeNull();
     await expect.poll(() => fakes.rate.admitPerSecond).toBe(50);
-    expect((await admitter.get("/v1/rooms/sale")).override).toBeNull();
   });
 });
 
@@ -221,7 +221,7 @@ describe("across a restart", () => {
       await expect.poll(() => idle(admitter)).toBeGreaterThan(9);
       const body = { admitPerSecond: 3, forSeconds: 3600 };
       await admitter.send("PUT", "/v1/rooms/sale/override", { body });
-      expect(fakes.rate.admitPerSecond).toBe(3);
+      await expect.poll(() => fakes.rate.admitPerSecond).toBe(3);
     }
     appendFileSync(join(folder.path, "admitter-actions.jsonl"), '{"format":1,"at":"20');
     {

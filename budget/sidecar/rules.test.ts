@@ -26,11 +26,12 @@ async function answersTo(campaign, purchases) {
   return answers;
 }
 
+// The clock is read once, so that a midnight during a test moves none of its days.
+const startMs = Date.now();
+
 /** A time of day in Tokyo, some days ago. */
 function tokyo(daysAgo, time) {
-  const day = new Date(Date.now() + 9 * 3_600_000 - daysAgo * 86_400_000)
-    .toISOString()
-    .slice(0, 10);
+  const day = new Date(startMs + 9 * 3_600_000 - daysAgo * 86_400_000).toISOString().slice(0, 10);
   return { purchasedAt: `${day}T${time}+09:00` };
 }
 

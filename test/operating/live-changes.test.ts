@@ -59,8 +59,10 @@ describe("a change to the config", () => {
     await expect.poll(rate).toBe(9);
     await expect.poll(budget).toBe(200_000);
 
-    const { tiers } = await report("status");
-    expect(tiers.map(({ tier, action }) => [tier.split(" ")[0], action])).toEqual([
+    // The budget comes from the ledger by way of Redis, so the sidecar may not have read the file yet.
+    const actions = async () =>
+      (await report("status")).tiers.map(({ tier, action }) => [tier.split(" ")[0], action]);
+    await expect.poll(actions).toEqual([
       ["admitter", null],
       ["sidecar", null],
       ["ledger", "restart, for kafka"],
