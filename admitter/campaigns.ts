@@ -1,8 +1,9 @@
 import { messageOf } from "../contracts/errors.ts";
 import type { PolledCampaign } from "../contracts/messages/admitter.ts";
 import { type CampaignStatus, campaignStatusSchema } from "../contracts/messages/campaign.ts";
+import { joinUrl } from "../service/http/outgoing.ts";
 import type { ServiceContext } from "../service/service.ts";
-import { fetchJson, joinUrl } from "./fetch-json.ts";
+import { fetchJson } from "./fetch-json.ts";
 
 /** Polls the sidecar for the status of each campaign, and keeps the latest answers. */
 export class Campaigns {

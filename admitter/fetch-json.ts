@@ -16,11 +16,6 @@ export interface JsonRequest {
   signal: AbortSignal;
 }
 
-/** Appends a path to a base URL. Unlike `new URL`, it keeps any path that the base has. */
-export function joinUrl(base: string, path: string): string {
-  return base.replace(/\/+$/, "") + path;
-}
-
 /** Extracts the message from an error response of our own services or of Prometheus. */
 function detailOf(body: unknown): string {
   const { detail, error } = Object(body) as { detail?: unknown; error?: unknown };

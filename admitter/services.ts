@@ -3,8 +3,9 @@
 import { messageOf } from "../contracts/errors.ts";
 import type { PolledService } from "../contracts/messages/admitter.ts";
 import { readinessSchema } from "../contracts/messages/readiness.ts";
+import { joinUrl } from "../service/http/outgoing.ts";
 import type { ServiceContext } from "../service/service.ts";
-import { fetchJson, joinUrl } from "./fetch-json.ts";
+import { fetchJson } from "./fetch-json.ts";
 
 const WATCHED = ["ledger", "reconcile"] as const;
 

@@ -9,7 +9,7 @@ import { problemSchema } from "../service/http/problem.ts";
 import type { Secrets } from "../service/secrets.ts";
 import type { LoadedConfig } from "../service/service.ts";
 import { configCommand, type ConfigOptions, dataOption } from "./program.ts";
-import { blockedByCloudflare, USER_AGENT } from "../service/http/outgoing.ts";
+import { blockedByCloudflare, joinUrl, USER_AGENT } from "../service/http/outgoing.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -53,7 +53,7 @@ export async function openInstallation(options: InstallationOptions): Promise<In
       const fix = `set ${service}.url, or give --data the folder of a running "surgegate up"`;
       throw new SurgegateError("no_address", `the ${service} has no address: ${fix}`);
     }
-    const response = await fetch(url.replace(/\/$/, "") + path, {
+    const response = await fetch(joinUrl(url, path), {
       ...(body && { method: "POST", body: JSON.stringify(body) }),
       headers: {
         authorization: `Bearer ${secrets.optional("SURGEGATE_TOKEN") ?? ""}`,

@@ -6,7 +6,7 @@ import { messageOf } from "../contracts/errors.ts";
 import { every, type Loop } from "./every.ts";
 import type { Secrets } from "./secrets.ts";
 import type { ServiceContext } from "./service.ts";
-import { USER_AGENT } from "./http/outgoing.ts";
+import { joinUrl, USER_AGENT } from "./http/outgoing.ts";
 
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 3000;
@@ -23,7 +23,7 @@ export async function sendAction(
 ): Promise<void> {
   if (admitter === undefined) return;
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(`${admitter.url.replace(/\/$/, "")}/v1/actions`, {
+  const response = await fetch(joinUrl(admitter.url, "/v1/actions"), {
     method: "POST",
     headers: {
       authorization: `Bearer ${secrets.key("SURGEGATE_CONTROL_KEY")}`,

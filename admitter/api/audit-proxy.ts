@@ -3,8 +3,8 @@
 import type { Context } from "hono";
 import { messageOf } from "../../contracts/errors.ts";
 import type { ServiceEnv } from "../../service/http/auth.ts";
+import { joinUrl, USER_AGENT } from "../../service/http/outgoing.ts";
 import { Refusal } from "../../service/http/problem.ts";
-import { joinUrl } from "../fetch-json.ts";
 
 const TIMEOUT_MS = 15_000;
 
@@ -56,7 +56,7 @@ export async function proxyToDesk(
   const { pathname, search } = new URL(req.url);
   const url = joinUrl(deskUrl, pathname.replace(AUDIT_PREFIX, "/v1") + search);
   const request = {
-    headers: { authorization, "content-type": "application/json" },
+    headers: { authorization, "content-type": "application/json", "user-agent": USER_AGENT },
     ...(req.method === "POST" && { method: "POST", body: await req.text() }),
   };
   const answer = await send(url, request, isDecision);

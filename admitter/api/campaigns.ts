@@ -13,9 +13,9 @@ import {
 } from "../../contracts/messages/campaign.ts";
 import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
 import type { ServiceEnv } from "../../service/http/auth.ts";
+import { joinUrl, USER_AGENT } from "../../service/http/outgoing.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { joinUrl } from "../fetch-json.ts";
 import type { ActionLog } from "../store/action-log.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -78,6 +78,7 @@ export function campaignsApi({ auth, loaded }: ServiceContext, actions: ActionLo
       headers: {
         authorization: c.var.authorization,
         "content-type": "application/json",
+        "user-agent": USER_AGENT,
       },
       body: call.body && JSON.stringify(await c.req.json()),
       redirect: "error",

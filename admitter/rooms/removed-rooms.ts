@@ -1,7 +1,8 @@
 import { edgeControlUrl } from "../../contracts/config/edge.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import { REMOVED_ROOMS_PATH, removedRoomsSchema } from "../../contracts/messages/room.ts";
-import { fetchJson, joinUrl } from "../fetch-json.ts";
+import { joinUrl } from "../../service/http/outgoing.ts";
+import { fetchJson } from "../fetch-json.ts";
 import type { EdgeContext } from "./room-client.ts";
 
 /**

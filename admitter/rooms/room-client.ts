@@ -9,8 +9,9 @@ import {
   type RoomReport,
   roomReportSchema,
 } from "../../contracts/messages/room.ts";
+import { joinUrl } from "../../service/http/outgoing.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { fetchJson, joinUrl } from "../fetch-json.ts";
+import { fetchJson } from "../fetch-json.ts";
 
 export interface EdgeContext {
   context: ServiceContext;

@@ -5,7 +5,8 @@ import { duration } from "../../contracts/config/values.ts";
 import type { SignalConfig } from "../../contracts/config/targets.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import type { SignalStatus } from "../../contracts/messages/admitter.ts";
-import { fetchJson, joinUrl } from "../fetch-json.ts";
+import { joinUrl } from "../../service/http/outgoing.ts";
+import { fetchJson } from "../fetch-json.ts";
 import { authenticationOf, type Credentials } from "./authentication.ts";
 
 export type Answer = Pick<SignalStatus, "health" | "value" | "problem">;

@@ -1,15 +1,19 @@
+import { SerialQueue } from "../../service/serial-queue.ts";
+
 /** Runs the writes to one file in order, and remembers whether the last one succeeded. */
 export class WriteQueue {
   isWritable = true;
-  #previous: Promise<unknown> = Promise.resolve();
+  readonly #writes = new SerialQueue();
 
-  /** A failed write rejects for its caller, and does not stop the writes after it. */
   add(write: () => Promise<void>): Promise<void> {
-    const written = this.#previous.then(write);
-    this.#previous = written.then(
-      () => (this.isWritable = true),
-      () => (this.isWritable = false),
-    );
-    return written;
+    return this.#writes.add(async () => {
+      try {
+        await write();
+        this.isWritable = true;
+      } catch (error) {
+        this.isWritable = false;
+        throw error;
+      }
+    });
   }
 }

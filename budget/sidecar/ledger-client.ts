@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SurgegateError } from "../../contracts/errors.ts";
+import { joinUrl, USER_AGENT } from "../../service/http/outgoing.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import { DEADLINE_MS } from "./rewards/answers.ts";
 import type { AskLedger } from "./rewards/dependencies.ts";
@@ -19,7 +20,7 @@ export function ledgerClient({ loaded, secrets }: ServiceContext): LedgerClient 
   const controlKey = secrets.key("SURGEGATE_CONTROL_KEY");
   function ledgerUrl(): string {
     const url = loaded().config.ledger?.url;
-    if (url !== undefined) return url.replace(/\/$/, "");
+    if (url !== undefined) return url;
     throw new SurgegateError(
       "ledger_missing",
       'the sidecar asks the ledger about older ids: add ledger: { url: "http://host:8082" } to the config',
@@ -29,9 +30,13 @@ export function ledgerClient({ loaded, secrets }: ServiceContext): LedgerClient 
   if (Object.keys(loaded().config.campaigns).length > 0) ledgerUrl();
 
   async function post(path: string, body: object, limitMs = DEADLINE_MS): Promise<unknown> {
-    const response = await fetch(`${ledgerUrl()}/v1/campaigns/${path}`, {
+    const response = await fetch(joinUrl(ledgerUrl(), `/v1/campaigns/${path}`), {
       method: "POST",
-      headers: { authorization: `Bearer ${controlKey}`, "content-type": "application/json" },
+      headers: {
+        authorization: `Bearer ${controlKey}`,
+        "content-type": "application/json",
+        "user-agent": USER_AGENT,
+      },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(limitMs),
     });

@@ -84,7 +84,7 @@ async function report(options: ReportOptions): Promise<void> {
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, text);
     } catch (cause) {
-      throw new SurgegateError("not_written", `${file} was not written: ${messageOf(cause)}`, {
+      throw new SurgegateError("cannot_write", `${file} was not written: ${messageOf(cause)}`, {
         cause,
       });
     }

@@ -8,6 +8,7 @@ import type {
   ResolutionRecord,
 } from "../../contracts/messages/resolutions.ts";
 import { type Client, Problem } from "../api/client.ts";
+import { randomId } from "../api/random-id.ts";
 import { useSession } from "../api/session.ts";
 import { pluralize, sentence } from "../text/format.ts";
 import { Dialog } from "../ui/dialog.tsx";
@@ -22,9 +23,6 @@ export interface Draft {
   request: Resolution & { cases: number[] | ApiFilter; version: string; requestId: string };
   preview: Preview;
 }
-
-/** `crypto.randomUUID` is missing on a page that came over plain HTTP. */
-const randomId = (): string => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
 export async function prepareDraft(
   client: Client,

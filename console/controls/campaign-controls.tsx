@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { CampaignStatus } from "../../contracts/messages/campaign.ts";
+import { randomId } from "../api/random-id.ts";
 import { useSession } from "../api/session.ts";
 import { money, parseMoney } from "../text/money.ts";
 import { inMajorUnits } from "../../contracts/money.ts";
@@ -61,9 +62,7 @@ function amountIn(text: string, currency: string): number | null {
 function ReleaseDialog({ name, status, post, onClose }: CampaignDialogProps): VNode {
   const { stranded, currency } = status;
   // One id serves every attempt from this dialog, so a retry after a lost answer releases once.
-  const [releaseId] = useState(
-    () => `console-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`,
-  );
+  const [releaseId] = useState(() => `console-${randomId()}`);
   const [typed, setTyped] = useState(inMajorUnits(stranded, currency));
   const amount = amountIn(typed, currency);
   return (

@@ -1,5 +1,5 @@
 // Writes objects once, and reads them, on AWS or a compatible server. The SDK finds the credentials.
-import { createHash, randomUUID } from "node:crypto";
+import { createHash, hash, randomUUID } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { posix } from "node:path";
@@ -55,9 +55,9 @@ function isRetryable(error: unknown): boolean {
 }
 
 async function md5Of(file: string): Promise<string> {
-  const hash = createHash("md5");
-  for await (const block of createReadStream(file, IN_BLOCKS)) hash.update(block as Buffer);
-  return hash.digest("base64");
+  const md5 = createHash("md5");
+  await pipeline(createReadStream(file, IN_BLOCKS), md5);
+  return md5.digest("base64");
 }
 
 export class S3Bucket {
@@ -110,8 +110,8 @@ export class S3Bucket {
       return await this.#client.send(command);
     } catch (error) {
       if (statusOf(error) !== PRECONDITION_FAILED) throw error;
-      const there = await this.#head(name);
-      return there.Metadata?.upload === upload.Metadata.upload ? there : undefined;
+      const existing = await this.#head(name);
+      return existing.Metadata?.upload === upload.Metadata.upload ? existing : undefined;
     }
   }
 
@@ -155,7 +155,7 @@ export class S3Bucket {
       ...this.#object(`encryption-tests/${randomUUID()}`),
       ...encryption,
       Body,
-      ContentMD5: createHash("md5").update(Body).digest("base64"),
+      ContentMD5: hash("md5", Body, "base64"),
     });
     return (await this.#client.send(command)).ServerSideEncryption !== undefined;
   }

@@ -12,7 +12,8 @@ import { scratchFolder } from "../../test/support/fixtures.ts";
 import { answersOk, startChild } from "../../tools/programs/child.ts";
 import { condaProgram } from "../../tools/programs/conda.ts";
 import { freePort } from "../../tools/programs/ports.ts";
-import { after, reconcileFixture, sale } from "../testing/fixture.ts";
+import { reconcileFixture } from "../testing/fixture.ts";
+import { payLateSale } from "../testing/two-nights.ts";
 import { S3Lake } from "./s3.ts";
 
 const credentials = { accessKeyId: "local", secretAccessKey: "local-secret" };
@@ -69,12 +70,7 @@ describe.each([
 
   it("carries a sale from one night to the next, encrypted with the lake key", async () => {
     const fixture = reconcileFixture({ lake: { s3: { ...settings, prefix: "nights" } } });
-    fixture.platform([sale("a", 100), sale("late", 200)]);
-    fixture.journal([sale("a", 100)]);
-    await fixture.run();
-    fixture.journal([sale("a", 100), sale("late", 200)]);
-    await fixture.run(after(1));
-    expect(fixture.paid()).toEqual(["a 100", "late 200"]);
+    expect(await payLateSale(fixture)).toEqual(["a 100", "late 200"]);
 
     const client = new S3Client({ ...settings, credentials, forcePathStyle: true });
     const { Contents } = await client.send(

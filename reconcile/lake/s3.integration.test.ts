@@ -11,7 +11,8 @@ import { Secrets } from "../../service/secrets.ts";
 import { startS3 } from "../../tools/stack/s3.ts";
 import { commandsIn } from "../../test/backup/installation.ts";
 import { scratchFolder } from "../../test/support/fixtures.ts";
-import { after, DAY, reconcileFixture, sale } from "../testing/fixture.ts";
+import { DAY, reconcileFixture, sale } from "../testing/fixture.ts";
+import { payLateSale } from "../testing/two-nights.ts";
 import { S3Lake } from "./s3.ts";
 
 const folder = scratchFolder();
@@ -47,12 +48,7 @@ afterAll(async () => {
 it("carries a sale from one night to the next in a bucket, encrypted by the server", async () => {
   const fixture = reconcileFixture({ lake: { s3: { ...s3.settings, prefix: "nights" } } });
   fixture.environment = {};
-  fixture.platform([sale("a", 100), sale("late", 200)]);
-  fixture.journal([sale("a", 100)]);
-  await fixture.run();
-  fixture.journal([sale("a", 100), sale("late", 200)]);
-  await fixture.run(after(1));
-  expect(fixture.paid()).toEqual(["a 100", "late 200"]);
+  expect(await payLateSale(fixture)).toEqual(["a 100", "late 200"]);
 
   const { Contents } = await s3.client.send(
     new ListObjectsV2Command({ Bucket: "lake", Prefix: "nights/" }),

@@ -1,8 +1,9 @@
 // Adds up the rows of one file that are parts of one sale or refund. It runs on the stored rows as
 // well as the new ones, so setting `itemRows` also mends the files that were read without it.
 import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
-import { type DuckDb, literals, parquet } from "../duckdb.ts";
+import { type DuckDb, literals } from "../duckdb.ts";
 import { ROW_COLUMNS } from "../read/rows.ts";
+import { rewriteFiles } from "./rewrite-files.ts";
 
 /** Rows that differ in any of these are not parts of one sale or refund. */
 const KEYS = "file_no id refund_id bank_reference batch merchant currency status".split(" ");
@@ -33,14 +34,11 @@ export async function withItemRowsMerged(
   // Each refund in a processor's report has an id, so a negative row with none reduces its sale.
   const isRefund = "amount < 0 AND refund_id IS NULL AND is_fee_final IS NULL";
   const columns = Object.entries(ROW_COLUMNS).map(([name, type]) => mergedColumn(name, type));
-  const merged: string[] = [];
-  for (const file of files) {
-    const from = `FROM ${parquet([file])}`;
-    const hasItems = (await duckdb.all(`SELECT 1 ${from} WHERE ${isItem} LIMIT 1`)).length > 0;
-    const query = `
+  return rewriteFiles(duckdb, files, {
+    name: "merged",
+    ifAnyRow: isItem,
+    query: (from) => `
       SELECT ${columns.join(", ")} ${from} WHERE ${isItem} GROUP BY ${KEYS.join(", ")}, ${isRefund}
-      UNION ALL SELECT * ${from} WHERE NOT (${isItem})`;
-    merged.push(hasItems ? await duckdb.save("merged", query) : file);
-  }
-  return merged;
+      UNION ALL SELECT * ${from} WHERE NOT (${isItem})`,
+  });
 }

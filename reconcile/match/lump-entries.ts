@@ -1,7 +1,8 @@
 // A bank may book a batch as one lump sum on a camt statement, and list its payments in another
 // message, usually a camt.054. Both show the same money, so one of the two is left out of matching.
-import { type DuckDb, parquet } from "../duckdb.ts";
+import type { DuckDb } from "../duckdb.ts";
 import { sumOf } from "../money.ts";
+import { rewriteFiles } from "./rewrite-files.ts";
 
 interface Line {
   place: number;
@@ -9,6 +10,7 @@ interface Line {
   feed: string;
   id: string;
   account: string;
+  /** The account, day, currency and sum of the entry that the line comes from. */
   booking: string;
   /** The bank's own reference for the entry. It is empty if the bank gave none. */
   entry: string;
@@ -16,6 +18,7 @@ interface Line {
   isLump: boolean;
   /** The platform knows this line's id as the name of a deposit. */
   namesBatch: boolean;
+  /** The amount less the fee. */
   moved: number;
 }
 
@@ -73,12 +76,16 @@ function entriesOf(details: Line[]): Line[][] {
   const entryNames = new Map<Line, string>();
   for (const lines of groups(details, (line) => `${line.file} ${line.entry}`)) {
     // Where entries have no reference, each one ends when its lines reach the booking's sum.
-    let [firstId, moved]: [string | undefined, number] = [undefined, 0];
+    let firstId: string | undefined;
+    let moved = 0;
     for (const line of lines) {
       firstId ??= line.id;
       entryNames.set(line, line.entry || firstId);
       moved += line.moved;
-      if (line.booking.endsWith(` ${moved}`)) [firstId, moved] = [undefined, 0];
+      // The last word of `booking` is the entry's sum.
+      if (!line.booking.endsWith(` ${moved}`)) continue;
+      firstId = undefined;
+      moved = 0;
     }
   }
   return groups(details, (line) => entryNames.get(line));
@@ -127,12 +134,9 @@ export async function withLumpsCountedOnce(duckdb: DuckDb, files: string[]): Pro
   await duckdb.load("left_out", { place: "BIGINT" }, places);
 
   const isLeftOut = "place IN (FROM left_out)";
-  const marked: string[] = [];
-  for (const file of files) {
-    const from = `FROM ${parquet([file])}`;
-    const hasAny = (await duckdb.all(`SELECT 1 ${from} WHERE ${isLeftOut} LIMIT 1`)).length > 0;
-    const query = `SELECT * REPLACE (if(${isLeftOut}, 'ignored', status) AS status) ${from}`;
-    marked.push(hasAny ? await duckdb.save("counted-once", query) : file);
-  }
-  return marked;
+  return rewriteFiles(duckdb, files, {
+    name: "counted-once",
+    ifAnyRow: isLeftOut,
+    query: (from) => `SELECT * REPLACE (if(${isLeftOut}, 'ignored', status) AS status) ${from}`,
+  });
 }

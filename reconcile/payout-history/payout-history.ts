@@ -14,6 +14,7 @@ import type {
   PayoutQuery,
 } from "../../contracts/messages/payouts.ts";
 import type { Run } from "../../contracts/messages/reconcile.ts";
+import { SerialQueue } from "../../service/serial-queue.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { DuckDb } from "../duckdb.ts";
 import { FILES_REPORT, writeFilesReport } from "../report/reports.ts";
@@ -33,7 +34,7 @@ const NOTHING = { count: 0, sum: 0 };
 export class PayoutHistory {
   readonly #db: DeskDatabase;
   readonly #stores: FileStores;
-  #lastRead: Promise<unknown> = Promise.resolve();
+  readonly #reads = new SerialQueue();
 
   constructor(db: DeskDatabase, stores: FileStores) {
     this.#db = db;
@@ -42,13 +43,11 @@ export class PayoutHistory {
 
   /** Files are read for one request at a time, which bounds the memory that requests can take. */
   #withDuckDb<Result>(read: (duckdb: DuckDb) => Promise<Result>): Promise<Result> {
-    const result = this.#lastRead.then(async () => {
+    return this.#reads.add(async () => {
       await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-payouts-"));
       using duckdb = await DuckDb.open(scratch.path, MEMORY_MB);
       return await read(duckdb);
     });
-    this.#lastRead = result.catch(() => {});
-    return result;
   }
 
   async #run(id: number): Promise<PayingRun | undefined> {

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { rm, stat } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
 import type { Source, SourceOf } from "../../contracts/config/reconcile-sources.ts";
 import type { FileOutcome } from "../../contracts/messages/reconcile.ts";
 import { addDays, type Day, daysFrom, earliest, latest, startOf } from "../days.ts";
@@ -53,8 +54,7 @@ async function sizeAndChangeTime(path: string): Promise<string> {
  */
 async function digestOf({ path, day, merchant }: FoundFile, claims: unknown): Promise<string> {
   const hash = createHash("sha256").update(JSON.stringify([day, merchant, claims]));
-  for await (const block of createReadStream(path, { highWaterMark: 1 << 20 }))
-    hash.update(block as Buffer);
+  await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), hash);
   return hash.digest("hex");
 }
 

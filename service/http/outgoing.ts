@@ -1,4 +1,9 @@
-// What Surgegate's own HTTP clients share, so that their calls get past a zone's security rules.
+// What Surgegate's own HTTP clients share.
+
+/** Appends a path to a base URL. Unlike `new URL`, it keeps any path that the base has. */
+export function joinUrl(base: string, path: string): string {
+  return base.replace(/\/+$/, "") + path;
+}
 
 /** Security rules often block the default of a script or a library. A rule can allow this one by name. */
 export const USER_AGENT = "Surgegate";

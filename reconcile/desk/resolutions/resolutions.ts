@@ -11,6 +11,7 @@ import type {
   ResolutionRequest,
   Selection,
 } from "../../../contracts/messages/resolutions.ts";
+import { SerialQueue } from "../../../service/serial-queue.ts";
 import { type ReconcilePaths, takeRunLock } from "../../data-folder.ts";
 import type { DeskDatabase } from "../database.ts";
 import {
@@ -34,11 +35,29 @@ export interface Resolved {
   warning: string | null;
 }
 
+/** What an earlier copy of this request recorded, if one has arrived. */
+async function earlierResolution(
+  db: DeskDatabase,
+  { requestId, version, decision, amount }: ResolutionRequest,
+  by: Author,
+): Promise<StoredResolution | undefined> {
+  const found = await db
+    .selectFrom("resolutions")
+    .selectAll()
+    .where("request_id", "=", requestId)
+    .executeTakeFirst();
+  if (found === undefined) return undefined;
+  const isSameChoice = found.decision === decision && found.amount === (amount ?? null);
+  if (isSameChoice && found.actor === by.name && version.endsWith(found.digest)) return found;
+  const message = `this requestId was used for resolution ${found.id}, which is another decision`;
+  throw new SurgegateError("request_id_reused", message);
+}
+
 export class Resolutions {
   readonly #paths: ReconcilePaths;
   readonly #db: DeskDatabase;
   /** Changes wait for each other, because each takes the run lock and a second would be refused. */
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #changes = new SerialQueue();
 
   constructor(paths: ReconcilePaths, db: DeskDatabase) {
     this.#paths = paths;
@@ -47,7 +66,7 @@ export class Resolutions {
 
   /** A change is refused during a run, which may be paying the same sale. */
   #change<Result>(work: (db: DeskDatabase) => Promise<Result>): Promise<Result> {
-    const changed = this.#lastChange.then(async () => {
+    return this.#changes.add(async () => {
       using _lock = takeRunLock(this.#paths);
       // This commits by itself, so that a proposal stays lapsed although its approval is refused.
       await this.#db
@@ -55,8 +74,6 @@ export class Resolutions {
         .execute((db) => lapseChangedProposals(db, "the desk", new Date().toISOString()));
       return await this.#db.transaction().execute(work);
     });
-    this.#lastChange = changed.catch(() => {});
-    return changed;
   }
 
   preview({ cases, ...choice }: PreviewRequest): Promise<Preview> {
@@ -70,19 +87,7 @@ export class Resolutions {
 
   /** Records what a preview showed. A request that is sent again gets its first answer. */
   async confirm(request: ResolutionRequest, by: Author): Promise<ResolutionRecord> {
-    const { cases, version, requestId, decision, amount, override } = request;
-    const earlier = async (db: DeskDatabase): Promise<StoredResolution | undefined> => {
-      const found = await db
-        .selectFrom("resolutions")
-        .selectAll()
-        .where("request_id", "=", requestId)
-        .executeTakeFirst();
-      if (found === undefined) return undefined;
-      const isSameChoice = found.decision === decision && found.amount === (amount ?? null);
-      if (isSameChoice && found.actor === by.name && version.endsWith(found.digest)) return found;
-      const message = `this requestId was used for resolution ${found.id}, which is another decision`;
-      throw new SurgegateError("request_id_reused", message);
-    };
+    const { cases, version, decision, amount, override } = request;
     const record = async (db: DeskDatabase): Promise<StoredResolution> => {
       const choice = { decision, amount, override };
       const plan = await planResolution(db, cases, choice, { isBulk: !isOneCase(cases) });
@@ -91,8 +96,8 @@ export class Resolutions {
     };
     // The first look needs no lock, so a repeat gets its answer during a run too.
     const stored =
-      (await earlier(this.#db)) ??
-      (await this.#change(async (db) => (await earlier(db)) ?? record(db)));
+      (await earlierResolution(this.#db, request, by)) ??
+      (await this.#change(async (db) => (await earlierResolution(db, request, by)) ?? record(db)));
     return toRecord(stored, by.person);
   }
 
@@ -125,12 +130,12 @@ export class Resolutions {
 
   /** Waits for changes that have been received, so that a caller who got no answer learns of theirs. */
   async list(query: ResolutionQuery, reader: Author): Promise<ResolutionPage> {
-    await this.#lastChange;
+    await this.#changes.settled();
     return listResolutions(this.#db, query, reader.person);
   }
 
   async get(id: number, reader: Author): Promise<ResolutionRecord> {
-    await this.#lastChange;
+    await this.#changes.settled();
     return toRecord(await readResolution(this.#db, id), reader.person);
   }
 }
