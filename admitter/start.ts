@@ -9,7 +9,7 @@ import { alertsApi } from "./api/alerts.ts";
 import { eventReportApi } from "./api/event-report.ts";
 import { invitesApi } from "./api/invites.ts";
 import { campaignsApi } from "./api/campaigns.ts";
-import { reportsApi } from "./api/reports.ts";
+import { filterReportsApi } from "./api/filter-reports.ts";
 import { roomsApi } from "./api/rooms.ts";
 import { statusApi } from "./api/status.ts";
 import { auditApi } from "./api/audit.ts";
@@ -77,7 +77,7 @@ export const startAdmitter: StartService = async (context) => {
   ];
 
   const api = createApi();
-  api.route("/", reportsApi(admitter));
+  api.route("/", filterReportsApi(admitter));
   api.route("/", roomsApi(new RoomControls(admitter, actions), auth));
   api.route("/", statusApi(admitter, history, alerts));
   api.route("/", invitesApi(context, actions));

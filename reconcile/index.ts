@@ -9,7 +9,7 @@ export {
   type PayoutGap,
   reviewPayoutGap,
 } from "./restore/gap.ts";
-export { inspectFile, UnknownTable } from "./read/inspect.ts";
+export { inspectFile, UnknownTable } from "./read/inspect/inspect.ts";
 export { proposalYaml } from "./read/propose/proposal.ts";
 export {
   caseText,

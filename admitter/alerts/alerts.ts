@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { DatabaseSync } from "node:sqlite";
 import type { AdmitterStatus, WebhookStatus } from "../../contracts/messages/admitter.ts";
 import type { ServiceContext } from "../../service/service.ts";
-import { StoredDocument } from "../store/history-database.ts";
+import { StoredDocument } from "../store/stored-document.ts";
 import { conditionsOf, type Message } from "./conditions.ts";
 import { type Delivery, nextDue, retryDelayMs, toGiveUp } from "./deliveries.ts";
 import { type Announced, Transitions } from "./transitions.ts";

@@ -4,7 +4,7 @@ import type { Config } from "../../contracts/config/config.ts";
 import type { AdmitterStatus } from "../../contracts/messages/admitter.ts";
 import { showMoney } from "../../contracts/money.ts";
 import type { ActionLog } from "../store/action-log.ts";
-import { StoredDocument } from "../store/history-database.ts";
+import { StoredDocument } from "../store/stored-document.ts";
 
 /** The prefix shows that the name is the file's own claim, as `command:` does for a command's user. */
 const authorOf = ({ editedBy }: Config): string =>

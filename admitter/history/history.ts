@@ -1,7 +1,8 @@
 // Records each second: as a point for the console's live charts, and in intervals for the report.
 import type { DatabaseSync } from "node:sqlite";
 import { HISTORY_SECONDS, type HistoryPoint } from "../../contracts/messages/admitter.ts";
-import { inTransaction, StoredDocument } from "../store/history-database.ts";
+import { inTransaction } from "../store/history-database.ts";
+import { StoredDocument } from "../store/stored-document.ts";
 import { IntervalStore } from "./interval-store.ts";
 import { addToStep, type Interval } from "./interval.ts";
 import { pointOf } from "./points.ts";

@@ -1,8 +1,6 @@
 // The routes by which a person signs in to the console and out of it.
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { AuthorizationResponseError } from "openid-client";
-import { z } from "zod";
 import type { OidcConfig } from "../../contracts/config/console.ts";
 import { messageOf } from "../../contracts/errors.ts";
 import {
@@ -10,7 +8,7 @@ import {
   FAILURE_PARAMETER,
   type SignInFailure,
 } from "../../contracts/messages/sign-in.ts";
-import { answers, type Api, createApi, jsonBody } from "../../service/http/api.ts";
+import { type Api, createApi } from "../../service/http/api.ts";
 import { isLoopback } from "../../service/http/loopback.ts";
 import { Refusal } from "../../service/http/problem.ts";
 import type { ServiceContext } from "../../service/service.ts";
@@ -25,6 +23,7 @@ import {
   redeemCode,
 } from "./code-flow.ts";
 import { clearCookie, readCookie, writeCookie } from "./cookies.ts";
+import { PROVIDER_ROUTE, SIGN_OUT_ROUTE, START_ROUTE } from "./routes.ts";
 import { Sessions, tokensOf } from "./sessions.ts";
 
 const ATTEMPT_SECONDS = 15 * 60;
@@ -39,46 +38,6 @@ function refuseForgery({ req }: Context): void {
   if (isRead || (isSameOrigin && req.header(CSRF_HEADER) !== undefined)) return;
   throw new Refusal(403, "cross_site", "only the console's own page may make this request");
 }
-
-const WAYS_ROUTE = createRoute({
-  method: "get",
-  path: "/v1/sign-in",
-  operationId: "getSignInProvider",
-  summary: "Whether people can sign in by OpenID Connect",
-  security: [],
-  responses: answers(
-    "The provider's host, or null if only tokens sign in.",
-    z.object({ provider: z.string().nullable() }).meta({ id: "SignInProvider" }),
-  ),
-});
-
-const START_ROUTE = createRoute({
-  method: "post",
-  path: "/v1/sign-in",
-  operationId: "startSignIn",
-  summary: "The console begins a sign-in",
-  security: [],
-  request: {
-    body: jsonBody(
-      z
-        .strictObject({ page: z.url({ protocol: /^https?$/ }).max(1500) })
-        .meta({ id: "SignInRequest" }),
-    ),
-  },
-  responses: answers(
-    "Where to send the browser.",
-    z.object({ url: z.string() }).meta({ id: "SignInRedirect" }),
-  ),
-});
-
-const SIGN_OUT_ROUTE = createRoute({
-  method: "post",
-  path: "/v1/sign-out",
-  operationId: "signOut",
-  summary: "The console ends its session",
-  security: [],
-  responses: answers("The session has ended.", z.object({}).meta({ id: "SignedOut" })),
-});
 
 /** Also makes every route of the admitter accept the sessions that these routes start. */
 export function signInApi(context: ServiceContext): Api {
@@ -98,7 +57,7 @@ export function signInApi(context: ServiceContext): Api {
     return sessions.authorizationOf(config, cookie);
   });
 
-  api.openapi(WAYS_ROUTE, (c) => {
+  api.openapi(PROVIDER_ROUTE, (c) => {
     const issuer = oidcConfig()?.issuer;
     return c.json({ provider: issuer === undefined ? null : new URL(issuer).host }, 200);
   });
@@ -126,7 +85,7 @@ export function signInApi(context: ServiceContext): Api {
     return c.json({ url: url.href }, 200);
   });
 
-  async function finish(
+  async function startSession(
     c: Context,
     config: OidcConfig,
     attempt: Attempt,
@@ -172,7 +131,7 @@ export function signInApi(context: ServiceContext): Api {
     if (config === undefined || !isOurs) return c.redirect(`../?${FAILURE_PARAMETER}=expired`, 303);
 
     clearCookie(c, "attempt", isHttps(attempt.page));
-    const failure = await finish(c, config, attempt).catch(failureOf);
+    const failure = await startSession(c, config, attempt).catch(failureOf);
     // The provider may remember a person who has no role, who must be able to try another account.
     const signedOut = { value: "1", isSecure: isHttps(attempt.page) };
     if (failure === "no_role") writeCookie(c, "signedOut", signedOut, SIGNED_OUT_SECONDS);

@@ -6,7 +6,7 @@ import { isSuspended } from "../../tools/programs/usage.ts";
 import { latestRecords } from "./books/booked-rewards.ts";
 import { readRewards } from "./books/reward-batch.ts";
 import { inTransaction } from "./books/transaction.ts";
-import { MIGRATIONS } from "./database/migrations.ts";
+import { MIGRATIONS } from "./database/migrate.ts";
 import { openDatabase } from "./database/open.ts";
 import { migrationState, openBooks } from "./index.ts";
 import { ledgerContract } from "./testing/contract.ts";

@@ -5,7 +5,7 @@ import type { Config } from "../../contracts/config/config.ts";
 import { SurgegateError } from "../../contracts/errors.ts";
 import { createLogger } from "../../service/log.ts";
 import type { Secrets } from "../../service/secrets.ts";
-import { appliedMigrations, MIGRATIONS } from "./database/migrations.ts";
+import { appliedMigrations, MIGRATIONS } from "./database/migrate.ts";
 import { openDatabase, sqliteFile } from "./database/open.ts";
 
 interface Stores {

@@ -9,10 +9,10 @@ import { Card, Facts } from "../ui/card.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Banner } from "../ui/messages.tsx";
 import { PageHead } from "../ui/page-head.tsx";
-import { Confirmation, type Draft } from "./confirmation.tsx";
-import { type Outcome, OutcomeBanner } from "./outcome.tsx";
+import { Confirmation, type Draft } from "./decide/confirmation.tsx";
+import { type Outcome, OutcomeBanner } from "./decide/outcome.tsx";
 import { EvidenceColumns } from "./evidence.tsx";
-import { ResolutionCard } from "./resolution.tsx";
+import { ResolutionCard } from "./decide/resolution.tsx";
 import { CaseBadge, DECISIONS } from "./labels.tsx";
 
 function TrailItem({

@@ -12,10 +12,10 @@ import { PageHead } from "../ui/page-head.tsx";
 import { PAGE_SIZE, Paging } from "../ui/paging.tsx";
 import { Table } from "../ui/table.tsx";
 import { ToggleGroup } from "../ui/toggle-group.tsx";
-import { BulkResolution } from "./bulk-resolution.tsx";
+import { BulkResolution } from "./decide/bulk-resolution.tsx";
 import { CASE_COLUMNS } from "./case-columns.tsx";
 import { type ApiFilter, apiFilterOf, CaseFilterFields } from "./case-filter.tsx";
-import { type Outcome, OutcomeBanner } from "./outcome.tsx";
+import { type Outcome, OutcomeBanner } from "./decide/outcome.tsx";
 import { selectColumn, SelectPage, useSelection } from "./selection.tsx";
 
 const STATUSES = ["open", "resolved", "cleared", "all"].map((value) => ({

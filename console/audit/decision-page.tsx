@@ -13,8 +13,8 @@ import { PAGE_SIZE, Paging } from "../ui/paging.tsx";
 import { Table } from "../ui/table.tsx";
 import { CASE_COLUMNS } from "./case-columns.tsx";
 import { DECISIONS, EffectList, RESOLUTION_STATUSES, ResolutionBadge } from "./labels.tsx";
-import { type Outcome, OutcomeBanner } from "./outcome.tsx";
-import { Review } from "./review.tsx";
+import { type Outcome, OutcomeBanner } from "./decide/outcome.tsx";
+import { Review } from "./decide/review.tsx";
 
 function Cases({ id }: { id: number }): VNode {
   const [offset, setOffset] = useState(0);

@@ -5,7 +5,7 @@ import { MAIN_LANE, OVERFLOW_LANE } from "../../contracts/messages/lanes.ts";
 import { dateAndTime, formatDuration, pluralize } from "../text/format.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import type { Fields } from "../ui/form.tsx";
-import type { RoomDialogProps } from "./dialogs.tsx";
+import type { RoomDialogProps } from "./room-dialogs.tsx";
 
 const MOST_ACCOUNTS: typeof MAX_INVITES = 500;
 const DAY_SECONDS = 86_400;

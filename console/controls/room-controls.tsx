@@ -8,7 +8,13 @@ import { perSecond, timeOfDay } from "../text/format.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Failure } from "../ui/messages.tsx";
 import { ControlButton } from "./control-button.tsx";
-import { EndDialog, NoticeDialog, OverrideDialog, ReopenDialog, ResetDialog } from "./dialogs.tsx";
+import {
+  EndDialog,
+  NoticeDialog,
+  OverrideDialog,
+  ReopenDialog,
+  ResetDialog,
+} from "./room-dialogs.tsx";
 import { InviteDialog } from "./invite-dialog.tsx";
 
 const DIALOGS = {

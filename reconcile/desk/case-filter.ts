@@ -2,12 +2,12 @@
 // what is resolved is what was listed.
 import { type Expression, expressionBuilder, sql, type SqlBool } from "kysely";
 import type { CaseFilter } from "../../contracts/messages/reconcile.ts";
-import { anyCasePattern } from "./any-case.ts";
+import { caseInsensitiveGlob } from "./case-insensitive-glob.ts";
 import type { DeskTables } from "./tables.ts";
 
 /** A payment is also found by a till's serial or a bank's reference, which its evidence holds. */
 function hasIdWith(text: string): Expression<SqlBool> {
-  const pattern = `*${anyCasePattern(text)}*`;
+  const pattern = `*${caseInsensitiveGlob(text)}*`;
   return sql`(subject GLOB ${pattern} OR EXISTS (
     SELECT 1 FROM json_each(evidence) WHERE value ->> 'reference' GLOB ${pattern}))`;
 }
@@ -26,7 +26,7 @@ export function matchesFilter(filter: CaseFilter): Expression<SqlBool> {
     // A column whose value is undefined is left out.
     eb.and({ status, class: filter.class, subject, currency }),
     search !== undefined && hasIdWith(search),
-    merchant !== undefined && sql<SqlBool>`merchant GLOB ${anyCasePattern(merchant)}`,
+    merchant !== undefined && sql<SqlBool>`merchant GLOB ${caseInsensitiveGlob(merchant)}`,
     from !== undefined && eb("day", ">=", from),
     to !== undefined && eb("day", "<=", to),
     minAmount !== undefined && eb(size, ">=", minAmount),

@@ -2,7 +2,7 @@
 import { sql, type SqlBool } from "kysely";
 import { SurgegateError } from "../../contracts/errors.ts";
 import type { PayoutDetail, PayoutPage, PayoutQuery } from "../../contracts/messages/payouts.ts";
-import { anyCasePattern } from "../desk/any-case.ts";
+import { caseInsensitiveGlob } from "../desk/case-insensitive-glob.ts";
 import type { DeskDatabase } from "../desk/database.ts";
 import { payingRuns } from "./paying-runs.ts";
 
@@ -29,7 +29,7 @@ export async function listPayouts(db: DeskDatabase, query: PayoutQuery): Promise
     .where(
       sql<SqlBool>`run IN (SELECT value FROM json_each(${JSON.stringify([...dayByRun.keys()])}))`,
     )
-    .where(sql<SqlBool>`merchant GLOB ${`*${anyCasePattern(merchant ?? "")}*`}`);
+    .where(sql<SqlBool>`merchant GLOB ${`*${caseInsensitiveGlob(merchant ?? "")}*`}`);
   const rows = await matching
     .select(COLUMNS)
     .orderBy("run", "desc")

@@ -8,7 +8,7 @@ import { messageOf } from "../../contracts/errors.ts";
 import { type Day, daysFrom } from "../days.ts";
 import { ReadError } from "./read-error.ts";
 import type { ReadFile } from "./rows.ts";
-import { parseTimestamp } from "./times.ts";
+import { parseTimestamp } from "./times/times.ts";
 
 export const CONTROL_SUFFIX = ".control";
 /** Room for a list of about 20,000 merchants. */

@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { reconcileSchema } from "../../contracts/config/reconcile.ts";
 import { packageFile } from "../../service/package-file.ts";
 import { reconcileFixture } from "../testing/fixture.ts";
-import { inspectFile } from "./inspect.ts";
+import { inspectFile } from "./inspect/inspect.ts";
 
 function examplesIn(page) {
   const text = readFileSync(packageFile(`docs/${page}`), "utf8");

@@ -33,3 +33,18 @@ export function refusedFile(file: string, causes: readonly ReadError[]): Surgega
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
+
+/**
+ * Converts the operating system's error about this file to a `ReadError`, and rethrows any other.
+ */
+export function asReadError(error: unknown, path: string): ReadError {
+  if (error instanceof ReadError) return error;
+  const { code, path: failed } = error as NodeJS.ErrnoException;
+  const causes: Record<string, string> = {
+    ENOENT: "there is no such file",
+    EACCES: "permission to read it is denied",
+  };
+  if (code === "EISDIR") return new ReadError("this is a folder, not a file");
+  if (code === undefined || failed?.startsWith(path) !== true) throw error;
+  return new ReadError(causes[code] ?? `the system cannot open it (${code})`);
+}

@@ -11,7 +11,7 @@ import { alignColumns, printable } from "../../service/terminal-table.ts";
 import { showMoney, showSums } from "../../contracts/money.ts";
 import { describeEffect } from "../../contracts/wording/effect.ts";
 import type { Resolved } from "../desk/resolutions/resolutions.ts";
-import type { Inspection } from "../read/inspect-figures.ts";
+import type { Inspection } from "../read/inspect/figures.ts";
 
 const count = (value: number): string => value.toLocaleString("en");
 

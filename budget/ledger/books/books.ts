@@ -3,7 +3,7 @@ import type { NewAction } from "../../../contracts/messages/actions.ts";
 import type { Config } from "../../../contracts/config/config.ts";
 import { markAsOriginal, originOf, refuseStaleWal } from "../../../service/copied-database.ts";
 import type { Secrets } from "../../../service/secrets.ts";
-import { migrate } from "../database/migrations.ts";
+import { migrate } from "../database/migrate.ts";
 import { openDatabase, sqliteFile } from "../database/open.ts";
 import type { Database } from "../database/tables.ts";
 import { type EventPage, eventsAfter } from "../events/feed.ts";

@@ -2,9 +2,8 @@
 // change, so each migration is a single statement that can safely run again after a crash.
 import { randomUUID } from "node:crypto";
 import { type Kysely, type RawBuilder, sql } from "kysely";
-import { Migrator } from "kysely/migration";
-import { messageOf, SurgegateError } from "../../../contracts/errors.ts";
-import type { Database, Dialect } from "./tables.ts";
+import { messageOf } from "../../../contracts/errors.ts";
+import type { Dialect } from "./tables.ts";
 
 /**
  * A text type that is compared and sorted byte for byte. MySQL's `utf8mb4_bin` would ignore trailing
@@ -17,7 +16,7 @@ function textType(dialect: Dialect, length: number): RawBuilder<unknown> {
 
 type Step = (db: Kysely<unknown>) => Promise<void>;
 
-function steps(dialect: Dialect): Record<string, Step> {
+export function migrationSteps(dialect: Dialect): Record<string, Step> {
   const isMysql = dialect === "mysql";
   const [word, id, counter] = [64, 128, 191].map((length) => textType(dialect, length));
   const json = sql.raw(isMysql ? "mediumtext character set utf8mb4" : "text");
@@ -130,48 +129,4 @@ function steps(dialect: Dialect): Record<string, Step> {
     "021-restores": run(sql`create table if not exists ledger_restores (
       number ${int} primary key, record ${json} not null)`),
   };
-}
-
-/** A PostgreSQL database can hold several sets of books, each in a schema of its own. */
-async function ownSchema(db: Database, dialect: Dialect): Promise<string | undefined> {
-  if (dialect !== "postgres") return undefined;
-  const { rows } = await sql<{ name: string | null }>`select current_schema() as name`.execute(db);
-  return rows[0]?.name ?? undefined;
-}
-
-async function migrator(db: Database, dialect: Dialect): Promise<Migrator> {
-  const migrations = Object.entries(steps(dialect)).map(([name, step]) => {
-    return [name, { up: step }] as const;
-  });
-  return new Migrator({
-    db,
-    provider: { getMigrations: () => Promise.resolve(Object.fromEntries(migrations)) },
-    migrationTableSchema: await ownSchema(db, dialect),
-    migrationTableName: "ledger_migrations",
-    migrationLockTableName: "ledger_migrations_lock",
-  });
-}
-
-/** Brings the database to this release's format. It refuses one from a later release. */
-export async function migrate(db: Database, dialect: Dialect): Promise<void> {
-  const { error: cause } = await migrator(db, dialect)
-    .then((it) => it.migrateToLatest())
-    .catch((error: unknown) => ({ error }));
-  if (cause === undefined) return;
-  const isNewer = messageOf(cause).includes("previously executed migration");
-  const why = isNewer ? "a later release of Surgegate has migrated it" : messageOf(cause);
-  throw new SurgegateError("database_unusable", `cannot open the ledger's database: ${why}`, {
-    cause,
-  });
-}
-
-export const MIGRATIONS = Object.keys(steps("sqlite"));
-
-export async function appliedMigrations(db: Database, dialect: Dialect): Promise<string[]> {
-  const schema = await ownSchema(db, dialect);
-  const all = await db.introspection.getTables();
-  const tables = all.filter((table) => schema === undefined || table.schema === schema);
-  if (!tables.some(({ name }) => name === "ledger_migrations")) return [];
-  const { rows } = await sql<{ name: string }>`select name from ledger_migrations`.execute(db);
-  return rows.map(({ name }) => name);
 }

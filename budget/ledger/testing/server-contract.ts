@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { expect, it } from "vitest";
 import { call, startBudget } from "../../../test/support/budget.ts";
 import { Secrets } from "../../../service/secrets.ts";
-import { MIGRATIONS } from "../database/migrations.ts";
+import { MIGRATIONS } from "../database/migrate.ts";
 import { openDatabase } from "../database/open.ts";
 import { serverClock } from "../database/server-clock.ts";
 import { migrationState, openBooks } from "../index.ts";

@@ -3,7 +3,7 @@
 import { addDays, type Day } from "../../days.ts";
 import { atLine } from "../read-error.ts";
 import type { Page } from "../rows.ts";
-import { parseTimestamp } from "../times.ts";
+import { parseTimestamp } from "../times/times.ts";
 import { dayOf, flagOf } from "./camt-values.ts";
 import type { Element } from "./element.ts";
 

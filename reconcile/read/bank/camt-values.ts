@@ -2,7 +2,7 @@
 import { type Day, dayAt } from "../../days.ts";
 import { parseAmount } from "../amounts.ts";
 import { atLine, quoted, ReadError } from "../read-error.ts";
-import { parseTimestamp } from "../times.ts";
+import { parseTimestamp } from "../times/times.ts";
 import type { Element } from "./element.ts";
 
 export interface Money {

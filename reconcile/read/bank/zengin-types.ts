@@ -4,7 +4,7 @@ import { sumOf } from "../../money.ts";
 import type { FixedRecord } from "../fixed-width-records.ts";
 import { quoted } from "../read-error.ts";
 import type { Statement } from "../rows.ts";
-import { ERA_YEAR_ZERO } from "../times.ts";
+import { ERA_YEAR_ZERO } from "../times/times.ts";
 import type { BankLine } from "./bank-file.ts";
 
 export interface ZenginOptions {

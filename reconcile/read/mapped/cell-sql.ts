@@ -9,7 +9,7 @@ import {
 } from "../../../contracts/currencies.ts";
 import { parseAmount } from "../amounts.ts";
 import { quoted, ReadError } from "../read-error.ts";
-import { parseTimestamp } from "../times.ts";
+import { parseTimestamp } from "../times/times.ts";
 import type { Mapping } from "./mapping.ts";
 
 const REFUSED = "!";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sourceSchema } from "../../../contracts/config/reconcile-sources.ts";
 import { after, counts, csv, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
-import { inspectFile } from "../inspect.ts";
+import { inspectFile } from "../inspect/inspect.ts";
 
 const withSources = (changes, section = {}) => {
   const changed = Object.entries(changes).map(([name, it]) => [name, { ...SOURCES[name], ...it }]);

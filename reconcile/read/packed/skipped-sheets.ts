@@ -1,8 +1,8 @@
 // Tells a cover or summary sheet, which may be skipped, from a sheet of records whose header is
 // wrong. Skipping records could reverse their sales, so a doubtful sheet counts as records.
+import { isDate, isMoney } from "../cell-kinds.ts";
 import { plainHeader, readBlocks, splitCells } from "../mapped/lines.ts";
 import { headerFault } from "../mapped/table.ts";
-import { isDate, isMoney } from "../propose/guess-columns.ts";
 import { quoted, ReadError } from "../read-error.ts";
 
 const SAMPLED_LINES = 200;

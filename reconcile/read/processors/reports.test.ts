@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { after, counts, csv, DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
 import { adyenReport, adyenRow, stripeRow } from "../../testing/processor-reports.ts";
-import { inspectFile } from "../inspect.ts";
+import { inspectFile } from "../inspect/inspect.ts";
 
 function withPayments(format, currency, payments, card = {}, settings = {}) {
   const sources = { ...SOURCES, processor: { format, files: "processor/*", ...settings } };

@@ -1,33 +1,14 @@
 // Guesses which column of an unknown table holds each field, by its header and then by its cells.
 import type { Field } from "../../../contracts/config/reconcile-sources.ts";
+import { isDate, isMoney } from "../cell-kinds.ts";
 import { plainHeader } from "../mapped/lines.ts";
-import { ReadError } from "../read-error.ts";
-import { parseTimestamp } from "../times.ts";
 import type { Column } from "./sample.ts";
 
 export type Guesses = Partial<Record<Field, Column[]>>;
 
-export const DATE_ORDERS = ["ymd", "dmy", "mdy"] as const;
-
 export const filledCells = (columns: Column[] = []): string[] =>
   columns.flatMap((column) => column.cells.filter((cell) => cell !== ""));
 
-export function parses(read: () => unknown): boolean {
-  try {
-    read();
-    return true;
-  } catch (error) {
-    if (error instanceof ReadError) return false;
-    throw error;
-  }
-}
-
-export const isDate = (cell: string): boolean =>
-  DATE_ORDERS.some((dateOrder) => parses(() => parseTimestamp(cell, { dateOrder })));
-export const isMoney = (cell: string): boolean =>
-  /^[^\p{L}\d]*([A-Z]{1,3}\W{0,2})?\d[\d.,'’ ]*\P{L}{0,3}([A-Z]{3}|円)?\)?$/u.test(
-    cell.normalize("NFKC"),
-  );
 const isClock = (cell: string): boolean => /^\d\d?:\d\d/.test(cell);
 const isAnything = (): boolean => true;
 

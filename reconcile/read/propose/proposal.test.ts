@@ -3,7 +3,7 @@ import iconv from "iconv-lite";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { DAY, reconcileFixture, sale, SOURCES } from "../../testing/fixture.ts";
-import { inspectFile } from "../inspect.ts";
+import { inspectFile } from "../inspect/inspect.ts";
 import { proposalYaml } from "./proposal.ts";
 
 /** Pastes the proposal for a file into the fixture's config, and reads the file by it. */

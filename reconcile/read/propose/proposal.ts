@@ -3,10 +3,11 @@ import { basename, dirname, extname, join } from "node:path";
 import { Document, isScalar, visit } from "yaml";
 import type { Field, Side } from "../../../contracts/config/reconcile-sources.ts";
 import { decimalsOf, isCurrency } from "../../../contracts/currencies.ts";
+import { DATE_ORDERS, parses } from "../cell-kinds.ts";
 import { plainWord } from "../mapped/cell-sql.ts";
 import { KIND_WORDS, STATUS_WORDS } from "../mapped/mapping.ts";
-import { parseTimestamp } from "../times.ts";
-import { DATE_ORDERS, filledCells, guessColumns, type Guesses, parses } from "./guess-columns.ts";
+import { parseTimestamp } from "../times/times.ts";
+import { filledCells, guessColumns, type Guesses } from "./guess-columns.ts";
 import type { Column } from "./sample.ts";
 
 export interface Proposal {

@@ -1,7 +1,7 @@
 // Runs one history. First come purchases and faults. Then the faults end, and the rest of the budget is spent.
 import { Kysely } from "kysely";
 import { releaseStranded } from "../../../budget/ledger/books/stranded.ts";
-import { migrate } from "../../../budget/ledger/database/migrations.ts";
+import { migrate } from "../../../budget/ledger/database/migrate.ts";
 import { sqliteDialect } from "../../../service/sqlite-dialect.ts";
 import { Checkouts } from "./checkouts.ts";
 import { later, rejoin } from "./faults.ts";

@@ -1,15 +1,15 @@
 // The bar that appears when cases are selected, and resolves them together.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Decision } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../api/session.ts";
-import { formatNumber, pluralize } from "../text/format.ts";
-import { Dialog } from "../ui/dialog.tsx";
-import type { ApiFilter } from "./case-filter.tsx";
+import type { Decision } from "../../../contracts/messages/reconcile.ts";
+import { useSession } from "../../api/session.ts";
+import { formatNumber, pluralize } from "../../text/format.ts";
+import { Dialog } from "../../ui/dialog.tsx";
+import type { ApiFilter } from "../case-filter.tsx";
 import { Confirmation, type Draft, prepareDraft } from "./confirmation.tsx";
 import { DecisionOptions, ReasonField } from "./decision-fields.tsx";
 import type { Outcome } from "./outcome.tsx";
-import type { CaseSelection } from "./selection.tsx";
+import type { CaseSelection } from "../selection.tsx";
 
 interface BulkProps {
   selection: CaseSelection;

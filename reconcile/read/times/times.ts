@@ -1,6 +1,6 @@
 // Dates and times as people and programs write them.
-import { calendarDay, type Day } from "../days.ts";
-import { quoted, ReadError } from "./read-error.ts";
+import { calendarDay, type Day } from "../../days.ts";
+import { quoted, ReadError } from "../read-error.ts";
 import { offsetOf } from "./zones.ts";
 
 export interface Timestamp {

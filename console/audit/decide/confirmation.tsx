@@ -1,21 +1,21 @@
 // The last step of a decision, on one case or many. The desk says what it would do with money, and
 // then records exactly that or nothing.
 import type { VNode } from "preact";
-import type { Resolution } from "../../contracts/messages/reconcile.ts";
+import type { Resolution } from "../../../contracts/messages/reconcile.ts";
 import type {
   Preview,
   ResolutionPage,
   ResolutionRecord,
-} from "../../contracts/messages/resolutions.ts";
-import { type Client, Problem } from "../api/client.ts";
-import { randomId } from "../api/random-id.ts";
-import { useSession } from "../api/session.ts";
-import { pluralize, sentence } from "../text/format.ts";
-import { Dialog } from "../ui/dialog.tsx";
-import { Banner } from "../ui/messages.tsx";
-import type { ApiFilter } from "./case-filter.tsx";
+} from "../../../contracts/messages/resolutions.ts";
+import { type Client, Problem } from "../../api/client.ts";
+import { randomId } from "../../api/random-id.ts";
+import { useSession } from "../../api/session.ts";
+import { pluralize, sentence } from "../../text/format.ts";
+import { Dialog } from "../../ui/dialog.tsx";
+import { Banner } from "../../ui/messages.tsx";
+import type { ApiFilter } from "../case-filter.tsx";
 import { checkedReason } from "./decision-fields.tsx";
-import { DECISIONS, EffectList } from "./labels.tsx";
+import { DECISIONS, EffectList } from "../labels.tsx";
 import type { Outcome } from "./outcome.tsx";
 import { useSending } from "./use-sending.tsx";
 

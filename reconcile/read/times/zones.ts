@@ -1,6 +1,6 @@
 // Turns a time zone, as exports write it, into an offset from UTC.
-import { inTimeZone } from "../../contracts/config/wall-clock.ts";
-import { quoted, ReadError } from "./read-error.ts";
+import { inTimeZone } from "../../../contracts/config/wall-clock.ts";
+import { quoted, ReadError } from "../read-error.ts";
 import { zoneNamedBy } from "./zone-names.ts";
 
 /** The usual meaning of each abbreviation. Those that are IANA names, such as CET, are not here. */

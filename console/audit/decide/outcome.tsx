@@ -1,12 +1,12 @@
 // Tells a person what came of their decision.
 import type { VNode } from "preact";
-import { describeEffect } from "../../contracts/wording/effect.ts";
-import type { ResolutionRecord } from "../../contracts/messages/resolutions.ts";
-import { pluralize, sentence } from "../text/format.ts";
-import { sums } from "../text/money.ts";
-import type { Tone } from "../ui/badge.tsx";
-import { Banner } from "../ui/messages.tsx";
-import { DECISIONS, RESOLUTION_STATUSES } from "./labels.tsx";
+import { describeEffect } from "../../../contracts/wording/effect.ts";
+import type { ResolutionRecord } from "../../../contracts/messages/resolutions.ts";
+import { pluralize, sentence } from "../../text/format.ts";
+import { sums } from "../../text/money.ts";
+import type { Tone } from "../../ui/badge.tsx";
+import { Banner } from "../../ui/messages.tsx";
+import { DECISIONS, RESOLUTION_STATUSES } from "../labels.tsx";
 
 export interface Outcome {
   isRecorded: boolean;

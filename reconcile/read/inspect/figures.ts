@@ -1,14 +1,14 @@
 // Reads a file by a source's settings, and sums up what `inspect` shows of it.
-import type { Source } from "../../contracts/config/reconcile-sources.ts";
-import type { ReconcileConfig } from "../../contracts/config/reconcile.ts";
-import { SurgegateError } from "../../contracts/errors.ts";
-import { dayAt } from "../days.ts";
-import { type DuckDb, literals, parquet } from "../duckdb.ts";
-import { addTo, sumOf, type Sums } from "../money.ts";
-import { checkControl, checkControlFits, readControl } from "./control-file.ts";
-import { asReadError, readSourceFile, type SourceFile } from "./read-file.ts";
-import { quoted, withLocation, refusedFile, ReadError } from "./read-error.ts";
-import type { Figures, ReadFile } from "./rows.ts";
+import type { Source } from "../../../contracts/config/reconcile-sources.ts";
+import type { ReconcileConfig } from "../../../contracts/config/reconcile.ts";
+import { SurgegateError } from "../../../contracts/errors.ts";
+import { dayAt } from "../../days.ts";
+import { type DuckDb, literals, parquet } from "../../duckdb.ts";
+import { addTo, sumOf, type Sums } from "../../money.ts";
+import { checkControl, checkControlFits, readControl } from "../control-file.ts";
+import { readSourceFile, type SourceFile } from "../read-file.ts";
+import { asReadError, quoted, ReadError, refusedFile, withLocation } from "../read-error.ts";
+import type { Figures, ReadFile } from "../rows.ts";
 
 export interface Inspection extends Omit<Figures, "failures"> {
   /** Each control that the file fails, as `file:line: cause`. */
@@ -17,21 +17,21 @@ export interface Inspection extends Omit<Figures, "failures"> {
   warnings: string[];
 }
 
-export interface Inspecting {
+export interface InspectContext {
   duckdb: DuckDb;
   config: ReconcileConfig;
   path: string;
 }
 
 /** Runs `work`, and turns what it finds wrong with a file into a refusal that names the file. */
-export function naming<Value>(name: string, work: () => Promise<Value>): Promise<Value> {
+export function withFileName<Value>(name: string, work: () => Promise<Value>): Promise<Value> {
   return work().catch((error: unknown) => {
     throw error instanceof SurgegateError ? error : refusedFile(name, [asReadError(error, name)]);
   });
 }
 
 /** A run applies `feeOnRefund: returned` when it matches, so it is not in the file's own figures. */
-async function feesOf({ duckdb, config }: Inspecting, read: ReadFile): Promise<Sums> {
+async function feesOf({ duckdb, config }: InspectContext, read: ReadFile): Promise<Sums> {
   const returning = Object.entries(config.methods)
     .filter(([, terms]) => terms.feeOnRefund === "returned")
     .map(([name]) => name.toLowerCase());
@@ -55,8 +55,8 @@ async function repeatedIds(duckdb: DuckDb, rows: string, source: Source): Promis
   );
 }
 
-async function inspectPlain(inspecting: Inspecting, file: SourceFile): Promise<Inspection> {
-  const { duckdb, config, path } = inspecting;
+async function inspectPlain(context: InspectContext, file: SourceFile): Promise<Inspection> {
+  const { duckdb, config, path } = context;
   const { timeZone, currency } = config;
   const near = dayAt(Date.now(), "UTC");
   // No figure depends on the merchant, so a file may be inspected under any name.
@@ -66,17 +66,20 @@ async function inspectPlain(inspecting: Inspecting, file: SourceFile): Promise<I
     errors.map((error) => withLocation(path + file.suffix, error));
   return {
     ...read,
-    fees: await feesOf(inspecting, read),
+    fees: await feesOf(context, read),
     failures: located([...read.failures, ...checkControl(read, await readControl(path))]),
     warnings: located(await repeatedIds(duckdb, read.rows, file.source)),
   };
 }
 
-export async function inspectAll(inspecting: Inspecting, files: SourceFile[]): Promise<Inspection> {
-  checkControlFits(files.length, await readControl(inspecting.path));
+export async function inspectAll(
+  context: InspectContext,
+  files: SourceFile[],
+): Promise<Inspection> {
+  checkControlFits(files.length, await readControl(context.path));
   const parts: Inspection[] = [];
   for (const file of files) {
-    parts.push(await naming(inspecting.path + file.suffix, () => inspectPlain(inspecting, file)));
+    parts.push(await withFileName(context.path + file.suffix, () => inspectPlain(context, file)));
   }
   const total = (figure: "credits" | "debits" | "fees"): Sums => {
     const sums: Sums = {};

@@ -1,14 +1,14 @@
 // The form with which one case is decided.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { CaseDetail, Decision, Resolution } from "../../contracts/messages/reconcile.ts";
-import { useSession } from "../api/session.ts";
-import { money, parseMoney } from "../text/money.ts";
-import { Card } from "../ui/card.tsx";
-import { type Fields, Form } from "../ui/form.tsx";
+import type { CaseDetail, Decision, Resolution } from "../../../contracts/messages/reconcile.ts";
+import { useSession } from "../../api/session.ts";
+import { money, parseMoney } from "../../text/money.ts";
+import { Card } from "../../ui/card.tsx";
+import { type Fields, Form } from "../../ui/form.tsx";
 import { type Draft, prepareDraft } from "./confirmation.tsx";
 import { DecisionOptions, ReasonField } from "./decision-fields.tsx";
-import { DECISIONS } from "./labels.tsx";
+import { DECISIONS } from "../labels.tsx";
 
 function resolutionOf(field: Fields, currency: string): Resolution {
   const amount = field("amount").trim();

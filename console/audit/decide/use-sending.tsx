@@ -1,9 +1,9 @@
 // Sends a decision to the desk, and finds out what became of it even if the answer is lost.
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ResolutionRecord } from "../../contracts/messages/resolutions.ts";
-import { Problem } from "../api/client.ts";
-import { Banner } from "../ui/messages.tsx";
+import type { ResolutionRecord } from "../../../contracts/messages/resolutions.ts";
+import { Problem } from "../../api/client.ts";
+import { Banner } from "../../ui/messages.tsx";
 import { lostRace, type Outcome, outcomeOf } from "./outcome.tsx";
 
 const ASK_AGAIN_MS = 2000;

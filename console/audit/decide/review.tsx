@@ -1,12 +1,12 @@
 // The buttons with which a decision that awaits a second person is approved, rejected or withdrawn.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ResolutionRecord } from "../../contracts/messages/resolutions.ts";
-import { useSession } from "../api/session.ts";
-import { pluralize } from "../text/format.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import type { ResolutionRecord } from "../../../contracts/messages/resolutions.ts";
+import { useSession } from "../../api/session.ts";
+import { pluralize } from "../../text/format.ts";
+import { Dialog } from "../../ui/dialog.tsx";
 import { checkedReason, ReasonField } from "./decision-fields.tsx";
-import { DECISIONS, EffectList } from "./labels.tsx";
+import { DECISIONS, EffectList } from "../labels.tsx";
 import type { Outcome } from "./outcome.tsx";
 import { useSending } from "./use-sending.tsx";
 

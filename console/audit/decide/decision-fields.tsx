@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Decision } from "../../contracts/messages/reconcile.ts";
-import { DECISIONS } from "./labels.tsx";
+import type { Decision } from "../../../contracts/messages/reconcile.ts";
+import { DECISIONS } from "../labels.tsx";
 
 interface DecisionOptionsProps {
   decisions: Decision[];

@@ -3,19 +3,19 @@
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { type Source, sourceSchema } from "../../contracts/config/reconcile-sources.ts";
-import { type ReconcileConfig, reconcileSchema } from "../../contracts/config/reconcile.ts";
-import { SurgegateError } from "../../contracts/errors.ts";
-import { DuckDb } from "../duckdb.ts";
-import { looksLikeXml } from "./bank/camt.ts";
-import { looksLikeZengin } from "./bank/zengin.ts";
-import { inspectAll, type Inspecting, type Inspection, naming } from "./inspect-figures.ts";
-import { type PlainFile, startOfFile, unpack } from "./packed/unpack.ts";
-import { refuseUnreadFormat } from "./packed/unread-formats.ts";
-import { type Proposal, propose } from "./propose/proposal.ts";
-import { sampleColumns } from "./propose/sample.ts";
-import { fitsSource, type SourceFile, unpackFor } from "./read-file.ts";
-import { ReadError } from "./read-error.ts";
+import { type Source, sourceSchema } from "../../../contracts/config/reconcile-sources.ts";
+import { type ReconcileConfig, reconcileSchema } from "../../../contracts/config/reconcile.ts";
+import { SurgegateError } from "../../../contracts/errors.ts";
+import { DuckDb } from "../../duckdb.ts";
+import { looksLikeXml } from "../bank/camt.ts";
+import { looksLikeZengin } from "../bank/zengin.ts";
+import { inspectAll, type InspectContext, type Inspection, withFileName } from "./figures.ts";
+import { type PlainFile, startOfFile, unpack } from "../packed/unpack.ts";
+import { refuseUnreadFormat } from "../packed/unread-formats.ts";
+import { type Proposal, propose } from "../propose/proposal.ts";
+import { sampleColumns } from "../propose/sample.ts";
+import { fitsSource, type SourceFile, unpackFor } from "../read-file.ts";
+import { ReadError } from "../read-error.ts";
 
 export interface InspectOptions {
   config?: ReconcileConfig;
@@ -37,13 +37,16 @@ export class UnknownTable extends SurgegateError {
 }
 
 /** The built-in format that a file has, as a source with default settings. */
-async function recognise({ path, isSheet }: PlainFile, given: string): Promise<Source | undefined> {
+async function recognise(
+  { path, isSheet }: PlainFile,
+  givenEncoding: string,
+): Promise<Source | undefined> {
   const start = await startOfFile(path);
   if (start.length === 0) throw new ReadError("the file is empty");
   refuseUnreadFormat(start);
   if (looksLikeXml(start)) return sourceSchema.parse({ format: "camt", files: "*" });
   if (looksLikeZengin(start)) return sourceSchema.parse({ format: "zengin", files: "*" });
-  const encoding = isSheet ? "utf-8" : given;
+  const encoding = isSheet ? "utf-8" : givenEncoding;
   for (const [format, side] of [
     ["stripe", "bank"],
     ["adyen", "bank"],
@@ -56,11 +59,11 @@ async function recognise({ path, isSheet }: PlainFile, given: string): Promise<S
 }
 
 async function proposalFor(
-  { path, config }: Inspecting,
+  { path, config }: InspectContext,
   file: Omit<PlainFile, "suffix">,
-  given: string,
+  givenEncoding: string,
 ): Promise<Proposal | undefined> {
-  const encoding = file.isSheet ? "utf-8" : given;
+  const encoding = file.isSheet ? "utf-8" : givenEncoding;
   const columns = await sampleColumns(file.path, encoding).catch((error: unknown) => {
     if (!(error instanceof ReadError)) throw error;
     const message = error.message.replace("set the source's encoding", "give its --encoding");
@@ -70,8 +73,8 @@ async function proposalFor(
 }
 
 /** Tries a proposal on the whole file, so that the message can say whether it works. */
-async function unknownTable(inspecting: Inspecting, proposal?: Proposal): Promise<UnknownTable> {
-  const { duckdb, path } = inspecting;
+async function unknownTable(context: InspectContext, proposal?: Proposal): Promise<UnknownTable> {
+  const { duckdb, path } = context;
   const unknown = `${path}: this file is in no built-in format, so it needs a mapping`;
   if (proposal === undefined) {
     const lacks = "No header with an id, a date and an amount was found, so none is proposed";
@@ -81,7 +84,7 @@ async function unknownTable(inspecting: Inspecting, proposal?: Proposal): Promis
   try {
     const source = sourceSchema.parse(proposal.settings);
     const files = await unpackFor(source, path, duckdb.scratchFile("unpacked"));
-    const { records, failures } = await inspectAll(inspecting, files);
+    const { records, failures } = await inspectAll(context, files);
     outcome = [`reads ${records.toLocaleString("en")} records`, ...failures].join(", but ");
   } catch (error) {
     if (!(error instanceof SurgegateError)) throw error;
@@ -92,21 +95,21 @@ async function unknownTable(inspecting: Inspecting, proposal?: Proposal): Promis
   return new UnknownTable(`${unknown}. The proposed one ${outcome}. ${next}`, proposal);
 }
 
-async function byContent(inspecting: Inspecting, encoding: string): Promise<Inspection> {
-  const plainFiles = await unpack(inspecting.path, {
-    folder: inspecting.duckdb.scratchFile("unpacked"),
+async function inspectByContent(context: InspectContext, encoding: string): Promise<Inspection> {
+  const plainFiles = await unpack(context.path, {
+    folder: context.duckdb.scratchFile("unpacked"),
     isDataSheet: async (path) =>
-      (await proposalFor(inspecting, { path, isSheet: true }, encoding)) !== undefined,
+      (await proposalFor(context, { path, isSheet: true }, encoding)) !== undefined,
   });
   const files: SourceFile[] = [];
   for (const file of plainFiles) {
-    const source = await naming(inspecting.path + file.suffix, () => recognise(file, encoding));
+    const source = await withFileName(context.path + file.suffix, () => recognise(file, encoding));
     if (source === undefined) {
-      throw await unknownTable(inspecting, await proposalFor(inspecting, file, encoding));
+      throw await unknownTable(context, await proposalFor(context, file, encoding));
     }
     files.push({ ...file, source });
   }
-  return inspectAll(inspecting, files);
+  return inspectAll(context, files);
 }
 
 function sourceNamed({ sources }: ReconcileConfig, name: string): Source {
@@ -122,9 +125,9 @@ export async function inspectFile(path: string, options: InspectOptions = {}): P
   const source = options.source === undefined ? undefined : sourceNamed(config, options.source);
   await using scratch = await mkdtempDisposable(join(tmpdir(), "surgegate-inspect-"));
   using duckdb = await DuckDb.open(scratch.path, config.memoryMb);
-  const inspecting = { duckdb, config, path };
-  return await naming(path, async () => {
-    if (source === undefined) return byContent(inspecting, encoding);
-    return inspectAll(inspecting, await unpackFor(source, path, duckdb.scratchFile("unpacked")));
+  const context = { duckdb, config, path };
+  return await withFileName(path, async () => {
+    if (source === undefined) return inspectByContent(context, encoding);
+    return inspectAll(context, await unpackFor(source, path, duckdb.scratchFile("unpacked")));
   });
 }

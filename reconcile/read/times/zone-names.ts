@@ -1,5 +1,5 @@
 // Finds the IANA zone that a name or a label stands for, such as "London" or "Pacific Time".
-import { isTimeZone } from "../../contracts/config/wall-clock.ts";
+import { isTimeZone } from "../../../contracts/config/wall-clock.ts";
 
 const LABELS: [label: RegExp, zone: string][] = [
   [/^(ET|Eastern Time( \(US & Canada\))?)$/i, "America/New_York"],

@@ -5,7 +5,7 @@ import { Refusal } from "../../service/http/problem.ts";
 import type { Admitter } from "../admitter.ts";
 import { MAX_ENVOYS } from "../fleet/fleet.ts";
 
-export function reportsApi(admitter: Admitter): Api {
+export function filterReportsApi(admitter: Admitter): Api {
   const route = createRoute({
     method: "post",
     path: REPORT_PATH,
