@@ -122,8 +122,9 @@ async function answerOf<Answer>(
     return body as Answer;
   }
   const { code, detail = "", field } = body;
-  if (code === undefined)
+  if (code === undefined) {
     return unanswered("pending", "unexpected_answer", `HTTP ${response.status}`);
+  }
   const outcome = REJECTING_STATUSES.includes(response.status) ? "rejected" : "pending";
   return { outcome, rewardAmount: 0, problem: { code, detail, ...(field && { field }) } };
 }

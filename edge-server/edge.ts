@@ -36,7 +36,7 @@ const WORKER_SECRETS = [
 ] as const;
 
 /** Tries the address first, for a clear error, and so that port 0 stays one port across restarts. */
-async function claim(address: Address): Promise<string> {
+async function checkedAddress(address: Address): Promise<string> {
   const server = createServer();
   const port = await bind(server, address);
   server.closeAllConnections();
@@ -93,7 +93,7 @@ async function startEdge(context: ServiceContext, publicAddress: string): Promis
 
 /** The result's `url` is the public one. The log names that of the probes and metrics. */
 export async function serveEdge(options: EdgeOptions): Promise<RunningService> {
-  const publicAddress = await claim(options.address);
+  const publicAddress = await checkedAddress(options.address);
   const admin = await hostWithLiveConfig((context) => startEdge(context, publicAddress), {
     name: "edge",
     files: options.files,

@@ -1,4 +1,4 @@
-// Keeps workerd running. It exits, for one, when it runs out of file descriptors.
+// Keeps workerd running. It exits when, for example, it runs out of file descriptors.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "../service/log.ts";
 import { startWorkerd, type WorkerdOptions, type WorkerdProcess } from "./workerd-process.ts";

@@ -65,8 +65,9 @@ function exportChecks(service: Service, metrics: Registry): void {
     labelNames: ["check"],
     registers: [metrics],
     async collect(): Promise<void> {
-      for (const [check, isOk] of Object.entries(await service.checks()))
+      for (const [check, isOk] of Object.entries(await service.checks())) {
         this.set({ check }, Number(isOk));
+      }
     },
   });
 }

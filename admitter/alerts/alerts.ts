@@ -82,8 +82,9 @@ export class Alerts {
     const body = JSON.stringify({ id, type, at: now, text: escapeForSlack(text), data });
     const delivery = { key, id, body, createdAtMs: now.getTime(), attempts: 0, dueAtMs: 0 };
     this.#context.log.info({ id, type, text }, "an alert");
-    for (const webhook of this.#webhooks())
+    for (const webhook of this.#webhooks()) {
       this.#stored.value.deliveries.push({ ...delivery, webhook });
+    }
   }
 
   #remove(delivery: Delivery): void {

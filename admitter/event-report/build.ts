@@ -17,10 +17,10 @@ const DEFAULT_PERIOD_MS = 86_400_000;
 const MAX_STEPS = 1500;
 const STEPS_MS = [5, 10, 30, 60, 300, 600, 1800].map((seconds) => seconds * 1000);
 const LONGEST_STEP_MS = 3_600_000;
-const FOR_EVER_MS = Number.MAX_SAFE_INTEGER;
+const NO_END_MS = Number.MAX_SAFE_INTEGER;
 
 function periodOf(store: IntervalStore, { from, to }: ReportQuery): [number, number] {
-  const toMs = to === undefined ? FOR_EVER_MS : Date.parse(to);
+  const toMs = to === undefined ? NO_END_MS : Date.parse(to);
   const endMs = to === undefined ? (store.extent(0, toMs)?.lastMs ?? 0) : toMs;
   const fromMs = from === undefined ? endMs - DEFAULT_PERIOD_MS : Date.parse(from);
   if (fromMs < toMs) return [fromMs, toMs];

@@ -60,9 +60,8 @@ export class History {
     inTransaction(database, () => {
       for (const interval of this.#unsaved.values()) this.intervals.add(interval);
       const insert = database.prepare("REPLACE INTO points VALUES (?, ?)");
-      for (const point of this.#points.slice(
-        Math.max(0, this.#points.length - this.#unsavedPoints),
-      )) {
+      const firstUnsaved = Math.max(0, this.#points.length - this.#unsavedPoints);
+      for (const point of this.#points.slice(firstUnsaved)) {
         insert.run(point.atMs, JSON.stringify(point));
       }
       database.prepare("DELETE FROM points WHERE at_ms < ?").run(this.#points[0]?.atMs ?? 0);

@@ -31,8 +31,9 @@ export function pointOf(status: AdmitterStatus, p99Ms: number | null): HistoryPo
     point.rooms[room.name] = { waiting, admitPerSecond, arrivalsPerSecond, admittedPerSecond };
   }
   for (const { name, latest, problem } of status.campaigns) {
-    if (latest !== null && problem === null)
+    if (latest !== null && problem === null) {
       point.campaigns[name] = { remaining: latest.remaining };
+    }
   }
   return point;
 }

@@ -29,8 +29,8 @@ export function updateBrake(state: BrakeState, overload: Overload, load: Load): 
   state.tokensPerUnit = load.tokensPerUnit;
 
   if (overload.isQueueLong) {
-    const isBuilding = added > 0 && growth > SIGMAS * Math.sqrt(load.requests);
-    if (isBuilding) state.units = gatedUnitsUnder(BACK_OFF * overload.served, load);
+    const isGrowing = added > 0 && growth > SIGMAS * Math.sqrt(load.requests);
+    if (isGrowing) state.units = gatedUnitsUnder(BACK_OFF * overload.served, load);
   } else if (state.units !== null) {
     // When the limit is far above the load, any shedding comes from the request limit.
     const isNeeded = load.shed > 0 && state.units <= GROWTH * load.gated + SIGMAS;

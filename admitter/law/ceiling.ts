@@ -12,24 +12,29 @@ import {
 } from "./constants.ts";
 import type { Load } from "./load.ts";
 import type { Overload } from "./overload.ts";
-import { toward, windowGain } from "./window.ts";
+import { movingAverage, windowGain } from "./window.ts";
 
 const episodeSchema = z.object({
   /** It began with a stall, which says nothing about how much load the backend can take. */
   isStall: z.boolean(),
   /** Nobody was waiting when it began, so it was not the law that had raised the load. */
   isSudden: z.boolean(),
+  /** The ceiling when it began. */
   unitsBefore: z.number().nullable(),
+  /** The most units a second that the backend has served during it. */
   mostServed: z.number(),
+  /** The seconds since one last looked overloaded, apart from those with the brake on. */
   calmSeconds: z.number(),
 });
 
 export const ceilingStateSchema = z.object({
   /** The load to stay under. It is null until the backend has been under pressure. */
   units: z.number().nullable().default(null),
-  /** What it was last lowered to, the seconds of pressure since it was set, and those since the last. */
+  /** The load that the ceiling was last lowered to. */
   hitUnits: z.number().default(0),
+  /** The seconds in which the ceiling was lowered. The more there were, the more slowly it rises. */
   secondsOfPressure: z.number().default(0),
+  /** The seconds in which the backend has had spare capacity since the ceiling was last lowered. */
   secondsWithRoom: z.number().default(0),
   /** Moving averages over the seconds that did not look overloaded. */
   meanUnits: z.number().nullable().default(null),
@@ -45,7 +50,7 @@ interface Conditions {
   /** The mean load of the last `SETTLE_SECONDS`. */
   sustainedUnits: number;
   isBraking: boolean;
-  hasLine: boolean;
+  hasWaitingVisitors: boolean;
   hasTarget: boolean;
   visitSeconds: number;
 }
@@ -64,8 +69,12 @@ export function usualInFlight({ meanUtilisation }: CeilingState): number {
 
 export function averageLoad(state: CeilingState, load: Load): void {
   const gain = windowGain(load.answers);
-  state.meanUnits = toward(state.meanUnits, load.units, gain);
-  state.meanUtilisation = toward(state.meanUtilisation, utilisationWith(load.inFlight), gain);
+  state.meanUnits = movingAverage(state.meanUnits, load.units, gain);
+  state.meanUtilisation = movingAverage(
+    state.meanUtilisation,
+    utilisationWith(load.inFlight),
+    gain,
+  );
 }
 
 /** The load at which the pressure would be 1, if the backend were one server. */
@@ -76,12 +85,13 @@ export function estimatedUnits({ meanUnits }: CeilingState, pressure: number): n
 
 function lower(state: CeilingState, units: number): void {
   if (state.units === null) state.secondsOfPressure = 0;
-  state.units = state.hitUnits = Math.max(1, units);
+  state.hitUnits = Math.max(1, units);
+  state.units = state.hitUnits;
   state.secondsOfPressure += 1;
   state.secondsWithRoom = 0;
 }
 
-/** True if the backend has ample room under the load that had overloaded it. */
+/** True if the backend now carries, with ample spare capacity, the load that had overloaded it. */
 function isTooLow(state: CeilingState, units: number, conditions: Conditions): boolean {
   const { pressure, sustainedUnits } = conditions;
   const isCarried = BACK_OFF * sustainedUnits > LIMIT_USE * units && pressure < 1 / 2;
@@ -105,14 +115,19 @@ function raise(state: CeilingState, units: number, conditions: Conditions): void
 }
 
 /** In an overload the backend serves all that it can, which measures its capacity. */
-function followOverload(state: CeilingState, overload: Overload, hasLine: boolean): void {
+function followOverload(
+  state: CeilingState,
+  overload: Overload,
+  hasWaitingVisitors: boolean,
+): void {
   const begun = {
     isStall: overload.isHanging,
-    isSudden: !hasLine,
+    isSudden: !hasWaitingVisitors,
     unitsBefore: state.units,
     mostServed: 0,
   };
-  const episode = (state.episode = { ...(state.episode ?? begun), calmSeconds: 0 });
+  const episode = { ...(state.episode ?? begun), calmSeconds: 0 };
+  state.episode = episode;
   if (!overload.isConfirmed || episode.isStall) return;
   episode.mostServed = Math.max(episode.mostServed, overload.served);
   lower(state, BACK_OFF * Math.min(episode.mostServed, episode.unitsBefore ?? Infinity));
@@ -121,12 +136,15 @@ function followOverload(state: CeilingState, overload: Overload, hasLine: boolea
 }
 
 export function moveCeiling(state: CeilingState, overload: Overload, conditions: Conditions): void {
-  const { pressure, isBraking, hasLine } = conditions;
-  if (overload.reason !== null) return followOverload(state, overload, hasLine);
-  if (state.episode !== null && !isBraking && ++state.episode.calmSeconds >= SETTLE_SECONDS) {
-    state.episode = null;
+  const { pressure, isBraking, hasWaitingVisitors } = conditions;
+  if (overload.reason !== null) return followOverload(state, overload, hasWaitingVisitors);
+  if (state.episode !== null && !isBraking) {
+    state.episode.calmSeconds += 1;
+    if (state.episode.calmSeconds >= SETTLE_SECONDS) state.episode = null;
   }
-  if (pressure > 1)
+  if (pressure > 1) {
     lower(state, Math.min(state.units ?? Infinity, estimatedUnits(state, pressure)));
-  else if (state.units !== null) raise(state, state.units, conditions);
+  } else if (state.units !== null) {
+    raise(state, state.units, conditions);
+  }
 }

@@ -6,7 +6,7 @@ import { PASS_AGE_BINS } from "../../contracts/messages/filter.ts";
 import { clamp, pushNewest, sumOf } from "../numbers.ts";
 import { GUESS_FADE, MEMORY_PASSES, MEMORY_SECONDS, VISIT_SHARE } from "./constants.ts";
 import type { Load } from "./load.ts";
-import { toward, windowGain } from "./window.ts";
+import { movingAverage, windowGain } from "./window.ts";
 
 export const MAX_PASS_AGE_SECONDS = Math.max(...PASS_AGE_BINS);
 
@@ -44,7 +44,7 @@ export function recordIssued(state: ForecastState, passes: number): void {
  * it admits up to one visitor a second fewer than its rate, which matters to a small site.
  */
 export function learnShortfall(state: ForecastState, rate: number, issued: number): void {
-  const shortfall = toward(state.shortfall, rate - issued, 1 / MEMORY_SECONDS);
+  const shortfall = movingAverage(state.shortfall, rate - issued, 1 / MEMORY_SECONDS);
   state.shortfall = clamp(shortfall, 0, 1);
 }
 
@@ -96,7 +96,11 @@ export function forecast(state: ForecastState, load: Load, assumedSeconds: numbe
     sumOf(bins, (bin) => bin.perPass * clamp(seconds - bin.from, 0, bin.to - bin.from));
   const visitUnits = unitsByAge(Infinity);
   const visitSeconds = bins.find(({ to }) => unitsByAge(to) >= VISIT_SHARE * visitUnits)?.to ?? 0;
-  const otherUnits = toward(state.otherUnits, load.units - fromPasses(0), windowGain(load.answers));
+  const otherUnits = movingAverage(
+    state.otherUnits,
+    load.units - fromPasses(0),
+    windowGain(load.answers),
+  );
   Object.assign(state, { otherUnits, visitSeconds });
 
   const horizons = [1 / 8, 1 / 4, 1 / 2, 1].map((part) => {

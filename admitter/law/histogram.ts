@@ -44,7 +44,8 @@ export function lowerMean(
   share: number,
 ): number | null {
   const wanted = share * sum(weights);
-  let [left, total] = [wanted, 0];
+  let left = wanted;
+  let total = 0;
   for (let index = 0; index < weights.length && left > 0; index++) {
     const taken = Math.min(weights[index] ?? 0, left);
     total += taken * (values[index] ?? 0);

@@ -36,11 +36,11 @@ function beginSecond(state: LawState, traffic: Traffic, policy: Policy): Second 
 function updateAverages(
   state: LawState,
   { traffic, load, targets }: Second,
-  hasLine: boolean,
+  hasWaitingVisitors: boolean,
 ): void {
   for (const counts of traffic.routes) {
     const route = state.routes.find(({ name }) => name === counts.name);
-    if (route !== undefined) learnRoute(route, counts, hasLine);
+    if (route !== undefined) learnRoute(route, counts, hasWaitingVisitors);
   }
   for (const target of targets) learnTarget(target);
   averageLoad(state.ceiling, load);
@@ -69,10 +69,10 @@ export function learn(
   const overload = assessOverload(state.overload, second, policy);
   updateBrake(state.brake, overload, load);
   const isBraking = state.brake.units !== null;
-  const hasLine = observation.waiting > 0;
+  const hasWaitingVisitors = observation.waiting > 0;
   // The averages leave out overloaded seconds, so that a stall does not linger in them.
   const isCalm = overload.reason === null;
-  if (isCalm) updateAverages(state, second, hasLine);
+  if (isCalm) updateAverages(state, second, hasWaitingVisitors);
 
   const pressure = highestPressure(routes, usualInFlight(state.ceiling), targets, policy);
   // An overload starts a new spell, because it shows what the backend can serve now.
@@ -84,7 +84,7 @@ export function learn(
     pressure: pressure.value,
     sustainedUnits,
     isBraking,
-    hasLine,
+    hasWaitingVisitors,
     hasTarget: policy.targetMs !== null,
     visitSeconds,
   });
@@ -102,7 +102,9 @@ export function learn(
   );
   // Retries in an overload would overstate the load of a pass, and an edge outage understate it.
   if (isCalm && !isBraking && !observation.isEdgeDown) learnLoadByAge(state.forecast, load);
-  if (hasLine) learnShortfall(state.forecast, state.rate ?? 0, observation.issuedPerSecond);
+  if (hasWaitingVisitors) {
+    learnShortfall(state.forecast, state.rate ?? 0, observation.issuedPerSecond);
+  }
   return {
     load,
     overload,

@@ -25,7 +25,8 @@ function fromQueueing(routes: RouteState[], inFlight: number): Pressure {
 }
 
 function fromTarget(target: Target, policy: Policy): Pressure {
-  const [nowMs, targetMs] = [target.state.p99Ms, inForceMs(target, policy)];
+  const nowMs = target.state.p99Ms;
+  const targetMs = inForceMs(target, policy);
   const description =
     nowMs === null
       ? reasons.LITTLE_TRAFFIC

@@ -5,7 +5,7 @@ import { CHECKOUT_UNITS, type RouteTotals } from "../../contracts/messages/filte
 import { clamp, sum } from "../numbers.ts";
 import { DRIFT_SECONDS, ENOUGH_ANSWERS, MAX_COST, SIGMAS, TYPICAL_SHARE } from "./constants.ts";
 import { blend, lowerMean, typicalMs } from "./histogram.ts";
-import { toward, windowGain } from "./window.ts";
+import { movingAverage, windowGain } from "./window.ts";
 
 export const routeStateSchema = z.object({
   name: z.string(),
@@ -27,11 +27,15 @@ type RouteTimes = Pick<RouteState, "typicalMs" | "normalMs" | "answersPerSecond"
  * The normal time is the lowest that the typical time has been. It rises only while nobody waits in
  * line, because the load that the law itself admits would otherwise come to look normal.
  */
-export function learnRoute(route: RouteState, second: RouteTotals, hasLine: boolean): void {
+export function learnRoute(
+  route: RouteState,
+  second: RouteTotals,
+  hasWaitingVisitors: boolean,
+): void {
   const answers = sum(second.latency);
   const gain = windowGain(answers);
   route.times = blend(route.times, second.latency, gain);
-  route.answersPerSecond = toward(route.answersPerSecond, answers, gain);
+  route.answersPerSecond = movingAverage(route.answersPerSecond, answers, gain);
   route.answers += answers;
   route.gatedRequests += second.gated;
   route.typicalMs = typicalMs(route.times, TYPICAL_SHARE);
@@ -41,7 +45,10 @@ export function learnRoute(route: RouteState, second: RouteTotals, hasLine: bool
   const spread = (typicalMs(route.times, 1) ?? 0) / route.typicalMs;
   const atMostMs = route.typicalMs * spread ** (SIGMAS / Math.sqrt(Math.max(1, sum(route.times))));
   const knownMs = route.answers < ENOUGH_ANSWERS ? null : route.normalMs;
-  route.normalMs = Math.min(atMostMs, toward(knownMs, atMostMs, hasLine ? 0 : 1 / DRIFT_SECONDS));
+  route.normalMs = Math.min(
+    atMostMs,
+    movingAverage(knownMs, atMostMs, hasWaitingVisitors ? 0 : 1 / DRIFT_SECONDS),
+  );
 }
 
 export function forgetTimes(route: RouteState): void {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { mean } from "../numbers.ts";
 import { LIMIT_USE, MIN_WINDOW_SECONDS } from "./constants.ts";
 import type { SignalReading } from "./inputs.ts";
-import { toward } from "./window.ts";
+import { movingAverage } from "./window.ts";
 
 export const signalStateSchema = z.object({
   name: z.string(),
@@ -41,8 +41,8 @@ export function learnSignal(
     name,
     query,
     lowest: Math.min(previous?.lowest ?? value, value),
-    value: toward(previous?.value ?? null, value, gain),
-    units: toward(previous?.units ?? null, units, gain),
+    value: movingAverage(previous?.value ?? null, value, gain),
+    units: movingAverage(previous?.units ?? null, units, gain),
   };
 }
 

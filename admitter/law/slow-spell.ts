@@ -41,12 +41,13 @@ export function isSlowWithoutLoad(
   const missed = targets.filter(
     (it) => (p99Ms(it.latency) ?? 0) > TARGET_USE * inForceMs(it, policy),
   );
-  const isTargetKept = missed.some(
+  const mayNotRelax = missed.some(
     ({ latency, configuredMs }) =>
       !policy.mayRelax || (p99Ms(latency) ?? 0) > BROKEN_MULTIPLE * configuredMs,
   );
-  const step = missed.length > 0 || (policy.targetMs === null && overload.isStretched) ? 1 : -1;
-  const counts = isLight && !overload.isFailing && !isTargetKept;
-  spell.slowSeconds = counts ? Math.max(0, spell.slowSeconds + step) : 0;
+  const isSlow = missed.length > 0 || (policy.targetMs === null && overload.isStretched);
+  const step = isSlow ? 1 : -1;
+  const isCounted = isLight && !overload.isFailing && !mayNotRelax;
+  spell.slowSeconds = isCounted ? Math.max(0, spell.slowSeconds + step) : 0;
   return spell.slowSeconds >= (targets.length > 0 ? RELAX_SECONDS : SETTLE_SECONDS);
 }

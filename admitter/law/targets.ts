@@ -14,7 +14,7 @@ import {
 import { p99Ms } from "./histogram.ts";
 import type { Policy, Traffic } from "./inputs.ts";
 import type { Load } from "./load.ts";
-import { toward } from "./window.ts";
+import { movingAverage } from "./window.ts";
 
 export const targetStateSchema = z.object({
   /** Null for `targets.latencyP99`, which covers the routes that have no target of their own. */
@@ -107,7 +107,7 @@ export function learnTarget({ state, latency }: Target): void {
   const medianMs = recentP99sMs.toSorted((a, b) => a - b)[Math.floor(recentP99sMs.length / 2)] ?? 0;
   if (recentP99sMs.length < P99_BATCHES) Object.assign(state, { p99Ms: null, idleP99Ms: null });
   const gain = clamp(answers / WINDOW_ANSWERS, 1 / MIN_WINDOW_SECONDS, 1);
-  state.p99Ms = toward(state.p99Ms, medianMs, gain);
+  state.p99Ms = movingAverage(state.p99Ms, medianMs, gain);
   state.idleP99Ms = Math.min(state.idleP99Ms ?? Infinity, state.p99Ms);
 }
 

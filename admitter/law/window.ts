@@ -7,7 +7,7 @@ export function windowGain(answersPerSecond: number): number {
   return clamp(answersPerSecond / WINDOW_ANSWERS, 1 / MAX_WINDOW_SECONDS, 1 / MIN_WINDOW_SECONDS);
 }
 
-/** One step of a moving average, which starts at its first value. */
-export function toward(average: number | null, value: number, gain: number): number {
+/** The next value of a moving average, which starts at its first value. */
+export function movingAverage(average: number | null, value: number, gain: number): number {
   return average === null ? value : average + gain * (value - average);
 }

@@ -112,7 +112,8 @@ export class RoomClient {
 
   /** Brings `flow` up to date. Called once a second. */
   measure(): void {
-    const [before, now] = [this.#measured, this.lastResponse];
+    const before = this.#measured;
+    const now = this.lastResponse;
     if (before !== null && now !== null) {
       const spanMs = now.elapsedMs - before.elapsedMs;
       if (spanMs < MIN_SPAN_MS) return;

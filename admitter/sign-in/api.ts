@@ -51,7 +51,8 @@ export function signInApi(context: ServiceContext): Api {
   const issuersThatNeedConsent = new Set<string>();
 
   auth.acceptSessions(async (c) => {
-    const [config, cookie] = [oidcConfig(), readCookie(c, "session")];
+    const config = oidcConfig();
+    const cookie = readCookie(c, "session");
     if (config === undefined || cookie === undefined) return undefined;
     refuseForgery(c);
     return sessions.authorizationOf(config, cookie);
@@ -120,7 +121,8 @@ export function signInApi(context: ServiceContext): Api {
   }
 
   api.get(`/${CALLBACK_PATH}`, async (c) => {
-    const [config, cookie] = [oidcConfig(), readCookie(c, "attempt")];
+    const config = oidcConfig();
+    const cookie = readCookie(c, "attempt");
     const attempt = decodeAttempt(cookie?.value);
     c.header("cache-control", "no-store");
     // The redirects are relative, so they stay on this origin and under any path prefix.

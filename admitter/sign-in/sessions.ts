@@ -41,7 +41,8 @@ interface Session {
 
 /** Returns undefined if the response has no ID token, which the other services need as proof. */
 export function tokensOf(response: TokenResponse): ProviderTokens | undefined {
-  const [idToken, claims] = [response.id_token, response.claims()];
+  const idToken = response.id_token;
+  const claims = response.claims();
   if (idToken === undefined || claims === undefined) return undefined;
   const lifeMs = 1000 * Math.min(claims.exp - claims.iat, response.expires_in ?? Infinity);
   return {

@@ -1,4 +1,4 @@
-import { DatabaseSync } from "node:sqlite";
+import type { DatabaseSync } from "node:sqlite";
 
 /** A small JSON value that is read at the start, and replaced whole whenever it changes. */
 export class StoredDocument<Value> {

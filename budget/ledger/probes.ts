@@ -24,8 +24,9 @@ async function withRedis<Result>(
   });
   try {
     await redis.firstAttempt();
-    if (!redis.isReady)
+    if (!redis.isReady) {
       throw new SurgegateError("unreachable", `Redis is out of reach: ${redis.failure}`);
+    }
     return await work(redis);
   } finally {
     redis.close();

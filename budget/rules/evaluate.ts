@@ -70,8 +70,9 @@ export function evaluatePurchase(rules: Campaign, purchase: Purchase, nowMs: num
     if (counter !== undefined) limits.push([counter, cap.max]);
     if (cap.every !== undefined && nowMs - atMs > MAX_LATE_MS) refusal ??= "too_late";
   }
-  if (refusal !== undefined)
+  if (refusal !== undefined) {
     return { refusal, cashback: 0, stake: 0, maxDraws: 0, limits: [total] };
+  }
 
   const maxPerPayment = rules.maxPerPayment ?? Infinity;
   const { asked, isFixed } = baseRewardOf(rules, purchase);

@@ -55,8 +55,9 @@ export const startSidecar: StartService = async (context) => {
     const seen: Parameters<SidecarMetrics["show"]>[0] = [];
     const usable = new Set<string>();
     const reads = campaigns.all().map(async ({ name, rules, real, shadow }) => {
-      if (shadow)
+      if (shadow) {
         seen.push({ campaign: name, isEnforced: false, figures: await shadow.watch(rules) });
+      }
       const figures = await real.watch(rules);
       seen.push({ campaign: name, isEnforced: true, figures });
       if (figures.currency !== rules.currency) {

@@ -45,8 +45,9 @@ function open(config: RedisConfig, secrets: Secrets, server: Address | undefined
   const password = secrets.optional("SURGEGATE_REDIS_PASSWORD");
   const tls = storeTls("REDIS", secrets, config.tls || config.url?.startsWith("rediss:"));
   const options = { ...SEND_ONCE, lazyConnect: true, username: config.username, password, tls };
-  if (server !== undefined)
+  if (server !== undefined) {
     return new Redis({ ...options, ...server, tls: tls && tlsTo(server.host, tls) });
+  }
   if (config.url !== undefined) {
     // Given the URL itself, ioredis would take a user with no password to mean an empty one.
     const url = new URL(config.url);

@@ -116,8 +116,9 @@ function describePayouts({ restores, needs }: PayoutGap): string[] {
       lastDay ? `  Its last run was ${lastRun}, for ${lastDay}.` : "  It had made no run.",
     );
     if (closed === undefined) return [...lines, `  Nothing is paid out: ${needs}.`];
-    if (closed.statement)
+    if (closed.statement) {
       lines.push(`  Statement by ${closed.statement.by}: ${closed.statement.reason}`);
+    }
     if (closed.paidThrough)
       lines.push(`  Sales up to ${closed.paidThrough} are withheld, and become cases.`);
     else lines.push(`  Taken as sent: ${closed.files.join(", ") || "no later payout file"}.`);

@@ -98,8 +98,9 @@ export async function closeGaps(
   statement: Statement,
 ): Promise<SurgegateError[]> {
   const gaps = await readGaps(context);
-  if (!gaps.isOpen)
+  if (!gaps.isOpen) {
     throw new SurgegateError("no_gap", "no gap is open, so the statement was not recorded");
+  }
   const { by, reason, events, granted, paused, payouts, paidThrough, nothingLost } = statement;
   const refusals: SurgegateError[] = [];
   const noteRefusal = (error: unknown): void => {

@@ -90,8 +90,10 @@ async function prepareStores(
   declaration: RestoreDeclaration,
 ): Promise<string[]> {
   const { campaigns, database, reconcile, redis } = loaded.config;
-  const [stagedPaths, paths] = [reconcilePaths(staged), reconcilePaths(data)];
-  const [hasBooks, hasDesk] = [existsSync(sqliteFile(staged)), existsSync(stagedPaths.desk)];
+  const stagedPaths = reconcilePaths(staged);
+  const paths = reconcilePaths(data);
+  const hasBooks = existsSync(sqliteFile(staged));
+  const hasDesk = existsSync(stagedPaths.desk);
   const replaced = ADMITTER_FILES.filter((name) => existsSync(join(staged, name))).map((name) =>
     join(data, name),
   );
@@ -154,7 +156,8 @@ export async function restore(file: string, options: RestoreOptions): Promise<Re
   if (existsSync(paths.folder)) locks.use(takeRunLock(paths));
 
   await using scratch = await mkdtempDisposable(join(data, ".restoring-"));
-  const [extracted, staged] = [scratch.path, join(scratch.path, "data")];
+  const extracted = scratch.path;
+  const staged = join(scratch.path, "data");
   const manifest = await readArchive(file, extracted);
   const loaded = await configInForce(manifest, extracted, options);
   const { hasOtherBooks } = checkDatabases(file, staged, data);
@@ -172,8 +175,9 @@ export async function restore(file: string, options: RestoreOptions): Promise<Re
   const configWritten = await putMissingConfigBack(manifest, extracted, options);
   const folder = join(data, "restores", new Date().toISOString().replaceAll(":", ""));
   await replaceStores(replaced, data, staged, join(folder, "replaced"));
-  for (const name of [ENTRIES.config, ENTRIES.uncollected])
+  for (const name of [ENTRIES.config, ENTRIES.uncollected]) {
     await move(join(extracted, name), join(folder, name));
+  }
   return {
     createdAt: manifest.createdAt,
     loaded,

@@ -122,10 +122,12 @@ export function deskCommands(): Command[] {
       .option("--by <name>", "who decided (default: the system's user)", nonEmptyText)
       .action((decision: Decision, ids: number[], _, command: Command) => {
         const options = command.optsWithGlobals<ResolveOptions>();
-        if (ids.length > 0 === (options.class !== undefined))
+        if (ids.length > 0 === (options.class !== undefined)) {
           command.error("error: give either case numbers or --class");
-        if (options.amount !== undefined && ids.length !== 1)
+        }
+        if (options.amount !== undefined && ids.length !== 1) {
           command.error("error: --amount is for one case");
+        }
         return resolve(decision, ids, options);
       }),
     new Command("runs")

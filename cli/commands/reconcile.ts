@@ -46,7 +46,8 @@ async function run(options: RunOptions): Promise<void> {
   const { day, dryRun, reports: reportsFolder } = options;
   const given = { loaded, secrets, dataDir, day, dryRun, mayPayBacklog: day !== undefined };
 
-  const [progress, signal] = [progressOnStderr(), stopSignal()];
+  const progress = progressOnStderr();
+  const signal = stopSignal();
   try {
     const runs = await reconcile({
       ...given,
@@ -131,13 +132,15 @@ export function reconcileCommand(): Command {
     .option("--reports <folder>", "with --dry-run: keep its reports here")
     .hook("preAction", (self, chosen) => {
       const { day, dryRun, reports } = self.opts<RunOptions>();
-      if (chosen !== self && (day ?? dryRun) !== undefined)
+      if (chosen !== self && (day ?? dryRun) !== undefined) {
         self.error("error: --day and --dry-run are for a run");
+      }
       if (reports !== undefined && !dryRun) self.error("error: --reports is for --dry-run");
     })
     .hook("preAction", hideFilesFromOthers)
     .action(run);
-  for (const each of subcommands())
+  for (const each of subcommands()) {
     command.addCommand(each.configureHelp({ showGlobalOptions: true }));
+  }
   return command;
 }

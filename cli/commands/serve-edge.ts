@@ -19,7 +19,7 @@ async function serve(options: EdgeOptions): Promise<void> {
   );
 }
 
-export function edgeCommand(): Command {
+export function serveEdgeCommand(): Command {
   return serverCommand("edge")
     .option("--admin-host <address>", "the address for probes and metrics", "127.0.0.1")
     .option("--admin-port <port>", "their port; 0 takes any free one", parsedBy(port), 0)

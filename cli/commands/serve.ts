@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { parsedBy, positive } from "../program.ts";
-import { edgeCommand } from "./serve-edge.ts";
+import { serveEdgeCommand } from "./serve-edge.ts";
 import { serveCommandWith, type ServeOptions, serviceCommand } from "./serve-service.ts";
 
 interface ShopOptions extends ServeOptions {
@@ -22,7 +22,7 @@ export function serveCommand(): Command {
     serviceCommand("reconcile", async () => {
       return (await import("../../reconcile/index.ts")).startReconcile;
     }),
-    edgeCommand(),
+    serveEdgeCommand(),
     serviceCommand("shop", async (options: ShopOptions) => {
       return (await import("../../tools/demo-shop/shop.ts")).shopService(options);
     })

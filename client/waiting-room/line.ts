@@ -90,13 +90,15 @@ async function sleep(seconds: number, signal: AbortSignal): Promise<void> {
   await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }
 
-/** The answers to polls that the Worker held. After one of them, the next poll may follow at once. */
-const heldAnswers = new WeakSet<Answer>();
+interface Reply {
+  answer: Answer;
+  /** The Worker held the poll, so the next one may follow at once. */
+  wasHeld: boolean;
+}
 
-async function answerOf(response: Response): Promise<Answer> {
+async function replyOf(response: Response): Promise<Reply> {
   const answer = (await response.json()) as Answer;
-  if (response.headers.has("preference-applied")) heldAnswers.add(answer);
-  return answer;
+  return { answer, wasHeld: response.headers.has("preference-applied") };
 }
 
 /** Calls the Worker, and retries until it gets a status or an error that is final. */
@@ -105,7 +107,7 @@ async function callWorker(
   refusal: Refusal,
   options: LineOptions,
   waitSeconds = 0,
-): Promise<Answer> {
+): Promise<Reply> {
   const { fetch: send, tokens, turnstile, invite, signal } = options;
   for (let backoff = 1; ; backoff = Math.min(MAX_BACKOFF_SECONDS, backoff * 2)) {
     const ticket = tokens.get(TICKET_HEADER);
@@ -119,10 +121,11 @@ async function callWorker(
     if (waitSeconds > 0) headers.Prefer = `wait=${waitSeconds}`;
     const method = call === "status" ? "GET" : "POST";
     const request = new Request(new URL(call, refusal.join), { method, signal });
-    const answer = await sendWithinOrigin(request, { fetch: send, tokenHeaders: () => headers })
-      .then(({ response }) => answerOf(response))
-      .catch((): Answer => ({}));
-    if (answer.state !== undefined || (answer.code && !answer.retryAfterSeconds)) return answer;
+    const reply = await sendWithinOrigin(request, { fetch: send, tokenHeaders: () => headers })
+      .then(({ response }) => replyOf(response))
+      .catch((): Reply => ({ answer: {}, wasHeld: false }));
+    const { answer } = reply;
+    if (answer.state !== undefined || (answer.code && !answer.retryAfterSeconds)) return reply;
     await sleep(Math.max(backoff, answer.retryAfterSeconds ?? 0), signal);
   }
 }
@@ -130,7 +133,7 @@ async function callWorker(
 /** Joins, or carries on with a stored ticket, and returns once the request may be sent again. */
 export async function waitForPass(refusal: Refusal, options: LineOptions): Promise<void> {
   const { tokens, signal, onProgress } = options;
-  let answer = await callWorker("tickets", refusal, options);
+  let { answer } = await callWorker("tickets", refusal, options);
   // The first poll is sent at once, because the Worker will usually hold it.
   let mayPollNow = true;
   for (;;) {
@@ -143,14 +146,15 @@ export async function waitForPass(refusal: Refusal, options: LineOptions): Promi
       throw new WaitingRoomError(state, "the turn has passed; send the request again to rejoin");
     }
     if (state === "called") {
-      answer = await callWorker("pass", refusal, options);
+      answer = (await callWorker("pass", refusal, options)).answer;
       // With the gate switched off there is neither a refusal nor a pass.
       if (answer.code === undefined) return tokens.set(PASS_HEADER, answer.pass ?? null);
     }
     const sleeps = state === "called" || !mayPollNow;
     if (sleeps) await sleep(answer.retryAfterSeconds ?? 1, signal);
     // After a sleep there may be news already, so that poll asks to be held only for a moment.
-    answer = await callWorker("status", refusal, options, sleeps ? 1 : LONG_POLL_SECONDS);
-    mayPollNow = heldAnswers.has(answer);
+    const polled = await callWorker("status", refusal, options, sleeps ? 1 : LONG_POLL_SECONDS);
+    answer = polled.answer;
+    mayPollNow = polled.wasHeld;
   }
 }

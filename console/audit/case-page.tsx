@@ -43,7 +43,7 @@ function TrailItem({
 }
 
 /** Says who has decided the case, which may have happened while this page was open. */
-function Decided({ detail }: { detail: CaseDetail }): VNode | null {
+function DecisionBanner({ detail }: { detail: CaseDetail }): VNode | null {
   const { status, awaitsResolution, trail, currency } = detail;
   const action = awaitsResolution === null ? status : "proposed";
   const entry = trail.findLast((each) => each.action === action);
@@ -132,7 +132,7 @@ export function CasePage({ id }: { id: number }): VNode {
         back={{ href: "#/cases", label: "All cases" }}
         badge={polled.data && <CaseBadge {...polled.data} />}
       />
-      {polled.data && <Decided detail={polled.data} />}
+      {polled.data && <DecisionBanner detail={polled.data} />}
       <Loaded polled={polled}>{(detail) => <Detail detail={detail} onDraft={confirm} />}</Loaded>
       <div class="dock">
         <OutcomeBanner outcome={outcome} onClose={() => setOutcome(null)} />

@@ -35,7 +35,8 @@ const COLUMNS: Column<ResolutionRecord>[] = [
 
 export function DecisionsPage(): VNode {
   const [query, change] = useQuery("decisions");
-  const [status, offset] = [query.status ?? "", offsetOf(query)];
+  const status = query.status ?? "";
+  const offset = offsetOf(query);
   const path = `v1/audit/resolutions?${queryString({ status, offset, limit: PAGE_SIZE })}`;
   return (
     <>

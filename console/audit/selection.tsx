@@ -25,7 +25,8 @@ export function useSelection(filter: string): CaseSelection {
   return {
     ids,
     set: (cases, isSelected) => {
-      const [before, changed] = [ids === "all" ? NONE : ids, new Set(cases.map(({ id }) => id))];
+      const before = ids === "all" ? NONE : ids;
+      const changed = new Set(cases.map(({ id }) => id));
       setState({ filter, ids: isSelected ? before.union(changed) : before.difference(changed) });
     },
     selectAll: () => setState({ filter, ids: "all" }),
@@ -36,7 +37,7 @@ export function useSelection(filter: string): CaseSelection {
 const canBeDecided = ({ status, decisions, awaitsResolution }: Case): boolean =>
   status === "open" && decisions.length > 0 && awaitsResolution === null;
 
-function Tick(props: { cases: Case[]; selection: CaseSelection; label?: string }): VNode {
+function CaseCheckbox(props: { cases: Case[]; selection: CaseSelection; label?: string }): VNode {
   const { cases, selection, label } = props;
   const { ids } = selection;
   return (
@@ -55,7 +56,7 @@ export function selectColumn(selection: CaseSelection): Column<Case> {
     title: "Select",
     cell: (row) =>
       canBeDecided(row) && (
-        <Tick cases={[row]} selection={selection} label={`Select case ${row.id}`} />
+        <CaseCheckbox cases={[row]} selection={selection} label={`Select case ${row.id}`} />
       ),
   };
 }
@@ -71,7 +72,7 @@ export function SelectPage({
   if (selectable.length === 0) return null;
   return (
     <label class="tick">
-      <Tick cases={selectable} selection={selection} />
+      <CaseCheckbox cases={selectable} selection={selection} />
       Select this page
     </label>
   );

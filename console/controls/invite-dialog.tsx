@@ -7,7 +7,8 @@ import { Dialog } from "../ui/dialog.tsx";
 import type { Fields } from "../ui/form.tsx";
 import type { RoomDialogProps } from "./room-dialogs.tsx";
 
-const MOST_ACCOUNTS: typeof MAX_INVITES = 500;
+/** The type keeps this equal to the API's limit, without putting the schemas in the page's bundle. */
+const MAX_ACCOUNTS: typeof MAX_INVITES = 500;
 const DAY_SECONDS = 86_400;
 const VALID_SECONDS = [3600, DAY_SECONDS, 7 * DAY_SECONDS, 30 * DAY_SECONDS];
 
@@ -75,7 +76,7 @@ export function InviteDialog({ room, act, onClose }: RoomDialogProps): VNode {
         cannot be withdrawn before it expires.
       </p>
       <label>
-        Accounts, one a line and up to {MOST_ACCOUNTS}
+        Accounts, one a line and up to {MAX_ACCOUNTS}
         <textarea
           name="accounts"
           rows={4}

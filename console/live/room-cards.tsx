@@ -15,8 +15,9 @@ function lineCaption(room: RoomStatus): string {
   const { problem, worker, waiting, waitSeconds, shadowQueued = 0 } = room;
   if (worker === null) return "the room has not answered";
   if (problem !== null) return `${formatNumber(waiting)} when the room last answered`;
-  if (worker.mode === "shadow")
+  if (worker.mode === "shadow") {
     return `${formatNumber(shadowQueued)} would have been sent to the line`;
+  }
   if (waiting === 0) return "nobody is waiting";
   const waits =
     waitSeconds === null

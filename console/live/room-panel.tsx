@@ -34,8 +34,9 @@ export function RoomBadges({ room }: { room: RoomStatus }): VNode {
 function RateHeadline({ room }: { room: RoomStatus }): VNode {
   const { problem, heldBy, worker, admitPerSecond } = room;
   if (problem !== null) return <Headline value={UNKNOWN}>not known</Headline>;
-  if ((worker?.mode ?? "enforce") !== "enforce")
+  if ((worker?.mode ?? "enforce") !== "enforce") {
     return <Headline value="No limit">everyone gets in</Headline>;
+  }
   if (heldBy === "full") return <Headline value="Full">one in for each one out</Headline>;
   if (heldBy !== null) return <Headline value="0">nobody is admitted</Headline>;
   return <Headline value={formatNumber(admitPerSecond)}>visitors a second</Headline>;
@@ -48,8 +49,9 @@ function localReason(room: RoomStatus, now: string): string {
   if (heldBy === "early" && opensAt !== null) {
     return `The room opens in ${timeUntil(opensAt)}, on ${dateAndTime(opensAt)}.`;
   }
-  if (endedBy === "schedule" && endsAt !== null)
+  if (endedBy === "schedule" && endsAt !== null) {
     return `Ended on ${dateAndTime(endsAt)}, as scheduled.`;
+  }
   if (heldBy !== null || override === null) return sentence(reason);
   return `Set by ${override.by} until ${timeOfDay(override.until)}, ${timeUntil(override.until)} from now.`;
 }

@@ -80,8 +80,9 @@ const WHEN_DOWN: Record<PolledService["name"], Warning> = {
 };
 
 function serviceWarnings({ name, problem, failingChecks }: PolledService): Warning[] {
-  if (problem !== null)
+  if (problem !== null) {
     return [{ ...WHEN_DOWN[name], detail: `${WHEN_DOWN[name].detail} ${sentence(problem)}` }];
+  }
   const meanings = failingChecks.flatMap((check) => FAILING_CHECKS[`${name} ${check}`] ?? []);
   return meanings.map((meaning) => ({ ...meaning, tone: WHEN_DOWN[name].tone }));
 }

@@ -84,8 +84,9 @@ export function PayoutPage({ run }: { run: number }): VNode {
   );
   // The totals and the search field stay in place while other lines are fetched.
   const latest = useRef({ key, payout: polled.data });
-  if (polled.data !== undefined || latest.current.key !== key)
+  if (polled.data !== undefined || latest.current.key !== key) {
     latest.current = { key, payout: polled.data };
+  }
   const { payout } = latest.current;
 
   return (

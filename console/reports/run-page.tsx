@@ -34,12 +34,13 @@ function Totals({ run: { id, payout, reversals, lostGrants, cases } }: { run: Ru
 
 function Files({ run: { id, day, reports, payout } }: { run: Run }): VNode {
   // A run that has not finished has no reports yet, and may not have published its payouts.
-  if (reports.length === 0)
+  if (reports.length === 0) {
     return (
       <Banner tone="warn" title="This run has not finished.">
         Its files are not ready.
       </Banner>
     );
+  }
   // The desk writes files.csv on request for a run that has none.
   const names = [...new Set([...reports, "files.csv"])];
   return (

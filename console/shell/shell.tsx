@@ -50,8 +50,9 @@ export function Shell({ onSignOut }: { onSignOut: () => Promise<void> }): VNode 
 
   const page = (): VNode => {
     if (path === "cases") return id === null ? <CasesPage /> : <CasePage key={id} id={id} />;
-    if (path === "decisions")
+    if (path === "decisions") {
       return id === null ? <DecisionsPage /> : <DecisionPage key={id} id={id} />;
+    }
     if (path === "payouts") return id === null ? <PayoutsPage /> : <PayoutPage key={id} run={id} />;
     if (path === "reports") return id === null ? <RunsPage /> : <RunPage key={id} id={id} />;
     if (path === "event") return <EventPage />;

@@ -137,8 +137,9 @@ export async function publishPayouts(
   const waiting = payout.files.filter((name) => isUnpublished(context.payoutFolder, name));
   // A dry run's reports can be kept, and must hold nothing that could be sent to a bank.
   if (!context.dryRun) for (const name of waiting) await keepCopy(context, id, name);
-  for (const name of waiting)
+  for (const name of waiting) {
     await rename(stagedPath(context, name), join(context.payoutFolder, name));
+  }
   if (waiting.length > 0) await flushToDisk(context.payoutFolder);
   await rm(stagingFolder(context), { recursive: true, force: true });
 }

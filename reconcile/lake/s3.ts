@@ -61,8 +61,9 @@ export class S3Lake implements Lake {
     } catch (error) {
       if (hasKmsKey || !UNSUPPORTED.has(statusOf(error) ?? 0)) throw error;
     }
-    if (hasKmsKey)
+    if (hasKmsKey) {
       throw new Error("the server ignores kmsKeyId; remove it to use SURGEGATE_LAKE_KEY");
+    }
     return false;
   }
 

@@ -81,7 +81,8 @@ async function viewPast(
 
 /** Follows ids, serials and bank references until they lead to no more records. */
 async function findRelatedRecords(duckdb: DuckDb, seeds: string): Promise<string> {
-  let [names, found] = [seeds, 0];
+  let names = seeds;
+  let found = 0;
   for (;;) {
     await duckdb.view("names", [await duckdb.save("names", names)]);
     // `place` is a record's unique id.
@@ -92,7 +93,8 @@ async function findRelatedRecords(duckdb: DuckDb, seeds: string): Promise<string
     await duckdb.view("related", [file]);
     const { count } = await duckdb.one<{ count: number }>("SELECT count(*) AS count FROM related");
     if (count === found) return file;
-    [names, found] = [`${namesIn("related")} UNION ${NEW_BOOKINGS}`, count];
+    names = `${namesIn("related")} UNION ${NEW_BOOKINGS}`;
+    found = count;
   }
 }
 

@@ -64,7 +64,8 @@ export class PayoutHistory {
 
   async explain(id: number, query: PayoutDetailQuery): Promise<PayoutDetail> {
     const db = this.#db;
-    const [payout, run] = [await readPayout(db, id, query), await this.#run(id)];
+    const payout = await readPayout(db, id, query);
+    const run = await this.#run(id);
     const breakdown =
       payout.payments === 0
         ? { sales: NOTHING, refunds: NOTHING, lines: [], total: 0 }

@@ -20,8 +20,10 @@ const COLUMNS = [
 
 export async function listPayouts(db: DeskDatabase, query: PayoutQuery): Promise<PayoutPage> {
   const { merchant, from, to, run, offset, limit } = query;
+  const isInPeriod = (day: string): boolean =>
+    (from === undefined || day >= from) && (to === undefined || day <= to);
   const runs = (await payingRuns(db)).filter(
-    ({ id, day }) => id === (run ?? id) && day >= (from ?? day) && day <= (to ?? day),
+    ({ id, day }) => (run === undefined || id === run) && isInPeriod(day),
   );
   const dayByRun = new Map(runs.map(({ id, day }) => [id, day]));
   const matching = db

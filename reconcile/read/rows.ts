@@ -47,7 +47,7 @@ export const ROW_COLUMNS = {
   is_adjustment: "BOOLEAN",
   /** The fee is the difference between a processor's gross and net, so its sign is certain. */
   is_fee_final: "BOOLEAN",
-  /** The account, day and sum of the camt entry that this line comes from. */
+  /** The account, day, currency and sum of the camt entry that this line comes from. */
   booking: "VARCHAR",
   /** The line is a whole camt entry whose payments the file does not list. */
   is_lump: "BOOLEAN",

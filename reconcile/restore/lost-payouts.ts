@@ -134,7 +134,8 @@ export async function recordLostRun(
 ): Promise<void> {
   const pathOf = (kind: PayoutFile["kind"]): string | undefined =>
     files.find((it) => it.kind === kind)?.path;
-  const [salesFile, transfersFile] = [pathOf("sales.csv"), pathOf("transfers.csv")];
+  const salesFile = pathOf("sales.csv");
+  const transfersFile = pathOf("transfers.csv");
   const lacks = (kind: PayoutFile["kind"], because: string): SurgegateError => {
     const name = files[0]?.name.replace(/\..*/, `.${kind}`);
     return new SurgegateError("gap_unaccounted", `${name} is missing, and ${because}.`);

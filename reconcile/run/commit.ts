@@ -92,8 +92,9 @@ async function recordAll(
     if (!(await caseUpdates.record(finding))) return;
     opened++;
     const { subject, summary } = finding;
-    if (findings.length < MAX_FINDINGS_SHOWN)
+    if (findings.length < MAX_FINDINGS_SHOWN) {
       findings.push({ class: finding.class, subject, summary });
+    }
   };
 
   await caseUpdates.recordDecisionOutcomes(await decisionsInForce(context));

@@ -130,7 +130,8 @@ class Ingestion {
     };
 
     await this.#attempt(source, found, async () => {
-      const [fromMs, toMs] = [startOf(first, config.timeZone), Math.max(endMs, nowMs())];
+      const fromMs = startOf(first, config.timeZone);
+      const toMs = Math.max(endMs, nowMs());
       this.#context.onProgress(`querying ${source}`);
       await dumpQuery(
         settings,

@@ -80,7 +80,7 @@ export async function writeCommitMarker(context: ReconcileContext, run: RunRow):
   }
 }
 
-async function fetch(context: RunContext, folder: string, name: string): Promise<string> {
+async function download(context: RunContext, folder: string, name: string): Promise<string> {
   context.signal?.throwIfAborted();
   const file = context.duckdb.scratchFile(`${name}.parquet`);
   const isFound = await context.lake.get(`${folder}/${name}.parquet`, file);
@@ -107,15 +107,15 @@ export async function fetchHistory(context: RunContext, since: Day): Promise<His
   for (const file of files) {
     history.sources.set(
       file.no,
-      await fetch(context, runs.get(file.run)?.folder ?? "", `source-${file.no}`),
+      await download(context, runs.get(file.run)?.folder ?? "", `source-${file.no}`),
     );
   }
   for (const run of runs.values())
-    history.results.push(await fetch(context, run.folder, "results"));
+    history.results.push(await download(context, run.folder, "results"));
   const open = {
-    ids: await fetch(context, last.folder, "open-ids"),
-    records: await fetch(context, last.folder, "open-records"),
-    results: await fetch(context, last.folder, "open-results"),
+    ids: await download(context, last.folder, "open-ids"),
+    records: await download(context, last.folder, "open-records"),
+    results: await download(context, last.folder, "open-results"),
   };
   return { ...history, open };
 }

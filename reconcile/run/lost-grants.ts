@@ -9,7 +9,10 @@ import type { RunContext } from "./context.ts";
 import type { RewardResult } from "./summaries.ts";
 
 /** `method` is from the export, whose methods are read in lower case. */
-function leavesOut({ methods: { include, exclude = {} } = {} }: Campaign, method: string): boolean {
+function excludesMethod(
+  { methods: { include, exclude = {} } = {} }: Campaign,
+  method: string,
+): boolean {
   const isIn = (list: object): boolean =>
     Object.keys(list).some((name) => name.toLowerCase() === method);
   return isIn(exclude) || (include !== undefined && !isIn(include));
@@ -51,7 +54,7 @@ export function lostGrantOrRefusal(
   if (rules?.currency !== currency) return `it names no campaign in ${currency}`;
   if (userId === null) return "the payment names no user";
   if (reward.refunded > 0) return "part of the purchase has been refunded";
-  if (reward.method && leavesOut(rules, reward.method)) {
+  if (reward.method && excludesMethod(rules, reward.method)) {
     return `the campaign gives nothing for a payment by ${reward.method}`;
   }
 
@@ -65,8 +68,9 @@ export function lostGrantOrRefusal(
   };
   const tier = likeliestTier(rules, purchase, promised);
   const { cashback, prize } = allowedRewards(rules, { ...purchase, tier }, purchasedAtMs);
-  if (promised === null || promised > Math.max(cashback, prize))
+  if (promised === null || promised > Math.max(cashback, prize)) {
     return "that is more than the rules allow";
+  }
   if (promised > cashback && rules.lottery !== undefined && drawKey !== undefined) {
     const isWin = couldWin(drawKey, campaign, transactionSn, rules.lottery);
     if (!isWin) return "that is a lottery win, but its draw loses";

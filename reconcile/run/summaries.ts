@@ -107,14 +107,16 @@ export function rewardSummaryOf(reward: RewardResult): string {
   if (reward.class === "lost_grant") {
     return `the checkout was promised ${money(reward.promised)}, which the ledger lacks`;
   }
-  if (reward.class === "reward_without_payment")
+  if (reward.class === "reward_without_payment") {
     return `${granted} for a payment that the platform lacks`;
+  }
   if (reward.class === "reward_not_returned") {
     return `${granted}, and has not been told that ${showMoney(reward.refunded, saleCurrency)} was refunded`;
   }
   if (reward.draw_check === "false_win") return `${granted} as a lottery win, but its draw loses`;
-  if (reward.draw_check === "false_loss")
+  if (reward.draw_check === "false_loss") {
     return `${granted} with no lottery win, but its draw wins`;
+  }
   if (reward.other_method !== null) {
     return `${granted} for a payment by ${reward.other_method}, but it was paid by ${reward.method}`;
   }

@@ -15,8 +15,9 @@ function textOf(claim: unknown): string | undefined {
 function nameOf(claims: JWTPayload): string {
   const login = textOf(claims.email) ?? textOf(claims.preferred_username) ?? String(claims.sub);
   const name = textOf(claims.name) ?? login;
-  const room = MAX_NAME_LENGTH - ` (${login})`.length;
-  const shown = name === login || room < 1 ? login : `${name.slice(0, room)} (${login})`;
+  const lengthLeft = MAX_NAME_LENGTH - ` (${login})`.length;
+  const shown =
+    name === login || lengthLeft < 1 ? login : `${name.slice(0, lengthLeft)} (${login})`;
   return shown.slice(0, MAX_NAME_LENGTH).toWellFormed();
 }
 

@@ -53,7 +53,8 @@ export function clientOptions({ issuer }: OidcConfig): openid.DiscoveryRequestOp
 }
 
 async function discover(config: OidcConfig): Promise<Provider> {
-  const [url, options] = [new URL(config.issuer), clientOptions(config)];
+  const url = new URL(config.issuer);
+  const options = clientOptions(config);
   const client = await openid.discovery(url, config.clientId, undefined, openid.None(), options);
   return { client, keys: createRemoteJWKSet(new URL(client.serverMetadata().jwks_uri ?? "")) };
 }

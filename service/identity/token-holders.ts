@@ -31,18 +31,20 @@ export class TokenHolders {
     const entries = readTokenEntries(text).filter(({ isValid }) => isValid);
     const callers = new Map<string, Caller>();
     let shared: string | undefined;
-    const byToken = Map.groupBy<string, Entry>([...entries, ...this.#controlKey], (it) => it.token);
-    for (const [token, [first, second]] of byToken) {
-      if (first === undefined) continue;
-      // A shared token would give one caller the other's roles, and the log the wrong name.
+    const all: Entry[] = [...entries, ...this.#controlKey];
+    for (const [token, holders] of Map.groupBy(all, (it) => it.token)) {
+      // A shared token would give one caller the other's roles, and the log the wrong name. So it
+      // belongs to nobody, unless it is the control key.
       const controlKey = this.#controlKey.find((it) => it.token === token);
+      const [first, second] = holders;
       const holder = second === undefined ? first : controlKey;
       if (holder) callers.set(digest(token), { name: holder.name, roles: holder.roles });
       if (second === undefined) continue;
       const other = controlKey ? "SURGEGATE_CONTROL_KEY" : second.name;
-      shared ??= `${first.name} in SURGEGATE_TOKENS has the same secret as ${other}; give each its own`;
+      shared ??= `${first?.name} in SURGEGATE_TOKENS has the same secret as ${other}; give each its own`;
     }
     this.#callers = callers;
+    // This throws for the first malformed entry.
     parseTokens(text);
     if (shared !== undefined) throw new SurgegateError("bad_secret", shared);
   }

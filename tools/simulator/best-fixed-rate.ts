@@ -42,13 +42,13 @@ function meetsTargets(seconds: Second[], limits: Limits): boolean {
   const over = plateau.filter((second) => isOverTarget(second, limits));
   const meanOf = (key: "cpu" | "utilisation" | "delayMs" | "workMs"): number =>
     mean(plateau.map((second) => second[key]));
-  const hasRoom =
+  const hasSpareCapacity =
     meanOf("utilisation") <= HEALTHY.utilisation &&
     meanOf("delayMs") <= HEALTHY.delayPerWork * meanOf("workMs");
   return (
     over.length <= plateau.length / 50 &&
     meanOf("cpu") <= (limits.cpu ?? Infinity) &&
-    (limits.latencyP99Ms !== null || hasRoom)
+    (limits.latencyP99Ms !== null || hasSpareCapacity)
   );
 }
 
@@ -61,7 +61,8 @@ export function bestFixedRate(
   const steady = withMeanConditions(site, seconds);
   const endless = { ...steady, surgeEnds: Infinity };
   // The extra half covers what a room admits under its rate.
-  let [highestGood, lowestBad] = [0, steady.capacity / unitsPerPass(steady) + 0.5];
+  let highestGood = 0;
+  let lowestBad = steady.capacity / unitsPerPass(steady) + 0.5;
   for (let step = 0; step < BISECTION_STEPS; step++) {
     const rate = (highestGood + lowestBad) / 2;
     if (meetsTargets(run(endless, fixedRate(rate), seededRandom(seed)), limits)) highestGood = rate;

@@ -7,10 +7,12 @@ export function randomCurveSite(seed: number): Site {
   const { random, between, logUniform, whole } = drawsFrom(seed);
 
   const capacity = logUniform(800, 80_000);
-  const [pages, checkoutUnits, noShows] = [whole(3, 28), between(1, 20), between(0, 0.6)];
+  const pages = whole(3, 28);
+  const checkoutUnits = between(1, 20);
+  const noShows = between(0, 0.6);
   const saturatingRate = capacity / (pages + checkoutUnits) / (1 - noShows);
   const checkoutFrom = whole(15, 75);
-  const kind = random();
+  const signalDraw = random();
   return {
     ...REFERENCE_SITE,
     capacity,
@@ -18,8 +20,8 @@ export function randomCurveSite(seed: number): Site {
     noShows,
     serviceMs: between(3, 7),
     sharpness: logUniform(2, 20),
-    hasCpuSignal: kind >= 0.25,
-    cpuAtCapacity: kind >= 0.75 ? between(0.3, 0.6) : 1,
+    hasCpuSignal: signalDraw >= 0.25,
+    cpuAtCapacity: signalDraw >= 0.75 ? between(0.3, 0.6) : 1,
     overloadSlowdown: random() < 0.3 ? between(1.5, 3) : 1,
     stalls: random() < 0.3 ? repeatedStalls(whole(30, 300), whole(180, 400), whole(1, 3)) : [],
     calmPerSecond: saturatingRate * 0.15,

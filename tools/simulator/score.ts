@@ -51,7 +51,9 @@ const percent = (part: number, whole: number): number => (whole > 0 ? (100 * par
 
 /** Returns the length of the longest period of bad seconds, including its short good gaps. */
 function longestRun(badSeconds: number[]): number {
-  let [longest, start, last] = [0, 0, -Infinity];
+  let longest = 0;
+  let start = 0;
+  let last = -Infinity;
   for (const second of badSeconds) {
     if (second - last > GOOD_SECONDS) start = second;
     last = second;

@@ -65,8 +65,9 @@ export interface Books {
 
 /** A copy of the books may be older than the original, so it is treated as a restore. */
 async function declareRestoreIfCopied(store: SqlStore, file: string): Promise<void> {
-  if (originOf(file) === "copy")
+  if (originOf(file) === "copy") {
     await declareRestore(store, { cause: "copied_file", by: "surgegate" });
+  }
   markAsOriginal(file);
 }
 

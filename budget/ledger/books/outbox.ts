@@ -131,7 +131,8 @@ export async function bookEntriesFromOldEpochs(
     from === "stranded" ? row.stranded : remainingOf(row) - (row.ceiling - row.spent);
   for (const { kind, records } of entries) {
     for (const [id, text] of records) {
-      const [known, record] = [batch.get(id), decodeRecord(id, text)];
+      const known = batch.get(id);
+      const record = decodeRecord(id, text);
       const refund = record.refunds.at(-1);
       if (kind === "grants" && !isAnswered(known) && record.rewardAmount <= available()) {
         batch.add(id, record, { from, creditAfterMs });

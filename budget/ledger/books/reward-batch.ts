@@ -172,8 +172,9 @@ export class RewardBatch {
         record: text ?? encodeRecord(record),
       });
     }
-    for (const rows of chunksOf(added))
+    for (const rows of chunksOf(added)) {
       await trx.insertInto("ledger_rewards").values(rows).execute();
+    }
     await upsert(trx, "ledger_rewards", replaced);
     for (const rows of chunksOf(this.#corrections)) {
       await trx.insertInto("ledger_corrections").values(rows).execute();

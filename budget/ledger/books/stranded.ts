@@ -113,8 +113,9 @@ export async function releaseStranded(
       .where("id", "=", releaseId)
       .executeTakeFirst();
     if (earlier !== undefined) {
-      if ((release.amount ?? earlier.amount) === earlier.amount)
+      if ((release.amount ?? earlier.amount) === earlier.amount) {
         return { released: earlier.amount, stranded };
+      }
       throw new SurgegateError("id_reused", "this releaseId was first sent with another amount");
     }
 

@@ -89,8 +89,9 @@ function runTransaction<Result>(
 
     const result = await work({ trx, nowMs, post, campaign, openCampaign });
     for (const accounts of opened.values()) await accounts.save();
-    for (const rows of chunksOf(entries))
+    for (const rows of chunksOf(entries)) {
       await trx.insertInto("ledger_journal").values(rows).execute();
+    }
     if (entries.length > 0) {
       const last_entry = head.last_entry + entries.length;
       await trx.updateTable("ledger_head").set({ last_entry }).execute();

@@ -37,8 +37,9 @@ export function mysqlDialect({ url, tls, password, socketTimeoutMs }: ServerAcce
       connectTimeout: 3000,
     });
     pool.on("connection", setUpSession);
-    if (socketTimeoutMs)
+    if (socketTimeoutMs) {
       pool.on("connection", (connection) => setTimeouts(connection, socketTimeoutMs));
+    }
     return pool;
   }
   return new MysqlDialect({ pool: openPool });

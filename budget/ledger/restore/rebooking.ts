@@ -15,8 +15,9 @@ export async function readCounters(
   const values = new Map<string, number>();
   const all = db.selectFrom("ledger_counters").selectAll().where("campaign", "=", campaign);
   for (const chunk of chunksOf(names)) {
-    for (const row of await all.where("name", "in", chunk).execute())
+    for (const row of await all.where("name", "in", chunk).execute()) {
       values.set(row.name, row.value);
+    }
   }
   return values;
 }

@@ -62,8 +62,9 @@ export async function openRestore(db: Database): Promise<BooksRestore | undefine
 
 /** Returns the campaign's gap, and adds one for a campaign that was created after the backup. */
 export function gapOf(restore: BooksRestore, campaign: string): CampaignGap {
-  if (!Object.hasOwn(restore.campaigns, campaign))
+  if (!Object.hasOwn(restore.campaigns, campaign)) {
     restore.campaigns[campaign] = { usedAtBackup: 0 };
+  }
   return restore.campaigns[campaign] as CampaignGap;
 }
 

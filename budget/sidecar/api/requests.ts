@@ -54,8 +54,9 @@ export function purchaseOf(body: z.output<typeof quoteRequest>, nowMs: number): 
   }
   const purchasedAtMs = body.purchasedAt === undefined ? undefined : Date.parse(body.purchasedAt);
   if (purchasedAtMs !== undefined) {
-    if (purchasedAtMs > nowMs + MAX_CLOCK_SKEW_MS)
+    if (purchasedAtMs > nowMs + MAX_CLOCK_SKEW_MS) {
       throw invalid("purchasedAt", "it is in the future");
+    }
     if (purchasedAtMs <= 0) throw invalid("purchasedAt", "expected a time after the start of 1970");
   }
   return {

@@ -32,14 +32,12 @@ export function outcomeOf({
     withdrawn: "Its cases can be decided again.",
     lapsed: sentence(review?.reason ?? ""),
   };
-  const title =
-    review === null
-      ? `${label}.`
-      : `${status === "recorded" ? "Approved" : label} by ${review.by}.`;
+  const verb = status === "recorded" ? "Approved" : label;
+  const title = review === null ? `${label}.` : `${verb} by ${review.by}.`;
   return { isRecorded: true, tone, title, text: `${what} ${consequence[status]}` };
 }
 
-export function lostRace(message: string): Outcome {
+export function notRecorded(message: string): Outcome {
   return {
     isRecorded: false,
     tone: "warn",

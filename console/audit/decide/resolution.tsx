@@ -34,12 +34,13 @@ export function ResolutionCard({
     onDraft(await prepareDraft(client, [id], resolutionOf(field, currency)));
   const labels = takesAmount ? DECISIONS : { ...DECISIONS, pay: "Release the held payments" };
 
-  if (decisions.length === 0)
+  if (decisions.length === 0) {
     return (
       <Card title="What to do">
         <p>{advice}</p>
       </Card>
     );
+  }
   return (
     <Card title="Resolve">
       <Form action="Review" onSubmit={review}>

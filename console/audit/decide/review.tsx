@@ -15,14 +15,14 @@ interface ReviewProps {
   onOutcome: (outcome: Outcome) => void;
 }
 
-type Verdict = "Approve" | "Reject" | "Withdraw";
+type ReviewAction = "Approve" | "Reject" | "Withdraw";
 
 function ReviewDialog({
   record,
-  verdict,
+  action,
   onOutcome,
   onClose,
-}: ReviewProps & { verdict: Verdict; onClose: () => void }): VNode {
+}: ReviewProps & { action: ReviewAction; onClose: () => void }): VNode {
   const { client, name } = useSession();
   const { send, notice } = useSending(onOutcome);
   const path = `v1/audit/resolutions/${record.id}`;
@@ -31,18 +31,18 @@ function ReviewDialog({
     return now.status === "awaiting_approval" ? undefined : now;
   };
   const submit = (reason: string): Promise<ResolutionRecord> =>
-    verdict === "Approve"
+    action === "Approve"
       ? client.act("POST", `${path}/approval`)
       : client.act("POST", `${path}/rejection`, { reason: checkedReason(reason) });
 
   return (
     <Dialog
-      title={`${verdict} decision ${record.id}?`}
-      action={verdict}
+      title={`${action} decision ${record.id}?`}
+      action={action}
       onClose={onClose}
       onSubmit={(field) => send(() => submit(field("reason")), lookUp)}
     >
-      {verdict === "Approve" ? (
+      {action === "Approve" ? (
         <>
           <strong>
             {DECISIONS[record.decision]}: {pluralize(record.count, "case")}.
@@ -66,7 +66,7 @@ function ReviewDialog({
 export function Review(props: ReviewProps): VNode {
   const { status, isYours } = props.record;
   const { isPerson } = useSession();
-  const [verdict, setVerdict] = useState<Verdict | null>(null);
+  const [action, setAction] = useState<ReviewAction | null>(null);
   const refusal = isYours ? "Withdraw" : "Reject";
   return (
     <>
@@ -76,17 +76,17 @@ export function Review(props: ReviewProps): VNode {
           {!isPerson && (
             <span class="soft">A token cannot approve. Sign in with your account.</span>
           )}
-          <button type="button" onClick={() => setVerdict(refusal)}>
+          <button type="button" onClick={() => setAction(refusal)}>
             {refusal}…
           </button>
           {isPerson && !isYours && (
-            <button type="button" class="primary" onClick={() => setVerdict("Approve")}>
+            <button type="button" class="primary" onClick={() => setAction("Approve")}>
               Approve…
             </button>
           )}
         </div>
       )}
-      {verdict && <ReviewDialog {...props} verdict={verdict} onClose={() => setVerdict(null)} />}
+      {action && <ReviewDialog {...props} action={action} onClose={() => setAction(null)} />}
     </>
   );
 }

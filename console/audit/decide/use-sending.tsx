@@ -4,13 +4,18 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { ResolutionRecord } from "../../../contracts/messages/resolutions.ts";
 import { Problem } from "../../api/client.ts";
 import { Banner } from "../../ui/messages.tsx";
-import { lostRace, type Outcome, outcomeOf } from "./outcome.tsx";
+import { notRecorded, type Outcome, outcomeOf } from "./outcome.tsx";
 
 const ASK_AGAIN_MS = 2000;
 /** After these the request may have reached the desk. `bad_answer` is a proxy's own error page. */
 const NO_ANSWER = ["no_answer", "outcome_unknown", "bad_answer"];
 /** Somebody else, or a run, has dealt with the cases first. */
-const OVERTAKEN = ["case_closed", "cases_changed", "awaiting_approval", "not_awaiting_approval"];
+const ALREADY_DECIDED = [
+  "case_closed",
+  "cases_changed",
+  "awaiting_approval",
+  "not_awaiting_approval",
+];
 
 type Send = () => Promise<ResolutionRecord>;
 /** Gives what the desk has recorded of the request, or undefined if it has nothing. */
@@ -45,7 +50,7 @@ export function useSending(onOutcome: (outcome: Outcome) => void): Sending {
       onOutcome(outcomeOf(await request()));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      if (OVERTAKEN.includes(error.code)) return onOutcome(lostRace(error.message));
+      if (ALREADY_DECIDED.includes(error.code)) return onOutcome(notRecorded(error.message));
       if (!NO_ANSWER.includes(error.code)) throw error;
       setAsking(true);
       await findOut(lookUp).finally(() => setAsking(false));

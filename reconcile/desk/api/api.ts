@@ -40,8 +40,9 @@ export function deskApi(
   addCaseRoutes(api, desk, context);
   addRunRoutes(api, desk, schedule, context);
   api.onError((error) => {
-    const status = error instanceof SurgegateError ? STATUSES[error.code] : undefined;
-    if (status === undefined || !(error instanceof SurgegateError)) throw error;
+    if (!(error instanceof SurgegateError)) throw error;
+    const status = STATUSES[error.code];
+    if (status === undefined) throw error;
     return new Refusal(status, error.code, error.message).response;
   });
   return api;

@@ -48,7 +48,8 @@ export function addCaseRoutes(api: Api, desk: Desk, { loaded, log }: ServiceCont
     return c.json(logged(record, c.var.caller), 200);
   });
   api.openapi(DESK_ROUTES.reject, async (c) => {
-    const [{ id }, { reason }] = [c.req.valid("param"), c.req.valid("json")];
+    const { id } = c.req.valid("param");
+    const { reason } = c.req.valid("json");
     return c.json(logged(await resolutions.reject(id, reason, c.var.caller), c.var.caller), 200);
   });
 }

@@ -19,11 +19,11 @@ export const objection = (code: string, message: string): Objection => ({
   explain: () => Promise.resolve(message),
 });
 
-export async function errorOf(db: DeskDatabase, found: Objection): Promise<SurgegateError> {
+export async function objectionError(db: DeskDatabase, found: Objection): Promise<SurgegateError> {
   return new SurgegateError(found.code, await found.explain(db));
 }
 
-const DECIDED: Record<Decision, string> = {
+const DECISION_PHRASES: Record<Decision, string> = {
   pay: "to pay the merchant",
   reverse: "to credit the customer",
   dismiss: "to dismiss it",
@@ -42,7 +42,7 @@ export async function describeDecision(db: DeskDatabase, id: number): Promise<st
   if (decision === null) return `${actor} cleared it, because ${reason}`;
   const verb = action === "proposed" ? "proposed" : "decided";
   const sum = amount === null ? "" : ` ${showMoney(amount, currency)}`;
-  return `${actor} ${verb} ${DECIDED[decision]}${sum}, with the reason ${JSON.stringify(reason)}`;
+  return `${actor} ${verb} ${DECISION_PHRASES[decision]}${sum}, with the reason ${JSON.stringify(reason)}`;
 }
 
 /**

@@ -4,7 +4,13 @@ import type { Preview, Selection } from "../../../contracts/messages/resolutions
 import { matchesFilter } from "../case-filter.ts";
 import type { DeskDatabase } from "../database.ts";
 import { approvalLimit, approvalRule } from "./approval-limit.ts";
-import { describeDecision, errorOf, objection, type Objection, objectionTo } from "./checks.ts";
+import {
+  describeDecision,
+  objectionError,
+  objection,
+  type Objection,
+  objectionTo,
+} from "./checks.ts";
 import { type Choice, effectOf, sumAtStake } from "./effect.ts";
 import { type LookAlike, lookAlikeFinder } from "./look-alikes.ts";
 import { digestOf, hasIdIn, selectCases, type SelectedCase } from "./selection.ts";
@@ -53,7 +59,7 @@ export async function planResolution(
     }
     if (objected === undefined) plan.cases.push(found);
     else if (isBulk) plan.leftOut.push({ id: found.id, objection: objected });
-    else throw await errorOf(db, objected);
+    else throw await objectionError(db, objected);
   }
   plan.approvalRule = approvalRule(await approvalLimit(db), sumAtStake(plan.cases, choice));
   return plan;

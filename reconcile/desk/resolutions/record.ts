@@ -5,7 +5,7 @@ import { SurgegateError } from "../../../contracts/errors.ts";
 import type { TrailEntry } from "../../../contracts/messages/reconcile.ts";
 import type { Caller } from "../../../service/identity/caller.ts";
 import type { DeskDatabase } from "../database.ts";
-import { errorOf } from "./checks.ts";
+import { objectionError } from "./checks.ts";
 import { effectOf } from "./effect.ts";
 import type { Plan } from "./plan.ts";
 import { digestOf, hasIdIn, type SelectedCase } from "./selection.ts";
@@ -60,7 +60,7 @@ export async function recordPlan(
   { name, person }: Author,
 ): Promise<StoredResolution> {
   if (cases.length === 0) {
-    if (leftOut[0] !== undefined) throw await errorOf(db, leftOut[0].objection);
+    if (leftOut[0] !== undefined) throw await objectionError(db, leftOut[0].objection);
     throw new SurgegateError("bad_decision", "no open case matches");
   }
   if (approvalRule !== null && person === undefined) {

@@ -108,12 +108,14 @@ export class Resolutions {
       const plan = await planResolution(db, selection, resolution, { isBulk });
       await checkWithoutPreview(db, plan);
       const leftOpen: Resolved["leftOpen"] = [];
-      for (const { id, objection } of plan.leftOut)
+      for (const { id, objection } of plan.leftOut) {
         leftOpen.push({ id, why: await objection.explain(db) });
+      }
       // A decision that none of the cases takes is a mistake, which `recordPlan` refuses.
       const isMistake = plan.leftOut.some(({ objection }) => objection.code === "bad_decision");
-      if (plan.cases.length === 0 && !isMistake)
+      if (plan.cases.length === 0 && !isMistake) {
         return { record: undefined, resolvedIds: [], leftOpen, warning: null };
+      }
       const record = toRecord(await recordPlan(db, plan, resolution, by), by.person);
       const resolvedIds = plan.cases.map(({ id }) => id);
       return { record, resolvedIds, leftOpen, warning: warningOf(plan) };

@@ -54,8 +54,9 @@ export async function selectCases(db: DeskDatabase, selection: Selection): Promi
     .execute();
   const found = new Set(cases.map(({ id }) => id));
   const unknown = ids.find((id) => !found.has(id));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw new SurgegateError("unknown_case", `there is no case ${unknown}`);
+  }
   return cases;
 }
 

@@ -39,13 +39,13 @@ const CONVERTED_AMOUNTS = ["CntrValAmt", "AnncdPstngAmt", "InstdAmt", "PrtryAmt"
   (name) => `AmtDtls/${name}/Amt`,
 );
 
-/** A charge marked as not included was billed apart, and is left out unless `countsAll`. */
-function chargesOf(element: Element, currency: string, countsAll: boolean): number {
+/** A charge marked as not included was billed apart, and is left out unless `countsExcluded`. */
+function chargesOf(element: Element, currency: string, countsExcluded: boolean): number {
   const records = [...element.all("Chrgs"), ...element.all("Chrgs/Rcrd")].filter(
     (record) => record.first("Amt")?.currency === currency,
   );
   const amounts = records
-    .filter((record) => countsAll || flagOf(record, "ChrgInclInd") !== false)
+    .filter((record) => countsExcluded || flagOf(record, "ChrgInclInd") !== false)
     .map((record) => decimalOf(record.first("Amt") ?? record, currency) * -signOf(record, -1));
   const total = element.first("Chrgs/TtlChrgsAndTaxAmt");
   if (records.length > 0 || total?.currency !== currency) return sumOf(amounts);
@@ -78,15 +78,16 @@ function detailsOf(entry: Element): Element[] {
 }
 
 /** A bank may detail only some of a batch's payments, but never more than it has. */
-function undetailedIn(group: Element): number {
+function missingDetailsIn(group: Element): number {
   const details = group.all("TxDtls").length;
   const counts = group.all("Btch/NbOfTxs").map((count) => Number(count.value));
   return counts.length === 0 ? 0 : sumOf(counts) - details;
 }
 
 function checkBatch(group: Element): ReadError[] {
-  if (undetailedIn(group) >= 0) return [];
-  const [stated, found] = [group.text("Btch/NbOfTxs"), group.all("TxDtls").length];
+  if (missingDetailsIn(group) >= 0) return [];
+  const stated = group.text("Btch/NbOfTxs");
+  const found = group.all("TxDtls").length;
   const cause = `the details disagree: the batch counts ${stated}, but has ${found}`;
   return [new ReadError(cause, group.line)];
 }
@@ -121,21 +122,21 @@ function splitEntry(entry: Element, amounts: number[], money: Money): Part[] | u
     // Some banks give a batch one detail, which only repeats the entry's sum.
     isLump: details.length === 1 && textsOf(detail, REFERENCES).length === 0,
   }));
-  const taken = sumOf(amounts) - money.amount;
-  if (taken === 0) return parts;
+  const deducted = sumOf(amounts) - money.amount;
+  if (deducted === 0) return parts;
 
   // A bank that marks a charge as not included may have taken it from the entry all the same.
-  for (const countsAll of [false, true]) {
-    const fees = details.map((detail) => chargesOf(detail, money.currency, countsAll));
+  for (const countsExcluded of [false, true]) {
+    const fees = details.map((detail) => chargesOf(detail, money.currency, countsExcluded));
     const withFees = parts.map((part, index) => ({ ...part, fee: fees[index] ?? 0 }));
-    if (sumOf(fees) === taken) return withFees;
-    const entryFee = chargesOf(entry, money.currency, countsAll);
-    if (entryFee !== taken && entryFee + sumOf(fees) !== taken) continue;
-    if (parts.length === 1) return parts.map((part) => ({ ...part, fee: taken }));
+    if (sumOf(fees) === deducted) return withFees;
+    const entryFee = chargesOf(entry, money.currency, countsExcluded);
+    if (entryFee !== deducted && entryFee + sumOf(fees) !== deducted) continue;
+    if (parts.length === 1) return parts.map((part) => ({ ...part, fee: deducted }));
     // A charge on a whole batch belongs to none of its payments.
     const texts = [`charges ${ownTexts(entry)[0] ?? ""}`.trim()];
     const charge = { line: entry.line, texts, amount: 0, fee: entryFee };
-    return [...(entryFee === taken ? parts : withFees), charge];
+    return [...(entryFee === deducted ? parts : withFees), charge];
   }
   return undefined;
 }
@@ -143,7 +144,7 @@ function splitEntry(entry: Element, amounts: number[], money: Money): Part[] | u
 /** Splits an entry into payments. Returns an error if their booked amounts contradict it. */
 function partsOf(entry: Element, money: Money): Part[] | ReadError {
   const { amount, currency } = money;
-  const isPartial = groupsOf(entry).some((group) => undetailedIn(group) > 0);
+  const isPartial = groupsOf(entry).some((group) => missingDetailsIn(group) > 0);
   if (isPartial || detailsOf(entry).length === 0) return [wholeEntry(entry, amount, isPartial)];
 
   const booked = amountsOf(entry, BOOKED_AMOUNTS, currency);

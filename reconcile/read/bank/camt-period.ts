@@ -29,7 +29,8 @@ export function paginationOf(
   const page =
     block.first("StmtPgntn", "RptPgntn", "NtfctnPgntn") ?? message.first("GrpHdr/MsgPgntn");
   if (page === undefined) return undefined;
-  const [number, isLast] = [Number(page.text("PgNb")) || 1, flagOf(page, "LastPgInd") ?? true];
+  const number = Number(page.text("PgNb")) || 1;
+  const isLast = flagOf(page, "LastPgInd") ?? true;
   if (number === 1 && isLast) return undefined;
   const ids = [
     ["message", message.text("GrpHdr/MsgId")],
@@ -55,7 +56,8 @@ export function balancesOf(block: Element, page: Pagination | undefined): Balanc
   const [closed] = withCode("CLBD");
 
   // A page's entries lie between interim balances, even if it repeats those of the whole statement.
-  const [isLaterPage, hasNextPage] = [(page?.number ?? 1) > 1, page?.isLast === false];
+  const isLaterPage = (page?.number ?? 1) > 1;
+  const hasNextPage = page?.isLast === false;
   const closing = closed === undefined || hasNextPage ? (interim.pop() ?? closed) : closed;
   const opensAtInterim = isLaterPage || (opened === undefined && closing !== closed);
   const opening = opensAtInterim ? (interim[0] ?? opened) : opened;

@@ -52,7 +52,8 @@ function checkSummary(block: Element, entries: Entry[], isPage: boolean): ReadEr
     const sums = readings.map((group) => sumOf(group.map((entry) => Math.abs(entry.amount))));
     // A sum may also be signed, which makes that of the debits negative and that of all the net.
     sums.push(...readings.map((group) => sumOf(group.map((entry) => entry.amount))));
-    const [count, sum] = [summary.text("NbOfNtries"), summary.first("Sum")];
+    const count = summary.text("NbOfNtries");
+    const sum = summary.first("Sum");
     // A page may carry the summary of its whole statement.
     if (isPage && !(Number(count) <= all.length)) return [];
     const causes: string[] = [];
@@ -104,7 +105,8 @@ function readBlock(
   const { opening, closing } = balances;
   const days = [...bookingDays, dayOfBalance(closing, timeZone)].filter((it) => it !== undefined);
   for (const day of days) file.days.push(day);
-  const [firstDay, lastDay] = [earliest(days), latest(days)];
+  const firstDay = earliest(days);
+  const lastDay = latest(days);
   if (firstDay === undefined || lastDay === undefined) return;
 
   const wholeThrough =

@@ -34,8 +34,9 @@ export interface ReadBatch {
 function nearest(record: FixedRecord, digits: string, days: (Day | undefined)[], near: Day): Day {
   const distance = (day: Day): number => Math.abs(Date.parse(day) - Date.parse(near));
   const [day] = days.filter((it) => it !== undefined).sort((a, b) => distance(a) - distance(b));
-  if (day === undefined || /\D/.test(digits))
+  if (day === undefined || /\D/.test(digits)) {
     throw record.refuse(`${quoted(digits)} is not a date`);
+  }
   return day;
 }
 
@@ -194,8 +195,10 @@ function readStatement({ header, data, trailer }: Batch, { near }: ZenginOptions
     ...directionControls("debits", 20, debits, credits),
     ["count of data records", 54, 7, lines.length],
   ];
-  const [firstDay, lastDay] = [eraDay(header, 10, near), eraDay(header, 16, near)];
-  const [opening, closing] = [balanceOf(header, 113, 115), balanceOf(trailer, 39, 40)];
+  const firstDay = eraDay(header, 10, near);
+  const lastDay = eraDay(header, 16, near);
+  const opening = balanceOf(header, 113, 115);
+  const closing = balanceOf(trailer, 39, 40);
   const batch = { lines, days: [firstDay, lastDay], controls };
   if (opening === undefined || closing === undefined) return batch;
   return { ...batch, statement: { account, currency: "JPY", firstDay, lastDay, opening, closing } };

@@ -82,8 +82,9 @@ const prepared = new WeakSet<DuckDb>();
 export async function defineCellParsers(duckdb: DuckDb): Promise<void> {
   if (prepared.has(duckdb)) return;
   prepared.add(duckdb);
-  for (const [name, parse] of Object.entries(PARSERS))
+  for (const [name, parse] of Object.entries(PARSERS)) {
     duckdb.define(name, 4, asCachedSqlFunction(parse));
+  }
   await duckdb.run(`
     CREATE MACRO refuse(line, cause) AS error('refused on line ' || line || ': ' || cause);
     CREATE MACRO parsed(line, answer) AS CASE
@@ -183,7 +184,8 @@ export function timestampSql(
 
 /** Converts a timestamp to local time in `businessZone`. A date with no time is never shifted. */
 export function localTimeSql(stamp: string, fileZone: string, businessZone: string): string {
-  const [plain, zone] = [`TRY_CAST(${stamp} AS TIMESTAMP)`, literal(businessZone)];
+  const plain = `TRY_CAST(${stamp} AS TIMESTAMP)`;
+  const zone = literal(businessZone);
   const shifted = `timezone(${zone}, timezone(${literal(fileZone)}, ${plain}))`;
   return `coalesce(CASE
     WHEN strlen(${stamp}) = 10 THEN ${plain}

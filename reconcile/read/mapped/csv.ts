@@ -80,8 +80,10 @@ function checkTotalsRow(mapped: MappedTable, figures: CurrencyFigures[]): ReadEr
   const stated = read(columns.amount) + read(columns.credit) - Math.abs(read(columns.debit));
   const total = sumOf(figures.map((it) => it.total));
   if (stated === total || stated === sumOf(figures.map((it) => it.volume))) return [];
-  const [said, found] = [stated, total].map((amount) => showMoney(amount, currency));
-  return [new ReadError(`the totals row says ${said}, but the rows add up to ${found}`, line)];
+  const [statedMoney, found] = [stated, total].map((amount) => showMoney(amount, currency));
+  return [
+    new ReadError(`the totals row says ${statedMoney}, but the rows add up to ${found}`, line),
+  ];
 }
 
 export async function readCsv(

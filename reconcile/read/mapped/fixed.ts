@@ -22,7 +22,8 @@ async function cutFields(
   const { trailer, dataPrefix, skipPrefixes, recordLength, encoding } = source;
   const spans = Object.values(source.columns);
   const trailers: FixedRecord[] = [];
-  let [linesWritten, lastData] = [0, 0];
+  let linesWritten = 0;
+  let lastData = 0;
 
   await using csv = await open(target, "wx");
   await csv.appendFile(csvLine(Object.keys(source.columns)));

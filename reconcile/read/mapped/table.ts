@@ -116,14 +116,17 @@ export async function openTable(
 
   let header: Header | undefined;
   let joiner: RecordJoiner | undefined;
-  let [tail, lastLine, lacksLineEnd] = ["", 0, false];
+  let tail = "";
+  let lastLine = 0;
+  let lacksLineEnd = false;
   for await (const whole of readBlocks(path, options.encoding)) {
     header ??= findHeader(whole.text, options.required);
     joiner ??= new RecordJoiner(header.delimiter);
     const block = whole.firstLine === 1 ? afterLine(whole, header.line) : whole;
     const [body, newTail] = splitTail(tail + joiner.join(block));
     await write(body);
-    [tail, lacksLineEnd] = [newTail, whole.lacksLineEnd];
+    tail = newTail;
+    lacksLineEnd = whole.lacksLineEnd;
     lastLine = whole.firstLine + countLines(whole.text) - 1 + lineShift;
   }
   joiner?.end();

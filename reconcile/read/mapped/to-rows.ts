@@ -40,7 +40,8 @@ function has(mapped: MappedTable, field: Field): boolean {
 }
 
 function cellSql(mapped: MappedTable, field: Field): string {
-  const [index, fallback] = [mapped.columns[field]?.[0], defaultOf(mapped, field)];
+  const index = mapped.columns[field]?.[0];
+  const fallback = defaultOf(mapped, field);
   if (index === undefined) return literal(fallback ?? "");
   if (fallback === undefined) return `c${index}`;
   return `if(c${index} = '' OR c${index} = ' ', ${literal(fallback)}, c${index})`;
@@ -128,7 +129,8 @@ function values(mapped: MappedTable): string {
 
   const timeFields = (["paidAt", "time"] as const).filter((it) => has(mapped, it));
   const stamp = timeFields.map((field) => cellSql(mapped, field)).join(" || ' ' || ");
-  const [rowZone, sourceZone] = [cellSql(mapped, "timeZone"), mapping.timeZone ?? origin.timeZone];
+  const rowZone = cellSql(mapped, "timeZone");
+  const sourceZone = mapping.timeZone ?? origin.timeZone;
   const statuses = meanings(STATUS_WORDS, mapping.statuses);
   const kinds = meanings(KIND_WORDS, mapping.kinds);
   const read = {

@@ -40,7 +40,8 @@ export function numberStyle(formatId: number, code: string | undefined): NumberS
 function dateText(days: number, showsTime: boolean, epochMs: number): string {
   // A fraction of a day is rarely exact in binary, so 10:00:00 may be stored as 09:59:59.9999.
   const iso = new Date(epochMs + Math.round(days * DAY_MS)).toISOString();
-  const [day, time] = [iso.slice(0, 10), iso.slice(11, 19)];
+  const day = iso.slice(0, 10);
+  const time = iso.slice(11, 19);
   if (days < 1) return time;
   return showsTime || time !== "00:00:00" ? `${day} ${time}` : day;
 }
@@ -66,8 +67,9 @@ export function numberText(
   if (Math.abs(value) >= 10 ** EXACT_DIGITS) {
     return keptItsDigits(stored) ? stored : value.toExponential().toUpperCase();
   }
-  if (Number.isInteger(value))
+  if (Number.isInteger(value)) {
     return String(value).padStart(value < 0 ? 0 : (style?.width ?? 0), "0");
+  }
   // 19.99 is stored as 19.989999999999998, and a formula leaves such noise further up.
   const rounded = Number(Number(value.toPrecision(EXACT_DIGITS)).toFixed(9));
   return String(rounded).replace(".", decimalMark);

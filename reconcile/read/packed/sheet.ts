@@ -15,8 +15,10 @@ const MAX_ROW_CHARS = 1 << 20;
 /** The column of a reference such as AB12, from 0. */
 function columnIndex(reference: string): number {
   let column = 0;
-  for (const letter of reference.replace(/\d+$/, ""))
+  // In base 36, A is 10 and Z is 35.
+  for (const letter of reference.replace(/\d+$/, "")) {
     column = column * 26 + parseInt(letter, 36) - 9;
+  }
   return column - 1;
 }
 
@@ -81,7 +83,8 @@ class SheetWriter {
     const text = this.#cellText(type, Number(style));
     if (text !== "") this.#cells[this.#column] = text;
     this.#rowChars += text.length;
-    [this.#value, this.#formula] = ["", undefined];
+    this.#value = "";
+    this.#formula = undefined;
   }
 
   #endRow(row: number): void {
@@ -97,7 +100,10 @@ class SheetWriter {
     // Rows that are left out, and short references to long strings, make the CSV larger than the XML.
     this.#limit.add(lines.length);
     this.#csv += lines;
-    [this.#row, this.#cells, this.#column, this.#rowChars] = [row, [], -1, 0];
+    this.#row = row;
+    this.#cells = [];
+    this.#column = -1;
+    this.#rowChars = 0;
   }
 }
 

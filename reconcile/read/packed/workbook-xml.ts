@@ -26,7 +26,8 @@ export async function* parseInPieces(
   const broken = (cause: string): ReadError =>
     new ReadError(`the workbook is broken: ${name} ${cause}`);
   let open: ClosedElement | undefined;
-  let [depth, bytesSinceTag] = [0, 0];
+  let depth = 0;
+  let bytesSinceTag = 0;
   const addText = (text: string): void => {
     if (open !== undefined) open.text += text;
   };

@@ -37,7 +37,8 @@ export function stringPart({ name, parent, text }: ClosedElement): string {
 async function elementsIn(zip: Zip, file: string, names: string[]): Promise<ClosedElement[]> {
   const found: ClosedElement[] = [];
   await parseWhole(zip, file, (element) => {
-    if (names.includes(element.name) && found.push(element) > MAX_DEFINITIONS) {
+    if (names.includes(element.name)) found.push(element);
+    if (found.length > MAX_DEFINITIONS) {
       throw new ReadError("the workbook has too many sheets or styles; save it as CSV");
     }
   });
@@ -46,7 +47,8 @@ async function elementsIn(zip: Zip, file: string, names: string[]): Promise<Clos
 
 async function readStrings(zip: Zip, file: string): Promise<string[]> {
   const strings: string[] = [];
-  let [text, chars] = ["", 0];
+  let text = "";
+  let chars = 0;
   await parseWhole(zip, file, (element) => {
     const part = stringPart(element);
     text += part;

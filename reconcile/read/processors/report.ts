@@ -78,14 +78,14 @@ function reportValues(
   mapped: MappedTable,
 ): Record<string, string> {
   const { table, mapping, columns } = mapped;
-  const reading = (read: (cell: string) => string) => (header: string) => {
+  const byHeader = (read: (cell: string) => string) => (header: string) => {
     const index = columnOf(table, [header]);
     return index === undefined ? "NULL" : read(`c${index}`);
   };
   const row = report.row({
-    text: reading((cell) => `nullif(trim(${cell}), '')`),
-    id: reading(idSql),
-    money: reading((cell) => amountSql(cell, mapping)),
+    text: byHeader((cell) => `nullif(trim(${cell}), '')`),
+    id: byHeader(idSql),
+    money: byHeader((cell) => amountSql(cell, mapping)),
   });
 
   const type = `trim(c${columns.kind?.[0]})`;

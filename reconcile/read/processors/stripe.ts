@@ -32,7 +32,9 @@ export const STRIPE: Report = {
   },
   timeZone: "UTC",
   row: ({ text, id, money }) => {
-    const [gross, fee, net] = [money("gross"), money("fee"), money("net")];
+    const gross = money("gross");
+    const fee = money("fee");
+    const net = money("net");
     // Only a charge's own row has the charge as its source.
     const isCharge = `lower(${text("reporting_category")}) = 'charge'`;
     const charge = `coalesce(${id("charge_id")}, if(${isCharge}, ${id("source_id")}, NULL))`;

@@ -9,7 +9,7 @@ export type Guesses = Partial<Record<Field, Column[]>>;
 export const filledCells = (columns: Column[] = []): string[] =>
   columns.flatMap((column) => column.cells.filter((cell) => cell !== ""));
 
-const isClock = (cell: string): boolean => /^\d\d?:\d\d/.test(cell);
+const isTimeOfDay = (cell: string): boolean => /^\d\d?:\d\d/.test(cell);
 const isAnything = (): boolean => true;
 
 /** Some statements give unsigned amounts, and a column that says which way each one went. */
@@ -28,7 +28,7 @@ const HINTS: [field: Field, fits: (cell: string) => boolean, ...headers: string[
     "date(time)?|created(at|date)?|timestamp|datum|日時|日付|取引日",
     ".*(date|time|日).*",
   ],
-  ["time", isClock, "(transaction)?time|uhrzeit|時刻|時間"],
+  ["time", isTimeOfDay, "(transaction)?time|uhrzeit|時刻|時間"],
   ["timeZone", isAnything, "timezone|zone|tz"],
   ["currency", (cell) => /^[a-z]{3}$/i.test(cell), "currency(code)?|ccy|währung|devise|通貨"],
   ["credit", isMoney, "credit(amount)?|(money|paid)?in|deposits?|haben|入金(金?額)?|お預り金額"],
@@ -98,11 +98,13 @@ export function guessColumns(columns: Column[]): Guesses {
   take("fee", total === undefined ? fees : [total]);
 
   // A field that every table needs, and that no header names, takes the first column that fits.
-  const full = (fits: (cell: string) => boolean): Column[] =>
+  const withNoEmptyCell = (fits: (cell: string) => boolean): Column[] =>
     candidates(fits).filter((column) => column.cells.length > 0 && !column.cells.includes(""));
-  if (!guesses.paidAt) take("paidAt", full((it) => /\D/.test(it) && isDate(it)).slice(0, 1));
+  if (!guesses.paidAt) {
+    take("paidAt", withNoEmptyCell((it) => /\D/.test(it) && isDate(it)).slice(0, 1));
+  }
   if (!guesses.transactionSn) {
-    const unique = full((cell) => /^[\w#/-]+$/.test(cell) && /\d/.test(cell)).filter(
+    const unique = withNoEmptyCell((cell) => /^[\w#/-]+$/.test(cell) && /\d/.test(cell)).filter(
       ({ cells }) => new Set(cells).size * 2 > cells.length,
     );
     take(
@@ -110,8 +112,9 @@ export function guessColumns(columns: Column[]): Guesses {
       unique.filter((it) => !/balance|saldo|残高/.test(bareHeader(it))).slice(0, 1),
     );
   }
-  if (!guesses.amount && !guesses.credit && !guesses.debit)
-    take("amount", full(isMoney).slice(0, 1));
+  if (!guesses.amount && !guesses.credit && !guesses.debit) {
+    take("amount", withNoEmptyCell(isMoney).slice(0, 1));
+  }
   // A bank's line with no reference goes by its description.
   guesses.transactionSn ??= guesses.note;
   return guesses;

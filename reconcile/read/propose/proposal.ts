@@ -102,7 +102,7 @@ function unknownWords(columns: Column[] | undefined, known: Record<string, strin
   return [...new Set(filledCells(columns))].filter((word) => !words.has(plainWord(word)));
 }
 
-function words(guesses: Guesses): Setting[] {
+function statusesAndKinds(guesses: Guesses): Setting[] {
   const settings: Setting[] = [];
   const statuses = unknownWords(guesses.status, STATUS_WORDS);
   if (statuses.length > 0) {
@@ -122,7 +122,8 @@ function words(guesses: Guesses): Setting[] {
 }
 
 function itemRows({ transactionSn: [ids] = [], amount: [amounts] = [], kind }: Guesses): Setting[] {
-  const sales = ids?.cells.filter((_, row) => !/^\D*[-−▲(]/.test(amounts?.cells[row] ?? "")) ?? [];
+  const isNegative = (row: number): boolean => /^\D*[-−▲(]/.test(amounts?.cells[row] ?? "");
+  const sales = ids?.cells.filter((_, row) => !isNegative(row)) ?? [];
   if (kind !== undefined || new Set(sales).size === sales.length) return [];
   return [["itemRows", true, "rows share an id, so they are added up as the items of one sale"]];
 }
@@ -137,13 +138,8 @@ const UNUSED: Record<Side, Field[]> = {
 /** Undefined if the table has nothing like an id, a date or an amount. */
 export function propose(columns: Column[], context: ProposalContext): Proposal | undefined {
   const guesses = guessColumns(columns);
-  if (
-    !guesses.paidAt ||
-    !guesses.transactionSn ||
-    !(guesses.amount ?? guesses.credit ?? guesses.debit)
-  ) {
-    return undefined;
-  }
+  const amount = guesses.amount ?? guesses.credit ?? guesses.debit;
+  if (!guesses.paidAt || !guesses.transactionSn || !amount) return undefined;
   const side = sideOf(guesses, columns);
   const headers = Object.entries(guesses)
     .filter(([field]) => !UNUSED[side].includes(field as Field))
@@ -167,7 +163,7 @@ export function propose(columns: Column[], context: ProposalContext): Proposal |
     ...currency(guesses, context.currency),
     ...decimalMark(guesses),
     ...dateOrder(guesses),
-    ...words(guesses),
+    ...statusesAndKinds(guesses),
     ...(side === "bank" ? [] : itemRows(guesses)),
   ];
   const stem = basename(context.file, extname(context.file)).toLowerCase();

@@ -82,7 +82,8 @@ function parseClock(clock: Record<string, string | undefined>, written: string):
   const afternoon = /^(p|午後)/i.test(half ?? "");
   const shown = Number(clock.hour);
   const hour = half === undefined ? shown : (shown % 12) + (afternoon ? 12 : 0);
-  const [minute, second] = [Number(clock.minute), Number(clock.second ?? 0)];
+  const minute = Number(clock.minute);
+  const second = Number(clock.second ?? 0);
   if (shown > 23 || minute > 59 || second > 59) {
     throw new ReadError(`${quoted(written)} has no such time of day`);
   }

@@ -11,10 +11,9 @@ export class Answers {
   /** Records answers that took `ms` in the backend. One that also waits outside it ends later. */
   add({ route, outsideMs }: RequestKind, ms: number, count: number): void {
     if (count === 0) return;
-    const histograms = (this.#seconds[Math.round(outsideMs / 1000)] ??= new Map<
-      string,
-      number[]
-    >());
+    const endsInSeconds = Math.round(outsideMs / 1000);
+    const histograms: Histograms = this.#seconds[endsInSeconds] ?? new Map();
+    this.#seconds[endsInSeconds] = histograms;
     let histogram = histograms.get(route);
     if (histogram === undefined) {
       histogram = [];

@@ -37,12 +37,13 @@ interface Activity {
 function routeCounts(name: string, { kinds, sent, askedByAge, served }: Activity): RouteTotals {
   const latency = served.latency.get(name) ?? [];
   const route = { name, ungated: 0, gated: 0, latency, byPassAge: askedByAge.map(() => 0) };
-  for (const [index, { route: kindsRoute, class: of, share }] of kinds.entries()) {
-    if (kindsRoute !== name) continue;
-    route[of === "core" ? "ungated" : "gated"] += sent[index] ?? 0;
-    if (of === "core") continue;
+  for (const [index, kind] of kinds.entries()) {
+    if (kind.route !== name) continue;
+    const { class: requestClass, share } = kind;
+    route[requestClass === "core" ? "ungated" : "gated"] += sent[index] ?? 0;
+    if (requestClass === "core") continue;
     route.byPassAge = askedByAge.map(
-      (asked, bin) => (route.byPassAge[bin] ?? 0) + share * asked[of],
+      (asked, bin) => (route.byPassAge[bin] ?? 0) + share * asked[requestClass],
     );
   }
   return route;
@@ -50,8 +51,8 @@ function routeCounts(name: string, { kinds, sent, askedByAge, served }: Activity
 
 export function countsOf(activity: Activity): Counts {
   const { kinds, sent, askedByAge, shed, served } = activity;
-  const sentOf = (of: RequestKind["class"]): number =>
-    sum(sent.filter((_, index) => kinds[index]?.class === of));
+  const sentOf = (requestClass: RequestKind["class"]): number =>
+    sum(sent.filter((_, index) => kinds[index]?.class === requestClass));
   const totals = {
     ...NO_TOTALS,
     forwarded: { core: sentOf("core"), checkout: sentOf("checkout"), browse: sentOf("browse") },

@@ -16,7 +16,8 @@ const PAUSE_REPEAT_CHANCE = 0.4;
 /** Quantiles of the work of a request, as multiples of its median, with each one's share. */
 const workQuantiles = (workSigma: number): { multiple: number; part: number }[] =>
   Array.from({ length: 41 }, (_, step) => {
-    const [sigmas, width] = [(step - 20) * 0.2, 0.2];
+    const sigmas = (step - 20) * 0.2;
+    const width = 0.2;
     const part = (width * Math.exp(-(sigmas ** 2) / 2)) / Math.sqrt(2 * Math.PI);
     return { multiple: Math.exp(workSigma * sigmas), part };
   });
@@ -99,7 +100,8 @@ export class FluidQueue implements Queue {
     // The counts are rounded with a carry, so that every request gets exactly one answer.
     let carry = this.#random();
     for (const { multiple, part } of this.#workQuantiles) {
-      const share = Math.floor((carry += count * part));
+      carry += count * part;
+      const share = Math.floor(carry);
       carry -= share;
       const waits = this.#random() < waitChance;
       const waitMs = waits ? -meanWaitMs * Math.log(1 - this.#random()) : 0;

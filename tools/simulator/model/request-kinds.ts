@@ -7,9 +7,9 @@ import { binomial } from "./noise.ts";
 /** The site's own kinds, and then a plain kind of each class, which has the rest of its share. */
 export function kindsAt(site: Site, second: number): RequestKind[] {
   const own = site.requestKinds.map((kind) => (second < kind.from ? { ...kind, share: 0 } : kind));
-  const plain = (route: string, of: RequestClass, units: number): RequestKind => {
-    const share = 1 - sumOf(own, (kind) => (kind.class === of ? kind.share : 0));
-    return { route, class: of, share, units, outsideMs: 0, from: -Infinity };
+  const plain = (route: string, requestClass: RequestClass, units: number): RequestKind => {
+    const share = 1 - sumOf(own, (kind) => (kind.class === requestClass ? kind.share : 0));
+    return { route, class: requestClass, share, units, outsideMs: 0, from: -Infinity };
   };
   return [
     ...own,
@@ -20,9 +20,9 @@ export function kindsAt(site: Site, second: number): RequestKind[] {
 }
 
 /** The mean work of one request of a class, once every kind has begun. */
-function meanUnits(site: Site, of: RequestClass): number {
+function meanUnits(site: Site, requestClass: RequestClass): number {
   return sumOf(kindsAt(site, Infinity), (kind) =>
-    kind.class === of ? kind.share * kind.units : 0,
+    kind.class === requestClass ? kind.share * kind.units : 0,
   );
 }
 

@@ -37,8 +37,8 @@ export class RequestQueue implements Queue {
     const arrivals: Request[] = [];
     for (const [index, kind] of kinds.entries()) {
       for (let count = 0; count < (sent[index] ?? 0); count++) {
-        const luck = Math.exp(this.#site.workSigma * normal(this.#random));
-        const units = kind.units * medianOfMean(this.#site) * luck;
+        const workFactor = Math.exp(this.#site.workSigma * normal(this.#random));
+        const units = kind.units * medianOfMean(this.#site) * workFactor;
         arrivals.push({ kind, arrivesAtMs: this.#nowMs + 1000 * this.#random(), units, doneAt: 0 });
       }
     }
