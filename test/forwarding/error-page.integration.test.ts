@@ -1,6 +1,8 @@
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { share } from "../../envoy-filter/testing/config.ts";
 import { managerOf, pluginOf } from "../../envoy-filter/testing/edits.ts";
+import { withPass } from "../../envoy-filter/testing/passes.ts";
 import { BROWSERS, textOf, useBrowser } from "../support/browsers.ts";
 import { startEdgeAndEnvoy } from "./site.ts";
 
@@ -18,8 +20,6 @@ async function handle(request, response) {
 
 let site;
 beforeAll(async () => {
-  // One request uses a pass up for four seconds, so Envoy sheds the next.
-  const limits = { perPass: { perSecond: 0.25, burst: 1 } };
   // The Worker does not gate /limited/*, so Envoy refuses each request for it.
   const edit = (bootstrap) => {
     const { configuration } = pluginOf(managerOf(bootstrap));
@@ -28,13 +28,21 @@ beforeAll(async () => {
     settings.rooms.vip = { cookie: "vip", checkoutGraceMs: 0 };
     configuration.value = JSON.stringify(settings);
   };
-  site = await startEdgeAndEnvoy({ limits }, { handle, edit });
+  site = await startEdgeAndEnvoy({}, { handle, edit });
 });
 beforeEach(() => Object.assign(backend, { isDown: false, posts: [] }));
 afterAll(() => site.stop());
 
-/** Leaves the page's pass without a token, so that Envoy sheds its next request. */
-const useUpPass = (page) => page.evaluate("fetch(location.href).then(() => {})");
+/** Has Envoy shed every gated request for as long as `act` takes. */
+async function whileShedding(act) {
+  async function grantShare(requestsPerSecond, status) {
+    const granted = JSON.stringify(share({ requestsPerSecond, validForMs: 600_000 }));
+    site.admitter.answer = (response) => response.end(granted);
+    await expect.poll(async () => (await site.get("/sale/probe", withPass())).status).toBe(status);
+  }
+  await grantShare(0, 429);
+  await act().finally(() => grantShare(5000, 200));
+}
 
 const expectHeading = (page, heading) => expect.poll(() => textOf(page, "h1")).toContain(heading);
 
@@ -43,9 +51,9 @@ describe.each(BROWSERS)("in %s", (browser) => {
 
   it("a page that Envoy sheds comes by itself", async () => {
     const page = await newPage();
-    let status;
-    while (status !== 429)
-      status = (await page.goto(`${site.edge.url}/sale/item?${Math.random()}#top`)).status();
+    await whileShedding(async () => {
+      expect((await page.goto(`${site.edge.url}/sale/item#top`)).status()).toBe(429);
+    });
     await expectHeading(page, "GET /sale/item");
     expect(page.url()).toMatch(/#top$/);
   });
@@ -54,10 +62,8 @@ describe.each(BROWSERS)("in %s", (browser) => {
     const page = await newPage();
     await page.goto(`${site.edge.url}/sale/cart`);
     await page.fill("input", "a gift");
-    const shed = page.waitForResponse((response) => response.status() === 429);
-    await useUpPass(page);
-    await page.click("button");
-    await shed;
+    const isShed = (response) => response.status() === 429;
+    await whileShedding(() => Promise.all([page.waitForResponse(isShed), page.click("button")]));
     await expectHeading(page, "POST /sale/cart?order");
     expect(backend.posts).toEqual(["note=a+gift"]);
   });
