@@ -33,10 +33,11 @@ it("sheds with no waiting room, and its brake opens while it is dead", async () 
     return answers.some(({ status }) => status === 429);
   }
 
-  await expect.poll(isShedding).toBe(true);
+  // The reason changes each second, and in some seconds it names the shop's timeouts instead.
+  const reasonForShedding = async () =>
+    (await isShedding()) ? (await stack.admitter.get("/v1/status")).decision.reason : "none";
+  await expect.poll(reasonForShedding).toMatch(/latency|shop-cpu/);
   expect((await send(stack.urls.envoy, "/pay/status")).status).toBe(200);
-  const { decision } = await stack.admitter.get("/v1/status");
-  expect(decision.reason).toMatch(/latency|shop-cpu/);
 
   await stack.parts.admitter.stop("SIGKILL");
   await expect.poll(isShedding).toBe(false);

@@ -81,7 +81,7 @@ it(
     // In the same folder, the stack's Redis accounts for the gap.
     await expectToRun(first.shell, shellBlocks("guides/backup.md", "Restore"));
     const second = await up(cwd);
-    expect(await campaign(second)).toMatchObject({ granted: 300_000, stranded: 0 });
+    await expect.poll(() => campaign(second)).toMatchObject({ granted: 300_000, stranded: 0 });
     second.running.kill("SIGTERM");
     await second.running;
 

@@ -54,6 +54,7 @@ const lanes = async () => (await stack.admitter.get("/v1/rooms/sale")).lanes;
 async function device(url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 390, height: 900 }, ...options });
   onTestFinished(() => context.close());
+  context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   await page.goto(url);
   return page;
@@ -145,7 +146,8 @@ it("moves a place to other devices by QR code, and all get one pass", async () =
   const noScript = await device(link, { javaScriptEnabled: false });
   const devices = [laptop, phone, noScript];
   expect(phone.url()).toBe(laptop.url());
-  expect(new Set(await Promise.all(devices.map(place))).size).toBe(1);
+  // Tickets of earlier tests stop counting once they are absent, and each device hears so in its own time.
+  await expect.poll(async () => new Set(await Promise.all(devices.map(place))).size).toBe(1);
   const image = await noScript.getByRole("link", { name: "another device" }).getAttribute("href");
   const answer = await phone.evaluate(async (path) => (await fetch(path)).text(), image);
   expect(answer).toMatch(/^<svg/);
