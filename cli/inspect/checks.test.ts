@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import * as checks from "./checks.ts";
+import { checkFleet, restartsNote } from "./fleet.ts";
 
 const peer = { keyFingerprints: ["a:1111"], clockSkewMs: 0, configVersion: "v" };
 const envoy = { ...peer, instance: "e1", reporting: true, lastSeenAt: "2026-12-04T00:00:00Z" };
@@ -38,10 +39,33 @@ describe("doctor", () => {
 
   it("finds an Envoy that has stopped reporting, or none at all", () => {
     const fleet = [envoy, { ...envoy, instance: "e2", reporting: false }];
-    expect(problems(checks.checkFleet(status({ fleet })))).toEqual([
+    expect(problems(checkFleet(status({ fleet })))).toEqual([
       "Envoy e2 stopped reporting at 2026-12-04T00:00:00Z",
     ]);
-    expect(problems(checks.checkFleet(status({ fleet: [] })))).toEqual(["no Envoy has reported"]);
+    expect(problems(checkFleet(status({ fleet: [] })))).toEqual(["no Envoy has reported"]);
+  });
+
+  /** Each Envoy ran from one second to another. The present is second 1,000. */
+  it.each([
+    ["each was restarted", { a: [0, 900], b: [0, 910], c: [902, 1000], d: [912, 1000] }, []],
+    ["the new one started first", { a: [0, 900], b: [870, 1000] }, []],
+    ["one was restarted twice", { a: [0, 800], b: [802, 900], c: [902, 1000] }, []],
+    ["only one of two came back", { a: [0, 900], b: [0, 910], c: [912, 1000] }, ["b"]],
+    ["the new one fell silent too", { a: [0, 900], b: [902, 910] }, ["b"]],
+    ["the other has long been running", { a: [0, 900], b: [500, 1000] }, ["a"]],
+    ["the one that fell silent is the newer", { a: [890, 900], b: [880, 1000] }, ["a"]],
+  ])("tells a replaced Envoy from a lost one when %s", (_, lives, lost) => {
+    const fleet = Object.entries(lives).map(([instance, [from, to]]) => ({
+      instance,
+      reporting: to === 1000,
+      lastSeenAt: new Date(to * 1000).toISOString(),
+      uptimeMs: (to - from) * 1000,
+    }));
+    const named = problems(checkFleet(status({ fleet }))).map((text) => text.split(" ")[1]);
+    expect(named).toEqual(lost);
+    expect(restartsNote(status({ fleet }))?.includes("replaced a") ?? false).toBe(
+      !lost.includes("a"),
+    );
   });
 
   it("finds a signal with no data", () => {

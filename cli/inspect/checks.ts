@@ -128,19 +128,6 @@ export function checkWebhooks({ webhooks = [] }: AdmitterStatus): Fault[] {
   });
 }
 
-export function checkFleet({ fleet }: AdmitterStatus): Fault[] {
-  const fix =
-    "Unless it was stopped on purpose, check that Envoy can reach admitter.url and has the " +
-    "admitter's SURGEGATE_CONTROL_KEY. Meanwhile it keeps to its fallback rate.";
-  if (fleet.length === 0) return [{ problem: "no Envoy has reported", fix }];
-  return fleet
-    .filter((envoy) => !envoy.reporting)
-    .map(({ instance, lastSeenAt }) => ({
-      problem: `Envoy ${instance} stopped reporting at ${lastSeenAt}`,
-      fix,
-    }));
-}
-
 export function checkMigrations({
   value,
   failure,

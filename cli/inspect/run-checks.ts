@@ -2,6 +2,7 @@
 import { migrationState, redisInfo, redisRights } from "../../budget/ledger/index.ts";
 import type { Installation } from "../installation.ts";
 import * as checks from "./checks.ts";
+import { checkFleet, restartsNote } from "./fleet.ts";
 import { checkForwarding } from "./forwarding.ts";
 import { checkGate, hasGate } from "./gate.ts";
 import { checkInviteKeys } from "./invite-keys.ts";
@@ -48,7 +49,9 @@ export async function runChecks(
     faults.keys = checks.checkKeys(admitterStatus);
     faults.invites = await checkInviteKeys(admitterStatus, config, secrets);
     faults.rooms = checks.checkRooms(admitterStatus);
-    faults.envoys = checks.checkFleet(admitterStatus);
+    faults.envoys = checkFleet(admitterStatus);
+    const restarts = restartsNote(admitterStatus);
+    if (restarts !== undefined) notes.envoys = restarts;
     faults.signals = checks.checkSignals(admitterStatus);
     if (config.alerts !== undefined) faults.webhooks = checks.checkWebhooks(admitterStatus);
   }
