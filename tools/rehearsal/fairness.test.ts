@@ -21,4 +21,13 @@ describe("counting visitors called out of order", () => {
   ])("%s", (_, second, expected) => {
     expect(countOutOfOrder([second, first])).toBe(expected);
   });
+
+  it.each([
+    ["in the same lane", "overflow", 1],
+    ["in another lane", "main", 0],
+    ["who walked in", undefined, 1],
+  ])("a later arrival %s", (_, lane, expected) => {
+    const second = { audience: "pass:sale", lane, askedMs: 200, calledMs: 5000 };
+    expect(countOutOfOrder([second, { ...first, lane: "overflow" }])).toBe(expected);
+  });
 });

@@ -2,6 +2,8 @@
 export interface LineRecord {
   /** The audience of the room's passes. Missing for someone who got in without a pass. */
   audience?: string;
+  /** The lane of their ticket. Missing for someone who walked in. */
+  lane?: string;
   /** When the request that got them a ticket, or let them walk in, was sent. */
   askedMs: number;
   /** When the ticket arrived. */
@@ -16,10 +18,10 @@ export interface LineRecord {
 const STALE_MS = 2000;
 
 /**
- * Counts the visitors who got ahead of somebody. B got ahead of A when A held a ticket before B
+ * Finds the visitors who got ahead of somebody. B got ahead of A when A held a ticket before B
  * asked for anything, and A was still told to wait after B had been called.
  */
-function countInOneLine(records: readonly LineRecord[]): number {
+function aheadInOneLine(records: readonly LineRecord[]): LineRecord[] {
   const holders = records
     .map(({ ticketedMs = Infinity, stillWaitingMs = -Infinity }) => ({
       ticketedMs,
@@ -29,22 +31,27 @@ function countInOneLine(records: readonly LineRecord[]): number {
     .toSorted((a, b) => b.ticketedMs - a.ticketedMs);
 
   let earlierWaitedUntilMs = -Infinity;
-  let count = 0;
-  for (const { askedMs, calledMs } of records.toSorted((a, b) => a.askedMs - b.askedMs)) {
+  const ahead: LineRecord[] = [];
+  for (const record of records.toSorted((a, b) => a.askedMs - b.askedMs)) {
+    const { askedMs, calledMs } = record;
     for (let next = holders.at(-1); next && next.ticketedMs < askedMs; next = holders.at(-1)) {
       earlierWaitedUntilMs = Math.max(earlierWaitedUntilMs, next.stillWaitingMs);
       holders.pop();
     }
-    if (calledMs !== undefined && calledMs + STALE_MS < earlierWaitedUntilMs) count += 1;
+    if (calledMs !== undefined && calledMs + STALE_MS < earlierWaitedUntilMs) ahead.push(record);
   }
-  return count;
+  return ahead;
 }
 
-/** Each room has a line of its own. Whoever got in without a pass is compared with every line. */
+/** One group for each value of the key. A record that lacks the key is in every group. */
+function splitBy(records: readonly LineRecord[], key: "audience" | "lane"): LineRecord[][] {
+  const values = new Set(records.flatMap((record) => record[key] ?? []));
+  if (values.size === 0) return [[...records]];
+  return [...values].map((own) => records.filter((record) => (record[key] ?? own) === own));
+}
+
+/** Each lane of each room is a line of its own. Whoever walked in is compared with every lane. */
 export function countOutOfOrder(records: readonly LineRecord[]): number {
-  const audiences = new Set(records.flatMap(({ audience }) => audience ?? []));
-  const lines = [...audiences].map((own) =>
-    records.filter(({ audience = own }) => audience === own),
-  );
-  return lines.reduce((count, line) => count + countInOneLine(line), 0);
+  const lines = splitBy(records, "audience").flatMap((room) => splitBy(room, "lane"));
+  return new Set(lines.flatMap(aheadInOneLine)).size;
 }

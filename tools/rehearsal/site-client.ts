@@ -33,6 +33,7 @@ const bodySchema = z
     room: z.string(),
     state: z.string(),
     ticket: z.string().nullable(),
+    lane: z.string().nullable(),
     retryAfterSeconds: z.number().nullable(),
     reward: z.object({ rewardAmount: z.int() }),
   })
@@ -94,8 +95,11 @@ function toResponse({ statusCode, headers }: Dispatcher.ResponseData, text: stri
 export class SiteClient {
   readonly origin: string;
   readonly #pool: Pool;
+  readonly #headers: Record<string, string>;
 
-  constructor(url: string) {
+  /** `headers` are sent with every request. */
+  constructor(url: string, headers: Record<string, string> = {}) {
+    this.#headers = headers;
     this.origin = new URL(url).origin;
     this.#pool = new Pool(this.origin, { connections: 2000 });
   }
@@ -105,7 +109,12 @@ export class SiteClient {
     { timeoutMs, ...request }: SiteRequest,
     { pass, ticket }: Tokens,
   ): Promise<SiteResponse> {
-    const headers = { ...request.headers, [PASS_HEADER]: pass, [TICKET_HEADER]: ticket };
+    const headers = {
+      ...this.#headers,
+      ...request.headers,
+      [PASS_HEADER]: pass,
+      [TICKET_HEADER]: ticket,
+    };
     const timeouts = { headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
     try {
       const reply = await this.#pool.request({ ...request, ...timeouts, headers });

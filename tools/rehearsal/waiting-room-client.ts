@@ -151,11 +151,13 @@ export class WaitingRoomClient {
     }
   }
 
-  #recordLineStatus(room: string, { body: { state, ticket } }: SiteResponse, sentMs: number): void {
+  #recordLineStatus(room: string, { body }: SiteResponse, sentMs: number): void {
     const { stats } = this.#context;
+    const { state, ticket, lane } = body;
     if (ticket && this.#tokens.ticket === undefined) {
       this.#lineRecord = {
         audience: passAudience(room),
+        lane: lane ?? undefined,
         askedMs: sentMs,
         ticketedMs: stats.nowMs(),
       };
