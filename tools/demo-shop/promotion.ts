@@ -1,5 +1,5 @@
 // How the shop asks for rewards. It follows the recipe in docs/guides/checkout.md.
-import { createRewardsClient, type RewardsClient } from "../../client/index.ts";
+import { type ClientOptions, createRewardsClient, type RewardsClient } from "../../client/index.ts";
 import { every } from "../../service/every.ts";
 import type { ServiceContext } from "../../service/service.ts";
 import type { Payment, Payments } from "./payments.ts";
@@ -15,11 +15,17 @@ export interface Promotion {
   stop(): Promise<void>;
 }
 
-export function surgegatePromotion(context: ServiceContext, payments: Payments): Promotion {
-  const sidecar = {
-    url: context.loaded().config.sidecar?.url ?? "",
-    token: context.secrets.key("SURGEGATE_SHOP_TOKEN"),
-  };
+export interface RewardRequests {
+  /** Asks for the reward of a payment that has been stored. What stays pending is asked for again. */
+  request(payment: Payment): Promise<Payment>;
+  stop(): Promise<void>;
+}
+
+export function startRewardRequests(
+  sidecar: ClientOptions,
+  payments: Payments,
+  context: Pick<ServiceContext, "metrics" | "log">,
+): RewardRequests {
   const forCheckouts = createRewardsClient(sidecar);
   const forReplays = createRewardsClient({ ...sidecar, deadlineMs: REPLAY_DEADLINE_MS });
   const countIfLate = lateRewardCounter(context.metrics);
@@ -46,11 +52,22 @@ export function surgegatePromotion(context: ServiceContext, payments: Payments):
   );
 
   return {
+    request: (payment) => countIfLate(requestReward(forCheckouts, payment)),
+    stop: () => replay.stop(),
+  };
+}
+
+export function surgegatePromotion(context: ServiceContext, payments: Payments): Promotion {
+  const sidecar = {
+    url: context.loaded().config.sidecar?.url ?? "",
+    token: context.secrets.key("SURGEGATE_SHOP_TOKEN"),
+  };
+  const rewards = startRewardRequests(sidecar, payments, context);
+  return {
     checkout: async (pay) => {
       const [campaign = null] = Object.keys(context.loaded().config.campaigns);
-      const payment = await pay(campaign);
-      return countIfLate(requestReward(forCheckouts, payment));
+      return rewards.request(await pay(campaign));
     },
-    stop: () => replay.stop(),
+    stop: () => rewards.stop(),
   };
 }

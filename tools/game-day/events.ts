@@ -7,7 +7,7 @@ import { loadConfig } from "../../service/config/load.ts";
 import { read, readCampaign } from "../shared/api.ts";
 import type { Part } from "../stack/part.ts";
 import { readUntil } from "../shared/wait.ts";
-import type { Deployment } from "./deployment/deployment.ts";
+import type { Books, Deployment } from "./deployment/deployment.ts";
 import { CAMPAIGN } from "./site.ts";
 
 /** An outage lasts longer than a Sentinel failover, and longer than a rate or a share stays valid. */
@@ -72,7 +72,7 @@ function withoutEnvoy(
   );
 }
 
-async function restart(part: Part): Promise<void> {
+export async function restart(part: Part): Promise<void> {
   await part.stop();
   await part.start();
 }
@@ -109,9 +109,9 @@ async function reloadConfig(deployment: Deployment, signal: AbortSignal): Promis
 }
 
 /** Lowers the budget to a few seconds' worth of rewards, and waits for the campaign to close. */
-export async function exhaustBudget(deployment: Deployment, signal: AbortSignal): Promise<void> {
+export async function exhaustBudget(deployment: Books, signal: AbortSignal): Promise<void> {
   const status = (): ReturnType<typeof readCampaign> =>
-    readCampaign(deployment.endpoint("sidecar-2"), CAMPAIGN);
+    readCampaign(deployment.endpoint("sidecar-1"), CAMPAIGN);
   const { granted, stranded } = await readUntil(status, () => true, { signal });
   await deployment.updateConfig({ budget: granted + stranded + 60_000 });
   await readUntil(status, (campaign) => campaign.status === "closed", { signal, limitMs: 120_000 });

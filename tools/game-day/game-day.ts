@@ -39,10 +39,10 @@ const SCHEDULES = {
   sabotaged: { events: SABOTAGE, pauseMs: 2000, checksTiming: false },
 } satisfies Record<string, Schedule>;
 
-export interface GameDay {
+export interface GameDay<Observed = Observations> {
   seed: number;
   timeline: Span[];
-  observations: Observations;
+  observations: Observed;
   promises: PromiseResult[];
   /** Programs that ended without being told to. Any of them fails the game day. */
   crashes: string[];

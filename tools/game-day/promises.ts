@@ -6,7 +6,7 @@ import { REWARD_DEADLINE_MS } from "../demo-shop/deadline.ts";
 import { CPU_LIMIT } from "../demo-shop/signal.ts";
 import { SLOW_MS } from "../demo-shop/storefront.ts";
 import { median } from "../shared/statistics.ts";
-import type { FinalRecords } from "./records.ts";
+import type { FinalRecords, MoneyRecords } from "./records.ts";
 import { OUTAGE_MS } from "./events.ts";
 import type { ReconciliationResult } from "./reconciliation.ts";
 import type { Sample } from "./samples.ts";
@@ -46,14 +46,18 @@ export interface PromiseResult {
   checks: Check[];
 }
 
-const count = (value: number): string => value.toLocaleString("en");
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
-const none = (found: number, what: string): Check => ({
+export const count = (value: number): string => value.toLocaleString("en");
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
+export const none = (found: number, what: string): Check => ({
   description: `${count(found)} ${what}`,
   passed: found === 0,
 });
 
-function paymentsNeverWait({ load, lateRewards, payments }: Observations): Check[] {
+export function paymentsNeverWait({
+  load,
+  lateRewards,
+  payments,
+}: Pick<Observations, "load" | "lateRewards" | "payments">): Check[] {
   const pending = payments.filter((payment) => payment.rewardOutcome === "pending");
   return [
     {
@@ -69,7 +73,11 @@ function paymentsNeverWait({ load, lateRewards, payments }: Observations): Check
   ];
 }
 
-function budgetHolds({ payments, campaign, events, closedAt }: Observations): Check[] {
+/** `refunded` is the sum that checkouts were told had been taken back, which may be granted again. */
+export function budgetHolds(
+  { payments, campaign, events, closedAt }: MoneyRecords & { closedAt: string },
+  refunded = 0,
+): Check[] {
   const { budget, granted, stranded, remaining, status } = campaign;
   const answered = payments.reduce((sum, payment) => sum + payment.rewardAmount, 0);
   // Reconciliation reverses some payments, which takes their rewards back.
@@ -79,8 +87,8 @@ function budgetHolds({ payments, campaign, events, closedAt }: Observations): Ch
   const late = payments.filter((it) => it.paidAt > closedAt && it.rewardOutcome === "granted");
   return [
     {
-      description: `checkouts were promised ¥${count(answered)} of ¥${count(budget)}`,
-      passed: answered <= budget && remaining >= 0,
+      description: `checkouts were promised ¥${count(answered - refunded)} of ¥${count(budget)}`,
+      passed: answered - refunded <= budget && remaining >= 0,
     },
     {
       description: `the books hold ¥${count(granted)} granted, ¥${count(takenBack)} taken back, ¥${count(stranded)} stranded and ¥${count(remaining)} remaining`,
@@ -108,8 +116,12 @@ function reconciliationIsRight({
   ];
 }
 
-function creditedOnce(observations: Observations): Check[] {
-  const { payments, events, published, verifyFailure, reconciliation } = observations;
+export function creditedOnce({
+  payments,
+  events,
+  verifyFailure,
+  reconciliation,
+}: MoneyRecords): Check[] {
   const credits = events.filter((event) => event.type === "RewardCreditedEvent");
   const creditsOf = Map.groupBy(credits, (event) => event.transaction_sn);
   const grants = payments.filter((payment) => payment.rewardOutcome === "granted");
@@ -123,13 +135,14 @@ function creditedOnce(observations: Observations): Check[] {
       passed:
         grants.length > 0 && right.length === grants.length && credits.length === grants.length,
     },
-    none(
-      events.filter((event) => !published.has(event.event_id)).length,
-      "events never reached Kafka",
-    ),
     { description: verifyFailure ?? "the books balance, and Redis agrees", passed: !verifyFailure },
     ...reconciliationIsRight(reconciliation),
   ];
+}
+
+function reachedKafka({ events, published }: Observations): Check {
+  const lost = events.filter((event) => !published.has(event.event_id));
+  return none(lost.length, "events never reached Kafka");
 }
 
 function lineIsFair({ load }: Observations): Check[] {
@@ -197,7 +210,10 @@ export function checkPromises(
   return [
     { promise: "Payments never wait on us", checks: payments },
     { promise: "The budget is never overspent", checks: budgetHolds(observations) },
-    { promise: "Every granted reward is credited once", checks: creditedOnce(observations) },
+    {
+      promise: "Every granted reward is credited once",
+      checks: [...creditedOnce(observations), reachedKafka(observations)],
+    },
     { promise: "The line is fair", checks: lineIsFair(observations) },
     { promise: "Admissions steer the backend to its targets", checks: backend },
   ];

@@ -10,7 +10,7 @@ import { type Comparison, printedSchema } from "../sample-payments/compare.ts";
 import { deliverFiles } from "../sample-payments/reconcile-day.ts";
 import { runForJson, surgegateCommand } from "../programs/surgegate.ts";
 import type { Payment } from "../demo-shop/payments.ts";
-import type { Deployment, RunOptions } from "./deployment/deployment.ts";
+import type { Books, RunOptions } from "./deployment/deployment.ts";
 import { OUTAGE_MS } from "./events.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -72,7 +72,7 @@ async function sumOfTransfers(dataDir: string): Promise<number> {
   return sum;
 }
 
-async function effectsInBooks(deployment: Deployment, signal: AbortSignal): Promise<Effects> {
+async function effectsInBooks(deployment: Books, signal: AbortSignal): Promise<Effects> {
   const { dataDir } = deployment;
   const listing = ["reconcile", "cases", "--status", "all", "--json", "--data", dataDir];
   const { cases } = casePageSchema.parse(await runForJson(listing, signal));
@@ -86,7 +86,7 @@ async function effectsInBooks(deployment: Deployment, signal: AbortSignal): Prom
 }
 
 export async function reconcileWithCrashes(
-  deployment: Deployment,
+  deployment: Books,
   payments: Payment[],
   timeline: Timeline,
   { seed, signal }: RunOptions,

@@ -14,25 +14,28 @@ import { surgegateCommand } from "../programs/surgegate.ts";
 import { LATE_REWARDS } from "../demo-shop/deadline.ts";
 import type { Payment } from "../demo-shop/payments.ts";
 import { readUntil } from "../shared/wait.ts";
-import type { Deployment, RunOptions } from "./deployment/deployment.ts";
+import type { Books, Deployment, RunOptions } from "./deployment/deployment.ts";
 import { type ReconciliationResult, reconcileWithCrashes } from "./reconciliation.ts";
 import { CAMPAIGN } from "./site.ts";
 import type { Timeline } from "./timeline.ts";
 
 const KAFKA_LIMIT_MS = 120_000;
 
-export interface FinalRecords {
+export interface MoneyRecords {
   payments: Payment[];
-  /** The number of checkouts that had no answer about their reward by the deadline. */
-  lateRewards: number;
   campaign: CampaignStatus;
   /** The events in the ledger's own feed. */
   events: LedgerEvent[];
-  /** The ids of the events that a Kafka consumer received. */
-  published: Set<string>;
   /** What `surgegate ledger verify` said, if it failed. */
   verifyFailure: string | undefined;
   reconciliation: ReconciliationResult;
+}
+
+export interface FinalRecords extends MoneyRecords {
+  /** The number of checkouts that had no answer about their reward by the deadline. */
+  lateRewards: number;
+  /** The ids of the events that a Kafka consumer received. */
+  published: Set<string>;
 }
 
 async function consumeUntil(brokers: string[], events: LedgerEvent[]): Promise<Set<string>> {
@@ -67,10 +70,33 @@ async function consumeUntil(brokers: string[], events: LedgerEvent[]): Promise<S
   return received;
 }
 
-async function verifyFailure({ config, dataDir }: Deployment): Promise<string | undefined> {
+async function verifyFailure({ config, dataDir }: Books): Promise<string | undefined> {
   const args = ["ledger", "verify", "--config", config, "--data", dataDir];
   const { failed, all } = await execa(...surgegateCommand(args), { reject: false, all: true });
   return failed ? all : undefined;
+}
+
+/** Waits until every grant has been credited, reconciles the day, and reads the books. */
+export async function readMoneyRecords(
+  books: Books,
+  payments: Payment[],
+  timeline: Timeline,
+  options: RunOptions,
+): Promise<MoneyRecords> {
+  const ledger = books.endpoint("ledger");
+  const grants = payments.filter((payment) => payment.rewardOutcome === "granted").length;
+  await readUntil(
+    () => readEvents(ledger),
+    (all) => all.filter((event) => event.type === "RewardCreditedEvent").length >= grants,
+    { signal: options.signal },
+  );
+  return {
+    payments,
+    reconciliation: await reconcileWithCrashes(books, payments, timeline, options),
+    events: await readEvents(ledger),
+    campaign: await readCampaign(books.endpoint("sidecar-1"), CAMPAIGN),
+    verifyFailure: await verifyFailure(books),
+  };
 }
 
 export async function readFinalRecords(
@@ -78,26 +104,13 @@ export async function readFinalRecords(
   timeline: Timeline,
   options: RunOptions,
 ): Promise<FinalRecords> {
-  const { signal } = options;
-  const [shop, ledger] = [deployment.endpoint("shop"), deployment.endpoint("ledger")];
-  const payments = await readSettledPayments(shop, signal);
-  const grants = payments.filter((payment) => payment.rewardOutcome === "granted").length;
-  await readUntil(
-    () => readEvents(ledger),
-    (all) => all.filter((event) => event.type === "RewardCreditedEvent").length >= grants,
-    { signal },
-  );
-  const reconciliation = await reconcileWithCrashes(deployment, payments, timeline, options);
-
-  const events = await readEvents(ledger);
+  const shop = deployment.endpoint("shop");
+  const payments = await readSettledPayments(shop, options.signal);
+  const money = await readMoneyRecords(deployment, payments, timeline, options);
   const shopMetric = await readMetrics(shop);
   return {
-    payments,
-    reconciliation,
-    events,
+    ...money,
     lateRewards: shopMetric(LATE_REWARDS),
-    campaign: await readCampaign(deployment.endpoint("sidecar-1"), CAMPAIGN),
-    published: await consumeUntil(deployment.stores.brokers, events),
-    verifyFailure: await verifyFailure(deployment),
+    published: await consumeUntil(deployment.stores.brokers, money.events),
   };
 }

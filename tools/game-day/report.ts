@@ -4,7 +4,7 @@ import { htmlDocument, type Markup, table } from "../html-report/document.ts";
 import { CPU_LIMIT } from "../demo-shop/signal.ts";
 import { SLOW_MS } from "../demo-shop/storefront.ts";
 import type { GameDay } from "./game-day.ts";
-import { isKept, type PromiseResult } from "./promises.ts";
+import { count, isKept, type PromiseResult } from "./promises.ts";
 import type { Sample } from "./samples.ts";
 import { LATENCY_TARGET_MS } from "./site.ts";
 
@@ -38,9 +38,12 @@ function promiseRows({ promise, checks }: PromiseResult): (string | Markup)[][] 
   ]);
 }
 
-export function gameDayReport(day: GameDay): Promise<string> {
-  const { seed, timeline, promises, observations, crashes } = day;
-  const { arrived, purchases, seconds } = observations.load;
+export function dayReport(
+  day: GameDay<unknown>,
+  summary: string,
+  dayCharts: Chart[],
+): Promise<string> {
+  const { seed, timeline, promises, crashes } = day;
   const events = timeline.map(({ name, fromSecond, toSecond }, index) => [
     String(index + 1),
     name,
@@ -49,22 +52,27 @@ export function gameDayReport(day: GameDay): Promise<string> {
   ]);
   return htmlDocument(
     `Game day: ${promises.filter(isKept).length} of ${promises.length} promises kept`,
-    html`<p>
-        Seed ${seed}. In ${seconds} s, ${arrived.toLocaleString("en")} visitors arrived, at ten
-        times the shop's capacity, and ${purchases.toLocaleString("en")} of them bought something.
-      </p>
+    html`<p>Seed ${seed}. ${summary}</p>
       ${crashes.map((crash) => html`<pre class="bad">${crash}</pre>`)}
       <h2>Promises</h2>
       ${table([["Promise", "Check", "What was seen"], ...promises.flatMap(promiseRows)])}
       <h2>Timeline</h2>
       <p>Each shaded span is one of the events below. A dashed line is a target.</p>
-      <div class="charts">${charts(day).map(chart)}</div>
+      <div class="charts">${dayCharts.map(chart)}</div>
       <h2>Events</h2>
       ${table([["", "Event", "From", "Until"], ...events])}`,
   );
 }
 
-export function describeDay({ promises, crashes }: GameDay): string {
+export function gameDayReport(day: GameDay): Promise<string> {
+  const { arrived, purchases, seconds } = day.observations.load;
+  const summary =
+    `In ${seconds} s, ${count(arrived)} visitors arrived, at ten times the shop's capacity, ` +
+    `and ${count(purchases)} of them bought something.`;
+  return dayReport(day, summary, charts(day));
+}
+
+export function describeDay({ promises, crashes }: GameDay<unknown>): string {
   const lines = promises.flatMap(({ promise, checks }) => [
     promise,
     ...checks.map(({ description, passed }) => `  ${passed ? "ok  " : "FAIL"}  ${description}`),

@@ -22,7 +22,12 @@ export class Timeline {
     return result;
   }
 
+  /** The seconds since the load began. */
+  now(): number {
+    return (performance.now() - this.#startMs) / 1000;
+  }
+
   #second(): number {
-    return Math.round((performance.now() - this.#startMs) / 1000);
+    return Math.round(this.now());
   }
 }

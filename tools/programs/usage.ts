@@ -9,6 +9,12 @@ export function cpuSeconds(pid: number): number {
   return nanoseconds.reduce((sum, each) => sum + each, 0) / 1e9;
 }
 
+/** For how long its main thread has been running, or waiting for a core to run on. */
+export function busySeconds(pid: number): number {
+  const [runningNs, waitingNs] = readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ");
+  return (Number(runningNs) + Number(waitingNs)) / 1e9;
+}
+
 export function residentBytes(pid: number): number {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");
   return Number(/VmRSS:\s+(\d+)/.exec(status)?.[1]) * 1024;

@@ -35,9 +35,12 @@ export interface LoadOptions extends LoadProfile {
   url: string;
   /** Where core payments go, if not to `url`. In a deployment they do not pass through the Worker. */
   coreUrl?: string;
+  coreHeaders?: Record<string, string>;
   paths?: Paths;
   /** What each visitor does, in place of the pages and the checkout of `paths`. */
   script?: Script;
+  /** Plays one visit, in place of the built-in ways to. The script still sets its pauses. */
+  runVisit?: (visit: VisitPlan, context: VisitorContext) => Promise<void>;
   /** How long the remaining visitors may take to finish, after the last one has arrived. */
   drainSeconds: number;
   onSecond?: (progress: Progress) => void;
@@ -68,17 +71,18 @@ async function runVisitors(options: LoadOptions, context: VisitorContext): Promi
   const meanPausesMs =
     script?.steps.map((step) => step.thinkMs) ??
     Array.from({ length: pages }, () => visitMs / pages);
-  const runVisit = (visit: VisitPlan): Promise<void> =>
+  const runBuiltIn = (visit: VisitPlan): Promise<void> =>
     script === undefined
       ? new Visitor(visit, paths, context).run()
       : new ScriptVisitor(visit, script, context).run();
+  const { runVisit = runBuiltIn } = options;
 
   const visitors = new Tasks();
   for (const visit of planVisits(options, meanPausesMs)) {
     if (!(await pause(visit.atMs - stats.nowMs()))) break;
     stats.counts.arrived += 1;
     if (visitors.size >= MAX_ACTIVE_VISITORS) stats.counts.dropped += 1;
-    else visitors.start(runVisit(visit));
+    else visitors.start(runVisit(visit, context));
   }
   await visitors.finished();
 }
@@ -131,7 +135,7 @@ export async function generateLoad(options: LoadOptions): Promise<Summary> {
     onSecond?.({ ...stats.counts, second, latencyP99Ms: stats.takeRecentP99Ms() });
   }, 1000);
 
-  const coreSite = new SiteClient(options.coreUrl ?? url);
+  const coreSite = new SiteClient(options.coreUrl ?? url, options.coreHeaders);
   const core = sendCorePayments(options, { ...context, site: coreSite });
   await runVisitors(options, context);
   finished.abort();

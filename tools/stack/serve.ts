@@ -6,6 +6,8 @@ export interface ServeOptions extends Pick<ChildOptions, "signal" | "onLine"> {
   port: number;
   args: string[];
   secrets: Record<string, string>;
+  /** The folder of the installed release to run. Default: this one. */
+  release?: string;
 }
 
 /** Runs `surgegate serve NAME` as a deployment would, and waits until it listens. */
@@ -14,11 +16,15 @@ export function startServe({
   port,
   args,
   secrets,
+  release,
   ...options
 }: ServeOptions): Promise<Child> {
   // An inherited NAME_FILE variable would override the secret that is passed here, so it is emptied.
   const noFiles = Object.keys(secrets).map((secret) => [`${secret}_FILE`, ""]);
-  const [file, allArgs] = surgegateCommand(["serve", name, "--port", String(port), ...args]);
+  const [file, allArgs] = surgegateCommand(
+    ["serve", name, "--port", String(port), ...args],
+    release,
+  );
   return startChild({
     ...options,
     name,

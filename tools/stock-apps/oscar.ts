@@ -25,7 +25,7 @@ const CUSTOMERS = 10_000;
 export interface OscarOptions extends StockAppOptions {
   /** Django's ALLOWED_HOSTS: the names by which visitors know the shop. */
   hosts: string[];
-  /** Lets visitors order without signing in. `orders` does not list what they order. */
+  /** Lets visitors order without signing in. */
   allowsGuests?: boolean;
 }
 
@@ -36,6 +36,8 @@ export interface OscarOrder {
 }
 
 export interface Oscar extends StockApp {
+  /** That of gunicorn's main process, whose children are the workers. */
+  pid: number;
   /** The orders in the shop's own database, oldest first. */
   orders: () => OscarOrder[];
 }
@@ -67,9 +69,9 @@ async function install(folder: string): Promise<void> {
 function readOrders(dataDir: string): OscarOrder[] {
   using database = new DatabaseSync(join(dataDir, "shop.sqlite3"), { timeout: 30_000 });
   const query = database.prepare(`
-    select number, email, line1 as addressLine
+    select number, coalesce(email, guest_email) as email, line1 as addressLine
     from order_order
-    join auth_user on auth_user.id = user_id
+    left join auth_user on auth_user.id = user_id
     join order_shippingaddress on order_shippingaddress.id = shipping_address_id
     order by order_order.id`);
   return query.all().map((row) => ({
@@ -88,7 +90,7 @@ export async function startOscar(options: OscarOptions): Promise<Oscar> {
   const port = await freePort();
   const url = urlOf(port);
   const server = ["--bind", `127.0.0.1:${port}`, "--workers", String(workers), "--preload"];
-  const { stop } = await startChild({
+  const { pid, stop } = await startChild({
     name: "django-oscar",
     file: join(installed, "venv/bin/python"),
     args: [
@@ -102,5 +104,5 @@ export async function startOscar(options: OscarOptions): Promise<Oscar> {
     isReady: answersOk(`${url}/static/oscar/favicon.ico`),
     onLine,
   });
-  return { url, stop, orders: () => readOrders(dataDir) };
+  return { url, pid, stop, orders: () => readOrders(dataDir) };
 }

@@ -39,15 +39,21 @@ export interface RunOptions {
   signal: AbortSignal;
 }
 
-export interface Deployment extends AsyncDisposable {
+/** What it takes to check a running system's money, and to change its budget. */
+export interface Books {
+  config: string;
+  dataDir: string;
+  endpoint(name: "ledger" | "sidecar-1"): Endpoint;
+  updateConfig(changes: { budget: number }): Promise<void>;
+}
+
+export interface Deployment extends Books, AsyncDisposable {
   parts: Record<PartName, Part>;
   ports: Record<PartName, number>;
   stores: Stores;
   ingress: Balancer;
   /** A part reads these when it starts, so a change takes effect at its next restart. */
   secrets: Record<string, string>;
-  config: string;
-  dataDir: string;
   /** The last log lines of each program that has ended without being told to. */
   crashes: string[];
   endpoint(name: PartName): Endpoint;
@@ -55,11 +61,12 @@ export interface Deployment extends AsyncDisposable {
   updateConfig(changes: Partial<SiteSettings>): Promise<void>;
 }
 
-async function byName<Value>(
-  make: (name: PartName) => Value | Promise<Value>,
-): Promise<Record<PartName, Value>> {
-  const entries = await Promise.all(NAMES.map(async (name) => [name, await make(name)]));
-  return Object.fromEntries(entries) as Record<PartName, Value>;
+export async function byName<Name extends string, Value>(
+  names: readonly Name[],
+  make: (name: Name) => Value | Promise<Value>,
+): Promise<Record<Name, Value>> {
+  const entries = await Promise.all(names.map(async (name) => [name, await make(name)]));
+  return Object.fromEntries(entries) as Record<Name, Value>;
 }
 
 export async function deploy(options: RunOptions): Promise<Deployment> {
@@ -73,7 +80,7 @@ export async function deploy(options: RunOptions): Promise<Deployment> {
   await using started = new AsyncDisposableStack();
   await mkdir(join(dataDir, "logs"), { recursive: true });
   const { values: secrets, token } = stackSecrets(dataDir, {});
-  const ports = await byName(() => freePort());
+  const ports = await byName(NAMES, () => freePort());
   const stores = await startStores(dataDir, urlOf(ports.shop), onCrash, started);
   const ingress = started.use(await startBalancer([ports["envoy-1"], ports["envoy-2"]]));
   const sidecars = started.use(await startBalancer([ports["sidecar-1"], ports["sidecar-2"]]));
@@ -108,6 +115,7 @@ export async function deploy(options: RunOptions): Promise<Deployment> {
     return (onLine) => startServe({ ...common, name: kind, args, onLine });
   }
   const parts = await byName(
+    NAMES,
     (name) => new Part(launcher(name), { logFile: join(dataDir, `logs/${name}.log`), onCrash }),
   );
   for (const name of NAMES) {

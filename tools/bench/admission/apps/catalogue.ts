@@ -58,7 +58,7 @@ export const APPS = {
       { path: "/checkout/*", class: "checkout", room: ROOM },
       { path: "/*", class: "browse", room: ROOM },
     ],
-    visit: readVisit("oscar-visit.yaml"),
+    visit: readVisit("../../../stock-apps/oscar-visit.yaml"),
   },
   wordpress: {
     start: startBlog,
