@@ -177,3 +177,11 @@ it("refuses to start with no origin, where a visitor's Host would choose one", a
   const starting = serveEdgeIn(folderOfTest().path, { ...config, edge: {} });
   await expect(starting).rejects.toThrow("set edge.origin");
 });
+
+it("names a missing secret in its log, and still forwards what needs no pass", async () => {
+  const lines = [];
+  const options = { env: { SURGEGATE_PASS_KEYS: "" }, onLine: (line) => lines.push(line) };
+  const edge = await serve(folderOfTest(), options);
+  await expect.poll(() => lines.join()).toContain("the rooms cannot work: set SURGEGATE_PASS_KEYS");
+  expect((await send(edge.url, "/about")).status).toBe(200);
+});

@@ -27,10 +27,10 @@ export interface EdgeOptions {
   adminAddress: Address;
 }
 
+const ROOM_SECRETS = ["SURGEGATE_PASS_KEYS", "SURGEGATE_CONTROL_KEY"] as const;
 const WORKER_SECRETS = [
-  "SURGEGATE_PASS_KEYS",
+  ...ROOM_SECRETS,
   "SURGEGATE_INVITE_KEYS",
-  "SURGEGATE_CONTROL_KEY",
   "SURGEGATE_TURNSTILE_SECRET",
   "SURGEGATE_MODE",
 ] as const;
@@ -71,6 +71,12 @@ async function startEdge(context: ServiceContext, publicAddress: string): Promis
     ...context.secrets.present(WORKER_SECRETS),
     SURGEGATE_MAX_CONNECTIONS: String(connectionLimit()),
   };
+  if (Object.keys(context.loaded().config.rooms).length > 0) {
+    // The edge starts all the same, because payments and open paths need no secret.
+    for (const name of ROOM_SECRETS.filter((secret) => !(secret in variables))) {
+      context.log.error(`the rooms cannot work: set ${name}, and start the edge again`);
+    }
+  }
   const config = { ...sockets, publicAddress, storageFolder, variables: Object.keys(variables) };
   await writeFile(join(scratch, "worker.js"), code);
   await writeFile(configFile, workerdConfig(config));
