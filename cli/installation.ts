@@ -2,6 +2,8 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import type { z } from "zod";
+import type { Config } from "../contracts/config/config.ts";
+import { hostOfUrl, LOCAL_HOSTS } from "../contracts/config/hosts.ts";
 import { messageOf, SurgegateError } from "../contracts/errors.ts";
 import { addressesFile, withKeptSecrets } from "../tools/stack/data-folder.ts";
 import { loadConfig } from "../service/config/load.ts";
@@ -20,7 +22,11 @@ export interface InstallationOptions extends ConfigOptions {
   json?: boolean;
 }
 
+/** What runs the Worker: `surgegate up`, which runs Envoy too, `surgegate serve edge`, or Cloudflare. */
+export type WorkerHost = "up" | "serve" | "cloudflare";
+
 export interface Installation {
+  workerHost: WorkerHost;
   loaded: LoadedConfig;
   secrets: Secrets;
   dataDir: string;
@@ -40,18 +46,30 @@ export function installationCommand(name: string, description: string): Command 
     .option("--json", "print the result as JSON");
 }
 
+export function isOnThisMachine(url: string | undefined): boolean {
+  return url !== undefined && LOCAL_HOSTS.includes(hostOfUrl(url));
+}
+
+function deployedWorkerHost({ edge }: Config): WorkerHost {
+  return edge.selfHosted !== undefined || isOnThisMachine(edge.url) ? "serve" : "cloudflare";
+}
+
 export async function openInstallation(options: InstallationOptions): Promise<Installation> {
   // `up` writes the addresses of the services that it starts into its data folder.
   const localAddresses = addressesFile(options.data);
   const overlay = options.overlay ?? (existsSync(localAddresses) ? localAddresses : undefined);
   const loaded = await loadConfig({ config: options.config, overlay });
+  const workerHost = overlay === localAddresses ? "up" : deployedWorkerHost(loaded.config);
   const secrets = withKeptSecrets(options.data, process.env);
 
   const call: Installation["call"] = async (service, path, schema, body) => {
     const url = loaded.config[service]?.url;
     if (url === undefined) {
-      const fix = `set ${service}.url, or give --data the folder of a running "surgegate up"`;
-      throw new SurgegateError("no_address", `the ${service} has no address: ${fix}`);
+      throw new SurgegateError(
+        "no_address",
+        `the ${service} has no address: "surgegate up" is not running on the data folder ` +
+          `${options.data}, and the config sets no ${service}.url`,
+      );
     }
     const response = await fetch(joinUrl(url, path), {
       ...(body && { method: "POST", body: JSON.stringify(body) }),
@@ -79,5 +97,5 @@ export async function openInstallation(options: InstallationOptions): Promise<In
     const why = code === "unauthorized" ? "set SURGEGATE_TOKEN to one of its tokens" : detail;
     throw new SurgegateError(code, `the ${service} refused: ${why}`);
   };
-  return { loaded, secrets, dataDir: options.data, call };
+  return { workerHost, loaded, secrets, dataDir: options.data, call };
 }

@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { Command } from "commander";
 import { alignColumns } from "../../service/terminal-table.ts";
-import { readinessSchema } from "../../contracts/messages/readiness.ts";
+import { every } from "../../service/every.ts";
 import type { Stack } from "../../tools/stack/stack.ts";
 import { firstPageRoute } from "../../contracts/config/first-page.ts";
 import { configOption, dataOption, parsedBy, port, positive } from "../program.ts";
 import { stopSignal } from "../../service/stop-signal.ts";
+
+const CONFIG_CHECK_MS = 500;
 
 interface UpOptions {
   config: string;
@@ -18,13 +20,20 @@ interface UpOptions {
 
 function describe({ config, urls, secrets }: Stack, data: string): string {
   const rows = Object.entries(urls).filter(([, url]) => url !== undefined);
+  // npm sets this variable for npx and for scripts, where the command may not be on the user's PATH.
+  const command = process.env.npm_command === undefined ? "surgegate" : "npx surgegate";
+  const [room] = Object.keys(config.rooms);
+  const waysToQueue = [
+    `Queue     ${command} room pause ${room}   (then visit in a private window)`,
+    `Crowd     ${command} rehearse --url ${urls.edge}`,
+  ];
   return [
     "Surgegate is up.",
     "",
     ...alignColumns(rows, "  "),
     "",
     `Visit     ${urls.edge}${firstPageRoute(config.routes).path}`,
-    `Queue     npx surgegate rehearse --url ${urls.edge}   (then visit in a private window)`,
+    ...(room === undefined ? [] : waysToQueue),
     `Console   ${urls.admitter}/   (sign in with the token in ${secrets.tokenFile})`,
     `Logs      ${data}/logs/`,
     "",
@@ -32,20 +41,17 @@ function describe({ config, urls, secrets }: Stack, data: string): string {
   ].join("\n");
 }
 
-async function warnOfOpenGap({ urls, secrets }: Stack): Promise<void> {
-  const { read } = await import("../../tools/shared/api.ts");
-  const ledger = { url: urls.ledger, token: secrets.token };
-  const readiness = await read(ledger, "/readyz", readinessSchema).catch(() => undefined);
-  if (readiness?.checks.restore !== false) return;
-  console.error(
-    '\nThe data was restored, and rewards are pending until its gap is accounted for. Run "surgegate gap".',
-  );
+function warn(message: string | undefined): void {
+  if (message !== undefined) console.error(`\n${message}`);
 }
 
 async function up(options: UpOptions): Promise<void> {
   const signal = stopSignal();
   const { startStack } = await import("../../tools/stack/stack.ts");
   const { DEFAULT_PORTS } = await import("../../tools/stack/addresses.ts");
+  const { followConfig } = await import("../up/config-changes.ts");
+  const { startWarnings } = await import("../up/warnings.ts");
+  const configChange = await followConfig(options.config);
   const ports = options.json || options.freePorts ? {} : DEFAULT_PORTS;
 
   const stack = await startStack({
@@ -62,8 +68,10 @@ async function up(options: UpOptions): Promise<void> {
 
   const line = JSON.stringify({ ...stack.urls, token: stack.secrets.token });
   console.log(options.json ? line : describe(stack, options.data));
-  await warnOfOpenGap(stack);
+  for (const warning of await startWarnings(stack)) warn(warning);
+  const watching = every(CONFIG_CHECK_MS, async () => warn(await configChange()), console.error);
   if (!signal.aborted) await once(signal, "abort");
+  await watching.stop();
   await stack.stop();
 }
 

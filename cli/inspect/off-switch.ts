@@ -2,8 +2,8 @@
 // it unless its bootstrap has an admin layer, so `doctor` checks for that before an incident.
 import { z } from "zod";
 import type { Config } from "../../contracts/config/config.ts";
-import { hostOfUrl, LOCAL_HOSTS } from "../../contracts/config/hosts.ts";
 import { urlOf } from "../../tools/programs/ports.ts";
+import { isOnThisMachine } from "../installation.ts";
 import type { Fault } from "./checks.ts";
 
 const TIMEOUT_MS = 5000;
@@ -18,8 +18,7 @@ const dumpSchema = z.object({
 
 /** Envoy's admin interface listens on loopback, so it can be reached only if Envoy runs here. */
 export function localAdminUrls({ edge, filter }: Config): string[] {
-  const isLocal = edge.origin !== undefined && LOCAL_HOSTS.includes(hostOfUrl(edge.origin));
-  return isLocal ? [urlOf(filter.listen.adminPort)] : [];
+  return isOnThisMachine(edge.origin) ? [urlOf(filter.listen.adminPort)] : [];
 }
 
 async function hasAdminLayer(adminUrl: string): Promise<boolean> {

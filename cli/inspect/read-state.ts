@@ -2,7 +2,7 @@
 import { messageOf } from "../../contracts/errors.ts";
 import { type AdmitterStatus, statusSchema } from "../../contracts/messages/admitter.ts";
 import { type Readiness, readinessSchema } from "../../contracts/messages/readiness.ts";
-import type { Installation, ServiceName } from "../installation.ts";
+import type { Installation, ServiceName, WorkerHost } from "../installation.ts";
 import { filterVersion } from "../../render/envoy/settings.ts";
 import { PageFilesError } from "../../render/page-files.ts";
 import { workerVersion } from "../../render/worker.ts";
@@ -21,6 +21,7 @@ export function tryRead<Value>(reading: Promise<Value>): Promise<ReadResult<Valu
 export type ServiceState = { name: ServiceName } & ReadResult<Readiness & { clockSkewMs: number }>;
 
 export interface InstallationState {
+  workerHost: WorkerHost;
   /**
    * The config version that each part would report if it ran the config file as it is now. The
    * Worker's covers its logos and templates, so it is null where those files cannot be read.
@@ -40,7 +41,8 @@ function nullWithoutPageFiles(error: unknown): null {
   throw error;
 }
 
-export async function readState({ loaded, call }: Installation): Promise<InstallationState> {
+export async function readState(installation: Installation): Promise<InstallationState> {
+  const { workerHost, loaded, call } = installation;
   async function read(name: ServiceName): Promise<NonNullable<ServiceState["value"]>> {
     const sentMs = Date.now();
     const readiness = await call(name, "/readyz", readinessSchema);
@@ -58,5 +60,5 @@ export async function readState({ loaded, call }: Installation): Promise<Install
     loaded.config.admitter && tryRead(call("admitter", "/v1/status", statusSchema)),
   ]);
   const wanted = { services: loaded.version, worker, filter: filterVersion(loaded) };
-  return { wanted, services, admitter };
+  return { workerHost, wanted, services, admitter };
 }

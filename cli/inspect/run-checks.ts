@@ -1,6 +1,7 @@
 // Reads an installation, and runs every check of `surgegate doctor` that applies to it.
 import { migrationState, redisInfo, redisRights } from "../../budget/ledger/index.ts";
-import type { Installation } from "../installation.ts";
+import { type Installation, isOnThisMachine } from "../installation.ts";
+import { checkBackend } from "./backend.ts";
 import * as checks from "./checks.ts";
 import { checkFleet, restartsNote } from "./fleet.ts";
 import { checkForwarding } from "./forwarding.ts";
@@ -56,6 +57,9 @@ export async function runChecks(
     if (config.alerts !== undefined) faults.webhooks = checks.checkWebhooks(admitterStatus);
   }
   if (config.edge.url !== undefined) faults.forwarding = await checkForwarding(config.edge.url);
+  if (config.backend !== undefined && isOnThisMachine(config.edge.origin)) {
+    faults.backend = await checkBackend(config.backend);
+  }
   if (hasGate(config)) {
     const gate = await checkGate(config, envoy);
     if (gate.skipped === undefined) faults.gate = gate.faults;

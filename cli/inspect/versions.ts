@@ -1,4 +1,5 @@
 import type { RoomStatus } from "../../contracts/messages/admitter.ts";
+import type { WorkerHost } from "../installation.ts";
 import type { ServiceState, InstallationState } from "./read-state.ts";
 
 export interface PartVersion {
@@ -13,8 +14,17 @@ export interface PartVersion {
 }
 
 const NO_ANSWER = "it does not answer: see surgegate doctor";
-const REDEPLOY_WORKER = "redeploy: run surgegate render, then wrangler deploy";
+const RESTART_UP = "redeploy: stop surgegate up, and start it again";
 const REDEPLOY_ENVOY = "redeploy: run surgegate render, then give Envoy the new config";
+
+const REDEPLOY: Record<WorkerHost, { worker: string; envoy: string }> = {
+  up: { worker: RESTART_UP, envoy: RESTART_UP },
+  serve: { worker: "redeploy: restart surgegate serve edge", envoy: REDEPLOY_ENVOY },
+  cloudflare: {
+    worker: "redeploy: run surgegate render, then wrangler deploy",
+    envoy: REDEPLOY_ENVOY,
+  },
+};
 
 function serviceAction({ value, failure }: ServiceState, wanted: string): string | null {
   if (value === undefined) return failure;
@@ -34,15 +44,21 @@ function deployedVersion(
   return { tier, inForce, wanted, action: wanted === null || inForce === wanted ? null : fix };
 }
 
-function workerVersionOf({ name, worker }: RoomStatus, wanted: string | null): PartVersion {
+function workerVersionOf(
+  { name, worker }: RoomStatus,
+  wanted: string | null,
+  fix: string,
+): PartVersion {
   const inForce = worker?.configVersion ?? null;
-  const version = deployedVersion(`worker (${name})`, inForce, wanted, REDEPLOY_WORKER);
+  const version = deployedVersion(`worker (${name})`, inForce, wanted, fix);
   if (version.action !== null || !worker?.settingsProblem) return version;
   return { ...version, action: `it has not taken the live settings: ${worker.settingsProblem}` };
 }
 
 /** Compares the config version that each part runs with that of the config file. */
-export function partVersions({ wanted, services, admitter }: InstallationState): PartVersion[] {
+export function partVersions(state: InstallationState): PartVersion[] {
+  const { wanted, services, admitter } = state;
+  const redeploy = REDEPLOY[state.workerHost];
   const { rooms = [], fleet = [] } = admitter?.value ?? {};
   return [
     ...services.map((service) => ({
@@ -51,11 +67,11 @@ export function partVersions({ wanted, services, admitter }: InstallationState):
       wanted: wanted.services,
       action: serviceAction(service, wanted.services),
     })),
-    ...rooms.map((room) => workerVersionOf(room, wanted.worker)),
+    ...rooms.map((room) => workerVersionOf(room, wanted.worker, redeploy.worker)),
     ...fleet
       .filter((envoy) => envoy.reporting)
       .map(({ instance, configVersion }) =>
-        deployedVersion(`envoy (${instance})`, configVersion, wanted.filter, REDEPLOY_ENVOY),
+        deployedVersion(`envoy (${instance})`, configVersion, wanted.filter, redeploy.envoy),
       ),
   ];
 }

@@ -1,6 +1,7 @@
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { loadConfig } from "../../service/config/load.ts";
 import { surgegate } from "../support/cli.ts";
 import { scratchFolder, secrets } from "../support/fixtures.ts";
 
@@ -18,6 +19,18 @@ describe("the commands that work on files", () => {
     const { stdout, exitCode } = await surgegate(["validate", "--json"], options);
     expect(exitCode).toBe(1);
     expect(JSON.parse(stdout).problems).toMatchObject([{ line: 1, column: 7 }]);
+  });
+
+  it("init --backend gates the whole app, without the demo shop's target or campaign", async () => {
+    using folder = scratchFolder();
+    const init = (backend) => surgegate(["init", "--backend", backend], { cwd: folder.path });
+    expect((await init("localhost:3000")).stderr).toContain("starts with http://");
+    expect((await init("http://[::1]:3000")).exitCode).toBe(0);
+    const { config } = await loadConfig({ config: join(folder.path, "surgegate.yaml") });
+    expect(config.backend).toBe("http://[::1]:3000");
+    expect(config.routes).toMatchObject([{ path: "/*", class: "browse" }]);
+    expect(config.targets.latencyP99).toBeUndefined();
+    expect(config.campaigns).toEqual({});
   });
 
   it("validate reports every page file that render would refuse, at its key", async () => {

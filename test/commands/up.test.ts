@@ -46,7 +46,11 @@ describe("surgegate up", () => {
     expect((await first).exitCode).toBe(0);
     expect(processesIn(cwd)).toEqual([]);
 
-    const again = await whenUp(up());
+    const restarted = up();
+    let warnings = "";
+    restarted.stderr.on("data", (text) => (warnings += text));
+    const again = await whenUp(restarted);
+    await expect.poll(() => warnings).toContain("Room sale is still paused");
     const after = callersOf(again, urls.token);
     expect(await after.visitors.status(ticket)).toMatchObject({ state: "paused", position });
     expect((await after.visitors.join()).position).toBe(position + 1);
@@ -58,6 +62,9 @@ describe("surgegate up", () => {
     await expect
       .poll(() => after.ledger.get("/v1/wallets/u1"))
       .toMatchObject({ JPY: { accrued: 1000 } });
+
+    writeFileSync(join(cwd, "surgegate.yaml"), stringify({ ...settings, mod: "off" }));
+    await expect.poll(() => warnings).toContain('unknown key "mod"');
   });
 
   it("leaves no process behind when interrupted twice in the middle of its start", async () => {

@@ -66,7 +66,7 @@ describe("a change to the config", () => {
       ["admitter", null],
       ["sidecar", null],
       ["ledger", "restart, for kafka"],
-      ["worker", "redeploy: run surgegate render, then wrangler deploy"],
+      ["worker", "redeploy: stop surgegate up, and start it again"],
       ["envoy", null],
     ]);
   });
