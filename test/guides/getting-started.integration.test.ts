@@ -47,7 +47,12 @@ it("puts Surgegate in front of another server, inside somebody else's Envoy conf
   await expect.poll(async () => (await shell(doctor)).all).toMatch(/^(ok +[\w-]+\n?)+$/);
 
   const { all } = await shell(visit);
-  expect(all).toBe("/offers/today: 200\n/offers/today: 429\n/api/payments/1: 200");
+  expect(all.split("\n")).toEqual([
+    "/offers/today: 200",
+    expect.stringContaining("Room offers: paused"),
+    "/offers/today: 429",
+    "/api/payments/1: 200",
+  ]);
   expect((await send(`http://127.0.0.1:${ports[10000]}`, "/offers/today")).status).toBe(403);
   expect(site.seen.map(({ target }) => target)).toEqual(["/offers/today", "/api/payments/1"]);
 });
