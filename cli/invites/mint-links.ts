@@ -1,6 +1,6 @@
 // What `surgegate invite` does: it mints one link, or one for each account of a list.
-import { readFile, stat, writeFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 import type { Config } from "../../contracts/config/config.ts";
 import { checkLane, inviteTarget } from "../../contracts/config/invites.ts";
 import { messageOf, SurgegateError } from "../../contracts/errors.ts";
@@ -11,6 +11,7 @@ import { badList, readAccountList } from "./account-list.ts";
 import { linksCsv } from "./links-csv.ts";
 
 const MAX_LIST_MEGABYTES = 16;
+const OWNER_ONLY = 0o600;
 
 export interface InviteOptions extends InstallationOptions {
   room?: string;
@@ -54,11 +55,21 @@ async function openMint(options: InviteOptions): Promise<Mint> {
   };
 }
 
-async function readText(file: string, encoding: string): Promise<string> {
-  if (file !== "-" && (await stat(file)).size > MAX_LIST_MEGABYTES * 2 ** 20) {
-    throw badList(`it is over ${MAX_LIST_MEGABYTES} MB; split it`);
+async function readWithinLimit(source: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks = [];
+  let size = 0;
+  for await (const chunk of source) {
+    size += chunk.length;
+    if (size > MAX_LIST_MEGABYTES * 2 ** 20) {
+      throw badList(`it is over ${MAX_LIST_MEGABYTES} MB; split it`);
+    }
+    chunks.push(chunk);
   }
-  const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file));
+  return Buffer.concat(chunks);
+}
+
+async function readText(file: string, encoding: string): Promise<string> {
+  const bytes = await readWithinLimit(file === "-" ? process.stdin : createReadStream(file));
   const text = new TextDecoder(encoding).decode(bytes);
   if (!text.includes("\ufffd") && !text.includes("\0")) return text;
   const fix = "save it as CSV UTF-8, or give --encoding, such as shift_jis, windows-1252 or utf-16";
@@ -87,6 +98,14 @@ async function mintForOne(account: string, mint: Mint, { json }: InviteOptions):
   return `${json ? JSON.stringify({ account, ...minted }) : minted.link}\n`;
 }
 
+/** A link lets anyone take its account's place, so only this user may read the file. */
+async function writePrivately(path: string, text: string): Promise<void> {
+  await using file = await open(path, "w", OWNER_ONLY);
+  // A file that existed has kept its permissions. Those of a device or a pipe are not ours to change.
+  if ((await file.stat()).isFile()) await file.chmod(OWNER_ONLY);
+  await file.writeFile(text);
+}
+
 /** Nothing is written unless every account is good. */
 export async function mintLinks(
   account: string | undefined,
@@ -101,8 +120,7 @@ export async function mintLinks(
         })
       : await mintForOne(account, mint, options);
   if (out === undefined) return void process.stdout.write(text);
-  // A link lets anyone take its account's place, so only this user may read the file.
-  await writeFile(out, text, { mode: 0o600 }).catch((cause: unknown) => {
+  await writePrivately(out, text).catch((cause: unknown) => {
     throw new SurgegateError("cannot_write", `${out} was not written: ${messageOf(cause)}`);
   });
 }
