@@ -33,7 +33,7 @@ const against = {
   unit: "requests per CPU-second",
   baseline: rates.nativeFilters,
 };
-printRatio({ what: "the filter, 5,000 passes", ours: rates.filter, target: 1, ...against });
+printRatio({ what: "the filter, 5,000 passes", ours: rates.filter, target: 1.15, ...against });
 printRatio({ what: "ours with forwarded headers", ours: rates.forwarding, ...against });
 printRatio({ what: "bare Envoy", ours: rates.bare, ...against });
 printRatio({ what: "the rival with its token cache", ours: rates.caching, ...against });
