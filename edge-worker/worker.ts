@@ -1,5 +1,4 @@
 import { Hono } from "hono";
-import { messageOf } from "../contracts/errors.ts";
 import { ECHO_PATH } from "../contracts/messages/forwarding.ts";
 import { REDIRECT_HEADER } from "../contracts/tokens/pass.ts";
 import type { Incoming } from "./context.ts";
@@ -11,24 +10,21 @@ import { gate } from "./gate/gate.ts";
 import { inviteLinkOf, openInviteLink } from "./gate/invite-link.ts";
 import { withReadableRedirect } from "./http/readable-redirect.ts";
 import { targetOf } from "./http/request.ts";
-import { problem } from "./http/responses.ts";
+import { internalError, problem } from "./http/responses.ts";
 import { echo } from "./origin/echo.ts";
 import { selfHostedEntry, statsEntry } from "./self-hosted/entry.ts";
-import { visitorRoutes } from "./visitor-api/routes.ts";
+import { answerVisitorCall, otherMethodRoutes } from "./visitor-api/routes.ts";
 
 export { HubObject } from "./live/hub-object.ts";
 export { ShardObject } from "./room-client/shard-object.ts";
 export { RoomObject } from "./room/room-object.ts";
 
 const ownRoutes = new Hono<{ Bindings: Env }>()
-  .route("/.surgegate/rooms", visitorRoutes)
+  .route("/.surgegate/rooms", otherMethodRoutes)
   .route("/.surgegate/control", controlRoutes)
   .get(ECHO_PATH, ({ req }) => echo(req.raw))
   .notFound(() => problem(404, "not_found", "Surgegate has no such endpoint"))
-  .onError((error) => {
-    console.error(JSON.stringify({ event: "request_failed", error: messageOf(error) }));
-    return problem(500, "internal", "Surgegate failed; the Worker's log has the cause");
-  });
+  .onError(internalError);
 
 async function gateResentForm(incoming: Incoming): Promise<Response> {
   const request = await unsealRequest(incoming);
@@ -39,7 +35,9 @@ function handle(request: Request, env: Env, ctx: ExecutionContext): Promise<Resp
   const incoming = { request, env, background: ctx };
   const inviteLink = inviteLinkOf(request);
   if (inviteLink !== undefined) return openInviteLink(incoming, inviteLink);
-  if (targetOf(request).path.startsWith("/.surgegate/")) return ownRoutes.fetch(request, env, ctx);
+  if (targetOf(request).path.startsWith("/.surgegate/")) {
+    return answerVisitorCall(incoming) ?? ownRoutes.fetch(request, env, ctx);
+  }
   return mayBeResentForm(request) ? gateResentForm(incoming) : gate(incoming);
 }
 

@@ -68,6 +68,15 @@ describe("the shared vectors", () => {
     }
   });
 
+  it("judges each by its own bytes when all arrive at once", async () => {
+    // These tokens are new to the isolate, so none is answered from its cache.
+    const all = passVectors(Math.floor(Date.now() / 1000) - 100);
+    const answers = await Promise.all(all.map(({ token }) => site.get("/sale/x", withPass(token))));
+    expect(answers.map(({ status }) => status)).toEqual(
+      all.map(({ opens }) => (opens === "all" ? 200 : 429)),
+    );
+  });
+
   it("takes none of them for a ticket of another room, nor a ticket for a pass", async () => {
     for (const { token } of vectors()) {
       expect((await site.room("vip").status(token)).code).toBe("no_ticket");

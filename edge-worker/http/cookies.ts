@@ -17,18 +17,27 @@ const PARTITIONED = "SameSite=None; Secure; Partitioned";
 /** For clients that refuse a `Secure` cookie over plain http. */
 const PLAIN = "SameSite=Lax";
 
+/** The request whose cookies were read last. */
+let latest: { request: Request; header: string } | undefined;
+
+/** A poll looks for four cookies, and workerd would copy the whole header for each. */
+function cookieHeaderOf(request: Request): string {
+  if (latest?.request !== request) {
+    latest = { request, header: request.headers.get("cookie") ?? "" };
+  }
+  return latest.header;
+}
+
 /** The values of the cookies of one name. Hono's parser would give only the first. */
 export function cookiesNamed(request: Request, name: string): string[] {
-  const header = request.headers.get("cookie") ?? "";
-  const prefix = `${name}=`;
+  const header = cookieHeaderOf(request);
   const values: string[] = [];
-  if (!header.includes(prefix)) return values;
+  if (!header.includes(name)) return values;
+  const prefix = `${name}=`;
   // Some proxies join Cookie lines with a comma.
-  for (const line of header.split(",")) {
-    for (const padded of line.split(";")) {
-      const pair = padded.trim();
-      if (pair.startsWith(prefix)) values.push(pair.slice(prefix.length));
-    }
+  for (const padded of header.replaceAll(",", ";").split(";")) {
+    const pair = padded.trim();
+    if (pair.startsWith(prefix)) values.push(pair.slice(prefix.length));
   }
   return values;
 }

@@ -1,3 +1,4 @@
+import { messageOf } from "../../contracts/errors.ts";
 import { REFUSAL_HEADER } from "../../contracts/messages/forwarding.ts";
 
 const TITLES = {
@@ -14,10 +15,14 @@ const TITLES = {
   503: "Service Unavailable",
 };
 
+/** Each response gets its own copy, which workerd makes faster from `Headers` than from an object. */
+const JSON_HEADERS = new Headers({
+  "content-type": "application/json",
+  "cache-control": "no-store",
+});
+
 export function json(body: unknown): Response {
-  return new Response(JSON.stringify(body), {
-    headers: { "content-type": "application/json", "cache-control": "no-store" },
-  });
+  return new Response(JSON.stringify(body), { headers: JSON_HEADERS });
 }
 
 /** An RFC 9457 answer. `retryAfterSeconds` in `more` also becomes the `Retry-After` header. */
@@ -35,6 +40,12 @@ export function problem(
   if (more.retryAfterSeconds !== undefined) headers["retry-after"] = String(more.retryAfterSeconds);
   const body = { title: TITLES[status], status, code, detail, ...more };
   return new Response(JSON.stringify(body), { status, headers });
+}
+
+/** Logs a fault of the Worker's own, and answers without its details. */
+export function internalError(error: unknown): Response {
+  console.error(JSON.stringify({ event: "request_failed", error: messageOf(error) }));
+  return problem(500, "internal", "Surgegate failed; the Worker's log has the cause");
 }
 
 export function roomUnreachable(): Response {

@@ -36,6 +36,12 @@ export async function attachInvite(
   });
 }
 
+/** Whether the browser has kept anything from a link: an invite to this room, or a refusal. */
+export function hasLinkCookie(context: RequestContext): boolean {
+  const has = (name: string): boolean => cookiesNamed(context.request, name).length > 0;
+  return has(cookieName(context)) || has(REFUSAL_COOKIE);
+}
+
 /** The invite that the browser has kept. It stops working when its key is removed. */
 export async function inviteInCookie(
   context: RequestContext,

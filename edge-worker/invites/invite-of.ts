@@ -3,7 +3,7 @@ import type { InviteRefusal, VisitorStatus } from "../../contracts/messages/visi
 import { INVITE_HEADER } from "../../contracts/tokens/invite.ts";
 import type { RequestContext } from "../context.ts";
 import type { Invitee, Ticket } from "../room/messages.ts";
-import { inviteInCookie, linkRefusalOf } from "./cookies.ts";
+import { hasLinkCookie, inviteInCookie, linkRefusalOf } from "./cookies.ts";
 import { verifyInvite } from "./verify.ts";
 
 /** A request that has no invite has neither field. */
@@ -21,13 +21,20 @@ async function inviteInHeader(
   return invite.rooms.includes(room.name) ? invite.invitee : "foreign";
 }
 
-/** Reads an app's header, or else what a browser has kept from a link. */
-export async function inviteOf(context: RequestContext): Promise<Invite> {
-  const header = context.request.headers.get(INVITE_HEADER);
+async function readInvite(context: RequestContext, header: string | null): Promise<Invite> {
   const invite = await (header ? inviteInHeader(context, header) : inviteInCookie(context));
   if (typeof invite === "object") return { invitee: invite };
   const ofLink = header ? undefined : linkRefusalOf(context.request);
   return { inviteRefused: ofLink === "transferExpired" ? invite : (ofLink ?? invite) };
+}
+
+/**
+ * Reads an app's header, or else what a browser has kept from a link. Most polls and joins carry
+ * neither, and are spared the promises of checking an invite.
+ */
+export function inviteOf(context: RequestContext): Promise<Invite> | Invite {
+  const header = context.request.headers.get(INVITE_HEADER);
+  return header || hasLinkCookie(context) ? readInvite(context, header) : {};
 }
 
 /** Whether the visitor waits on an invited account's ticket. Their invite then no longer matters. */

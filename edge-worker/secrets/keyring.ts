@@ -1,16 +1,28 @@
 import { base64url, type JWTPayload } from "jose";
-import QuickLRU from "quick-lru";
 import { keyFingerprint, parsePassKeys, type SigningKeys } from "../../contracts/tokens/keys.ts";
 import { MAX_TOKEN_LENGTH, WORKER_PROOF_MESSAGE } from "../../contracts/tokens/pass.ts";
-
-const TOKENS_KEPT = 10_000;
+import { TokenCache } from "./token-cache.ts";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+// workerd is slow to make and to free an ArrayBuffer, so every token is checked in these two. Their
+// bytes last only until the next `await`. A character takes up to three bytes of UTF-8.
+const textBuffer = new Uint8Array(3 * MAX_TOKEN_LENGTH);
+const base64Buffer = new Uint8Array(MAX_TOKEN_LENGTH);
+
+function bytesOfText(text: string): Uint8Array {
+  return textBuffer.subarray(0, encoder.encodeInto(text, textBuffer).written);
+}
+
+function bytesOfBase64(part: string): Uint8Array {
+  const { written } = base64Buffer.setFromBase64(part, { alphabet: "base64url" });
+  return base64Buffer.subarray(0, written);
+}
+
 /** Throws unless the part holds JSON. Spreading makes an object of any other value. */
 function decodeJson(part: string): JWTPayload {
-  return { ...(JSON.parse(decoder.decode(base64url.decode(part))) as JWTPayload) };
+  return { ...(JSON.parse(decoder.decode(bytesOfBase64(part))) as JWTPayload) };
 }
 
 /** The key that a token's header names, unless the header asks for anything but plain HS256. */
@@ -34,7 +46,7 @@ export class Keyring {
   readonly #header: string;
   // Promises are not cached, because workerd cancels one when the request that made it ends.
   readonly #imported = new Map<string, CryptoKey>();
-  readonly #verified = new QuickLRU<string, Verified>({ maxSize: TOKENS_KEPT });
+  readonly #verified = new TokenCache<Verified>();
 
   constructor(passKeys: string) {
     this.#passKeys = parsePassKeys(passKeys);
@@ -55,8 +67,7 @@ export class Keyring {
   /** `undefined` for a token that we did not sign. Recently verified tokens are cached. */
   verify(token: string): Verified | undefined | Promise<Verified | undefined> {
     if (token.length > MAX_TOKEN_LENGTH) return undefined;
-    // `get` would store this string as the key again, in place of the copy that `#verifyAnew` made.
-    return this.#verified.peek(token) ?? this.#verifyAnew(token);
+    return this.#verified.get(token) ?? this.#verifyAnew(token);
   }
 
   fingerprints(): Promise<string[]> {
@@ -73,18 +84,21 @@ export class Keyring {
   /** Verifies by hand, as `sign` signs: jose's general checks add about a fifth to a poll's time. */
   async #verifyAnew(token: string): Promise<Verified | undefined> {
     try {
-      const [header = "", payload = "", signature = "", extra] = token.split(".");
+      const headerEnd = token.indexOf(".");
+      const payloadEnd = token.indexOf(".", headerEnd + 1);
+      if (payloadEnd === -1 || token.includes(".", payloadEnd + 1)) return undefined;
+      const header = token.slice(0, headerEnd);
       const kid = header === this.#header ? this.#passKeys[0].id : keyIdIn(header);
-      if (kid === undefined || extra !== undefined) return undefined;
+      if (kid === undefined) return undefined;
       const key = this.#imported.get(kid) ?? (await this.#import(kid));
-      const signed = encoder.encode(`${header}.${payload}`);
-      if (!(await crypto.subtle.verify("HMAC", key, base64url.decode(signature), signed)))
-        return undefined;
-      const claims = decodeJson(payload);
+      // WebCrypto takes its copy of the bytes before it returns its promise.
+      const signed = bytesOfText(token.slice(0, payloadEnd));
+      const signature = bytesOfBase64(token.slice(payloadEnd + 1));
+      if (!(await crypto.subtle.verify("HMAC", key, signature, signed))) return undefined;
+      const claims = decodeJson(token.slice(headerEnd + 1, payloadEnd));
       if (![claims.iat ?? 0, claims.exp ?? 0].every(Number.isFinite)) return undefined;
       const verified = { claims, isOutdated: kid !== this.#passKeys[0].id };
-      // The token is copied, because a slice of a Cookie header keeps the whole header in memory.
-      this.#verified.set(structuredClone(token), verified);
+      this.#verified.offer(token, verified);
       return verified;
     } catch {
       return undefined;

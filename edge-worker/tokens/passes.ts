@@ -5,7 +5,7 @@ import {
   type PassClaims,
 } from "../../contracts/tokens/pass.ts";
 import type { RequestContext } from "../context.ts";
-import { deleteCookie, setCookie } from "../http/cookies.ts";
+import { cookiesNamed, deleteCookie, setCookie } from "../http/cookies.ts";
 import { passNetworkOf } from "../http/pass-network.ts";
 import type { Admission } from "../room/messages.ts";
 import { validTokensIn } from "./read-tokens.ts";
@@ -45,6 +45,11 @@ async function readPass(
   return roamingPasses.use(pass, network, nowMs, background) ? pass : undefined;
 }
 
+/** Whether the request has anything that `passOf` would check. */
+export function carriesPass({ request, room }: RequestContext): boolean {
+  return request.headers.has(PASS_HEADER) || cookiesNamed(request, room.passCookie).length > 0;
+}
+
 /** The valid pass in the header, or else the one in the cookies that lasts longest. */
 export async function passOf(
   context: RequestContext,
@@ -54,7 +59,8 @@ export async function passOf(
   const read = (token: string): Promise<Pass | undefined> =>
     readPass(context, token, acceptAfterExpiryMs);
   const passes = await validTokensIn(context.request, names, read);
-  return passes.toSorted((one, other) => other.exp - one.exp)[0];
+  if (passes.length > 1) passes.sort((one, other) => other.exp - one.exp);
+  return passes[0];
 }
 
 export function attachPass(context: RequestContext, pass: Pass, headers: Headers): void {

@@ -17,8 +17,10 @@ export async function validTokensIn<Token>(
 
   const tokens: Token[] = [];
   const cookies = cookiesNamed(request, names.cookie);
-  if (cookies.length === 0) return tokens;
-  for (const text of new Set(cookies.slice(0, MAX_PASS_COOKIES))) {
+  for (const [index, text] of cookies.entries()) {
+    if (index === MAX_PASS_COOKIES) break;
+    // A Set would drop repeats too, but it has to hash every token.
+    if (cookies.indexOf(text) < index) continue;
     const token = await read(text);
     if (token !== undefined) tokens.push(token);
   }

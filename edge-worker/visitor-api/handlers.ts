@@ -12,7 +12,7 @@ import { placeFrame } from "../page/page.ts";
 import { asCalled } from "../status/from-snapshot.ts";
 import { inviteRequired, noTicket, waitingProblem } from "../status/problems.ts";
 import { queueStatus } from "../status/queue-status.ts";
-import { attachPass, passOf } from "../tokens/passes.ts";
+import { attachPass, carriesPass, passOf } from "../tokens/passes.ts";
 import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { joinByForm } from "./join-form.ts";
 
@@ -24,9 +24,12 @@ async function statusResponse(context: RequestContext, ticket?: SignedTicket): P
   return response;
 }
 
-/** Another tab may have got a pass, whatever has become of the ticket that this one knows. */
-async function holdsPass(context: RequestContext): Promise<boolean> {
-  return (await passOf(context)) !== undefined;
+/**
+ * Another tab may have got a pass, whatever has become of the ticket that this one knows. Nearly
+ * all polls carry none, and are spared the promises of checking one.
+ */
+function holdsPass(context: RequestContext): Promise<boolean> | false {
+  return carriesPass(context) && passOf(context).then((pass) => pass !== undefined);
 }
 
 async function statusOfAdmitted(context: RequestContext): Promise<VisitorStatus> {

@@ -1,9 +1,9 @@
 import { Hono } from "hono";
+import { getPath } from "hono/utils/url";
 import type { VisitorCall } from "../../contracts/messages/visitor.ts";
-import { contextOrRefusal, type RequestContext } from "../context.ts";
-import type { Env } from "../env.ts";
+import { contextOrRefusal, type Incoming, type RequestContext } from "../context.ts";
 import { answerPreflight, isFromForeignPage, withCors } from "../http/cors.ts";
-import { problem } from "../http/responses.ts";
+import { internalError, problem } from "../http/responses.ts";
 import { getContinue, getQrCode, getTransfer } from "../invites/transfer.ts";
 import { getEvents } from "../live/events.ts";
 import { getSocket } from "../live/socket.ts";
@@ -27,6 +27,8 @@ const CALLS: [VisitorCall, string, Handler][] = [
   ["continue", "GET", getContinue],
 ];
 
+const CALL_PATH = /^\/\.surgegate\/rooms\/([^/]+)\/([^/]+)$/;
+
 function call(handle: Handler, context: RequestContext | Response): Promise<Response> | Response {
   if (context instanceof Response) return context;
   // A form that another site posts comes with the visitor's cookies, and must not act on their place.
@@ -36,17 +38,34 @@ function call(handle: Handler, context: RequestContext | Response): Promise<Resp
   return handle(context);
 }
 
-export const visitorRoutes = new Hono<{ Bindings: Env }>();
+async function answer(handle: Handler, room: string, incoming: Incoming): Promise<Response> {
+  try {
+    return withCors(incoming.request, await call(handle, contextOrRefusal(room, incoming)));
+  } catch (error) {
+    return internalError(error);
+  }
+}
 
-for (const [name, method, handle] of CALLS) {
-  visitorRoutes.all(`/:room/${name}`, async ({ req, env, executionCtx: background }) => {
-    const request = req.raw;
-    if (request.method === method) {
-      const context = contextOrRefusal(req.param("room"), { request, env, background });
-      return withCors(request, await call(handle, context));
-    }
+/**
+ * Answers one of `CALLS`, or returns `undefined` if the path and method name none. They are routed
+ * by hand, because Hono's context and promises would slow every poll.
+ */
+export function answerVisitorCall(incoming: Incoming): Promise<Response> | undefined {
+  const { request } = incoming;
+  const [, room = "", calledName] = CALL_PATH.exec(getPath(request)) ?? [];
+  for (const [name, method, handle] of CALLS) {
+    if (name === calledName && method === request.method) return answer(handle, room, incoming);
+  }
+  return undefined;
+}
+
+/** Answers a preflight for one of `CALLS`, and refuses any other method than the call's own. */
+export const otherMethodRoutes = new Hono();
+
+for (const [name, method] of CALLS) {
+  otherMethodRoutes.all(`/:room/${name}`, ({ req }) => {
     const refusal = problem(405, "method_not_allowed", `use ${method}`);
     refusal.headers.set("allow", method);
-    return answerPreflight(request) ?? refusal;
+    return answerPreflight(req.raw) ?? refusal;
   });
 }

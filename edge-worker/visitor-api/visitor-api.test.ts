@@ -161,6 +161,9 @@ describe("joining", () => {
     ["GET", "/.surgegate/rooms/first/events", 400, "no_ticket"],
     ["GET", "/.surgegate/rooms/first/socket", 426, "upgrade_required"],
     ["GET", "/.surgegate/rooms/%zz/status", 404, "unknown_room"],
+    ["GET", "/.surgegate/rooms/f%69rst/st%61tus?a=/b", 400, "no_ticket"],
+    ["GET", "/.surgegate/rooms/first/status/", 404, "not_found"],
+    ["GET", "/.surgegate/rooms/first/constructor", 404, "not_found"],
     ["GET", "/.surgegate/", 404, "not_found"],
   ])("answers %s %s with %i", async (method, target, status, code) => {
     expect((await send(site.url, target, { method })).body).toMatchObject({ status, code });

@@ -30,4 +30,4 @@ const cookies = (await takeTickets(ours, 50_000)).map(
 const polls: Load = { method: "GET", path: visitorPath("sale", "status"), connections: 64 };
 await measure("polls of 5,000 tickets", { ...polls, cookies: cookies.slice(0, 5000) }, 1, 0.6);
 // More tickets than an isolate caches, so every signature is checked.
-await measure("polls of 50,000 tickets", { ...polls, cookies }, 1);
+await measure("polls of 50,000 tickets", { ...polls, cookies }, 1, 0.6);
