@@ -16,13 +16,13 @@ const TITLES = {
 };
 
 /** Each response gets its own copy, which workerd makes faster from `Headers` than from an object. */
-const JSON_HEADERS = new Headers({
+export const JSON_HEADERS = new Headers({
   "content-type": "application/json",
   "cache-control": "no-store",
 });
 
-export function json(body: unknown): Response {
-  return new Response(JSON.stringify(body), { headers: JSON_HEADERS });
+export function json(body: unknown, headers = JSON_HEADERS): Response {
+  return new Response(JSON.stringify(body), { headers });
 }
 
 /** An RFC 9457 answer. `retryAfterSeconds` in `more` also becomes the `Retry-After` header. */

@@ -1,7 +1,13 @@
 import { base64url, type JWTPayload } from "jose";
 import { keyFingerprint, parsePassKeys, type SigningKeys } from "../../contracts/tokens/keys.ts";
-import { MAX_TOKEN_LENGTH, WORKER_PROOF_MESSAGE } from "../../contracts/tokens/pass.ts";
+import {
+  MAX_TOKEN_LENGTH,
+  passAudience,
+  WORKER_PROOF_MESSAGE,
+} from "../../contracts/tokens/pass.ts";
 import { TokenCache } from "./token-cache.ts";
+
+const PASS_AUDIENCE_PREFIX = passAudience("");
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
@@ -98,7 +104,10 @@ export class Keyring {
       const claims = decodeJson(token.slice(headerEnd + 1, payloadEnd));
       if (![claims.iat ?? 0, claims.exp ?? 0].every(Number.isFinite)) return undefined;
       const verified = { claims, isOutdated: kid !== this.#passKeys[0].id };
-      this.#verified.offer(token, verified);
+      // A pass comes with every file of a page, but in a large crowd an isolate sees a ticket once.
+      const isPass = typeof claims.aud === "string" && claims.aud.startsWith(PASS_AUDIENCE_PREFIX);
+      if (isPass) this.#verified.set(token, verified);
+      else this.#verified.setIfRepeated(token, verified);
       return verified;
     } catch {
       return undefined;

@@ -1,9 +1,10 @@
 // The calls that a waiting visitor makes, under /.surgegate/rooms/{room}/.
 import type { VisitorStatus } from "../../contracts/messages/visitor.ts";
+import { TICKET_HEADER } from "../../contracts/tokens/pass.ts";
 import { redeem } from "../admission/admit.ts";
 import { join } from "../admission/join.ts";
 import { modeOf, type RequestContext } from "../context.ts";
-import { json, roomUnreachable } from "../http/responses.ts";
+import { json, JSON_HEADERS, roomUnreachable } from "../http/responses.ts";
 import { hasInvitedPlace, inviteOf } from "../invites/invite-of.ts";
 import { isStillInviteOnly, needsInvite } from "../invites/invite-only.ts";
 import { holdPoll } from "../live/long-poll.ts";
@@ -16,10 +17,21 @@ import { attachPass, carriesPass, passOf } from "../tokens/passes.ts";
 import { attachTicket, type SignedTicket, ticketOf } from "../tokens/tickets.ts";
 import { joinByForm } from "./join-form.ts";
 
+/**
+ * Each poll puts its ticket in these headers, and its response copies them at once. Setting the
+ * ticket on the response is slower, because workerd then makes another object to collect.
+ */
+const pollHeaders = new Headers(JSON_HEADERS);
+
 async function statusResponse(context: RequestContext, ticket?: SignedTicket): Promise<Response> {
   const status = await queueStatus(context, ticket);
   const { inviteRefused } = hasInvitedPlace(ticket, status) ? {} : await inviteOf(context);
-  const response = json(inviteRefused === undefined ? status : { ...status, inviteRefused });
+  const body = inviteRefused === undefined ? status : { ...status, inviteRefused };
+  if (ticket?.isNew === false) {
+    pollHeaders.set(TICKET_HEADER, ticket.token);
+    return json(body, pollHeaders);
+  }
+  const response = json(body);
   attachTicket(context, ticket, response.headers);
   return response;
 }

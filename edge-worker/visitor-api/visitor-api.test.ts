@@ -31,7 +31,10 @@ beforeAll(async () => {
   cloudflare = await startOrigin({ siteverify: mockSiteverify() });
   const rooms = {
     ...Object.fromEntries(
-      ["first", "many", "cut", "form", "cors", "holder", "notice"].map((name) => [name, {}]),
+      ["first", "many", "cut", "form", "cors", "holder", "notice", "polls"].map((name) => [
+        name,
+        {},
+      ]),
     ),
     limited: { joinsPerAddress: { perSecond: 0.001, burst: 2 } },
     checked: { turnstile: { siteKey: "site-key" } },
@@ -63,6 +66,19 @@ describe("joining", () => {
     await expect.poll(async () => (await room.post("pass", { cookie })).status).toBe(200);
     const { pass } = (await room.post("pass", { cookie })).body;
     expect((await site.get("/first/x", { cookie })).headers["surgegate-pass"]).toBe(pass);
+  });
+
+  it("answers polls that arrive together each with its own ticket, and no other", async () => {
+    const room = site.room("polls");
+    await room.setRate(0);
+    const tickets = (await room.joinMany(20)).map(({ ticket }) => ticket);
+    const poll = (ticket) =>
+      site.get(room.path("status"), { cookie: `surgegate_ticket_polls=${ticket}` });
+    const answers = await Promise.all(tickets.map(poll));
+    expect(answers.map(({ headers }) => headers["surgegate-ticket"])).toEqual(tickets);
+    expect(answers.map(({ body }) => body.ticket)).toEqual(tickets);
+    const { status, headers } = await site.get(room.path("texts"));
+    expect([status, headers["surgegate-ticket"]]).toEqual([200, undefined]);
   });
 
   it("sends a pass holder in, whatever their ticket says, and gives them no place", async () => {
