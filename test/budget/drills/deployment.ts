@@ -74,6 +74,26 @@ export async function startDeployment(program, { serverArgs = [], needsRelays = 
       const names = cutOff.map(({ name }) => name);
       network.hold((from, to) => from === master.name && names.includes(to));
     },
+    /**
+     * A Sentinel chooses a replica by the offset and priority that it last read, and passes over one
+     * that it has not read for 5 s. It reads them every 10 s, and again just before it chooses, without
+     * waiting for the answers. This has it read them often, and waits until it has.
+     */
+    async refreshSentinels() {
+      const sinceMs = performance.now();
+      for (const sentinel of group.sentinels) {
+        await sendCommand(sentinel, "SENTINEL", "DEBUG", "info-period", "200");
+      }
+      for (const sentinel of group.sentinels) {
+        await until(async () => {
+          const elapsedMs = performance.now() - sinceMs;
+          const known = await sendCommand(sentinel, "SENTINEL", "REPLICAS", redis.name);
+          return known.every(
+            (fields) => Number(fields[fields.indexOf("info-refresh") + 1]) < elapsedMs,
+          );
+        });
+      }
+    },
     /** Lets the Sentinels notice, and waits until they have replaced the master. */
     async failOver() {
       await setDownAfter(SHORT_TIMEOUT_MS);

@@ -16,6 +16,7 @@ async function killAndFailOver(deployment, nodes = [deployment.master]) {
 async function cutThenKill(deployment, cutOff, killed = [deployment.master]) {
   deployment.cut(cutOff);
   await deployment.sendLoad(90);
+  await deployment.refreshSentinels();
   await killAndFailOver(deployment, killed);
 }
 
