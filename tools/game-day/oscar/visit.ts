@@ -16,7 +16,7 @@ export function readVisit(): Script {
   return parseScript(VISIT_FILE, readFileSync(packageFile(VISIT_FILE), "utf8"), {});
 }
 
-/** Purchases for each second of the worker's CPU time, which other work on the machine hardly changes. */
+/** Purchases for each second of the worker's CPU time, so that waiting for a core does not count. */
 export async function measureCapacity(
   url: string,
   workerPid: number,
