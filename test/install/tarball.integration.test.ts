@@ -43,7 +43,9 @@ describe("the tarball", () => {
     const named = foundInBundle(/packageFile\(["`]([^"`]+)/g);
     const patterns = named.map((path) => path.replaceAll(/\$\{.*?\}/g, "*"));
     expect(patterns).toEqual(expect.arrayContaining(["dist/filter.wasm", "lua/*.lua"]));
-    expect(patterns.filter((pattern) => packed(pattern).length === 0)).toEqual([]);
+    // A glob finds nothing for ".", which is the package's own folder.
+    const missing = patterns.filter((pattern) => pattern !== "." && packed(pattern).length === 0);
+    expect(missing).toEqual([]);
   });
 
   it("holds every file that it exports", () => {

@@ -4,7 +4,7 @@ import { cp, mkdir } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { execa } from "execa";
-import { packageFile } from "../../service/package-file.ts";
+import { stockAppFile } from "./files.ts";
 import { answersOk, startChild } from "../programs/child.ts";
 import { cachedFolder } from "../programs/find.ts";
 import { freePort, urlOf } from "../programs/ports.ts";
@@ -15,9 +15,9 @@ import {
   type StockAppOptions,
 } from "./stock-app.ts";
 
-const PROJECT = packageFile("tools/stock-apps/oscar-project");
+const PROJECT = stockAppFile("oscar-project");
 const GUEST_CHECKOUT = {
-  PYTHONPATH: [PROJECT, packageFile("tools/stock-apps/oscar-guests")].join(delimiter),
+  PYTHONPATH: [PROJECT, stockAppFile("oscar-guests")].join(delimiter),
   DJANGO_SETTINGS_MODULE: "guest_settings",
 };
 const CUSTOMERS = 10_000;

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { invariant, SurgegateError } from "../../../contracts/errors.ts";
-import { packageFile } from "../../../service/package-file.ts";
+import { stockAppFile } from "../../stock-apps/files.ts";
 import { busySeconds, childrenOf } from "../../programs/usage.ts";
 import { startOscar } from "../../stock-apps/oscar.ts";
 import type { RunOptions } from "../deployment/deployment.ts";
@@ -30,7 +30,7 @@ export async function runOscarDay(
   options: RunOptions,
 ): Promise<GameDay<OscarObservations>> {
   const { folder, seed, log, signal } = options;
-  if (!existsSync(packageFile("tools/stock-apps"))) {
+  if (!existsSync(stockAppFile("oscar-project"))) {
     const message =
       "the package has no django-oscar shop, so run this from a checkout of Surgegate";
     throw new SurgegateError("program_missing", message);

@@ -1,7 +1,7 @@
 // A purchase on django-oscar, and how many of them the shop can take with nothing in front of it.
 import { readFileSync } from "node:fs";
 import { invariant } from "../../../contracts/errors.ts";
-import { packageFile } from "../../../service/package-file.ts";
+import { stockAppFile } from "../../stock-apps/files.ts";
 import { cpuSeconds } from "../../programs/usage.ts";
 import { LoadStats } from "../../rehearsal/load-stats.ts";
 import { parseScript } from "../../rehearsal/script/parse.ts";
@@ -9,11 +9,11 @@ import type { Script } from "../../rehearsal/script/schema.ts";
 import { ScriptVisitor } from "../../rehearsal/script/script-visitor.ts";
 import { SiteClient } from "../../rehearsal/site-client.ts";
 
-const VISIT_FILE = "tools/stock-apps/oscar-visit.yaml";
+const VISIT_FILE = stockAppFile("oscar-visit.yaml");
 const PURCHASES = { toWarmUp: 5, toTime: 25 };
 
 export function readVisit(): Script {
-  return parseScript(VISIT_FILE, readFileSync(packageFile(VISIT_FILE), "utf8"), {});
+  return parseScript(VISIT_FILE, readFileSync(VISIT_FILE, "utf8"), {});
 }
 
 /** Purchases for each second of the worker's CPU time, so that waiting for a core does not count. */
