@@ -37,7 +37,8 @@ await compare({
   target: 0.85,
   load: { ...load, cookies: await passCookies(5000) },
 });
-// More passes than an isolate caches, so every signature is checked.
+// More passes than an isolate caches. Each round starts again at the first pass, though, so only a
+// machine that gets through over 10,000 in a round checks most signatures.
 await compare({
   ...comparison,
   what: "50,000 pass holders",
