@@ -1,4 +1,5 @@
 import * as fc from "fast-check";
+import { base64url } from "jose";
 import { describe, expect, it, vi } from "vitest";
 import { parsePassKeys } from "../../contracts/tokens/keys.ts";
 import { vectorKeys } from "../../contracts/vectors/passes.ts";
@@ -11,11 +12,19 @@ import { mintPass, signed, withPass } from "../testing/passes.ts";
 // Rendering puts the settings into the Worker, and its check of a pass uses none of them.
 vi.mock("../../edge-worker/built-in.ts", () => ({ settings: { edge: {} } }));
 
+// The Worker decodes tokens with this method, which workerd has and Node 24 lacks. The shared vectors
+// in edge-worker/gate/gate.test.ts run on workerd's own.
+Uint8Array.prototype.setFromBase64 ??= function (text) {
+  const bytes = base64url.decode(text);
+  this.set(bytes);
+  return { read: text.length, written: bytes.length };
+};
+
 const COOKIE = "surgegate_pass_sale";
 const limits = { requestsPerSecond: 1e6, perPass: { perSecond: 1e6, burst: 1e6 } };
 const opens = (envoy, headers) => envoy.send("/sale/x", headers).status === 200;
 
-describe("the filter and the edge, which asks jose", () => {
+describe("the filter and the edge", () => {
   const envoy = new MockEnvoy({ limits });
   const visit = {
     keyring: new Keyring(vectorKeys),
