@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { duration } from "../../contracts/config/values.ts";
 import type { RunOptions } from "../../tools/game-day/deployment/deployment.ts";
+import type { GameDay } from "../../tools/game-day/game-day.ts";
 import { parsedBy, whole } from "../program.ts";
 import { stopSignal } from "../../service/stop-signal.ts";
 
@@ -23,24 +24,26 @@ interface Outcome {
   html: string;
 }
 
+async function judgeDay(day: GameDay<unknown>, html: string): Promise<Outcome> {
+  const { isKept } = await import("../../tools/game-day/promises.ts");
+  const { describeDay } = await import("../../tools/game-day/report.ts");
+  const passed = day.promises.every(isKept) && day.crashes.length === 0;
+  return { passed, text: describeDay(day), html };
+}
+
 async function gameDayOutcome({ short, sabotage }: Options, run: RunOptions): Promise<Outcome> {
   const { runGameDay } = await import("../../tools/game-day/game-day.ts");
-  const { isKept } = await import("../../tools/game-day/promises.ts");
-  const { describeDay, gameDayReport } = await import("../../tools/game-day/report.ts");
+  const { gameDayReport } = await import("../../tools/game-day/report.ts");
   const length = short ? "short" : "full";
   const day = await runGameDay(sabotage ? "sabotaged" : length, run);
-  const passed = day.promises.every(isKept) && day.crashes.length === 0;
-  return { passed, text: describeDay(day), html: await gameDayReport(day) };
+  return judgeDay(day, await gameDayReport(day));
 }
 
 async function oscarOutcome(earlierRelease: string, run: RunOptions): Promise<Outcome> {
   const { runOscarDay } = await import("../../tools/game-day/oscar/day.ts");
   const { oscarDayReport } = await import("../../tools/game-day/oscar/report.ts");
-  const { isKept } = await import("../../tools/game-day/promises.ts");
-  const { describeDay } = await import("../../tools/game-day/report.ts");
   const day = await runOscarDay(earlierRelease, run);
-  const passed = day.promises.every(isKept) && day.crashes.length === 0;
-  return { passed, text: describeDay(day), html: await oscarDayReport(day) };
+  return judgeDay(day, await oscarDayReport(day));
 }
 
 async function soakOutcome(durationMs: number, run: RunOptions): Promise<Outcome> {

@@ -8,7 +8,7 @@ import { LiveConfig } from "../../service/config/live.ts";
 import { createLogger } from "../../service/log.ts";
 import type { LoadedConfig } from "../../service/service.ts";
 
-/** Stands for everything that the Worker and Envoy are given once, when they start. */
+/** A text that changes with any setting that the Worker and Envoy read only when they start. */
 async function versionAtStart(loaded: LoadedConfig): Promise<string> {
   return [await workerVersion(loaded), filterVersion(loaded), loaded.config.backend].join();
 }

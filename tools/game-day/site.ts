@@ -30,6 +30,20 @@ export const INITIAL_SETTINGS: SiteSettings = {
   admitPerSecond: { start: 4, fallback: 4, max: 100 },
 };
 
+/** The one campaign of a game day, on the demo shop or on django-oscar. */
+export function campaignsWith(budget: number): ConfigInput["campaigns"] {
+  return {
+    [CAMPAIGN]: {
+      currency: "JPY",
+      budget,
+      cashback: "20%",
+      creditAfter: "0s",
+      lottery: { oneIn: 40, max: 10_000 },
+      maxUnbooked: 50_000,
+    },
+  };
+}
+
 export function siteConfig(
   { budget, admitPerSecond }: SiteSettings,
   prometheus: string,
@@ -45,15 +59,6 @@ export function siteConfig(
       visitLength: `${VISIT.visitMs}ms`,
       signals: [cpu],
     },
-    campaigns: {
-      [CAMPAIGN]: {
-        currency: "JPY",
-        budget,
-        cashback: "20%",
-        creditAfter: "0s",
-        lottery: { oneIn: 40, max: 10_000 },
-        maxUnbooked: 50_000,
-      },
-    },
+    campaigns: campaignsWith(budget),
   };
 }

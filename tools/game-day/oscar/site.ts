@@ -1,6 +1,6 @@
 // The config of the day on django-oscar, before and after the upgrade.
 import type { ConfigInput } from "../../../contracts/config/config.ts";
-import { CAMPAIGN } from "../site.ts";
+import { CAMPAIGN, campaignsWith } from "../site.ts";
 
 export const ROOM = "shop";
 export const MEMBERS = { lane: "members", share: 0.3 };
@@ -40,15 +40,6 @@ export function oscarConfig(
     rooms: {
       [ROOM]: { campaign: CAMPAIGN, ...(!isUpgraded && EARLIER_ROOM), ...(hasLane && LANES) },
     },
-    campaigns: {
-      [CAMPAIGN]: {
-        currency: "JPY",
-        budget,
-        cashback: "20%",
-        creditAfter: "0s",
-        lottery: { oneIn: 40, max: 10_000 },
-        maxUnbooked: 50_000,
-      },
-    },
+    campaigns: campaignsWith(budget),
   };
 }
